@@ -1,0 +1,54 @@
+"""What a released ledger and its exported log had learned still holds, on both databases."""
+
+import gzip
+import json
+
+import pytest
+
+from feedbackbridge import Bridge, insights
+from tests.fixtures.make_trained_v1 import EXPECTED, LEDGER, LOG, QUESTIONS, candidates, reworded_orders
+from tests.forwarding.shelf import Shelf, ShelfServer, wrap
+
+ANSWERS = {query: memory_id for memory_id, (_, query) in QUESTIONS.items()}
+
+
+@pytest.fixture
+def upgraded(tmp_path, bridge, ledger_location):
+    """The released file, copied into a ledger of each database."""
+    (tmp_path / "released.db").write_bytes(gzip.decompress(LEDGER.read_bytes()))
+    with Bridge(tmp_path / "released.db", strict=True, retention_days=None) as released:
+        released._ledger.copy_to(bridge._ledger)
+    with Bridge(ledger_location, strict=True, retention_days=None) as reopened:
+        yield reopened
+
+
+def assert_learned(bridge):
+    orders = reworded_orders(bridge)
+    assert {query: order[0] for query, order in orders.items()} == ANSWERS
+    assert all("old-phone" not in order and {"parking", "hours"} <= set(order) for order in orders.values())
+    assert bridge.explain(bridge.rank("Hello", candidates(0), scope="new")).recalls[0].confidence > 0.9
+
+
+def test_reworded_queries_get_the_released_order(upgraded):
+    assert reworded_orders(upgraded) == json.loads(EXPECTED.read_text("utf-8"))
+
+
+def test_old_recalls_can_be_explained_rated_and_rebuilt(upgraded):
+    assert any(each.terms["similar successes"] > 0 for each in upgraded.explain("turn 119"))
+    upgraded.outcome("turn 118", True, rater="late")
+    assert_learned(upgraded)
+    upgraded.rebuild()
+    assert_learned(upgraded)
+
+
+def test_a_pending_forward_is_delivered(upgraded):
+    with ShelfServer() as server:
+        wrap(upgraded, Shelf(server.url))
+        upgraded.flush()
+    assert server.said == [("m2", "helpful")]
+
+
+def test_the_released_log_is_restored(bridge):
+    insights.import_file(bridge, LOG)
+    assert_learned(bridge)
+    assert [item.correction for item in insights.review(bridge).sections["withheld"]] == ["Call 555 0199."]

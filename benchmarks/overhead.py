@@ -16,8 +16,8 @@ from statistics import median
 from fastembed import SparseTextEmbedding
 
 from feedbackbridge import Bridge, Candidate
+from feedbackbridge._ranking.text import FILLER
 from feedbackbridge.local import local_mem0
-from feedbackbridge.ranking.text import FILLER
 from tests.support.postgres import Cluster
 
 from .workload import POOL, SHOWN, fact, ms, print_machine, print_table, question, timed

@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median
 
 from feedbackbridge import Bridge
-from feedbackbridge.ledger import migrations
+from feedbackbridge._ledger import migrations
 from tests.support.postgres import Cluster
 
 from .workload import ms, print_machine, print_table, rate, search, stored_bytes, timed

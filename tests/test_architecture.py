@@ -16,12 +16,13 @@ CORE, ADAPTERS = "feedbackbridge", "feedbackbridge_adapters"
 
 # Bottom first. A part may import its own layer and those below.
 LAYERS = [
-    {"errors", "_types", "_records", "_validation", "_telemetry", "_workers"},
-    {"ranking"},
-    {"adapter", "_adapters", "_embedding", "_flows", "_results", "local"},
-    {"proxy", "ledger"},
-    {"forwarding"},
-    {"_explanation", "_serving", "_turns", "_wrapping"},
+    {"errors", "_model"},
+    {"_ranking", "adapter", "local"},
+    {"_runtime"},
+    {"_ledger"},
+    {"_forwarding"},
+    {"_search"},
+    {"_intercept"},
     {"bridge"},
     {"__init__"},
     {"insights", "integrations", "testing"},
@@ -74,12 +75,12 @@ def core_objection(module, name):
     if library == ADAPTERS:
         return "adapters are found by name, never imported"
     if library != CORE:
-        return "ranking has no I/O and no clock" if part == "ranking" and library not in PURE else None
+        return "ranking has no I/O and no clock" if part == "_ranking" and library not in PURE else None
     if LAYER_OF[part_of(name)] > LAYER_OF[part]:
         return "imports point down"
-    if part == "ranking" and part_of(name) not in ("ranking", "errors", "_types", "_records"):
+    if part == "_ranking" and part_of(name) not in ("_ranking", "errors", "_model"):
         return "ranking knows only plain values"
-    if part == "proxy" and part_of(name) != "errors":
+    if module.endswith(".proxy") and part_of(name) != "errors":
         return "the proxy knows nothing of vendors, ranking or the ledger"
     if part == "integrations" and part_of(name) not in ("__init__", "adapter", "integrations"):
         return "integrations use only the public API"
@@ -112,13 +113,13 @@ def test_imports_keep_the_rules():
 @pytest.mark.parametrize(
     ("module", "code"),
     [
-        ("feedbackbridge.ledger.store", "from ..bridge import Bridge"),
-        ("feedbackbridge.ledger.__init__", "def later():\n    from .. import forwarding"),
-        ("feedbackbridge.forwarding.courier", "from feedbackbridge import Bridge"),
+        ("feedbackbridge._ledger.store", "from ..bridge import Bridge"),
+        ("feedbackbridge._ledger.__init__", "def later():\n    from .. import _forwarding"),
+        ("feedbackbridge._forwarding.courier", "from feedbackbridge import Bridge"),
         ("feedbackbridge.bridge", "import feedbackbridge_adapters.mem0"),
-        ("feedbackbridge.proxy", "from . import ledger"),
-        ("feedbackbridge.ranking.blend", "from time import monotonic"),
-        ("feedbackbridge.ranking.blend", "from .._telemetry import log"),
+        ("feedbackbridge._intercept.proxy", "from .. import _ledger"),
+        ("feedbackbridge._ranking.blend", "from time import monotonic"),
+        ("feedbackbridge._ranking.blend", "from .._runtime.telemetry import log"),
         ("feedbackbridge.integrations.mcp._proxy", "from feedbackbridge._serving import Server"),
         ("feedbackbridge_adapters.mem0", "from feedbackbridge import Bridge"),
         ("feedbackbridge_adapters.mem0", "from .zep_cloud import context_block"),

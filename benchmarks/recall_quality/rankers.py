@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from feedbackbridge import Bridge
-from feedbackbridge._records import Member
-from feedbackbridge.ranking.blend import FEATURES
-from feedbackbridge.ranking.features import pool_features
+from feedbackbridge._model.records import Member
+from feedbackbridge._ranking.blend import FEATURES
+from feedbackbridge._ranking.features import pool_features
 
 from .vendor import Vendor
 

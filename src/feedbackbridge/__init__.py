@@ -1,8 +1,9 @@
 """Outcome feedback for agent memory: bad memories stop coming back, and good ones rise."""
 
-from ._explanation import ExplainedCandidate, ExplainedRecall, Explanation, PastOutcome
-from ._turns import Turn
-from ._types import Candidate, Recall, Receipt
+from ._model.values import Candidate, Recall, Receipt
+from ._ranking import LearnedBlend, OneValence
+from ._search.explanation import ExplainedCandidate, ExplainedRecall, Explanation, PastOutcome
+from ._search.turns import Turn
 from .bridge import Bridge
 from .errors import (
     FeedbackBridgeError,
@@ -15,7 +16,6 @@ from .errors import (
     UnknownTargetError,
     UnsupportedClientError,
 )
-from .ranking import LearnedBlend, OneValence
 
 __all__ = [
     "Bridge",

@@ -19,7 +19,7 @@ from functools import lru_cache
 from importlib import metadata
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
-from ._types import Candidate, Verdict
+from ._model.values import Candidate, Verdict
 from .errors import UnsupportedClientError
 
 __all__ = [

@@ -4,16 +4,14 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
-from . import _explanation, _flows, ranking
-from ._adapters import find_adapter
-from ._embedding import QueryEmbedder
-from ._records import Report, new_id
-from ._results import RecentResults
-from ._serving import Server, check_request
-from ._telemetry import count, span
-from ._turns import Turn
-from ._types import Candidate, Recall, Receipt
-from ._validation import (
+from . import _ranking as ranking
+from ._forwarding import Forwarder
+from ._intercept.discovery import find_adapter
+from ._intercept.proxy import interceptor_of
+from ._intercept.wrapping import Wrapping
+from ._ledger import Ledger
+from ._model.records import Report, new_id
+from ._model.validation import (
     MAX_ID,
     MAX_NOTE,
     check_candidates,
@@ -25,13 +23,17 @@ from ._validation import (
     parse_verdict,
     quote,
 )
-from ._workers import Workers
-from ._wrapping import Wrapping
+from ._model.values import Candidate, Recall, Receipt
+from ._runtime import flows
+from ._runtime.telemetry import count, span
+from ._runtime.workers import Workers
+from ._search import explanation
+from ._search.embedding import QueryEmbedder
+from ._search.results import RecentResults
+from ._search.service import Server, check_request
+from ._search.turns import Turn
 from .adapter import Adapter, Flow, Message, Rank
 from .errors import InvalidInputError, UnsupportedClientError
-from .forwarding import Forwarder
-from .ledger import Ledger
-from .proxy import interceptor_of
 
 Client = TypeVar("Client")
 Result = TypeVar("Result")
@@ -147,11 +149,11 @@ class Bridge:
 
     def search(self, client: object, query: str, *, scope: str, k: int = 5) -> Recall:
         """Searches any wrapped client, sync or async, in one spelling."""
-        return _flows.run(self._search(client, query, scope, k), self._workers)
+        return flows.run(self._search(client, query, scope, k), self._workers)
 
     def remember(self, client: object, content: str | Sequence[Message], *, scope: str) -> None:
         """Writes a text, or chat messages, to any wrapped client, in one spelling."""
-        _flows.run(self._remember(client, content, scope), self._workers)
+        flows.run(self._remember(client, content, scope), self._workers)
 
     def turn(self, turn_id: str | None = None, *, context: Mapping[str, Any] | None = None) -> Turn:
         """A context manager that files the recalls made inside it under your own id.
@@ -182,9 +184,9 @@ class Bridge:
         """Each of a target's recalls, uncut, as it would be ranked now. Nothing is recorded."""
         return self._server.preview(self._results.target_id(target))
 
-    def explain(self, target: object) -> _explanation.Explanation:
+    def explain(self, target: object) -> explanation.Explanation:
         """Each candidate's vendor position, terms, final position, and the outcomes behind them."""
-        return _explanation.explain(self._ledger, self._results.target_id(target))
+        return explanation.explain(self._ledger, self._results.target_id(target))
 
     # Reporting
 
@@ -271,15 +273,15 @@ class Bridge:
         )
 
     async def asearch(self, client: object, query: str, *, scope: str, k: int = 5) -> Recall:
-        return await _flows.arun(self._search(client, query, scope, k), self._workers)
+        return await flows.arun(self._search(client, query, scope, k), self._workers)
 
     async def aremember(self, client: object, content: str | Sequence[Message], *, scope: str) -> None:
-        await _flows.arun(self._remember(client, content, scope), self._workers)
+        await flows.arun(self._remember(client, content, scope), self._workers)
 
     async def apreview(self, target: object) -> list[Recall]:
         return await self._workers.run(self.preview, target)
 
-    async def aexplain(self, target: object) -> _explanation.Explanation:
+    async def aexplain(self, target: object) -> explanation.Explanation:
         return await self._workers.run(self.explain, target)
 
     async def aoutcome(

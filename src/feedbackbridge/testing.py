@@ -12,8 +12,8 @@ from typing import Any
 
 import pytest
 
-from ._adapters import find_adapter
-from ._workers import is_async
+from ._intercept.discovery import find_adapter
+from ._runtime.workers import is_async
 from .adapter import Adapter
 from .bridge import Bridge
 

@@ -12,8 +12,9 @@ from mem0.client.types import DeleteAllMemoryOptions, SearchMemoryOptions
 from mem0.exceptions import MemoryNotFoundError, RateLimitError
 from mem0.memory import telemetry
 
-from feedbackbridge import Bridge, UnknownTargetError, UnsupportedClientError, _flows, adapter
-from feedbackbridge._workers import Workers
+from feedbackbridge import Bridge, UnknownTargetError, UnsupportedClientError, adapter
+from feedbackbridge._runtime import flows as _flows
+from feedbackbridge._runtime.workers import Workers
 from feedbackbridge_adapters.mem0 import adapter_for
 from tests.forwarding.shelf import entries, eventually
 from tests.support.mem0_platform import Mem0Platform

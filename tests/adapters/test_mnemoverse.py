@@ -9,7 +9,7 @@ import tenacity
 from mnemoverse import AsyncMnemoClient, MnemoClient
 
 from feedbackbridge import Bridge, OneValence, UnsupportedClientError, adapter
-from feedbackbridge.forwarding import retries
+from feedbackbridge._forwarding import retries
 from feedbackbridge.testing import AdapterContract, Vendor
 from tests.forwarding.shelf import entries, eventually
 from tests.support.mnemoverse_core import MnemoverseCore

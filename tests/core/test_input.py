@@ -11,7 +11,7 @@ import pytest
 
 import feedbackbridge as fb
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge._results import RECENT_RESULTS
+from feedbackbridge._search.results import RECENT_RESULTS
 from feedbackbridge.adapter import require_version
 from tests.support.toy import QUERY, Toy, ToyAdapter, ask, dump, order, pool
 

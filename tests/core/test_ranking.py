@@ -7,7 +7,8 @@ from zlib import crc32
 import numpy as np
 import pytest
 
-from feedbackbridge import Bridge, Candidate, InvalidInputError, LearnedBlend, OneValence, ranking
+from feedbackbridge import Bridge, Candidate, InvalidInputError, LearnedBlend, OneValence
+from feedbackbridge import _ranking as ranking
 from tests.support.toy import QUERY, UNRELATED, ask, dump, order, pool
 
 TOPICS = ["refund", "shipping", "password", "invoice", "warranty", "discount"]

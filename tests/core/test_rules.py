@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from feedbackbridge import Bridge, Candidate, LedgerError, OneValence, ranking
+from feedbackbridge import Bridge, Candidate, LedgerError, OneValence
+from feedbackbridge import _ranking as ranking
 from tests.support.toy import QUERY, UNRELATED, Toy, ToyAdapter, ask, dump, ids, order, pool
 
 

@@ -4,7 +4,7 @@ import pytest
 import tenacity
 
 from feedbackbridge import Bridge
-from feedbackbridge.forwarding import dispatcher, flushing, retries
+from feedbackbridge._forwarding import dispatcher, flushing, retries
 from tests.support.postgres import ledger_location, postgres_url  # noqa: F401
 
 from .shelf import ShelfServer

@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 import httpx
 
+from feedbackbridge._ledger import outbox
 from feedbackbridge.adapter import Adapter, Candidate, Invoke, Route, rerank
-from feedbackbridge.ledger import outbox
 from tests.support.standin import StandIn, route
 
 ONE_SLOT = Route(name="rate", rates="memory")

@@ -12,9 +12,9 @@ import pytest
 import tenacity
 
 from feedbackbridge import Bridge, InvalidInputError
+from feedbackbridge._forwarding import courier, retries
+from feedbackbridge._ledger.outbox import claims as outbox_claims
 from feedbackbridge.adapter import Invoke
-from feedbackbridge.forwarding import courier, retries
-from feedbackbridge.ledger import outbox_claims
 
 from .shelf import (
     ADDS_UP,

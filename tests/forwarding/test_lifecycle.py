@@ -10,8 +10,8 @@ import weakref
 import pytest
 
 from feedbackbridge import Bridge, LedgerError
+from feedbackbridge._forwarding import senders
 from feedbackbridge.adapter import Adapter
-from feedbackbridge.forwarding import senders
 
 from .shelf import ADDS_UP, AsyncShelf, Shelf, ShelfAdapter, entries, eventually, status, wrap
 
@@ -197,7 +197,7 @@ def test_short_lived_bridges_leave_no_thread(ledger_path, server, closed):
 @pytest.mark.parametrize("client", ["Shelf", "AsyncShelf"])
 def test_a_process_that_exits_without_close_still_delivers(ledger_path, server, client):
     body = f"""
-        import feedbackbridge.forwarding.forwarder as forwarder
+        import feedbackbridge._forwarding.forwarder as forwarder
         forwarder.EXIT_SECONDS = 60
         shelf = wrap(bridge, {client}(url.replace("127.0.0.1", "localhost")))
         hits = shelf.search("q")

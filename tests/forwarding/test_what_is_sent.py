@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from feedbackbridge import Bridge
+from feedbackbridge._ledger import outbox
 from feedbackbridge.adapter import Candidate, Rank
-from feedbackbridge.ledger import outbox
 
 from .shelf import ADDS_UP, FINAL_SLOT, ONE_SLOT, PER_STEP, Shelf, ShelfAdapter, entries, status, wrap
 

@@ -5,8 +5,8 @@ import sqlite3
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, insights
-from feedbackbridge.ledger.learning import DERIVED_TABLES
-from feedbackbridge.ledger.migrations import LOG_TABLES
+from feedbackbridge._ledger.learning import DERIVED_TABLES
+from feedbackbridge._ledger.migrations import LOG_TABLES
 
 from .traffic import DAY, MIXED, PLACES, ask, eventful, haphazard, ids, simulate
 

@@ -1,7 +1,7 @@
 import pytest
 
 from feedbackbridge import Bridge
-from feedbackbridge.ledger import database
+from feedbackbridge._ledger import database
 from tests.support.postgres import ledger_location, postgres_url  # noqa: F401
 
 

@@ -4,9 +4,9 @@ import time
 from pathlib import Path
 
 from feedbackbridge import Candidate
+from feedbackbridge._ledger import migrations
+from feedbackbridge._ledger.learning import DERIVED_TABLES
 from feedbackbridge.adapter import Adapter, Forget, Route, rerank
-from feedbackbridge.ledger import migrations
-from feedbackbridge.ledger.learning import DERIVED_TABLES
 
 ROOT = Path(__file__).parents[2]
 

@@ -7,8 +7,8 @@ from functools import partial
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LearnedBlend, LedgerError, UnknownTargetError
-from feedbackbridge.ledger import migrations, recalls
-from feedbackbridge.ledger.learning import DERIVED_TABLES
+from feedbackbridge._ledger import migrations, recalls
+from feedbackbridge._ledger.learning import DERIVED_TABLES
 from tests.support.postgres import shared_cluster
 from tests.support.relay import Relay
 from tests.support.toy import QUERY, Toy, ToyAdapter, ask, ids, order, pool

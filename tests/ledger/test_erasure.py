@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
-from feedbackbridge.ledger import erasure, migrations, store
+from feedbackbridge._ledger import erasure, migrations, store
 from tests.support.toy import ask, order, pool
 
 from .helpers import Store, StoreAdapter, assert_replays, contents, mentions, on_disk, rows, size

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from feedbackbridge import Bridge, IncompatibleLedgerError, InvalidInputError, LedgerError
-from feedbackbridge.ledger import Ledger, transfer
+from feedbackbridge._ledger import Ledger, transfer
 from tests.support.postgres import PASSWORD
 from tests.support.toy import ask, order
 
@@ -59,7 +59,7 @@ def test_a_wrong_password_is_reported_but_not_repeated(postgres_url, caplog):
 
 def test_a_missing_driver_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    monkeypatch.delitem(sys.modules, "feedbackbridge.ledger.postgres", raising=False)
+    monkeypatch.delitem(sys.modules, "feedbackbridge._ledger.backends.postgres", raising=False)
     with pytest.raises(IncompatibleLedgerError, match="'postgres' extra"):
         Bridge("postgresql:///never-reached")
 

@@ -1,8 +1,8 @@
 import pytest
 
 from feedbackbridge import Bridge, Candidate, LimitExceededError
-from feedbackbridge._validation import MAX_CANDIDATES, MAX_ID, MAX_NOTE, MAX_QUERY
-from feedbackbridge.ledger import database
+from feedbackbridge._ledger import database
+from feedbackbridge._model.validation import MAX_CANDIDATES, MAX_ID, MAX_NOTE, MAX_QUERY
 from tests.support.toy import Toy, ToyAdapter, ask
 
 from .helpers import contents

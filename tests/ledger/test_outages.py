@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from feedbackbridge import Bridge, LedgerError
-from feedbackbridge.ledger import postgres, sqlite
+from feedbackbridge._ledger.backends import postgres, sqlite
 from tests.support.postgres import PASSWORD, Cluster, require_postgres, shared_cluster
 from tests.support.relay import Relay
 from tests.support.toy import Toy, ToyAdapter, ids

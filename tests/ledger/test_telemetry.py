@@ -11,7 +11,8 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from feedbackbridge import Bridge, Candidate, FeedbackBridgeError, _telemetry
+from feedbackbridge import Bridge, Candidate, FeedbackBridgeError
+from feedbackbridge._runtime import telemetry as _telemetry
 from tests.support.toy import ask, order
 
 from .helpers import Store, StoreAdapter

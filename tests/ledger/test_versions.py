@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from feedbackbridge import Bridge, IncompatibleLedgerError
-from feedbackbridge.ledger import Ledger, migrations
+from feedbackbridge._ledger import Ledger, migrations
 from tests.fixtures.make_ledger_v1 import MEMORIES, PATH, QUESTION
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
 from tests.support.toy import ask, order

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from feedbackbridge import Bridge, LedgerError
-from feedbackbridge.ledger import database
+from feedbackbridge._ledger import database
 from tests.support.toy import Toy, ToyAdapter, ask, ids, order, pool
 
 

@@ -11,10 +11,10 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from .._telemetry import log
+from .._ledger.backends.location import ENVIRONMENT_VARIABLE, default_location, file_path
+from .._runtime.telemetry import log
 from ..bridge import Bridge
 from ..errors import InvalidInputError, UnknownTargetError
-from ..ledger.location import ENVIRONMENT_VARIABLE, default_location, file_path
 
 
 def number_option(

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from .._explanation import ExplainedCandidate
-from .._types import Receipt
+from .._model.values import Receipt
+from .._search.explanation import ExplainedCandidate
 from ..insights._sheets import number_or_word
 from ..insights._text import counted, shorten
 from ._options import (

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 import typer
 
 from .. import insights
+from .._ledger import Ledger
+from .._ledger.database import first
 from ..errors import InvalidInputError
 from ..insights._outbox import STATUSES
 from ..insights._text import counted
 from ..insights._training import FORMS
-from ..ledger import Ledger
-from ..ledger.database import first
 from ._options import (
     ForwardOption,
     ForwardReasonsOption,

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from .. import insights
-from .._validation import quote
+from .._model.validation import quote
 from ..bridge import Bridge
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from ..insights._doctor import checkup, ledger_checks

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import platformdirs
 import typer
 
-from .._validation import check_id, check_share
+from .._model.validation import check_id, check_share
 from ..errors import FeedbackBridgeError, InvalidInputError
 from ._options import LedgerOption, open_bridge
 

@@ -9,16 +9,16 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
-from .. import _flows
-from .._adapters import find_adapter
-from .._types import Recall
-from .._validation import quote
-from .._wrapping import Wrapping
+from .._intercept.discovery import find_adapter
+from .._intercept.proxy import interceptor_of
+from .._intercept.wrapping import Wrapping
+from .._ledger.database import first
+from .._model.validation import quote
+from .._model.values import Recall
+from .._runtime import flows as _flows
 from ..adapter import Adapter
 from ..bridge import Bridge
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
-from ..ledger.database import first
-from ..proxy import interceptor_of
 from ._outbox import outbox
 from ._reading import ledger_of
 from ._text import counted

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO, TypeAlias, cast
 
-from .._validation import quote
+from .._model.validation import quote
 from ..errors import InvalidInputError
 
 Input: TypeAlias = str | os.PathLike[str] | BinaryIO

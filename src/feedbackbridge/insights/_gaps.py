@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from .. import ranking
+from .. import _ranking as ranking
+from .._ledger import recalls
+from .._ledger.database import Session
 from ..bridge import Bridge
-from ..ledger import recalls
-from ..ledger.database import Session
 from ._reading import PAGE, check_limit, ledger_of, moment
 
 NEWEST_REPORTS = 5000

@@ -4,11 +4,11 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, Literal, TypeAlias
 
-from .._validation import quote
+from .._ledger import learning, outcomes, recalls
+from .._ledger.database import Session, first
+from .._model.validation import quote
 from ..bridge import Bridge, _rater
 from ..errors import InvalidInputError
-from ..ledger import learning, outcomes, recalls
-from ..ledger.database import Session, first
 from ._review import Key, ReviewItem, review
 
 Decision: TypeAlias = Literal["done", "release"] | None

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import IO, Any, Literal, NamedTuple
 
-from .._records import Report
-from .._validation import check_id, check_memory_ids, quote
+from .._ledger import outcomes, recalls
+from .._ledger.database import Session, first
+from .._model.records import Report
+from .._model.validation import check_id, check_memory_ids, quote
 from ..bridge import Bridge
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
-from ..ledger import outcomes, recalls
-from ..ledger.database import Session, first
 from . import _log, _sheets
 from ._files import Input, Line, at_line, reading
 from ._reading import Progress, ledger_of, no_progress

@@ -9,10 +9,10 @@ from contextlib import closing
 from types import NoneType
 from typing import Any, NamedTuple
 
-from .._records import Event, RecallRecord
+from .._ledger import Ledger, learning, recalls
+from .._ledger.database import Session, first
+from .._model.records import Event, RecallRecord
 from ..bridge import Bridge
-from ..ledger import Ledger, learning, recalls
-from ..ledger.database import Session, first
 from ._files import Output, write_json_lines
 from ._reading import PAGE, Progress, ledger_of, no_progress, paged
 

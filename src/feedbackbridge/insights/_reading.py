@@ -7,13 +7,13 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeAlias
 
-from .._records import RecallRecord
-from .._types import Verdict
-from .._validation import check_count, quote
+from .._ledger import Ledger, recalls
+from .._ledger.database import Row, Session, escape, placeholders, unescape
+from .._model.records import RecallRecord
+from .._model.validation import check_count, quote
+from .._model.values import Verdict
 from ..bridge import Bridge
 from ..errors import InvalidInputError, LedgerError
-from ..ledger import Ledger, recalls
-from ..ledger.database import Row, Session, escape, placeholders, unescape
 
 Progress: TypeAlias = Callable[[int], None]
 """Called with the number of rows done since the last call."""

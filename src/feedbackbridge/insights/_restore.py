@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from types import NoneType
 from typing import Any, get_args
 
-from .._records import Arm, Event, Member, RecallRecord
-from .._types import Verdict
-from .._validation import quote
+from .._ledger import learning, recalls
+from .._ledger.database import Row, Session, first, placeholders
+from .._model.records import Arm, Event, Member, RecallRecord
+from .._model.validation import quote
+from .._model.values import Verdict
 from ..errors import InvalidInputError
-from ..ledger import learning, recalls
-from ..ledger.database import Row, Session, first, placeholders
 from . import _log
 from ._files import Line, at_line, parse_json
 from ._log import MAYBE_TEXT, NUMBER, TEXT, WHOLE, Fields

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
-from .._records import RecallRecord
-from .._types import Verdict
+from .._ledger import Ledger, outcomes, recalls
+from .._ledger.database import Session, first
+from .._model.records import RecallRecord
+from .._model.values import Verdict
 from ..bridge import Bridge
-from ..ledger import Ledger, outcomes, recalls
-from ..ledger.database import Session, first
 from ._reading import (
     LiveVote,
     Progress,

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
-from .._validation import parse_verdict, quote
+from .._model.validation import parse_verdict, quote
 from ..errors import InvalidInputError
 from ._files import Line, at_line, parse_json
 

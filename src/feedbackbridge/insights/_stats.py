@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from .._validation import quote
+from .._ledger import recalls
+from .._ledger.database import Session, first
+from .._model.validation import quote
 from ..bridge import Bridge
 from ..errors import InvalidInputError
-from ..ledger import recalls
-from ..ledger.database import Session, first
 from ._intervals import Tally, difference, wilson
 from ._reading import PAGE, ledger_of
 from ._text import counted

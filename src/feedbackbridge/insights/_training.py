@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, Literal, TypeAlias, get_args
 
-from .._records import Member, RecallRecord
-from .._validation import quote
+from .._ledger.database import Session
+from .._ledger.recalls import ANY_TEXT
+from .._model.records import Member, RecallRecord
+from .._model.validation import quote
 from ..bridge import Bridge
 from ..errors import InvalidInputError
-from ..ledger.database import Session
-from ..ledger.recalls import ANY_TEXT
 from ._files import Output, write_json_lines
 from ._reading import LiveVote, Progress, holds, ledger_of, memories, no_progress, rated_recalls, scratch
 

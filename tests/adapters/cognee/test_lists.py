@@ -96,7 +96,7 @@ async def test_session_entries_keep_their_place_and_count(bridge, cognee, memory
 
 
 async def test_the_search_goes_deeper_when_too_much_is_withheld(bridge, memory, kinds, monkeypatch):
-    monkeypatch.setattr("feedbackbridge._serving.MIN_DEPTH", 1)
+    monkeypatch.setattr("feedbackbridge._search.service.MIN_DEPTH", 1)
     hits = await memory.recall(QUERY, kinds.CHUNKS, datasets=[ANA], top_k=4)
     bridge.outcome(hits, "wrong", memory_ids=[hit.raw["id"] for hit in hits])
     found = await memory.recall(QUERY, kinds.CHUNKS, datasets=[ANA, TWIN], top_k=1)

@@ -1,0 +1,137 @@
+"""Sends what is due for one account, on a thread of its own, so that a slow vendor holds up no other."""
+
+import inspect
+import threading
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from .._ledger import Ledger
+from .._ledger.outbox import claims as outbox_claims
+from .._ledger.outbox.claims import Claim, Lane, Result
+from .._runtime.telemetry import cause_of, count
+from ..adapter import Delivery, Flow, Invoke, Warn
+from . import loops, retries
+from .senders import Sender
+
+LEASE_SECONDS = 20.0
+
+
+class Courier(threading.Thread):
+    """Until the time `spare_until`, a client that has no event loop may be given a spare one."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        lane: Lane,
+        sender: Sender,
+        *,
+        reasons: bool,
+        spare_until: float,
+        warn: Callable[[str], None],
+    ) -> None:
+        super().__init__(name="feedbackbridge-courier", daemon=True)
+        self.sender, self.stopping = sender, False
+        self.claim: Claim | None = None
+        self._ledger, self._lane, self._client = ledger, lane, sender.client()
+        self._reasons, self._spare_until, self._warn = reasons, spare_until, warn
+        self._spare: loops.SpareLoop | None = None
+        self._calls = 0
+
+    def run(self) -> None:
+        try:
+            while not self.stopping and self._has_account() and self._deliver_next():
+                pass
+        except Exception as error:
+            self._warn(trouble(error))
+        finally:
+            self.claim = self._client = None
+            if self._spare is not None:
+                self._spare.finish()
+
+    def _has_account(self) -> bool:
+        return self._client is not None and self.sender.lane(self._ledger) == self._lane
+
+    def _deliver_next(self) -> bool:
+        with self._ledger.write() as session:
+            self.claim = claim = outbox_claims.claim(session, self._lane, time.time(), LEASE_SECONDS)
+        if claim is None:
+            return False
+        result = self._attempt(claim)
+        self._record(claim, result)
+        if result.attempted:
+            count("forwards", source=self._lane.source, status=result.status)
+        if result.status in ("failed", "unknown"):
+            self._warn(
+                f"Native feedback for {self._lane.source!r} has the status {result.status}: {result.note}. "
+                "See `feedbackbridge outbox`."
+            )
+        return result.attempted and not result.our_pause
+
+    def _record(self, claim: Claim, result: Result) -> None:
+        """Insists, because an answer that is lost costs a repeat, or leaves the status unknown."""
+        for attempt in retries.RECORDING.copy():
+            with attempt, self._ledger.write() as session:
+                outbox_claims.settle(session, claim.entry, result)
+        self.claim = None
+
+    def _attempt(self, claim: Claim) -> Result:
+        entry, adapter, self._calls = claim.entry, self.sender.adapter, 0
+        delivery = Delivery(
+            route=entry.route,
+            key=entry.uuid,
+            verdict=entry.verdict,
+            value=entry.value,
+            reason=claim.reason if self._reasons else None,
+            memory_id=entry.memory_id or None,
+            shown_ids=claim.shown_ids,
+            query=claim.query,
+            scope=claim.scope,
+            context=claim.context,
+            earlier=claim.earlier,
+        )
+        try:
+            facts = self._follow(adapter.forward(self._client, delivery))
+        except Exception as error:
+            self.sender.closed = retries.client_is_closed(error)
+            if not self.sender.closed and not isinstance(error, loops.NoLoop):
+                return retries.judge(error, adapter, claim, begun=self._calls > 0)
+            if self._calls:
+                return retries.judge(loops.Interrupted(), adapter, claim, begun=True)
+            return Result("queued", attempted=False)
+        return Result("sent", facts=dict(facts) if isinstance(facts, Mapping) else None)
+
+    def _follow(self, flow: Flow[Any]) -> Any:
+        advance: Callable[[Any], Any] = flow.send
+        answer: Any = None
+        while True:
+            try:
+                step = advance(answer)
+            except StopIteration as finished:
+                return finished.value
+            advance, answer = flow.send, None
+            if isinstance(step, Warn):
+                self._warn(step.message)
+            elif isinstance(step, Invoke):
+                try:
+                    answer = step.function(*step.args, **step.kwargs)
+                    answer = self._wait(answer) if inspect.isawaitable(answer) else answer
+                    self._calls += 1
+                except loops.NoLoop:
+                    # Not the vendor's error, so the adapter must not take it for one.
+                    raise
+                except Exception as error:
+                    advance, answer = flow.throw, error
+
+    def _wait(self, awaitable: Awaitable[Any]) -> Any:
+        self.sender.awaits = True
+        # A rating that was begun on the spare loop is finished there.
+        may_spare = time.monotonic() < self._spare_until or (self._calls and self._spare is not None)
+        if self.sender.homeless and may_spare:
+            self._spare = self._spare or loops.SpareLoop()
+            return self._spare.wait(awaitable)
+        return loops.wait_on(self.sender.loop, awaitable)
+
+
+def trouble(error: Exception) -> str:
+    return f"Could not deliver native feedback, which stays queued: {cause_of(error)}"

@@ -1,0 +1,1 @@
+"""Turns a call on a vendor's client into a request to rank."""

@@ -1,0 +1,283 @@
+"""The PostgreSQL database, for processes on several machines."""
+
+import math
+import os
+import re
+import selectors
+import time
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from decimal import Decimal
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from ...errors import InvalidInputError, LedgerError
+from .. import database, migrations
+from ..database import Batch, Row, Session, escape, first, unescape
+from .breaker import Breaker
+from .pool import Pool
+
+# Byte order, as in SQLite: it is faster, and the same on every server.
+_WORDS = {"bytes": "BYTEA", "keyed": "", "serial": "BIGINT", "text": 'TEXT COLLATE "C"'}
+_DEFAULTS = {
+    "fallback_application_name": "feedbackbridge",
+    "connect_timeout": "2",
+    "keepalives_idle": "30",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+}
+_WRITE_LOCK = int.from_bytes(b"fbledger")
+_CONNECTIONS = 10
+_PATIENT_CONNECTIONS = 5
+"""Counted apart, so that neither searches nor outcomes can crowd the other out."""
+_GRACE = 1.0
+"""How long after the server should have given up on a lock we give up on the server."""
+_STATEMENT_WAIT = 60.0
+_ROW = re.compile(r"(?<=VALUES )\([?, ]+\)")
+_PROBE = """BEGIN;
+    LOCK fb_recalls, fb_recall_scopes, fb_turns, fb_memories IN ROW EXCLUSIVE MODE;
+    LOCK fb_meta, fb_blends, fb_evidence, fb_holds IN ACCESS SHARE MODE;
+    ROLLBACK"""
+
+
+class _Connection(psycopg.Connection[tuple[Any, ...]]):
+    """Gives up on a server that has gone silent, which no setting on that server can do."""
+
+    patience = 0.0
+
+    def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:
+        return super().wait(_until(time.monotonic() + self.patience, gen), *args, **kwargs)
+
+
+def _until(deadline: float, steps: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+    """psycopg resumes a waiting operation several times a second, with nothing ready."""
+    try:
+        wanted = next(steps)
+        while True:
+            ready = yield wanted
+            if not ready and time.monotonic() > deadline:
+                raise psycopg.OperationalError("the server did not answer in time")
+            wanted = steps.send(ready)
+    except StopIteration as done:
+        return done.value
+
+
+class _Session:
+    def __init__(self, connection: _Connection) -> None:
+        self.connection = connection
+        self._cursor = psycopg.RawCursor(connection)
+
+    def run(self, sql: str, values: Row = ()) -> None:
+        self._cursor.execute(_numbered(sql), escape(values) or None)
+
+    def many(self, sql: str, rows: Iterable[Row]) -> None:
+        listed = list(rows)
+        if len(listed) == 1:
+            self.run(sql, listed[0])
+        elif listed:
+            self._cursor.executemany(_numbered(sql), map(escape, listed))
+
+    def all(self, sql: str, values: Row = ()) -> list[tuple[Any, ...]]:
+        rows = self._cursor.execute(_numbered(sql), escape(values), binary=True).fetchall()
+        return [unescape([_plain(each) if type(each) is Decimal else each for each in row]) for row in rows]
+
+    def usable(self) -> bool:
+        """An idle connection has nothing to read, unless the server has hung up."""
+        if self.connection.closed:
+            return False
+        with getattr(selectors, "PollSelector", selectors.SelectSelector)() as selector:
+            selector.register(self.connection.fileno(), selectors.EVENT_READ)
+            return not selector.select(0)
+
+    def disown(self) -> None:
+        """Lets go of the socket without a goodbye, which would end the parent's session."""
+        with suppress(psycopg.Error), Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), self.connection.fileno(), inheritable=False)
+
+    def close(self) -> None:
+        self.connection.close()
+
+
+class PostgresDatabase:
+    def __init__(self, url: str) -> None:
+        given = _parse(url)
+        self._settings: dict[str, Any] = {**_DEFAULTS, **given, "client_encoding": "utf8"}
+        user, port = given.get("user", ""), given.get("port", "")
+        self.location = (
+            f"postgresql://{user and f'{user}@'}{given.get('host', '')}{port and f':{port}'}"
+            f"/{given.get('dbname', '')}"
+        )
+        self._pool: Pool[_Session] = Pool(self.location, disown=_Session.disown)
+        self._breaker = Breaker(self._probe)
+
+    @contextmanager
+    def read(self, *, urgent: bool = False, consistent: bool = False) -> Iterator[Session]:
+        with self._session(urgent) as session:
+            if not urgent:
+                # A short wait for a first answer, and only then a long one for slow statements.
+                session.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if consistent else "SELECT")
+                session.connection.patience = math.inf if consistent else _STATEMENT_WAIT
+            yield session
+
+    @contextmanager
+    def write(self, *, unless_down: bool = False) -> Iterator[Session]:
+        if unless_down:
+            self._breaker.check()
+        with self._session(urgent=False) as session:
+            _begin_writing(session, database.PATIENT_WAIT)
+            migrations.version(session)  # a later release may have upgraded it since we connected
+            yield session
+            session.connection.patience = database.PATIENT_WAIT
+            session.run("COMMIT")
+        self._breaker.reset()
+
+    def append(self, batches: Sequence[Batch]) -> None:
+        """One statement, so one round trip. It does not wait for the disk; the next outcome's commit does."""
+        inserts = [_with_rows(sql, len(rows)) for sql, rows in batches if rows]
+        if not inserts:
+            return
+        parts = ", ".join(f"part{n} AS ({sql})" for n, sql in enumerate(inserts))
+        with self._session(urgent=True) as session:
+            session.run(
+                f"WITH {parts} SELECT set_config('synchronous_commit', 'off', true)",
+                [value for _, rows in batches for row in rows for value in row],
+            )
+        self._breaker.reset()
+
+    def scrub(self, rewrite_up_to: float, *, urgent: bool = False) -> bool:
+        """Dead rows and the server's WAL are for its own vacuum and checkpoints to clear."""
+        return True
+
+    def backup(self, path: Path) -> None:
+        raise InvalidInputError("Only a SQLite ledger can be backed up this way. For PostgreSQL use pg_dump.")
+
+    def describe(self) -> dict[str, str]:
+        with self.read() as session:
+            return {"database": "PostgreSQL", "database_version": first(session, "SHOW server_version")}
+
+    def close(self) -> None:
+        self._breaker.close()
+        self._pool.close()
+
+    @contextmanager
+    def _session(self, urgent: bool) -> Iterator[_Session]:
+        if urgent:
+            self._breaker.check()
+        wait = database.URGENT_WAIT if urgent else database.PATIENT_WAIT
+        try:
+            with self._borrow(wait, _CONNECTIONS if urgent else _PATIENT_CONNECTIONS) as session:
+                yield session
+        except psycopg.Error as error:
+            # Not the error's detail, which may quote a row.
+            cause = error.diag.message_primary or " ".join(str(error).split())
+            message = f"The ledger {self.location!r} cannot be used: {cause.rstrip('.?')}."
+            if _is_outage(error, urgent):
+                self._pool.clear()
+                self._breaker.trip(message)
+            raise LedgerError(message) from None
+
+    @contextmanager
+    def _borrow(self, wait: float, limit: int) -> Iterator[_Session]:
+        with self._pool.borrow(lambda: self._connect(wait), _Session.usable, wait, limit) as session:
+            connection = session.connection
+            connection.patience = wait + _GRACE
+            try:
+                yield session
+            except psycopg.Error:
+                # After a failover it may lead to a standby, so no connection that failed is kept.
+                connection.close()
+                raise
+            finally:
+                _end_transaction(connection)
+
+    def _probe(self) -> bool:
+        try:
+            with self._borrow(database.URGENT_WAIT, _CONNECTIONS) as session:
+                session.run(_PROBE)
+        except (psycopg.Error, LedgerError):
+            return False
+        return True
+
+    def _connect(self, wait: float) -> _Session:
+        # Preparing a statement would cost a search a third round trip.
+        session = _Session(_Connection.connect(autocommit=True, prepare_threshold=None, **self._settings))
+        session.connection.patience = wait + _GRACE
+        try:
+            session.run(
+                f"""SET lock_timeout = {int(database.URGENT_WAIT * 1000)}; SET jit = off;
+                    SET default_transaction_isolation = 'read committed'"""
+            )
+            if _version(session) < migrations.VERSION:
+                _begin_writing(session, database.PATIENT_WAIT)
+                migrations.migrate(session, _version(session), _WORDS)
+                session.run("COMMIT")
+        except BaseException:
+            session.close()
+            raise
+        return session
+
+
+def _parse(url: str) -> dict[str, Any]:
+    with suppress(psycopg.Error, UnicodeError):
+        given = conninfo_to_dict(url)
+        # An unescaped password spills into these parts, and from there into error messages.
+        spilled = "@" in f"{given.get('host')}{given.get('dbname')}"
+        if not spilled and re.fullmatch(r"[\d,]*", str(given.get("port", ""))):
+            return given
+    raise InvalidInputError(
+        "The PostgreSQL URL cannot be read. Write postgresql://user:password@host:port/database, "
+        "and percent-encode characters such as @, / and % in the password."
+    )
+
+
+def _version(session: _Session) -> int:
+    sql = "SELECT 1 FROM pg_tables WHERE tablename = 'fb_meta' AND schemaname = ANY (current_schemas(false))"
+    return migrations.version(session) if session.all(sql) else 0
+
+
+def _begin_writing(session: _Session, wait: float) -> None:
+    session.connection.patience = wait + _GRACE
+    # The idle timeout frees the lock of a writer whose machine has frozen or vanished.
+    session.run(
+        f"""BEGIN; SET LOCAL lock_timeout = {int(wait * 1000)};
+            SET LOCAL idle_in_transaction_session_timeout = '60s';
+            SELECT pg_advisory_xact_lock({_WRITE_LOCK})"""
+    )
+    session.connection.patience = _STATEMENT_WAIT
+
+
+def _end_transaction(connection: _Connection) -> None:
+    status = psycopg.pq.TransactionStatus
+    if connection.pgconn.transaction_status == status.INTRANS:
+        connection.patience = _GRACE
+        with suppress(psycopg.Error):
+            connection.rollback()
+    if connection.pgconn.transaction_status != status.IDLE:
+        connection.close()
+
+
+def _is_outage(error: psycopg.Error, urgent: bool) -> bool:
+    """As against a refusal that came at once, or that concerns only this call's values."""
+    if isinstance(error, psycopg.errors.LockNotAvailable):
+        return urgent
+    return isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08")[:2] in ("08", "57")
+
+
+def _with_rows(sql: str, rows: int) -> str:
+    return _ROW.sub(lambda row: ", ".join([row[0]] * rows), sql, count=1)
+
+
+@lru_cache(maxsize=256)
+def _numbered(sql: str) -> str:
+    numbers = count(1)
+    return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
+
+
+def _plain(number: Decimal) -> int | float:
+    """Sums and averages, as SQLite gives them."""
+    return int(number) if number.as_tuple().exponent == 0 else float(number)

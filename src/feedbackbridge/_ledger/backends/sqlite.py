@@ -1,0 +1,247 @@
+"""The SQLite database: one file, shared by the processes of one machine."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from ...errors import IncompatibleLedgerError, InvalidInputError, LedgerError
+from .. import database, migrations
+from ..database import Batch, Row, Session, escape, escape_all, first, unescape_all
+from . import files
+from .pool import Pool
+
+_WORDS = {"bytes": "BLOB", "keyed": "WITHOUT ROWID", "serial": "INTEGER", "text": "TEXT"}
+_SETTINGS = (
+    "journal_mode = WAL",
+    "synchronous = NORMAL",
+    "secure_delete = ON",
+    f"journal_size_limit = {2**26}",
+)
+_CROWDED = 5
+"""How many times longer to wait for the lock while others are seen to commit."""
+
+
+class _Session:
+    def __init__(self, path: Path) -> None:
+        self.inode = path.stat().st_ino
+        # With no busy timeout: SQLite's own waits grow to 100 ms, which starves whoever came first.
+        self.connection = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+        self.wait = 0.0
+        self.failed = False
+
+    def run(self, sql: str, values: Row = ()) -> None:
+        self.connection.execute(sql, escape(values))
+
+    def many(self, sql: str, rows: Iterable[Row]) -> None:
+        if listed := list(rows):
+            self.connection.executemany(sql, escape_all(listed))
+
+    def all(self, sql: str, values: Row = ()) -> list[tuple[Any, ...]]:
+        pauses = _pauses(self.wait)
+        while True:
+            try:
+                return unescape_all(self.connection.execute(sql, escape_all([values])[0]).fetchall())
+            except sqlite3.OperationalError as error:
+                if not (_is_busy(error) and next(pauses, False)):
+                    raise
+
+    def close(self) -> None:
+        self.connection.close()
+
+
+class SQLiteDatabase:
+    def __init__(self, path: Path, *, fsync: bool = False) -> None:
+        self.path = path
+        self.location = str(path)
+        self._lock_path = files.lock_path(path)
+        self._fsync = fsync
+        self._pool: Pool[_Session] = Pool(self.location)
+        # The breaker: once a search has waited in vain, searches only try, until a write succeeds.
+        self._stuck = False
+
+    @contextmanager
+    def read(self, *, urgent: bool = False, consistent: bool = False) -> Iterator[Session]:
+        with self._session(urgent) as session:
+            if consistent:
+                session.run("BEGIN")
+            try:
+                yield session
+            finally:
+                session.connection.rollback()
+
+    @contextmanager
+    def write(self, *, unless_down: bool = False) -> Iterator[Session]:
+        with self._session(urgent=unless_down and self._stuck) as session:
+            if self._fsync:
+                session.run("PRAGMA synchronous = FULL")
+            try:
+                with self._transaction(session):
+                    migrations.version(session)  # a later release may have upgraded it since we connected
+                    yield session
+            finally:
+                if self._fsync:
+                    session.run("PRAGMA synchronous = NORMAL")
+
+    def append(self, batches: Sequence[Batch]) -> None:
+        with self._session(urgent=True) as session, self._transaction(session):
+            for sql, rows in batches:
+                session.many(sql, rows)
+
+    def scrub(self, rewrite_up_to: float, *, urgent: bool = False) -> bool:
+        with self._session(urgent) as session:
+            # secure_delete zeroes a row where it lies, but not the copies left by moving it between pages.
+            size: int = first(session, "PRAGMA page_count") * first(session, "PRAGMA page_size")
+            if size <= rewrite_up_to:
+                with self._write_lock(session, lambda: _try(session, "VACUUM")):
+                    self._stuck = False
+            # The lock is let go between tries, so that searches go on while a reader holds us up.
+            pauses = _pauses(session.wait)
+            while not self._empty_wal(session):
+                if not next(pauses, False):
+                    raise LedgerError(
+                        f"The rows are erased, but a long read of {self.location!r} keeps their old pages "
+                        "in its write-ahead log. Erase again when the read has ended."
+                    )
+        return size <= rewrite_up_to
+
+    def backup(self, path: Path) -> None:
+        try:
+            files.create_private(path)
+        except FileExistsError:
+            raise InvalidInputError(f"{str(path)!r} exists already. Back up to a new path.") from None
+        except OSError as error:
+            raise LedgerError(f"Cannot write the backup: {error}.") from error
+        try:
+            with self._session(urgent=False) as session:
+                session.all("VACUUM INTO ?", [str(path)])
+                with path.open("r+b") as copy:
+                    os.fsync(copy.fileno())
+        except BaseException:
+            path.unlink()
+            raise
+
+    def describe(self) -> dict[str, str]:
+        return {"database": "SQLite", "database_version": sqlite3.sqlite_version}
+
+    def close(self) -> None:
+        self._pool.close()
+
+    @contextmanager
+    def _session(self, urgent: bool) -> Iterator[_Session]:
+        wait = database.PATIENT_WAIT if not urgent else 0 if self._stuck else database.URGENT_WAIT
+        try:
+            with self._pool.borrow(
+                lambda: self._connect(wait), lambda each: not each.failed, wait
+            ) as session:
+                session.wait = wait
+                try:
+                    if os.stat(self.location).st_ino != session.inode:  # noqa: PTH116 (on every search)
+                        raise OSError("the file was replaced while it was open, and is opened afresh")
+                    yield session
+                except (sqlite3.Error, OSError) as error:
+                    # The file may come back as another, or with other permissions.
+                    if not _is_busy(error):
+                        session.failed = True
+                        session.close()
+                        self._pool.clear()
+                    raise
+        except (sqlite3.Error, OSError) as error:
+            self._stuck = self._stuck or _is_busy(error)
+            raise LedgerError(f"The ledger {self.location!r} cannot be used: {error}.") from error
+
+    @contextmanager
+    def _transaction(self, session: _Session) -> Iterator[None]:
+        with self._write_lock(session, lambda: _try(session, "BEGIN IMMEDIATE")):
+            try:
+                yield
+                session.run("COMMIT")
+            finally:
+                session.connection.rollback()
+        self._stuck = False
+
+    @contextmanager
+    def _write_lock(self, session: _Session, start: Callable[[], bool] = lambda: True) -> Iterator[None]:
+        with closing(files.WriteLock(self.path, self._lock_path)) as lock:
+            pauses = _lock_pauses(session)
+            while not (lock.try_acquire() and start()):
+                if not next(pauses, False):
+                    raise TimeoutError("it is locked by another writer")
+            yield
+
+    def _empty_wal(self, session: _Session) -> bool:
+        with self._write_lock(session):
+            return not first(session, "PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _connect(self, wait: float) -> _Session:
+        if not self.path.exists():
+            with suppress(FileExistsError):
+                files.create_private(self.path)
+        session = _Session(self.path)
+        session.wait = wait
+        try:
+            current = self._version(session)
+            if current == 0:
+                self.path.chmod(files.PRIVATE)
+                # A recall takes 2 to 4 kB, and so would have a page of the default size to itself.
+                session.all("PRAGMA page_size = 8192")
+            for setting in _SETTINGS:
+                session.all(f"PRAGMA {setting}")
+            if current < migrations.VERSION:
+                with self._transaction(session):
+                    migrations.migrate(session, self._version(session), _WORDS)
+        except BaseException:
+            session.close()
+            raise
+        return session
+
+    def _version(self, session: _Session) -> int:
+        foreign = IncompatibleLedgerError(
+            f"{self.location!r} is not a feedbackbridge ledger, and was left untouched. Choose another path."
+        )
+        try:
+            tables = {name for (name,) in session.all("SELECT name FROM sqlite_master")}
+        except sqlite3.DatabaseError as error:
+            # A file with our lock beside it has been a ledger, so it is a damaged one.
+            if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB and not self._lock_path.exists():
+                raise foreign from None
+            raise
+        if tables and "fb_meta" not in tables:
+            raise foreign
+        return migrations.version(session) if tables else 0
+
+
+def _is_busy(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0)
+    return isinstance(error, TimeoutError) or code & 0xFF == sqlite3.SQLITE_BUSY
+
+
+def _try(session: _Session, sql: str) -> bool:
+    try:
+        session.run(sql)
+    except sqlite3.OperationalError as error:
+        if not _is_busy(error):
+            raise
+        return False
+    return True
+
+
+def _pauses(wait: float) -> Iterator[bool]:
+    """Sleeps a short, random time at each step, until `wait` is over."""
+    deadline, longest = time.monotonic() + wait, 0.0002
+    while time.monotonic() < deadline:
+        time.sleep(longest * os.urandom(1)[0] / 255)
+        longest = min(2 * longest, 0.005)
+        yield True
+
+
+def _lock_pauses(session: _Session) -> Iterator[bool]:
+    """A crowded ledger is worth a longer wait than a stuck one."""
+    for _ in range(_CROWDED):
+        seen = first(session, "PRAGMA data_version")
+        yield from _pauses(session.wait)
+        if first(session, "PRAGMA data_version") == seen:
+            return

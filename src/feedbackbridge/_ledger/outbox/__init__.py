@@ -1,0 +1,210 @@
+"""Native feedback that waits for delivery: how it is queued, shown, retried and erased."""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ..._model.records import Event, RecallRecord, Vote
+from ..._model.values import ForwardStatus, Verdict
+from .. import recalls
+from ..database import Session, first, placeholders, run_in, select_in
+from ..learning import Change
+from . import vote_groups as seats
+
+STATUSES = ("queued", "sent", "failed", "unknown", "unsupported", "skipped")
+_SHOWN = "CASE o.status WHEN 'sending' THEN 'queued' WHEN 'superseded' THEN 'skipped' ELSE o.status END"
+_WORST_FIRST: tuple[ForwardStatus, ...] = ("failed", "unknown", "queued", "unsupported", "sent")
+
+
+class Options(NamedTuple):
+    enabled: bool
+    reasons: bool
+
+
+class Listed(NamedTuple):
+    """An entry as an operator sees it. A `verdict` of None takes a rating back."""
+
+    id: int
+    at: float
+    source: str
+    route: str
+    status: str
+    outcome_id: str | None
+    recall_id: str
+    memory_id: str | None
+    verdict: Verdict | None
+    attempts: int
+    note: str | None
+    """The last error's type and HTTP status, or why nothing is sent. Never the vendor's message."""
+    next_try: float | None
+    """None unless it is queued and must wait."""
+
+
+class Backlog(NamedTuple):
+    source: str
+    status: str
+    entries: int
+    oldest: float
+
+
+def enqueue(session: Session, event: Event, changes: Sequence[Change], options: Options) -> None:
+    """Runs in the event's own transaction, after derived state has been brought up to it."""
+    routed = [change for change in changes if change.recall.route]
+    if not routed:
+        return
+    earlier = [
+        ballot
+        for change in routed
+        for ballot in seats.ballots(session, "recall_id = ? AND rater = ?", [change.recall.id, event.rater])
+    ]
+    removed = {(vote.seq, vote.recall_id, vote.memory_id) for change in routed for vote in change.removed}
+    lost = [each for each in earlier if (each.seq, each.recall_id, each.memory_id) in removed]
+    session.many(
+        "DELETE FROM fb_ballots WHERE seq = ? AND recall_id = ? AND memory_id = ?",
+        [(each.seq, each.recall_id, each.memory_id) for each in lost],
+    )
+    touched = {each.seat for each in lost}
+    if event.retracts:
+        touched |= {each.seat for each in seats.entries(session, "seq = ?", [event.retracts])}
+
+    cast: dict[str, tuple[RecallRecord, seats.Ballot, str | None]] = {}
+    for recall, ballot in _ballots(session, routed, earlier, options):
+        objection = _objection(recall, ballot, options)
+        if objection is None:
+            session.run(f"INSERT INTO fb_ballots VALUES ({placeholders(len(ballot))})", ballot)
+            touched.add(ballot.seat)
+        cast.setdefault(ballot.seat, (recall, ballot, objection))
+    for seat in sorted(touched):
+        seats.align(session, seat, event.seq, send=options.enabled)
+    entered = {each.seat for each in seats.entries(session, "seq = ?", [event.seq])}
+    for seat, (recall, ballot, objection) in cast.items():
+        if seat not in entered:
+            note = objection or "a more trusted rater's vote stands"
+            seats.add(session, recall, ballot, event.seq, "skipped", note)
+
+
+def _ballots(
+    session: Session, changes: Sequence[Change], earlier: Sequence[seats.Ballot], options: Options
+) -> Iterator[tuple[RecallRecord, seats.Ballot]]:
+    # One outcome on a turn counts once in a slot, however many of the turn's recalls lead there.
+    seat_in = {ballot.slot: ballot.seat for ballot in earlier}
+    for recall, rater, added, _ in changes:
+        route = recall.route or {}
+        votes = [v for v in added if v.verdict != "missing" and (v.memory_id or route["rates"] == "recall")]
+        context = recalls.context_of(session, recall) if votes else {}
+        needed = [*route["needs"], *filter(None, [route["slot"]])]
+        if any(context.get(key) is None for key in needed):
+            continue
+        pinned = json.dumps({key: context[key] for key in needed})
+        gone = recalls.forgotten_ids(session, recall, [vote.memory_id for vote in votes]) if votes else set()
+        for vote in (each for each in votes if each.trust > 0 and each.memory_id not in gone):
+            slot = _slot(recall, vote, context.get(route["slot"]))
+            seat = slot if route["overwrites"] else seat_in.setdefault(slot, _hash(slot, rater, recall.id))
+            trusted = vote.trust >= 1
+            # Some vendors treat the strongest verdict as a reason to hide a memory.
+            verdict = "unhelpful" if vote.verdict in ("wrong", "stale") and not trusted else vote.verdict
+            where = (seat, int(trusted), vote.seq, recall.id, vote.memory_id, recall.source, slot)
+            yield recall, seats.Ballot(*where, rater, verdict, vote.value, int(options.reasons), pinned)
+
+
+def _slot(recall: RecallRecord, vote: Vote, place: object) -> str:
+    route = recall.route or {}
+    rated = vote.memory_id if route["rates"] == "memory" else "" if route["slot"] else recall.id
+    return _hash(recall.source, recall.account, route["name"], place, rated)
+
+
+def _hash(*parts: object) -> str:
+    return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=12).hexdigest()
+
+
+def _objection(recall: RecallRecord, ballot: seats.Ballot, options: Options) -> str | None:
+    if not options.enabled:
+        return seats.OFF
+    if recall.route and recall.route["moves_ranking"]:
+        if recall.arm == "shadow":
+            return "shadow mode must not move the vendor's ranking"
+        if not ballot.trusted:
+            # The vendor knows nothing of trust, so there enough such votes would outvote an operator.
+            return "only a fully trusted rater may move the vendor's ranking"
+    return None
+
+
+def statuses(session: Session, outcome: Event) -> dict[str, ForwardStatus]:
+    """Of its retraction, if it has one. Leaves out a source whose route had nothing to be sent."""
+    sources = session.all(
+        "SELECT DISTINCT source FROM fb_recalls WHERE id IN (SELECT recall_id FROM fb_votes WHERE seq = ?)",
+        [outcome.seq],
+    )
+    select = f"SELECT id, source, seat, {_SHOWN} FROM fb_outbox o WHERE"
+    rows = session.all(f"{select} cause = ? OR (seq = ? AND verdict IS NOT NULL)", [outcome.seq] * 2)
+    routed = {source for _, source, _, _ in rows}
+    if rows and (retraction := first(session, "SELECT seq FROM fb_events WHERE retracts = ?", [outcome.seq])):
+        rows = session.all(f"{select} cause = ?", [retraction])
+    latest = {seat: (source, status) for _, source, seat, status in sorted(rows) if status != "skipped"}
+    found: dict[str, ForwardStatus] = {name: "unsupported" for (name,) in sources if name not in routed}
+    for status in reversed(_WORST_FIRST):
+        found |= {source: status for source, each in latest.values() if each == status}
+    return found
+
+
+def listing(
+    session: Session, *, source: str | None = None, statuses: Sequence[str] = (), limit: int | None = 100
+) -> list[Listed]:
+    """Newest first. `statuses` are among STATUSES; none means all."""
+    clause, values = _matching({"o.source": [source] if source else (), _SHOWN: statuses})
+    rows = session.all(
+        f"""SELECT o.id, o.at, o.source, o.route, {_SHOWN}, e.id, o.recall_id, nullif(o.memory_id, ''),
+                o.verdict, o.attempts, o.note, o.status, o.due, coalesce(p.theirs, 0)
+            FROM fb_outbox o LEFT JOIN fb_events e ON e.seq = o.seq
+                LEFT JOIN fb_pauses p ON p.source = o.source AND p.account = o.account
+            WHERE {clause} ORDER BY o.id DESC {"" if limit is None else f"LIMIT {int(limit)}"}""",
+        values,
+    )
+    now = time.time()
+    return [
+        Listed._make([*row, max(due, rest) if status == "queued" and max(due, rest) > now else None])
+        for *row, status, due, rest in rows
+    ]
+
+
+def backlog(session: Session) -> list[Backlog]:
+    sql = f"SELECT source, {_SHOWN}, count(*), min(at) FROM fb_outbox o GROUP BY 1, 2"
+    return sorted(Backlog(*row) for row in session.all(sql))
+
+
+def retry(
+    session: Session, *, ids: Sequence[int] = (), source: str | None = None, unknown: bool = False
+) -> int:
+    """Queues failed entries again, and says how many. One of `unknown` status may then be applied twice."""
+    wanted = ("failed", "unknown") if unknown else ("failed",)
+    clause, values = _matching({"id": ids, "source": [source] if source else (), "status": wanted})
+    # Sent now, one that a later entry has overtaken would undo it.
+    current = [each for each in seats.entries(session, clause, values) if not seats.successors(session, each)]
+    for entry in current:
+        seats.update(session, entry, status="queued", due=0.0, attempts=0, claim=None)
+    return len(current)
+
+
+def erase_recalls(session: Session, recall_ids: Sequence[str]) -> None:
+    """Entries hold no reason text: it is read from the log when they are sent."""
+    sql = "SELECT DISTINCT seat FROM fb_outbox WHERE status IN ('queued', 'failed') AND recall_id IN (?)"
+    unsent = select_in(session, sql, [], recall_ids)
+    for table in ("fb_ballots", "fb_outbox"):
+        run_in(session, f"DELETE FROM {table} WHERE recall_id IN (?)", recall_ids)
+    # An erased vote may have cancelled another scope's entry about a shared memory, which is owed again.
+    for (seat,) in unsent:
+        seats.align(session, seat, cause=0)
+
+
+def erase_memories(session: Session, source: str, memory_ids: Sequence[str]) -> None:
+    for table in ("fb_ballots", "fb_outbox"):
+        sql = f"DELETE FROM {table} WHERE memory_id = ? AND source = ?"
+        session.many(sql, [(each, source) for each in memory_ids])
+
+
+def _matching(allowed: dict[str, Sequence[Any]]) -> tuple[str, list[Any]]:
+    given = {column: values for column, values in allowed.items() if values}
+    clause = " AND ".join(f"{column} IN ({placeholders(len(values))})" for column, values in given.items())
+    return clause or "1 = 1", [value for values in given.values() for value in values]

@@ -1,0 +1,176 @@
+"""Hands outbox entries to one sender at a time, in order per slot, and records what became of them."""
+
+import json
+from collections.abc import Collection, Mapping
+from typing import Any, Literal, NamedTuple
+
+from ..._model.records import RecallRecord, new_id
+from .. import learning, recalls
+from ..database import Session, first
+from . import vote_groups as seats
+
+# Spelled as in the partial indexes, or SQLite would not use them.
+_PENDING = "status IN ('queued', 'sending')"
+_OF_LANE = f"source = ? AND account = ? AND {_PENDING}"
+_HEADS = f"""{_OF_LANE} AND NOT EXISTS (
+    SELECT 1 FROM fb_outbox WHERE slot = o.slot AND id < o.id AND {_PENDING}
+)"""
+
+
+class Lane(NamedTuple):
+    """One account of one source. Rate limits and outages are shared within it."""
+
+    source: str
+    account: str
+
+
+class Claim(NamedTuple):
+    entry: seats.Entry
+    route: Mapping[str, Any]
+    reason: str | None
+    shown_ids: list[str]
+    query: str | None
+    scope: str
+    context: dict[str, Any]
+    earlier: dict[str, Any]
+
+
+class Result(NamedTuple):
+    """What became of one attempt."""
+
+    status: Literal["sent", "queued", "failed", "unknown"]
+    note: str | None = None
+    facts: Mapping[str, Any] | None = None
+    doubt: bool = False
+    attempted: bool = True
+    due: float = 0.0
+    our_pause: float = 0.0
+    their_pause: float = 0.0
+    """Until when the lane rests: by our own backoff, which a flush cuts short, and by the vendor's wish."""
+
+
+def lanes(session: Session) -> list[Lane]:
+    """Those with something pending. This is all that an idle process asks."""
+    rows = session.all(f"SELECT DISTINCT source, account FROM fb_outbox WHERE {_PENDING}")
+    return [Lane(*row) for row in rows]
+
+
+def newest(session: Session) -> int:
+    """The seq of the newest event that made an entry."""
+    return first(session, "SELECT max(cause) FROM fb_outbox") or 0
+
+
+def pending(session: Session, lane: Lane, up_to: int, most: int = 2**31) -> int:
+    """Counts what events up to that seq have queued and is not yet settled."""
+    sql = (
+        f"SELECT count(*) FROM (SELECT 1 FROM fb_outbox WHERE {_OF_LANE} AND cause <= ? LIMIT {most}) AS few"
+    )
+    return int(first(session, sql, [*lane, up_to]))
+
+
+def pauses(session: Session, lane: Lane) -> tuple[float, float]:
+    """Until when the lane rests by our backoff, and by the vendor's wish."""
+    rows = session.all("SELECT ours, theirs FROM fb_pauses WHERE source = ? AND account = ?", lane)
+    return (rows[0][0], rows[0][1]) if rows else (0.0, 0.0)
+
+
+def next_due(session: Session, lane: Lane) -> float | None:
+    head = _head(session, lane)
+    return None if head is None else max(head.due, *pauses(session, lane))
+
+
+def hurry(session: Session, lane: Lane) -> None:
+    """Cuts our own backoff short. Entries that have failed before stay behind those that have not."""
+    sql = f"UPDATE fb_outbox SET due = attempts WHERE {_OF_LANE} AND status = 'queued' AND due > attempts"
+    session.run(sql, lane)
+    session.run("UPDATE fb_pauses SET ours = 0 WHERE source = ? AND account = ?", lane)
+
+
+def claim(session: Session, lane: Lane, now: float, lease: float) -> Claim | None:
+    if max(pauses(session, lane)) > now:
+        return None
+    while (entry := _head(session, lane)) and entry.due <= now:
+        recall = recalls.load(session, entry.recall_id)
+        if recall is None or recall.route is None:
+            session.run("DELETE FROM fb_outbox WHERE id = ?", [entry.id])
+        elif entry.status == "sending":
+            status: Any = "queued" if recall.route["idempotent"] else "unknown"
+            settle(session, entry, Result(status, "the sender stopped before an answer", doubt=True))
+        else:
+            entry = seats.update(session, entry, status="sending", due=now + lease, claim=new_id("cl"))
+            return _gather(session, entry, recall)
+    return None
+
+
+def renew(session: Session, claimed: Collection[seats.Entry], until: float) -> None:
+    sql = "UPDATE fb_outbox SET due = ? WHERE id = ? AND claim = ? AND status = 'sending'"
+    session.many(sql, [(until, entry.id, entry.claim) for entry in claimed])
+
+
+def settle(session: Session, claimed: seats.Entry, result: Result) -> None:
+    if result.our_pause or result.their_pause:
+        theirs = max(result.their_pause, pauses(session, Lane(claimed.source, claimed.account))[1])
+        session.run(
+            """INSERT INTO fb_pauses VALUES (?, ?, ?, ?)
+               ON CONFLICT (source, account) DO UPDATE SET ours = excluded.ours, theirs = excluded.theirs""",
+            [claimed.source, claimed.account, result.our_pause, theirs],
+        )
+    # The entry may have been erased, or its claim may have lapsed. Late news of success still counts.
+    found = seats.entries(session, "id = ? AND claim = ?", [claimed.id, claimed.claim])
+    if not found or (found[0].status != "sending" and result.status != "sent"):
+        return
+    entry = seats.update(
+        session,
+        found[0],
+        status=result.status,
+        due=result.due,
+        attempts=found[0].attempts + result.attempted,
+        doubt=int(found[0].doubt or result.doubt),
+        note=result.note if result.attempted else found[0].note,
+        result=None if result.facts is None else json.dumps(result.facts, default=str),
+    )
+    recall = recalls.load(session, entry.recall_id)
+    if recall is None or recall.route is None:
+        return
+    if result.status != "sent":
+        _drop_if_overtaken(session, entry, overwrites=recall.route["overwrites"])
+    elif recall.route["moves_ranking"] and entry.verdict is not None:
+        for ballot, rated in _carried(session, entry):
+            learning.note_echo(session, rated, ballot.rater, ballot.seq, ballot.memory_id)
+
+
+def _drop_if_overtaken(session: Session, entry: seats.Entry, *, overwrites: bool) -> None:
+    """A vote that changed while it was on its way could not be cancelled then, but can be now."""
+    later = seats.successors(session, entry)
+    if later and seats.cancel(session, entry, overwrites=overwrites).status in ("skipped", "superseded"):
+        for each in later:
+            seats.update(session, each, status="skipped", note=seats.REPLACED)
+        seats.align(session, entry.seat, later[-1].cause)
+
+
+def _head(session: Session, lane: Lane) -> seats.Entry | None:
+    return next(iter(seats.entries(session, f"{_HEADS} ORDER BY due, id LIMIT 1", lane)), None)
+
+
+def _carried(session: Session, entry: seats.Entry) -> list[tuple[seats.Ballot, RecallRecord]]:
+    ballots = sorted(seats.ballots(session, "seq = ? AND seat = ?", [entry.seq, entry.seat]))
+    return [(ballot, recall) for ballot in ballots if (recall := recalls.load(session, ballot.recall_id))]
+
+
+def _gather(session: Session, entry: seats.Entry, recall: RecallRecord) -> Claim:
+    shown: dict[str, None] = {}
+    for each in {r.id: r for _, r in _carried(session, entry)}.values() or [recall]:
+        gone = recalls.forgotten_ids(session, each)
+        shown |= dict.fromkeys(memory_id for memory_id in each.shown_ids if memory_id not in gone)
+    reason = first(session, "SELECT reason FROM fb_events WHERE seq = ?", [entry.seq])
+    sql = "SELECT result FROM fb_outbox WHERE slot = ? AND result IS NOT NULL ORDER BY id DESC LIMIT 1"
+    return Claim(
+        entry=entry,
+        route=recall.route or {},
+        reason=reason if entry.with_reason else None,
+        shown_ids=list(shown),
+        query=recall.query,
+        scope=recall.member(entry.memory_id).scope if entry.memory_id else recall.scope,
+        context=recalls.context_of(session, recall) | json.loads(entry.pinned),
+        earlier=json.loads(first(session, sql, [entry.slot]) or "{}"),
+    )

@@ -1,0 +1,156 @@
+"""Removes old recalls that nobody rated, and counts them so that statistics stay whole."""
+
+import math
+import numbers
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from .._model.records import RecallRecord
+from .._model.validation import quote
+from .._runtime.telemetry import count, log
+from ..errors import InvalidInputError, LedgerError
+from . import recalls
+from .database import PAUSE, Database, Session, first, placeholders, select_in
+from .recalls import DAY
+
+_BATCH = 100
+_EVERY_SECONDS = 600
+_COUNTS = ("recalls", "turns", "distinct_turns")
+
+_ADD_COUNTS = f"""
+    INSERT INTO fb_counts (day, source, arm, {", ".join(_COUNTS)}) VALUES ({placeholders(3 + len(_COUNTS))})
+    ON CONFLICT (day, source, arm) DO UPDATE SET
+    {", ".join(f"{name} = fb_counts.{name} + excluded.{name}" for name in _COUNTS)}
+"""
+# The row stays: it counts how often the memory was shown, and tells a later delete whose it is.
+_EXPIRE_TEXT = f"""
+    UPDATE fb_memories AS m SET text = NULL
+    WHERE {recalls.MEMORY_VERSION} AND last_day <= ? AND text IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM fb_evidence e
+                    WHERE e.source = m.source AND e.scope = m.scope AND e.memory_id = m.memory_id)
+    AND NOT EXISTS (SELECT 1 FROM fb_holds h
+                    WHERE h.source = m.source AND h.scope = m.scope AND h.digest = m.digest)
+    AND NOT EXISTS (SELECT 1 FROM fb_votes v WHERE v.memory_id = m.memory_id AND v.memory_id <> '')
+"""
+
+
+def check_days(name: str, given: object, *, zero: bool) -> float:
+    if isinstance(given, numbers.Real) and not isinstance(given, bool):
+        days = float(given)
+        if 0 < days < math.inf or (zero and days == 0):
+            return days
+    least = "0 or more" if zero else "above 0"
+    raise InvalidInputError(f"{name} must be None or a number of days, {least}, not {quote(given)}.")
+
+
+def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[int]:
+    """Yields how many recalls each transaction removed. `resume` skips what an earlier run has seen."""
+    cutoff = time.time() - days * DAY
+    with database.read() as session:
+        reached = first(session, "SELECT value FROM fb_meta WHERE name = 'pruned_to'") if resume else None
+        place = (float(reached or 0), "")
+        more = bool(_page(session, place, cutoff))
+    while more:
+        with database.write() as session:
+            if not (page := _page(session, place, cutoff)):
+                return
+            place, more = page[-1][:2], len(page) == _BATCH
+            expired = recalls.load_all(session, [recall_id for _, recall_id, unrated in page if unrated])
+            _remove(session, expired)
+            session.run(
+                """INSERT INTO fb_meta VALUES ('pruned_to', ?)
+                   ON CONFLICT (name) DO UPDATE SET value = excluded.value""",
+                [repr(place[0] if more else cutoff)],
+            )
+        count("pruned", len(expired))
+        yield len(expired)
+        time.sleep(PAUSE)
+
+
+class Schedule:
+    """Prunes now and then on a thread of its own, in a process that records recalls."""
+
+    def __init__(self, database: Database, days: float) -> None:
+        self._database, self._days = database, days
+        self._due = -math.inf
+        self._thread: threading.Thread | None = None
+        self._closed = False
+
+    def tick(self) -> None:
+        if (now := time.monotonic()) < self._due:
+            return
+        self._due = now + _EVERY_SECONDS
+        if self._thread is None or not self._thread.is_alive():
+            thread = threading.Thread(target=self._run, name="feedbackbridge-retention", daemon=True)
+            try:
+                thread.start()
+            except RuntimeError:  # the interpreter is exiting, or is out of threads
+                return
+            self._thread = thread
+
+    def close(self) -> None:
+        self._closed = True
+        if self._thread is not None:
+            self._thread.join(1)
+
+    def _run(self) -> None:
+        try:
+            started = time.monotonic()
+            for _ in prune(self._database, self._days, resume=True):
+                if self._closed:
+                    return
+                # Rests as long as it worked, so that a backlog cannot take over the write lock.
+                time.sleep(min(time.monotonic() - started, 0.5))
+                started = time.monotonic()
+        except LedgerError as error:
+            if not self._closed:
+                log.warning("Could not remove expired recalls, and will try again later: %s", error)
+
+
+def _page(session: Session, after: tuple[float, str], cutoff: float) -> list[tuple[float, str, bool]]:
+    return session.all(
+        f"""SELECT at, id, {recalls.UNRATED} FROM fb_recalls r
+            WHERE at >= ? AND (at > ? OR id > ?) AND at < ? ORDER BY at, id LIMIT {_BATCH}""",
+        [after[0], *after, cutoff],
+    )
+
+
+def _remove(session: Session, expired: Sequence[RecallRecord]) -> None:
+    session.many(_ADD_COUNTS, _counts(session, expired))
+    recalls.delete(session, expired)
+    last_days = {
+        (recall.source, *member[:3]): int(recall.at // DAY)
+        for recall in sorted(expired, key=lambda recall: recall.at)
+        for member in recall.pool
+    }
+    # In the order in which searches lock these rows, or the two could deadlock.
+    session.many(_EXPIRE_TEXT, sorted((*key, day) for key, day in last_days.items()))
+
+
+def _counts(session: Session, expired: Sequence[RecallRecord]) -> list[list[object]]:
+    """A turn is counted when its last recall goes, so it is never both counted here and in the log."""
+    ids = [recall.id for recall in expired]
+    dropped = {
+        r for (r,) in select_in(session, "SELECT recall_id FROM fb_dropped WHERE recall_id IN (?)", [], ids)
+    }
+    in_turns = select_in(
+        session,
+        """SELECT r.turn_id, r.arm, r.source FROM fb_turns t JOIN fb_recalls r ON r.id = t.recall_id
+           WHERE r.turn_id = t.turn_id AND NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = r.id)
+           AND t.turn_id IN (?)""",
+        [],
+        {recall.turn_id for recall in expired if recall.turn_id is not None},
+    )
+    left = Counter([*in_turns, *(row[:2] for row in in_turns)])
+    totals: defaultdict[tuple[int, str, str], Counter[str]] = defaultdict(Counter)
+    for recall in expired:
+        total = totals[int(recall.at // DAY), recall.source, recall.arm]
+        total["recalls"] += 1
+        if recall.id not in dropped:
+            turn = (recall.turn_id, recall.arm)
+            for name, unit in (("turns", (*turn, recall.source)), ("distinct_turns", turn)):
+                left[unit] -= 1
+                total[name] += left[unit] <= 0
+    return [[*key, *(total[name] for name in _COUNTS)] for key, total in totals.items()]

@@ -1,0 +1,234 @@
+"""The ledger as the rest of the package uses it, over either database."""
+
+import hashlib
+import math
+import os
+import unicodedata
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import lru_cache
+from json import dumps
+from typing import Any
+
+from .._model.records import Member, RecallRecord, Report, Snapshot, new_id
+from .._model.values import Receipt
+from .._ranking.text import memoised
+from .._runtime.telemetry import log
+from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
+from . import erasure, evidence, learning, migrations, outbox, outcomes, recalls, retention, transfer
+from .backends.location import file_path, open_database
+from .database import Session
+
+# Bytes. Rewriting a SQLite file holds up other writers, for a time that grows with its size.
+_REWRITE_AFTER_DELETE = 8 * 2**20
+_REWRITE_AFTER_DELETE_ALL = 256 * 2**20
+
+
+class Ledger:
+    def __init__(
+        self,
+        location: str | os.PathLike[str] | None,
+        *,
+        store_text: bool = True,
+        retention_days: float | None = 90,
+        fsync: bool = False,
+        create: bool = True,
+    ) -> None:
+        if retention_days is not None:
+            retention_days = retention.check_days("retention_days", retention_days, zero=False)
+        self.database = open_database(location, create=create, fsync=fsync)
+        self.location = self.database.location
+        self._store_text = store_text
+        self._retention_days = retention_days
+        self._retention = retention.Schedule(self.database, retention_days) if retention_days else None
+        self._rated: set[str] = set()
+        self._key: bytes | None = None
+        try:
+            # Not as a search would: another process may be creating or upgrading the tables.
+            with self.read():
+                pass
+            self.is_rated("")
+        except IncompatibleLedgerError:
+            raise
+        except LedgerError as error:
+            # An application must be able to start while its ledger is down.
+            log.warning("Searches get the vendor's order until the ledger opens: %s", error)
+
+    def read(self, *, consistent: bool = False) -> AbstractContextManager[Session]:
+        return self.database.read(consistent=consistent)
+
+    def write(self) -> AbstractContextManager[Session]:
+        return self.database.write()
+
+    def describe(self) -> dict[str, str | int]:
+        with self.read() as session:
+            version = migrations.version(session)
+        return {**self.database.describe(), "location": self.location, "format_version": version}
+
+    def close(self) -> None:
+        if self._retention:
+            self._retention.close()
+        self.database.close()
+
+    # On the path of a search
+
+    def known_rated(self, source: str) -> bool:
+        """From memory. False may be out of date."""
+        return source in self._rated
+
+    def is_rated(self, source: str) -> bool:
+        """Whether the source has an outcome. Reads the key too, which a restore into a new ledger sets."""
+        if source not in self._rated:
+            with self.database.read(urgent=True) as session:
+                [(key, rated)] = session.all(
+                    """SELECT value, (SELECT count(*) FROM fb_blends WHERE source = ?)
+                       FROM fb_meta WHERE name = 'key'""",
+                    [source],
+                )
+            self._key = bytes.fromhex(key)
+            if rated:
+                self._rated.add(source)
+        return source in self._rated
+
+    def text_digest(self, text: str, memory_id: str) -> str:
+        """Equal for texts that differ only in letter case and spacing. A blank one goes by its id."""
+        return _text_digests(self._known_key())(text) or f"{recalls.ANY_TEXT}{memory_id}"
+
+    def account_digest(self, account: str) -> str:
+        return account and _keyed_hash(self._known_key(), account)
+
+    def snapshot(self, source: str, pool: Sequence[Member], *, with_counts: bool) -> Snapshot:
+        with self.database.read(urgent=True) as session:
+            key, found = evidence.keyed_snapshot(session, source, pool, with_counts=with_counts)
+        if found.blend is None:
+            self._rated.discard(source)
+        if bytes.fromhex(key) != self._key:
+            self._key = bytes.fromhex(key)
+            raise LedgerError(f"The ledger {self.location!r} was exchanged for another during this search.")
+        return found
+
+    def record(self, recall: RecallRecord, texts: Sequence[str], turn_ids: Sequence[str]) -> None:
+        kept: Sequence[str | None] = texts
+        if not self._store_text:
+            wordy = recall.route["texts"] if recall.route else ()
+            context = {key: value for key, value in recall.context.items() if key not in wordy}
+            recall, kept = replace(recall, query=None, context=context), [None] * len(texts)
+        self.database.append(recalls.inserts(recall, kept, turn_ids))
+        if self._retention:
+            self._retention.tick()
+
+    def link(self, turn_id: str, recall_ids: Sequence[str]) -> None:
+        self.database.append([(recalls.LINK_TURN, [(turn_id, each) for each in recall_ids])])
+
+    def alias_turn(self, turn_id: str, other_id: str) -> None:
+        sql = (
+            "INSERT INTO fb_turns SELECT ?, recall_id FROM fb_turns WHERE turn_id = ? ON CONFLICT DO NOTHING"
+        )
+        self.database.append([(sql, [(other_id, turn_id)])])
+
+    def drop_recall(self, turn_id: str, target: str) -> None:
+        """`target` is a recall id, or the id that joins the recalls of a result with several lists."""
+        sql = """INSERT INTO fb_dropped SELECT recall_id FROM fb_turns WHERE turn_id = ?
+                 AND (recall_id = ? OR recall_id IN (SELECT recall_id FROM fb_turns WHERE turn_id = ?))
+                 ON CONFLICT DO NOTHING"""
+        self.database.append([(sql, [(turn_id, target, target)])])
+
+    def annotate_turn(self, turn_id: str, context: Mapping[str, Any]) -> None:
+        sql = "INSERT INTO fb_annotations SELECT recall_id, ?, ? FROM fb_turns WHERE turn_id = ?"
+        self.database.append([(sql, [(new_id("an"), dumps(context), turn_id)])])
+
+    def annotate_recall(self, recall_id: str, context: Mapping[str, Any]) -> None:
+        sql = "INSERT INTO fb_annotations SELECT id, ?, ? FROM fb_recalls WHERE id = ?"
+        self.database.append([(sql, [(new_id("an"), dumps(context), recall_id)])])
+
+    def _known_key(self) -> bytes | None:
+        if self._key is None:
+            self.is_rated("")
+        return self._key
+
+    # Outcomes
+
+    def store_outcome(self, report: Report, forwarding: outbox.Options) -> Receipt:
+        with self.write() as session:
+            return outcomes.receipt(session, outcomes.store(session, report, forwarding))
+
+    def retract(self, outcome_id: str, forwarding: outbox.Options) -> Receipt:
+        with self.write() as session:
+            outcome = outcomes.find(session, outcome_id)
+            outcomes.retract(session, outcome, forwarding)
+            return outcomes.receipt(session, outcome)
+
+    def receipt(self, outcome_id: str) -> Receipt:
+        with self.read() as session:
+            return outcomes.receipt(session, outcomes.find(session, outcome_id))
+
+    def release(self, memory_id: str, scope: str | None, source: str | None, rater: str) -> None:
+        with self.write() as session:
+            outcomes.release(session, memory_id, scope, source, rater)
+
+    # Upkeep
+
+    def erase_scope(self, scope: str, source: str | None = None) -> None:
+        """With a `source`, this follows a vendor's delete, and is on the path of the caller's request."""
+        if source is None:
+            erasure.erase_scope(self.write, scope, None)
+            self.database.scrub(math.inf)
+        elif erasure.erase_scope(self._write_in_passing, scope, source):
+            self._scrub_in_passing()
+
+    def erase_source(self, source: str) -> None:
+        erasure.erase_source(self._write_in_passing, source)
+        self._rated.discard(source)
+        self._scrub_in_passing()
+
+    def erase_memories(self, source: str, memory_ids: Collection[str]) -> None:
+        with self._write_in_passing() as session:
+            known = erasure.erase_memories(session, source, memory_ids)
+        if known:
+            self.database.scrub(_REWRITE_AFTER_DELETE, urgent=True)
+
+    def _write_in_passing(self) -> AbstractContextManager[Session]:
+        return self.database.write(unless_down=True)
+
+    def _scrub_in_passing(self) -> None:
+        if not self.database.scrub(_REWRITE_AFTER_DELETE_ALL):
+            log.warning(
+                "The rows are erased, but the ledger is too large to rewrite during a vendor's delete, so "
+                "fragments may stay in its unused space. The next bridge.erase() clears them."
+            )
+
+    def prune(self, older_than_days: float | None = None) -> int:
+        """Removes unrated recalls past that age, by default the retention period, and says how many."""
+        days = self._retention_days if older_than_days is None else older_than_days
+        if days is None:
+            return 0
+        return sum(retention.prune(self.database, retention.check_days("older_than_days", days, zero=True)))
+
+    def backup(self, path: str | os.PathLike[str]) -> None:
+        self.database.backup(file_path(path))
+
+    def copy_to(self, target: "Ledger", progress: Callable[[int], None] = lambda _: None) -> dict[str, int]:
+        """All or nothing, as this ledger stood at one moment. Gives the number of rows in each table."""
+        if target is self:
+            raise InvalidInputError("A ledger cannot be copied into itself. Name a new one as the target.")
+        with self.read(consistent=True) as origin, target.write() as session:
+            return transfer.copy(origin, session, progress)
+
+    def rebuild(self, progress: Callable[[int], None] = lambda _: None) -> None:
+        with self.write() as session:
+            learning.rebuild(session, progress)
+
+
+def _keyed_hash(key: bytes | None, text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), key=key or b"", digest_size=8).hexdigest()
+
+
+@lru_cache(maxsize=4)
+def _text_digests(key: bytes | None) -> Callable[[str], str]:
+    @memoised
+    def digest(text: str) -> str:
+        words = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+        return words and _keyed_hash(key, words)
+
+    return digest

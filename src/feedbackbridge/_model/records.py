@@ -1,0 +1,145 @@
+"""What the ledger stores and the ranking reads. Private, so it may change with a migration."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from .values import Verdict
+
+# How a recall was served. "observed" is one that we could only record, such as finished text.
+Arm = Literal["ranked", "holdout", "shadow", "observed"]
+
+ERASED = "(erased)"
+
+
+def new_id(prefix: str) -> str:
+    """Time-ordered, so that inserts land at the end of an index."""
+    return f"{prefix}_{time.time_ns() // 1000:014x}{os.urandom(6).hex()}"
+
+
+class Member(NamedTuple):
+    """A candidate as a recall keeps it. Its text is stored once, elsewhere, under `digest`."""
+
+    id: str
+    scope: str
+    digest: str
+    score: float | None
+    invalidated: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RecallRecord:
+    id: str
+    at: float
+    source: str
+    scope: str
+    turn_id: str | None
+    """The outermost turn: the unit that a holdout assigns."""
+    arm: Arm
+    query: str | None
+    pool: Sequence[Member]
+    """In the vendor's order."""
+    order: Sequence[int]
+    """Indices into `pool`, best first, without the withheld."""
+    shown: Sequence[int]
+    held: Mapping[int, int]
+    """For an index into `pool`, the seq of the event that withheld or demoted it."""
+    seen_seq: int
+    """The newest event that the ranking could have read."""
+    ranking: str
+    sketch: bytes
+    trace: bytes
+    """`sketch` and `trace` mean something only to the version named in `ranking`."""
+    account: str
+    route: Mapping[str, Any] | None
+    context: Mapping[str, Any]
+
+    @property
+    def shown_ids(self) -> list[str]:
+        return [self.pool[index].id for index in self.shown]
+
+    def member(self, memory_id: str) -> Member:
+        """The candidate with that id. `missing` may name one that was none; its text is then unknown."""
+        for member in self.pool:
+            if member.id == memory_id:
+                return member
+        owners = {member.scope for member in self.pool}
+        # The search may have been made in one name, an agent's, of memories that another owns, an archive.
+        sole_owner = owners.pop() if len(owners) == 1 else ERASED
+        return Member(memory_id, self.scope if sole_owner == ERASED else sole_owner, "", None, False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    """An outcome as the caller gave it, checked but not yet matched with recalls."""
+
+    target: str
+    verdict: Verdict
+    value: float
+    memory_ids: tuple[str, ...]
+    rater: str
+    trust: float
+    reason: str | None
+    correction: str | None
+
+
+class Vote(NamedTuple):
+    """What one outcome says about one recall, or about one memory in it."""
+
+    recall_id: str
+    memory_id: str
+    """Empty for the whole recall."""
+    implied: bool
+    """The caller named no memory, but only this one was shown."""
+    seq: int
+    verdict: Verdict
+    value: float
+    trust: float
+
+    @property
+    def withholds(self) -> bool:
+        return bool(self.memory_id) and self.verdict in ("wrong", "stale") and self.trust >= 1
+
+    def replaces(self, other: "Vote") -> bool:
+        """An implied vote answers to both keys: its memory's and the whole recall's."""
+        if self.memory_id == other.memory_id:
+            return True
+        return (self.implied and not other.memory_id) or (other.implied and not self.memory_id)
+
+
+class Event(NamedTuple):
+    """A row of the log. A `review` marks an item of the review queue as dealt with."""
+
+    seq: int
+    id: str
+    kind: Literal["outcome", "retraction", "release", "review"]
+    at: float
+    rater: str = ""
+    verdict: Verdict = "neutral"
+    value: float = 0.0
+    trust: float = 1.0
+    reason: str | None = None
+    correction: str | None = None
+    retracts: int | None = None
+    # The text that a release or a review is about.
+    source: str | None = None
+    scope: str | None = None
+    digest: str | None = None
+    memory_id: str | None = None
+
+
+class Snapshot(NamedTuple):
+    """All that one ranking reads. The sequences run parallel to the pool."""
+
+    blend: bytes | None
+    """None until the source has an outcome."""
+    seq: int
+    evidence: Sequence[bytes]
+    held: Mapping[int, int]
+    times_shown: Sequence[int]
+
+    @classmethod
+    def blank(cls, size: int) -> "Snapshot":
+        return cls(None, 0, [b""] * size, {}, [0] * size)

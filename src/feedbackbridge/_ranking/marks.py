@@ -1,0 +1,152 @@
+"""What votes say about each memory, and the bounded window of such marks that a memory keeps.
+
+A mark depends only on its votes and on what its recall stored, never on the state of the day. That is
+why a retraction and a rebuild give back exactly the same evidence.
+"""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .._model.records import Member, RecallRecord, Vote
+from .blend import chances, flip_rate
+from .sketch import SKETCH
+from .trace import Trace, eligible
+
+# A mark's lane is a sum of these. Each lane keeps its own newest marks, so a flood of one kind, such as
+# an end user's thumbs, cannot push out another, such as an operator's verdicts.
+GOOD, NAMED, DOUBTED = 1, 2, 4
+LANE_SIZES = (32, 32, 16, 32, 32, 32, 8, 16)
+
+_AT_ONCE_WHOLE = 0.375
+_PASSED_OVER = 0.5
+
+ENTRY = np.dtype(
+    [
+        ("seq", "<u4"),
+        ("text", "<u4"),  # which text of the memory this is about; 0 for any
+        ("bound", "<u2"),  # the position that a named memory must reach on a repeat of the query
+        ("lane", "u1"),
+        ("echoed", "?"),  # the vendor's own ranking reads this vote too
+        ("weight", "<f2"),  # the verdict's size times the rater's trust
+        ("at_once", "<f2"),  # its signed share of the term that needs no learning
+        ("share", "<f2"),  # its share of the success or the failure
+        ("credit", "<f2"),  # the probability, given the vote, that this memory helped
+        ("surprise", "<f2"),  # that, less the probability before the vote
+    ]
+)
+MARK = np.dtype([("entry", ENTRY), ("sketch", SKETCH)])
+
+
+class Mark(NamedTuple):
+    member: Member
+    lane: int
+    seq: int
+    entry: bytes
+
+
+class _Reading(NamedTuple):
+    vote: Vote
+    lane: int
+    at_once: float
+    share: float
+    credit: float
+
+
+def text_tag(member: Member) -> int:
+    """0, for a memory whose text is unknown, matches any."""
+    return 0 if member.digest[:1] in ("", "#") else int(member.digest[:8], 16)
+
+
+def value_of(vote: Vote) -> float:
+    """`missing` blames nothing, and speaks for a memory that it names."""
+    return 1.0 if vote.verdict == "missing" and vote.memory_id else vote.value
+
+
+def marks(recall: RecallRecord, votes: Sequence[Vote], echoed: Container[tuple[int, str]]) -> list[Mark]:
+    """One rater's live votes on one recall give at most one mark for each memory."""
+    trace = Trace.from_bytes(recall.trace)
+    before = chances(trace.weights, trace.features, eligible(recall)).tolist()
+    chance = {member.id: each for member, each in zip(recall.pool, before, strict=True)}
+    counted = sorted((vote for vote in votes if value_of(vote) and vote.trust), key=lambda vote: vote.seq)
+    named = [vote for vote in counted if vote.memory_id]
+
+    # From the vaguest reading to the most exact, which wins.
+    readings: dict[str, _Reading] = {}
+    for vote in counted:
+        if not vote.memory_id:
+            readings = _shared_out(vote, recall.shown_ids, chance, flip_rate(trace.weights))
+    for vote in named:
+        if vote.verdict == "helpful":
+            readings |= dict.fromkeys(recall.shown_ids, _Reading(vote, 0, 0, _PASSED_OVER, 0))
+    for vote in named:
+        good = value_of(vote) > 0
+        readings[vote.memory_id] = _Reading(vote, NAMED + GOOD * good, 1 if good else -1, 1, good)
+
+    bounds, found = _bounds(recall, named), []
+    for memory_id, (vote, lane, at_once, share, credit) in readings.items():
+        # That a memory is false says nothing of its relevance, should it be released.
+        if not vote.withholds:
+            member, lane = recall.member(memory_id), lane + DOUBTED * (vote.trust < 1)
+            place = (vote.seq % 2**32, text_tag(member), bounds.get(memory_id, 0), lane)
+            sizes = (
+                abs(value_of(vote)) * vote.trust,
+                at_once,
+                share,
+                credit,
+                credit - chance.get(memory_id, 0),
+            )
+            entry = np.array((*place, (vote.seq, vote.memory_id) in echoed, *sizes), ENTRY)
+            found.append(Mark(member, lane, vote.seq, entry.tobytes()))
+    return found
+
+
+def _shared_out(
+    vote: Vote, shown: Sequence[str], chance: Mapping[str, float], flipped: float
+) -> dict[str, _Reading]:
+    """A thumb up means that at least one of those shown helped, and is held against none of them."""
+    good = vote.value > 0
+    any_helped = sum(chance[each] for each in shown)
+    if_helped = 1 - flipped if good else flipped
+    likelihood = if_helped * any_helped + (1 - if_helped) * (1 - any_helped)
+    readings = {}
+    for memory_id in shown:
+        credit, at_once = chance[memory_id] * if_helped / likelihood, _AT_ONCE_WHOLE / len(shown)
+        if good:
+            readings[memory_id] = _Reading(vote, GOOD, at_once, len(shown) ** -0.5, credit)
+        else:
+            readings[memory_id] = _Reading(vote, 0, -at_once, 1 - credit, credit)
+    return readings
+
+
+def _bounds(recall: RecallRecord, named: Sequence[Vote]) -> dict[str, int]:
+    """One place on from where each named memory stood, without passing another that moves the same way."""
+    places = {recall.pool[index].id: place for place, index in enumerate(recall.order)}
+    cut = places[recall.shown_ids[-1]] + 1 if recall.shown else len(places)
+    bounds, bound = {}, -1
+    rising = [vote.memory_id for vote in named if value_of(vote) > 0]
+    for count, memory_id in enumerate(sorted(rising, key=lambda each: places.get(each, cut))):
+        # One that was missing must come inside the cut, and leave room for the others.
+        room = max(0, cut - len(rising) + count)
+        bound = bounds[memory_id] = max(bound + 1, min(places.get(memory_id, cut) - 1, room))
+    for vote in named:
+        if vote.value < 0:
+            bounds[vote.memory_id] = places[vote.memory_id] + 1
+    return bounds
+
+
+def window_of(marks: Iterable[tuple[bytes, bytes]]) -> bytes:
+    """From entries and their recalls' sketches, oldest first."""
+    return b"".join(entry + sketch for entry, sketch in marks)
+
+
+def window_with(window: bytes, entry: bytes, sketch: bytes) -> bytes:
+    """Appends a mark. The oldest in its lane gives way if the lane is full."""
+    window += entry + sketch
+    lanes = np.frombuffer(window, MARK)["entry"]["lane"]
+    in_lane = np.flatnonzero(lanes == lanes[-1])
+    if len(in_lane) <= LANE_SIZES[lanes[-1]]:
+        return window
+    start = int(in_lane[0]) * MARK.itemsize
+    return window[:start] + window[start + MARK.itemsize :]

@@ -1,0 +1,72 @@
+"""Logging, and OpenTelemetry where it is installed. Neither is ever given a user's text."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from ..errors import FeedbackBridgeError
+
+log = logging.getLogger("feedbackbridge")
+
+Attributes = dict[str, str | int | bool]
+
+
+def cause_of(error: Exception) -> str:
+    """What may be logged of an error. Other libraries' messages may quote a user's text."""
+    return str(error) if isinstance(error, FeedbackBridgeError) else type(error).__name__
+
+
+@cache
+def _api() -> tuple[Any, Any] | None:
+    try:
+        from opentelemetry import metrics, trace
+    except ImportError:
+        return None
+    return trace, metrics
+
+
+@cache
+def _counter(name: str) -> Any:
+    api = _api()
+    return api and api[1].get_meter("feedbackbridge").create_counter(f"feedbackbridge.{name}")
+
+
+def _tracer() -> Any:
+    """None until the application sets a provider, since even a span that goes nowhere takes time."""
+    api = _api()
+    if api is None or isinstance(provider := api[0].get_tracer_provider(), api[0].ProxyTracerProvider):
+        return None
+    return _tracer_of(provider)
+
+
+@cache
+def _tracer_of(provider: Any) -> Any:
+    return provider.get_tracer("feedbackbridge")
+
+
+def count(name: str, amount: int = 1, **attributes: str) -> None:
+    if amount and (counter := _counter(name)):
+        counter.add(amount, attributes)
+
+
+@contextmanager
+def span(name: str) -> Iterator[Attributes]:
+    """Yields a dict whose entries become the span's attributes."""
+    attributes: Attributes = {}
+    if (tracer := _tracer()) is None:
+        yield attributes
+        return
+    # An error's message may quote its input, so only its type is recorded.
+    with tracer.start_as_current_span(
+        f"feedbackbridge.{name}", record_exception=False, set_status_on_exception=False
+    ) as current:
+        try:
+            yield attributes
+        except Exception as error:
+            current.set_attribute("error.type", type(error).__name__)
+            raise
+        finally:
+            if current.is_recording():
+                current.set_attributes({f"feedbackbridge.{key}": value for key, value in attributes.items()})

@@ -1,0 +1,1 @@
+"""Turns a request to rank into a recorded recall."""

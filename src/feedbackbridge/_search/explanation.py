@@ -1,0 +1,153 @@
+"""Why a recall came out as it did."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from .. import _ranking as ranking
+from .._ledger import Ledger, evidence, outcomes, recalls
+from .._ledger.database import Session
+from .._model.records import Event, RecallRecord
+from .._model.values import Verdict
+
+_OUTCOMES_LISTED = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastOutcome:
+    """An outcome that bears on a candidate."""
+
+    id: str
+    verdict: Verdict
+    rater: str
+    reason: str | None
+    query: str | None
+    named: bool
+    similarity: float | None
+    """How much its query resembles this one, from 0 to 1. None if that did not matter."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExplainedCandidate:
+    """Positions count from 1. `final_position` is None for a candidate that was withheld."""
+
+    recall_id: str
+    id: str
+    text: str | None
+    scope: str
+    vendor_position: int
+    vendor_score: float | None
+    final_position: int | None
+    shown: bool
+    terms: Mapping[str, float]
+    score: float
+    withheld: bool
+    why: str | None
+    """What set its place apart from its score, if anything did."""
+    outcomes: tuple[PastOutcome, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExplainedRecall:
+    id: str
+    at: float
+    source: str
+    scope: str
+    query: str | None
+    arm: str
+    ranking: str
+    confidence: float
+    """How far the learned blend had earned the right to replace the vendor's order, from 0 to 1."""
+    candidates: tuple[ExplainedCandidate, ...]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """One recall, or all of a turn's. Iterating gives the candidates, each recall's in final order."""
+
+    recalls: tuple[ExplainedRecall, ...]
+
+    def __iter__(self) -> Iterator[ExplainedCandidate]:
+        return (candidate for recall in self.recalls for candidate in recall.candidates)
+
+    def __str__(self) -> str:
+        lines = []
+        for recall in self.recalls:
+            lines.append(f"{recall.query!r} ({recall.arm}, confidence {recall.confidence:.2f})")
+            for each in recall.candidates:
+                place = "withheld" if each.withheld else f"{each.final_position}{'*' if each.shown else ''}"
+                terms = ", ".join(f"{name} {value:+.2f}" for name, value in each.terms.items() if value)
+                lines.append(f"  {each.vendor_position} -> {place}  {(each.text or each.id)[:80]!r}  {terms}")
+                lines += [f"      {each.why}"] if each.why else []
+                lines += [f"      {past.id}: {past.verdict} for {past.query!r}" for past in each.outcomes]
+        return "\n".join(lines)
+
+
+def explain(ledger: Ledger, target: str) -> Explanation:
+    with ledger.read() as session:
+        return Explanation(tuple(_explain(session, each) for each in recalls.resolve(session, target)))
+
+
+def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
+    trace = ranking.read_trace(recall)
+    texts = recalls.texts(session, recall)
+    places = {index: place for place, index in enumerate(recall.order, 1)}
+    candidates = []
+    for index in [*recall.order, *(n for n in range(len(recall.pool)) if n not in places)]:
+        member, why = recall.pool[index], trace.notes.get(index)
+        past = _past_outcomes(session, recall, index)
+        if index in recall.held:
+            hold = outcomes.event_at(session, recall.held[index])
+            why = f"reported {hold.verdict if hold else 'wrong or stale'}"
+            past = [_past(hold, None, True, None), *past] if hold else past
+        candidates.append(
+            ExplainedCandidate(
+                recall_id=recall.id,
+                id=member.id,
+                text=texts[index],
+                scope=member.scope,
+                vendor_position=index + 1,
+                vendor_score=member.score,
+                final_position=places.get(index),
+                shown=index in recall.shown,
+                terms=trace.terms[index],
+                score=sum(trace.terms[index].values()),
+                withheld=index not in places,
+                why=why,
+                outcomes=tuple(past),
+            )
+        )
+    return ExplainedRecall(
+        id=recall.id,
+        at=recall.at,
+        source=recall.source,
+        scope=recall.scope,
+        query=recall.query,
+        arm=recall.arm,
+        ranking=recall.ranking,
+        confidence=trace.confidence,
+        candidates=tuple(candidates),
+    )
+
+
+def _past_outcomes(session: Session, recall: RecallRecord, index: int) -> list[PastOutcome]:
+    """The most similar of the outcomes that the ranking read, as far as they still stand."""
+    member = recall.pool[index]
+    marks = evidence.newest_marks(session, recall.source, member, up_to=recall.seen_seq)
+    window = ranking.window_of((mark.entry, mark.sketch) for mark in marks)
+    past = []
+    for position, named, similarity in ranking.influences(recall, member, window)[:_OUTCOMES_LISTED]:
+        if event := outcomes.event_at(session, marks[position].seq):
+            past.append(_past(event, recalls.query_of(session, marks[position].recall_id), named, similarity))
+    return past
+
+
+def _past(event: Event, query: str | None, named: bool, similarity: float | None) -> PastOutcome:
+    return PastOutcome(
+        id=event.id,
+        verdict=event.verdict,
+        rater=event.rater,
+        reason=event.reason,
+        query=query,
+        named=named,
+        similarity=similarity,
+    )

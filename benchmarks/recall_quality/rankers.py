@@ -8,8 +8,8 @@ import numpy as np
 
 from feedbackbridge import Bridge
 from feedbackbridge._model.records import Member
-from feedbackbridge._ranking.blend import FEATURES
 from feedbackbridge._ranking.features import pool_features
+from feedbackbridge._ranking.model import FEATURES
 
 from .vendor import Vendor
 

@@ -10,7 +10,7 @@ from ._intercept.discovery import find_adapter
 from ._intercept.proxy import interceptor_of
 from ._intercept.wrapping import Wrapping
 from ._ledger import Ledger
-from ._model.records import Report, new_id
+from ._model.records import OutcomeRequest, new_id
 from ._model.validation import (
     MAX_ID,
     MAX_NOTE,
@@ -30,7 +30,7 @@ from ._runtime.workers import Workers
 from ._search import explanation
 from ._search.embedding import QueryEmbedder
 from ._search.results import RecentResults
-from ._search.service import Server, check_request
+from ._search.service import SearchService, check_request
 from ._search.turns import Turn
 from .adapter import Adapter, Flow, Message, Rank
 from .errors import InvalidInputError, UnsupportedClientError
@@ -93,7 +93,7 @@ class Bridge:
         holdout = check_share("holdout", holdout)
         query_embedder = None if embedder is None else QueryEmbedder(embedder)
         self._ledger = Ledger(ledger, store_text=store_text, retention_days=retention_days, fsync=fsync)
-        self._server = Server(
+        self._service = SearchService(
             ledger=self._ledger,
             policy=policy or ranking.LearnedBlend(),
             embedder=query_embedder,
@@ -123,7 +123,7 @@ class Bridge:
             client=client,
             adapter=adapter,
             source=check_id("name", adapter.name if name is None else name),
-            server=self._server,
+            service=self._service,
             results=self._results,
             workers=self._workers,
             forwarder=self._forwarder,
@@ -143,7 +143,7 @@ class Bridge:
     ) -> Recall:
         """Re-ranks any retriever's results, given best first, and records the `k` to show."""
         request = Rank(query, check_candidates(candidates), k=k, scope=scope, offset=offset)
-        served = self._server.serve(check_id("source", source), request, check_request(request), asked=False)
+        served = self._service.serve(check_id("source", source), request, check_request(request), asked=False)
         assert served is not None  # only a request that offers to go deeper is declined
         return Recall(served.recall_id, [request.candidates[index] for index in served.shown])
 
@@ -166,7 +166,7 @@ class Bridge:
             ledger=self._ledger,
             results=self._results,
             workers=self._workers,
-            failing_open=self._server.failing_open,
+            failing_open=self._service.failing_open,
         )
 
     def recall_id(self, result: object) -> str:
@@ -182,7 +182,7 @@ class Bridge:
 
     def preview(self, target: object) -> list[Recall]:
         """Each of a target's recalls, uncut, as it would be ranked now. Nothing is recorded."""
-        return self._server.preview(self._results.target_id(target))
+        return self._service.preview(self._results.target_id(target))
 
     def explain(self, target: object) -> explanation.Explanation:
         """Each candidate's vendor position, terms, final position, and the outcomes behind them."""
@@ -361,10 +361,10 @@ class Bridge:
         trust: float | None = None,
         reason: str | None = None,
         correction: str | None = None,
-    ) -> Report:
+    ) -> OutcomeRequest:
         word, value = parse_verdict(verdict)
         name = _rater(rater)
-        return Report(
+        return OutcomeRequest(
             target=self._results.target_id(target),
             verdict=word,
             value=value,
@@ -394,7 +394,7 @@ class Bridge:
 
     def _wrapping(self, client: object) -> Wrapping:
         wrapping = interceptor_of(client)
-        if not isinstance(wrapping, Wrapping) or wrapping.server is not self._server:
+        if not isinstance(wrapping, Wrapping) or wrapping.service is not self._service:
             raise UnsupportedClientError(
                 f"This {type(client).__name__} is not wrapped by this bridge. Pass bridge.wrap(client)."
             )

@@ -121,7 +121,7 @@ def test_what_a_search_reads_is_bounded_and_refills_on_retraction(bridge):
     def rate(count):
         return [bridge.outcome(ask(bridge, k=1), "helpful", memory_ids=["a"]) for _ in range(count)]
 
-    rate(max(ranking.LANE_SIZES))
+    rate(max(ranking.BUCKET_SIZES))
     full, before = size(), dump(bridge)["fb_evidence"]
     receipts = rate(100)
     assert size() == full

@@ -12,7 +12,8 @@ import pytest
 import tenacity
 
 from feedbackbridge import Bridge, InvalidInputError
-from feedbackbridge._forwarding import courier, retries
+from feedbackbridge._forwarding import delivery_thread as courier
+from feedbackbridge._forwarding import retries
 from feedbackbridge._ledger.outbox import claims as outbox_claims
 from feedbackbridge.adapter import Invoke
 

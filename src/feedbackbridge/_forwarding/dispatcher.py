@@ -10,8 +10,8 @@ from .._ledger import Ledger
 from .._ledger.outbox import claims as outbox_claims
 from .._ledger.outbox.claims import Lane
 from .._runtime.telemetry import log
-from . import courier
-from .courier import Courier
+from . import delivery_thread as courier
+from .delivery_thread import Courier
 from .senders import Sender, Senders
 
 POLL_SECONDS = 2.0

@@ -17,7 +17,7 @@ from .._ledger.outbox import Options
 from .._model.validation import quote
 from ..adapter import Adapter
 from ..errors import InvalidInputError
-from .courier import trouble
+from .delivery_thread import trouble
 from .dispatcher import Dispatcher
 from .flushing import Flush
 from .loops import running_loop

@@ -13,7 +13,7 @@ from .._runtime import flows
 from .._runtime.telemetry import log
 from .._runtime.workers import Workers, is_async
 from .._search.results import RecentResults
-from .._search.service import Server, check_request, vendor_order
+from .._search.service import SearchService, check_request, vendor_order
 from .._search.turns import check_context, open_turns, turns_now
 from ..adapter import Adapter, Annotate, Call, Flow, Forget, Handler, Invoke, Rank, Warn, Widen
 from .proxy import Proxy
@@ -28,7 +28,7 @@ class Wrapping:
     client: Any
     adapter: Adapter
     source: str
-    server: Server
+    service: SearchService
     results: RecentResults
     workers: Workers
     forwarder: Forwarder
@@ -123,7 +123,7 @@ class _Interception:
         except Exception as error:
             if error is vendor_error:
                 raise
-            self.wrapping.server.fail_open(f"handle a {self.wrapping.adapter.name} call", error)
+            self.wrapping.service.fail_open(f"handle a {self.wrapping.adapter.name} call", error)
             self.recalls = [Recall(new_id("rc"), [])]
             result = None if unchanged_result is _NOT_SENT else unchanged_result
             if unchanged_result is _NOT_SENT and self.call is not None:
@@ -139,13 +139,13 @@ class _Interception:
         return result
 
     def _carry_out(self, step: Widen | Rank | Forget | Annotate | Warn) -> flows.Steps[Any]:
-        server, source = self.wrapping.server, self.wrapping.source
+        service, source = self.wrapping.service, self.wrapping.source
         match step:
             case Widen():
-                self.asked = not server.shadow and not server.counts_retrievals
-                if server.knows_depth(source):
-                    return server.depth(source, step)
-                return (yield partial(server.depth, source, step))
+                self.asked = not service.shadow and not service.counts_retrievals
+                if service.knows_depth(source):
+                    return service.depth(source, step)
+                return (yield partial(service.depth, source, step))
             case Rank():
                 return (yield partial(self._rank, step))
             case Forget():
@@ -153,7 +153,7 @@ class _Interception:
             case Annotate() if step.rank is not None:
                 yield partial(self._annotate, self.recall_ids[id(step.rank)], step)
             case Annotate():
-                for turn in open_turns(server.ledger):
+                for turn in open_turns(service.ledger):
                     yield partial(turn.annotate, step.context)
             case Warn() if step.message not in self.wrapping.warned:
                 self.wrapping.warned.add(step.message)
@@ -166,10 +166,10 @@ class _Interception:
             check_candidates(request.candidates)
             scores, account = check_request(request), wrapping.adapter.account(wrapping.client)
         except Exception as error:
-            wrapping.server.fail_open("rank the vendor's results", error)
+            wrapping.service.fail_open("rank the vendor's results", error)
             served = vendor_order(request)
         else:
-            ranked = wrapping.server.serve(
+            ranked = wrapping.service.serve(
                 wrapping.source, request, scores, account=account, asked=self.asked
             )
             if ranked is None:
@@ -182,23 +182,23 @@ class _Interception:
         return served.shown
 
     def _annotate(self, recall_id: str, step: Annotate) -> None:
-        with self.wrapping.server.failing_open("annotate a recall"):
-            self.wrapping.server.ledger.annotate_recall(recall_id, check_context(step.context))
+        with self.wrapping.service.failing_open("annotate a recall"):
+            self.wrapping.service.ledger.annotate_recall(recall_id, check_context(step.context))
 
     def _forget(self, step: Forget) -> None:
-        server, source = self.wrapping.server, self.wrapping.source
+        service, source = self.wrapping.service, self.wrapping.source
         # The vendor's delete has happened, so it is not turned into an error; but the operator must act.
-        with server.failing_open("erase what the vendor deleted; run bridge.erase() for that scope"):
+        with service.failing_open("erase what the vendor deleted; run bridge.erase() for that scope"):
             if step.everything:
-                server.ledger.erase_source(source)
+                service.ledger.erase_source(source)
             for scope in step.scopes:
-                server.ledger.erase_scope(scope, source)
+                service.ledger.erase_scope(scope, source)
             if step.memory_ids:
-                server.ledger.erase_memories(source, step.memory_ids)
+                service.ledger.erase_memories(source, step.memory_ids)
 
     def _join_recalls(self) -> Recall:
         """A result with several lists has a recall for each, and one id that stands for them all."""
         joined = Recall(new_id("rc"), [item for recall in self.recalls for item in recall.items])
-        with self.wrapping.server.failing_open("record a recall"):
-            self.wrapping.server.ledger.link(joined.id, [recall.id for recall in self.recalls])
+        with self.wrapping.service.failing_open("record a recall"):
+            self.wrapping.service.ledger.link(joined.id, [recall.id for recall in self.recalls])
         return joined

@@ -19,7 +19,7 @@ class StoredMark(NamedTuple):
     seq: int
     recall_id: str
     entry: bytes
-    sketch: bytes
+    fingerprint: bytes
 
 
 def keyed_snapshot(
@@ -29,13 +29,13 @@ def keyed_snapshot(
     values = [value for member in pool for value in member[:3]]
     found = session.all(_snapshot_sql(len(pool), with_counts), [*values, source, source])
     by_index = {row[0]: row for row in found}
-    _, blend, seq, _, key = by_index[-1]
+    _, model, seq, _, key = by_index[-1]
     members = [by_index[index] for index in range(len(pool))]
     return key, Snapshot(
-        blend=blend,
+        model=model,
         seq=seq or 0,
         evidence=[row[1] or b"" for row in members],
-        held={row[0]: row[2] for row in members if row[2] is not None},
+        withheld={row[0]: row[2] for row in members if row[2] is not None},
         times_shown=[int(row[3] or 0) for row in members],
     )
 
@@ -44,11 +44,11 @@ def keyed_snapshot(
 def _snapshot_sql(size: int, with_counts: bool) -> str:
     rows = "".join(f", ({index}, ?, ?, ?)" for index in range(size))
     same_memory = "source = s.name AND scope = c.owner AND memory_id = c.id"
-    held = "SELECT max(seq) FROM fb_holds WHERE source = s.name AND scope = c.owner AND digest"
+    withheld = "SELECT max(seq) FROM fb_holds WHERE source = s.name AND scope = c.owner AND digest"
     times_shown = f"(SELECT sum(times_shown) FROM fb_memories WHERE {same_memory})" if with_counts else "0"
     return f"""
         SELECT n, (SELECT entries FROM fb_evidence WHERE {same_memory}),
-            coalesce(({held} = c.hash), ({held} = '{ANY_TEXT}' || c.id)), {times_shown}, NULL
+            coalesce(({withheld} = c.hash), ({withheld} = '{ANY_TEXT}' || c.id)), {times_shown}, NULL
         FROM (
             SELECT column1 AS n, column2 AS id, column3 AS owner, column4 AS hash
             FROM (VALUES (-1, '', '', ''){rows}) v
@@ -61,29 +61,33 @@ def newest_marks(session: Session, source: str, member: Member, up_to: int = _NO
     """The marks that fit a memory's window, oldest first."""
     marks = [
         StoredMark(*row)
-        for lane, size in enumerate(ranking.LANE_SIZES)
+        for bucket, size in enumerate(ranking.BUCKET_SIZES)
         for row in session.all(
             f"""SELECT seq, recall_id, entry, (SELECT sketch FROM fb_recalls WHERE id = recall_id)
                 FROM fb_marks WHERE {MEMORY} AND lane = ? AND seq <= ?
                 ORDER BY seq DESC, recall_id DESC LIMIT {size}""",
-            [source, member.scope, member.id, lane, up_to],
+            [source, member.scope, member.id, bucket, up_to],
         )
     ]
     return sorted(marks)
 
 
 def replace_marks(
-    session: Session, recall: RecallRecord, old: set[ranking.Mark], new: set[ranking.Mark], newest_seq: int
+    session: Session,
+    recall: RecallRecord,
+    old: set[ranking.Evidence],
+    new: set[ranking.Evidence],
+    newest_seq: int,
 ) -> None:
     """Swaps one rater's marks from one recall. A mark of the newest event only needs appending."""
     removed, added = old - new, new - old
     session.many(
         f"DELETE FROM fb_marks WHERE {MEMORY} AND lane = ? AND seq = ? AND recall_id = ?",
-        [(recall.source, m.member.scope, m.member.id, m.lane, m.seq, recall.id) for m in removed],
+        [(recall.source, m.member.scope, m.member.id, m.bucket, m.seq, recall.id) for m in removed],
     )
     session.many(
         "INSERT INTO fb_marks VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(recall.source, m.member.scope, m.member.id, m.lane, m.seq, recall.id, m.entry) for m in added],
+        [(recall.source, m.member.scope, m.member.id, m.bucket, m.seq, recall.id, m.entry) for m in added],
     )
     stale = {mark.member for mark in removed} | {mark.member for mark in added if mark.seq != newest_seq}
     for member in stale:
@@ -92,14 +96,14 @@ def replace_marks(
     windows = _windows(session, recall.source, [mark.member for mark in fresh])
     for mark in fresh:
         key = (mark.member.scope, mark.member.id)
-        windows[key] = ranking.window_with(windows.get(key, b""), mark.entry, recall.sketch)
+        windows[key] = ranking.window_with(windows.get(key, b""), mark.entry, recall.fingerprint)
     session.many(_STORE, [(recall.source, *key, window) for key, window in windows.items()])
 
 
 def refill(session: Session, source: str, member: Member) -> None:
     marks = newest_marks(session, source, member)
     key = [source, member.scope, member.id]
-    if window := ranking.window_of((mark.entry, mark.sketch) for mark in marks):
+    if window := ranking.window_of((mark.entry, mark.fingerprint) for mark in marks):
         session.run(_STORE, [*key, window])
     else:
         session.run(f"DELETE FROM fb_evidence WHERE {MEMORY}", key)

@@ -104,12 +104,12 @@ def apply_change(session: Session, change: Change, before: Sequence[Vote], seq: 
     )
 
 
-def marks(session: Session, recall: RecallRecord, votes: Sequence[Vote]) -> set[ranking.Mark]:
+def marks(session: Session, recall: RecallRecord, votes: Sequence[Vote]) -> set[ranking.Evidence]:
     if not votes:
         return set()
     gone = recalls.forgotten_ids(session, recall, [vote.memory_id for vote in votes])
     echoed = session.all("SELECT seq, memory_id FROM fb_echoes WHERE recall_id = ?", [recall.id])
-    return {mark for mark in ranking.marks(recall, votes, set(echoed)) if mark.member.id not in gone}
+    return {mark for mark in ranking.evidence_from(recall, votes, set(echoed)) if mark.member.id not in gone}
 
 
 def note_echo(session: Session, recall: RecallRecord, rater: str, seq: int, memory_id: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from .._model.records import Event, RecallRecord, Report, new_id
+from .._model.records import Event, OutcomeRequest, RecallRecord, new_id
 from .._model.validation import quote
 from .._model.values import Receipt
 from ..errors import InvalidInputError, MemoryNotShownError, UnknownTargetError
@@ -15,7 +15,7 @@ from .database import Session, first, placeholders
 VoteKey = tuple[str, str, bool]  # the recall, the memory or "", and whether the memory was implied
 
 
-def store(session: Session, report: Report, forwarding: outbox.Options) -> Event:
+def store(session: Session, report: OutcomeRequest, forwarding: outbox.Options) -> Event:
     """Returns the earlier event, and writes nothing, if this is a retry."""
     targets = recalls.resolve(session, report.target)
     keys = vote_keys(session, report, targets)
@@ -55,15 +55,15 @@ def release(session: Session, memory_id: str, scope: str | None, source: str | N
            )""",
         [memory_id, memory_id],
     )
-    held = sorted(row for row in rows if source in (None, row[0]) and scope in (None, row[1]))
-    if not held:
+    withheld = sorted(row for row in rows if source in (None, row[0]) and scope in (None, row[1]))
+    if not withheld:
         raise UnknownTargetError(f"No withheld memory has the id {quote(memory_id)}. See the review queue.")
-    if len(places := sorted({(row[1], row[0]) for row in held})) > 1:
+    if len(places := sorted({(row[1], row[0]) for row in withheld})) > 1:
         raise InvalidInputError(
             f"{quote(memory_id)} is withheld in each of these pairs of scope and source: {quote(places)}. "
             "Name the scope or the source to release it in."
         )
-    for in_source, in_scope, digest in held:
+    for in_source, in_scope, digest in withheld:
         text = {"source": in_source, "scope": in_scope, "digest": digest, "memory_id": memory_id}
         learning.apply(session, append(session, "release", rater=rater, **text))
 
@@ -95,20 +95,20 @@ def find(session: Session, outcome_id: str) -> Event:
 
 def receipt(session: Session, outcome: Event) -> Receipt:
     votes = learning.votes_of(session, outcome.seq)
-    held = session.all("SELECT DISTINCT memory_id FROM fb_holds WHERE seq = ?", [outcome.seq])
+    withheld = session.all("SELECT DISTINCT memory_id FROM fb_holds WHERE seq = ?", [outcome.seq])
     return Receipt(
         id=outcome.id,
         verdict=outcome.verdict,
         value=outcome.value,
         recall_ids=tuple(dict.fromkeys(vote.recall_id for vote in votes)),
         memory_ids=tuple(dict.fromkeys(vote.memory_id for vote in votes if vote.memory_id)),
-        withheld=tuple(sorted(memory_id for (memory_id,) in held)),
+        withheld=tuple(sorted(memory_id for (memory_id,) in withheld)),
         retracted=_is_retracted(session, outcome),
         forwarding=outbox.statuses(session, outcome),
     )
 
 
-def vote_keys(session: Session, report: Report, targets: Sequence[RecallRecord]) -> list[VoteKey]:
+def vote_keys(session: Session, report: OutcomeRequest, targets: Sequence[RecallRecord]) -> list[VoteKey]:
     """Which recalls and memories a report is about, sorted."""
     named = report.memory_ids
     if not named:
@@ -125,7 +125,7 @@ def vote_keys(session: Session, report: Report, targets: Sequence[RecallRecord])
 
 
 def _showing(
-    memory_id: str, targets: Sequence[RecallRecord], gone: dict[str, set[str]], report: Report
+    memory_id: str, targets: Sequence[RecallRecord], gone: dict[str, set[str]], report: OutcomeRequest
 ) -> Sequence[RecallRecord]:
     if report.verdict == "missing":
         found = [each for each in targets if any(member.id == memory_id for member in each.pool)] or targets
@@ -142,7 +142,7 @@ def _showing(
     raise UnknownTargetError(f"Memory {quote(memory_id)} has been deleted, so there is nothing to rate.")
 
 
-def _same_outcome(session: Session, report: Report, keys: Sequence[VoteKey]) -> Event | None:
+def _same_outcome(session: Session, report: OutcomeRequest, keys: Sequence[VoteKey]) -> Event | None:
     recall_id, memory_id, _ = keys[0]
     seq = first(
         session,

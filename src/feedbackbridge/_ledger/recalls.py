@@ -42,7 +42,7 @@ def to_row(recall: RecallRecord) -> Row:
     return (
         *(recall.id, recall.at, recall.source, recall.scope, recall.turn_id, recall.arm, recall.query),
         *(recall.seen_seq, recall.ranking, recall.account, recall.route and _to_json(recall.route)),
-        *(_to_json(recall.context), recall.sketch, _pack(recall), recall.trace),
+        *(_to_json(recall.context), recall.fingerprint, _pack(recall), recall.trace),
     )
 
 
@@ -50,6 +50,7 @@ def from_row(row: Row) -> RecallRecord:
     fields: dict[str, Any] = dict(zip(_NAMES, row, strict=True))
     fields.update(
         _unpack(fields["pool"], fields["scope"]),
+        fingerprint=fields.pop("sketch"),
         route=fields["route"] and json.loads(fields["route"]),
         context=json.loads(fields["context"]),
     )
@@ -67,7 +68,7 @@ def _pack(recall: RecallRecord) -> bytes:
         blank,
         recall.order,
         recall.shown,
-        list(recall.held.items()),
+        list(recall.withheld.items()),
     ]
     digests = bytes.fromhex("".join(["0" * 16 if m.digest[:1] == ANY_TEXT else m.digest for m in pool]))
     if len(digests) != 8 * len(pool):
@@ -78,7 +79,7 @@ def _pack(recall: RecallRecord) -> bytes:
 
 def _unpack(packed: bytes, scope: str) -> dict[str, Any]:
     head, _, tail = packed.partition(b"\n")
-    ids, others, invalidated, blank, order, shown, held = json.loads(head)
+    ids, others, invalidated, blank, order, shown, withheld = json.loads(head)
     owners, digests = dict(others), tail[: 8 * len(ids)].hex(" ", 8).split()
     for n in blank:
         digests[n] = f"{ANY_TEXT}{ids[n]}"
@@ -87,7 +88,7 @@ def _unpack(packed: bytes, scope: str) -> dict[str, Any]:
         Member(memory_id, owners.get(n, scope), digest, None if score != score else score, n in invalidated)
         for n, (memory_id, digest, score) in enumerate(zip(ids, digests, scores, strict=True))
     ]
-    return {"pool": pool, "order": order, "shown": shown, "held": dict(held)}
+    return {"pool": pool, "order": order, "shown": shown, "withheld": dict(withheld)}
 
 
 def is_erased(name: str) -> bool:

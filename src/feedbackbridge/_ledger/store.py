@@ -11,7 +11,7 @@ from functools import lru_cache
 from json import dumps
 from typing import Any
 
-from .._model.records import Member, RecallRecord, Report, Snapshot, new_id
+from .._model.records import Member, OutcomeRequest, RecallRecord, Snapshot, new_id
 from .._model.values import Receipt
 from .._ranking.text import memoised
 from .._runtime.telemetry import log
@@ -101,7 +101,7 @@ class Ledger:
     def snapshot(self, source: str, pool: Sequence[Member], *, with_counts: bool) -> Snapshot:
         with self.database.read(urgent=True) as session:
             key, found = evidence.keyed_snapshot(session, source, pool, with_counts=with_counts)
-        if found.blend is None:
+        if found.model is None:
             self._rated.discard(source)
         if bytes.fromhex(key) != self._key:
             self._key = bytes.fromhex(key)
@@ -149,7 +149,7 @@ class Ledger:
 
     # Outcomes
 
-    def store_outcome(self, report: Report, forwarding: outbox.Options) -> Receipt:
+    def store_outcome(self, report: OutcomeRequest, forwarding: outbox.Options) -> Receipt:
         with self.write() as session:
             return outcomes.receipt(session, outcomes.store(session, report, forwarding))
 

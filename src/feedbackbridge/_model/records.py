@@ -44,12 +44,12 @@ class RecallRecord:
     order: Sequence[int]
     """Indices into `pool`, best first, without the withheld."""
     shown: Sequence[int]
-    held: Mapping[int, int]
+    withheld: Mapping[int, int]
     """For an index into `pool`, the seq of the event that withheld or demoted it."""
     seen_seq: int
     """The newest event that the ranking could have read."""
     ranking: str
-    sketch: bytes
+    fingerprint: bytes
     trace: bytes
     """`sketch` and `trace` mean something only to the version named in `ranking`."""
     account: str
@@ -72,7 +72,7 @@ class RecallRecord:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Report:
+class OutcomeRequest:
     """An outcome as the caller gave it, checked but not yet matched with recalls."""
 
     target: str
@@ -133,11 +133,11 @@ class Event(NamedTuple):
 class Snapshot(NamedTuple):
     """All that one ranking reads. The sequences run parallel to the pool."""
 
-    blend: bytes | None
+    model: bytes | None
     """None until the source has an outcome."""
     seq: int
     evidence: Sequence[bytes]
-    held: Mapping[int, int]
+    withheld: Mapping[int, int]
     times_shown: Sequence[int]
 
     @classmethod

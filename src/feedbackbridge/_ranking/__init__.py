@@ -1,30 +1,30 @@
 """Ranking: pure functions and values, with no I/O, clock or vendor. docs/ranking.md has the formula."""
 
+from .evidence import BUCKET_SIZES, Evidence, evidence_from, window_of, window_with
+from .fingerprint import ALIKE, fingerprint_of, strict_similarity
 from .learning import learn
-from .marks import LANE_SIZES, Mark, marks, window_of, window_with
 from .meaning import PROBES, Meaning, Space
 from .policies import LearnedBlend, OneValence, Policy
 from .ranker import influences, rank
-from .sketch import ALIKE, likeness, sketch_of
 from .trace import read_trace
 
 __all__ = [
     "ALIKE",
-    "LANE_SIZES",
+    "BUCKET_SIZES",
     "PROBES",
+    "Evidence",
     "LearnedBlend",
-    "Mark",
     "Meaning",
     "OneValence",
     "Policy",
     "Space",
+    "evidence_from",
+    "fingerprint_of",
     "influences",
     "learn",
-    "likeness",
-    "marks",
     "rank",
     "read_trace",
-    "sketch_of",
+    "strict_similarity",
     "window_of",
     "window_with",
 ]

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._model.records import Member
-from .marks import DOUBTED, GOOD, LANE_SIZES, MARK, NAMED, text_tag
+from .evidence import BUCKET_SIZES, DOUBTED, GOOD, MARK, NAMED, text_tag
+from .fingerprint import ALIKE, Resemblance
 from .meaning import Array
-from .sketch import ALIKE, Resemblance
 
 _UNRELATED = 0.1
 # A mark gives way by this much to each newer one about the same query.
@@ -21,16 +21,17 @@ _AT_ONCE = 2.0
 _LEAST_CLOSENESS = 0.4
 
 _FLAGS = np.array(
-    [[lane & flag > 0 for lane in range(len(LANE_SIZES))] for flag in (GOOD, NAMED, DOUBTED)], np.float32
+    [[bucket & flag > 0 for bucket in range(len(BUCKET_SIZES))] for flag in (GOOD, NAMED, DOUBTED)],
+    np.float32,
 )
 
 
 class History:
     """All the marks of a pool as flat arrays, each memory's oldest first. Flags are 0.0 or 1.0."""
 
-    def __init__(self, sketch: bytes, pool: Sequence[Member], windows: Sequence[bytes]) -> None:
+    def __init__(self, fingerprint: bytes, pool: Sequence[Member], windows: Sequence[bytes]) -> None:
         past = np.frombuffer(b"".join(windows), MARK)
-        self.entries, self.queries = past["entry"], Resemblance(sketch, past["sketch"])
+        self.entries, self.queries = past["entry"], Resemblance(fingerprint, past["fingerprint"])
         self._size, self._rated = len(pool), [index for index, window in enumerate(windows) if window]
         spans, start = [], 0
         for index in self._rated:
@@ -41,14 +42,14 @@ class History:
         self.owner, tags, self._last = columns[:3].repeat(columns[4], axis=1)
         self._starts = columns[3]
 
-        self.good, self.named, self.doubted = _FLAGS.take(self.entries["lane"], axis=1)
+        self.good, self.named, self.doubted = _FLAGS.take(self.entries["bucket"], axis=1)
         self.weight = self._column("weight")
         tag = self.entries["text"].astype(tags.dtype)
         self.weight[(tag != tags) & (tag != 0)] = 0
         self._any_doubted = bool(np.maximum.reduce(self.doubted))
         if self._any_doubted:
             # Where a trusted rater has named a memory for a like query, no number of others can gainsay it.
-            ruling = self.weight * self.named * (1 - self.doubted) * (self.queries.likeness >= ALIKE)
+            ruling = self.weight * self.named * (1 - self.doubted) * (self.queries.strict_similarity >= ALIKE)
             in_favour, against = self._totals(ruling * self.good, ruling * (1 - self.good))
             opposed = np.where(self.good > 0, against[self.owner], in_favour[self.owner])
             self.weight[self.doubted * opposed > 0] = 0
@@ -87,7 +88,7 @@ class History:
 
     def closeness(self) -> Array:
         """How much each mark counts at once: from a like query, enough to move its memory a place."""
-        beyond = self.queries.likeness - ALIKE
+        beyond = self.queries.strict_similarity - ALIKE
         ramp = _LEAST_CLOSENESS + beyond * ((1 - _LEAST_CLOSENESS) / (1 - ALIKE))
         ramp[beyond < 0] = 0
         return self._fading(ramp * self.weight)

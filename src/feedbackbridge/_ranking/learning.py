@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._model.records import RecallRecord, Vote
-from .blend import FLIPPED, NOTHING, SIZE, Blend, chances, flip_rate
-from .marks import value_of
+from .evidence import value_of
 from .meaning import Array
+from .model import FLIPPED, NOTHING, SIZE, Model, chances, flip_rate
 from .trace import Trace, eligible
 
 
@@ -25,23 +25,23 @@ def learn(state: bytes, recalls: Sequence[RecallRecord], votes: Sequence[Vote]) 
     if not weight or falsity or not lessons:
         return state
 
-    blend = before = Blend.from_bytes(state)
+    model = before = Model.from_bytes(state)
     as_thumb = not vote.memory_id or vote.verdict == "helpful"
     prediction, agreement, share = 0.0, 0.0, 1 / len(lessons)
     for recall, group in lessons:
         shown, features = list(recall.shown), Trace.from_bytes(recall.trace).features
-        chance = chances(blend.weights, features, eligible(recall)) + 1e-12
+        chance = chances(model.weights, features, eligible(recall)) + 1e-12
         # The guard must not be shown a prediction that has already learned from this outcome.
-        foreseen = chance if blend is before else chances(before.weights, features, eligible(recall))
+        foreseen = chance if model is before else chances(before.weights, features, eligible(recall))
         prediction += share * float(foreseen[shown].sum())
-        blend = _observe_group(blend, features, chance, shown if as_thumb else group, good, share * weight)
+        model = _observe_group(model, features, chance, shown if as_thumb else group, good, share * weight)
         if vote.memory_id and vote.verdict != "missing" and len(shown) > 1:
             chosen = np.array([index in group for index in shown])
             agreement += share * (0.5 if good else -0.5) * float(foreseen[shown] @ (chosen - chosen.mean()))
             if good:
-                blend = _observe_choice(blend, features[shown], chance[shown], chosen, share * weight)
+                model = _observe_choice(model, features[shown], chance[shown], chosen, share * weight)
     guard, of_thumb = before.guard.with_thumb(prediction, good, weight) if as_thumb else (before.guard, 0.0)
-    return blend.settled(guard.with_agreement(of_thumb + agreement, weight)).to_bytes()
+    return model.settled(guard.with_agreement(of_thumb + agreement, weight)).to_bytes()
 
 
 def _rated(recall: RecallRecord, votes: Sequence[Vote]) -> list[int]:
@@ -53,24 +53,24 @@ def _rated(recall: RecallRecord, votes: Sequence[Vote]) -> list[int]:
 
 
 def _observe_group(
-    blend: Blend, features: Array, chance: Array, group: list[int], good: bool, weight: float
-) -> Blend:
+    model: Model, features: Array, chance: Array, group: list[int], good: bool, weight: float
+) -> Model:
     """The rater says whether the one that helps is in the group."""
-    flipped, inside = flip_rate(blend.weights), float(chance[group].sum())
+    flipped, inside = flip_rate(model.weights), float(chance[group].sum())
     gradient = np.zeros(SIZE)
     gradient[:NOTHING] = chance[group] @ features[group] - inside * (chance @ features)
     gradient[NOTHING] = -inside * (1 - chance.sum())
     gradient[FLIPPED] = (1 - 2 * inside) * flipped
     expected = flipped + (1 - 2 * flipped) * inside
-    return blend.observing((1 - 2 * flipped) * gradient, good - expected, expected * (1 - expected) / weight)
+    return model.observing((1 - 2 * flipped) * gradient, good - expected, expected * (1 - expected) / weight)
 
 
-def _observe_choice(blend: Blend, features: Array, chance: Array, chosen: Array, weight: float) -> Blend:
+def _observe_choice(model: Model, features: Array, chance: Array, chosen: Array, weight: float) -> Model:
     """The rater says which of those shown it was."""
-    start, among = blend.weights, np.maximum(chance / chance.sum(), 1e-4)
+    start, among = model.weights, np.maximum(chance / chance.sum(), 1e-4)
     gradients = np.zeros((len(among), SIZE))
     gradients[:, :NOTHING] = among[:, None] * (features - among @ features)
     for gradient, expected, seen in zip(gradients, among, chosen / chosen.sum(), strict=True):
-        error = seen - expected - gradient @ (blend.weights - start)
-        blend = blend.observing(gradient, error, expected / weight)
-    return blend
+        error = seen - expected - gradient @ (model.weights - start)
+        model = model.observing(gradient, error, expected / weight)
+    return model

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._model.records import Member
+from .evidence import DOUBTED, GOOD, NAMED
 from .history import History
-from .marks import DOUBTED, GOOD, NAMED
 from .trace import Move
 
 
@@ -29,13 +29,13 @@ def bounds(history: History) -> list[Bound]:
         return []
     relevant = relevant[history.weight[relevant] > 0]
     entries = history.entries
-    columns = (history.owner, entries["lane"], entries["seq"], entries["bound"])
+    columns = (history.owner, entries["bucket"], entries["seq"], entries["bound"])
     found: dict[int, tuple[bool, int, int, bool]] = {}
-    for index, lane, seq, position in zip(*(each[relevant].tolist() for each in columns), strict=True):
-        good, trusted, earlier = lane & GOOD > 0, not lane & DOUBTED, found.get(index)
+    for index, bucket, seq, position in zip(*(each[relevant].tolist() for each in columns), strict=True):
+        good, trusted, earlier = bucket & GOOD > 0, not bucket & DOUBTED, found.get(index)
         if earlier and earlier[0] and not trusted:
             continue
-        if lane & NAMED:
+        if bucket & NAMED:
             # A late vote on an old recall must not undo what a vote the same way has done.
             if earlier and earlier[3] == good:
                 position = min(position, earlier[2]) if good else max(position, earlier[2])

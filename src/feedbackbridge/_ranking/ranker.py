@@ -7,10 +7,10 @@ import numpy as np
 
 from .._model.records import Member, RecallRecord, Snapshot
 from . import placement
-from .blend import FEATURES, Blend
 from .features import ordered_scores, pool_features
 from .history import History
 from .meaning import Array
+from .model import FEATURES, Model
 from .policies import OneValence, Policy
 from .trace import BLEND_VERSION, VALENCE_VERSION, Trace
 
@@ -27,21 +27,21 @@ class Ranked(NamedTuple):
 def rank(
     policy: Policy,
     query: str,
-    sketch: bytes,
+    fingerprint: bytes,
     pool: Sequence[Member],
     texts: Sequence[str],
     snapshot: Snapshot,
 ) -> Ranked:
-    blend, size = Blend.from_bytes(snapshot.blend), len(pool)
-    history = History(sketch, pool, snapshot.evidence) if any(snapshot.evidence) else None
+    model, size = Model.from_bytes(snapshot.model), len(pool)
+    history = History(fingerprint, pool, snapshot.evidence) if any(snapshot.evidence) else None
     plain_valence = isinstance(policy, OneValence)
-    trace = Trace.blank(0.0 if plain_valence else blend.guard.confidence, blend.weights, size)
+    trace = Trace.blank(0.0 if plain_valence else model.guard.confidence, model.weights, size)
     # Kept under every policy, so that the blend goes on learning while another is in use.
     if pool:
         unrated = pool_features(query, pool, texts)
         trace.features.T[: len(unrated)] = unrated
         if history:
-            trace.features.T[len(unrated) :] = history.features(blend.weights[: len(FEATURES)].tolist())
+            trace.features.T[len(unrated) :] = history.features(model.weights[: len(FEATURES)].tolist())
 
     baseline, named, whole, popularity = trace.plain.T
     if isinstance(policy, OneValence):
@@ -52,7 +52,7 @@ def rank(
         baseline[:] = np.log1p(np.arange(size)) * -doubt
         if history:
             by_name, as_a_whole = history.at_once()
-            named[:], whole[:] = by_name * doubt, as_a_whole * (doubt * blend.guard.benefit_of_doubt)
+            named[:], whole[:] = by_name * doubt, as_a_whole * (doubt * model.guard.benefit_of_doubt)
     if policy.popularity:
         popularity[:] = policy.popularity * np.log1p(snapshot.times_shown)
     if invalidated := [index for index, member in enumerate(pool) if member.invalidated]:
@@ -61,7 +61,7 @@ def rank(
     totals = np.add.reduce(trace.plain, axis=1)
     if trace.confidence:
         totals += np.add.reduce(trace.learned_terms(invalidated), axis=1)
-    order = [index for index in range(size) if index not in snapshot.held]
+    order = [index for index in range(size) if index not in snapshot.withheld]
     order.sort(key=totals.tolist().__getitem__, reverse=True)  # stable, so ties keep the vendor's order
     for index, move in placement.place(order, pool, placement.bounds(history) if history else ()).items():
         trace.moves[index] = move
@@ -73,7 +73,7 @@ def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tupl
     if not window:
         return []
     history, confidence = (
-        History(recall.sketch, [member], [window]),
+        History(recall.fingerprint, [member], [window]),
         Trace.from_bytes(recall.trace).confidence,
     )
     if recall.ranking == VALENCE_VERSION:

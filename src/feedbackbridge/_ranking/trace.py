@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from .._model.records import RecallRecord
-from .blend import FEATURES, SIZE, VENDOR_FEATURES
 from .meaning import Array
+from .model import FEATURES, SIZE, VENDOR_FEATURES
 
 BLEND_VERSION = "blend/1"
 VALENCE_VERSION = "one-valence/1"
@@ -104,6 +104,6 @@ def read_trace(recall: RecallRecord) -> Reading:
 def eligible(recall: RecallRecord) -> Array:
     """A withheld memory was never in the running."""
     mask = np.ones(len(recall.pool), bool)
-    mask[list(recall.held)] = False
+    mask[list(recall.withheld)] = False
     mask[list(recall.shown)] = True
     return mask

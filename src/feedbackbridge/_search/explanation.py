@@ -95,8 +95,8 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
     for index in [*recall.order, *(n for n in range(len(recall.pool)) if n not in places)]:
         member, why = recall.pool[index], trace.notes.get(index)
         past = _past_outcomes(session, recall, index)
-        if index in recall.held:
-            hold = outcomes.event_at(session, recall.held[index])
+        if index in recall.withheld:
+            hold = outcomes.event_at(session, recall.withheld[index])
             why = f"reported {hold.verdict if hold else 'wrong or stale'}"
             past = [_past(hold, None, True, None), *past] if hold else past
         candidates.append(
@@ -133,7 +133,7 @@ def _past_outcomes(session: Session, recall: RecallRecord, index: int) -> list[P
     """The most similar of the outcomes that the ranking read, as far as they still stand."""
     member = recall.pool[index]
     marks = evidence.newest_marks(session, recall.source, member, up_to=recall.seen_seq)
-    window = ranking.window_of((mark.entry, mark.sketch) for mark in marks)
+    window = ranking.window_of((mark.entry, mark.fingerprint) for mark in marks)
     past = []
     for position, named, similarity in ranking.influences(recall, member, window)[:_OUTCOMES_LISTED]:
         if event := outcomes.event_at(session, marks[position].seq):

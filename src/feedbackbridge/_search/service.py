@@ -49,7 +49,7 @@ def vendor_order(request: Rank) -> Served:
 
 
 @dataclass(kw_only=True)
-class Server:
+class SearchService:
     ledger: Ledger
     policy: ranking.Policy
     embedder: QueryEmbedder | None
@@ -102,8 +102,8 @@ class Server:
             recall = self._rank(source, request, scores, account, rated)
             if request.peek:
                 return Served(recall.id, list(recall.shown))
-            left = len(recall.pool) - len({*recall.held, *request.earlier})
-            if request.deeper and recall.held and left < request.offset + (request.k or 0):
+            left = len(recall.pool) - len({*recall.withheld, *request.earlier})
+            if request.deeper and recall.withheld and left < request.offset + (request.k or 0):
                 return None
             turn_ids = [each for turn in open_turns(self.ledger) for each in turn._ids]
             self.ledger.record(recall, [candidate.text for candidate in request.candidates], turn_ids)
@@ -125,8 +125,8 @@ class Server:
         else:
             snapshot = Snapshot.blank(len(pool))
         texts = [candidate.text for candidate in request.candidates]
-        sketch = ranking.sketch_of(request.query, pool, self._embed(request.query))
-        ranked = ranking.rank(self.policy, request.query, sketch, pool, texts, snapshot)
+        fingerprint = ranking.fingerprint_of(request.query, pool, self._embed(request.query))
+        ranked = ranking.rank(self.policy, request.query, fingerprint, pool, texts, snapshot)
 
         turn_id = turns[0].id if turns else None
         arm = "observed" if request.observe else self._arm(turn_id)
@@ -150,10 +150,10 @@ class Server:
             pool=pool,
             order=order,
             shown=cut(order, request),
-            held=snapshot.held,
+            withheld=snapshot.withheld,
             seen_seq=snapshot.seq,
             ranking=ranked.version,
-            sketch=sketch,
+            fingerprint=fingerprint,
             trace=ranked.trace,
             account=self.ledger.account_digest(account),
             route=vars(route) if route else None,
@@ -168,7 +168,7 @@ class Server:
     def _again(self, recall: RecallRecord, texts: Sequence[str]) -> Recall:
         pool = recall.pool
         snapshot = self.ledger.snapshot(recall.source, pool, with_counts=self.counts_retrievals)
-        ranked = ranking.rank(self.policy, recall.query or "", recall.sketch, pool, texts, snapshot)
+        ranked = ranking.rank(self.policy, recall.query or "", recall.fingerprint, pool, texts, snapshot)
         arm: Arm = "observed" if recall.arm == "observed" else "shadow" if self.shadow else "ranked"
         items = [
             Candidate(
@@ -182,7 +182,7 @@ class Server:
         if arm in ("observed", "shadow"):
             return list(range(len(snapshot.evidence)))
         order = ranked if arm == "ranked" else sorted(ranked)
-        return order + sorted(snapshot.held) if self.demote else order
+        return order + sorted(snapshot.withheld) if self.demote else order
 
     def _member(self, candidate: Candidate, scope: str, score: float | None) -> Member:
         digest = self.ledger.text_digest(candidate.text, candidate.id)

@@ -91,7 +91,7 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
         )
     else:
         yield Check("ratings", "warning", "No recall is recorded. Does your application use this ledger?")
-    if bridge._server.shadow:
+    if bridge._service.shadow:
         yield Check("mode", "warning", "Shadow mode is on, so callers get the vendor's results untouched.")
 
     queued, troubled = waiting.total("queued"), waiting.total("failed") + waiting.total("unknown")
@@ -176,7 +176,7 @@ def _client_checks(client: Any, query: str | None, scope: str | None, like: Brid
 
 
 def _scratch_bridge(folder: Path, like: Bridge | None) -> Bridge:
-    policy = like._server.policy if like else None
+    policy = like._service.policy if like else None
     return Bridge(folder / "trial.db", policy=policy, strict=True, forward=False)
 
 

@@ -43,7 +43,7 @@ class _Miss(NamedTuple):
     scope: str
     query: str | None
     ranking: str
-    sketch: bytes
+    fingerprint: bytes
 
 
 @dataclass
@@ -86,16 +86,20 @@ def gaps(
     placed: dict[tuple[str, bytes], _Group] = {}
     with ledger_of(bridge).read(consistent=True) as session:
         for miss in _misses(session, scope, source):
-            if (group := placed.get((miss.ranking, miss.sketch))) is None:
-                sketches, led = leaders.setdefault(miss.ranking, ([], []))
-                if sketches and (alike := ranking.likeness(miss.sketch, sketches)).max() >= ranking.ALIKE:
+            if (group := placed.get((miss.ranking, miss.fingerprint))) is None:
+                fingerprints, led = leaders.setdefault(miss.ranking, ([], []))
+                if (
+                    fingerprints
+                    and (alike := ranking.strict_similarity(miss.fingerprint, fingerprints)).max()
+                    >= ranking.ALIKE
+                ):
                     group = led[int(alike.argmax())]
                 else:
                     group = _Group(miss)
                     groups.append(group)
-                    sketches.append(miss.sketch)
+                    fingerprints.append(miss.fingerprint)
                     led.append(group)
-                placed[miss.ranking, miss.sketch] = group
+                placed[miss.ranking, miss.fingerprint] = group
             group.add(miss)
     groups.sort(key=lambda group: -len(group.outcomes))
     return [group.gap() for group in groups[:most]]

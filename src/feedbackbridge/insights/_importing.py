@@ -11,7 +11,7 @@ from typing import IO, Any, Literal, NamedTuple
 
 from .._ledger import outcomes, recalls
 from .._ledger.database import Session, first
-from .._model.records import Report
+from .._model.records import OutcomeRequest
 from .._model.validation import check_id, check_memory_ids, quote
 from ..bridge import Bridge
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
@@ -34,7 +34,7 @@ class Imported:
 
 class _Row(NamedTuple):
     line: int
-    report: Report
+    report: OutcomeRequest
     id_cell: str | None
     """Memory ids that can be told apart only by looking at the recall."""
 

@@ -148,7 +148,7 @@ def _recall(recall: RecallRecord) -> dict[str, Any]:
         if member.invalidated:
             candidate["invalidated"] = True
         candidates.append(candidate)
-    for index, seq in recall.held.items():
+    for index, seq in recall.withheld.items():
         candidates[index]["held_by"] = seq
     return {
         "type": "recall",
@@ -156,7 +156,7 @@ def _recall(recall: RecallRecord) -> dict[str, Any]:
         "order": list(recall.order),
         "shown": list(recall.shown),
         "candidates": candidates,
-        "sketch": b64encode(recall.sketch).decode(),
+        "sketch": b64encode(recall.fingerprint).decode(),
         "trace": b64encode(recall.trace).decode(),
     }
 

@@ -185,8 +185,10 @@ class _Writer:
         recall = RecallRecord(
             **fields,
             pool=pool,
-            held={index: int(each["held_by"]) for index, each in enumerate(candidates) if "held_by" in each},
-            sketch=b64decode(record["sketch"], validate=True),
+            withheld={
+                index: int(each["held_by"]) for index, each in enumerate(candidates) if "held_by" in each
+            },
+            fingerprint=b64decode(record["sketch"], validate=True),
             trace=b64decode(record["trace"], validate=True),
         )
         self._batches["fb_recalls", recalls.COLUMNS].append(recalls.to_row(recall))

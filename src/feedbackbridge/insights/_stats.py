@@ -222,7 +222,7 @@ def _activity(session: Session, selection: Selection) -> Activity:
         for recall in map(recalls.from_row, rows):
             start = recall.order.index(recall.shown[0]) if recall.shown else 0
             changed += list(recall.shown) != list(range(start, start + len(recall.shown)))
-            with_withheld += bool(recall.held)
+            with_withheld += bool(recall.withheld)
         seen, before = seen + len(rows), [recall.id]
     return Activity(recalls=seen, changed=changed, with_withheld=with_withheld)
 

@@ -15,7 +15,7 @@ _BUCKETS = 512
 _LEADERS = 8
 _HASHES = 4096
 
-SKETCH = np.dtype(
+FINGERPRINT = np.dtype(
     [
         ("scores", "<u2"),  # a hash of the vendor's first scores, or 0
         ("key", "<u4"),  # equal for repeats of one query
@@ -46,7 +46,7 @@ class _Weighting:
 _BROAD, _NARROW = _Weighting(0.5), _Weighting(1)
 
 
-def sketch_of(query: str, pool: Sequence[Member], meaning: Meaning | None) -> bytes:
+def fingerprint_of(query: str, pool: Sequence[Member], meaning: Meaning | None) -> bytes:
     words = text.content_words(text.plain(query).split())
     runs = {*text.runs(words, 3), *text.runs(words, 4)}
     sums: dict[int, int] = {}
@@ -74,8 +74,8 @@ def sketch_of(query: str, pool: Sequence[Member], meaning: Meaning | None) -> by
 class Resemblance:
     """How one query compares with many past ones."""
 
-    def __init__(self, sketch: bytes, past: Array) -> None:
-        self._scores, key, space, *leaders, filled, signs, bits = _PACKING.unpack(sketch)
+    def __init__(self, fingerprint: bytes, past: Array) -> None:
+        self._scores, key, space, *leaders, filled, signs, bits = _PACKING.unpack(fingerprint)
         self._past = past
         self.repeat: Array = past["key"] == key
 
@@ -103,17 +103,17 @@ class Resemblance:
         self.similarity[self.repeat] = 1
 
     @cached_property
-    def likeness(self) -> Array:
+    def strict_similarity(self) -> Array:
         """Cautious, for acting at once: both the words and the vendor's results must agree."""
         narrow, scores = self._shared_leaders(_NARROW), self._past["scores"]
-        likeness: Array = np.maximum(self._words * (0.25 + 0.75 * narrow * narrow), 0)
+        strict_similarity: Array = np.maximum(self._words * (0.25 + 0.75 * narrow * narrow), 0)
         if self._scores:
             # Nearly the same first results reveal a paraphrase that shares only a word. Not so if the
             # scores are the same too: that retriever does not look at the query.
             telling = (scores != self._scores) & (scores != 0) & (self._words > 0.15)
-            likeness = np.maximum(likeness, telling * (narrow - 0.5))
-        likeness[self.repeat] = 1
-        return likeness
+            strict_similarity = np.maximum(strict_similarity, telling * (narrow - 0.5))
+        strict_similarity[self.repeat] = 1
+        return strict_similarity
 
     def _shared_leaders(self, by_place: _Weighting) -> Array:
         shared = _SUM(by_place.weights.take(self._places) * by_place.weights[:_LEADERS, None])
@@ -121,8 +121,8 @@ class Resemblance:
         return cosines
 
 
-def likeness(sketch: bytes, others: Sequence[bytes]) -> Array:
-    return Resemblance(sketch, np.frombuffer(b"".join(others), SKETCH)).likeness
+def strict_similarity(fingerprint: bytes, others: Sequence[bytes]) -> Array:
+    return Resemblance(fingerprint, np.frombuffer(b"".join(others), FINGERPRINT)).strict_similarity
 
 
 def _column(bits: bytes) -> Array:

@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from .._model.records import Member, RecallRecord, Vote
-from .blend import chances, flip_rate
-from .sketch import SKETCH
+from .fingerprint import FINGERPRINT
+from .model import chances, flip_rate
 from .trace import Trace, eligible
 
 # A mark's lane is a sum of these. Each lane keeps its own newest marks, so a flood of one kind, such as
 # an end user's thumbs, cannot push out another, such as an operator's verdicts.
 GOOD, NAMED, DOUBTED = 1, 2, 4
-LANE_SIZES = (32, 32, 16, 32, 32, 32, 8, 16)
+BUCKET_SIZES = (32, 32, 16, 32, 32, 32, 8, 16)
 
 _AT_ONCE_WHOLE = 0.375
 _PASSED_OVER = 0.5
@@ -27,7 +27,7 @@ ENTRY = np.dtype(
         ("seq", "<u4"),
         ("text", "<u4"),  # which text of the memory this is about; 0 for any
         ("bound", "<u2"),  # the position that a named memory must reach on a repeat of the query
-        ("lane", "u1"),
+        ("bucket", "u1"),
         ("echoed", "?"),  # the vendor's own ranking reads this vote too
         ("weight", "<f2"),  # the verdict's size times the rater's trust
         ("at_once", "<f2"),  # its signed share of the term that needs no learning
@@ -36,19 +36,19 @@ ENTRY = np.dtype(
         ("surprise", "<f2"),  # that, less the probability before the vote
     ]
 )
-MARK = np.dtype([("entry", ENTRY), ("sketch", SKETCH)])
+MARK = np.dtype([("entry", ENTRY), ("fingerprint", FINGERPRINT)])
 
 
-class Mark(NamedTuple):
+class Evidence(NamedTuple):
     member: Member
-    lane: int
+    bucket: int
     seq: int
     entry: bytes
 
 
 class _Reading(NamedTuple):
     vote: Vote
-    lane: int
+    bucket: int
     at_once: float
     share: float
     credit: float
@@ -64,7 +64,9 @@ def value_of(vote: Vote) -> float:
     return 1.0 if vote.verdict == "missing" and vote.memory_id else vote.value
 
 
-def marks(recall: RecallRecord, votes: Sequence[Vote], echoed: Container[tuple[int, str]]) -> list[Mark]:
+def evidence_from(
+    recall: RecallRecord, votes: Sequence[Vote], echoed: Container[tuple[int, str]]
+) -> list[Evidence]:
     """One rater's live votes on one recall give at most one mark for each memory."""
     trace = Trace.from_bytes(recall.trace)
     before = chances(trace.weights, trace.features, eligible(recall)).tolist()
@@ -85,11 +87,11 @@ def marks(recall: RecallRecord, votes: Sequence[Vote], echoed: Container[tuple[i
         readings[vote.memory_id] = _Reading(vote, NAMED + GOOD * good, 1 if good else -1, 1, good)
 
     bounds, found = _bounds(recall, named), []
-    for memory_id, (vote, lane, at_once, share, credit) in readings.items():
+    for memory_id, (vote, bucket, at_once, share, credit) in readings.items():
         # That a memory is false says nothing of its relevance, should it be released.
         if not vote.withholds:
-            member, lane = recall.member(memory_id), lane + DOUBTED * (vote.trust < 1)
-            place = (vote.seq % 2**32, text_tag(member), bounds.get(memory_id, 0), lane)
+            member, bucket = recall.member(memory_id), bucket + DOUBTED * (vote.trust < 1)
+            place = (vote.seq % 2**32, text_tag(member), bounds.get(memory_id, 0), bucket)
             sizes = (
                 abs(value_of(vote)) * vote.trust,
                 at_once,
@@ -98,7 +100,7 @@ def marks(recall: RecallRecord, votes: Sequence[Vote], echoed: Container[tuple[i
                 credit - chance.get(memory_id, 0),
             )
             entry = np.array((*place, (vote.seq, vote.memory_id) in echoed, *sizes), ENTRY)
-            found.append(Mark(member, lane, vote.seq, entry.tobytes()))
+            found.append(Evidence(member, bucket, vote.seq, entry.tobytes()))
     return found
 
 
@@ -138,15 +140,15 @@ def _bounds(recall: RecallRecord, named: Sequence[Vote]) -> dict[str, int]:
 
 def window_of(marks: Iterable[tuple[bytes, bytes]]) -> bytes:
     """From entries and their recalls' sketches, oldest first."""
-    return b"".join(entry + sketch for entry, sketch in marks)
+    return b"".join(entry + fingerprint for entry, fingerprint in marks)
 
 
-def window_with(window: bytes, entry: bytes, sketch: bytes) -> bytes:
+def window_with(window: bytes, entry: bytes, fingerprint: bytes) -> bytes:
     """Appends a mark. The oldest in its lane gives way if the lane is full."""
-    window += entry + sketch
-    lanes = np.frombuffer(window, MARK)["entry"]["lane"]
-    in_lane = np.flatnonzero(lanes == lanes[-1])
-    if len(in_lane) <= LANE_SIZES[lanes[-1]]:
+    window += entry + fingerprint
+    buckets = np.frombuffer(window, MARK)["entry"]["bucket"]
+    in_bucket = np.flatnonzero(buckets == buckets[-1])
+    if len(in_bucket) <= BUCKET_SIZES[buckets[-1]]:
         return window
-    start = int(in_lane[0]) * MARK.itemsize
+    start = int(in_bucket[0]) * MARK.itemsize
     return window[:start] + window[start + MARK.itemsize :]

@@ -103,7 +103,7 @@ class Guard(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Blend:
+class Model:
     weights: Array
     covariance: Array
     guard: Guard

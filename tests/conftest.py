@@ -1,9 +1,8 @@
 import os
+import sys
 import tempfile
 
 import pytest
-
-from feedbackbridge import Bridge
 
 # Set before any vendor's SDK is imported, and inherited by the processes that tests start.
 _scratch = tempfile.TemporaryDirectory(prefix="feedbackbridge-tests-")
@@ -18,7 +17,13 @@ os.environ.update(
     LANGSMITH_TRACING="false",
     HF_HUB_DISABLE_TELEMETRY="1",
     TOKENIZERS_PARALLELISM="false",
+    # Tests run side by side, so a pool of threads in each would only make them wait for each other.
+    OMP_NUM_THREADS="1",
+    OPENBLAS_NUM_THREADS="1",
 )
+# Many containers turn bytecode files off. Every process that a test starts would then compile each SDK again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.fixture
@@ -29,6 +34,8 @@ def ledger_path(tmp_path):
 @pytest.fixture
 def bridge(ledger_path):
     """Strict, so that a bug cannot hide behind failing open."""
+    from feedbackbridge import Bridge  # NumPy must load after its number of threads is set
+
     with Bridge(ledger_path, strict=True) as opened:
         yield opened
 

@@ -54,7 +54,7 @@ class TextOnly(VendorOrder):
     def scores(self, vendor, query, hits):
         pool = [Member("", "", "", score if self.scored else None, False) for _, score in hits]
         features = pool_features(query, pool, [vendor.scope.memories[memory] for memory, _ in hits])
-        return [each.prior for each in FEATURES[: len(features)]] @ features
+        return sum(each.prior * features[each.name] for each in FEATURES if each.name in features)
 
 
 class PublishedRule(VendorOrder):

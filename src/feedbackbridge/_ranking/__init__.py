@@ -1,12 +1,12 @@
 """Ranking: pure functions and values, with no I/O, clock or vendor. docs/ranking.md has the formula."""
 
-from .evidence import BUCKET_SIZES, Evidence, evidence_from, window_of, window_with
+from .codec import window_of
+from .evidence import BUCKET_SIZES, Evidence, evidence_from, window_with
 from .fingerprint import ALIKE, fingerprint_of, strict_similarity
 from .learning import learn
 from .meaning import PROBES, Meaning, Space
 from .policies import LearnedBlend, OneValence, Policy
-from .ranker import influences, rank
-from .trace import read_trace
+from .ranker import influences, rank, read_trace
 
 __all__ = [
     "ALIKE",

@@ -1,42 +1,26 @@
-"""What votes say about each memory, and the bounded window of such marks that a memory keeps.
+"""What votes say about each memory, and the bounded window of that evidence which a memory keeps.
 
-A mark depends only on its votes and on what its recall stored, never on the state of the day. That is
+Evidence depends only on its votes and on what its recall stored, never on the state of the day. That is
 why a retraction and a rebuild give back exactly the same evidence.
 """
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from .._model.records import Member, RecallRecord, Vote
-from .fingerprint import FINGERPRINT
+from .codec import ENTRY, EVIDENCE, read_trace
 from .model import chances, flip_rate
-from .trace import Trace, eligible
+from .trace import eligible
 
-# A mark's lane is a sum of these. Each lane keeps its own newest marks, so a flood of one kind, such as
+# A bucket is a sum of these. Each keeps its own newest evidence, so a flood of one kind, such as
 # an end user's thumbs, cannot push out another, such as an operator's verdicts.
-GOOD, NAMED, DOUBTED = 1, 2, 4
+GOOD, NAMED, LOW_TRUST = 1, 2, 4
 BUCKET_SIZES = (32, 32, 16, 32, 32, 32, 8, 16)
 
-_AT_ONCE_WHOLE = 0.375
-_PASSED_OVER = 0.5
-
-ENTRY = np.dtype(
-    [
-        ("seq", "<u4"),
-        ("text", "<u4"),  # which text of the memory this is about; 0 for any
-        ("bound", "<u2"),  # the position that a named memory must reach on a repeat of the query
-        ("bucket", "u1"),
-        ("echoed", "?"),  # the vendor's own ranking reads this vote too
-        ("weight", "<f2"),  # the verdict's size times the rater's trust
-        ("at_once", "<f2"),  # its signed share of the term that needs no learning
-        ("share", "<f2"),  # its share of the success or the failure
-        ("credit", "<f2"),  # the probability, given the vote, that this memory helped
-        ("surprise", "<f2"),  # that, less the probability before the vote
-    ]
-)
-MARK = np.dtype([("entry", ENTRY), ("fingerprint", FINGERPRINT)])
+_AT_ONCE_WHOLE = 0.375  # one thumb on several memories moves none, and a second one does
+_PASSED_OVER = 0.5  # a rater who names one memory may not have looked at the others
 
 
 class Evidence(NamedTuple):
@@ -67,8 +51,8 @@ def value_of(vote: Vote) -> float:
 def evidence_from(
     recall: RecallRecord, votes: Sequence[Vote], echoed: Container[tuple[int, str]]
 ) -> list[Evidence]:
-    """One rater's live votes on one recall give at most one mark for each memory."""
-    trace = Trace.from_bytes(recall.trace)
+    """Turns one rater's live votes on one recall into at most one piece of evidence for each memory."""
+    trace = read_trace(recall.trace)
     before = chances(trace.weights, trace.features, eligible(recall)).tolist()
     chance = {member.id: each for member, each in zip(recall.pool, before, strict=True)}
     counted = sorted((vote for vote in votes if value_of(vote) and vote.trust), key=lambda vote: vote.seq)
@@ -90,7 +74,7 @@ def evidence_from(
     for memory_id, (vote, bucket, at_once, share, credit) in readings.items():
         # That a memory is false says nothing of its relevance, should it be released.
         if not vote.withholds:
-            member, bucket = recall.member(memory_id), bucket + DOUBTED * (vote.trust < 1)
+            member, bucket = recall.member(memory_id), bucket + LOW_TRUST * (vote.trust < 1)
             place = (vote.seq % 2**32, text_tag(member), bounds.get(memory_id, 0), bucket)
             sizes = (
                 abs(value_of(vote)) * vote.trust,
@@ -138,17 +122,12 @@ def _bounds(recall: RecallRecord, named: Sequence[Vote]) -> dict[str, int]:
     return bounds
 
 
-def window_of(marks: Iterable[tuple[bytes, bytes]]) -> bytes:
-    """From entries and their recalls' sketches, oldest first."""
-    return b"".join(entry + fingerprint for entry, fingerprint in marks)
-
-
 def window_with(window: bytes, entry: bytes, fingerprint: bytes) -> bytes:
-    """Appends a mark. The oldest in its lane gives way if the lane is full."""
+    """Appends a piece of evidence. The oldest in its bucket gives way if that is full."""
     window += entry + fingerprint
-    buckets = np.frombuffer(window, MARK)["entry"]["bucket"]
+    buckets = np.frombuffer(window, EVIDENCE)["entry"]["bucket"]
     in_bucket = np.flatnonzero(buckets == buckets[-1])
     if len(in_bucket) <= BUCKET_SIZES[buckets[-1]]:
         return window
-    start = int(in_bucket[0]) * MARK.itemsize
-    return window[:start] + window[start + MARK.itemsize :]
+    start = int(in_bucket[0]) * EVIDENCE.itemsize
+    return window[:start] + window[start + EVIDENCE.itemsize :]

@@ -1,7 +1,4 @@
-"""What can be said of each candidate without any outcome. Each feature is centred on the pool.
-
-Mostly in plain Python: for a few dozen values, each NumPy call costs more than it saves.
-"""
+"""What can be said of each candidate without any outcome."""
 
 import math
 from collections.abc import Sequence
@@ -15,29 +12,32 @@ from .._model.records import Member
 from . import text
 from .meaning import Array
 
-_MOST_STEMS = 24
-_MOST_RUNS = 96
-_STEM = 4
+_MOST_STEMS, _MOST_RUNS = 24, 96  # a longer query is sampled, which bounds the time
+_STEM = 4  # letters; enough to tell words apart, and few enough to pass over endings
+# These bring each feature's spread near 1, and the bound keeps one odd candidate from upsetting the model.
+_MARGIN_SCALE, _MARGIN_BY_POSITION, _WORDS_SCALE, _LETTERS_SCALE, _LENGTH_SCALE = 5, 0.6, 1.5, 3, 2
+_BOUND = 5
 
 
-def pool_features(query: str, pool: Sequence[Member], texts: Sequence[str]) -> Array:
-    """Rows in the order of `blend.FEATURES`, and a column for each candidate."""
+def pool_features(query: str, pool: Sequence[Member], texts: Sequence[str]) -> dict[str, Array]:
+    """Gives each feature's values by its name, centred on the pool."""
     position = _position(len(pool))
-    if (scores := ordered_scores(pool)) is None:
-        # About the spread that similarity scores have.
-        score, margin = position, [0.6 * each for each in position]
-    else:
-        score, margin = _standardised(scores), [5 * each for each in scores]
+    scores = ordered_scores(pool)
     words = text.plain(query).split()
     plains, subjects, lengths, questions = zip(*map(_described, texts), strict=True)
     stems = [f" {word} "[: _STEM + 1] for word in words]
-    shared_words = _overlap(stems, _MOST_STEMS, plains) / 1.5
-    shared_letters = _overlap(text.runs(words, 4), _MOST_RUNS, plains) / 3
-    same_subject = [subject in words for subject in subjects]
-    rows = np.array([position, score, margin, shared_words, shared_letters, same_subject, lengths, questions])
-    rows -= np.add.reduce(rows, axis=1, keepdims=True) / len(pool)
-    bounded: Array = np.maximum(np.minimum(rows, 5), -5)
-    return bounded
+    found = {
+        "vendor position": position,
+        "vendor score": _standardised(scores) if scores else position,
+        "vendor margin": _MARGIN_SCALE * np.array(scores) if scores else _MARGIN_BY_POSITION * position,
+        "shared words": _overlap(stems, _MOST_STEMS, plains) / _WORDS_SCALE,
+        "shared letters": _overlap(text.runs(words, _STEM), _MOST_RUNS, plains) / _LETTERS_SCALE,
+        "same subject": [subject in words for subject in subjects],
+        "length": lengths,
+        "is a question": questions,
+    }
+    rows = np.array(list(found.values()))
+    return dict(zip(found, (rows - rows.mean(axis=1, keepdims=True)).clip(-_BOUND, _BOUND), strict=True))
 
 
 def ordered_scores(pool: Sequence[Member]) -> list[float] | None:
@@ -54,7 +54,7 @@ def ordered_scores(pool: Sequence[Member]) -> list[float] | None:
 def _described(memory: str) -> tuple[str, str, float, bool]:
     plain = text.plain(memory)
     is_question = memory.rstrip().endswith(("?", "？", "؟"))
-    return plain, plain.lstrip().partition(" ")[0], 2 * math.log1p(len(memory)), is_question
+    return plain, plain.lstrip().partition(" ")[0], _LENGTH_SCALE * math.log1p(len(memory)), is_question
 
 
 def _overlap(pieces: list[str], most: int, plains: Sequence[str]) -> Array:
@@ -64,19 +64,18 @@ def _overlap(pieces: list[str], most: int, plains: Sequence[str]) -> Array:
     found = [piece for piece in pieces if piece in together]
     holds = np.frombuffer(bytes(starmap(contains, product(plains, found))), np.uint8)
     table = holds.reshape(len(plains), len(found)).astype(float)
-    rarity = np.log((len(plains) + 1) / (np.add.reduce(table) + 0.5))
-    total = np.add.reduce(rarity) + (len(pieces) - len(found)) * math.log(2 * len(plains) + 2)
-    overlap: Array = np.add.reduce(table * rarity, axis=1) / math.sqrt(total + 1e-9)
+    rarity = np.log((len(plains) + 1) / (table.sum(axis=0) + 0.5))
+    total = rarity.sum() + (len(pieces) - len(found)) * math.log(2 * len(plains) + 2)
+    overlap: Array = (table * rarity).sum(axis=1) / math.sqrt(total + 1e-9)
     return overlap
 
 
 @lru_cache(maxsize=64)
-def _position(size: int) -> list[float]:
-    return _standardised([-math.log1p(place) for place in range(size)])
+def _position(size: int) -> Array:
+    return _standardised(-np.log1p(np.arange(size)))
 
 
-def _standardised(values: list[float]) -> list[float]:
-    mean = sum(values) / len(values)
-    centred = [each - mean for each in values]
-    deviation = math.hypot(*centred) / math.sqrt(len(values)) + 1e-12
-    return [each / deviation for each in centred]
+def _standardised(values: Sequence[float] | Array) -> Array:
+    centred = np.array(values) - sum(values) / len(values)
+    standardised: Array = centred / (math.sqrt(centred @ centred / len(values)) + 1e-12)
+    return standardised

@@ -1,104 +1,96 @@
-"""What a pool's past outcomes say about the present query.
-
-This runs on every search, just after the vendor has emptied the processor's caches, and there the number
-of NumPy calls and casts counts for more than their size. Hence one float type, and sums taken together.
-"""
+"""What a pool's past outcomes say about the present query."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from .._model.records import Member
-from .evidence import BUCKET_SIZES, DOUBTED, GOOD, MARK, NAMED, text_tag
-from .fingerprint import ALIKE, Resemblance
+from .codec import read_windows
+from .evidence import BUCKET_SIZES, GOOD, LOW_TRUST, NAMED, text_tag
+from .fingerprint import ALIKE, Comparison, beyond
 from .meaning import Array
 
-_UNRELATED = 0.1
-# A mark gives way by this much to each newer one about the same query.
-_SUPERSEDED = 0.15
-_AT_ONCE = 2.0
-_LEAST_CLOSENESS = 0.4
+_UNRELATED = 0.1  # the broad similarity that two queries have by chance
+_SUPERSEDED = 0.15  # evidence gives way by this much to each newer piece about the same query
+_AT_ONCE, _LEAST_AT_ONCE = 2.0, 0.4  # their product outweighs the gap between the first two places
+_NO_CLOSE_QUERY = 0.05  # bounds how far the evidence of distant queries is scaled up
+# The amounts of evidence at which a feature turns from linear to logarithmic; fitted to the benchmarks.
+_SUCCESS_UNIT, _FAILURE_UNIT, _ALL_FAILURES_UNIT, _SURPRISE_UNIT = 0.1, 0.2, 3, 0.3
 
 _FLAGS = np.array(
-    [[bucket & flag > 0 for bucket in range(len(BUCKET_SIZES))] for flag in (GOOD, NAMED, DOUBTED)],
+    [[bucket & flag > 0 for bucket in range(len(BUCKET_SIZES))] for flag in (GOOD, NAMED, LOW_TRUST)],
     np.float32,
 )
 
 
 class History:
-    """All the marks of a pool as flat arrays, each memory's oldest first. Flags are 0.0 or 1.0."""
+    """All the evidence of a pool as flat arrays, each memory's oldest first. Flags are 0.0 or 1.0."""
 
     def __init__(self, fingerprint: bytes, pool: Sequence[Member], windows: Sequence[bytes]) -> None:
-        past = np.frombuffer(b"".join(windows), MARK)
-        self.entries, self.queries = past["entry"], Resemblance(fingerprint, past["fingerprint"])
-        self._size, self._rated = len(pool), [index for index, window in enumerate(windows) if window]
-        spans, start = [], 0
-        for index in self._rated:
-            count = len(windows[index]) // MARK.itemsize
-            spans.append((index, text_tag(pool[index]), start + count - 1, start, count))
-            start += count
-        columns = np.array(spans).T
-        self.owner, tags, self._last = columns[:3].repeat(columns[4], axis=1)
-        self._starts = columns[3]
+        past, counts = read_windows(windows)
+        self.entries, self.queries = past["entry"], Comparison(fingerprint, past["fingerprint"])
+        self._size, self.owner = len(pool), np.arange(len(pool)).repeat(counts)
+        self._last = np.cumsum(counts)[self.owner] - 1
+        tags = np.array([text_tag(member) for member in pool])[self.owner]
 
-        self.good, self.named, self.doubted = _FLAGS.take(self.entries["bucket"], axis=1)
+        self.good, self.named, self.low_trust = _FLAGS.take(self.entries["bucket"], axis=1)
         self.weight = self._column("weight")
-        tag = self.entries["text"].astype(tags.dtype)
+        tag = self.entries["text"]
         self.weight[(tag != tags) & (tag != 0)] = 0
-        self._any_doubted = bool(np.maximum.reduce(self.doubted))
-        if self._any_doubted:
+        self._any_low_trust = self.low_trust.any()
+        if self._any_low_trust:
             # Where a trusted rater has named a memory for a like query, no number of others can gainsay it.
-            ruling = self.weight * self.named * (1 - self.doubted) * (self.queries.strict_similarity >= ALIKE)
-            in_favour, against = self._totals(ruling * self.good, ruling * (1 - self.good))
+            ruling = (
+                self.weight * self.named * (1 - self.low_trust) * (self.queries.strict_similarity >= ALIKE)
+            )
+            in_favour, against = self._total(ruling * self.good), self._total(ruling * (1 - self.good))
             opposed = np.where(self.good > 0, against[self.owner], in_favour[self.owner])
-            self.weight[self.doubted * opposed > 0] = 0
+            self.weight[self.low_trust * opposed > 0] = 0
 
-    def features(self, weights: Sequence[float]) -> Array:
-        """Rows in the order of `blend.FEATURES`. `weights` are theirs."""
-        share, credit = self._column("share"), self._column("credit")
-        success = share * self.good
-        failure = share - success
-        similar, unechoed = self.relevance(), self.weight * (1 - self._column("echoed"))
-        # A vote that the vendor counts too is left out of a term that would push the same way again.
-        for_successes, for_credit = (unechoed if each > 0 else self.weight for each in weights[-3:-1])
-        similar_successes = similar * success
-        totals = self._totals(
-            similar_successes,
-            similar * credit,
-            similar_successes,
-            similar * failure,
-            similar * self._column("surprise"),
-            for_successes * success,
-            for_credit * credit,
-            unechoed * failure,
-        )
-        surprise = totals[4] / (totals[0] + totals[3] + 0.3)
-        features: Array = np.log1p(totals * [[1 / 0.1], [1 / 0.1], [0], [1 / 0.2], [0], [1], [1], [1 / 3]])
-        features[2, self._rated] = np.sqrt(np.maximum.reduceat(similar_successes, self._starts))
-        features[4] = surprise
-        return features
+    def features(self, weights: Mapping[str, float]) -> dict[str, Array]:
+        """Gives each feature's values by its name. `weights` are the model's."""
+        share, credit, similar = self._column("share"), self._column("credit"), self.weight_in_model()
+        success, failure = share * self.good, share * (1 - self.good)
+        successes, failures = self._total(similar * success), self._total(similar * failure)
+        closest = np.zeros(self._size)
+        np.maximum.at(closest, self.owner, (similar * success).astype(float))
+        surprise = self._total(similar * self._column("surprise"))
+        unechoed = self.weight * (1 - self._column("echoed"))
 
-    def relevance(self) -> Array:
-        """How much each mark counts in the learned blend."""
-        ramp = np.maximum(self.queries.similarity - _UNRELATED, 0) / (1 - _UNRELATED)
+        def overall(name: str, values: Array) -> Array:
+            # A vote that the vendor counts too is left out of a term that would push the same way again.
+            return self._total(values * (unechoed if weights[name] > 0 else self.weight))
+
+        return {
+            "similar successes": np.log1p(successes / _SUCCESS_UNIT),
+            "similar credit": np.log1p(self._total(similar * credit) / _SUCCESS_UNIT),
+            "closest success": np.sqrt(closest),
+            "similar failures": np.log1p(failures / _FAILURE_UNIT),
+            "similar surprise": surprise / (successes + failures + _SURPRISE_UNIT),
+            "all successes": np.log1p(overall("all successes", success)),
+            "all credit": np.log1p(overall("all credit", credit)),
+            "all failures": np.log1p(self._total(unechoed * failure) / _ALL_FAILURES_UNIT),
+        }
+
+    def weight_in_model(self) -> Array:
+        """Says how much each piece of evidence counts in the model's features."""
+        ramp = np.maximum(beyond(self.queries.broad_similarity, _UNRELATED), 0)
         kernel = ramp * ramp * ramp * self.weight
         # Where no past query is close, the closest ones count for more.
-        return self._fading(kernel) / math.sqrt(np.maximum.reduce(kernel) + 0.05)
+        return self._fading(kernel) / math.sqrt(kernel.max() + _NO_CLOSE_QUERY)
 
-    def closeness(self) -> Array:
-        """How much each mark counts at once: from a like query, enough to move its memory a place."""
-        beyond = self.queries.strict_similarity - ALIKE
-        ramp = _LEAST_CLOSENESS + beyond * ((1 - _LEAST_CLOSENESS) / (1 - ALIKE))
-        ramp[beyond < 0] = 0
-        return self._fading(ramp * self.weight)
+    def weight_at_once(self) -> Array:
+        """Says how much each piece counts at once: from a like query, enough to move its memory a place."""
+        ramp = beyond(self.queries.strict_similarity, ALIKE)
+        return self._fading((ramp >= 0) * (_LEAST_AT_ONCE + (1 - _LEAST_AT_ONCE) * ramp) * self.weight)
 
     def at_once(self) -> Array:
-        """The terms that need no learning: a row from named outcomes, and one from whole recalls."""
-        return self._by_kind(_AT_ONCE * self.closeness() * self._column("at_once"))
+        """Gives the terms that need no learning: a row from named outcomes, and one from whole recalls."""
+        return self._by_kind(_AT_ONCE * self.weight_at_once() * self._column("at_once"))
 
     def valence(self, step: float) -> Array:
-        """The delta rule over all of a memory's marks, split like `at_once`."""
+        """The delta rule over all of a memory's evidence, split like `at_once`."""
         size = self.weight * (1 - self._column("echoed")) * np.abs(self._column("at_once"))
         rate = np.minimum(step * size, 0.999)
         return self._by_kind((2 * self.good - 1) * rate * np.exp(self._newer(np.log1p(-rate))))
@@ -108,24 +100,21 @@ class History:
 
     def _by_kind(self, values: Array) -> Array:
         named = values * self.named
-        return self._totals(named, values - named)
+        return np.array([self._total(named), self._total(values - named)])
 
     def _fading(self, counts: Array) -> Array:
         newer = self._newer(counts)
-        if self._any_doubted:
-            # An end user's marks must not wear down an operator's.
-            newer = np.where(self.doubted, newer, self._newer(counts * (1 - self.doubted)))
+        if self._any_low_trust:
+            # An end user's evidence must not wear down an operator's.
+            newer = np.where(self.low_trust, newer, self._newer(counts * (1 - self.low_trust)))
         faded: Array = counts * np.exp(-_SUPERSEDED * newer)
         return faded
 
     def _newer(self, values: Array) -> Array:
-        """For each mark, the sum over its memory's newer marks."""
+        """Sums, for each piece of evidence, over its memory's newer ones."""
         running = values.astype(float).cumsum()
         newer: Array = (running.take(self._last) - running).astype(np.float32)
         return newer
 
-    def _totals(self, *rows: Array) -> Array:
-        """Each row summed by candidate."""
-        totals = np.zeros((len(rows), self._size))
-        totals[:, self._rated] = np.add.reduceat(np.array(rows), self._starts, axis=1)
-        return totals
+    def _total(self, values: Array) -> Array:
+        return np.bincount(self.owner, values, self._size)

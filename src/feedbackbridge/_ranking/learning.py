@@ -1,18 +1,19 @@
-"""Updates the blend from one outcome."""
+"""Updates the model from one outcome."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from .._model.records import RecallRecord, Vote
+from .codec import read_model, read_trace, write_model
 from .evidence import value_of
 from .meaning import Array
 from .model import FLIPPED, NOTHING, SIZE, Model, chances, flip_rate
-from .trace import Trace, eligible
+from .trace import eligible
 
 
 def learn(state: bytes, recalls: Sequence[RecallRecord], votes: Sequence[Vote]) -> bytes:
-    """`votes` are those of one outcome on one source's `recalls`, so they share a verdict and a rater.
+    """Trains the model on the `votes` of one outcome, on the `recalls` of one source.
 
     A verdict on a turn is one observation, however many recalls it covers. Counted once for each, a few
     junk thumbs would pass the guard's test.
@@ -25,11 +26,11 @@ def learn(state: bytes, recalls: Sequence[RecallRecord], votes: Sequence[Vote]) 
     if not weight or falsity or not lessons:
         return state
 
-    model = before = Model.from_bytes(state)
+    model = before = read_model(state)
     as_thumb = not vote.memory_id or vote.verdict == "helpful"
     prediction, agreement, share = 0.0, 0.0, 1 / len(lessons)
     for recall, group in lessons:
-        shown, features = list(recall.shown), Trace.from_bytes(recall.trace).features
+        shown, features = list(recall.shown), read_trace(recall.trace).features
         chance = chances(model.weights, features, eligible(recall)) + 1e-12
         # The guard must not be shown a prediction that has already learned from this outcome.
         foreseen = chance if model is before else chances(before.weights, features, eligible(recall))
@@ -41,7 +42,7 @@ def learn(state: bytes, recalls: Sequence[RecallRecord], votes: Sequence[Vote]) 
             if good:
                 model = _observe_choice(model, features[shown], chance[shown], chosen, share * weight)
     guard, of_thumb = before.guard.with_thumb(prediction, good, weight) if as_thumb else (before.guard, 0.0)
-    return model.settled(guard.with_agreement(of_thumb + agreement, weight)).to_bytes()
+    return write_model(model.settled(guard.with_agreement(of_thumb + agreement, weight)))
 
 
 def _rated(recall: RecallRecord, votes: Sequence[Vote]) -> list[int]:

@@ -12,6 +12,7 @@ BITS = 256
 _TAG_BITS = 32
 # Hosted models are not quite deterministic, so a few bits of a tag may flip.
 _TAG_TOLERANCE = 3
+_CROWDED, _CONSTANT = 0.4, 0.99  # mean cosines of the probes: a narrow cone, and one vector for every text
 
 PROBES = (
     "The train leaves at noon.",
@@ -40,7 +41,7 @@ class Space:
         mean = _unit(probes).mean(axis=0)
         self._tag = int.from_bytes(np.packbits(self._planes[:_TAG_BITS] @ mean > 0).tobytes()) | 1
         # Some models put all texts in one narrow cone. Unrelated probes show its axis, which is removed.
-        crowded = 0.4 < mean @ mean < 0.99
+        crowded = _CROWDED < mean @ mean < _CONSTANT
         self._centre = mean if crowded else np.zeros_like(mean)
 
     def meaning(self, vector: Array) -> Meaning | None:

@@ -1,4 +1,4 @@
-"""The blend: weights that all of a source's scopes share, and the guard that decides whether to use them.
+"""The model: weights that all of a source's scopes share, and the guard that decides whether to use them.
 
 The model says that one candidate, or none, is the one that helps, with odds of exp(features @ weights).
 A rater reports that truthfully, or the opposite with a probability that is learned too.
@@ -15,8 +15,7 @@ from .meaning import Array
 class Feature(NamedTuple):
     name: str
     prior: float
-    doubt: float
-    """The prior's standard deviation."""
+    prior_std: float
     sign: int = 0
     """The sign that the weight must keep, if any."""
 
@@ -40,22 +39,27 @@ FEATURES = (
     Feature("all credit", -0.7, 0.5),
     Feature("all failures", -0.5, 0.4, -1),
 )
-VENDOR_FEATURES = 3
-_PARAMETERS = (*FEATURES, Feature("nothing helps", 1.0, 1.5), Feature("flipped votes", -2.5, 1.0))
+FROM_VENDOR = np.array([each.name.startswith("vendor") for each in FEATURES])
+PARAMETERS = (*FEATURES, Feature("nothing helps", 1.0, 1.5), Feature("flipped votes", -2.5, 1.0))
 NOTHING, FLIPPED = len(FEATURES), len(FEATURES) + 1
-SIZE = len(_PARAMETERS)
+SIZE = len(PARAMETERS)
 
-_PRIOR = np.array([each.prior for each in _PARAMETERS])
-_PRIOR_COVARIANCE = np.diag([each.doubt**2 for each in _PARAMETERS])
-_LOWEST = np.array([0.25 * each.prior if each.sign > 0 else -10 for each in _PARAMETERS])
-_HIGHEST = np.array([0.25 * each.prior if each.sign < 0 else 10 for each in _PARAMETERS])
-# Each outcome gives back this share of the prior's doubt, so that the weights never stop adapting.
+PRIOR = np.array([each.prior for each in PARAMETERS])
+PRIOR_COVARIANCE = np.diag([each.prior_std**2 for each in PARAMETERS])
+# A signed weight keeps this share of its prior, so that good evidence always counts for something.
+_LEAST_SHARE, _LIMIT = 0.25, 10
+_LOWEST = np.array([_LEAST_SHARE * each.prior if each.sign > 0 else -_LIMIT for each in PARAMETERS])
+_HIGHEST = np.array([_LEAST_SHARE * each.prior if each.sign < 0 else _LIMIT for each in PARAMETERS])
+# Each outcome gives back this share of the prior's variance, so that the weights never stop adapting.
 _FORGETTING = 5e-4
 
-_LEAST_OUTCOMES = 25
-_OPENS_AT, _OPEN_AT = 2.0, 3.0
-_GUARD_MEMORY = 0.9995
-_CLOSING_RATE = 0.01
+_LEAST_OUTCOMES = 25  # with fewer, a z-score is not to be believed
+_OPENS_AT, _OPEN_AT = 2.0, 3.0  # z-scores that chance reaches one time in 40, and one in 700
+_GUARD_MEMORY = 0.9995  # about the last 2,000 outcomes
+_CLOSING_RATE = 0.01  # slow, so that a run of bad luck does not shut the guard
+_SHUT_BELOW = 0.02  # the confidence would otherwise only tend to zero
+_MEAN_RATE = 0.01  # the running means follow about the last 100 thumbs
+_THUMBS_ON_CREDIT, _THUMBS_TO_FADE = 12, 25  # of the rarer kind; honest ones open the guard by then
 
 
 class Guard(NamedTuple):
@@ -71,15 +75,15 @@ class Guard(NamedTuple):
     mean_outcome: float = 0.0
 
     @property
-    def benefit_of_doubt(self) -> float:
-        """For unproven thumbs. It runs out as good and bad ones pile up without opening the guard."""
-        return min(1.0, max(0.0, 1 - (min(self.good, self.bad) - 12) / 25))
+    def thumb_weight(self) -> float:
+        """Says how much an unproven thumb counts. It runs out as good and bad ones pile up unproven."""
+        return min(1.0, max(0.0, 1 - (min(self.good, self.bad) - _THUMBS_ON_CREDIT) / _THUMBS_TO_FADE))
 
     def with_thumb(self, prediction: float, good: bool, weight: float) -> tuple[Self, float]:
         """Also gives the thumb's agreement, which averages zero if thumbs carry no information."""
         seen = self.good + self.bad
         expected, got = prediction - self.mean_prediction, good - self.mean_outcome
-        rate = max(0.01, weight / (seen + weight))
+        rate = max(_MEAN_RATE, weight / (seen + weight))
         updated = self._replace(
             good=self.good + weight * good,
             bad=self.bad + weight * (not good),
@@ -95,7 +99,7 @@ class Guard(NamedTuple):
         earned = min(1.0, max(0.0, (z - _OPENS_AT) / (_OPEN_AT - _OPENS_AT)))
         confidence = max(earned, self.confidence + _CLOSING_RATE * (earned - self.confidence))
         return self._replace(
-            confidence=confidence if confidence > 0.02 else 0.0,
+            confidence=confidence if confidence > _SHUT_BELOW else 0.0,
             outcomes=self.outcomes + weight,
             agreement=total,
             variance=variance,
@@ -108,19 +112,8 @@ class Model:
     covariance: Array
     guard: Guard
 
-    @classmethod
-    def from_bytes(cls, state: bytes | None) -> Self:
-        if not state:
-            return cls(_PRIOR, _PRIOR_COVARIANCE, Guard())
-        numbers = np.frombuffer(state, "<f8")
-        guard = Guard(*numbers[SIZE + SIZE**2 :].tolist())
-        return cls(numbers[:SIZE], numbers[SIZE : SIZE + SIZE**2].reshape(SIZE, SIZE), guard)
-
-    def to_bytes(self) -> bytes:
-        return np.concatenate([self.weights, self.covariance.ravel(), self.guard], dtype="<f8").tobytes()
-
     def observing(self, gradient: Array, error: float, variance: float) -> Self:
-        """One step of an extended Kalman filter, which needs far fewer outcomes than gradient descent."""
+        """Takes a step of an extended Kalman filter, which needs fewer outcomes than gradient descent."""
         direction = self.covariance @ gradient
         total = variance + gradient @ direction
         return replace(
@@ -130,12 +123,12 @@ class Model:
         )
 
     def settled(self, guard: Guard) -> Self:
-        covariance = self.covariance + _FORGETTING * (_PRIOR_COVARIANCE - self.covariance)
+        covariance = self.covariance + _FORGETTING * (PRIOR_COVARIANCE - self.covariance)
         return replace(self, weights=self.weights.clip(_LOWEST, _HIGHEST), covariance=covariance, guard=guard)
 
 
 def chances(weights: Array, features: Array, eligible: Array) -> Array:
-    """The probability that each candidate is the one that helps. The remainder is that none does."""
+    """Gives the probability that each candidate is the one that helps. The rest is that none does."""
     logits = np.where(eligible, features @ weights[:NOTHING], -np.inf)
     top = logits.max(initial=weights[NOTHING])
     odds: Array = np.exp(logits - top)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._model.records import Member
-from .evidence import DOUBTED, GOOD, NAMED
+from .evidence import GOOD, LOW_TRUST, NAMED
 from .history import History
 from .trace import Move
 
@@ -32,7 +32,7 @@ def bounds(history: History) -> list[Bound]:
     columns = (history.owner, entries["bucket"], entries["seq"], entries["bound"])
     found: dict[int, tuple[bool, int, int, bool]] = {}
     for index, bucket, seq, position in zip(*(each[relevant].tolist() for each in columns), strict=True):
-        good, trusted, earlier = bucket & GOOD > 0, not bucket & DOUBTED, found.get(index)
+        good, trusted, earlier = bucket & GOOD > 0, not bucket & LOW_TRUST, found.get(index)
         if earlier and earlier[0] and not trusted:
             continue
         if bucket & NAMED:

@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from .._model.records import Member, RecallRecord, Snapshot
-from . import placement
+from . import codec, placement
 from .features import ordered_scores, pool_features
 from .history import History
 from .meaning import Array
-from .model import FEATURES, Model
+from .model import FEATURES
 from .policies import OneValence, Policy
-from .trace import BLEND_VERSION, VALENCE_VERSION, Trace
+from .trace import BLEND_VERSION, VALENCE_VERSION, Reading, Trace, reading_of
 
-_NEGLIGIBLE = 0.01
+_NEGLIGIBLE = 0.01  # evidence that counts for less is left out of an explanation
+_SCORE_STEP = 0.1  # how much a stand-in score falls with each position
 
 
 class Ranked(NamedTuple):
@@ -32,60 +33,68 @@ def rank(
     texts: Sequence[str],
     snapshot: Snapshot,
 ) -> Ranked:
-    model, size = Model.from_bytes(snapshot.model), len(pool)
+    model, size = codec.read_model(snapshot.model), len(pool)
     history = History(fingerprint, pool, snapshot.evidence) if any(snapshot.evidence) else None
     plain_valence = isinstance(policy, OneValence)
     trace = Trace.blank(0.0 if plain_valence else model.guard.confidence, model.weights, size)
-    # Kept under every policy, so that the blend goes on learning while another is in use.
+    # Kept under every policy, so that the model goes on learning while another is in use.
     if pool:
-        unrated = pool_features(query, pool, texts)
-        trace.features.T[: len(unrated)] = unrated
+        found = pool_features(query, pool, texts)
         if history:
-            trace.features.T[len(unrated) :] = history.features(model.weights[: len(FEATURES)].tolist())
+            found |= history.features({each.name: model.weights[n] for n, each in enumerate(FEATURES)})
+        for column, feature in enumerate(FEATURES):
+            trace.features[:, column] = found.get(feature.name, 0)
 
     baseline, named, whole, popularity = trace.plain.T
     if isinstance(policy, OneValence):
         baseline[:] = _positive_scores(pool)
         if history:
             named[:], whole[:] = policy.alpha * baseline * history.valence(policy.step)
-    elif doubt := 1 - trace.confidence:
-        baseline[:] = np.log1p(np.arange(size)) * -doubt
+    elif baseline_share := 1 - trace.confidence:
+        baseline[:] = np.log1p(np.arange(size)) * -baseline_share
         if history:
             by_name, as_a_whole = history.at_once()
-            named[:], whole[:] = by_name * doubt, as_a_whole * (doubt * model.guard.benefit_of_doubt)
+            named[:], whole[:] = (
+                by_name * baseline_share,
+                as_a_whole * (baseline_share * model.guard.thumb_weight),
+            )
     if policy.popularity:
         popularity[:] = policy.popularity * np.log1p(snapshot.times_shown)
     if invalidated := [index for index, member in enumerate(pool) if member.invalidated]:
         trace.plain[invalidated, 1:] = trace.plain[invalidated, 1:].clip(max=0)
 
-    totals = np.add.reduce(trace.plain, axis=1)
+    totals = trace.plain.sum(axis=1)
     if trace.confidence:
-        totals += np.add.reduce(trace.learned_terms(invalidated), axis=1)
+        totals += trace.learned_terms(invalidated).sum(axis=1)
     order = [index for index in range(size) if index not in snapshot.withheld]
     order.sort(key=totals.tolist().__getitem__, reverse=True)  # stable, so ties keep the vendor's order
     for index, move in placement.place(order, pool, placement.bounds(history) if history else ()).items():
         trace.moves[index] = move
-    return Ranked(order, VALENCE_VERSION if plain_valence else BLEND_VERSION, trace.to_bytes())
+    return Ranked(order, VALENCE_VERSION if plain_valence else BLEND_VERSION, codec.write_trace(trace))
+
+
+def read_trace(recall: RecallRecord) -> Reading:
+    return reading_of(recall, codec.read_trace(recall.trace))
 
 
 def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tuple[int, bool, float]]:
-    """The marks that bore on a recall, weightiest first: position in the window, named or not, similarity."""
+    """Lists the evidence behind a candidate, weightiest first: place in the window, named, similarity."""
     if not window:
         return []
     history, confidence = (
         History(recall.fingerprint, [member], [window]),
-        Trace.from_bytes(recall.trace).confidence,
+        codec.read_trace(recall.trace).confidence,
     )
     if recall.ranking == VALENCE_VERSION:
         weights = history.weight
     else:
-        at_once = history.closeness() * np.abs(history.entries["at_once"])
-        weights = (1 - confidence) * at_once + confidence * history.relevance()
+        at_once = history.weight_at_once() * np.abs(history.entries["at_once"])
+        weights = (1 - confidence) * at_once + confidence * history.weight_in_model()
     bearing = np.flatnonzero(
         (weights > _NEGLIGIBLE) | (history.queries.repeat & (history.named * history.weight > 0))
     )
     return [
-        (at, bool(history.named[at]), round(float(history.queries.similarity[at].clip(0, 1)), 3))
+        (at, bool(history.named[at]), round(float(history.queries.broad_similarity[at].clip(0, 1)), 3))
         for at in sorted(bearing.tolist(), key=lambda at: (-weights[at], -at))
     ]
 
@@ -95,4 +104,4 @@ def _positive_scores(pool: Sequence[Member]) -> Array:
     scores = ordered_scores(pool)
     if scores is not None and (pool[-1].score or 0) > 0 and scores[-1] > 0:
         return np.minimum.accumulate(scores)
-    return 1 / (1 + 0.1 * np.arange(len(pool)))
+    return 1 / (1 + _SCORE_STEP * np.arange(len(pool)))

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_LONGEST = 2000
+_LONGEST = 2000  # characters read of a text, which bounds the time
 # From here on, scripts pack about a syllable into each character, and most use no spaces.
 _DENSE = "\u2e80"
 _ASCII_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation + string.whitespace, " "))

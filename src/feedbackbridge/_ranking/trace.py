@@ -1,6 +1,5 @@
 """What a recall keeps of its ranking: enough to explain it, and to learn from a late outcome."""
 
-import struct
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, Self
@@ -9,7 +8,7 @@ import numpy as np
 
 from .._model.records import RecallRecord
 from .meaning import Array
-from .model import FEATURES, SIZE, VENDOR_FEATURES
+from .model import FEATURES, FROM_VENDOR
 
 BLEND_VERSION = "blend/1"
 VALENCE_VERSION = "one-valence/1"
@@ -18,9 +17,7 @@ PLAIN_TERMS: dict[str, tuple[str, ...]] = {
     BLEND_VERSION: ("vendor order", "named outcomes", "whole-recall outcomes", "popularity"),
     VALENCE_VERSION: ("vendor score", "named outcomes", "whole-recall outcomes", "popularity"),
 }
-_WIDTH = len(FEATURES) + len(PLAIN_TERMS[BLEND_VERSION]) + 1
-_HEAD = struct.Struct(f"<{SIZE + 1}f")
-_LARGEST = 6e4  # that 16 bits hold
+PLAIN_COLUMNS = len(PLAIN_TERMS[BLEND_VERSION])
 
 
 class Move(IntEnum):
@@ -43,39 +40,20 @@ _NOTES = {
 class Trace:
     confidence: float
     weights: Array
-    table: Array
-    """A row for each candidate: its features, its plain terms, and its Move."""
+    features: Array
+    plain: Array
+    moves: Array
+    """These three have a row for each candidate."""
 
     @classmethod
     def blank(cls, confidence: float, weights: Array, size: int) -> Self:
-        return cls(confidence, weights, np.zeros((size, _WIDTH)))
-
-    @classmethod
-    def from_bytes(cls, stored: bytes) -> Self:
-        *weights, confidence = _HEAD.unpack_from(stored)
-        table = np.frombuffer(stored[_HEAD.size :], "<f2").astype(float).reshape(-1, _WIDTH)
-        return cls(confidence, np.array(weights), table)
-
-    def to_bytes(self) -> bytes:
-        table = np.maximum(np.minimum(self.table, _LARGEST), -_LARGEST).astype("<f2")
-        return _HEAD.pack(*self.weights.tolist(), self.confidence) + table.tobytes()
-
-    @property
-    def features(self) -> Array:
-        return self.table[:, : len(FEATURES)]
-
-    @property
-    def plain(self) -> Array:
-        return self.table[:, len(FEATURES) : -1]
-
-    @property
-    def moves(self) -> Array:
-        return self.table[:, -1]
+        features, plain = np.zeros((size, len(FEATURES))), np.zeros((size, PLAIN_COLUMNS))
+        return cls(confidence, weights, features, plain, np.zeros(size))
 
     def learned_terms(self, invalidated: list[int]) -> Array:
         terms: Array = self.features * (self.confidence * self.weights[: len(FEATURES)])
         if invalidated:
-            terms[invalidated, VENDOR_FEATURES:] = terms[invalidated, VENDOR_FEATURES:].clip(max=0)
+            terms[invalidated] = terms[invalidated].clip(max=np.where(FROM_VENDOR, np.inf, 0))
         return terms
 
 
@@ -85,8 +63,7 @@ class Reading(NamedTuple):
     confidence: float
 
 
-def read_trace(recall: RecallRecord) -> Reading:
-    trace = Trace.from_bytes(recall.trace)
+def reading_of(recall: RecallRecord, trace: Trace) -> Reading:
     names, terms = PLAIN_TERMS[recall.ranking], trace.plain
     if trace.confidence:
         learned = trace.learned_terms(
@@ -102,7 +79,7 @@ def read_trace(recall: RecallRecord) -> Reading:
 
 
 def eligible(recall: RecallRecord) -> Array:
-    """A withheld memory was never in the running."""
+    """Says which candidates were in the running, which a withheld one never was."""
     mask = np.ones(len(recall.pool), bool)
     mask[list(recall.withheld)] = False
     mask[list(recall.shown)] = True

@@ -1,0 +1,148 @@
+"""The model's arithmetic, each of its features, and the bytes that ranking stores."""
+
+import numpy as np
+import pytest
+
+from feedbackbridge import Candidate
+from feedbackbridge._model.records import Member
+from feedbackbridge._ranking import codec, fingerprint_of, learning
+from feedbackbridge._ranking.model import FEATURES, NOTHING, PARAMETERS, PRIOR, Model, chances, flip_rate
+from tests.support.toy import QUERY, UNRELATED, ask
+
+COLUMN = {each.name: column for column, each in enumerate(FEATURES)}
+ALL = np.ones(6, bool)
+
+
+@pytest.fixture
+def observed(monkeypatch):
+    """The gradients that the filter is given."""
+    gradients = []
+    monkeypatch.setattr(Model, "observing", lambda self, gradient, *_: gradients.append(gradient) or self)
+    return gradients
+
+
+def numerical_gradient(function, weights):
+    steps = 1e-6 * np.eye(len(weights))
+    return np.array([(function(weights + step) - function(weights - step)) / 2e-6 for step in steps])
+
+
+def test_the_gradient_of_a_thumb_equals_its_finite_difference(observed):
+    features, group = np.random.default_rng(0).normal(size=(6, len(FEATURES))) / 2, [0, 2]
+
+    def thumb_up(weights):
+        return (
+            flip_rate(weights) + (1 - 2 * flip_rate(weights)) * chances(weights, features, ALL)[group].sum()
+        )
+
+    learning._observe_group(codec.read_model(None), features, chances(PRIOR, features, ALL), group, True, 1)
+    assert observed[0] == pytest.approx(numerical_gradient(thumb_up, PRIOR), abs=1e-6)
+
+
+def test_the_gradient_of_a_choice_equals_its_finite_difference(observed):
+    features = np.random.default_rng(1).normal(size=(6, len(FEATURES))) / 2
+
+    def among_shown(weights):
+        shown = chances(weights, features, ALL)[:3]
+        return shown / shown.sum()
+
+    chance, chosen = chances(PRIOR, features, ALL), np.array([False, True, False])
+    learning._observe_choice(codec.read_model(None), features[:3], chance[:3], chosen, 1)
+    assert np.array(observed) == pytest.approx(numerical_gradient(among_shown, PRIOR).T, abs=1e-6)
+
+
+def test_planted_weights_are_recovered():
+    draw, planted, model = np.random.default_rng(2), PRIOR.copy(), codec.read_model(None)
+    columns = [COLUMN["shared words"], COLUMN["length"], COLUMN["is a question"]]
+    planted[columns] = 1.5, 0.6, -0.8
+    for _ in range(2500):
+        features = np.zeros((6, len(FEATURES)))
+        features[:, columns] = draw.normal(size=(6, 3))
+        good = draw.random() < chances(planted, features, ALL)[:2].sum()
+        model = learning._observe_group(
+            model, features, chances(model.weights, features, ALL), [0, 1], good, 1
+        )
+    assert model.weights[columns] == pytest.approx(planted[columns], abs=0.25)
+
+
+def test_outcomes_move_the_weights_towards_what_helped(bridge):
+    found = [Candidate("a", "Is it a fact?"), Candidate("b", "It is a fact."), Candidate("c", "Is it so?")]
+    for n in range(40):
+        bridge.outcome(ask(bridge, "hm", found, scope=str(n)), "helpful", memory_ids=["b"])
+    terms = {each.id: each.terms for each in bridge.explain(ask(bridge, "hm", found, scope="new"))}
+    assert terms["b"]["is a question"] > 0.05 > -0.05 > terms["a"]["is a question"]  # its prior is 0
+
+
+def features_of(bridge, recall):
+    with bridge._ledger.read() as session:
+        [(trace,)] = session.all("SELECT trace FROM fb_recalls WHERE id = ?", [recall.id])
+    table = codec.read_trace(trace).features
+    return {name: table[:, column] for name, column in COLUMN.items()}
+
+
+TEXT_CASES = {
+    "shared words": ("Ben lives in Porto", "Ben works in Porto"),
+    "shared letters": ("Ben wants to relive it", "Ben wants to forget it"),
+    "same subject": ("Ana met Ben", "Ben met Ana"),
+    "length": ("Ben has a cat, a dog and a horse", "Ben has a cat"),
+    "is a question": ("Ben has a cat?", "Ben has a cat."),
+}
+
+
+@pytest.mark.parametrize("name", TEXT_CASES)
+def test_a_text_feature_tells_two_texts_apart(bridge, name):
+    more, less = TEXT_CASES[name]
+    values = features_of(bridge, ask(bridge, candidates=[Candidate("a", less), Candidate("b", more)]))[name]
+    assert values[1] > 0.02
+    assert values[0] == pytest.approx(-values[1], abs=0.05)
+
+
+def test_the_vendor_features_read_position_score_and_margin(bridge):
+    found = [Candidate(str(n), score=score) for n, score in enumerate([1.0, 0.9, 0.2])]
+    values = features_of(bridge, ask(bridge, candidates=found))
+    assert values["vendor position"] == pytest.approx([1.32, -0.21, -1.10], abs=0.03)
+    assert values["vendor score"] == pytest.approx([0.84, 0.56, -1.40], abs=0.03)
+    assert values["vendor margin"] == pytest.approx([1.5, 1.0, -2.5], abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "for_any_query"),
+    [
+        ("similar successes", True, False),
+        ("similar credit", True, False),
+        ("closest success", True, False),
+        ("similar surprise", True, False),
+        ("similar failures", False, False),
+        ("all successes", True, True),
+        ("all credit", True, True),
+        ("all failures", False, True),
+    ],
+)
+def test_an_outcome_feature_counts_its_verdict(bridge, name, verdict, for_any_query):
+    bridge.outcome(ask(bridge), verdict, memory_ids=["c"])
+    same, other = (features_of(bridge, ask(bridge, query))[name] for query in (QUERY, UNRELATED))
+    assert same[2] > 0.2
+    assert same[5] == 0
+    assert other[2] == (same[2] if for_any_query else pytest.approx(0, abs=same[2] / 3))
+
+
+def test_a_fingerprint_begins_as_it_did_in_the_first_release():
+    pool = [Member("m1", "", "", 0.9, False), Member("m2", "", "", 0.5, False)]
+    assert fingerprint_of(QUERY, pool, None)[:154].hex() == (
+        "0e0b207958e600000000300dc40c0000000000000000000000000000000001000000000000001004"
+        "00400050000000000000140000000000000001000001002000000000000000000000002000018000"
+        "00000000200000000000000000000100000000000000000000000050000000000000100000000000"
+        "00000000000100000000000000000000000000200000000000000000200000000000"
+    )
+
+
+def test_stored_weights_are_matched_by_name():
+    stored = codec.read_model(None)
+    stored.weights[:] = np.arange(len(PARAMETERS)) + 1
+    tag, unknown = ((codec.stored_hash(name) % 2**16).to_bytes(2, "little") for name in ("length", "gone"))
+    weights = codec.read_model(codec.write_model(stored).replace(tag, unknown, 1)).weights
+    assert weights[COLUMN["length"]] == PRIOR[COLUMN["length"]]
+    assert weights[NOTHING] == stored.weights[NOTHING]
+
+
+def test_no_two_parameters_share_a_stored_tag():
+    assert len({codec.stored_hash(each.name) % 2**16 for each in PARAMETERS}) == len(PARAMETERS)

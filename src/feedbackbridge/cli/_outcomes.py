@@ -6,8 +6,8 @@ import typer
 
 from .._model.values import Receipt
 from .._search.explanation import ExplainedCandidate
-from ..insights._sheets import number_or_word
 from ..insights._text import counted, shorten
+from ..insights._transfer.sheets import number_or_word
 from ._options import (
     ForwardOption,
     ForwardReasonsOption,

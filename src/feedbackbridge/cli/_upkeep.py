@@ -10,9 +10,9 @@ from .. import insights
 from .._ledger import Ledger
 from .._ledger.database import first
 from ..errors import InvalidInputError
-from ..insights._outbox import STATUSES
 from ..insights._text import counted
-from ..insights._training import FORMS
+from ..insights._transfer.training import FORMS
+from ..insights._views.outbox import STATUSES
 from ._options import (
     ForwardOption,
     ForwardReasonsOption,

@@ -12,11 +12,11 @@ from .. import insights
 from .._model.validation import quote
 from ..bridge import Bridge
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
-from ..insights._doctor import checkup, ledger_checks
-from ..insights._hooks import Decision, decide
-from ..insights._review import HEADINGS, telling_notes
-from ..insights._stats import CAVEAT
 from ..insights._text import counted, percent, shorten
+from ..insights._views.decisions import Decision, decide
+from ..insights._views.doctor import checkup, ledger_checks
+from ..insights._views.review import HEADINGS, telling_notes
+from ..insights._views.stats import CAVEAT
 from ._options import (
     JsonOption,
     LedgerOption,

@@ -1,15 +1,15 @@
 """See, prove and act on what a ledger learned. Each call takes a `Bridge`, and blocks while it reads."""
 
-from ._doctor import Check, Checkup, doctor
-from ._gaps import Gap, gaps
-from ._hooks import resolve
-from ._importing import Imported, import_file
-from ._log import export
-from ._outbox import Outbox, OutboxEntry, outbox, retry_outbox
-from ._report import report
-from ._review import Note, Review, ReviewItem, review
-from ._stats import Activity, ArmStats, Comparison, Stats, stats
-from ._training import export_training
+from ._report.page import report
+from ._transfer.importing import Imported, import_file
+from ._transfer.log import export
+from ._transfer.training import export_training
+from ._views.decisions import resolve
+from ._views.doctor import Check, Checkup, doctor
+from ._views.gaps import Gap, gaps
+from ._views.outbox import Outbox, OutboxEntry, outbox, retry_outbox
+from ._views.review import Note, Review, ReviewItem, review
+from ._views.stats import Activity, ArmStats, Comparison, Stats, stats
 
 __all__ = [
     "Activity",

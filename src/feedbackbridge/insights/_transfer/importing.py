@@ -9,16 +9,16 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import IO, Any, Literal, NamedTuple
 
-from .._ledger import outcomes, recalls
-from .._ledger.database import Session, first
-from .._model.records import OutcomeRequest
-from .._model.validation import check_id, check_memory_ids, quote
-from ..bridge import Bridge
-from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
-from . import _log, _sheets
-from ._files import Input, Line, at_line, reading
-from ._reading import Progress, ledger_of, no_progress
-from ._restore import restore
+from ..._ledger import outcomes, recalls
+from ..._ledger.database import Session, first
+from ..._model.records import OutcomeRequest
+from ..._model.validation import check_id, check_memory_ids, quote
+from ...bridge import Bridge
+from ...errors import FeedbackBridgeError, InvalidInputError, LedgerError
+from .._access import Progress, ledger_of, no_progress
+from .._files import Input, Line, at_line, reading
+from . import log, sheets
+from .restore import restore
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +65,7 @@ def import_file(
             if line[1].strip():
                 break
         lines = chain(head, lines)
-        if head and _log.is_header(head[-1][1]):
+        if head and log.is_header(head[-1][1]):
             with ledger.write() as session:
                 rows, total, new = restore(session, lines, progress, store_text=ledger._store_text)
                 done = Imported(kind="log", rows=rows, outcomes=total, new_outcomes=new)
@@ -99,17 +99,17 @@ def _spool(
     and one that has grown is picked up where it ended.
     """
     with bridge._ledger.read() as session:
-        marks = set() if again else set(_log.import_marks(session))
-        running = hashlib.blake2b(key=bytes.fromhex(_log.setting(session, "key")), digest_size=16)
+        marks = set() if again else set(log.import_marks(session))
+        running = hashlib.blake2b(key=bytes.fromhex(log.setting(session, "key")), digest_size=16)
     ignored: set[str] = set()
     rows = skipped = 0
-    for number, cells in _sheets.rows(lines, ignored):
+    for number, cells in sheets.rows(lines, ignored):
         try:
             row = _check(bridge, number, cells)
         except InvalidInputError as error:
             raise type(error)(at_line(number, error)) from None
         said = row.report
-        ids = sorted(map(str, _sheets.split_ids(row.id_cell, ())) if row.id_cell else said.memory_ids)
+        ids = sorted(map(str, sheets.split_ids(row.id_cell, ())) if row.id_cell else said.memory_ids)
         running.update(
             ascii(
                 (said.target, said.verdict, said.value, ids, said.rater, said.reason, said.correction)
@@ -124,7 +124,7 @@ def _spool(
     done = Imported(
         kind="outcomes", rows=rows, outcomes=rows, new_outcomes=0, ignored_columns=tuple(sorted(ignored))
     )
-    return done, skipped, _log.IMPORT_MARK + running.hexdigest()
+    return done, skipped, log.IMPORT_MARK + running.hexdigest()
 
 
 def _unspool(spool: IO[bytes], offset: int) -> Iterator[_Row]:
@@ -140,14 +140,14 @@ def _check(bridge: Bridge, line: int, cells: dict[str, Any]) -> _Row:
             raise InvalidInputError(
                 f"The row has no {needed}, only {quote(cells)}. Fill it in, or remove the row."
             )
-    ids = _sheets.identifier(cells.get("memory_ids"))
-    id_cell = str(ids) if _sheets.may_be_several(ids) else None
-    named = [_sheets.identifier(each) for each in ids] if isinstance(ids, list) else ids
-    rater = _sheets.identifier(cells.get("rater"))
-    trust = _sheets.number_or_word(cells.get("trust"))
+    ids = sheets.identifier(cells.get("memory_ids"))
+    id_cell = str(ids) if sheets.may_be_several(ids) else None
+    named = [sheets.identifier(each) for each in ids] if isinstance(ids, list) else ids
+    rater = sheets.identifier(cells.get("rater"))
+    trust = sheets.number_or_word(cells.get("trust"))
     report = bridge._report(
-        check_id("The target", _sheets.identifier(cells["target"])),
-        _sheets.number_or_word(cells["verdict"]),
+        check_id("The target", sheets.identifier(cells["target"])),
+        sheets.number_or_word(cells["verdict"]),
         None if id_cell else named,
         rater,
         trust,
@@ -158,7 +158,7 @@ def _check(bridge: Bridge, line: int, cells: dict[str, Any]) -> _Row:
 
 
 def _apply(bridge: Bridge, session: Session, rows: Iterator[_Row], mark: str, progress: Progress) -> int:
-    start = newest = int(_log.setting(session, "seq"))
+    start = newest = int(log.setting(session, "seq"))
     for line, report, id_cell in rows:
         try:
             if id_cell:
@@ -166,7 +166,7 @@ def _apply(bridge: Bridge, session: Session, rows: Iterator[_Row], mark: str, pr
                     member.id for each in recalls.resolve(session, report.target) for member in each.pool
                 }
                 report = replace(
-                    report, memory_ids=check_memory_ids(_sheets.split_ids(id_cell, known) or None)
+                    report, memory_ids=check_memory_ids(sheets.split_ids(id_cell, known) or None)
                 )
             newest = max(newest, outcomes.store(session, report, bridge._forwarder.options).seq)
         except LedgerError:

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from importlib import resources
 
-from ..bridge import Bridge
-from . import _plots
-from ._files import Output, writing
-from ._gaps import Gap, gaps
-from ._html import Markup, join, table, tag
-from ._outbox import STATUSES, Outbox, outbox
-from ._reading import Progress, ledger_of, moment, no_progress
-from ._review import HEADINGS, Kind, Note, Review, ReviewItem, review, telling_notes
-from ._stats import CAVEAT, ENOUGH_TURNS, Cell, Selection, Stats, measure
-from ._text import counted, percent, shorten
+from ...bridge import Bridge
+from .._access import Progress, ledger_of, moment, no_progress
+from .._files import Output, writing
+from .._text import counted, percent, shorten
+from .._views.gaps import Gap, gaps
+from .._views.outbox import STATUSES, Outbox, outbox
+from .._views.review import HEADINGS, Kind, Note, Review, ReviewItem, review, telling_notes
+from .._views.stats import CAVEAT, ENOUGH_TURNS, Cell, Selection, Stats, measure
+from . import plots
+from .html import Markup, join, table, tag
 
 _ROWS = 10
 _EXTREMES = 5
@@ -96,7 +96,7 @@ def _tiles(found: Stats, queue: Review) -> Markup:
 def _timeline(found: Stats, cells: Sequence[Cell]) -> Markup:
     if not any(cell.rated for cell in cells):
         return _section("Success over time", _empty("The plot starts with the first rated turn."))
-    plot, period = _plots.success_over_time(cells)
+    plot, period = plots.success_over_time(cells)
     return _section(
         "Success over time",
         _soft(f"The share of rated turns that went well, per {period} (UTC). Bands are 95% intervals."),
@@ -125,7 +125,7 @@ def _comparison(found: Stats) -> Markup:
         answer = join(
             headline,
             _soft(detail),
-            tag("div", _plots.interval(result.difference, result.low, result.high), class_="difference"),
+            tag("div", plots.interval(result.difference, result.low, result.high), class_="difference"),
         )
     rows = [
         (
@@ -153,7 +153,7 @@ def _extremes(queue: Review) -> Iterator[Markup]:
             (
                 _memory(item),
                 item.times_shown,
-                _plots.balance(item.benefit, item.harm, reach),
+                plots.balance(item.benefit, item.harm, reach),
                 f"{item.benefit - item.harm:+,.1f}",
             )
             for item in items

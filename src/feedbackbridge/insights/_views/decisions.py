@@ -4,12 +4,12 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, Literal, TypeAlias
 
-from .._ledger import learning, outcomes, recalls
-from .._ledger.database import Session, first
-from .._model.validation import quote
-from ..bridge import Bridge, _rater
-from ..errors import InvalidInputError
-from ._review import Key, ReviewItem, review
+from ..._ledger import learning, outcomes, recalls
+from ..._ledger.database import Session, first
+from ..._model.validation import quote
+from ...bridge import Bridge, _rater
+from ...errors import InvalidInputError
+from .review import Key, ReviewItem, review
 
 Decision: TypeAlias = Literal["done", "release"] | None
 

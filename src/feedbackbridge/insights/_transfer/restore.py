@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from types import NoneType
 from typing import Any, get_args
 
-from .._ledger import learning, recalls
-from .._ledger.database import Row, Session, first, placeholders
-from .._model.records import Arm, Event, Member, RecallRecord
-from .._model.validation import quote
-from .._model.values import Verdict
-from ..errors import InvalidInputError
-from . import _log
-from ._files import Line, at_line, parse_json
-from ._log import MAYBE_TEXT, NUMBER, TEXT, WHOLE, Fields
-from ._reading import PAGE, Progress
+from ..._ledger import learning, recalls
+from ..._ledger.database import Row, Session, first, placeholders
+from ..._model.records import Arm, Event, Member, RecallRecord
+from ..._model.validation import quote
+from ..._model.values import Verdict
+from ...errors import InvalidInputError
+from .._access import PAGE, Progress
+from .._files import Line, at_line, parse_json
+from . import log
+from .log import MAYBE_TEXT, NUMBER, TEXT, WHOLE, Fields
 
 _HEADER: Fields = {"key": TEXT, "seq": WHOLE}
 _VOTE: Fields = {"recall_id": TEXT, "memory_id": MAYBE_TEXT, "implied": (bool,)}
@@ -34,7 +34,7 @@ def restore(
     """
     records = ((line[0], parse_json(line)) for line in lines if line[1].strip())
     key, last_seq = _header(*next(records))
-    own = key == _log.setting(session, "key")
+    own = key == log.setting(session, "key")
     if not own and any(first(session, f"SELECT 1 FROM {name} LIMIT 1") for name in _IN_USE):
         raise InvalidInputError(
             f"This ledger is not empty, and the file is another ledger's log. {_NEW_LEDGER}"
@@ -80,12 +80,10 @@ def restore(
 
 
 def _header(number: int, record: dict[str, Any]) -> tuple[str, int]:
-    if record.get("format") != _log.FORMAT:
+    if record.get("format") != log.FORMAT:
         raise InvalidInputError(at_line(number, "This is part of an exported log, without its header line."))
-    if record.get("version") != _log.VERSION:
-        problem = (
-            f"The log has version {quote(record.get('version'))}, and this release reads {_log.VERSION}."
-        )
+    if record.get("version") != log.VERSION:
+        problem = f"The log has version {quote(record.get('version'))}, and this release reads {log.VERSION}."
         raise InvalidInputError(at_line(number, f"{problem} Upgrade feedbackbridge."))
     try:
         key, seq = _values(record, _HEADER)
@@ -98,7 +96,7 @@ def _header(number: int, record: dict[str, Any]) -> tuple[str, int]:
 
 def _expect(session: Session, record: dict[str, Any]) -> None:
     kind = record["type"]
-    table = "fb_recalls" if kind == "recall" else "fb_events" if kind in _log.EVENTS else None
+    table = "fb_recalls" if kind == "recall" else "fb_events" if kind in log.EVENTS else None
     if table and not first(session, f"SELECT 1 FROM {table} WHERE id = ?", _values(record, {"id": TEXT})):
         raise ValueError(
             f"This ledger has the same origin as the log, but lacks the {kind} {quote(record['id'])}, "
@@ -114,7 +112,7 @@ def _without_text(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _take_over(session: Session, key: str, last_seq: int, progress: Progress) -> None:
-    seq = max(last_seq, int(_log.setting(session, "seq")))
+    seq = max(last_seq, int(log.setting(session, "seq")))
     session.many("UPDATE fb_meta SET value = ? WHERE name = ?", [(key, "key"), (str(seq), "seq")])
     session.run("DELETE FROM fb_meta WHERE name = 'pruned_to'")
     try:
@@ -145,12 +143,12 @@ class _Writer:
         kind = record["type"]
         if kind == "recall":
             self._add_recall(record)
-        elif kind in _log.EVENTS:
+        elif kind in log.EVENTS:
             self._add_event(kind, record)
-        elif table := _log.TABLES.get(kind):
+        elif table := log.TABLES.get(kind):
             self._batches[table.name, ", ".join(table.fields)].append(_values(record, table.fields))
         elif kind == "import":
-            self._batches["fb_meta", "name, value"].append((_log.IMPORT_MARK + record["mark"], ""))
+            self._batches["fb_meta", "name, value"].append((log.IMPORT_MARK + record["mark"], ""))
         else:
             raise ValueError(f"Unknown type of record {quote(kind)}")
 
@@ -163,7 +161,7 @@ class _Writer:
         self._batches.clear()
 
     def _add_recall(self, record: dict[str, Any]) -> None:
-        fields = dict(zip(_log.RECALL, _values(record, _log.RECALL), strict=True))
+        fields = dict(zip(log.RECALL, _values(record, log.RECALL), strict=True))
         scope, candidates = fields["scope"], record["candidates"]
         pool = [
             Member(
@@ -197,7 +195,7 @@ class _Writer:
         ]
 
     def _add_event(self, kind: Any, record: dict[str, Any]) -> None:
-        fields = _log.EVENTS[kind]
+        fields = log.EVENTS[kind]
         event = Event(kind=kind, **dict(zip(fields, _values(record, fields), strict=True)))
         if event.verdict not in get_args(Verdict):
             raise ValueError(f"Unknown verdict {quote(event.verdict)}")

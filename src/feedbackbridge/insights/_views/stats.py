@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from .._ledger import recalls
-from .._ledger.database import Session, first
-from .._model.validation import quote
-from ..bridge import Bridge
-from ..errors import InvalidInputError
-from ._intervals import Tally, difference, wilson
-from ._reading import PAGE, ledger_of
-from ._text import counted
+from ..._ledger import recalls
+from ..._ledger.database import Session, first
+from ..._model.validation import quote
+from ...bridge import Bridge
+from ...errors import InvalidInputError
+from .._access import PAGE, ledger_of
+from .._text import counted
+from .intervals import Tally, difference, wilson
 
 ARMS = ("ranked", "holdout", "shadow", "observed")
 ENOUGH_TURNS = 30

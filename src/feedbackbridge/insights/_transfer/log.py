@@ -9,12 +9,12 @@ from contextlib import closing
 from types import NoneType
 from typing import Any, NamedTuple
 
-from .._ledger import Ledger, learning, recalls
-from .._ledger.database import Session, first
-from .._model.records import Event, RecallRecord
-from ..bridge import Bridge
-from ._files import Output, write_json_lines
-from ._reading import PAGE, Progress, ledger_of, no_progress, paged
+from ..._ledger import Ledger, learning, recalls
+from ..._ledger.database import Session, first
+from ..._model.records import Event, RecallRecord
+from ...bridge import Bridge
+from .._access import PAGE, Progress, ledger_of, no_progress, paged
+from .._files import Output, write_json_lines
 
 FORMAT = "feedbackbridge-log"
 VERSION = 1

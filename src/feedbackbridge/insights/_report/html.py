@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable, Sequence
 
-from ._text import printable
+from .._text import printable
 
 
 class Markup(str):

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from .. import _ranking as ranking
-from .._ledger import recalls
-from .._ledger.database import Session
-from ..bridge import Bridge
-from ._reading import PAGE, check_limit, ledger_of, moment
+from ... import _ranking as ranking
+from ..._ledger import recalls
+from ..._ledger.database import Session
+from ...bridge import Bridge
+from .._access import PAGE, check_limit, ledger_of, moment
 
 NEWEST_REPORTS = 5000
 _LISTED = 5

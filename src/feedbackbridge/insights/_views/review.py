@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
-from .._ledger import Ledger, outcomes, recalls
-from .._ledger.database import Session, first
-from .._model.records import RecallRecord
-from .._model.values import Verdict
-from ..bridge import Bridge
-from ._reading import (
+from ..._ledger import Ledger, outcomes, recalls
+from ..._ledger.database import Session, first
+from ..._model.records import RecallRecord
+from ..._model.values import Verdict
+from ...bridge import Bridge
+from .._access import (
     LiveVote,
     Progress,
     Scratch,

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from .._ledger import outbox as stored
-from .._model.validation import check_count, quote
-from .._model.values import Verdict
-from ..bridge import Bridge
-from ..errors import InvalidInputError
-from ._reading import check_limit, ledger_of, moment
+from ..._ledger import outbox as stored
+from ..._model.validation import check_count, quote
+from ..._model.values import Verdict
+from ...bridge import Bridge
+from ...errors import InvalidInputError
+from .._access import check_limit, ledger_of, moment
 
 STATUSES = stored.STATUSES
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, Literal, TypeAlias, get_args
 
-from .._ledger.database import Session
-from .._ledger.recalls import ANY_TEXT
-from .._model.records import Member, RecallRecord
-from .._model.validation import quote
-from ..bridge import Bridge
-from ..errors import InvalidInputError
-from ._files import Output, write_json_lines
-from ._reading import LiveVote, Progress, holds, ledger_of, memories, no_progress, rated_recalls, scratch
+from ..._ledger.database import Session
+from ..._ledger.recalls import ANY_TEXT
+from ..._model.records import Member, RecallRecord
+from ..._model.validation import quote
+from ...bridge import Bridge
+from ...errors import InvalidInputError
+from .._access import LiveVote, Progress, holds, ledger_of, memories, no_progress, rated_recalls, scratch
+from .._files import Output, write_json_lines
 
 Form: TypeAlias = Literal["triples", "pairs", "preference", "unpaired"]
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ._html import Markup, tag
-from ._reading import moment
-from ._stats import ARMS, Cell, sum_up
+from .._access import moment
+from .._views.stats import ARMS, Cell, sum_up
+from .html import Markup, tag
 
 _WIDTH, _HEIGHT = 720, 290
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 700, 10, 262

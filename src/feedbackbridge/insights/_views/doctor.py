@@ -9,19 +9,19 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
-from .._intercept.discovery import find_adapter
-from .._intercept.proxy import interceptor_of
-from .._intercept.wrapping import Wrapping
-from .._ledger.database import first
-from .._model.validation import quote
-from .._model.values import Recall
-from .._runtime import flows as _flows
-from ..adapter import Adapter
-from ..bridge import Bridge
-from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
-from ._outbox import outbox
-from ._reading import ledger_of
-from ._text import counted
+from ..._intercept.discovery import find_adapter
+from ..._intercept.proxy import interceptor_of
+from ..._intercept.wrapping import Wrapping
+from ..._ledger.database import first
+from ..._model.validation import quote
+from ..._model.values import Recall
+from ..._runtime import flows as _flows
+from ...adapter import Adapter
+from ...bridge import Bridge
+from ...errors import FeedbackBridgeError, InvalidInputError, LedgerError
+from .._access import ledger_of
+from .._text import counted
+from .outbox import outbox
 
 _OVERDUE_SECONDS = 3600
 _TRIAL_K = 5

@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
-from .._model.validation import parse_verdict, quote
-from ..errors import InvalidInputError
-from ._files import Line, at_line, parse_json
+from ..._model.validation import parse_verdict, quote
+from ...errors import InvalidInputError
+from .._files import Line, at_line, parse_json
 
 COLUMNS = ("target", "verdict", "memory_ids", "rater", "trust", "reason", "correction")
 

@@ -12,7 +12,7 @@ import pytest
 import tenacity
 
 from feedbackbridge import Bridge, InvalidInputError
-from feedbackbridge._forwarding import delivery_thread as courier
+from feedbackbridge._forwarding import delivery_thread
 from feedbackbridge._forwarding import retries
 from feedbackbridge._ledger.outbox import claims as outbox_claims
 from feedbackbridge.adapter import Invoke
@@ -215,7 +215,7 @@ def test_a_retraction_is_sent_if_the_rating_may_have_arrived(by_hand, bridge, se
 def test_a_slow_vendor_holds_up_neither_outcomes_nor_a_flush_and_keeps_its_claim(
     bridge, ledger_location, server, stalled, monkeypatch
 ):
-    monkeypatch.setattr(courier, "LEASE_SECONDS", 8)
+    monkeypatch.setattr(delivery_thread, "LEASE_SECONDS", 8)
     hits, _ = queue(bridge, server, timeout=60)
     assert stalled.arrived.wait(30)
     server.gate = None

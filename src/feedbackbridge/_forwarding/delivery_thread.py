@@ -17,23 +17,23 @@ from .senders import Sender
 LEASE_SECONDS = 20.0
 
 
-class Courier(threading.Thread):
+class DeliveryThread(threading.Thread):
     """Until the time `spare_until`, a client that has no event loop may be given a spare one."""
 
     def __init__(
         self,
         ledger: Ledger,
-        lane: Lane,
+        account: Lane,
         sender: Sender,
         *,
         reasons: bool,
         spare_until: float,
         warn: Callable[[str], None],
     ) -> None:
-        super().__init__(name="feedbackbridge-courier", daemon=True)
+        super().__init__(name="feedbackbridge-delivery", daemon=True)
         self.sender, self.stopping = sender, False
         self.claim: Claim | None = None
-        self._ledger, self._lane, self._client = ledger, lane, sender.client()
+        self._ledger, self._account, self._client = ledger, account, sender.client()
         self._reasons, self._spare_until, self._warn = reasons, spare_until, warn
         self._spare: loops.SpareLoop | None = None
         self._calls = 0
@@ -43,27 +43,27 @@ class Courier(threading.Thread):
             while not self.stopping and self._has_account() and self._deliver_next():
                 pass
         except Exception as error:
-            self._warn(trouble(error))
+            self._warn(failure_message(error))
         finally:
             self.claim = self._client = None
             if self._spare is not None:
                 self._spare.finish()
 
     def _has_account(self) -> bool:
-        return self._client is not None and self.sender.lane(self._ledger) == self._lane
+        return self._client is not None and self.sender.account(self._ledger) == self._account
 
     def _deliver_next(self) -> bool:
         with self._ledger.write() as session:
-            self.claim = claim = outbox_claims.claim(session, self._lane, time.time(), LEASE_SECONDS)
+            self.claim = claim = outbox_claims.claim(session, self._account, time.time(), LEASE_SECONDS)
         if claim is None:
             return False
         result = self._attempt(claim)
         self._record(claim, result)
         if result.attempted:
-            count("forwards", source=self._lane.source, status=result.status)
+            count("forwards", source=self._account.source, status=result.status)
         if result.status in ("failed", "unknown"):
             self._warn(
-                f"Native feedback for {self._lane.source!r} has the status {result.status}: {result.note}. "
+                f"Native feedback for {self._account.source!r} has the status {result.status}: {result.note}. "
                 "See `feedbackbridge outbox`."
             )
         return result.attempted and not result.our_pause
@@ -95,9 +95,9 @@ class Courier(threading.Thread):
         except Exception as error:
             self.sender.closed = retries.client_is_closed(error)
             if not self.sender.closed and not isinstance(error, loops.NoLoop):
-                return retries.judge(error, adapter, claim, begun=self._calls > 0)
+                return retries.result_of(error, adapter, claim, begun=self._calls > 0)
             if self._calls:
-                return retries.judge(loops.Interrupted(), adapter, claim, begun=True)
+                return retries.result_of(loops.Interrupted(), adapter, claim, begun=True)
             return Result("queued", attempted=False)
         return Result("sent", facts=dict(facts) if isinstance(facts, Mapping) else None)
 
@@ -127,11 +127,11 @@ class Courier(threading.Thread):
         self.sender.awaits = True
         # A rating that was begun on the spare loop is finished there.
         may_spare = time.monotonic() < self._spare_until or (self._calls and self._spare is not None)
-        if self.sender.homeless and may_spare:
+        if self.sender.has_no_loop and may_spare:
             self._spare = self._spare or loops.SpareLoop()
             return self._spare.wait(awaitable)
         return loops.wait_on(self.sender.loop, awaitable)
 
 
-def trouble(error: Exception) -> str:
+def failure_message(error: Exception) -> str:
     return f"Could not deliver native feedback, which stays queued: {cause_of(error)}"

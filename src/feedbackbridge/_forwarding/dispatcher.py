@@ -1,4 +1,4 @@
-"""Watches the outbox, and starts a courier for each account that has something due."""
+"""Watches the outbox, and starts a delivery thread for each account that has something due."""
 
 import threading
 import time
@@ -10,12 +10,12 @@ from .._ledger import Ledger
 from .._ledger.outbox import claims as outbox_claims
 from .._ledger.outbox.claims import Lane
 from .._runtime.telemetry import log
-from . import delivery_thread as courier
-from .delivery_thread import Courier
+from . import delivery_thread
+from .delivery_thread import DeliveryThread
 from .senders import Sender, Senders
 
 POLL_SECONDS = 2.0
-MAX_COURIERS = 8
+MAX_THREADS = 8
 _LOOK_AGAIN_SECONDS = 0.25
 _WARN_EVERY_SECONDS = 60
 
@@ -24,39 +24,39 @@ class Dispatcher:
     def __init__(self, ledger: Ledger, senders: Senders, *, reasons: bool) -> None:
         self.ledger, self._senders, self._reasons = ledger, senders, reasons
         self._lock = threading.Lock()
-        self._couriers: dict[Lane, Courier] = {}
-        self._watch: _Watch | None = None
+        self._threads: dict[Lane, DeliveryThread] = {}
+        self._poller: _Poller | None = None
         self._renewed_at = 0.0
         self._warned_at: dict[str, float] = {}
 
     @property
-    def watching(self) -> bool:
-        return self._watch is not None
+    def polling(self) -> bool:
+        return self._poller is not None
 
-    def rouse(self) -> None:
+    def wake(self) -> None:
         with self._lock:
-            if self._watch is None:
+            if self._poller is None:
                 # Python refuses new threads as it exits, and an outcome that is stored must not raise.
                 with suppress(RuntimeError):
-                    self._watch = _Watch(self)
+                    self._poller = _Poller(self)
             else:
-                self._watch.bell.set()
+                self._poller.wakeup.set()
 
     def stop(self) -> None:
         with self._lock:
-            watch, self._watch = self._watch, None
-        if watch is not None:
-            watch.stop()
+            poller, self._poller = self._poller, None
+        if poller is not None:
+            poller.stop()
         for each in self.busy().values():
             each.stopping = True
 
-    def busy(self) -> dict[Lane, Courier]:
+    def busy(self) -> dict[Lane, DeliveryThread]:
         with self._lock:
-            self._couriers = {lane: each for lane, each in self._couriers.items() if each.is_alive()}
-            return dict(self._couriers)
+            self._threads = {account: each for account, each in self._threads.items() if each.is_alive()}
+            return dict(self._threads)
 
-    def lanes(self, can_send: Callable[[Sender], bool]) -> dict[Lane, Sender]:
-        """The lanes with something pending that a client of ours can serve."""
+    def accounts(self, can_send: Callable[[Sender], bool]) -> dict[Lane, Sender]:
+        """The accounts with something pending that a client of ours can serve."""
         senders = list(filter(can_send, self._senders.all()))
         if not senders:
             return {}
@@ -65,25 +65,25 @@ class Dispatcher:
         found: dict[Lane, Sender] = {}
         for sender in senders if pending else ():
             with suppress(Exception):
-                if (lane := sender.lane(self.ledger)) in pending:
-                    found.setdefault(lane, sender)
+                if (account := sender.account(self.ledger)) in pending:
+                    found.setdefault(account, sender)
         return found
 
-    def dispatch(self, lanes: dict[Lane, Sender], spare_until: float = 0.0) -> float:
+    def dispatch(self, accounts: dict[Lane, Sender], spare_until: float = 0.0) -> float:
         """Says in how many seconds to look again."""
         wait, busy = POLL_SECONDS, self.busy()
-        for lane, sender in lanes.items():
+        for account, sender in accounts.items():
             due: float | None = 0.0
-            if lane not in busy:
+            if account not in busy:
                 with self.ledger.read() as session:
-                    due = outbox_claims.next_due(session, lane)
+                    due = outbox_claims.next_due(session, account)
             if due is None:
                 continue
             if (left := due - time.time()) > 0:
                 wait = min(wait, left)
             else:
                 wait = min(wait, _LOOK_AGAIN_SECONDS)
-                self._start(lane, sender, spare_until)
+                self._start(account, sender, spare_until)
         return wait
 
     def warn(self, message: str) -> None:
@@ -96,46 +96,51 @@ class Dispatcher:
         """Says how long to sleep."""
         try:
             self._renew_claims()
-            return self.dispatch(self.lanes(lambda sender: sender.ready))
+            return self.dispatch(self.accounts(lambda sender: sender.ready))
         except Exception as error:
-            self.warn(courier.trouble(error))
+            self.warn(delivery_thread.failure_message(error))
             return POLL_SECONDS
 
-    def _start(self, lane: Lane, sender: Sender, spare_until: float) -> None:
+    def _start(self, account: Lane, sender: Sender, spare_until: float) -> None:
         with self._lock:
-            if lane not in self._couriers and len(self._couriers) < MAX_COURIERS:
-                self._couriers[lane] = Courier(
-                    self.ledger, lane, sender, reasons=self._reasons, spare_until=spare_until, warn=self.warn
+            if account not in self._threads and len(self._threads) < MAX_THREADS:
+                self._threads[account] = DeliveryThread(
+                    self.ledger,
+                    account,
+                    sender,
+                    reasons=self._reasons,
+                    spare_until=spare_until,
+                    warn=self.warn,
                 )
-                self._couriers[lane].start()
+                self._threads[account].start()
 
     def _renew_claims(self) -> None:
         """A vendor may take minutes to answer, and yet a crash should hold an entry up only briefly."""
-        held = [claim.entry for each in self.busy().values() if (claim := each.claim)]
-        if held and time.monotonic() - self._renewed_at > courier.LEASE_SECONDS / 4:
+        claimed = [claim.entry for each in self.busy().values() if (claim := each.claim)]
+        if claimed and time.monotonic() - self._renewed_at > delivery_thread.LEASE_SECONDS / 4:
             with self.ledger.write() as session:
-                outbox_claims.renew(session, held, time.time() + courier.LEASE_SECONDS)
+                outbox_claims.renew(session, claimed, time.time() + delivery_thread.LEASE_SECONDS)
             self._renewed_at = time.monotonic()
 
 
-class _Watch(threading.Thread):
+class _Poller(threading.Thread):
     """Holds its dispatcher weakly, so that a bridge which is never closed can still be collected."""
 
     def __init__(self, dispatcher: Dispatcher) -> None:
         super().__init__(name="feedbackbridge-outbox", daemon=True)
-        self.bell, self._stopping = threading.Event(), False
+        self.wakeup, self._stopping = threading.Event(), False
         self._dispatcher = weakref.ref(dispatcher)
         self.start()
 
     def run(self) -> None:
         while not self._stopping and (dispatcher := self._dispatcher()):
-            self.bell.clear()
+            self.wakeup.clear()
             seconds = dispatcher.tick()
             del dispatcher
             if not self._stopping:
-                self.bell.wait(seconds)
+                self.wakeup.wait(seconds)
 
     def stop(self) -> None:
         self._stopping = True
-        self.bell.set()
+        self.wakeup.set()
         self.join(1.0)

@@ -1,4 +1,4 @@
-"""Delivers what is pending now. The couriers make the calls, so a vendor that hangs cannot hold us."""
+"""Delivers what is pending now. The delivery threads make the calls, so a vendor that hangs cannot hold us."""
 
 import asyncio
 import time
@@ -24,13 +24,13 @@ class Flush:
     """The loop that cannot run until this flush is over."""
 
     def run(self) -> None:
-        if not self.dispatcher.lanes(self._can_send):
+        if not self.dispatcher.accounts(self._can_send):
             return
         with self.dispatcher.ledger.read() as session:
             # What others queue meanwhile must not keep a flush from ending.
             self._up_to = outbox_claims.newest(session)
-        # The watch renews the claims of the couriers that we start.
-        self.dispatcher.rouse()
+        # The poller renews the claims of the delivery threads that we start.
+        self.dispatcher.wake()
         backlog = self._backlog()
         while backlog:
             tenacity.Retrying(
@@ -42,41 +42,46 @@ class Flush:
             before, backlog = backlog, self._backlog()
             if backlog >= before or not self._time_left():
                 break
-        # A courier that has sent its last may still be closing a spare loop.
+        # A delivery thread that has sent its last may still be closing a spare loop.
         for each in self.dispatcher.busy().values():
             if each.claim is None:
                 each.join(min(1.0, self._time_left()))
 
     def _round(self) -> float | None:
         """Says how long the vendors ask us to wait, or None when all is done."""
-        ledger, lanes = self.dispatcher.ledger, self._remaining()
+        ledger, accounts = self.dispatcher.ledger, self._remaining()
         with ledger.write() as session:
-            for lane in lanes:
-                outbox_claims.hurry(session, lane)
-        while lanes and self._time_left():
-            self.dispatcher.dispatch(lanes, spare_until=self.deadline)
+            for account in accounts:
+                outbox_claims.hurry(session, account)
+        while accounts and self._time_left():
+            self.dispatcher.dispatch(accounts, spare_until=self.deadline)
             busy = self.dispatcher.busy().items()
-            working = [each for lane, each in busy if lane in lanes and self._can_send(each.sender)]
+            working = [each for account, each in busy if account in accounts and self._can_send(each.sender)]
             if working:
                 working[0].join(min(0.1, self._time_left()))
-            lanes = self._remaining()
+            accounts = self._remaining()
             if not working:
                 break
         with ledger.read() as session:
-            return min((outbox_claims.pauses(session, lane)[1] - time.time() for lane in lanes), default=None)
+            return min(
+                (outbox_claims.pauses(session, account)[1] - time.time() for account in accounts),
+                default=None,
+            )
 
     def _can_send(self, sender: Sender) -> bool:
-        return not sender.awaits or sender.homeless or (sender.ready and sender.loop is not self.blocked)
+        return not sender.awaits or sender.has_no_loop or (sender.ready and sender.loop is not self.blocked)
 
     def _remaining(self) -> dict[Lane, Sender]:
-        lanes = self.dispatcher.lanes(self._can_send)
+        accounts = self.dispatcher.accounts(self._can_send)
         with self.dispatcher.ledger.read() as session:
-            return {k: v for k, v in lanes.items() if outbox_claims.pending(session, k, self._up_to, most=1)}
+            return {
+                k: v for k, v in accounts.items() if outbox_claims.pending(session, k, self._up_to, most=1)
+            }
 
     def _backlog(self) -> int:
-        lanes = self.dispatcher.lanes(self._can_send)
+        accounts = self.dispatcher.accounts(self._can_send)
         with self.dispatcher.ledger.read() as session:
-            return sum(outbox_claims.pending(session, lane, self._up_to) for lane in lanes)
+            return sum(outbox_claims.pending(session, account, self._up_to) for account in accounts)
 
     def _time_left(self) -> float:
         return max(0.0, self.deadline - time.monotonic())

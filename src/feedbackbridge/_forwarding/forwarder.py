@@ -17,7 +17,7 @@ from .._ledger.outbox import Options
 from .._model.validation import quote
 from ..adapter import Adapter
 from ..errors import InvalidInputError
-from .delivery_thread import trouble
+from .delivery_thread import failure_message
 from .dispatcher import Dispatcher
 from .flushing import Flush
 from .loops import running_loop
@@ -46,7 +46,7 @@ class Forwarder:
             self._senders.add(source, adapter, client)
             _forwarders.add(self)
             self.note_loop(client)
-            self._dispatcher.rouse()
+            self._dispatcher.wake()
 
     def note_loop(self, client: Any) -> None:
         """Called where a client is used, which for an async one is on its event loop."""
@@ -57,14 +57,14 @@ class Forwarder:
                 sender.use(loop)
             # Some clients open a new connection pool when they are used again.
             sender.closed = False
-            if not self._dispatcher.watching or (moved and sender.awaits):
-                self._dispatcher.rouse()
+            if not self._dispatcher.polling or (moved and sender.awaits):
+                self._dispatcher.wake()
 
     def wake(self) -> None:
         """The outbox may have grown."""
         if self._senders:
             self._has_queued = True
-            self._dispatcher.rouse()
+            self._dispatcher.wake()
 
     def flush(self, timeout: float) -> None:
         self._flush(_deadline(timeout), FLUSH_ROUNDS)
@@ -84,7 +84,7 @@ class Forwarder:
             with self._logging_errors():
                 await self._aflush(_deadline(CLOSE_SECONDS), LAST_ROUNDS)
         finally:
-            if self._dispatcher.watching:
+            if self._dispatcher.polling:
                 await _in_thread(self._stop)
 
     def _flush(self, deadline: float, rounds: int) -> None:
@@ -92,11 +92,11 @@ class Forwarder:
         if blocked is None:
             # A loop that this thread runs now and then cannot run unless we run it.
             here = threading.get_ident()
-            waiting = dispatcher.lanes(lambda sender: sender.thread == here and not sender.homeless)
+            waiting = dispatcher.accounts(lambda sender: sender.thread == here and not sender.has_no_loop)
             for loop in {each.loop for each in waiting.values() if each.loop and not each.loop.is_running()}:
                 loop.run_until_complete(_in_thread(Flush(dispatcher, deadline, rounds).run))
         Flush(dispatcher, deadline, rounds, blocked).run()
-        if blocked and dispatcher.lanes(lambda sender: sender.awaits and sender.loop is blocked):
+        if blocked and dispatcher.accounts(lambda sender: sender.awaits and sender.loop is blocked):
             dispatcher.warn(
                 "Native feedback stays queued, because flush() and close() block the event loop that the "
                 "client needs. Await aflush() or aclose()."
@@ -105,7 +105,7 @@ class Forwarder:
     async def _aflush(self, deadline: float, rounds: int) -> None:
         if senders := self._senders.all():
             for sender in senders:
-                if sender.homeless:
+                if sender.has_no_loop:
                     sender.use(asyncio.get_running_loop())
             await _in_thread(Flush(self._dispatcher, deadline, rounds).run)
 
@@ -119,7 +119,7 @@ class Forwarder:
         try:
             yield
         except Exception as error:
-            self._dispatcher.warn(trouble(error))
+            self._dispatcher.warn(failure_message(error))
 
     def _at_exit(self, deadline: float) -> None:
         if self._has_queued or self._dispatcher.busy():

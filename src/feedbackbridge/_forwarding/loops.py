@@ -31,12 +31,12 @@ def running_loop() -> asyncio.AbstractEventLoop | None:
 def wait_on(loop: asyncio.AbstractEventLoop | None, awaitable: Awaitable[Any]) -> Any:
     """Runs it on a loop that another thread drives, and that may stall, stop or close at any time."""
     # Taken by the loop to start the call, or by us to withdraw it; so we know for sure which happened.
-    turn = threading.Lock()
+    decided = threading.Lock()
     answer: concurrent.futures.Future[Any] = concurrent.futures.Future()
     tasks: list[asyncio.Future[Any]] = []
 
     def start() -> None:
-        if turn.acquire(blocking=False):
+        if decided.acquire(blocking=False):
             tasks.append(asyncio.ensure_future(awaitable))
             tasks[0].add_done_callback(answer.set_result)
 
@@ -46,7 +46,9 @@ def wait_on(loop: asyncio.AbstractEventLoop | None, awaitable: Awaitable[Any]) -
             loop.call_soon_threadsafe(start)
     while not answer.done():
         waited = time.monotonic() - began
-        if (loop is None or not loop.is_running() or waited > _START_WITHIN) and turn.acquire(blocking=False):
+        if (loop is None or not loop.is_running() or waited > _START_WITHIN) and decided.acquire(
+            blocking=False
+        ):
             if inspect.iscoroutine(awaitable):
                 awaitable.close()
             raise NoLoop

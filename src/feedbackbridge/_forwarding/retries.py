@@ -13,8 +13,8 @@ from ..adapter import Adapter, Failure
 from ..errors import LedgerError
 
 BACKOFF = tenacity.wait_random_exponential(multiplier=2, min=0.5, max=900)
-# An outage rests the whole lane, but only briefly: the cause may be one entry that the vendor chokes on.
-LONGEST_LANE_PAUSE = 5.0
+# An outage rests the whole account, but only briefly: the cause may be one entry that the vendor chokes on.
+LONGEST_ACCOUNT_PAUSE = 5.0
 LONGEST_RETRY_AFTER = 86_400.0
 GIVE_UP_AFTER_ATTEMPTS = 25
 GIVE_UP_AFTER_SECONDS = 3 * 86_400.0
@@ -44,7 +44,7 @@ def client_is_closed(error: Exception) -> bool:
     return _says(error, _CLIENT_CLOSED)
 
 
-def judge(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) -> Result:
+def result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) -> Result:
     """`begun` says that an earlier call of the same attempt went through, and so may have applied."""
     now, entry = time.time(), claim.entry
     failure = None
@@ -57,11 +57,11 @@ def judge(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) -> R
     note = type(error).__name__ + (f" (HTTP {status})" if status else "")
 
     if status is not None:
-        passing, doubt = status == 429 or status >= 500, not 400 <= status < 500
+        temporary, maybe_delivered = status == 429 or status >= 500, not 400 <= status < 500
     elif _is_one_of(error, _NEVER_LEFT) or _says(error, _PYTHON_EXITING):
-        passing, doubt = True, False
+        temporary, maybe_delivered = True, False
     else:
-        passing, doubt = (
+        temporary, maybe_delivered = (
             failure is not None or _is_one_of(error, _NO_ANSWER) or _says(error, _LOOP_GONE),
             True,
         )
@@ -69,15 +69,15 @@ def judge(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) -> R
     state = tenacity.RetryCallState(tenacity.Retrying(), None, (), {})
     state.attempt_number = entry.attempts + 1
     wait = BACKOFF(state)
-    ours = now + min(wait, LONGEST_LANE_PAUSE) if passing else 0.0
-    theirs = now + min(retry_after, LONGEST_RETRY_AFTER) if passing and retry_after else 0.0
+    ours = now + min(wait, LONGEST_ACCOUNT_PAUSE) if temporary else 0.0
+    theirs = now + min(retry_after, LONGEST_RETRY_AFTER) if temporary and retry_after else 0.0
     result = Result(
-        "queued", note, doubt=doubt, due=max(now + wait, theirs), our_pause=ours, their_pause=theirs
+        "queued", note, doubt=maybe_delivered, due=max(now + wait, theirs), our_pause=ours, their_pause=theirs
     )
     hopeless = entry.attempts + 1 >= GIVE_UP_AFTER_ATTEMPTS and now - entry.at > GIVE_UP_AFTER_SECONDS
-    if (doubt or begun) and not claim.route["idempotent"]:
+    if (maybe_delivered or begun) and not claim.route["idempotent"]:
         return result._replace(status="unknown")
-    return result if passing and not hopeless else result._replace(status="failed")
+    return result if temporary and not hopeless else result._replace(status="failed")
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

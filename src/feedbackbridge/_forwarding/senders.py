@@ -31,14 +31,14 @@ class Sender:
     closed: bool = False
 
     @property
-    def homeless(self) -> bool:
+    def has_no_loop(self) -> bool:
         return self.loop is None or self.loop.is_closed()
 
     @property
     def ready(self) -> bool:
         return not self.awaits or (self.loop is not None and self.loop.is_running())
 
-    def lane(self, ledger: Ledger) -> Lane:
+    def account(self, ledger: Ledger) -> Lane:
         """Not kept, because a client can be pointed at another account at any time."""
         return Lane(self.source, ledger.account_digest(self.adapter.account(self.client())))
 

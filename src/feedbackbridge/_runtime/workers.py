@@ -33,18 +33,18 @@ class Workers:
 
     async def serve(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """For searches, which must never queue behind outcomes that wait for a lock."""
-        return await self._hop("search", partial(function, *args, **kwargs))
+        return await self._submit("search", partial(function, *args, **kwargs))
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._hop("write", partial(function, *args, **kwargs))
+        return await self._submit("write", partial(function, *args, **kwargs))
 
-    async def _hop(self, lane: str, job: Callable[[], T]) -> T:
+    async def _submit(self, executor_name: str, job: Callable[[], T]) -> T:
         if self._pid != os.getpid():
             self._reset()
         with self._lock:
-            if lane not in self._executors:
-                self._executors[lane] = ThreadPoolExecutor(8, f"feedbackbridge-{lane}")
-            executor = self._executors[lane]
+            if executor_name not in self._executors:
+                self._executors[executor_name] = ThreadPoolExecutor(8, f"feedbackbridge-{executor_name}")
+            executor = self._executors[executor_name]
         return await asyncio.get_running_loop().run_in_executor(executor, contextvars.copy_context().run, job)
 
     def wait(self, awaitable: Awaitable[T]) -> T:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
 from . import _ranking as ranking
@@ -26,6 +27,7 @@ from ._model.validation import (
 from ._model.values import Candidate, Recall, Receipt
 from ._runtime import flows
 from ._runtime.telemetry import count, span
+from ._runtime.twins import document_twins
 from ._runtime.workers import Workers
 from ._search import explanation
 from ._search.embedding import QueryEmbedder
@@ -39,8 +41,12 @@ Client = TypeVar("Client")
 Result = TypeVar("Result")
 
 
+@document_twins
 class Bridge:
     """Records recalls, takes outcomes, and re-ranks by them. Safe to share between threads and tasks.
+
+    A `target` is a recent result object, a recall id or a turn id; the ids work in any process. A method
+    whose name starts with an extra `a`, such as `aoutcome`, is the async twin, with the same arguments.
 
     Args:
         ledger: A SQLite path or a `postgresql://` URL. By default `$FEEDBACKBRIDGE_LEDGER`, else a file
@@ -110,9 +116,12 @@ class Bridge:
     # Recalling
 
     def wrap(self, client: Client, *, name: str | None = None, adapter: Adapter | None = None) -> Client:
-        """The same client, whose searches are now recorded and re-ranked.
+        """Gives the same client, whose searches are now recorded and re-ranked.
 
-        `name` keeps two accounts or stores of one vendor apart. `adapter` takes a third party's adapter.
+        Args:
+            client: A vendor's client, sync or async.
+            name: The source to file its recalls under. It keeps two accounts of one vendor apart.
+            adapter: An adapter for a client that no bundled one handles.
         """
         if isinstance(earlier := interceptor_of(client), Wrapping):
             client, adapter, name = earlier.client, adapter or earlier.adapter, name or earlier.source
@@ -141,24 +150,35 @@ class Bridge:
         offset: int = 0,
         source: str = "default",
     ) -> Recall:
-        """Re-ranks any retriever's results, given best first, and records the `k` to show."""
+        """Re-ranks any retriever's results, and records those to show.
+
+        Args:
+            query: What was searched for.
+            candidates: The retriever's results, best first. Pass more than `k`.
+            scope: Who owns the memories, such as a user's id.
+            k: How many to show; by default, all.
+            offset: How many to skip, for a later page.
+            source: The retriever's name. Sources learn apart.
+        """
         request = Rank(query, check_candidates(candidates), k=k, scope=scope, offset=offset)
-        served = self._service.serve(check_id("source", source), request, check_request(request), asked=False)
+        served = self._service.serve(check_id("source", source), request, check_request(request), "", False)
         assert served is not None  # only a request that offers to go deeper is declined
         return Recall(served.recall_id, [request.candidates[index] for index in served.shown])
 
     def search(self, client: object, query: str, *, scope: str, k: int = 5) -> Recall:
-        """Searches any wrapped client, sync or async, in one spelling."""
+        """Searches any wrapped `client` for the `k` memories of `scope` that best match `query`."""
         return flows.run(self._search(client, query, scope, k), self._workers)
 
     def remember(self, client: object, content: str | Sequence[Message], *, scope: str) -> None:
-        """Writes a text, or chat messages, to any wrapped client, in one spelling."""
+        """Writes `content`, a text or a list of chat messages, to `scope` through any wrapped `client`."""
         flows.run(self._remember(client, content, scope), self._workers)
 
     def turn(self, turn_id: str | None = None, *, context: Mapping[str, Any] | None = None) -> Turn:
-        """A context manager that files the recalls made inside it under your own id.
+        """Gives a context manager that files the recalls made inside it under one id.
 
-        `context` holds facts that a vendor's feedback route needs, such as Zep's `trace_uuid`.
+        Args:
+            turn_id: Your own id, such as a chat message's, unique across users. By default, a new one.
+            context: Facts that a vendor's feedback route needs, such as Zep's `trace_uuid`.
         """
         return Turn(
             new_id("tn") if turn_id is None else turn_id,
@@ -170,22 +190,22 @@ class Bridge:
         )
 
     def recall_id(self, result: object) -> str:
-        """The id of the recall behind a recent result. Unlike the result, it works in any process."""
+        """Gives the id of the recall behind a recent `result`. Unlike that, it works in any process."""
         return self._results.recall_id(result)
 
     def attach(self, result: Result, recall: Recall) -> Result:
-        """Makes what you built from a recall, such as a list of documents, a target for outcomes too."""
+        """Makes a `result` that you built from a `recall`, such as a list of documents, a target too."""
         if not isinstance(recall, Recall):
             raise InvalidInputError(f"recall must be the Recall that rank() gave, not {quote(recall)}.")
         self._results.add(result, recall)
         return result
 
     def preview(self, target: object) -> list[Recall]:
-        """Each of a target's recalls, uncut, as it would be ranked now. Nothing is recorded."""
+        """Gives each recall of `target`, uncut, as it would be ranked now. Nothing is recorded."""
         return self._service.preview(self._results.target_id(target))
 
     def explain(self, target: object) -> explanation.Explanation:
-        """Each candidate's vendor position, terms, final position, and the outcomes behind them."""
+        """Says why each candidate of `target` stood where it did, and which outcomes bore on it."""
         return explanation.explain(self._ledger, self._results.target_id(target))
 
     # Reporting
@@ -201,7 +221,17 @@ class Bridge:
         reason: str | None = None,
         correction: str | None = None,
     ) -> Receipt:
-        """Stores how a recall turned out, or raises. `target` is a result, a recall id or a turn id."""
+        """Stores how a recall turned out, or raises.
+
+        Args:
+            target: A recent result, a recall id or a turn id.
+            verdict: "helpful", "unhelpful", "wrong", "stale", "missing", a bool, or a number from -1 to 1.
+            memory_ids: The memories that the verdict is about; by default, the whole recall.
+            rater: Who gives the verdict. A rater's later vote replaces their earlier one.
+            trust: From 0 to 1, in place of the rater's usual trust. Only 1 can withhold.
+            reason: Why, in the rater's words.
+            correction: What is true instead. It is kept for review.
+        """
         report = self._report(target, verdict, memory_ids, rater, trust, reason, correction)
         with span("outcome") as attributes:
             attributes.update(verdict=report.verdict, named=len(report.memory_ids))
@@ -211,29 +241,36 @@ class Bridge:
         return receipt
 
     def retract(self, outcome_id: str | Receipt) -> Receipt:
-        """Undoes an outcome. Doing so twice changes nothing."""
+        """Undoes the outcome with `outcome_id`, or with that receipt. Doing so twice changes nothing."""
         receipt = self._ledger.retract(_outcome_id(outcome_id), self._forwarder.options)
         self._forwarder.wake()
         return receipt
 
     def receipt(self, outcome_id: str | Receipt) -> Receipt:
-        """An outcome's receipt as it stands now, with what has become of its forwarding."""
+        """Gives the receipt for `outcome_id` as it stands now, with what has become of its forwarding."""
         return self._ledger.receipt(_outcome_id(outcome_id))
 
     def release(
         self, memory_id: str, *, scope: str | None = None, source: str | None = None, rater: str | None = None
     ) -> None:
-        """Lets a withheld memory come back, whoever reported it."""
+        """Lets a withheld memory come back, whoever reported it.
+
+        Args:
+            memory_id: The vendor's id for the memory.
+            scope: Release it only in this scope.
+            source: Release it only in this source.
+            rater: Who releases it, for the log.
+        """
         self._ledger.release(check_id("The memory id", memory_id), scope, source, _rater(rater))
 
     def flush(self, timeout: float = 30.0) -> None:
-        """Delivers pending native feedback now. What cannot be sent in time stays queued."""
+        """Delivers pending native feedback now. What cannot be sent in `timeout` seconds stays queued."""
         self._forwarder.flush(timeout)
 
     # Upkeep
 
     def erase(self, *, scope: str) -> None:
-        """Removes all that the ledger holds about a scope. The vendor's memories stay."""
+        """Removes all that the ledger holds about `scope`. The vendor's memories stay."""
         self._ledger.erase_scope(check_text("The scope", scope, MAX_ID))
 
     def rebuild(self) -> None:
@@ -241,11 +278,11 @@ class Bridge:
         self._ledger.rebuild()
 
     def prune(self, older_than_days: float | None = None) -> int:
-        """Removes expired unrated recalls now, and says how many. This also happens by itself."""
+        """Removes and counts the unrated recalls past `older_than_days`, by default the retention period."""
         return self._ledger.prune(older_than_days)
 
     def backup(self, path: str | os.PathLike[str]) -> None:
-        """Copies a SQLite ledger to a new file, while it is in use."""
+        """Copies a SQLite ledger to a new file at `path`, while it is in use."""
         self._ledger.backup(path)
 
     def close(self) -> None:
@@ -295,16 +332,8 @@ class Bridge:
         reason: str | None = None,
         correction: str | None = None,
     ) -> Receipt:
-        return await self._workers.run(
-            self.outcome,
-            target,
-            verdict,
-            memory_ids=memory_ids,
-            rater=rater,
-            trust=trust,
-            reason=reason,
-            correction=correction,
-        )
+        report = partial(self.outcome, target, verdict, memory_ids=memory_ids, rater=rater, trust=trust)
+        return await self._workers.run(report, reason=reason, correction=correction)
 
     async def aretract(self, outcome_id: str | Receipt) -> Receipt:
         return await self._workers.run(self.retract, outcome_id)

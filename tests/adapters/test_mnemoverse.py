@@ -5,7 +5,6 @@ import inspect
 from uuid import UUID
 
 import pytest
-import tenacity
 from mnemoverse import AsyncMnemoClient, MnemoClient
 
 from feedbackbridge import Bridge, OneValence, UnsupportedClientError, adapter
@@ -49,7 +48,7 @@ class TestMnemoverse(AdapterContract):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(retries, "BACKOFF", tenacity.wait_fixed(0.05))
+    monkeypatch.setattr(retries, "backoff", lambda attempts: 0.05)
     with MnemoverseCore() as started:
         for n in range(40):
             started.store(f"Ana lives in town {n}", "ana")

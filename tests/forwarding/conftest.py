@@ -14,7 +14,7 @@ from .shelf import ShelfServer
 def impatient(monkeypatch):
     monkeypatch.setattr(flushing, "BACKOFF", tenacity.wait_fixed(0.01))
     monkeypatch.setattr(dispatcher, "POLL_SECONDS", 0.05)
-    monkeypatch.setattr(retries, "BACKOFF", tenacity.wait_fixed(0.05))
+    monkeypatch.setattr(retries, "backoff", lambda attempts: 0.05)
 
 
 @pytest.fixture

@@ -9,11 +9,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-import tenacity
 
 from feedbackbridge import Bridge, InvalidInputError
-from feedbackbridge._forwarding import delivery_thread
-from feedbackbridge._forwarding import retries
+from feedbackbridge._forwarding import delivery_thread, retries
 from feedbackbridge._ledger.outbox import claims as outbox_claims
 from feedbackbridge.adapter import Invoke
 
@@ -120,10 +118,7 @@ def test_a_flush_goes_on_for_as_long_as_it_gets_somewhere(by_hand, bridge, serve
 
 def test_the_backoff_grows_is_jittered_and_has_a_ceiling(monkeypatch):
     monkeypatch.undo()
-    state = tenacity.RetryCallState(tenacity.Retrying(), None, (), {})
-    waits = {}
-    for state.attempt_number in (1, 6, 5000):
-        waits[state.attempt_number] = {retries.BACKOFF(state) for _ in range(200)}
+    waits = {attempts: {retries.backoff(attempts) for _ in range(200)} for attempts in (1, 6, 5000)}
     assert min(map(len, waits.values())) > 100
     assert max(waits[1]) < max(waits[6]) < max(waits[5000]) <= 900
 

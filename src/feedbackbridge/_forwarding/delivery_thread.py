@@ -1,6 +1,5 @@
 """Sends what is due for one account, on a thread of its own, so that a slow vendor holds up no other."""
 
-import inspect
 import threading
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -9,8 +8,9 @@ from typing import Any
 from .._ledger import Ledger
 from .._ledger.outbox import claims as outbox_claims
 from .._ledger.outbox.claims import Claim, Lane, Result
+from .._runtime import flows
 from .._runtime.telemetry import cause_of, count
-from ..adapter import Delivery, Flow, Invoke, Warn
+from ..adapter import Delivery, Invoke, Warn
 from . import loops, retries
 from .senders import Sender
 
@@ -18,7 +18,7 @@ LEASE_SECONDS = 20.0
 
 
 class DeliveryThread(threading.Thread):
-    """Until the time `spare_until`, a client that has no event loop may be given a spare one."""
+    """Delivers one entry after another. Until `spare_until`, a client with no loop may get a spare one."""
 
     def __init__(
         self,
@@ -62,14 +62,12 @@ class DeliveryThread(threading.Thread):
         if result.attempted:
             count("forwards", source=self._account.source, status=result.status)
         if result.status in ("failed", "unknown"):
-            self._warn(
-                f"Native feedback for {self._account.source!r} has the status {result.status}: {result.note}. "
-                "See `feedbackbridge outbox`."
-            )
+            status = f"has the status {result.status}: {result.note}"
+            self._warn(f"Native feedback for {self._account.source!r} {status}. See `feedbackbridge outbox`.")
         return result.attempted and not result.our_pause
 
     def _record(self, claim: Claim, result: Result) -> None:
-        """Insists, because an answer that is lost costs a repeat, or leaves the status unknown."""
+        """Stores the result, with retries: losing it costs a repeat, or leaves the status unknown."""
         for attempt in retries.RECORDING.copy():
             with attempt, self._ledger.write() as session:
                 outbox_claims.settle(session, claim.entry, result)
@@ -91,37 +89,24 @@ class DeliveryThread(threading.Thread):
             earlier=claim.earlier,
         )
         try:
-            facts = self._follow(adapter.forward(self._client, delivery))
-        except Exception as error:
+            facts = flows.complete(flows.drive(adapter.forward(self._client, delivery), self._perform))
+        except (Exception, loops.NoLoop) as error:
             self.sender.closed = retries.client_is_closed(error)
-            if not self.sender.closed and not isinstance(error, loops.NoLoop):
+            if not self.sender.closed and isinstance(error, Exception):
                 return retries.result_of(error, adapter, claim, begun=self._calls > 0)
             if self._calls:
                 return retries.result_of(loops.Interrupted(), adapter, claim, begun=True)
             return Result("queued", attempted=False)
         return Result("sent", facts=dict(facts) if isinstance(facts, Mapping) else None)
 
-    def _follow(self, flow: Flow[Any]) -> Any:
-        advance: Callable[[Any], Any] = flow.send
-        answer: Any = None
-        while True:
-            try:
-                step = advance(answer)
-            except StopIteration as finished:
-                return finished.value
-            advance, answer = flow.send, None
-            if isinstance(step, Warn):
-                self._warn(step.message)
-            elif isinstance(step, Invoke):
-                try:
-                    answer = step.function(*step.args, **step.kwargs)
-                    answer = self._wait(answer) if inspect.isawaitable(answer) else answer
-                    self._calls += 1
-                except loops.NoLoop:
-                    # Not the vendor's error, so the adapter must not take it for one.
-                    raise
-                except Exception as error:
-                    advance, answer = flow.throw, error
+    async def _perform(self, step: object) -> Any:
+        if isinstance(step, Invoke):
+            answer = await flows.perform_blocking(self._wait, step)
+            self._calls += 1
+            return answer
+        if isinstance(step, Warn):
+            self._warn(step.message)
+        return None
 
     def _wait(self, awaitable: Awaitable[Any]) -> Any:
         self.sender.awaits = True

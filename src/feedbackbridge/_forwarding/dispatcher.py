@@ -9,7 +9,7 @@ from contextlib import suppress
 from .._ledger import Ledger
 from .._ledger.outbox import claims as outbox_claims
 from .._ledger.outbox.claims import Lane
-from .._runtime.telemetry import log
+from .._runtime.telemetry import RareWarnings
 from . import delivery_thread
 from .delivery_thread import DeliveryThread
 from .senders import Sender, Senders
@@ -17,7 +17,6 @@ from .senders import Sender, Senders
 POLL_SECONDS = 2.0
 MAX_THREADS = 8
 _LOOK_AGAIN_SECONDS = 0.25
-_WARN_EVERY_SECONDS = 60
 
 
 class Dispatcher:
@@ -27,7 +26,7 @@ class Dispatcher:
         self._threads: dict[Lane, DeliveryThread] = {}
         self._poller: _Poller | None = None
         self._renewed_at = 0.0
-        self._warned_at: dict[str, float] = {}
+        self.warn = RareWarnings().warn
 
     @property
     def polling(self) -> bool:
@@ -56,7 +55,7 @@ class Dispatcher:
             return dict(self._threads)
 
     def accounts(self, can_send: Callable[[Sender], bool]) -> dict[Lane, Sender]:
-        """The accounts with something pending that a client of ours can serve."""
+        """Finds the accounts with something pending that a client of ours can serve."""
         senders = list(filter(can_send, self._senders.all()))
         if not senders:
             return {}
@@ -70,7 +69,7 @@ class Dispatcher:
         return found
 
     def dispatch(self, accounts: dict[Lane, Sender], spare_until: float = 0.0) -> float:
-        """Says in how many seconds to look again."""
+        """Starts a thread for each account that is due, and says in how many seconds to look again."""
         wait, busy = POLL_SECONDS, self.busy()
         for account, sender in accounts.items():
             due: float | None = 0.0
@@ -86,14 +85,8 @@ class Dispatcher:
                 self._start(account, sender, spare_until)
         return wait
 
-    def warn(self, message: str) -> None:
-        now = time.monotonic()
-        if now >= self._warned_at.get(message, now):
-            self._warned_at[message] = now + _WARN_EVERY_SECONDS
-            log.warning("%s", message)
-
     def tick(self) -> float:
-        """Says how long to sleep."""
+        """Looks at the outbox once, and says how long to sleep."""
         try:
             self._renew_claims()
             return self.dispatch(self.accounts(lambda sender: sender.ready))
@@ -115,7 +108,7 @@ class Dispatcher:
                 self._threads[account].start()
 
     def _renew_claims(self) -> None:
-        """A vendor may take minutes to answer, and yet a crash should hold an entry up only briefly."""
+        """Extends our leases. They are short in case we crash, but a vendor may take minutes to answer."""
         claimed = [claim.entry for each in self.busy().values() if (claim := each.claim)]
         if claimed and time.monotonic() - self._renewed_at > delivery_thread.LEASE_SECONDS / 4:
             with self.ledger.write() as session:
@@ -124,7 +117,7 @@ class Dispatcher:
 
 
 class _Poller(threading.Thread):
-    """Holds its dispatcher weakly, so that a bridge which is never closed can still be collected."""
+    """Calls `tick` in a loop, through a weak reference so that an unclosed bridge can be collected."""
 
     def __init__(self, dispatcher: Dispatcher) -> None:
         super().__init__(name="feedbackbridge-outbox", daemon=True)

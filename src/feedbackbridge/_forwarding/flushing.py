@@ -1,4 +1,4 @@
-"""Delivers what is pending now. The delivery threads make the calls, so a vendor that hangs cannot hold us."""
+"""Delivers what is pending now. Other threads make the calls, so a vendor that hangs cannot hold us."""
 
 import asyncio
 import time
@@ -48,7 +48,7 @@ class Flush:
                 each.join(min(1.0, self._time_left()))
 
     def _round(self) -> float | None:
-        """Says how long the vendors ask us to wait, or None when all is done."""
+        """Sends what is due, and says how long the vendors ask us to wait, or None when all is done."""
         ledger, accounts = self.dispatcher.ledger, self._remaining()
         with ledger.write() as session:
             for account in accounts:

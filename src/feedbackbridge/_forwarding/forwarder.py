@@ -32,7 +32,7 @@ _forwarders: "weakref.WeakSet[Forwarder]" = weakref.WeakSet()
 
 
 class Forwarder:
-    """Starts no thread until it is given a client whose adapter has a feedback route."""
+    """Delivers for one bridge. It starts no thread until it has a client with a feedback route."""
 
     def __init__(self, ledger: Ledger, *, enabled: bool, reasons: bool) -> None:
         self.options = Options(enabled, reasons)
@@ -41,7 +41,7 @@ class Forwarder:
         self._has_queued = False
 
     def register(self, source: str, adapter: Adapter, client: Any) -> None:
-        """This process can now deliver for the client's account."""
+        """Lets this process deliver for the client's account."""
         if self.options.enabled and type(adapter).forward is not Adapter.forward:
             self._senders.add(source, adapter, client)
             _forwarders.add(self)
@@ -49,7 +49,7 @@ class Forwarder:
             self._dispatcher.wake()
 
     def note_loop(self, client: Any) -> None:
-        """Called where a client is used, which for an async one is on its event loop."""
+        """Remembers the event loop on which a client is being used."""
         for sender in self._senders.of(client):
             loop = running_loop()
             moved = loop is not None and loop is not sender.loop
@@ -61,7 +61,7 @@ class Forwarder:
                 self._dispatcher.wake()
 
     def wake(self) -> None:
-        """The outbox may have grown."""
+        """Has the outbox looked at now, since it may have grown."""
         if self._senders:
             self._has_queued = True
             self._dispatcher.wake()
@@ -140,7 +140,7 @@ def _deadline(timeout: object) -> float:
 
 
 async def _in_thread(job: Callable[[], None]) -> None:
-    """Not the loop's own executor: a few waiting flushes would fill it, and the client needs it for DNS."""
+    """Runs a job in a new thread. Waiting flushes would fill the loop's executor, which DNS needs."""
     executor = ThreadPoolExecutor(1, "feedbackbridge-flush")
     try:
         await asyncio.get_running_loop().run_in_executor(executor, job)

@@ -13,8 +13,8 @@ _START_WITHIN = 1.0
 _FINISH_WITHIN = 600.0
 
 
-class NoLoop(Exception):
-    """The client's loop cannot take a call now. The call was not started."""
+class NoLoop(BaseException):
+    """The client's loop cannot take a call now. Like a cancellation, it is not the adapter's to catch."""
 
 
 class Interrupted(Exception):
@@ -29,7 +29,7 @@ def running_loop() -> asyncio.AbstractEventLoop | None:
 
 
 def wait_on(loop: asyncio.AbstractEventLoop | None, awaitable: Awaitable[Any]) -> Any:
-    """Runs it on a loop that another thread drives, and that may stall, stop or close at any time."""
+    """Awaits a call on a loop that another thread drives, and that may stall, stop or close at any time."""
     # Taken by the loop to start the call, or by us to withdraw it; so we know for sure which happened.
     decided = threading.Lock()
     answer: concurrent.futures.Future[Any] = concurrent.futures.Future()

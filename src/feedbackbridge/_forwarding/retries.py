@@ -1,6 +1,7 @@
 """What an error says about a delivery: whether it may have been applied, and when to try again."""
 
 import math
+import random
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +13,7 @@ from .._ledger.outbox.claims import Claim, Result
 from ..adapter import Adapter, Failure
 from ..errors import LedgerError
 
-BACKOFF = tenacity.wait_random_exponential(multiplier=2, min=0.5, max=900)
+SHORTEST_BACKOFF, LONGEST_BACKOFF = 0.5, 900.0
 # An outage rests the whole account, but only briefly: the cause may be one entry that the vendor chokes on.
 LONGEST_ACCOUNT_PAUSE = 5.0
 LONGEST_RETRY_AFTER = 86_400.0
@@ -40,12 +41,17 @@ _PYTHON_EXITING = ("cannot schedule new futures",)
 _LOOP_GONE = ("Event loop is closed", "different event loop", "different loop")
 
 
-def client_is_closed(error: Exception) -> bool:
+def backoff(attempts: int) -> float:
+    """Gives the seconds to wait after that many attempts: random, under a ceiling that doubles each time."""
+    return random.SystemRandom().uniform(SHORTEST_BACKOFF, min(2 ** min(attempts, 32), LONGEST_BACKOFF))
+
+
+def client_is_closed(error: BaseException) -> bool:
     return _says(error, _CLIENT_CLOSED)
 
 
 def result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) -> Result:
-    """`begun` says that an earlier call of the same attempt went through, and so may have applied."""
+    """Decides what becomes of a failed attempt. `begun` says that one of its earlier calls went through."""
     now, entry = time.time(), claim.entry
     failure = None
     with suppress(Exception):
@@ -61,14 +67,10 @@ def result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) 
     elif _is_one_of(error, _NEVER_LEFT) or _says(error, _PYTHON_EXITING):
         temporary, maybe_delivered = True, False
     else:
-        temporary, maybe_delivered = (
-            failure is not None or _is_one_of(error, _NO_ANSWER) or _says(error, _LOOP_GONE),
-            True,
-        )
+        temporary = failure is not None or _is_one_of(error, _NO_ANSWER) or _says(error, _LOOP_GONE)
+        maybe_delivered = True
 
-    state = tenacity.RetryCallState(tenacity.Retrying(), None, (), {})
-    state.attempt_number = entry.attempts + 1
-    wait = BACKOFF(state)
+    wait = backoff(entry.attempts + 1)
     ours = now + min(wait, LONGEST_ACCOUNT_PAUSE) if temporary else 0.0
     theirs = now + min(retry_after, LONGEST_RETRY_AFTER) if temporary and retry_after else 0.0
     result = Result(
@@ -81,7 +83,7 @@ def result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) 
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    """SDKs wrap their transport's errors, with `from` or without."""
+    """Yields an error and its causes. SDKs wrap their transport's errors, with `from` or without."""
     for _ in range(10):
         if error is None:
             return
@@ -93,7 +95,7 @@ def _is_one_of(error: Exception, names: set[str]) -> bool:
     return any(base.__name__ in names for each in _chain(error) for base in type(each).__mro__)
 
 
-def _says(error: Exception, phrases: tuple[str, ...]) -> bool:
+def _says(error: BaseException, phrases: tuple[str, ...]) -> bool:
     said = [str(each) for each in _chain(error) if type(each) is RuntimeError]
     return any(phrase in message for message in said for phrase in phrases)
 
@@ -111,7 +113,7 @@ def _http_failure(error: Exception) -> Failure:
 
 
 def _seconds(header: str | None) -> float | None:
-    """Retry-After is a number of seconds or a date."""
+    """Reads Retry-After, which is a number of seconds or a date."""
     if not header:
         return None
     with suppress(ValueError):

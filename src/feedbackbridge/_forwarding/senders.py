@@ -39,7 +39,7 @@ class Sender:
         return not self.awaits or (self.loop is not None and self.loop.is_running())
 
     def account(self, ledger: Ledger) -> Lane:
-        """Not kept, because a client can be pointed at another account at any time."""
+        """Asks the adapter each time, because a client can be pointed at another account."""
         return Lane(self.source, ledger.account_digest(self.adapter.account(self.client())))
 
     def use(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -85,7 +85,7 @@ class Senders:
         return list(self._by_client.get(id(client), {}).copy().values())
 
     def all(self) -> list[Sender]:
-        """Newest first."""
+        """Lists the senders whose clients are open, newest first."""
         groups = reversed(self._by_client.copy().values())
         return [sender for group in groups for sender in group.copy().values() if not sender.closed]
 

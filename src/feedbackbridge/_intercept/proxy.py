@@ -83,5 +83,5 @@ class Proxy(wrapt.BaseObjectProxy):  # type: ignore[type-arg]
 
 
 def interceptor_of(client: object) -> Interceptor | None:
-    """None unless `client` came from `wrap`."""
+    """Gives the interceptor behind a wrapped client, and None for anything else."""
     return client._self_interceptor if isinstance(client, Proxy) and not client._self_prefix else None

@@ -1,8 +1,12 @@
-"""The sync and async shells that run an adapter's flow. All logic stays in the flow."""
+"""Runs a flow: a generator that yields steps and is sent each step's result.
+
+The logic is written once, as a coroutine that awaits each step. A sync caller uses `perform_blocking`,
+which never suspends, so `complete` can run the same coroutine to its end without an event loop.
+"""
 
 import asyncio
 import inspect
-from collections.abc import Callable, Generator
+from collections.abc import Awaitable, Callable, Coroutine, Generator
 from typing import Any, TypeAlias, TypeVar
 
 from ..adapter import Invoke
@@ -10,13 +14,14 @@ from .workers import Workers, is_async
 
 T = TypeVar("T")
 
-# A step is a call to the vendor, or blocking work of our own.
-Steps: TypeAlias = Generator[Invoke | Callable[[], Any], Any, T]
+Step: TypeAlias = Invoke | Callable[[], Any]
+"""A call to the vendor, or blocking work of our own."""
+Runner: TypeAlias = Callable[[Step], Awaitable[Any]]
 
 
-def run(steps: Generator[Any, Any, T], workers: Workers) -> T:
-    """An error from a step is raised inside the flow, which may handle it."""
-    advance: Callable[[Any], Any] = steps.send
+async def drive(flow: Generator[Any, Any, T], perform: Callable[[Any], Awaitable[Any]]) -> T:
+    """Performs each step of a flow. An error from a call is raised inside the flow, which may handle it."""
+    advance: Callable[[Any], Any] = flow.send
     result: Any = None
     while True:
         try:
@@ -25,39 +30,45 @@ def run(steps: Generator[Any, Any, T], workers: Workers) -> T:
             value: T = finished.value
             return value
         try:
-            result = step.function(*step.args, **step.kwargs) if isinstance(step, Invoke) else step()
-            if inspect.isawaitable(result):
-                result = workers.wait(result)
-            advance = steps.send
-        except Exception as error:
-            advance, result = steps.throw, error
-        except BaseException:
-            steps.close()
-            raise
+            advance, result = flow.send, await perform(step)
+        except BaseException as error:
+            if not (isinstance(error, Exception) and (isinstance(step, Invoke) or callable(step))):
+                # On cancellation, the flow's clean-up must run now and in this context.
+                flow.close()
+                raise
+            advance, result = flow.throw, error
 
 
-async def arun(steps: Generator[Any, Any, T], workers: Workers) -> T:
-    advance: Callable[[Any], Any] = steps.send
-    result: Any = None
-    while True:
-        try:
-            step = advance(result)
-        except StopIteration as finished:
-            value: T = finished.value
-            return value
-        try:
-            if not isinstance(step, Invoke):
-                result = await workers.serve(step)
-            elif is_async(step.function):
-                result = step.function(*step.args, **step.kwargs)
-            else:
-                result = await asyncio.to_thread(step.function, *step.args, **step.kwargs)
-            if inspect.isawaitable(result):
-                result = await result
-            advance = steps.send
-        except Exception as error:
-            advance, result = steps.throw, error
-        except BaseException:
-            # On cancellation, the flow's clean-up must run now and in this context.
-            steps.close()
-            raise
+async def perform_blocking(wait: Callable[[Awaitable[Any]], Any], step: Step) -> Any:
+    """Performs a step in this thread. `wait` gives the result of an async client's call."""
+    result = step.function(*step.args, **step.kwargs) if isinstance(step, Invoke) else step()
+    return wait(result) if inspect.isawaitable(result) else result
+
+
+async def perform_async(workers: Workers, step: Step) -> Any:
+    """Performs a step without blocking the event loop."""
+    if not isinstance(step, Invoke):
+        result = await workers.serve(step)
+    elif is_async(step.function):
+        result = step.function(*step.args, **step.kwargs)
+    else:
+        result = await asyncio.to_thread(step.function, *step.args, **step.kwargs)
+    return await result if inspect.isawaitable(result) else result
+
+
+def complete(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Runs a coroutine that never suspends, and gives its result."""
+    try:
+        coroutine.send(None)
+    except StopIteration as finished:
+        value: T = finished.value
+        return value
+    raise AssertionError("A blocking flow was suspended.")
+
+
+def run(flow: Generator[Any, Any, T], workers: Workers) -> T:
+    return complete(drive(flow, lambda step: perform_blocking(workers.wait, step)))
+
+
+async def arun(flow: Generator[Any, Any, T], workers: Workers) -> T:
+    return await drive(flow, lambda step: perform_async(workers, step))

@@ -1,6 +1,7 @@
 """Logging, and OpenTelemetry where it is installed. Neither is ever given a user's text."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,8 +14,20 @@ log = logging.getLogger("feedbackbridge")
 Attributes = dict[str, str | int | bool]
 
 
+class RareWarnings:
+    """Logs each warning, or each with the same `key`, at most once a minute."""
+
+    def __init__(self) -> None:
+        self._quiet_until: dict[object, float] = {}
+
+    def warn(self, message: str, key: object = None) -> None:
+        if (now := time.monotonic()) >= self._quiet_until.get(key or message, now):
+            self._quiet_until[key or message] = now + 60
+            log.warning("%s", message)
+
+
 def cause_of(error: Exception) -> str:
-    """What may be logged of an error. Other libraries' messages may quote a user's text."""
+    """Gives what may be logged of an error. Other libraries' messages may quote a user's text."""
     return str(error) if isinstance(error, FeedbackBridgeError) else type(error).__name__
 
 
@@ -34,7 +47,7 @@ def _counter(name: str) -> Any:
 
 
 def _tracer() -> Any:
-    """None until the application sets a provider, since even a span that goes nowhere takes time."""
+    """Gives None until the application sets a provider, since even a span that goes nowhere takes time."""
     api = _api()
     if api is None or isinstance(provider := api[0].get_tracer_provider(), api[0].ProxyTracerProvider):
         return None

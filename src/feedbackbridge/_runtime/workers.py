@@ -15,12 +15,12 @@ T = TypeVar("T")
 
 
 def is_async(function: Callable[..., Any]) -> bool:
-    """Sees through decorators that hide a coroutine function behind a plain one."""
+    """Says whether a function is async, even behind a decorator that makes it look plain."""
     return inspect.iscoroutinefunction(function) or inspect.iscoroutinefunction(inspect.unwrap(function))
 
 
 class Workers:
-    """Threads start on first use, and again after a fork, which they do not survive."""
+    """Runs blocking work for one bridge. Its threads start on first use, and again after a fork."""
 
     def __init__(self) -> None:
         self._reset()
@@ -32,7 +32,7 @@ class Workers:
         self._loop: asyncio.AbstractEventLoop | None = None
 
     async def serve(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """For searches, which must never queue behind outcomes that wait for a lock."""
+        """Runs a part of a search, which must never queue behind outcomes that wait for a lock."""
         return await self._submit("search", partial(function, *args, **kwargs))
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -48,7 +48,7 @@ class Workers:
         return await asyncio.get_running_loop().run_in_executor(executor, contextvars.copy_context().run, job)
 
     def wait(self, awaitable: Awaitable[T]) -> T:
-        """Always on the same loop, because an async client's connections belong to the one that made them."""
+        """Awaits from sync code, always on one loop, because a client's connections belong to their loop."""
 
         async def awaited() -> T:
             return await awaitable

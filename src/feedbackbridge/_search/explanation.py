@@ -56,7 +56,7 @@ class ExplainedRecall:
     arm: str
     ranking: str
     confidence: float
-    """How far the learned blend had earned the right to replace the vendor's order, from 0 to 1."""
+    """How far the learned model had earned the right to replace the vendor's order, from 0 to 1."""
     candidates: tuple[ExplainedCandidate, ...]
 
 
@@ -130,7 +130,7 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
 
 
 def _past_outcomes(session: Session, recall: RecallRecord, index: int) -> list[PastOutcome]:
-    """The most similar of the outcomes that the ranking read, as far as they still stand."""
+    """Lists the most similar of the outcomes that the ranking read, as far as they still stand."""
     member = recall.pool[index]
     marks = evidence.newest_marks(session, recall.source, member, up_to=recall.seen_seq)
     window = ranking.window_of((mark.entry, mark.fingerprint) for mark in marks)

@@ -13,14 +13,13 @@ from .._ledger import Ledger, recalls
 from .._model.records import Arm, Member, RecallRecord, Snapshot, new_id
 from .._model.validation import MAX_CANDIDATES, MAX_ID, MAX_QUERY, check_count, check_text, usable_score
 from .._model.values import Candidate, Recall
-from .._runtime.telemetry import cause_of, count, log, span
+from .._runtime.telemetry import RareWarnings, cause_of, count, span
 from ..adapter import Rank, Widen
 from .embedding import QueryEmbedder
 from .turns import check_context, open_turns
 
 MIN_DEPTH = 30
 WIDENING = 3
-_WARN_EVERY_SECONDS = 60
 
 
 class Served(NamedTuple):
@@ -29,7 +28,7 @@ class Served(NamedTuple):
 
 
 def check_request(request: Rank) -> list[float | None]:
-    """For a request whose candidates have passed `check_candidates`. Returns their scores."""
+    """Checks a request whose candidates have passed `check_candidates`, and gives their scores."""
     check_text("The query", request.query, MAX_QUERY)
     if request.scope is not None:
         check_text("The scope", request.scope, MAX_ID)
@@ -44,7 +43,7 @@ def cut(order: Sequence[int], request: Rank) -> list[int]:
 
 
 def vendor_order(request: Rank) -> Served:
-    """What the caller gets when we fail. The ledger will not know this recall id."""
+    """Gives what the caller gets when we fail. The ledger will not know this recall id."""
     return Served(new_id("rc"), cut(range(len(request.candidates)), request))
 
 
@@ -60,7 +59,7 @@ class SearchService:
 
     def __post_init__(self) -> None:
         self.counts_retrievals = self.policy.popularity > 0
-        self._warned_at: dict[tuple[str, type], float] = {}
+        self._warnings = RareWarnings()
 
     @contextmanager
     def failing_open(self, action: str) -> Iterator[None]:
@@ -73,15 +72,11 @@ class SearchService:
         if self.strict:
             raise error
         count("failures", action=action, error=type(error).__name__)
-        key, now = (action, type(error)), time.monotonic()
-        if now >= self._warned_at.get(key, now - _WARN_EVERY_SECONDS) + _WARN_EVERY_SECONDS:
-            self._warned_at[key] = now
-            log.warning(
-                "Could not %s, and went on without it (strict=True raises): %s", action, cause_of(error)
-            )
+        message = f"Could not {action}, and went on without it (strict=True raises): {cause_of(error)}"
+        self._warnings.warn(message, key=(action, type(error)))
 
     def knows_depth(self, source: str) -> bool:
-        """Whether `depth` can answer without the ledger."""
+        """Says whether `depth` can answer without the ledger."""
         return self.shadow or self.counts_retrievals or self.ledger.known_rated(source)
 
     def depth(self, source: str, step: Widen) -> int:
@@ -94,11 +89,11 @@ class SearchService:
         return step.k
 
     def serve(
-        self, source: str, request: Rank, scores: Sequence[float | None], *, account: str = "", asked: bool
+        self, source: str, request: Rank, scores: Sequence[float | None], account: str, rated_is_fresh: bool
     ) -> Served | None:
-        """`asked` says that `depth` has just asked the ledger whether the source is rated."""
+        """Ranks and records one list. Gives None if the request offers to go deeper, and has to."""
         with self.failing_open("rank and record a recall"), span("rank") as attributes:
-            rated = self.ledger.known_rated(source) if asked else self.ledger.is_rated(source)
+            rated = self.ledger.known_rated(source) if rated_is_fresh else self.ledger.is_rated(source)
             recall = self._rank(source, request, scores, account, rated)
             if request.peek:
                 return Served(recall.id, list(recall.shown))
@@ -163,9 +158,9 @@ class SearchService:
     def preview(self, target: str) -> list[Recall]:
         with self.ledger.read() as session:
             stored = [(each, recalls.texts(session, each)) for each in recalls.resolve(session, target)]
-        return [self._again(recall, [text or "" for text in texts]) for recall, texts in stored]
+        return [self._rank_again(recall, [text or "" for text in texts]) for recall, texts in stored]
 
-    def _again(self, recall: RecallRecord, texts: Sequence[str]) -> Recall:
+    def _rank_again(self, recall: RecallRecord, texts: Sequence[str]) -> Recall:
         pool = recall.pool
         snapshot = self.ledger.snapshot(recall.source, pool, with_counts=self.counts_retrievals)
         ranked = ranking.rank(self.policy, recall.query or "", recall.fingerprint, pool, texts, snapshot)

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from .._ledger import Ledger
 from .._model.validation import check_id
+from .._runtime.twins import document_twins
 from .._runtime.workers import Workers
 from ..errors import InvalidInputError
 from .results import RecentResults
@@ -27,24 +28,23 @@ _blocks: ContextVar[tuple[_Block, ...]] = ContextVar("feedbackbridge_turns", def
 
 
 def open_turns(ledger: Ledger) -> list["Turn"]:
-    """Outermost first. Another bridge's turns are not ours."""
+    """Lists this ledger's open turns, outermost first."""
     return [each.turn for each in _blocks.get() if each.turn._ledger is ledger and not each.abandoned]
 
 
-def turns_now() -> Callable[[], AbstractContextManager[None]]:
-    """Lets work that is resumed later, such as reading a stream, count towards the turns open now."""
-    earlier = _blocks.get()
+def open_blocks() -> tuple[_Block, ...]:
+    return _blocks.get()
 
-    @contextmanager
-    def reopened() -> Iterator[None]:
-        current = _blocks.get()
-        _blocks.set(tuple(dict.fromkeys((*earlier, *current))))
-        try:
-            yield
-        finally:
-            _blocks.set(current)
 
-    return reopened
+@contextmanager
+def reopened(earlier: tuple[_Block, ...]) -> Iterator[None]:
+    """Lets work that is resumed later, such as reading a stream, count towards the turns open earlier."""
+    current = _blocks.get()
+    _blocks.set(tuple(dict.fromkeys((*earlier, *current))))
+    try:
+        yield
+    finally:
+        _blocks.set(current)
 
 
 def check_context(context: Mapping[str, Any]) -> dict[str, Any]:
@@ -55,10 +55,12 @@ def check_context(context: Mapping[str, Any]) -> dict[str, Any]:
     return checked
 
 
+@document_twins
 class Turn:
-    """Made by `Bridge.turn`. Its methods still work after the block, and on a turn opened again by id.
+    """Files the recalls made inside a `with` block under one id. `Bridge.turn` makes it.
 
-    They run while an agent is answering, so like a search they log a ledger failure and go on.
+    Its methods still work after the block, and on a turn opened again by id. They run while an agent is
+    answering, so like a search they log a ledger failure and go on.
     """
 
     def __init__(
@@ -104,7 +106,7 @@ class Turn:
         self.__exit__()
 
     def add_id(self, other_id: str) -> None:
-        """Makes another id, such as the answer's message id, stand for this turn's recalls too."""
+        """Makes `other_id`, such as the answer's message id, stand for this turn's recalls too."""
         other_id = check_id("A turn id", other_id)
         if other_id not in self._ids:
             self._ids.append(other_id)
@@ -112,13 +114,13 @@ class Turn:
             self._ledger.alias_turn(self.id, other_id)
 
     def drop(self, recall: object) -> None:
-        """Leaves out a recall that the model never saw, given as its result or its id."""
+        """Leaves out a `recall` that the model never saw, given as its result or its id."""
         target = self._results.target_id(recall)
         with self._failing_open("drop a recall from a turn"):
             self._ledger.drop_recall(self.id, target)
 
     def annotate(self, context: Mapping[str, Any]) -> None:
-        """Adds facts that a vendor's feedback route needs and that are known only now."""
+        """Adds `context`: JSON facts that a vendor's feedback route needs and that are known only now."""
         checked = check_context(context)
         self._context = {**self._context, **checked}
         with self._failing_open("annotate a turn"):

@@ -46,8 +46,8 @@ def origin(tmp_path, clock):
 
 
 def test_a_restored_ledger_equals_the_rebuilt_original_and_ranks_alike(origin, either, monkeypatch):
-    for module in ("_access", "_transfer.log", "_transfer.restore"):
-        monkeypatch.setattr(f"feedbackbridge.insights.{module}.PAGE", 7)
+    for module in ("_ledger.views.paging", "_ledger.views.log", "insights._transfer.restore"):
+        monkeypatch.setattr(f"feedbackbridge.{module}.PAGE", 7)
     text = exported(origin)
     done = restore(either, text)
     origin.rebuild()

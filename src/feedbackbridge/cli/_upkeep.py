@@ -8,8 +8,9 @@ import typer
 
 from .. import insights
 from .._ledger import Ledger
-from .._ledger.database import first
+from .._ledger.views.totals import recalls_in_scope
 from ..errors import InvalidInputError
+from ..insights._access import Internals
 from ..insights._text import counted
 from ..insights._transfer.training import FORMS
 from ..insights._views.outbox import STATUSES
@@ -137,8 +138,8 @@ def erase(
             "--scope '' is empty. To erase the recalls that have no scope, call bridge.erase(scope='')."
         )
     with open_bridge(ledger) as bridge, progress("Erasing"):
-        with bridge._ledger.read() as session:
-            recalls = first(session, "SELECT count(*) FROM fb_recall_scopes WHERE scope = ?", [scope])
+        with Internals(bridge).ledger.read() as session:
+            recalls = recalls_in_scope(session, scope)
         bridge.erase(scope=scope)
     summary = (
         f"Erased the scope {scope!r}, which had {counted(recalls, 'recall')}. The vendor's memories stay."
@@ -166,7 +167,7 @@ def prune(
 def rebuild(ledger: LedgerOption = None, as_json: JsonOption = False) -> None:
     """Derive all learned state again from the log."""
     with open_bridge(ledger) as bridge, progress("Rebuilding") as advance:
-        bridge._ledger.rebuild(advance)
+        Internals(bridge).ledger.rebuild(advance)
     print_result({"rebuilt": True}, "Rebuilt the learned state from the log.", as_json)
 
 
@@ -192,7 +193,7 @@ def copy(
         closing(Ledger(_not_stdout(target), retention_days=None)) as other,
         progress("Copying") as advance,
     ):
-        rows = sum(bridge._ledger.copy_to(other, advance).values())
+        rows = sum(Internals(bridge).ledger.copy_to(other, advance).values())
     print_result(
         {"target": other.location, "rows": rows},
         f"Copied {counted(rows, 'row')} to {other.location}.",

@@ -1,8 +1,8 @@
 """See, prove and act on what a ledger learned. Each call takes a `Bridge`, and blocks while it reads."""
 
 from ._report.page import report
+from ._transfer.exporting import export
 from ._transfer.importing import Imported, import_file
-from ._transfer.log import export
 from ._transfer.training import export_training
 from ._views.decisions import resolve
 from ._views.doctor import Check, Checkup, doctor

@@ -10,15 +10,17 @@ from itertools import chain
 from typing import IO, Any, Literal, NamedTuple
 
 from ..._ledger import outcomes, recalls
-from ..._ledger.database import Session, first
+from ..._ledger.database import Session
+from ..._ledger.views import log
+from ..._ledger.views.paging import Progress, no_progress
 from ..._model.records import OutcomeRequest
 from ..._model.validation import check_id, check_memory_ids, quote
 from ...bridge import Bridge
 from ...errors import FeedbackBridgeError, InvalidInputError, LedgerError
-from .._access import Progress, ledger_of, no_progress
+from .._access import Internals
 from .._files import Input, Line, at_line, reading
-from . import log, sheets
-from .restore import restore
+from . import sheets
+from .restore import is_header, restore
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,10 +56,19 @@ def import_file(
 ) -> Imported:
     """Restores what `export` wrote, or stores the outcomes in a CSV or JSON Lines file.
 
-    Rows that an earlier import applied are skipped, even if they were retracted or outvoted since;
-    `again` applies them anew. The ledger is locked for writing while the rows are applied.
+    The ledger is locked for writing while the rows are applied.
+
+    Args:
+        bridge: The bridge whose ledger takes them.
+        file: A path, or a file opened in binary mode. It may be gzipped.
+        encoding: Needed only if the file is neither UTF-8 nor UTF-16.
+        dry_run: Check the file, and store nothing.
+        again: Also apply the rows that an earlier import applied. By default they are skipped, even if
+            they were retracted or outvoted since.
+        progress: Called with the number of rows done since its last call.
     """
-    ledger = ledger_of(bridge)
+    inside = Internals(bridge)
+    ledger = inside.ledger
     with reading(file, encoding) as lines, suppress(_RollBackError):
         head = []
         for line in lines:
@@ -65,23 +76,23 @@ def import_file(
             if line[1].strip():
                 break
         lines = chain(head, lines)
-        if head and log.is_header(head[-1][1]):
+        if head and is_header(head[-1][1]):
             with ledger.write() as session:
-                rows, total, new = restore(session, lines, progress, store_text=ledger._store_text)
+                rows, total, new = restore(session, lines, progress, store_text=inside.store_text)
                 done = Imported(kind="log", rows=rows, outcomes=total, new_outcomes=new)
                 _end(dry_run)
             ledger.is_rated("")  # reads the key that the ledger has just adopted
         else:
             # The file is read and checked first, so that a slow pipe or a late typo never holds the lock.
             with tempfile.TemporaryFile() as spool:
-                done, skipped, mark = _spool(bridge, lines, spool, again, progress)
+                done, skipped, file_hash = _spool(inside, lines, spool, again, progress)
                 with ledger.write() as session:
                     # Another process may have imported this very file since we looked.
-                    if again or not first(session, "SELECT 1 FROM fb_meta WHERE name = ?", [mark]):
-                        new = _apply(bridge, session, _unspool(spool, skipped), mark, progress)
+                    if again or file_hash not in log.imports(session):
+                        new = _apply(inside, session, _unspool(spool, skipped), file_hash, progress)
                         done = replace(done, new_outcomes=new)
                     _end(dry_run)
-            bridge._forwarder.wake()
+            inside.forwarder.wake()
     return done
 
 
@@ -91,21 +102,21 @@ def _end(dry_run: bool) -> None:
 
 
 def _spool(
-    bridge: Bridge, lines: Iterator[Line], spool: IO[bytes], again: bool, progress: Progress
+    inside: Internals, lines: Iterator[Line], spool: IO[bytes], again: bool, progress: Progress
 ) -> tuple[Imported, int, str]:
-    """Also gives the offset of the first row that no earlier import applied, and this import's mark.
+    """Also gives the offset of the first row that no earlier import applied, and this file's hash.
 
-    A mark is a running hash of the rows' values. So a file is known again in any encoding or layout,
+    It is a running hash of the rows' values. So a file is known again in any encoding or layout,
     and one that has grown is picked up where it ended.
     """
-    with bridge._ledger.read() as session:
-        marks = set() if again else set(log.import_marks(session))
-        running = hashlib.blake2b(key=bytes.fromhex(log.setting(session, "key")), digest_size=16)
+    with inside.ledger.read() as session:
+        imported = set() if again else set(log.imports(session))
+        running = hashlib.blake2b(key=bytes.fromhex(log.identity(session)[0]), digest_size=16)
     ignored: set[str] = set()
     rows = skipped = 0
     for number, cells in sheets.rows(lines, ignored):
         try:
-            row = _check(bridge, number, cells)
+            row = _check(inside, number, cells)
         except InvalidInputError as error:
             raise type(error)(at_line(number, error)) from None
         said = row.report
@@ -117,14 +128,14 @@ def _spool(
         )
         running.update(ascii(cells.get("trust") and said.trust).encode())
         pickle.dump(row, spool)
-        if marks and running.hexdigest() in marks:
+        if imported and running.hexdigest() in imported:
             skipped = spool.tell()
         rows += 1
         progress(1)
     done = Imported(
         kind="outcomes", rows=rows, outcomes=rows, new_outcomes=0, ignored_columns=tuple(sorted(ignored))
     )
-    return done, skipped, log.IMPORT_MARK + running.hexdigest()
+    return done, skipped, running.hexdigest()
 
 
 def _unspool(spool: IO[bytes], offset: int) -> Iterator[_Row]:
@@ -134,7 +145,7 @@ def _unspool(spool: IO[bytes], offset: int) -> Iterator[_Row]:
         yield pickle.load(spool)
 
 
-def _check(bridge: Bridge, line: int, cells: dict[str, Any]) -> _Row:
+def _check(inside: Internals, line: int, cells: dict[str, Any]) -> _Row:
     for needed in ("target", "verdict"):
         if needed not in cells:
             raise InvalidInputError(
@@ -145,7 +156,7 @@ def _check(bridge: Bridge, line: int, cells: dict[str, Any]) -> _Row:
     named = [sheets.identifier(each) for each in ids] if isinstance(ids, list) else ids
     rater = sheets.identifier(cells.get("rater"))
     trust = sheets.number_or_word(cells.get("trust"))
-    report = bridge._report(
+    report = inside.check_outcome(
         check_id("The target", sheets.identifier(cells["target"])),
         sheets.number_or_word(cells["verdict"]),
         None if id_cell else named,
@@ -157,8 +168,10 @@ def _check(bridge: Bridge, line: int, cells: dict[str, Any]) -> _Row:
     return _Row(line, report, id_cell)
 
 
-def _apply(bridge: Bridge, session: Session, rows: Iterator[_Row], mark: str, progress: Progress) -> int:
-    start = newest = int(log.setting(session, "seq"))
+def _apply(
+    inside: Internals, session: Session, rows: Iterator[_Row], file_hash: str, progress: Progress
+) -> int:
+    start = newest = log.identity(session)[1]
     for line, report, id_cell in rows:
         try:
             if id_cell:
@@ -168,12 +181,12 @@ def _apply(bridge: Bridge, session: Session, rows: Iterator[_Row], mark: str, pr
                 report = replace(
                     report, memory_ids=check_memory_ids(sheets.split_ids(id_cell, known) or None)
                 )
-            newest = max(newest, outcomes.store(session, report, bridge._forwarder.options).seq)
+            newest = max(newest, outcomes.store(session, report, inside.forwarder.options).seq)
         except LedgerError:
             raise
         except FeedbackBridgeError as error:
             raise type(error)(at_line(line, error)) from None
         progress(1)
     if newest > start:
-        session.run("INSERT INTO fb_meta VALUES (?, '') ON CONFLICT DO NOTHING", [mark])
+        log.note_import(session, file_hash)
     return newest - start

@@ -4,33 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, Literal, TypeAlias, get_args
 
-from ..._ledger.database import Session
-from ..._ledger.recalls import ANY_TEXT
+from ..._ledger.views import labels
+from ..._ledger.views.paging import Progress, no_progress
+from ..._ledger.views.votes import LiveVote, rated_recalls
 from ..._model.records import Member, RecallRecord
 from ..._model.validation import quote
 from ...bridge import Bridge
 from ...errors import InvalidInputError
-from .._access import LiveVote, Progress, holds, ledger_of, memories, no_progress, rated_recalls, scratch
+from .._access import Internals
 from .._files import Output, write_json_lines
 
 Form: TypeAlias = Literal["triples", "pairs", "preference", "unpaired"]
 
 FORMS = get_args(Form)
 NEGATIVES_PER_POSITIVE = 5
-_SCHEMA = """
-    CREATE TABLE labels (source, scope, query, digest, named, weight);
-    CREATE TABLE texts (source, scope, digest, text, PRIMARY KEY (source, scope, digest));
-    CREATE TABLE holds (source, scope, digest, PRIMARY KEY (source, scope, digest))"""
-_EVERY_TEXT = "SELECT source, scope, digest FROM fb_memories WHERE source = ? AND memory_id = ? AND scope = ?"
-# Weak evidence settles a label only where there is no other.
-_LABELLED = """
-    SELECT source, scope, query, text, balance > 0 FROM (
-        SELECT source, scope, query, digest,
-            coalesce(sum(CASE WHEN named THEN weight END), sum(weight)) AS balance
-        FROM labels GROUP BY source, scope, query, digest
-    ) JOIN texts USING (source, scope, digest) LEFT JOIN holds USING (source, scope, digest)
-    WHERE balance < -1e-9 OR (balance > 1e-9 AND holds.digest IS NULL)
-    ORDER BY source, scope, query, balance, text"""
 
 
 def export_training(
@@ -45,25 +32,31 @@ def export_training(
 ) -> int:
     """Writes examples as JSON Lines, and gives their number.
 
-    `triples` and `pairs` are for sentence-transformers, `preference` and `unpaired` for TRL. Labels come
-    from votes that name a memory, or rate a recall that showed only one. `weak` adds the rest: a vote
-    on a whole recall labels all that it showed, and what was shown beside a helpful memory is a negative.
+    Labels come from votes that name a memory, or rate a recall that showed only one.
+
+    Args:
+        bridge: The bridge whose ledger is read.
+        file: A path, or a file opened for text.
+        form: `triples` or `pairs` for sentence-transformers, `preference` or `unpaired` for TRL.
+        weak: Add the other votes: one on a whole recall labels all that it showed, and what was shown
+            beside a helpful memory is a negative.
+        scope: Only the memories of this scope.
+        source: Only this source.
+        progress: Called with the number of rows read since its last call.
     """
     if form not in FORMS:
         raise InvalidInputError(f"Unknown form {quote(form)}. Use one of: {', '.join(FORMS)}.")
-    with scratch(_SCHEMA) as work:
-        with ledger_of(bridge).read(consistent=True) as session:
-            labels = (
+    with labels.table() as table:
+        with Internals(bridge).ledger.read(consistent=True) as session:
+            found = (
                 (recall.source, member.scope, recall.query, member.digest, *label)
                 for recall, votes in rated_recalls(session, source, progress)
                 if recall.query and recall.query.strip()
                 for member, label in _labels(recall, votes, weak)
                 if scope in (None, member.scope)
             )
-            work.many("INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?)", labels)
-            work.many("INSERT OR IGNORE INTO texts VALUES (?, ?, ?, ?)", _texts(session))
-            work.many("INSERT OR IGNORE INTO holds VALUES (?, ?, ?)", _withheld(session))
-        return write_json_lines(file, _examples(work.rows(_LABELLED), form))
+            settled = labels.settle(session, table, found)
+        return write_json_lines(file, _examples(settled, form))
 
 
 def _labels(
@@ -82,19 +75,6 @@ def _labels(
                 )
         elif weak or len(shown) == 1:
             yield from ((each, (len(shown) == 1, weight / len(shown))) for each in shown)
-
-
-def _texts(session: Session) -> Iterator[Sequence[Any]]:
-    for source, scope, _, digest, text in memories(session, "text"):
-        if text and text.strip():
-            yield source, scope, digest, text
-
-
-def _withheld(session: Session) -> Iterator[Sequence[Any]]:
-    for source, scope, digest, _, _, memory_id in holds(session):
-        yield source, scope, digest
-        if digest.startswith(ANY_TEXT):
-            yield from session.all(_EVERY_TEXT, [source, memory_id, scope])
 
 
 def _examples(labelled: Iterator[tuple[Any, ...]], form: Form) -> Iterator[dict[str, object]]:

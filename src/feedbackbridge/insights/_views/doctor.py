@@ -12,14 +12,14 @@ from typing import Any, Literal
 from ..._intercept.discovery import find_adapter
 from ..._intercept.proxy import interceptor_of
 from ..._intercept.wrapping import Wrapping
-from ..._ledger.database import first
+from ..._ledger.views import log, totals
 from ..._model.validation import quote
 from ..._model.values import Recall
-from ..._runtime import flows as _flows
+from ..._runtime import flows
 from ...adapter import Adapter
 from ...bridge import Bridge
 from ...errors import FeedbackBridgeError, InvalidInputError, LedgerError
-from .._access import ledger_of
+from .._access import Internals
 from .._text import counted
 from .outbox import outbox
 
@@ -49,8 +49,12 @@ def doctor(
 ) -> Checkup:
     """Checks the ledger, the outbox and the installed SDKs, and a client's settings if one is given.
 
-    With a `query` and a `scope` too, it tries whether a rating changes the next recall. That trial makes
-    a few searches, keeps its ratings in a scratch ledger, and writes nothing to the vendor.
+    Args:
+        bridge: The bridge to check.
+        client: A memory client, wrapped or not.
+        query: With `scope`, tries whether a rating changes this query's next recall. The trial makes a few
+            searches, keeps its ratings in a scratch ledger, and writes nothing to the vendor.
+        scope: The scope that the trial searches.
     """
     return checkup([*ledger_checks(bridge)], client, query, scope, like=bridge)
 
@@ -69,14 +73,13 @@ def checkup(
 
 
 def ledger_checks(bridge: Bridge) -> Iterator[Check]:
-    ledger = ledger_of(bridge)
+    ledger = Internals(bridge).ledger
     try:
         facts = ledger.describe()
         with ledger.write() as session:
-            session.run("UPDATE fb_meta SET value = value WHERE name = 'version'")
+            log.try_writing(session)
         with ledger.read() as session:
-            recalls = first(session, "SELECT count(*) FROM fb_recalls")
-            rated = first(session, "SELECT count(DISTINCT recall_id) FROM fb_live_votes")
+            recalls, rated = totals.recall_counts(session, totals.Selection.of(None, None))
         waiting = outbox(bridge, limit=0)
     except LedgerError as error:
         yield Check("ledger", "failed", str(error))
@@ -91,7 +94,7 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
         )
     else:
         yield Check("ratings", "warning", "No recall is recorded. Does your application use this ledger?")
-    if bridge._service.shadow:
+    if Internals(bridge).shadow:
         yield Check("mode", "warning", "Shadow mode is on, so callers get the vendor's results untouched.")
 
     queued, troubled = waiting.total("queued"), waiting.total("failed") + waiting.total("unknown")
@@ -155,9 +158,9 @@ def _client_checks(client: Any, query: str | None, scope: str | None, like: Brid
         _scratch_bridge(Path(folder), like) as scratch,
     ):
         # An async client's connections belong to the loop that the application's bridge ran it on.
-        workers, own = (like or scratch)._workers, scratch._workers
+        lender, own = Internals(like or scratch), Internals(scratch)
         try:
-            warnings = _flows.run(adapter.diagnose(client), workers)
+            warnings = flows.run(adapter.diagnose(client), lender.workers)
         except Exception as error:
             warnings = [f"The {adapter.name} settings could not be read: {_cause(error)}"]
         yield from (Check("settings", "warning", warning) for warning in warnings)
@@ -166,17 +169,17 @@ def _client_checks(client: Any, query: str | None, scope: str | None, like: Brid
         if query is None or scope is None:
             yield Check("trial", "skipped", "Give a query and a scope to try a rating.")
             return
-        scratch._workers = workers
+        own.use_workers_of(lender)
         try:
             yield from _trial(scratch, adapter, client, query, scope)
         except Exception as error:
             yield Check("trial", "failed", f"The search for {quote(query)} raised {_cause(error)}")
         finally:
-            scratch._workers = own
+            own.use_workers_of(own)
 
 
 def _scratch_bridge(folder: Path, like: Bridge | None) -> Bridge:
-    policy = like._service.policy if like else None
+    policy = Internals(like).policy if like else None
     return Bridge(folder / "trial.db", policy=policy, strict=True, forward=False)
 
 

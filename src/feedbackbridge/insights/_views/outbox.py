@@ -9,7 +9,7 @@ from ..._model.validation import check_count, quote
 from ..._model.values import Verdict
 from ...bridge import Bridge
 from ...errors import InvalidInputError
-from .._access import check_limit, ledger_of, moment
+from .._access import Internals, check_limit, moment
 
 STATUSES = stored.STATUSES
 
@@ -52,12 +52,19 @@ def outbox(
     statuses: Sequence[str] = ("queued", "failed", "unknown"),
     limit: int | None = 20,
 ) -> Outbox:
-    """Counts all entries, and lists the newest of those that have one of the `statuses`."""
+    """Counts all of the outbox's entries, and lists the newest.
+
+    Args:
+        bridge: The bridge whose ledger is read.
+        source: Only this source.
+        statuses: List only the entries that have one of these.
+        limit: The most entries to list, or None for all.
+    """
     statuses = [statuses] if isinstance(statuses, str) else statuses
     for status in statuses:
         if status not in STATUSES:
             raise InvalidInputError(f"Unknown status {quote(status)}. Use one of: {', '.join(STATUSES)}.")
-    with ledger_of(bridge).read(consistent=True) as session:
+    with Internals(bridge).ledger.read(consistent=True) as session:
         backlog = [row for row in stored.backlog(session) if source in (None, row.source)]
         listed = stored.listing(session, source=source, statuses=statuses, limit=check_limit(limit))
     counts: dict[str, dict[str, int]] = {}
@@ -73,14 +80,18 @@ def outbox(
 def retry_outbox(
     bridge: Bridge, *, ids: Sequence[int] = (), source: str | None = None, unknown: bool = False
 ) -> int:
-    """Queues failed entries again, all or those with the given ids, and says how many.
+    """Queues failed entries again, and says how many.
 
-    `unknown` adds the entries that may have arrived already, which the vendor may then count twice.
+    Args:
+        bridge: The bridge whose outbox it is.
+        ids: Only these entries; by default all.
+        source: Only this source.
+        unknown: Add the entries that may have arrived already, which the vendor may then count twice.
     """
     chosen = [min(check_count("An entry's id", each), 2**62) for each in ids]
-    with ledger_of(bridge).write() as session:
+    with Internals(bridge).ledger.write() as session:
         queued = stored.retry(session, ids=chosen, source=source, unknown=unknown)
-    bridge._forwarder.wake()
+    Internals(bridge).forwarder.wake()
     return queued
 
 

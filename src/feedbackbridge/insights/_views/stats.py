@@ -4,47 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from ..._ledger import recalls
-from ..._ledger.database import Session, first
+from ..._ledger.views import totals
+from ..._ledger.views.totals import Cell, Selection
+from ..._model.records import RecallRecord
 from ..._model.validation import quote
 from ...bridge import Bridge
-from ...errors import InvalidInputError
-from .._access import PAGE, ledger_of
+from .._access import Internals
 from .._text import counted
 from .intervals import Tally, difference, wilson
 
 ARMS = ("ranked", "holdout", "shadow", "observed")
 ENOUGH_TURNS = 30
 CAVEAT = "Only rated turns count, and they may differ from the turns that nobody rated."
-_RECENT_RECALLS = 2000
-
-# A turn is the unit that the holdout assigns, so it counts once, however many recalls and votes it has.
-# The inner query gives a row for each outcome of a turn, and one with no seq for its unrated recalls.
-_TURNS = """
-    WITH trial AS (
-        SELECT source, min(at) AS opened, max(at) AS closed FROM fb_recalls WHERE arm = 'holdout'
-        GROUP BY source
-    ), said AS (
-        SELECT coalesce(r.turn_id, r.id) AS turn, r.arm, l.seq, min(r.at) AS at,
-            max(CASE WHEN r.at BETWEEN t.opened AND t.closed THEN 1 ELSE 0 END) AS in_trial,
-            max(CASE WHEN l.memory_id = '' OR v.implied = 1 THEN 1 ELSE 0 END) AS whole
-        FROM fb_recalls r
-        LEFT JOIN trial t ON t.source = r.source
-        LEFT JOIN fb_live_votes l ON l.recall_id = r.id
-        LEFT JOIN fb_votes v ON v.seq = l.seq AND v.recall_id = l.recall_id AND v.memory_id = l.memory_id
-        WHERE {chosen} AND NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = r.id)
-        GROUP BY 1, 2, 3
-    ), turns AS (
-        SELECT s.arm, CAST(min(s.at) AS BIGINT) / 3600 AS hours, max(s.in_trial) AS in_trial, coalesce(
-            sum(CASE WHEN s.whole = 1 THEN {weight} END), sum({weight})
-        ) AS balance
-        FROM said s LEFT JOIN fb_events e ON e.seq = s.seq AND e.trust > 0 GROUP BY s.turn, s.arm
-    )
-    SELECT hours, arm, in_trial, count(*), count(balance), count(CASE WHEN balance > 1e-9 THEN 1 END)
-    FROM turns GROUP BY 1, 2, 3"""
-_WEIGHT = "e.trust * CASE WHEN e.verdict = 'missing' THEN -1 ELSE e.value END"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,59 +79,26 @@ class Stats:
     warnings: tuple[str, ...]
 
 
-class Cell(NamedTuple):
-    """The turns of one arm that began in one hour."""
-
-    hour: int
-    arm: str
-    in_trial: int
-    turns: int
-    rated: int
-    successes: int
-
-
-class Selection(NamedTuple):
-    since: float
-    source: str | None
-
-    @classmethod
-    def of(cls, since: datetime | None, source: str | None) -> "Selection":
-        if not isinstance(since, datetime | None):
-            raise InvalidInputError(f"since must be a datetime, not {quote(since)}.")
-        return cls(since.timestamp() if since else 0.0, source)
-
-    def condition(self, time: str = "r.at", unit: int = 1) -> tuple[str, list[Any]]:
-        start = self.since if unit == 1 else int(self.since // unit)
-        if self.source is None:
-            return f"{time} >= ?", [start]
-        return f"{time} >= ? AND r.source = ?", [start, self.source]
-
-
 def stats(bridge: Bridge, *, since: datetime | None = None, source: str | None = None) -> Stats:
     """How many recalls get rated, each arm's success rate, and whether re-ranking beats the holdout.
 
     A turn is a success if its verdicts, weighted by trust, add up to more than zero. Verdicts on the
     whole turn decide; those that name memories count only where there is none. `missing` counts as -1.
+
+    Args:
+        bridge: The bridge whose ledger is read.
+        since: Count only the recalls from this moment on.
+        source: Count only this source.
     """
-    with ledger_of(bridge).read(consistent=True) as session:
-        return measure(session, Selection.of(since, source))[0]
+    return measure(bridge, Selection.of(since, source))[0]
 
 
-def measure(session: Session, selection: Selection) -> tuple[Stats, list[Cell]]:
-    chosen, values = selection.condition()
-    cells = [Cell(*row) for row in session.all(_TURNS.format(chosen=chosen, weight=_WEIGHT), values)]
-    kept = first(session, f"SELECT count(*) FROM fb_recalls r WHERE {chosen}", values)
-    votes = f"FROM fb_live_votes l JOIN fb_recalls r ON r.id = l.recall_id WHERE {chosen}"
-    rated = first(session, f"SELECT count(DISTINCT l.recall_id) {votes}", values)
-    by_verdict = f"SELECT verdict, count(*) FROM fb_events WHERE seq IN (SELECT l.seq {votes}) GROUP BY 1"
-    verdicts = dict(Counter(dict(session.all(by_verdict, values))).most_common())
-
-    # Retention removes unrated recalls, and leaves their number behind.
-    days, values = selection.condition("r.day", 86_400)
-    turns = "distinct_turns" if selection.source is None else "turns"
-    pruned = session.all(
-        f"SELECT arm, sum(recalls), sum({turns}) FROM fb_counts r WHERE {days} GROUP BY arm", values
-    )
+def measure(bridge: Bridge, selection: Selection) -> tuple[Stats, list[Cell]]:
+    with Internals(bridge).ledger.read(consistent=True) as session:
+        cells, pruned = totals.cells(session, selection), totals.pruned(session, selection)
+        kept, rated = totals.recall_counts(session, selection)
+        verdicts = totals.verdicts(session, selection)
+        recent = _activity(totals.newest_recalls(session, selection))
     total = kept + sum(number for _, number, _ in pruned)
     every = [*cells, *(Cell(0, arm, 0, number, 0, 0) for arm, _, number in pruned)]
     arms = {arm: sum_up(own) for arm in ARMS if (own := [cell for cell in every if cell.arm == arm])}
@@ -170,7 +110,7 @@ def measure(session: Session, selection: Selection) -> tuple[Stats, list[Cell]]:
         verdicts=verdicts,
         arms=arms,
         comparison=compare(cells),
-        recent=_activity(session, selection),
+        recent=recent,
         warnings=tuple(_warnings(total, rated, cells, selection)),
     )
     return found, cells
@@ -208,22 +148,13 @@ def _strata(cells: Iterable[Cell], successes: str, trials: str) -> list[tuple[Ta
     return strata
 
 
-def _activity(session: Session, selection: Selection) -> Activity:
-    chosen, values = selection.condition()
+def _activity(newest: Iterable[RecallRecord]) -> Activity:
     seen = changed = with_withheld = 0
-    before: list[str] = []
-    while seen < _RECENT_RECALLS and (
-        rows := session.all(
-            f"""SELECT {recalls.COLUMNS} FROM fb_recalls r WHERE {chosen} {"AND id < ?" if before else ""}
-                ORDER BY id DESC LIMIT {PAGE}""",
-            values + before,
-        )
-    ):
-        for recall in map(recalls.from_row, rows):
-            start = recall.order.index(recall.shown[0]) if recall.shown else 0
-            changed += list(recall.shown) != list(range(start, start + len(recall.shown)))
-            with_withheld += bool(recall.withheld)
-        seen, before = seen + len(rows), [recall.id]
+    for recall in newest:
+        start = recall.order.index(recall.shown[0]) if recall.shown else 0
+        changed += list(recall.shown) != list(range(start, start + len(recall.shown)))
+        with_withheld += bool(recall.withheld)
+        seen += 1
     return Activity(recalls=seen, changed=changed, with_withheld=with_withheld)
 
 

@@ -1,0 +1,1 @@
+"""The queries behind `insights`. Each takes a session, and gives plain rows."""

@@ -2,17 +2,28 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
 
-.PHONY: demo test lint constraints
+# One worker a core. Each takes whole files, so a module's engine or server starts once.
+PARALLEL := --numprocesses auto --dist loadfile
+CORE_TESTS := tests/cli tests/core tests/forwarding tests/insights tests/ledger tests/test_architecture.py
+
+# Without bytecode files, every process compiles each SDK that it imports again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test test-core lint constraints
 
 demo: .venv/.demo
 	$(BIN)/feedbackbridge demo
 
 test: .venv/.dev
-	$(BIN)/pytest -m "not live" $(PYTEST_ARGS)
+	$(BIN)/pytest $(PARALLEL) -m "not live" $(PYTEST_ARGS)
+
+test-core: .venv/.core
+	$(BIN)/pytest $(PARALLEL) -m "not live and not external" $(CORE_TESTS) $(PYTEST_ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 constraints: $(BIN)/uv
@@ -27,11 +38,19 @@ $(BIN)/uv:
 	$(INSTALL) --editable ".[demo]"
 	touch $@
 
+.venv/.core: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable ".[postgres,otel]" --group core-tests
+	touch $@
+
 # Cognee and Kuzu both install a `kuzu/__init__.py`. Cognee needs its own, so it is installed last.
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable ".[all]" --group dev
 	$(INSTALL) --reinstall --no-deps cognee
 	touch $@
+
+# What CI runs once `test` is done. Each has its own folders and ports, so they can run side by side.
+.PHONY: test-rest
+test-rest: test-letta test-mcp test-packaging test-zep3 lint
 
 # Targets that need servers or environments of their own.
 include $(wildcard make/*.mk)

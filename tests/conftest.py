@@ -4,6 +4,8 @@ import tempfile
 
 import pytest
 
+import tests.support.economy  # noqa: F401
+
 # Set before any vendor's SDK is imported, and inherited by the processes that tests start.
 _scratch = tempfile.TemporaryDirectory(prefix="feedbackbridge-tests-")
 os.environ.update(
@@ -24,6 +26,14 @@ os.environ.update(
 # Many containers turn bytecode files off. Every process that a test starts would then compile each SDK again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        database = item.callspec.params.get("ledger_location") if hasattr(item, "callspec") else None
+        if database == "postgres" or {"postgres_url", "mem0"} & set(item.fixturenames):
+            item.add_marker("external")
 
 
 @pytest.fixture

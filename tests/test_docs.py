@@ -5,17 +5,14 @@ runs too where tests/support/page_standins.py stands in for that need; otherwise
 """
 
 import json
-import os
-import subprocess
-import sys
 import tomllib
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
 import yaml
 
 from tests.support.pages import ROOT, Page
+from tests.support.programs import check, run_python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PROGRAMS = ("python", "sh")
@@ -33,23 +30,7 @@ def each_page(paths):
 
 
 def run(path, folder):
-    environment = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
-    environment |= {
-        "FEEDBACKBRIDGE_LEDGER": str(folder / "default-ledger.db"),
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
-        "PYTHONPATH": str(ROOT),
-    }
-    scratch = folder / "scratch"
-    scratch.mkdir()
-    return subprocess.run(
-        [sys.executable, "-m", "tests.support.page_runner", path],
-        cwd=scratch,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=900,
-    )
+    return run_python("-m", "tests.support.page_runner", path, folder=folder)
 
 
 def broken_links(path):
@@ -79,11 +60,7 @@ def bad_blocks(path):
 
 @each_page([path for path in PAGES if any(block.language in PROGRAMS for block in Page(path).blocks)])
 def test_the_code_runs(path, tmp_path):
-    ran = run(path, tmp_path)
-    if ran.returncode:
-        pytest.fail(f"{ran.stdout[-2000:]}\n{ran.stderr}", pytrace=False)
-    # Searches fail open, so a broken example can look as if it worked.
-    assert "Traceback" not in ran.stderr, ran.stderr
+    check(run(path, tmp_path))
 
 
 @each_page(PAGES)
@@ -129,6 +106,13 @@ class TestTheChecksThemselves:
             *("```python", "print(shared, open('note').read())", "```"),
         )
         assert run(path, tmp_path).stdout.split() == ["1", "hello"]
+
+    def test_a_search_that_fails_open_in_a_child_process_is_caught(self, page, tmp_path):
+        code = "import feedbackbridge; feedbackbridge.Bridge('note/ledger.db').rank('Where?', [])"
+        ran = run(page("```sh", "touch note", f'python -c "{code}" 2> /dev/null', "```"), tmp_path)
+        assert ran.returncode == 0
+        with pytest.raises(AssertionError, match="strict=True"):
+            check(ran)
 
     def test_bad_links_are_found(self, page):
         path = page(

@@ -1,13 +1,19 @@
 """Every program in examples/ runs with no key, and checks or prints its own result."""
 
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
-EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.py"))
+from tests.support.programs import ROOT, check, run_python
+
+EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
+
+FAILS_OPEN = """
+import logging
+from feedbackbridge import Bridge, Candidate
+
+logging.getLogger("feedbackbridge").addHandler(logging.NullHandler())
+open("plain-file", "w").close()
+print(Bridge("plain-file/ledger.db").rank("Where?", [Candidate("m1", "Lisbon")]).items[0].text)
+"""
 
 
 def test_there_are_examples():
@@ -16,13 +22,13 @@ def test_there_are_examples():
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_example(example, tmp_path):
-    environment = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
-    environment |= {
-        "FEEDBACKBRIDGE_LEDGER": str(tmp_path / "ledger.db"),
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
-    }
-    ran = subprocess.run(
-        [sys.executable, example], cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=600
-    )
-    assert ran.returncode == 0, ran.stdout + ran.stderr
+    ran = run_python(example, folder=tmp_path)
+    check(ran)
     assert ran.stdout.strip(), "An example should print what it shows."
+
+
+def test_an_example_whose_search_fails_open_is_caught(tmp_path):
+    ran = run_python("-c", FAILS_OPEN, folder=tmp_path)
+    assert (ran.returncode, ran.stdout, ran.stderr) == (0, "Lisbon\n", ""), "It should look as if it worked."
+    with pytest.raises(AssertionError, match="strict=True"):
+        check(ran)

@@ -10,6 +10,8 @@ import pytest
 
 from feedbackbridge.local import local_mem0
 
+pytestmark = pytest.mark.external
+
 FACTS = [
     "Ana lives in Lisbon.",
     "Ana moved to Porto in May.",

@@ -32,7 +32,11 @@ def test_with_no_client_warnings_do_not_fail(either):
         "client": "skipped",
     }
     assert "s3cret" not in str(checkup)
-    assert f"mem0ai {metadata.version('mem0ai')}" in results(checkup)["sdks"][1]
+
+
+@pytest.mark.external
+def test_an_installed_sdk_is_named_with_its_version(bridge):
+    assert f"mem0ai {metadata.version('mem0ai')}" in results(insights.doctor(bridge))["sdks"][1]
 
 
 @pytest.mark.parametrize("version", ["1.0.11", "3.0.0"])
@@ -66,6 +70,7 @@ def test_the_trial_forwards_nothing_and_vendor_settings_are_reported(bridge):
     assert (checkup.ok, results(checkup)["trial"][0], vendor.ratings) == (True, "ok", [])
 
 
+@pytest.mark.external
 def test_memory_decay_is_found_and_hosted_mem0_gets_only_searches(bridge):
     import mem0
 

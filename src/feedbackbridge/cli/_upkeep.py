@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -55,19 +56,10 @@ def export(
         raise InvalidInputError(
             "The format 'log' is always whole. --scope, --source and --weak are for training data."
         )
+    training = partial(insights.export_training, form=chosen, weak=weak, scope=scope, source=source)
+    write = insights.export if chosen == "log" else training
     with open_bridge(ledger) as bridge, progress("Exporting") as advance:
-        if chosen == "log":
-            lines = insights.export(bridge, destination(output), progress=advance)
-        else:
-            lines = insights.export_training(
-                bridge,
-                destination(output),
-                form=chosen,
-                weak=weak,
-                scope=scope,
-                source=source,
-                progress=advance,
-            )
+        lines = write(bridge, destination(output), progress=advance)
     if not lines:
         hint = "" if weak else " --weak also takes labels from votes on whole recalls."
         say(
@@ -250,21 +242,11 @@ def outbox(
             (name, *(by_status.get(each, 0) for each in STATUSES)) for name, by_status in found.counts.items()
         ]
         print_table(["Source", *(f">{each.capitalize()}" for each in STATUSES)], counts)
-        if found.entries:
+        columns = [">Id", "Queued (UTC)", "Source", "Status", "Verdict", "Memory", ">Attempts", "Note"]
+        rows = [
+            (str(e.id), e.at, e.source, e.status, e.verdict or "take back", e.memory_id, e.attempts, e.note)
+            for e in found.entries
+        ]
+        if rows:
             say()
-            print_table(
-                [">Id", "Queued (UTC)", "Source", "Status", "Verdict", "Memory", ">Attempts", "Note"],
-                [
-                    (
-                        str(e.id),
-                        e.at,
-                        e.source,
-                        e.status,
-                        e.verdict or "take back",
-                        e.memory_id,
-                        e.attempts,
-                        e.note,
-                    )
-                    for e in found.entries
-                ],
-            )
+            print_table(columns, rows)

@@ -4,6 +4,7 @@ import sys
 import traceback
 from contextlib import redirect_stdout
 from datetime import UTC, datetime, timedelta
+from itertools import starmap
 from typing import Annotated
 
 import typer
@@ -63,17 +64,7 @@ def stats(
         )
         say()
         print_table(
-            ["Arm", ">Turns", ">Rated", ">Success", ">95% interval"],
-            [
-                (
-                    name,
-                    arm.turns,
-                    arm.rated,
-                    percent(arm.rate),
-                    f"{percent(arm.low)} to {percent(arm.high)}" if arm.rated else None,
-                )
-                for name, arm in found.arms.items()
-            ],
+            ["Arm", ">Turns", ">Rated", ">Success", ">95% interval"], starmap(_arm_row, found.arms.items())
         )
     say()
     say(f"Re-ranking against the holdout: {found.comparison}.")
@@ -221,6 +212,11 @@ def doctor(
 
 def _since(days: float | None) -> datetime | None:
     return None if days is None else datetime.now(UTC) - timedelta(days=days)
+
+
+def _arm_row(name: str, arm: insights.ArmStats) -> list[object]:
+    interval = f"{percent(arm.low)} to {percent(arm.high)}" if arm.rated else None
+    return [name, arm.turns, arm.rated, percent(arm.rate), interval]
 
 
 def _handle(item: insights.ReviewItem) -> str:

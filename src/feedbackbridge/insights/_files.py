@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO, TypeAlias, cast
 
 from .._model.validation import quote
-from ..errors import InvalidInputError
+from ..errors import FeedbackBridgeError, InvalidInputError
 
 Input: TypeAlias = str | os.PathLike[str] | BinaryIO
 Output: TypeAlias = str | os.PathLike[str] | TextIO
@@ -42,8 +42,9 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def at_line(number: int, problem: object) -> str:
-    return f"Line {number}: {problem} Nothing was imported."
+def at_line(number: int, problem: str | FeedbackBridgeError) -> FeedbackBridgeError:
+    kind = InvalidInputError if isinstance(problem, str) else type(problem)
+    return kind(f"Line {number}: {problem} Nothing was imported.")
 
 
 def parse_json(line: Line) -> dict[str, Any]:
@@ -52,9 +53,9 @@ def parse_json(line: Line) -> dict[str, Any]:
         record = json.loads(text)
     except (ValueError, RecursionError) as error:
         problem = f"{quote(text.strip())} is not JSON ({getattr(error, 'msg', error)})."
-        raise InvalidInputError(at_line(number, f"{problem} Put one whole object on each line.")) from None
+        raise at_line(number, f"{problem} Put one whole object on each line.") from None
     if not isinstance(record, dict):
-        raise InvalidInputError(at_line(number, f"{quote(record)} is not a JSON object."))
+        raise at_line(number, f"{quote(record)} is not a JSON object.")
     return record
 
 
@@ -97,7 +98,7 @@ def writing(file: Output) -> Iterator[IO[str]]:
 def _draft_of(path: Path) -> Iterator[Path]:
     # Opening a live SQLite file here would drop this process's locks on it, so its WAL is checked first.
     database = path.with_name(re.sub("-(wal|shm|lock)$", "", path.name))
-    if Path(f"{database}-wal").exists() or _starts_with(path, _SQLITE):
+    if Path(f"{database}-wal").exists() or (path.is_file() and _is_database(path)):
         raise InvalidInputError(f"{str(path)!r} is a database, and was left untouched. Name another file.")
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=".feedbackbridge-")
     os.close(handle)
@@ -108,11 +109,9 @@ def _draft_of(path: Path) -> Iterator[Path]:
         Path(name).unlink(missing_ok=True)
 
 
-def _starts_with(path: Path, start: bytes) -> bool:
-    if not path.is_file():
-        return False
+def _is_database(path: Path) -> bool:
     with path.open("rb") as existing:
-        return existing.read(len(start)) == start
+        return existing.read(len(_SQLITE)) == _SQLITE
 
 
 @contextmanager
@@ -182,15 +181,15 @@ def _lines(binary: BinaryIO, encoding: str) -> Iterator[Line]:
     try:
         for number, line in enumerate(iter(partial(text.readline, _LONGEST_LINE), ""), 1):
             if len(line) == _LONGEST_LINE:
-                raise InvalidInputError(at_line(number, f"It has over {_LONGEST_LINE:,} characters."))
+                raise at_line(number, f"It has over {_LONGEST_LINE:,} characters.")
             if not line.isascii() and _UNDECODED.search(line):
                 problem = (
                     f"{quote(_UNDECODED.sub('?', line).strip())} is not {encoding.upper()} text. Save the "
                     "file as UTF-8, or name its encoding (Excel's plain CSV is often --encoding cp1252)."
                 )
-                raise InvalidInputError(at_line(number, problem))
+                raise at_line(number, problem)
             # Files that were joined end to end have a byte order mark at each seam.
             yield number, line.lstrip("\ufeff")
     except UnicodeError as error:
         problem = f"Here or further on, the file is not {encoding.upper()} text ({error})."
-        raise InvalidInputError(at_line(number + 1, problem)) from None
+        raise at_line(number + 1, problem) from None

@@ -1,15 +1,14 @@
 """Sums up the labels for training data."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any
 
 from ..database import Row, Session
 from ..recalls import ANY_TEXT
-from .paging import Scratch, scratch
+from .paging import Scratch
 from .votes import holds, memories
 
-_SCHEMA = """
+SCHEMA = """
     CREATE TABLE labels (source, scope, query, digest, named, weight);
     CREATE TABLE texts (source, scope, digest, text, PRIMARY KEY (source, scope, digest));
     CREATE TABLE holds (source, scope, digest, PRIMARY KEY (source, scope, digest))"""
@@ -24,21 +23,14 @@ _LABELLED = """
     WHERE balance < -1e-9 OR (balance > 1e-9 AND holds.digest IS NULL)
     ORDER BY source, scope, query, balance, text"""
 
-table = partial(scratch, _SCHEMA)
-
 
 def settle(session: Session, work: Scratch, labels: Iterator[Row]) -> Iterator[tuple[Any, ...]]:
     """Gives source, scope, query, text and whether it is good, for each query the surest negatives first."""
     work.add("labels", "source, scope, query, digest, named, weight", labels)
-    work.add("texts", "source, scope, digest, text", _texts(session))
+    texts = ((*row[:2], *row[3:]) for row in memories(session, "text") if row[4] and row[4].strip())
+    work.add("texts", "source, scope, digest, text", texts)
     work.add("holds", "source, scope, digest", _withheld(session))
     return work.rows(_LABELLED)
-
-
-def _texts(session: Session) -> Iterator[Sequence[Any]]:
-    for source, scope, _, digest, text in memories(session, "text"):
-        if text and text.strip():
-            yield source, scope, digest, text
 
 
 def _withheld(session: Session) -> Iterator[Sequence[Any]]:

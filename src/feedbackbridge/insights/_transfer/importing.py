@@ -80,7 +80,8 @@ def import_file(
             with ledger.write() as session:
                 rows, total, new = restore(session, lines, progress, store_text=inside.store_text)
                 done = Imported(kind="log", rows=rows, outcomes=total, new_outcomes=new)
-                _end(dry_run)
+                if dry_run:
+                    raise _RollBackError
             ledger.is_rated("")  # reads the key that the ledger has just adopted
         else:
             # The file is read and checked first, so that a slow pipe or a late typo never holds the lock.
@@ -91,14 +92,10 @@ def import_file(
                     if again or file_hash not in log.imports(session):
                         new = _apply(inside, session, _unspool(spool, skipped), file_hash, progress)
                         done = replace(done, new_outcomes=new)
-                    _end(dry_run)
+                    if dry_run:
+                        raise _RollBackError
             inside.forwarder.wake()
     return done
-
-
-def _end(dry_run: bool) -> None:
-    if dry_run:
-        raise _RollBackError
 
 
 def _spool(
@@ -118,7 +115,7 @@ def _spool(
         try:
             row = _check(inside, number, cells)
         except InvalidInputError as error:
-            raise type(error)(at_line(number, error)) from None
+            raise at_line(number, error) from None
         said = row.report
         ids = sorted(map(str, sheets.split_ids(row.id_cell, ())) if row.id_cell else said.memory_ids)
         running.update(
@@ -185,7 +182,7 @@ def _apply(
         except LedgerError:
             raise
         except FeedbackBridgeError as error:
-            raise type(error)(at_line(line, error)) from None
+            raise at_line(line, error) from None
         progress(1)
     if newest > start:
         log.note_import(session, file_hash)

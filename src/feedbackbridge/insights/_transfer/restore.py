@@ -50,29 +50,28 @@ def restore(
             break
         try:
             fields = schema.check(record)
-            if own:
-                _expect(session, record["type"], fields)
-            else:
+            if not own:
                 _add(session, writer, kind, fields if store_text else _without_text(fields), last_seq)
+            elif kind in ("recall", *schema.EVENTS) and not log.has(session, kind, fields["id"]):
+                raise ValueError(
+                    f"This ledger wrote the log, but lacks the {kind} {quote(fields['id'])}, "
+                    f"which may have been erased or pruned. {_NEW_LEDGER}"
+                )
         except (AttributeError, TypeError, ValueError, OverflowError) as error:
-            raise InvalidInputError(at_line(number, f"{str(error).rstrip('.')}.")) from None
+            raise at_line(number, f"{str(error).rstrip('.')}.") from None
         count, outcomes = count + 1, outcomes + (kind == "outcome")
         if count % PAGE == 0:
             writer.flush()
             progress(PAGE)
     else:
-        raise InvalidInputError(
-            f"The log is cut short: no 'end' line follows its {count:,} records. Nothing was imported."
+        problem = f"The log is cut short: no 'end' line follows its {count:,} records."
+        raise InvalidInputError(f"{problem} Nothing was imported.")
+    if (stated := record.get("records")) != count:
+        raise at_line(
+            number, f"The log had {quote(stated)} records when it was written, and has {count} now."
         )
-    if record.get("records") != count:
-        problem = (
-            f"The log had {quote(record.get('records'))} records when it was written, and has {count} now."
-        )
-        raise InvalidInputError(at_line(number, problem))
     if extra := next(records, None):
-        raise InvalidInputError(
-            at_line(extra[0], "There is more after the log's end. Import one log at a time.")
-        )
+        raise at_line(extra[0], "There is more after the log's end. Import one log at a time.")
     progress(count % PAGE)
     if not own:
         try:
@@ -85,25 +84,15 @@ def restore(
 
 def _header(number: int, record: dict[str, Any]) -> tuple[str, int]:
     if record.get("format") != schema.FORMAT:
-        raise InvalidInputError(at_line(number, "This is part of an exported log, without its header line."))
-    if record.get("version") != schema.VERSION:
-        problem = (
-            f"The log has version {quote(record.get('version'))}, and this release reads {schema.VERSION}."
-        )
-        raise InvalidInputError(at_line(number, f"{problem} Upgrade feedbackbridge."))
+        raise at_line(number, "This is part of an exported log, without its header line.")
+    if (version := record.get("version")) != schema.VERSION:
+        problem = f"The log has version {quote(version)}, and this release reads {schema.VERSION}."
+        raise at_line(number, f"{problem} Upgrade feedbackbridge.")
     try:
         header = schema.Header.model_validate(record)
     except ValueError:
-        raise InvalidInputError(at_line(number, "The header's key or seq is damaged.")) from None
+        raise at_line(number, "The header's key or seq is damaged.") from None
     return header.key, header.seq
-
-
-def _expect(session: Session, kind: str, record: dict[str, Any]) -> None:
-    if kind in ("recall", *schema.EVENTS) and not log.has(session, kind, record["id"]):
-        raise ValueError(
-            f"This ledger has the same origin as the log, but lacks the {kind} {quote(record['id'])}, "
-            f"which may have been erased or pruned. {_NEW_LEDGER}"
-        )
 
 
 def _without_text(record: dict[str, Any]) -> dict[str, Any]:

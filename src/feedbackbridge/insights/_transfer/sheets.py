@@ -35,7 +35,7 @@ def rows(lines: Iterator[Line], ignored: set[str]) -> Iterator[tuple[int, dict[s
             return _json_rows(chain(head, lines), ignored)
         if re.match(r"\s*\[\s*(\{|$)", text):
             problem = "This is a JSON array. Put one object on each line, for instance with jq -c '.[]'."
-            raise InvalidInputError(at_line(number, problem))
+            raise at_line(number, problem)
         for separator in _SEPARATORS:
             columns = [_column(cell) for cell in _cells(text, separator)]
             if "target" in columns and "verdict" in columns:
@@ -46,7 +46,7 @@ def rows(lines: Iterator[Line], ignored: set[str]) -> Iterator[tuple[int, dict[s
         raise InvalidInputError("The file is empty. It needs a header with the columns target and verdict.")
     number, text = next((line for line in written if re.search("(?i)target|verdict", line[1])), written[0])
     problem = f"Found {quote(text.strip())}, but no header with the columns 'target' and 'verdict'."
-    raise InvalidInputError(at_line(number, f"{problem} Separate them by commas, semicolons, tabs or bars."))
+    raise at_line(number, f"{problem} Separate them by commas, semicolons, tabs or bars.")
 
 
 def number_or_word(cell: object) -> Any:
@@ -90,13 +90,13 @@ def _columns(headings: Sequence[str], line: int, ignored: set[str]) -> list[str 
     columns = [_column(heading) for heading in headings]
     for heading, column in zip(headings, columns, strict=True):
         if column and columns.count(column) > 1:
-            raise InvalidInputError(at_line(line, f"The column {quote(column)} is there twice. Remove one."))
+            raise at_line(line, f"The column {quote(column)} is there twice. Remove one.")
         if not column and heading.strip() and heading.strip() not in ignored:
             # Without its misspelt memory_ids, a row would blame the whole recall.
             absent = [name for name in COLUMNS if name not in columns]
             if close := difflib.get_close_matches(heading.strip().casefold(), absent, 1, 0.8):
                 problem = f"Unknown column {quote(heading)}. Rename it to {close[0]!r}, or remove it."
-                raise InvalidInputError(at_line(line, problem))
+                raise at_line(line, problem)
             ignored.add(heading.strip())
     return columns
 
@@ -110,7 +110,7 @@ def _check_title(lines: Sequence[Line], separator: str, columns: Sequence[str | 
         except InvalidInputError:
             continue
         problem = f"{quote(text.strip())} looks like a row, but is above the header. Move the header up."
-        raise InvalidInputError(at_line(number, problem))
+        raise at_line(number, problem)
 
 
 def _filled(columns: Sequence[str | None], cells: Sequence[Any]) -> dict[str, Any]:
@@ -148,18 +148,18 @@ def _csv_rows(
         number = start + reader.line_num
         for cells in reader:
             if extra := [cell for cell in cells[width:] if cell.strip()]:
-                raise InvalidInputError(at_line(number, f"{quote(extra[0])} is under no column. {advice}"))
+                raise at_line(number, f"{quote(extra[0])} is under no column. {advice}")
             if cells != header and (row := _filled(columns, [_plain(cell) for cell in cells])):
                 # A spare separator on every row is harmless. On only some, it may have shifted their cells.
                 first_with.setdefault(max(len(cells), len(header)), number)
                 if len(first_with) > 1:
                     problem = f"The row has {max(first_with)} cells, and the header {len(header)}. {advice}"
-                    raise InvalidInputError(at_line(first_with[max(first_with)], problem))
+                    raise at_line(first_with[max(first_with)], problem)
                 yield number, row
             number = start + reader.line_num
     except csv.Error as error:
         problem = f"The row is not valid CSV ({error}). Look for a quotation mark that has no partner."
-        raise InvalidInputError(at_line(number, problem)) from None
+        raise at_line(number, problem) from None
 
 
 def _json_rows(lines: Iterator[Line], ignored: set[str]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -167,6 +167,5 @@ def _json_rows(lines: Iterator[Line], ignored: set[str]) -> Iterator[tuple[int, 
         if text.strip() and (record := parse_json((number, text))):
             columns = _columns(list(record), number, ignored)
             if not any(columns):
-                problem = f"Found the keys {quote(list(record))}, but no 'target' and 'verdict'."
-                raise InvalidInputError(at_line(number, problem))
+                raise at_line(number, f"Found the keys {quote(list(record))}, but no 'target' and 'verdict'.")
             yield number, _filled(columns, list(record.values()))

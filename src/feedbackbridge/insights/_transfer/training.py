@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any, Literal, TypeAlias, get_args
 
 from ..._ledger.views import labels
-from ..._ledger.views.paging import Progress, no_progress
+from ..._ledger.views.paging import Progress, no_progress, scratch
 from ..._ledger.views.votes import LiveVote, rated_recalls
 from ..._model.records import Member, RecallRecord
 from ..._model.validation import quote
@@ -18,6 +18,7 @@ Form: TypeAlias = Literal["triples", "pairs", "preference", "unpaired"]
 
 FORMS = get_args(Form)
 NEGATIVES_PER_POSITIVE = 5
+_NAMES = {"triples": ("query", "positive", "negative"), "preference": ("prompt", "chosen", "rejected")}
 
 
 def export_training(
@@ -46,7 +47,7 @@ def export_training(
     """
     if form not in FORMS:
         raise InvalidInputError(f"Unknown form {quote(form)}. Use one of: {', '.join(FORMS)}.")
-    with labels.table() as table:
+    with scratch(labels.SCHEMA) as table:
         with Internals(bridge).ledger.read(consistent=True) as session:
             found = (
                 (recall.source, member.scope, recall.query, member.digest, *label)
@@ -87,11 +88,6 @@ def _examples(labelled: Iterator[tuple[Any, ...]], form: Form) -> Iterator[dict[
             elif form == "unpaired":
                 yield {"prompt": query, "completion": text, "label": bool(good)}
             elif good:
-                names = (
-                    ("query", "positive", "negative")
-                    if form == "triples"
-                    else ("prompt", "chosen", "rejected")
-                )
-                yield from (dict(zip(names, (query, text, each), strict=True)) for each in negatives)
+                yield from (dict(zip(_NAMES[form], (query, text, each), strict=True)) for each in negatives)
             elif len(negatives) < NEGATIVES_PER_POSITIVE:
                 negatives.append(text)

@@ -1,15 +1,16 @@
 """What people looked for and did not get: similar queries that were reported `missing`."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from datetime import datetime
 
 from ... import _ranking as ranking
 from ..._ledger import recalls
-from ..._ledger.views import misses
+from ..._ledger.views import votes
 from ...bridge import Bridge
 from .._access import Internals, check_limit, moment
 
+_NEWEST_VOTES = 5000
 _LISTED = 5
 
 
@@ -30,39 +31,10 @@ class Gap:
     last_recall_id: str
 
 
-@dataclass
-class _Group:
-    newest: misses.Miss
-    outcomes: set[int] = field(default_factory=set)
-    said: dict[str, Counter[str]] = field(default_factory=dict)
-
-    def add(self, miss: misses.Miss) -> None:
-        self.outcomes.add(miss.seq)
-        for name in ("query", "scope", "memory_id", "reason", "correction"):
-            if (text := getattr(miss, name)) and not recalls.is_erased(text):
-                self.said.setdefault(name, Counter())[text] += 1
-
-    def commonest(self, name: str) -> tuple[str, ...]:
-        return tuple(text for text, _ in self.said.get(name, Counter()).most_common(_LISTED))
-
-    def gap(self) -> Gap:
-        return Gap(
-            reports=len(self.outcomes),
-            queries=self.commonest("query"),
-            scope_count=len(self.said.get("scope", ())),
-            scopes=self.commonest("scope"),
-            memory_ids=self.commonest("memory_id"),
-            reasons=self.commonest("reason"),
-            corrections=self.commonest("correction"),
-            last_at=moment(self.newest.at),
-            last_recall_id=self.newest.recall_id,
-        )
-
-
 def gaps(
     bridge: Bridge, *, scope: str | None = None, source: str | None = None, limit: int | None = 20
 ) -> list[Gap]:
-    """Groups the newest 5,000 `missing` outcomes by query, the most reported first.
+    """Groups the newest 5,000 `missing` votes by query, the most reported first.
 
     Args:
         bridge: The bridge whose ledger is read.
@@ -71,26 +43,42 @@ def gaps(
         limit: The most groups to give, or None for all.
     """
     most = check_limit(limit)
-    groups: list[_Group] = []
-    # Fingerprints can be compared only within one version of the ranking.
-    leaders: dict[str, tuple[list[bytes], list[_Group]]] = {}
-    placed: dict[tuple[str, bytes], _Group] = {}
-    with Internals(bridge).ledger.read(consistent=True) as session:
-        for miss in misses.newest(session, scope, source):
-            if (group := placed.get((miss.ranking, miss.fingerprint))) is None:
-                fingerprints, led = leaders.setdefault(miss.ranking, ([], []))
-                if (
-                    fingerprints
-                    and (alike := ranking.strict_similarity(miss.fingerprint, fingerprints)).max()
-                    >= ranking.ALIKE
-                ):
-                    group = led[int(alike.argmax())]
-                else:
-                    group = _Group(miss)
-                    groups.append(group)
-                    fingerprints.append(miss.fingerprint)
-                    led.append(group)
-                placed[miss.ranking, miss.fingerprint] = group
-            group.add(miss)
-    groups.sort(key=lambda group: -len(group.outcomes))
-    return [group.gap() for group in groups[:most]]
+    with Internals(bridge).ledger.read() as session:
+        groups = _grouped(votes.misses(session, scope, source, _NEWEST_VOTES))
+    return sorted(map(_gap, groups), key=lambda gap: -gap.reports)[:most]
+
+
+def _grouped(misses: list[votes.Miss]) -> list[list[votes.Miss]]:
+    """Each joins the group whose first query is most like its own, or starts one."""
+    groups: dict[tuple[str, bytes], list[votes.Miss]] = defaultdict(list)
+    leaders: dict[str, list[bytes]] = defaultdict(list)  # comparable only within one version of the ranking
+    leader_of: dict[tuple[str, bytes], bytes] = {}
+    for miss in misses:
+        if (key := (miss.ranking, miss.fingerprint)) not in leader_of:
+            known = leaders[miss.ranking]
+            if known and (alike := ranking.strict_similarity(miss.fingerprint, known)).max() >= ranking.ALIKE:
+                leader_of[key] = known[int(alike.argmax())]
+            else:
+                known.append(leader_of.setdefault(key, miss.fingerprint))
+        groups[miss.ranking, leader_of[key]].append(miss)
+    return list(groups.values())
+
+
+def _gap(group: list[votes.Miss]) -> Gap:
+    def by_frequency(name: str) -> tuple[str, ...]:
+        said = Counter(
+            text for miss in group if (text := getattr(miss, name)) and not recalls.is_erased(text)
+        )
+        return tuple(text for text, _ in said.most_common())
+
+    return Gap(
+        reports=len({miss.seq for miss in group}),
+        queries=by_frequency("query")[:_LISTED],
+        scope_count=len(by_frequency("scope")),
+        scopes=by_frequency("scope")[:_LISTED],
+        memory_ids=by_frequency("memory_id")[:_LISTED],
+        reasons=by_frequency("reason")[:_LISTED],
+        corrections=by_frequency("correction")[:_LISTED],
+        last_at=moment(group[0].at),
+        last_recall_id=group[0].recall_id,
+    )

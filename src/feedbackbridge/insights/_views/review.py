@@ -108,16 +108,7 @@ def telling_notes(item: ReviewItem) -> list[Note]:
 
 
 def _item(kind: Kind, fields: dict[str, Any], events: Sequence[Event]) -> ReviewItem:
-    notes = tuple(
-        Note(
-            outcome_id=e.id,
-            at=moment(e.at),
-            verdict=e.verdict,
-            rater=e.rater,
-            reason=e.reason,
-            correction=e.correction,
-        )
-        for e in events
-    )
+    said = ("verdict", "rater", "reason", "correction")
+    notes = tuple(Note(outcome_id=e.id, at=moment(e.at), **{n: getattr(e, n) for n in said}) for e in events)
     correction = next((note.correction for note in notes if note.correction), None)
     return ReviewItem(kind=kind, correction=correction, notes=notes, **fields)

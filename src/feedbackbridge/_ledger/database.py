@@ -64,6 +64,10 @@ def placeholders(count: int) -> str:
     return ", ".join("?" * count)
 
 
+def insert(table: str, columns: str) -> str:
+    return f"INSERT INTO {table} ({columns}) VALUES ({placeholders(columns.count(',') + 1)})"
+
+
 def batches(items: Iterable[T]) -> Iterator[list[T]]:
     listed = list(items)
     return (listed[start : start + BATCH] for start in range(0, len(listed), BATCH))

@@ -141,13 +141,13 @@ def _remove(session: Session, found: Sequence[RecallRecord]) -> None:
 
 
 def _redact(session: Session, recall: RecallRecord, scope: str, own: bool) -> None:
-    """Keeps the recall's shape, on which other scopes' marks depend."""
+    """Keeps the recall's shape, on which other scopes' evidence depends."""
     votes = session.all("SELECT seq, memory_id FROM fb_votes WHERE recall_id = ?", [recall.id])
     gone = {member.id for member in recall.pool if member.scope == scope}
     if own:
         for memory_id in {each for _, each in votes if each} - {member.id for member in recall.pool}:
             gone.add(memory_id)
-            _unmark(session, recall, recall.member(memory_id), scope)
+            _remove_evidence(session, recall, recall.member(memory_id), scope)
         outbox.erase_recalls(session, [recall.id])
         recalls.unlink(session, [recall.id])
     else:
@@ -173,7 +173,7 @@ def _redact(session: Session, recall: RecallRecord, scope: str, own: bool) -> No
     recalls.rewrite(session, recall, redacted)
 
 
-def _unmark(session: Session, recall: RecallRecord, member: Member, erased_scope: str) -> None:
+def _remove_evidence(session: Session, recall: RecallRecord, member: Member, erased_scope: str) -> None:
     key = [recall.source, member.scope, member.id]
     session.run(f"DELETE FROM fb_marks WHERE {evidence.MEMORY} AND recall_id = ?", [*key, recall.id])
     if member.scope != erased_scope:

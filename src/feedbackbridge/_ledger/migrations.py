@@ -149,6 +149,11 @@ def primary_keys() -> dict[str, str]:
     return {name: "".join(key.findall(columns)[0]) for name, columns in tables}
 
 
+def columns(table: str) -> str:
+    created = re.findall(rf"CREATE TABLE {table} ([^;]+)", ";".join(STEPS))[0]
+    return ", ".join(re.findall(r"[(,]\s*([a-z_]+) [A-Z{]", created))
+
+
 def migrate(session: Session, current: int, words: Mapping[str, str]) -> None:
     """Call inside the write lock, with the version read inside it: others may be opening too."""
     for step in STEPS[current:]:
@@ -156,7 +161,7 @@ def migrate(session: Session, current: int, words: Mapping[str, str]) -> None:
             session.run(statement)
     if current == 0:
         session.many(
-            "INSERT INTO fb_meta VALUES (?, ?)",
+            "INSERT INTO fb_meta (name, value) VALUES (?, ?)",
             [("version", "0"), ("seq", "0"), ("key", os.urandom(16).hex())],
         )
     session.run("UPDATE fb_meta SET value = ? WHERE name = 'version'", [str(VERSION)])

@@ -10,13 +10,13 @@ from .._model.records import ERASED as ERASED
 from .._model.records import Member, RecallRecord
 from .._model.validation import quote
 from ..errors import UnknownTargetError
-from .database import Batch, Row, Session, first, placeholders, run_in, select_in
+from .database import Batch, Row, Session, first, insert, placeholders, run_in, select_in
 
 COLUMNS = (
     "id, at, source, scope, turn_id, arm, query, seen_seq, ranking, account, route, context, sketch, pool, "
     "trace"
 )
-LINK_TURN = "INSERT INTO fb_turns VALUES (?, ?) ON CONFLICT DO NOTHING"
+LINK_TURN = "INSERT INTO fb_turns (turn_id, recall_id) VALUES (?, ?) ON CONFLICT DO NOTHING"
 MEMORY_VERSION = "source = ? AND memory_id = ? AND scope = ? AND digest = ?"
 UNRATED = "NOT EXISTS (SELECT 1 FROM fb_votes v WHERE v.recall_id = r.id)"
 ANY_TEXT = "#"
@@ -24,10 +24,11 @@ ANY_TEXT = "#"
 DAY = 86_400
 
 _NAMES = COLUMNS.split(", ")
-_INSERT = f"INSERT INTO fb_recalls ({COLUMNS}) VALUES ({placeholders(len(_NAMES))})"
+_INSERT = insert("fb_recalls", COLUMNS)
 _LEAVE_SCOPE = "DELETE FROM fb_recall_scopes WHERE scope = ? AND recall_id = ?"
 _COUNT_SHOWN = """
-    INSERT INTO fb_memories VALUES (?, ?, ?, ?, ?, ?, ?)
+    INSERT INTO fb_memories (source, memory_id, scope, digest, times_shown, last_day, text)
+    VALUES (?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (source, memory_id, scope, digest) DO UPDATE SET
         times_shown = fb_memories.times_shown + excluded.times_shown,
         last_day = excluded.last_day,
@@ -105,7 +106,7 @@ def inserts(recall: RecallRecord, texts: Sequence[str | None], turn_ids: Sequenc
     )
     return [
         (_INSERT, [row]),
-        ("INSERT INTO fb_recall_scopes VALUES (?, ?)", [(scope, recall.id) for scope in scopes_of(recall)]),
+        (insert("fb_recall_scopes", "scope, recall_id"), [(scope, recall.id) for scope in scopes_of(recall)]),
         (LINK_TURN, [(turn_id, recall.id) for turn_id in turn_ids]),
         (_COUNT_SHOWN, memories),
     ]

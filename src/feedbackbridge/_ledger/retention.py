@@ -60,7 +60,7 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
             expired = recalls.load_all(session, [recall_id for _, recall_id, unrated in page if unrated])
             _remove(session, expired)
             session.run(
-                """INSERT INTO fb_meta VALUES ('pruned_to', ?)
+                """INSERT INTO fb_meta (name, value) VALUES ('pruned_to', ?)
                    ON CONFLICT (name) DO UPDATE SET value = excluded.value""",
                 [repr(place[0] if more else cutoff)],
             )

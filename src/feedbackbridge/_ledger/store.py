@@ -23,6 +23,7 @@ from .database import Session
 # Bytes. Rewriting a SQLite file holds up other writers, for a time that grows with its size.
 _REWRITE_AFTER_DELETE = 8 * 2**20
 _REWRITE_AFTER_DELETE_ALL = 256 * 2**20
+_ANNOTATE = "INSERT INTO fb_annotations (recall_id, id, context)"
 
 
 class Ledger:
@@ -122,24 +123,23 @@ class Ledger:
         self.database.append([(recalls.LINK_TURN, [(turn_id, each) for each in recall_ids])])
 
     def alias_turn(self, turn_id: str, other_id: str) -> None:
-        sql = (
-            "INSERT INTO fb_turns SELECT ?, recall_id FROM fb_turns WHERE turn_id = ? ON CONFLICT DO NOTHING"
-        )
+        sql = """INSERT INTO fb_turns (turn_id, recall_id) SELECT ?, recall_id FROM fb_turns WHERE turn_id = ?
+                 ON CONFLICT DO NOTHING"""
         self.database.append([(sql, [(other_id, turn_id)])])
 
     def drop_recall(self, turn_id: str, target: str) -> None:
         """`target` is a recall id, or the id that joins the recalls of a result with several lists."""
-        sql = """INSERT INTO fb_dropped SELECT recall_id FROM fb_turns WHERE turn_id = ?
+        sql = """INSERT INTO fb_dropped (recall_id) SELECT recall_id FROM fb_turns WHERE turn_id = ?
                  AND (recall_id = ? OR recall_id IN (SELECT recall_id FROM fb_turns WHERE turn_id = ?))
                  ON CONFLICT DO NOTHING"""
         self.database.append([(sql, [(turn_id, target, target)])])
 
     def annotate_turn(self, turn_id: str, context: Mapping[str, Any]) -> None:
-        sql = "INSERT INTO fb_annotations SELECT recall_id, ?, ? FROM fb_turns WHERE turn_id = ?"
+        sql = f"{_ANNOTATE} SELECT recall_id, ?, ? FROM fb_turns WHERE turn_id = ?"
         self.database.append([(sql, [(new_id("an"), dumps(context), turn_id)])])
 
     def annotate_recall(self, recall_id: str, context: Mapping[str, Any]) -> None:
-        sql = "INSERT INTO fb_annotations SELECT id, ?, ? FROM fb_recalls WHERE id = ?"
+        sql = f"{_ANNOTATE} SELECT id, ?, ? FROM fb_recalls WHERE id = ?"
         self.database.append([(sql, [(new_id("an"), dumps(context), recall_id)])])
 
     def _known_key(self) -> bytes | None:

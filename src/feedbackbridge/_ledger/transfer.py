@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ..errors import InvalidInputError
 from . import migrations
-from .database import BATCH, Row, Session, placeholders
+from .database import BATCH, Row, Session, insert, placeholders
 
 
 def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> dict[str, int]:
@@ -17,22 +17,20 @@ def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> d
     target.run("DELETE FROM fb_meta")
     copied = dict.fromkeys(tables, 0)
     for table, key in tables.items():
-        for rows in _pages(origin, table, key):
-            target.many(f"INSERT INTO {table} VALUES ({placeholders(len(rows[0]))})", rows)
+        columns = migrations.columns(table)
+        for rows in _pages(origin, table, key, columns):
+            target.many(insert(table, columns), rows)
             copied[table] += len(rows)
             progress(len(rows))
     return copied
 
 
-def _pages(session: Session, table: str, key: str) -> Iterator[list[Row]]:
+def _pages(session: Session, table: str, key: str, columns: str) -> Iterator[list[Row]]:
     width, after = key.count(",") + 1, ""
+    order = ", ".join(str(n + 1) for n in range(width))
     last: Row = ()
     while rows := session.all(
-        f"SELECT {key}, t.* FROM {table} t {after} ORDER BY {_numbers(width)} LIMIT {BATCH}", last
+        f"SELECT {key}, {columns} FROM {table} {after} ORDER BY {order} LIMIT {BATCH}", last
     ):
         yield [row[width:] for row in rows]
         after, last = f"WHERE ({key}) > ({placeholders(width)})", rows[-1][:width]
-
-
-def _numbers(count: int) -> str:
-    return ", ".join(str(n + 1) for n in range(count))

@@ -11,7 +11,7 @@ from ..._model.values import ForwardStatus, Verdict
 from .. import recalls
 from ..database import Session, first, placeholders, run_in, select_in
 from ..learning import Change
-from . import vote_groups as seats
+from . import vote_groups
 
 STATUSES = ("queued", "sent", "failed", "unknown", "unsupported", "skipped")
 _SHOWN = "CASE o.status WHEN 'sending' THEN 'queued' WHEN 'superseded' THEN 'skipped' ELSE o.status END"
@@ -55,9 +55,9 @@ def enqueue(session: Session, event: Event, changes: Sequence[Change], options: 
     if not routed:
         return
     earlier = [
-        ballot
+        cast
         for change in routed
-        for ballot in seats.ballots(session, "recall_id = ? AND rater = ?", [change.recall.id, event.rater])
+        for cast in vote_groups.votes(session, "recall_id = ? AND rater = ?", [change.recall.id, event.rater])
     ]
     removed = {(vote.seq, vote.recall_id, vote.memory_id) for change in routed for vote in change.removed}
     lost = [each for each in earlier if (each.seq, each.recall_id, each.memory_id) in removed]
@@ -65,31 +65,31 @@ def enqueue(session: Session, event: Event, changes: Sequence[Change], options: 
         "DELETE FROM fb_ballots WHERE seq = ? AND recall_id = ? AND memory_id = ?",
         [(each.seq, each.recall_id, each.memory_id) for each in lost],
     )
-    touched = {each.seat for each in lost}
+    touched = {each.group for each in lost}
     if event.retracts:
-        touched |= {each.seat for each in seats.entries(session, "seq = ?", [event.retracts])}
+        touched |= {each.group for each in vote_groups.entries(session, "seq = ?", [event.retracts])}
 
-    cast: dict[str, tuple[RecallRecord, seats.Ballot, str | None]] = {}
-    for recall, ballot in _ballots(session, routed, earlier, options):
-        objection = _objection(recall, ballot, options)
+    first_in: dict[str, tuple[RecallRecord, vote_groups.GroupVote, str | None]] = {}
+    for recall, cast in _group_votes(session, routed, earlier, options):
+        objection = _objection(recall, cast, options)
         if objection is None:
-            session.run(f"INSERT INTO fb_ballots VALUES ({placeholders(len(ballot))})", ballot)
-            touched.add(ballot.seat)
-        cast.setdefault(ballot.seat, (recall, ballot, objection))
-    for seat in sorted(touched):
-        seats.align(session, seat, event.seq, send=options.enabled)
-    entered = {each.seat for each in seats.entries(session, "seq = ?", [event.seq])}
-    for seat, (recall, ballot, objection) in cast.items():
-        if seat not in entered:
+            session.run(vote_groups.INSERT_VOTE, cast)
+            touched.add(cast.group)
+        first_in.setdefault(cast.group, (recall, cast, objection))
+    for group in sorted(touched):
+        vote_groups.align(session, group, event.seq, send=options.enabled)
+    entered = {each.group for each in vote_groups.entries(session, "seq = ?", [event.seq])}
+    for group, (recall, cast, objection) in first_in.items():
+        if group not in entered:
             note = objection or "a more trusted rater's vote stands"
-            seats.add(session, recall, ballot, event.seq, "skipped", note)
+            vote_groups.add(session, recall, cast, event.seq, "skipped", note)
 
 
-def _ballots(
-    session: Session, changes: Sequence[Change], earlier: Sequence[seats.Ballot], options: Options
-) -> Iterator[tuple[RecallRecord, seats.Ballot]]:
+def _group_votes(
+    session: Session, changes: Sequence[Change], earlier: Sequence[vote_groups.GroupVote], options: Options
+) -> Iterator[tuple[RecallRecord, vote_groups.GroupVote]]:
     # One outcome on a turn counts once in a slot, however many of the turn's recalls lead there.
-    seat_in = {ballot.slot: ballot.seat for ballot in earlier}
+    group_in = {cast.slot: cast.group for cast in earlier}
     for recall, rater, added, _ in changes:
         route = recall.route or {}
         votes = [v for v in added if v.verdict != "missing" and (v.memory_id or route["rates"] == "recall")]
@@ -101,12 +101,15 @@ def _ballots(
         gone = recalls.forgotten_ids(session, recall, [vote.memory_id for vote in votes]) if votes else set()
         for vote in (each for each in votes if each.trust > 0 and each.memory_id not in gone):
             slot = _slot(recall, vote, context.get(route["slot"]))
-            seat = slot if route["overwrites"] else seat_in.setdefault(slot, _hash(slot, rater, recall.id))
+            group = slot if route["overwrites"] else group_in.setdefault(slot, _hash(slot, rater, recall.id))
             trusted = vote.trust >= 1
             # Some vendors treat the strongest verdict as a reason to hide a memory.
             verdict = "unhelpful" if vote.verdict in ("wrong", "stale") and not trusted else vote.verdict
-            where = (seat, int(trusted), vote.seq, recall.id, vote.memory_id, recall.source, slot)
-            yield recall, seats.Ballot(*where, rater, verdict, vote.value, int(options.reasons), pinned)
+            where = (group, int(trusted), vote.seq, recall.id, vote.memory_id, recall.source, slot)
+            yield (
+                recall,
+                vote_groups.GroupVote(*where, rater, verdict, vote.value, int(options.reasons), pinned),
+            )
 
 
 def _slot(recall: RecallRecord, vote: Vote, place: object) -> str:
@@ -119,13 +122,13 @@ def _hash(*parts: object) -> str:
     return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=12).hexdigest()
 
 
-def _objection(recall: RecallRecord, ballot: seats.Ballot, options: Options) -> str | None:
+def _objection(recall: RecallRecord, cast: vote_groups.GroupVote, options: Options) -> str | None:
     if not options.enabled:
-        return seats.OFF
+        return vote_groups.OFF
     if recall.route and recall.route["moves_ranking"]:
         if recall.arm == "shadow":
             return "shadow mode must not move the vendor's ranking"
-        if not ballot.trusted:
+        if not cast.trusted:
             # The vendor knows nothing of trust, so there enough such votes would outvote an operator.
             return "only a fully trusted rater may move the vendor's ranking"
     return None
@@ -142,7 +145,7 @@ def statuses(session: Session, outcome: Event) -> dict[str, ForwardStatus]:
     routed = {source for _, source, _, _ in rows}
     if rows and (retraction := first(session, "SELECT seq FROM fb_events WHERE retracts = ?", [outcome.seq])):
         rows = session.all(f"{select} cause = ?", [retraction])
-    latest = {seat: (source, status) for _, source, seat, status in sorted(rows) if status != "skipped"}
+    latest = {group: (source, status) for _, source, group, status in sorted(rows) if status != "skipped"}
     found: dict[str, ForwardStatus] = {name: "unsupported" for (name,) in sources if name not in routed}
     for status in reversed(_WORST_FIRST):
         found |= {source: status for source, each in latest.values() if each == status}
@@ -181,9 +184,13 @@ def retry(
     wanted = ("failed", "unknown") if unknown else ("failed",)
     clause, values = _matching({"id": ids, "source": [source] if source else (), "status": wanted})
     # Sent now, one that a later entry has overtaken would undo it.
-    current = [each for each in seats.entries(session, clause, values) if not seats.successors(session, each)]
+    current = [
+        each
+        for each in vote_groups.entries(session, clause, values)
+        if not vote_groups.successors(session, each)
+    ]
     for entry in current:
-        seats.update(session, entry, status="queued", due=0.0, attempts=0, claim=None)
+        vote_groups.update(session, entry, status="queued", due=0.0, attempts=0, claim=None)
     return len(current)
 
 
@@ -194,8 +201,8 @@ def erase_recalls(session: Session, recall_ids: Sequence[str]) -> None:
     for table in ("fb_ballots", "fb_outbox"):
         run_in(session, f"DELETE FROM {table} WHERE recall_id IN (?)", recall_ids)
     # An erased vote may have cancelled another scope's entry about a shared memory, which is owed again.
-    for (seat,) in unsent:
-        seats.align(session, seat, cause=0)
+    for (group,) in unsent:
+        vote_groups.align(session, group, cause=0)
 
 
 def erase_memories(session: Session, source: str, memory_ids: Sequence[str]) -> None:

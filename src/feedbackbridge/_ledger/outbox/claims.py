@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from ..._model.records import RecallRecord, new_id
 from .. import learning, recalls
 from ..database import Session, first
-from . import vote_groups as seats
+from . import vote_groups
 
 # Spelled as in the partial indexes, or SQLite would not use them.
 _PENDING = "status IN ('queued', 'sending')"
@@ -25,7 +25,7 @@ class Lane(NamedTuple):
 
 
 class Claim(NamedTuple):
-    entry: seats.Entry
+    entry: vote_groups.Entry
     route: Mapping[str, Any]
     reason: str | None
     shown_ids: list[str]
@@ -41,7 +41,7 @@ class Result(NamedTuple):
     status: Literal["sent", "queued", "failed", "unknown"]
     note: str | None = None
     facts: Mapping[str, Any] | None = None
-    doubt: bool = False
+    maybe_delivered: bool = False
     attempted: bool = True
     due: float = 0.0
     our_pause: float = 0.0
@@ -95,37 +95,39 @@ def claim(session: Session, lane: Lane, now: float, lease: float) -> Claim | Non
             session.run("DELETE FROM fb_outbox WHERE id = ?", [entry.id])
         elif entry.status == "sending":
             status: Any = "queued" if recall.route["idempotent"] else "unknown"
-            settle(session, entry, Result(status, "the sender stopped before an answer", doubt=True))
+            settle(
+                session, entry, Result(status, "the sender stopped before an answer", maybe_delivered=True)
+            )
         else:
-            entry = seats.update(session, entry, status="sending", due=now + lease, claim=new_id("cl"))
+            entry = vote_groups.update(session, entry, status="sending", due=now + lease, claim=new_id("cl"))
             return _gather(session, entry, recall)
     return None
 
 
-def renew(session: Session, claimed: Collection[seats.Entry], until: float) -> None:
+def renew(session: Session, claimed: Collection[vote_groups.Entry], until: float) -> None:
     sql = "UPDATE fb_outbox SET due = ? WHERE id = ? AND claim = ? AND status = 'sending'"
     session.many(sql, [(until, entry.id, entry.claim) for entry in claimed])
 
 
-def settle(session: Session, claimed: seats.Entry, result: Result) -> None:
+def settle(session: Session, claimed: vote_groups.Entry, result: Result) -> None:
     if result.our_pause or result.their_pause:
         theirs = max(result.their_pause, pauses(session, Lane(claimed.source, claimed.account))[1])
         session.run(
-            """INSERT INTO fb_pauses VALUES (?, ?, ?, ?)
+            """INSERT INTO fb_pauses (source, account, ours, theirs) VALUES (?, ?, ?, ?)
                ON CONFLICT (source, account) DO UPDATE SET ours = excluded.ours, theirs = excluded.theirs""",
             [claimed.source, claimed.account, result.our_pause, theirs],
         )
     # The entry may have been erased, or its claim may have lapsed. Late news of success still counts.
-    found = seats.entries(session, "id = ? AND claim = ?", [claimed.id, claimed.claim])
+    found = vote_groups.entries(session, "id = ? AND claim = ?", [claimed.id, claimed.claim])
     if not found or (found[0].status != "sending" and result.status != "sent"):
         return
-    entry = seats.update(
+    entry = vote_groups.update(
         session,
         found[0],
         status=result.status,
         due=result.due,
         attempts=found[0].attempts + result.attempted,
-        doubt=int(found[0].doubt or result.doubt),
+        maybe_delivered=int(found[0].maybe_delivered or result.maybe_delivered),
         note=result.note if result.attempted else found[0].note,
         result=None if result.facts is None else json.dumps(result.facts, default=str),
     )
@@ -135,29 +137,32 @@ def settle(session: Session, claimed: seats.Entry, result: Result) -> None:
     if result.status != "sent":
         _drop_if_overtaken(session, entry, overwrites=recall.route["overwrites"])
     elif recall.route["moves_ranking"] and entry.verdict is not None:
-        for ballot, rated in _carried(session, entry):
-            learning.note_echo(session, rated, ballot.rater, ballot.seq, ballot.memory_id)
+        for vote, rated in _carried(session, entry):
+            learning.note_echo(session, rated, vote.rater, vote.seq, vote.memory_id)
 
 
-def _drop_if_overtaken(session: Session, entry: seats.Entry, *, overwrites: bool) -> None:
+def _drop_if_overtaken(session: Session, entry: vote_groups.Entry, *, overwrites: bool) -> None:
     """A vote that changed while it was on its way could not be cancelled then, but can be now."""
-    later = seats.successors(session, entry)
-    if later and seats.cancel(session, entry, overwrites=overwrites).status in ("skipped", "superseded"):
+    later = vote_groups.successors(session, entry)
+    if later and vote_groups.cancel(session, entry, overwrites=overwrites).status in (
+        "skipped",
+        "superseded",
+    ):
         for each in later:
-            seats.update(session, each, status="skipped", note=seats.REPLACED)
-        seats.align(session, entry.seat, later[-1].cause)
+            vote_groups.update(session, each, status="skipped", note=vote_groups.REPLACED)
+        vote_groups.align(session, entry.group, later[-1].cause)
 
 
-def _head(session: Session, lane: Lane) -> seats.Entry | None:
-    return next(iter(seats.entries(session, f"{_HEADS} ORDER BY due, id LIMIT 1", lane)), None)
+def _head(session: Session, lane: Lane) -> vote_groups.Entry | None:
+    return next(iter(vote_groups.entries(session, f"{_HEADS} ORDER BY due, id LIMIT 1", lane)), None)
 
 
-def _carried(session: Session, entry: seats.Entry) -> list[tuple[seats.Ballot, RecallRecord]]:
-    ballots = sorted(seats.ballots(session, "seq = ? AND seat = ?", [entry.seq, entry.seat]))
-    return [(ballot, recall) for ballot in ballots if (recall := recalls.load(session, ballot.recall_id))]
+def _carried(session: Session, entry: vote_groups.Entry) -> list[tuple[vote_groups.GroupVote, RecallRecord]]:
+    votes = sorted(vote_groups.votes(session, "seq = ? AND seat = ?", [entry.seq, entry.group]))
+    return [(vote, recall) for vote in votes if (recall := recalls.load(session, vote.recall_id))]
 
 
-def _gather(session: Session, entry: seats.Entry, recall: RecallRecord) -> Claim:
+def _gather(session: Session, entry: vote_groups.Entry, recall: RecallRecord) -> Claim:
     shown: dict[str, None] = {}
     for each in {r.id: r for _, r in _carried(session, entry)}.values() or [recall]:
         gone = recalls.forgotten_ids(session, each)

@@ -1,8 +1,8 @@
-"""Works out what a vendor must be sent, so that it ends up with the best live vote of a seat.
+"""Works out what a vendor must be sent, so that it ends up with the best live vote of a group.
 
-A slot is one place at a vendor that takes ratings; its entries go out in order. A seat is where votes
-compete to be sent: the whole slot if the vendor keeps one rating there, else one rater's say on one recall.
-A ballot is a live vote in a seat. An entry is one rating to send, or one to take back.
+A slot is one place at a vendor that takes ratings; its entries go out in order. A vote group is the
+votes that compete to be sent: the whole slot if the vendor keeps one rating there, else one rater's say on
+one recall. An entry is one rating to send, or one to take back.
 """
 
 import time
@@ -13,15 +13,17 @@ from typing import Any, NamedTuple
 from ..._model.records import RecallRecord
 from ..._model.values import Verdict
 from .. import recalls
-from ..database import Session, first, placeholders
+from ..database import Session, first, insert
 
 OFF = "forwarding was off"
 REPLACED = "changed or retracted before it was sent"
 _FINAL = "the vendor cannot change or take back a rating"
 
 
-class Ballot(NamedTuple):
-    seat: str
+class GroupVote(NamedTuple):
+    """A live vote that can be forwarded."""
+
+    group: str
     trusted: int
     seq: int
     recall_id: str
@@ -43,7 +45,7 @@ class Entry(NamedTuple):
     account: str
     route: str
     slot: str
-    seat: str
+    group: str
     cause: int
     """The event that made this entry."""
     seq: int
@@ -60,7 +62,7 @@ class Entry(NamedTuple):
     due: float
     """When to try next; while sending, when the claim lapses."""
     attempts: int
-    doubt: int
+    maybe_delivered: int
     """Some attempt may have been applied, though none was confirmed."""
     claim: str | None
     note: str | None
@@ -71,17 +73,21 @@ class Entry(NamedTuple):
         return None if self.verdict is None else self.seq
 
 
+_STORED_AS = {"group": "seat", "maybe_delivered": "doubt"}
+_VOTE, _ENTRY = (", ".join(_STORED_AS.get(name, name) for name in row._fields) for row in (GroupVote, Entry))
+INSERT_VOTE = insert("fb_ballots", _VOTE)
+
+
 def entries(session: Session, clause: str, values: Sequence[Any]) -> list[Entry]:
-    sql = f"SELECT {', '.join(Entry._fields)} FROM fb_outbox o WHERE {clause}"
-    return [Entry(*row) for row in session.all(sql, values)]
+    return [Entry(*row) for row in session.all(f"SELECT {_ENTRY} FROM fb_outbox o WHERE {clause}", values)]
 
 
-def ballots(session: Session, clause: str, values: Sequence[Any]) -> list[Ballot]:
-    return [Ballot(*row) for row in session.all(f"SELECT * FROM fb_ballots WHERE {clause}", values)]
+def votes(session: Session, clause: str, values: Sequence[Any]) -> list[GroupVote]:
+    return [GroupVote(*row) for row in session.all(f"SELECT {_VOTE} FROM fb_ballots WHERE {clause}", values)]
 
 
 def update(session: Session, entry: Entry, **changes: Any) -> Entry:
-    columns = ", ".join(f"{name} = ?" for name in changes)
+    columns = ", ".join(f"{_STORED_AS.get(name, name)} = ?" for name in changes)
     session.run(f"UPDATE fb_outbox SET {columns} WHERE id = ?", [*changes.values(), entry.id])
     return entry._replace(**changes)
 
@@ -89,14 +95,14 @@ def update(session: Session, entry: Entry, **changes: Any) -> Entry:
 def add(
     session: Session,
     recall: RecallRecord,
-    vote: Ballot | Entry,
+    vote: GroupVote | Entry,
     cause: int,
     status: str,
     note: str | None = None,
 ) -> None:
-    """An entry that sends a ballot, or that takes an earlier entry back."""
+    """Adds an entry that sends a vote, or that takes an earlier entry back."""
     assert recall.route is not None
-    sends, now = isinstance(vote, Ballot), time.time()
+    sends, now = isinstance(vote, GroupVote), time.time()
     entry = Entry(
         id=(first(session, "SELECT max(id) FROM fb_outbox") or 0) + 1,
         at=now,
@@ -104,7 +110,7 @@ def add(
         account=recall.account,
         route=recall.route["name"],
         slot=vote.slot,
-        seat=vote.seat,
+        group=vote.group,
         cause=cause,
         seq=vote.seq,
         recall_id=recall.id,
@@ -118,19 +124,19 @@ def add(
         # Not `now`: the process that delivers may have a slower clock.
         due=0.0,
         attempts=0,
-        doubt=0,
+        maybe_delivered=0,
         claim=None,
         note=note,
         result=None,
     )
-    session.run(f"INSERT INTO fb_outbox VALUES ({placeholders(len(entry))})", entry)
+    session.run(insert("fb_outbox", _ENTRY), entry)
 
 
-def align(session: Session, seat: str, cause: int, *, send: bool = True) -> None:
-    """The best vote is the newest from a fully trusted rater, else the newest of all."""
+def align(session: Session, group: str, cause: int, *, send: bool = True) -> None:
+    """Queues the best vote of a group: the newest from a fully trusted rater, else the newest of all."""
     order = "trusted DESC, seq DESC, recall_id DESC, memory_id DESC"
-    best = next(iter(ballots(session, f"seat = ? ORDER BY {order} LIMIT 1", [seat])), None)
-    wanted, trail = best.seq if best else None, _trail(session, seat)
+    best = next(iter(votes(session, f"seat = ? ORDER BY {order} LIMIT 1", [group])), None)
+    wanted, trail = best.seq if best else None, _trail(session, group)
     if trail and trail[-1].carries == wanted and trail[-1].status != "superseded":
         return
     subject = best or (trail[-1] if trail else None)
@@ -139,17 +145,19 @@ def align(session: Session, seat: str, cause: int, *, send: bool = True) -> None
         return
     overwrites, retractable = recall.route["overwrites"], recall.route["retractable"]
     trail = [cancel(session, entry, overwrites=overwrites) for entry in trail]
-    held = next((entry for entry in reversed(trail) if entry.status != "skipped"), None)
-    if (held is None or held.status == "sent") and (held.carries if held else None) == wanted:
+    delivered = next((entry for entry in reversed(trail) if entry.status != "skipped"), None)
+    if (delivered is None or delivered.status == "sent") and (
+        delivered.carries if delivered else None
+    ) == wanted:
         return
 
     status, note = ("queued", None) if send else ("skipped", OFF)
-    must_clear = best is None if overwrites else held is not None and held.verdict is not None
-    if held is not None and must_clear:
+    must_clear = best is None if overwrites else delivered is not None and delivered.verdict is not None
+    if delivered is not None and must_clear:
         if not retractable:
-            add(session, recall, best or held, cause, "unsupported", _FINAL)
+            add(session, recall, best or delivered, cause, "unsupported", _FINAL)
             return
-        add(session, recalls.load(session, held.recall_id) or recall, held, cause, status, note)
+        add(session, recalls.load(session, delivered.recall_id) or recall, delivered, cause, status, note)
     if best is not None:
         add(session, recall, best, cause, status, note)
 
@@ -158,18 +166,18 @@ def cancel(session: Session, entry: Entry, *, overwrites: bool) -> Entry:
     """Stops an entry that is waiting. Where ratings add up, one that takes another back is still owed."""
     if entry.status not in ("queued", "failed") or (entry.verdict is None and not overwrites):
         return entry
-    if entry.doubt and not overwrites:
+    if entry.maybe_delivered and not overwrites:
         return update(session, entry, status="unknown")
-    return update(session, entry, status="superseded" if entry.doubt else "skipped", note=REPLACED)
+    return update(session, entry, status="superseded" if entry.maybe_delivered else "skipped", note=REPLACED)
 
 
 def successors(session: Session, entry: Entry) -> list[Entry]:
     clause = "seat = ? AND id > ? AND status NOT IN ('skipped', 'superseded') ORDER BY id"
-    return entries(session, clause, [entry.seat, entry.id])
+    return entries(session, clause, [entry.group, entry.id])
 
 
-def _trail(session: Session, seat: str) -> list[Entry]:
+def _trail(session: Session, group: str) -> list[Entry]:
     """The last entry known to have arrived, and the later ones that may have or still will."""
-    sent = entries(session, "seat = ? AND status = 'sent' ORDER BY id DESC LIMIT 1", [seat])
+    sent = entries(session, "seat = ? AND status = 'sent' ORDER BY id DESC LIMIT 1", [group])
     clause = "seat = ? AND status IN ('queued', 'sending', 'failed', 'unknown', 'superseded') AND id > ?"
-    return sent + sorted(entries(session, clause, [seat, sent[0].id if sent else 0]))
+    return sent + sorted(entries(session, clause, [group, sent[0].id if sent else 0]))

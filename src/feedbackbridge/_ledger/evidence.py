@@ -1,4 +1,4 @@
-"""Per-memory evidence. Every mark is kept, so that the bounded window a search reads can be refilled."""
+"""Per-memory evidence. Every entry is kept, so that the bounded window a search reads can be refilled."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 from .. import _ranking as ranking
 from .._model.records import Member, RecallRecord, Snapshot
-from .database import Session, select_in
+from .database import Session, first, insert
 from .recalls import ANY_TEXT
 
 MEMORY = "source = ? AND scope = ? AND memory_id = ?"
 _NO_LIMIT = 2**62
-_STORE = """INSERT INTO fb_evidence VALUES (?, ?, ?, ?)
+_Set = set[ranking.Evidence]
+_DELETE_ENTRY = f"DELETE FROM fb_marks WHERE {MEMORY} AND lane = ? AND seq = ? AND recall_id = ?"
+_INSERT_ENTRY = insert("fb_marks", "source, scope, memory_id, lane, seq, recall_id, entry")
+_STORE = """INSERT INTO fb_evidence (source, scope, memory_id, entries) VALUES (?, ?, ?, ?)
             ON CONFLICT (source, scope, memory_id) DO UPDATE SET entries = excluded.entries"""
 
 
-class StoredMark(NamedTuple):
+class Stored(NamedTuple):
     seq: int
     recall_id: str
     entry: bytes
@@ -25,7 +28,7 @@ class StoredMark(NamedTuple):
 def keyed_snapshot(
     session: Session, source: str, pool: Sequence[Member], *, with_counts: bool
 ) -> tuple[str, Snapshot]:
-    """With the ledger's key. One statement, so one round trip and one consistent view."""
+    """Reads the ledger's key and a snapshot in one statement: one round trip, and one consistent view."""
     values = [value for member in pool for value in member[:3]]
     found = session.all(_snapshot_sql(len(pool), with_counts), [*values, source, source])
     by_index = {row[0]: row for row in found}
@@ -57,10 +60,10 @@ def _snapshot_sql(size: int, with_counts: bool) -> str:
         FROM fb_meta m LEFT JOIN fb_blends ON source = ? WHERE m.name = 'key'"""
 
 
-def newest_marks(session: Session, source: str, member: Member, up_to: int = _NO_LIMIT) -> list[StoredMark]:
-    """The marks that fit a memory's window, oldest first."""
-    marks = [
-        StoredMark(*row)
+def newest(session: Session, source: str, member: Member, up_to: int = _NO_LIMIT) -> list[Stored]:
+    """Gives the entries that fit a memory's window, oldest first."""
+    found = [
+        Stored(*row)
         for bucket, size in enumerate(ranking.BUCKET_SIZES)
         for row in session.all(
             f"""SELECT seq, recall_id, entry, (SELECT sketch FROM fb_recalls WHERE id = recall_id)
@@ -69,52 +72,29 @@ def newest_marks(session: Session, source: str, member: Member, up_to: int = _NO
             [source, member.scope, member.id, bucket, up_to],
         )
     ]
-    return sorted(marks)
+    return sorted(found)
 
 
-def replace_marks(
-    session: Session,
-    recall: RecallRecord,
-    old: set[ranking.Evidence],
-    new: set[ranking.Evidence],
-    newest_seq: int,
-) -> None:
-    """Swaps one rater's marks from one recall. A mark of the newest event only needs appending."""
-    removed, added = old - new, new - old
-    session.many(
-        f"DELETE FROM fb_marks WHERE {MEMORY} AND lane = ? AND seq = ? AND recall_id = ?",
-        [(recall.source, m.member.scope, m.member.id, m.bucket, m.seq, recall.id) for m in removed],
-    )
-    session.many(
-        "INSERT INTO fb_marks VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(recall.source, m.member.scope, m.member.id, m.bucket, m.seq, recall.id, m.entry) for m in added],
-    )
-    stale = {mark.member for mark in removed} | {mark.member for mark in added if mark.seq != newest_seq}
+def replace(session: Session, recall: RecallRecord, old: _Set, new: _Set, newest_seq: int) -> None:
+    """Swaps one rater's evidence from one recall. That of the newest event only needs appending."""
+    removed, added, source = old - new, new - old, recall.source
+    keys = {e: (source, e.member.scope, e.member.id, e.bucket, e.seq, recall.id) for e in old ^ new}
+    session.many(_DELETE_ENTRY, [keys[each] for each in removed])
+    session.many(_INSERT_ENTRY, [(*keys[each], each.entry) for each in added])
+    stale = {each.member for each in removed} | {each.member for each in added if each.seq != newest_seq}
     for member in stale:
-        refill(session, recall.source, member)
-    fresh = [mark for mark in added if mark.member not in stale]
-    windows = _windows(session, recall.source, [mark.member for mark in fresh])
-    for mark in fresh:
-        key = (mark.member.scope, mark.member.id)
-        windows[key] = ranking.window_with(windows.get(key, b""), mark.entry, recall.fingerprint)
-    session.many(_STORE, [(recall.source, *key, window) for key, window in windows.items()])
+        refill(session, source, member)
+    for each in added:
+        if each.member not in stale:
+            window = first(session, f"SELECT entries FROM fb_evidence WHERE {MEMORY}", keys[each][:3]) or b""
+            window = ranking.window_with(window, each.entry, recall.fingerprint)
+            session.run(_STORE, [*keys[each][:3], window])
 
 
 def refill(session: Session, source: str, member: Member) -> None:
-    marks = newest_marks(session, source, member)
+    found = newest(session, source, member)
     key = [source, member.scope, member.id]
-    if window := ranking.window_of((mark.entry, mark.fingerprint) for mark in marks):
+    if window := ranking.window_of((each.entry, each.fingerprint) for each in found):
         session.run(_STORE, [*key, window])
     else:
         session.run(f"DELETE FROM fb_evidence WHERE {MEMORY}", key)
-
-
-def _windows(session: Session, source: str, members: Sequence[Member]) -> dict[tuple[str, str], bytes]:
-    sql = "SELECT memory_id, entries FROM fb_evidence WHERE source = ? AND scope = ? AND memory_id IN (?)"
-    return {
-        (scope, memory_id): window
-        for scope in {member.scope for member in members}
-        for memory_id, window in select_in(
-            session, sql, [source, scope], [m.id for m in members if m.scope == scope]
-        )
-    }

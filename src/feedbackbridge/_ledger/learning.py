@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
 
-from .. import _ranking as ranking
+from .._feedback import effects
+from .._feedback.effects import Change
+from .._feedback.voting import Rated
 from .._model.records import Event, RecallRecord, Vote
 from . import evidence, recalls
-from .database import BATCH, Session, first
+from .database import BATCH, Session, first, insert
 
 DERIVED_TABLES = ("fb_live_votes", "fb_holds", "fb_marks", "fb_evidence", "fb_blends")
 EVENT_COLUMNS = ", ".join(Event._fields)
@@ -17,107 +18,68 @@ _VOTES = """SELECT v.recall_id, v.memory_id, v.implied, e.seq, e.verdict, e.valu
             FROM fb_votes v JOIN fb_events e ON e.seq = v.seq"""
 _LIVE_VOTES = f"""{_VOTES} JOIN fb_live_votes l
                   ON l.recall_id = v.recall_id AND l.memory_id = v.memory_id AND l.seq = v.seq"""
-_STORE_BLEND = """INSERT INTO fb_blends VALUES (?, ?, ?)
+_STORE_MODEL = """INSERT INTO fb_blends (source, seq, state) VALUES (?, ?, ?)
                   ON CONFLICT (source) DO UPDATE SET seq = excluded.seq, state = excluded.state"""
 _SEQ = attrgetter("seq")
 
 
-class Change(NamedTuple):
-    """What one event did to one rater's votes on one recall."""
-
-    recall: RecallRecord
-    rater: str
-    added: Sequence[Vote]
-    removed: Sequence[Vote]
-
-
-def live_votes(session: Session, recall_id: str, rater: str) -> list[Vote]:
-    return _votes(session, f"{_LIVE_VOTES} WHERE l.recall_id = ? AND l.rater = ?", [recall_id, rater])
+def load(session: Session, recall: RecallRecord, rater: str, named: Sequence[str] = ()) -> Rated:
+    """Loads what the rules need. `named` are the memories of votes that are about to be cast."""
+    live = _votes(session, f"{_LIVE_VOTES} WHERE l.recall_id = ? AND l.rater = ?", [recall.id, rater])
+    echoed = session.all("SELECT seq, memory_id FROM fb_echoes WHERE recall_id = ?", [recall.id])
+    forgotten = recalls.forgotten_ids(session, recall, [*named, *(vote.memory_id for vote in live)])
+    return Rated(recall, rater, live, set(echoed), forgotten)
 
 
 def votes_of(session: Session, seq: int, *, live: bool = False) -> list[Vote]:
     return _votes(session, f"{_LIVE_VOTES if live else _VOTES} WHERE v.seq = ?", [seq])
 
 
-def apply(session: Session, event: Event, loaded: Sequence[RecallRecord] = ()) -> list[Change]:
-    """Brings derived state up to an event that is in the log. `loaded` saves reading recalls again."""
-    changes = _apply_to_memories(session, event, {recall.id: recall for recall in loaded})
+def apply(session: Session, event: Event) -> list[Change]:
+    """Brings derived state up to an event that is in the log."""
+    changes = _plan(session, event, {})
+    write(session, event, changes)
+    return changes
+
+
+def write(session: Session, event: Event, changes: Sequence[Change]) -> None:
+    _write_memories(session, event, changes)
     # A changed vote does not train again, or a rater could steer the shared weights by toggling it.
     new = [(change.recall, change.added) for change in changes if change.added and not change.removed]
     for source in dict.fromkeys(change.recall.source for change in changes):
         state = first(session, "SELECT state FROM fb_blends WHERE source = ?", [source]) or b""
-        session.run(_STORE_BLEND, [source, event.seq, _trained(state, source, new)])
-    return changes
+        session.run(_STORE_MODEL, [source, event.seq, effects.trained(state, source, new)])
 
 
-def _trained(state: bytes, source: str, rated: Sequence[tuple[RecallRecord, Sequence[Vote]]]) -> bytes:
-    """By one outcome, which may cover the recalls of several sources."""
-    ours = [(recall, votes) for recall, votes in rated if recall.source == source]
-    votes = [vote for _, of_recall in ours for vote in of_recall]
-    return ranking.learn(state, [recall for recall, _ in ours], votes) if votes else state
+def _plan(session: Session, event: Event, known: Mapping[str, RecallRecord]) -> list[Change]:
+    return [
+        effects.plan(event, votes, load(session, recall, event.rater, [vote.memory_id for vote in votes]))
+        for recall, votes in _by_recall(session, votes_of(session, event.retracts or event.seq), known)
+    ]
 
 
-def _apply_to_memories(session: Session, event: Event, known: Mapping[str, RecallRecord]) -> list[Change]:
+def _write_memories(session: Session, event: Event, changes: Sequence[Change]) -> None:
     if event.kind == "release":
         text = [event.source, event.scope, event.digest]
         session.run("DELETE FROM fb_holds WHERE source = ? AND scope = ? AND digest = ?", text)
-    if event.kind not in ("outcome", "retraction"):
-        return []
-    changes = []
-    for recall, votes in _by_recall(session, votes_of(session, event.retracts or event.seq), known):
-        before = live_votes(session, recall.id, event.rater)
-        if event.kind == "retraction":
-            change = Change(recall, event.rater, [], [vote for vote in before if vote.seq == event.retracts])
-        else:
-            replaced = [old for old in before if any(new.replaces(old) for new in votes)]
-            change = Change(recall, event.rater, votes, replaced)
-        apply_change(session, change, before, event.seq)
-        changes.append(change)
-    return changes
-
-
-def apply_change(session: Session, change: Change, before: Sequence[Vote], seq: int) -> None:
-    recall, rater = change.recall, change.rater
-    for vote in change.removed:
-        session.run(
-            "DELETE FROM fb_live_votes WHERE recall_id = ? AND rater = ? AND memory_id = ?",
-            [recall.id, rater, vote.memory_id],
-        )
-        session.run(
-            "DELETE FROM fb_holds WHERE seq = ? AND recall_id = ? AND memory_id = ?",
-            [vote.seq, recall.id, vote.memory_id],
-        )
-    session.many(
-        "INSERT INTO fb_live_votes VALUES (?, ?, ?, ?)",
-        [(recall.id, rater, vote.memory_id, seq) for vote in change.added],
-    )
-    for vote in change.added:
-        if vote.withholds and not recalls.is_erased(vote.memory_id):
-            member = recall.member(vote.memory_id)
-            session.run(
-                "INSERT INTO fb_holds VALUES (?, ?, ?, ?, ?, ?)",
-                [recall.source, member.scope, member.digest, seq, recall.id, member.id],
-            )
-    after = [*(vote for vote in before if vote not in change.removed), *change.added]
-    evidence.replace_marks(
-        session, recall, marks(session, recall, before), marks(session, recall, after), seq
-    )
-
-
-def marks(session: Session, recall: RecallRecord, votes: Sequence[Vote]) -> set[ranking.Evidence]:
-    if not votes:
-        return set()
-    gone = recalls.forgotten_ids(session, recall, [vote.memory_id for vote in votes])
-    echoed = session.all("SELECT seq, memory_id FROM fb_echoes WHERE recall_id = ?", [recall.id])
-    return {mark for mark in ranking.evidence_from(recall, votes, set(echoed)) if mark.member.id not in gone}
+    for recall, rater, added, removed, withholding, old, new in changes:
+        for table in ("fb_live_votes", "fb_holds"):
+            sql = f"DELETE FROM {table} WHERE seq = ? AND recall_id = ? AND memory_id = ?"
+            session.many(sql, [(vote.seq, recall.id, vote.memory_id) for vote in removed])
+        live = [(recall.id, rater, vote.memory_id, vote.seq) for vote in added]
+        session.many(insert("fb_live_votes", "recall_id, rater, memory_id, seq"), live)
+        holds = [(recall.source, *recall.member(v.memory_id)[:3], v.seq, recall.id) for v in withholding]
+        session.many(insert("fb_holds", "source, memory_id, scope, digest, seq, recall_id"), holds)
+        evidence.replace(session, recall, old, new, event.seq)
 
 
 def note_echo(session: Session, recall: RecallRecord, rater: str, seq: int, memory_id: str) -> None:
-    """The vendor's own ranking now reads this vote, so ours stops counting it for unlike queries."""
-    votes = live_votes(session, recall.id, rater)
-    before = marks(session, recall, votes)
-    session.run("INSERT INTO fb_echoes VALUES (?, ?, ?) ON CONFLICT DO NOTHING", [recall.id, seq, memory_id])
-    evidence.replace_marks(session, recall, before, marks(session, recall, votes), newest_seq=0)
+    """Notes that the vendor's ranking now reads this vote, so ours stops counting it for unlike queries."""
+    before = load(session, recall, rater)
+    after = before._replace(echoed=before.echoed | {(seq, memory_id)})
+    sql = insert("fb_echoes", "recall_id, seq, memory_id")
+    session.run(f"{sql} ON CONFLICT DO NOTHING", [recall.id, seq, memory_id])
+    evidence.replace(session, recall, effects.evidence(before), effects.evidence(after), newest_seq=0)
 
 
 def rebuild(session: Session, progress: Callable[[int], None] = lambda _: None) -> None:
@@ -127,7 +89,9 @@ def rebuild(session: Session, progress: Callable[[int], None] = lambda _: None) 
     newest: dict[str, int] = {}
     for page, known in _pages(session):
         for event in page:
-            newest |= {each.recall.source: event.seq for each in _apply_to_memories(session, event, known)}
+            changes = _plan(session, event, known)
+            _write_memories(session, event, changes)
+            newest |= {change.recall.source: event.seq for change in changes}
         progress(len(page))
     states = dict.fromkeys(newest, b"")
     for page, known in _pages(session):
@@ -135,9 +99,9 @@ def rebuild(session: Session, progress: Callable[[int], None] = lambda _: None) 
         for _, of_event in groupby(sorted(standing, key=_SEQ), key=_SEQ):
             rated = list(_by_recall(session, of_event, known))
             for source in {recall.source for recall, _ in rated}:
-                states[source] = _trained(states[source], source, rated)
+                states[source] = effects.trained(states[source], source, rated)
         progress(len(page))
-    session.many(_STORE_BLEND, [(source, seq, states[source]) for source, seq in newest.items()])
+    session.many(_STORE_MODEL, [(source, seq, states[source]) for source, seq in newest.items()])
 
 
 def _pages(session: Session) -> Iterator[tuple[list[Event], dict[str, RecallRecord]]]:

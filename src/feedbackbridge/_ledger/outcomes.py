@@ -1,42 +1,36 @@
 """Appends outcomes, retractions and releases to the log. Call each inside `Database.write`."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from .._model.records import Event, OutcomeRequest, RecallRecord, new_id
+from .._feedback import effects, voting
+from .._model.records import Event, OutcomeRequest, new_id
 from .._model.validation import quote
 from .._model.values import Receipt
-from ..errors import InvalidInputError, MemoryNotShownError, UnknownTargetError
+from ..errors import InvalidInputError, UnknownTargetError
 from . import learning, outbox, recalls
-from .database import Session, first, placeholders
-
-VoteKey = tuple[str, str, bool]  # the recall, the memory or "", and whether the memory was implied
+from .database import Session, first, insert
 
 
-def store(session: Session, report: OutcomeRequest, forwarding: outbox.Options) -> Event:
-    """Returns the earlier event, and writes nothing, if this is a retry."""
-    targets = recalls.resolve(session, report.target)
-    keys = vote_keys(session, report, targets)
-    noted_as_a_whole = (report.reason or report.correction) and not report.memory_ids
-    if noted_as_a_whole and any(recalls.forgotten_ids(session, each) for each in targets):
-        # They may quote the deleted memory, and would have been erased with it had they come sooner.
-        report = replace(report, reason=None, correction=None)
-    if earlier := _same_outcome(session, report, keys):
+def store(session: Session, request: OutcomeRequest, forwarding: outbox.Options) -> Event:
+    """Stores an outcome. For a retry, it writes nothing and returns the earlier event."""
+    found = recalls.resolve(session, request.target)
+    targets = [learning.load(session, recall, request.rater, request.memory_ids) for recall in found]
+    request, votes = voting.without_unsafe_notes(request, targets), voting.cast(request, targets)
+    seq = next((old.seq for each in targets for old in each.live if old[:2] == votes[0][:2]), None)
+    earlier = event_at(session, seq) if seq else None
+    if earlier and voting.repeats(
+        earlier, request, votes, learning.votes_of(session, earlier.seq, live=True)
+    ):
         return earlier
-    event = append(
-        session,
-        "outcome",
-        rater=report.rater,
-        verdict=report.verdict,
-        value=report.value,
-        trust=report.trust,
-        reason=report.reason,
-        correction=report.correction,
-    )
-    session.many("INSERT INTO fb_votes VALUES (?, ?, ?, ?)", [(event.seq, r, m, int(i)) for r, m, i in keys])
-    outbox.enqueue(session, event, learning.apply(session, event, targets), forwarding)
+    said = ("rater", "verdict", "value", "trust", "reason", "correction")
+    event = append(session, "outcome", **{name: getattr(request, name) for name in said})
+    votes = [vote._replace(seq=event.seq) for vote in votes]
+    rows = [(vote.seq, vote.recall_id, vote.memory_id, int(vote.implied)) for vote in votes]
+    session.many(insert("fb_votes", "seq, recall_id, memory_id, implied"), rows)
+    changes = [change for each in targets if (change := effects.plan(event, votes, each)).added]
+    learning.write(session, event, changes)
+    outbox.enqueue(session, event, changes, forwarding)
     return event
 
 
@@ -47,7 +41,7 @@ def retract(session: Session, outcome: Event, forwarding: outbox.Options) -> Non
 
 
 def release(session: Session, memory_id: str, scope: str | None, source: str | None, rater: str) -> None:
-    """The id may be the one that was reported, or a later one with the same text."""
+    """Releases a withheld text, by the id that was reported or a later one with the same text."""
     rows = session.all(
         """SELECT DISTINCT source, scope, digest FROM fb_holds h WHERE memory_id = ? OR EXISTS (
                SELECT 1 FROM fb_memories m
@@ -73,9 +67,7 @@ def append(session: Session, kind: Any, **fields: Any) -> Event:
     seq = int(first(session, "SELECT value FROM fb_meta WHERE name = 'seq'")) + 1
     session.run("UPDATE fb_meta SET value = ? WHERE name = 'seq'", [str(seq)])
     event = Event(seq, new_id("oc"), kind, time.time(), **fields)
-    session.run(
-        f"INSERT INTO fb_events ({learning.EVENT_COLUMNS}) VALUES ({placeholders(len(event))})", event
-    )
+    session.run(insert("fb_events", learning.EVENT_COLUMNS), event)
     return event
 
 
@@ -106,55 +98,6 @@ def receipt(session: Session, outcome: Event) -> Receipt:
         retracted=_is_retracted(session, outcome),
         forwarding=outbox.statuses(session, outcome),
     )
-
-
-def vote_keys(session: Session, report: OutcomeRequest, targets: Sequence[RecallRecord]) -> list[VoteKey]:
-    """Which recalls and memories a report is about, sorted."""
-    named = report.memory_ids
-    if not named:
-        shown = {(each.source, *each.pool[index][:3]) for each in targets for index in each.shown}
-        if report.verdict not in ("wrong", "stale") or len(shown) != 1:
-            return [(each.id, "", False) for each in targets]
-        named = (shown.pop()[1],)
-    gone = {each.id: recalls.forgotten_ids(session, each, named) for each in targets}
-    return sorted(
-        (each.id, memory_id, not report.memory_ids)
-        for memory_id in named
-        for each in _showing(memory_id, targets, gone, report)
-    )
-
-
-def _showing(
-    memory_id: str, targets: Sequence[RecallRecord], gone: dict[str, set[str]], report: OutcomeRequest
-) -> Sequence[RecallRecord]:
-    if report.verdict == "missing":
-        found = [each for each in targets if any(member.id == memory_id for member in each.pool)] or targets
-    else:
-        found = [each for each in targets if memory_id in each.shown_ids]
-    if not found:
-        shown = list(dict.fromkeys(shown_id for each in targets for shown_id in each.shown_ids))
-        raise MemoryNotShownError(
-            f"Memory {quote(memory_id)} was not shown by {quote(report.target)}, which showed "
-            f"{quote(shown)}. Name one of those, or report 'missing' for one that should have come back."
-        )
-    if standing := [each for each in found if memory_id not in gone[each.id]]:
-        return standing
-    raise UnknownTargetError(f"Memory {quote(memory_id)} has been deleted, so there is nothing to rate.")
-
-
-def _same_outcome(session: Session, report: OutcomeRequest, keys: Sequence[VoteKey]) -> Event | None:
-    recall_id, memory_id, _ = keys[0]
-    seq = first(
-        session,
-        "SELECT seq FROM fb_live_votes WHERE recall_id = ? AND rater = ? AND memory_id = ?",
-        [recall_id, report.rater, memory_id],
-    )
-    if seq is None or (earlier := event_at(session, seq)) is None:
-        return None
-    said = ("verdict", "value", "trust", "reason", "correction")
-    same_words = all(getattr(earlier, name) == getattr(report, name) for name in said)
-    same_keys = [vote[:2] for vote in learning.votes_of(session, seq, live=True)] == [k[:2] for k in keys]
-    return earlier if same_words and same_keys else None
 
 
 def _is_retracted(session: Session, outcome: Event) -> bool:

@@ -10,7 +10,7 @@ from .._model.records import ERASED as ERASED
 from .._model.records import Member, RecallRecord
 from .._model.validation import quote
 from ..errors import UnknownTargetError
-from .database import Batch, Row, Session, first, insert, placeholders, run_in, select_in
+from .database import Batch, Row, Session, first, insert, run_in, select_in
 
 COLUMNS = (
     "id, at, source, scope, turn_id, arm, query, seen_seq, ranking, account, route, context, sketch, pool, "
@@ -113,15 +113,12 @@ def inserts(recall: RecallRecord, texts: Sequence[str | None], turn_ids: Sequenc
 
 
 def load(session: Session, recall_id: str) -> RecallRecord | None:
-    rows = session.all(f"SELECT {COLUMNS} FROM fb_recalls WHERE id = ?", [recall_id])
-    return from_row(rows[0]) if rows else None
+    return next(iter(load_all(session, [recall_id])), None)
 
 
 def load_all(session: Session, ids: Sequence[str]) -> list[RecallRecord]:
-    return [
-        from_row(row)
-        for row in select_in(session, f"SELECT {COLUMNS} FROM fb_recalls WHERE id IN (?)", [], ids)
-    ]
+    sql = f"SELECT {COLUMNS} FROM fb_recalls WHERE id IN (?)"
+    return [from_row(row) for row in select_in(session, sql, [], ids)]
 
 
 def scopes_of(recall: RecallRecord) -> set[str]:
@@ -187,12 +184,7 @@ def context_of(session: Session, recall: RecallRecord) -> dict[str, Any]:
 
 def forgotten_ids(session: Session, recall: RecallRecord, named: Sequence[str] = ()) -> set[str]:
     """Those of its shown and the `named` memories that were deleted or erased after the recall."""
-    ids = list({*recall.shown_ids, *named})
-    if not ids:
-        return set()
-    rows = session.all(
-        f"""SELECT memory_id FROM fb_forgotten
-            WHERE source = ? AND at >= ? AND memory_id IN ({placeholders(len(ids))})""",
-        [recall.source, recall.at, *ids],
-    )
+    ids = {*recall.shown_ids, *named}
+    sql = "SELECT memory_id FROM fb_forgotten WHERE source = ? AND at >= ? AND memory_id IN (?)"
+    rows = select_in(session, sql, [recall.source, recall.at], ids)
     return {memory_id for (memory_id,) in rows} | set(filter(is_erased, ids))

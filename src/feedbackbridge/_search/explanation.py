@@ -132,7 +132,7 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
 def _past_outcomes(session: Session, recall: RecallRecord, index: int) -> list[PastOutcome]:
     """Lists the most similar of the outcomes that the ranking read, as far as they still stand."""
     member = recall.pool[index]
-    marks = evidence.newest_marks(session, recall.source, member, up_to=recall.seen_seq)
+    marks = evidence.newest(session, recall.source, member, up_to=recall.seen_seq)
     window = ranking.window_of((mark.entry, mark.fingerprint) for mark in marks)
     past = []
     for position, named, similarity in ranking.influences(recall, member, window)[:_OUTCOMES_LISTED]:

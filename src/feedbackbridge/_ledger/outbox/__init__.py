@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ..._feedback.effects import Change
 from ..._model.records import Event, RecallRecord, Vote
 from ..._model.values import ForwardStatus, Verdict
 from .. import recalls
 from ..database import Session, first, placeholders, run_in, select_in
-from ..learning import Change
 from . import vote_groups
 
 STATUSES = ("queued", "sent", "failed", "unknown", "unsupported", "skipped")
@@ -54,17 +54,11 @@ def enqueue(session: Session, event: Event, changes: Sequence[Change], options: 
     routed = [change for change in changes if change.recall.route]
     if not routed:
         return
-    earlier = [
-        cast
-        for change in routed
-        for cast in vote_groups.votes(session, "recall_id = ? AND rater = ?", [change.recall.id, event.rater])
-    ]
+    clause = "recall_id = ? AND rater = ?"
+    earlier = [v for each in routed for v in vote_groups.votes(session, clause, [each.recall.id, each.rater])]
     removed = {(vote.seq, vote.recall_id, vote.memory_id) for change in routed for vote in change.removed}
     lost = [each for each in earlier if (each.seq, each.recall_id, each.memory_id) in removed]
-    session.many(
-        "DELETE FROM fb_ballots WHERE seq = ? AND recall_id = ? AND memory_id = ?",
-        [(each.seq, each.recall_id, each.memory_id) for each in lost],
-    )
+    session.many("DELETE FROM fb_ballots WHERE seq = ? AND recall_id = ? AND memory_id = ?", removed)
     touched = {each.group for each in lost}
     if event.retracts:
         touched |= {each.group for each in vote_groups.entries(session, "seq = ?", [event.retracts])}
@@ -90,7 +84,7 @@ def _group_votes(
 ) -> Iterator[tuple[RecallRecord, vote_groups.GroupVote]]:
     # One outcome on a turn counts once in a slot, however many of the turn's recalls lead there.
     group_in = {cast.slot: cast.group for cast in earlier}
-    for recall, rater, added, _ in changes:
+    for recall, rater, added, *_ in changes:
         route = recall.route or {}
         votes = [v for v in added if v.verdict != "missing" and (v.memory_id or route["rates"] == "recall")]
         context = recalls.context_of(session, recall) if votes else {}

@@ -59,14 +59,13 @@ class Entry(NamedTuple):
     uuid: str
     status: str
     """Beyond a receipt's: `sending`, `skipped`, and `superseded` for one skipped after it may have landed."""
-    due: float
-    """When to try next; while sending, when the claim lapses."""
-    attempts: int
-    maybe_delivered: int
-    """Some attempt may have been applied, though none was confirmed."""
-    claim: str | None
-    note: str | None
-    result: str | None
+    due: float = 0.0
+    """When to try next; while sending, when the claim lapses. At first 0, since clocks differ."""
+    attempts: int = 0
+    maybe_delivered: int = 0
+    claim: str | None = None
+    note: str | None = None
+    result: str | None = None
 
     @property
     def carries(self) -> int | None:
@@ -93,19 +92,14 @@ def update(session: Session, entry: Entry, **changes: Any) -> Entry:
 
 
 def add(
-    session: Session,
-    recall: RecallRecord,
-    vote: GroupVote | Entry,
-    cause: int,
-    status: str,
-    note: str | None = None,
+    session: Session, recall: RecallRecord, vote: GroupVote | Entry, cause: int, status: str, note: str | None
 ) -> None:
     """Adds an entry that sends a vote, or that takes an earlier entry back."""
     assert recall.route is not None
-    sends, now = isinstance(vote, GroupVote), time.time()
+    sends = isinstance(vote, GroupVote)
     entry = Entry(
         id=(first(session, "SELECT max(id) FROM fb_outbox") or 0) + 1,
-        at=now,
+        at=time.time(),
         source=recall.source,
         account=recall.account,
         route=recall.route["name"],
@@ -121,13 +115,7 @@ def add(
         pinned=vote.pinned,
         uuid=str(uuid.uuid4()),
         status=status,
-        # Not `now`: the process that delivers may have a slower clock.
-        due=0.0,
-        attempts=0,
-        maybe_delivered=0,
-        claim=None,
         note=note,
-        result=None,
     )
     session.run(insert("fb_outbox", _ENTRY), entry)
 

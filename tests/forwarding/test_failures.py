@@ -247,8 +247,8 @@ def test_a_vote_retracted_on_its_way_is_dropped_if_that_attempt_fails(bridge, se
 def test_the_claim_of_a_crashed_process_lapses(by_hand, bridge, server, route, expected):
     _, receipt = queue(bridge, server, route)
     with bridge._ledger.write() as session:
-        [lane] = outbox_claims.lanes(session)
-        claim = outbox_claims.claim(session, lane, time.time(), 600)
+        [account] = outbox_claims.accounts(session)
+        claim = outbox_claims.claim(session, account, time.time(), 600)
     bridge.flush()
     assert (status(bridge, receipt), server.said) == ("queued", [])
     with bridge._ledger.write() as session:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._ledger import Ledger
 from .._ledger.outbox import claims as outbox_claims
-from .._ledger.outbox.claims import Claim, Lane, Result
+from .._ledger.outbox.claims import Account, Claim, Result
 from .._runtime import flows
 from .._runtime.telemetry import cause_of, count
 from ..adapter import Delivery, Invoke, Warn
@@ -23,7 +23,7 @@ class DeliveryThread(threading.Thread):
     def __init__(
         self,
         ledger: Ledger,
-        account: Lane,
+        account: Account,
         sender: Sender,
         *,
         reasons: bool,

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from .._ledger import Ledger
 from .._ledger.outbox import claims as outbox_claims
-from .._ledger.outbox.claims import Lane
+from .._ledger.outbox.claims import Account
 from .._runtime.telemetry import RareWarnings
 from . import delivery_thread
 from .delivery_thread import DeliveryThread
@@ -23,7 +23,7 @@ class Dispatcher:
     def __init__(self, ledger: Ledger, senders: Senders, *, reasons: bool) -> None:
         self.ledger, self._senders, self._reasons = ledger, senders, reasons
         self._lock = threading.Lock()
-        self._threads: dict[Lane, DeliveryThread] = {}
+        self._threads: dict[Account, DeliveryThread] = {}
         self._poller: _Poller | None = None
         self._renewed_at = 0.0
         self.warn = RareWarnings().warn
@@ -49,26 +49,26 @@ class Dispatcher:
         for each in self.busy().values():
             each.stopping = True
 
-    def busy(self) -> dict[Lane, DeliveryThread]:
+    def busy(self) -> dict[Account, DeliveryThread]:
         with self._lock:
             self._threads = {account: each for account, each in self._threads.items() if each.is_alive()}
             return dict(self._threads)
 
-    def accounts(self, can_send: Callable[[Sender], bool]) -> dict[Lane, Sender]:
+    def accounts(self, can_send: Callable[[Sender], bool]) -> dict[Account, Sender]:
         """Finds the accounts with something pending that a client of ours can serve."""
         senders = list(filter(can_send, self._senders.all()))
         if not senders:
             return {}
         with self.ledger.read() as session:
-            pending = set(outbox_claims.lanes(session))
-        found: dict[Lane, Sender] = {}
+            pending = set(outbox_claims.accounts(session))
+        found: dict[Account, Sender] = {}
         for sender in senders if pending else ():
             with suppress(Exception):
                 if (account := sender.account(self.ledger)) in pending:
                     found.setdefault(account, sender)
         return found
 
-    def dispatch(self, accounts: dict[Lane, Sender], spare_until: float = 0.0) -> float:
+    def dispatch(self, accounts: dict[Account, Sender], spare_until: float = 0.0) -> float:
         """Starts a thread for each account that is due, and says in how many seconds to look again."""
         wait, busy = POLL_SECONDS, self.busy()
         for account, sender in accounts.items():
@@ -94,7 +94,7 @@ class Dispatcher:
             self.warn(delivery_thread.failure_message(error))
             return POLL_SECONDS
 
-    def _start(self, account: Lane, sender: Sender, spare_until: float) -> None:
+    def _start(self, account: Account, sender: Sender, spare_until: float) -> None:
         with self._lock:
             if account not in self._threads and len(self._threads) < MAX_THREADS:
                 self._threads[account] = DeliveryThread(

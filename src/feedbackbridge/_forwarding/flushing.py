@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import tenacity
 
 from .._ledger.outbox import claims as outbox_claims
-from .._ledger.outbox.claims import Lane
+from .._ledger.outbox.claims import Account
 from .dispatcher import Dispatcher
 from .senders import Sender
 
@@ -71,7 +71,7 @@ class Flush:
     def _can_send(self, sender: Sender) -> bool:
         return not sender.awaits or sender.has_no_loop or (sender.ready and sender.loop is not self.blocked)
 
-    def _remaining(self) -> dict[Lane, Sender]:
+    def _remaining(self) -> dict[Account, Sender]:
         accounts = self.dispatcher.accounts(self._can_send)
         with self.dispatcher.ledger.read() as session:
             return {

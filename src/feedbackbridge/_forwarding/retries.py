@@ -74,7 +74,12 @@ def result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) 
     ours = now + min(wait, LONGEST_ACCOUNT_PAUSE) if temporary else 0.0
     theirs = now + min(retry_after, LONGEST_RETRY_AFTER) if temporary and retry_after else 0.0
     result = Result(
-        "queued", note, maybe_delivered=maybe_delivered, due=max(now + wait, theirs), our_pause=ours, their_pause=theirs
+        "queued",
+        note,
+        maybe_delivered=maybe_delivered,
+        due=max(now + wait, theirs),
+        our_pause=ours,
+        their_pause=theirs,
     )
     hopeless = entry.attempts + 1 >= GIVE_UP_AFTER_ATTEMPTS and now - entry.at > GIVE_UP_AFTER_SECONDS
     if (maybe_delivered or begun) and not claim.route["idempotent"]:

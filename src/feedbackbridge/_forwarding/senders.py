@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._ledger import Ledger
-from .._ledger.outbox.claims import Lane
+from .._ledger.outbox.claims import Account
 from ..adapter import Adapter
 
 # An outcome often comes after a per-request client has been dropped, so each account's newest is kept.
@@ -38,9 +38,9 @@ class Sender:
     def ready(self) -> bool:
         return not self.awaits or (self.loop is not None and self.loop.is_running())
 
-    def account(self, ledger: Ledger) -> Lane:
+    def account(self, ledger: Ledger) -> Account:
         """Asks the adapter each time, because a client can be pointed at another account."""
-        return Lane(self.source, ledger.account_digest(self.adapter.account(self.client())))
+        return Account(self.source, ledger.account_digest(self.adapter.account(self.client())))
 
     def use(self, loop: asyncio.AbstractEventLoop) -> None:
         self.loop, self.thread = loop, threading.get_ident()

@@ -11,17 +11,17 @@ from . import vote_groups
 
 # Spelled as in the partial indexes, or SQLite would not use them.
 _PENDING = "status IN ('queued', 'sending')"
-_OF_LANE = f"source = ? AND account = ? AND {_PENDING}"
-_HEADS = f"""{_OF_LANE} AND NOT EXISTS (
+_WAITING = f"source = ? AND account = ? AND {_PENDING}"
+_HEADS = f"""{_WAITING} AND NOT EXISTS (
     SELECT 1 FROM fb_outbox WHERE slot = o.slot AND id < o.id AND {_PENDING}
 )"""
 
 
-class Lane(NamedTuple):
+class Account(NamedTuple):
     """One account of one source. Rate limits and outages are shared within it."""
 
     source: str
-    account: str
+    digest: str
 
 
 class Claim(NamedTuple):
@@ -46,13 +46,13 @@ class Result(NamedTuple):
     due: float = 0.0
     our_pause: float = 0.0
     their_pause: float = 0.0
-    """Until when the lane rests: by our own backoff, which a flush cuts short, and by the vendor's wish."""
+    """When the account may go on: by our own backoff, which a flush cuts short, and by the vendor's wish."""
 
 
-def lanes(session: Session) -> list[Lane]:
+def accounts(session: Session) -> list[Account]:
     """Those with something pending. This is all that an idle process asks."""
     rows = session.all(f"SELECT DISTINCT source, account FROM fb_outbox WHERE {_PENDING}")
-    return [Lane(*row) for row in rows]
+    return [Account(*row) for row in rows]
 
 
 def newest(session: Session) -> int:
@@ -60,36 +60,34 @@ def newest(session: Session) -> int:
     return first(session, "SELECT max(cause) FROM fb_outbox") or 0
 
 
-def pending(session: Session, lane: Lane, up_to: int, most: int = 2**31) -> int:
+def pending(session: Session, account: Account, up_to: int, most: int = 2**31) -> int:
     """Counts what events up to that seq have queued and is not yet settled."""
-    sql = (
-        f"SELECT count(*) FROM (SELECT 1 FROM fb_outbox WHERE {_OF_LANE} AND cause <= ? LIMIT {most}) AS few"
-    )
-    return int(first(session, sql, [*lane, up_to]))
+    sql = f"SELECT count(*) FROM (SELECT 1 FROM fb_outbox WHERE {_WAITING} AND cause <= ? LIMIT {most}) t"
+    return int(first(session, sql, [*account, up_to]))
 
 
-def pauses(session: Session, lane: Lane) -> tuple[float, float]:
-    """Until when the lane rests by our backoff, and by the vendor's wish."""
-    rows = session.all("SELECT ours, theirs FROM fb_pauses WHERE source = ? AND account = ?", lane)
+def pauses(session: Session, account: Account) -> tuple[float, float]:
+    """Until when the account rests by our backoff, and by the vendor's wish."""
+    rows = session.all("SELECT ours, theirs FROM fb_pauses WHERE source = ? AND account = ?", account)
     return (rows[0][0], rows[0][1]) if rows else (0.0, 0.0)
 
 
-def next_due(session: Session, lane: Lane) -> float | None:
-    head = _head(session, lane)
-    return None if head is None else max(head.due, *pauses(session, lane))
+def next_due(session: Session, account: Account) -> float | None:
+    head = _head(session, account)
+    return None if head is None else max(head.due, *pauses(session, account))
 
 
-def hurry(session: Session, lane: Lane) -> None:
+def hurry(session: Session, account: Account) -> None:
     """Cuts our own backoff short. Entries that have failed before stay behind those that have not."""
-    sql = f"UPDATE fb_outbox SET due = attempts WHERE {_OF_LANE} AND status = 'queued' AND due > attempts"
-    session.run(sql, lane)
-    session.run("UPDATE fb_pauses SET ours = 0 WHERE source = ? AND account = ?", lane)
+    sql = f"UPDATE fb_outbox SET due = attempts WHERE {_WAITING} AND status = 'queued' AND due > attempts"
+    session.run(sql, account)
+    session.run("UPDATE fb_pauses SET ours = 0 WHERE source = ? AND account = ?", account)
 
 
-def claim(session: Session, lane: Lane, now: float, lease: float) -> Claim | None:
-    if max(pauses(session, lane)) > now:
+def claim(session: Session, account: Account, now: float, lease: float) -> Claim | None:
+    if max(pauses(session, account)) > now:
         return None
-    while (entry := _head(session, lane)) and entry.due <= now:
+    while (entry := _head(session, account)) and entry.due <= now:
         recall = recalls.load(session, entry.recall_id)
         if recall is None or recall.route is None:
             session.run("DELETE FROM fb_outbox WHERE id = ?", [entry.id])
@@ -111,7 +109,7 @@ def renew(session: Session, claimed: Collection[vote_groups.Entry], until: float
 
 def settle(session: Session, claimed: vote_groups.Entry, result: Result) -> None:
     if result.our_pause or result.their_pause:
-        theirs = max(result.their_pause, pauses(session, Lane(claimed.source, claimed.account))[1])
+        theirs = max(result.their_pause, pauses(session, Account(claimed.source, claimed.account))[1])
         session.run(
             """INSERT INTO fb_pauses (source, account, ours, theirs) VALUES (?, ?, ?, ?)
                ON CONFLICT (source, account) DO UPDATE SET ours = excluded.ours, theirs = excluded.theirs""",
@@ -153,8 +151,8 @@ def _drop_if_overtaken(session: Session, entry: vote_groups.Entry, *, overwrites
         vote_groups.align(session, entry.group, later[-1].cause)
 
 
-def _head(session: Session, lane: Lane) -> vote_groups.Entry | None:
-    return next(iter(vote_groups.entries(session, f"{_HEADS} ORDER BY due, id LIMIT 1", lane)), None)
+def _head(session: Session, account: Account) -> vote_groups.Entry | None:
+    return next(iter(vote_groups.entries(session, f"{_HEADS} ORDER BY due, id LIMIT 1", account)), None)
 
 
 def _carried(session: Session, entry: vote_groups.Entry) -> list[tuple[vote_groups.GroupVote, RecallRecord]]:

@@ -18,7 +18,7 @@ test: .venv/.dev
 	$(BIN)/pytest $(PARALLEL) -m "not live" $(PYTEST_ARGS)
 
 test-core: .venv/.core
-	$(BIN)/pytest $(PARALLEL) -m "not live and not external" $(CORE_TESTS) $(PYTEST_ARGS)
+	$(BIN)/pytest $(PARALLEL) -m "not live and not external and not slow" $(CORE_TESTS) $(PYTEST_ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -182,6 +182,7 @@ def test_importing_loads_no_vendor_or_framework():
     assert heavy.isdisjoint(loaded.split())
 
 
+@pytest.mark.slow
 def test_the_static_type_is_kept(tmp_path):
     (tmp_path / "consumer.py").write_text(
         "from typing import assert_type\n"

@@ -41,6 +41,7 @@ def test_with_no_real_difference_the_interval_covers_zero_about_95_times_in_100(
     assert 0.935 <= covered / runs <= 0.975
 
 
+@pytest.mark.slow
 def test_the_same_holds_from_the_search_to_the_interval(tmp_path):
     conclusions = Counter()
     for seed in range(40):

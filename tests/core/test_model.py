@@ -6,19 +6,21 @@ import pytest
 from feedbackbridge import Candidate
 from feedbackbridge._model.records import Member
 from feedbackbridge._ranking import codec, fingerprint_of, learning
-from feedbackbridge._ranking.model import FEATURES, NOTHING, PARAMETERS, PRIOR, Model, chances, flip_rate
+from feedbackbridge._ranking.model import (
+    FEATURES,
+    NOTHING,
+    PARAMETERS,
+    PRIOR,
+    Estimate,
+    chance_gradients,
+    chances,
+)
+from feedbackbridge._ranking.reader import Habits
+from feedbackbridge._ranking.state import State
 from tests.support.toy import QUERY, UNRELATED, ask
 
 COLUMN = {each.name: column for column, each in enumerate(FEATURES)}
 ALL = np.ones(6, bool)
-
-
-@pytest.fixture
-def observed(monkeypatch):
-    """The gradients that the filter is given."""
-    gradients = []
-    monkeypatch.setattr(Model, "observing", lambda self, gradient, *_: gradients.append(gradient) or self)
-    return gradients
 
 
 def numerical_gradient(function, weights):
@@ -26,42 +28,39 @@ def numerical_gradient(function, weights):
     return np.array([(function(weights + step) - function(weights - step)) / 2e-6 for step in steps])
 
 
-def test_the_gradient_of_a_thumb_equals_its_finite_difference(observed):
-    features, group = np.random.default_rng(0).normal(size=(6, len(FEATURES))) / 2, [0, 2]
-
-    def thumb_up(weights):
-        return (
-            flip_rate(weights) + (1 - 2 * flip_rate(weights)) * chances(weights, features, ALL)[group].sum()
-        )
-
-    learning._observe_group(codec.read_model(None), features, chances(PRIOR, features, ALL), group, True, 1)
-    assert observed[0] == pytest.approx(numerical_gradient(thumb_up, PRIOR), abs=1e-6)
+def thumb(weights, features):
+    return learning.thumb_chances(weights, chances(weights, features, ALL), features, [0, 1])
 
 
-def test_the_gradient_of_a_choice_equals_its_finite_difference(observed):
-    features = np.random.default_rng(1).normal(size=(6, len(FEATURES))) / 2
-
-    def among_shown(weights):
-        shown = chances(weights, features, ALL)[:3]
-        return shown / shown.sum()
-
-    chance, chosen = chances(PRIOR, features, ALL), np.array([False, True, False])
-    learning._observe_choice(codec.read_model(None), features[:3], chance[:3], chosen, 1)
-    assert np.array(observed) == pytest.approx(numerical_gradient(among_shown, PRIOR).T, abs=1e-6)
+def choice(weights, features):
+    return learning.choice_chances(chances(weights, features, ALL), features, [0, 1, 2])
 
 
-def test_planted_weights_are_recovered():
-    draw, planted, model = np.random.default_rng(2), PRIOR.copy(), codec.read_model(None)
+def use(weights, features):
+    chance = chances(weights, features, ALL)
+    return Habits().uses(chance[:3]), Habits().use_gradients(chance_gradients(chance, features, [0, 1, 2]))
+
+
+@pytest.mark.parametrize("observation", [thumb, choice, use])
+def test_a_gradient_equals_its_finite_difference(observation):
+    features = np.random.default_rng(0).normal(size=(6, len(FEATURES))) / 2
+    expected, gradients = observation(PRIOR, features)
+    assert expected.sum() == pytest.approx(1)
+    numerical = numerical_gradient(lambda weights: observation(weights, features)[0], PRIOR)
+    assert gradients == pytest.approx(numerical.T, abs=1e-6)
+
+
+@pytest.mark.parametrize("observation", [thumb, choice, use])
+def test_planted_weights_are_recovered(observation):
+    draw, planted, estimate = np.random.default_rng(2), PRIOR.copy(), Estimate()
     columns = [COLUMN["shared words"], COLUMN["length"], COLUMN["is a question"]]
     planted[columns] = 1.5, 0.6, -0.8
     for _ in range(2500):
         features = np.zeros((6, len(FEATURES)))
         features[:, columns] = draw.normal(size=(6, 3))
-        good = draw.random() < chances(planted, features, ALL)[:2].sum()
-        model = learning._observe_group(
-            model, features, chances(model.weights, features, ALL), [0, 1], good, 1
-        )
-    assert model.weights[columns] == pytest.approx(planted[columns], abs=0.25)
+        seen = draw.multinomial(1, observation(planted, features)[0])
+        estimate = estimate.observing(*observation(estimate.weights, features), seen, 1)
+    assert estimate.weights[columns] == pytest.approx(planted[columns], abs=0.25)
 
 
 def test_outcomes_move_the_weights_towards_what_helped(bridge):
@@ -136,10 +135,11 @@ def test_a_fingerprint_begins_as_it_did_in_the_first_release():
 
 
 def test_stored_weights_are_matched_by_name():
-    stored = codec.read_model(None)
-    stored.weights[:] = np.arange(len(PARAMETERS)) + 1
+    stored = Estimate(np.arange(len(PARAMETERS)) + 1.0)
     tag, unknown = ((codec.stored_hash(name) % 2**16).to_bytes(2, "little") for name in ("length", "gone"))
-    weights = codec.read_model(codec.write_model(stored).replace(tag, unknown, 1)).weights
+    weights = codec.read_state(
+        codec.write_state(State(stored)).replace(tag, unknown, 1)
+    ).from_outcomes.weights
     assert weights[COLUMN["length"]] == PRIOR[COLUMN["length"]]
     assert weights[NOTHING] == stored.weights[NOTHING]
 

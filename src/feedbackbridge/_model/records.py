@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -109,6 +109,15 @@ class Vote(NamedTuple):
         return (self.implied and not other.memory_id) or (other.implied and not self.memory_id)
 
 
+class Signal(NamedTuple):
+    """What a turn's answer and follow-up say of one recall."""
+
+    recall_id: str
+    used: tuple[str, ...] | None
+    """The shown memories that the answer drew on. None while no answer is known."""
+    reaction: Literal["positive", "negative", "correction"] | None = None
+
+
 class Event(NamedTuple):
     """A row of the log. A `review` marks an item of the review queue as dealt with."""
 
@@ -139,6 +148,9 @@ class Snapshot(NamedTuple):
     evidence: Sequence[bytes]
     withheld: Mapping[int, int]
     times_shown: Sequence[int]
+    signals: Sequence[bytes] = ()
+    suspected: Collection[int] = ()
+    """The candidates that go last."""
 
     @classmethod
     def blank(cls, size: int) -> "Snapshot":

@@ -3,10 +3,13 @@
 from .codec import window_of
 from .evidence import BUCKET_SIZES, Evidence, evidence_from, window_with
 from .fingerprint import ALIKE, fingerprint_of, strict_similarity
-from .learning import learn
+from .focus import focus
+from .learning import learn, without_outcomes
 from .meaning import PROBES, Meaning, Space
 from .policies import LearnedBlend, OneValence, Policy
 from .ranker import influences, rank, read_trace
+from .signals import learn_signals, signal_members, with_signal
+from .status import Status, status
 
 __all__ = [
     "ALIKE",
@@ -18,13 +21,20 @@ __all__ = [
     "OneValence",
     "Policy",
     "Space",
+    "Status",
     "evidence_from",
     "fingerprint_of",
+    "focus",
     "influences",
     "learn",
+    "learn_signals",
     "rank",
     "read_trace",
+    "signal_members",
+    "status",
     "strict_similarity",
     "window_of",
     "window_with",
+    "with_signal",
+    "without_outcomes",
 ]

@@ -1,23 +1,27 @@
 """Every byte that ranking stores, in every released format.
 
 Weights and features are stored with their names, so a release can add or drop a feature: one that the
-bytes lack gets its prior, and one that this release does not know is left out.
+bytes lack gets its prior, and one that this release does not know is left out. Bytes of the second format
+begin with a header that those of the first cannot begin with.
 """
 
 import json
 import struct
+import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from zlib import crc32
 
 import numpy as np
 
+from .guard import Guard
 from .meaning import BITS, Array
-from .model import PARAMETERS, PRIOR, PRIOR_COVARIANCE, Guard, Model
+from .model import PARAMETERS, PRIOR, PRIOR_COVARIANCE, Estimate
+from .reader import Habits, Reader
+from .standing import Standing
+from .state import STANDING_ROW, State, Summary
 from .trace import PLAIN_COLUMNS, Trace
 
-# The first format has no header and begins with a weight. Read as one, this header is not a number.
-_NAMED = b"\x02\xff\xff\xff\xff\xff\xff\xff"
+_HEADER = b"\x02\xff\xff\xff\xff\xff\xff\xff"  # as the first format's opening weight, not a number
 _FIRST_NAMES = (
     *("vendor position", "vendor score", "vendor margin", "shared words", "shared letters", "same subject"),
     *("length", "is a question", "similar successes", "similar credit", "closest success"),
@@ -26,6 +30,186 @@ _FIRST_NAMES = (
 )
 _NOT_FEATURES = 2  # every format ends with two parameters that have no column in a trace
 _LARGEST_HALF = 6e4
+_STEPS = 20  # a stored feature is one byte, in steps of 1/20
+_PROVEN = 4.0  # the log odds given to a first-format guard that was open
+
+
+def stored_hash(value: str) -> int:
+    """Hashes a text for storage. Changing it would cut every stored query off from new ones."""
+    return zlib.crc32(value.encode(errors="surrogatepass"))
+
+
+@lru_cache(maxsize=2**15)
+def letter_slot(run: str) -> int:
+    """Hashes a run of characters to twice its slot in a fingerprint, plus 1 for a positive sign."""
+    # CRC is linear, so like runs would get like slots without the multiplication.
+    return (stored_hash(run) * 0x9E3779B1 & 0xFFFFFFFF) >> 22
+
+
+def rater_tag(rater: str) -> int:
+    """Gives 0 for the outcomes that name no rater."""
+    return stored_hash(f"rater {rater}") if rater else 0
+
+
+def scope_tag(scope: str) -> int:
+    return stored_hash(f"scope {scope}")
+
+
+def lesson_tag(*parts: object) -> int:
+    return stored_hash(repr(parts))
+
+
+# Parameters
+
+
+def _tags(names: Iterable[str]) -> bytes:
+    return np.array([stored_hash(name) % 2**16 for name in names], "<u2").tobytes()
+
+
+_TAGS, _FIRST_TAGS = _tags(each.name for each in PARAMETERS), _tags(_FIRST_NAMES)
+
+
+@lru_cache(maxsize=16)
+def _matched(tags: bytes) -> tuple[Array, Array]:
+    """Finds the parameters that both have: their places in this release, and in the stored bytes."""
+    stored, known = (np.frombuffer(each, "<u2").tolist() for each in (tags, _TAGS))
+    ours = [place for place, tag in enumerate(known) if tag in stored]
+    return np.array(ours), np.array([stored.index(known[place]) for place in ours])
+
+
+def _weights(tags: bytes, stored: Array) -> Array:
+    weights, (ours, theirs) = PRIOR.copy(), _matched(tags)
+    weights[ours] = stored[theirs]
+    return weights
+
+
+def _estimate(tags: bytes, stored: bytes) -> Estimate:
+    size, (ours, theirs) = len(tags) // 2, _matched(tags)
+    numbers = np.frombuffer(stored, "<f8", size + size**2).reshape(size + 1, size)
+    covariance = PRIOR_COVARIANCE.copy()
+    covariance[ours[:, None], ours] = numbers[theirs[:, None] + 1, theirs]
+    return Estimate(_weights(tags, numbers[0]), covariance)
+
+
+def _joined(*parts: bytes) -> bytes:
+    """Puts the header before the parts, and its length before each. A later format may add parts."""
+    return _HEADER + b"".join(len(part).to_bytes(4, "little") + part for part in parts)
+
+
+def _parts(stored: bytes, count: int) -> list[bytes]:
+    parts, start = [], len(_HEADER)
+    for _ in range(count):
+        end = start + 4 + int.from_bytes(stored[start : start + 4], "little")
+        parts.append(stored[start + 4 : end])
+        start = end
+    return parts
+
+
+# A source's state
+
+_BELIEF = np.dtype([("tag", "<u4"), ("belief", "<f4")])
+
+
+def read_summary(stored: bytes | None) -> Summary:
+    """Reads only what a search needs."""
+    if not stored or not stored.startswith(_HEADER):
+        return _first_summary(stored or b"")
+    tags, head, beliefs = _parts(stored, 3)
+    numbers = np.frombuffer(head, "<f8")
+    confidence, thumb_weight, *habits = numbers[:5].tolist()
+    believed = dict(np.frombuffer(beliefs, _BELIEF).tolist())
+    return Summary(_weights(tags, numbers[5:]), confidence, thumb_weight, Habits(*habits), believed)
+
+
+@lru_cache(maxsize=8)
+def _first_summary(stored: bytes) -> Summary:
+    return read_state(stored).summary()
+
+
+def read_state(stored: bytes | None) -> State:
+    if not stored:
+        return State()
+    if not stored.startswith(_HEADER):
+        confidence, outcomes, _, _, good, bad, _, mean_good = struct.unpack("<8d", stored[-64:])
+        standing = Standing(outcomes, mean_good=mean_good, honest=_PROVEN * confidence)
+        return State(
+            _estimate(_FIRST_TAGS, stored), Guard(confidence, outcomes, standing._replace(good=good, bad=bad))
+        )
+    tags, _, _, from_outcomes, from_signals, named, standings, lessons = _parts(stored, 8)
+    fields = json.loads(named)
+    confidence, outcomes, proof = fields["guard"]
+    return State(
+        from_outcomes=_estimate(tags, from_outcomes),
+        guard=Guard(confidence, outcomes, Standing(*proof)),
+        standings=np.frombuffer(standings, STANDING_ROW),
+        lessons=lessons,
+        from_signals=_estimate(tags, from_signals),
+        reader=Reader(*fields["reader"]),
+    )
+
+
+def write_state(state: State) -> bytes:
+    summary = state.summary()
+    return _joined(
+        _TAGS,
+        np.array(
+            [summary.confidence, summary.thumb_weight, *summary.habits, *summary.weights], "<f8"
+        ).tobytes(),
+        np.array(list(summary.beliefs.items()), _BELIEF).tobytes(),
+        np.vstack(state.from_outcomes, dtype="<f8").tobytes(),
+        np.vstack(state.from_signals, dtype="<f8").tobytes(),
+        json.dumps({"guard": state.guard, "reader": state.reader}).encode(),
+        state.standings.tobytes(),
+        state.lessons,
+    )
+
+
+# A recall's trace
+
+
+def storable(features: Array) -> Array:
+    """Rounds features to what a trace keeps of them, so that an explanation adds up to the order."""
+    rounded: Array = np.rint(features * _STEPS).clip(-127, 127) / _STEPS
+    return rounded
+
+
+def read_trace(stored: bytes) -> Trace:
+    if stored.startswith(_HEADER):
+        try:
+            tags, head, features, plain = _parts(_HEADER + zlib.decompress(stored[len(_HEADER) :]), 4)
+        except zlib.error as error:
+            raise ValueError(f"the trace cannot be read: {error}") from None
+        numbers = np.frombuffer(head, "<f4").astype(float)
+        confidence, habits, weights = numbers[0], Habits(*numbers[1:4].tolist()), numbers[4:]
+        rest = np.frombuffer(plain, "<f2").reshape(PLAIN_COLUMNS + 1, -1).T
+        table = np.frombuffer(features, "i1").reshape(len(weights) - _NOT_FEATURES, len(rest)).T / _STEPS
+    else:
+        tags, habits, columns = _FIRST_TAGS, Habits(), len(_FIRST_NAMES) - _NOT_FEATURES
+        numbers = np.frombuffer(stored, "<f4", len(_FIRST_NAMES) + 1)
+        confidence, weights = numbers[-1], numbers[:-1]
+        table = np.frombuffer(stored[numbers.nbytes :], "<f2").reshape(-1, columns + PLAIN_COLUMNS + 1)
+        rest = table[:, columns:]
+    trace, (ours, theirs) = (
+        Trace.blank(float(confidence), _weights(tags, weights), habits, len(rest)),
+        _matched(tags),
+    )
+    trace.features[:, ours[:-_NOT_FEATURES]] = table[:, theirs[:-_NOT_FEATURES]]
+    trace.plain[:], trace.moves[:] = rest[:, :-1], rest[:, -1]
+    return trace
+
+
+def write_trace(trace: Trace) -> bytes:
+    """Stores a column at a time, since whole columns are often zero and then take almost no room."""
+    head = np.array([trace.confidence, *trace.habits, *trace.weights.tolist()], "<f4")
+    features = np.rint(trace.features.T * _STEPS).astype("i1")
+    rest = np.vstack([trace.plain.T, trace.moves]).clip(-_LARGEST_HALF, _LARGEST_HALF).astype("<f2")
+    body = _joined(_TAGS, head.tobytes(), features.tobytes(), rest.tobytes())[len(_HEADER) :]
+    # A small dictionary, since setting up the usual one takes longer than the work.
+    packer = zlib.compressobj(1, wbits=10, memLevel=4)
+    return _HEADER + packer.compress(body) + packer.flush()
+
+
+# Fingerprints and evidence
 
 LETTER_SLOTS, LEADERS = 512, 8
 FINGERPRINT = np.dtype(
@@ -43,7 +227,7 @@ FINGERPRINT = np.dtype(
 FINGERPRINT_FIELDS = struct.Struct(f"<HII{LEADERS}H{LETTER_SLOTS // 8}s{LETTER_SLOTS // 8}s{BITS // 8}s")
 ENTRY = np.dtype(
     [
-        ("seq", "<u4"),
+        ("seq", "<u4"),  # for a signal, a hash of its recall's id
         ("text", "<u4"),  # which text of the memory this is about; 0 for any
         ("bound", "<u2"),  # the position that a named memory must reach on a repeat of the query
         ("bucket", "u1"),
@@ -53,83 +237,53 @@ ENTRY = np.dtype(
         ("share", "<f2"),  # its share of the success or the failure
         ("credit", "<f2"),  # the probability, given the vote, that this memory helped
         ("surprise", "<f2"),  # that, less the probability before the vote
+        ("rater", "<u4"),  # the first format ends before this
     ]
 )
 EVIDENCE = np.dtype([("entry", ENTRY), ("fingerprint", FINGERPRINT)])
+_FIRST_ENTRY = ENTRY.itemsize - 4
 
 
-def stored_hash(value: str) -> int:
-    """Hashes a text for storage. Changing it would cut every stored query off from new ones."""
-    return crc32(value.encode(errors="surrogatepass"))
+def write_entry(**fields: float) -> bytes:
+    return np.array(tuple(fields.get(name, 0) for name in ENTRY.fields or ()), ENTRY).tobytes()
 
 
-_TAGS = np.array([stored_hash(each.name) % 2**16 for each in PARAMETERS], "<u2").tobytes()
-_FIRST_TAGS = np.array([stored_hash(name) % 2**16 for name in _FIRST_NAMES], "<u2").tobytes()
+def bucket_of(entry: bytes) -> int:
+    return int(np.frombuffer(entry.ljust(ENTRY.itemsize, b"\0"), ENTRY)["bucket"][0])
 
 
-@lru_cache(maxsize=16)
-def _matched(tags: bytes) -> tuple[list[int], list[int]]:
-    """Finds the parameters that both have: their places in this release, and in the stored bytes."""
-    stored, known = (np.frombuffer(each, "<u2").tolist() for each in (tags, _TAGS))
-    ours = [place for place, tag in enumerate(known) if tag in stored]
-    return ours, [stored.index(known[place]) for place in ours]
+def _evidence(window: bytes) -> bytes | memoryview:
+    if window.startswith(_HEADER) or not window:
+        return memoryview(window)[len(_HEADER) :]
+    size = _FIRST_ENTRY + FINGERPRINT.itemsize
+    pieces = (window[start : start + size] for start in range(0, len(window), size))
+    return _evidence(window_of((piece[:_FIRST_ENTRY], piece[_FIRST_ENTRY:]) for piece in pieces))
 
 
-def _split(stored: bytes) -> tuple[bytes, bytes]:
-    """Separates the tags of the parameters' names from what follows them."""
-    if not stored.startswith(_NAMED):
-        return _FIRST_TAGS, stored
-    start = len(_NAMED) + 1
-    end = start + 2 * stored[start - 1]
-    return stored[start:end], stored[end:]
-
-
-def _header() -> bytes:
-    return _NAMED + bytes([len(PARAMETERS)]) + _TAGS
-
-
-def read_model(stored: bytes | None) -> Model:
-    weights, covariance = PRIOR.copy(), PRIOR_COVARIANCE.copy()
-    if not stored:
-        return Model(weights, covariance, Guard())
-    tags, body = _split(stored)
-    size, (ours, theirs) = len(tags) // 2, _matched(tags)
-    numbers = np.frombuffer(body, "<f8", size + size**2)
-    weights[ours] = numbers[theirs]
-    covariance[np.ix_(ours, ours)] = numbers[size:].reshape(size, size)[np.ix_(theirs, theirs)]
-    rest = body[numbers.nbytes :]
-    guard = Guard(**json.loads(rest)) if stored.startswith(_NAMED) else Guard(*struct.unpack("<8d", rest))
-    return Model(weights, covariance, guard)
-
-
-def write_model(model: Model) -> bytes:
-    numbers = np.concatenate([model.weights, model.covariance.ravel()], dtype="<f8")
-    return _header() + numbers.tobytes() + json.dumps(model.guard._asdict()).encode()
-
-
-def read_trace(stored: bytes) -> Trace:
-    tags, body = _split(stored)
-    size, (ours, theirs) = len(tags) // 2, _matched(tags)
-    head, columns = np.frombuffer(body, "<f4", size + 1), size - _NOT_FEATURES
-    table = np.frombuffer(body[head.nbytes :], "<f2").astype(float).reshape(-1, columns + PLAIN_COLUMNS + 1)
-    trace = Trace.blank(float(head[-1]), PRIOR.copy(), len(table))
-    trace.weights[ours] = head[theirs]
-    trace.features[:, ours[:-_NOT_FEATURES]] = table[:, theirs[:-_NOT_FEATURES]]
-    trace.plain[:], trace.moves[:] = table[:, columns:-1], table[:, -1]
-    return trace
-
-
-def write_trace(trace: Trace) -> bytes:
-    head = np.array([*trace.weights, trace.confidence], "<f4")
-    table = np.column_stack([trace.features, trace.plain, trace.moves]).clip(-_LARGEST_HALF, _LARGEST_HALF)
-    return _header() + head.tobytes() + table.astype("<f2").tobytes()
+def read_window(window: bytes) -> Array:
+    return np.frombuffer(_evidence(window), EVIDENCE)
 
 
 def read_windows(windows: Sequence[bytes]) -> tuple[Array, list[int]]:
     """Gives all the evidence in one array, and how much of it each window holds."""
-    return np.frombuffer(b"".join(windows), EVIDENCE), [len(each) // EVIDENCE.itemsize for each in windows]
+    each = [_evidence(window) for window in windows]
+    return np.frombuffer(b"".join(each), EVIDENCE), [len(one) // EVIDENCE.itemsize for one in each]
+
+
+def write_window(evidence: Array) -> bytes:
+    return _HEADER + evidence.tobytes() if len(evidence) else b""
 
 
 def window_of(evidence: Iterable[tuple[bytes, bytes]]) -> bytes:
     """Makes a window from entries and their recalls' fingerprints, oldest first."""
-    return b"".join(entry + fingerprint for entry, fingerprint in evidence)
+    body = b"".join(entry.ljust(ENTRY.itemsize, b"\0") + fingerprint for entry, fingerprint in evidence)
+    return body and _HEADER + body
+
+
+def window_with(window: bytes, entry: bytes, fingerprint: bytes, room: int) -> bytes:
+    """Appends a piece of evidence. The oldest in its bucket gives way if that has no more room."""
+    body = bytes(_evidence(window)) + entry.ljust(ENTRY.itemsize, b"\0") + fingerprint
+    buckets = np.frombuffer(body, EVIDENCE)["entry"]["bucket"]
+    alike = np.flatnonzero(buckets == buckets[-1])
+    start = int(alike[0]) * EVIDENCE.itemsize
+    return _HEADER + (body if len(alike) <= room else body[:start] + body[start + EVIDENCE.itemsize :])

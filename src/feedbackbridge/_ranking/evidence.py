@@ -7,16 +7,15 @@ why a retraction and a rebuild give back exactly the same evidence.
 from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from .._model.records import Member, RecallRecord, Vote
-from .codec import ENTRY, EVIDENCE, read_trace
+from . import codec
 from .model import chances, flip_rate
 from .trace import eligible
 
 # A bucket is a sum of these. Each keeps its own newest evidence, so a flood of one kind, such as
 # an end user's thumbs, cannot push out another, such as an operator's verdicts.
 GOOD, NAMED, LOW_TRUST = 1, 2, 4
+SIGNAL = 8  # in a window of its own
 BUCKET_SIZES = (32, 32, 16, 32, 32, 32, 8, 16)
 
 _AT_ONCE_WHOLE = 0.375  # one thumb on several memories moves none, and a second one does
@@ -49,10 +48,18 @@ def value_of(vote: Vote) -> float:
 
 
 def evidence_from(
-    recall: RecallRecord, votes: Sequence[Vote], echoed: Container[tuple[int, str]]
+    recall: RecallRecord,
+    votes: Sequence[Vote],
+    echoed: Container[tuple[int, str]],
+    *,
+    rater: str = "",
+    used: Sequence[str] | None = None,
 ) -> list[Evidence]:
-    """Turns one rater's live votes on one recall into at most one piece of evidence for each memory."""
-    trace = read_trace(recall.trace)
+    """Turns one rater's live votes on one recall into at most one piece of evidence for each memory.
+
+    `used` holds the shown memories that the answer drew on, if that is known. A thumb then goes to those.
+    """
+    trace = codec.read_trace(recall.trace)
     before = chances(trace.weights, trace.features, eligible(recall)).tolist()
     chance = {member.id: each for member, each in zip(recall.pool, before, strict=True)}
     counted = sorted((vote for vote in votes if value_of(vote) and vote.trust), key=lambda vote: vote.seq)
@@ -62,10 +69,10 @@ def evidence_from(
     readings: dict[str, _Reading] = {}
     for vote in counted:
         if not vote.memory_id:
-            readings = _shared_out(vote, recall.shown_ids, chance, flip_rate(trace.weights))
-    for vote in named:
-        if vote.verdict == "helpful":
-            readings |= dict.fromkeys(recall.shown_ids, _Reading(vote, 0, 0, _PASSED_OVER, 0))
+            among = recall.shown_ids if used is None else [each for each in recall.shown_ids if each in used]
+            readings = _shared_out(vote, among, chance, flip_rate(trace.weights))
+    for vote in [each for each in named if each.verdict == "helpful"][-1:]:
+        readings |= dict.fromkeys(recall.shown_ids, _Reading(vote, 0, 0, _PASSED_OVER, 0))
     for vote in named:
         good = value_of(vote) > 0
         readings[vote.memory_id] = _Reading(vote, NAMED + GOOD * good, 1 if good else -1, 1, good)
@@ -75,16 +82,20 @@ def evidence_from(
         # That a memory is false says nothing of its relevance, should it be released.
         if not vote.withholds:
             member, bucket = recall.member(memory_id), bucket + LOW_TRUST * (vote.trust < 1)
-            place = (vote.seq % 2**32, text_tag(member), bounds.get(memory_id, 0), bucket)
-            sizes = (
-                abs(value_of(vote)) * vote.trust,
-                at_once,
-                share,
-                credit,
-                credit - chance.get(memory_id, 0),
+            entry = codec.write_entry(
+                seq=vote.seq % 2**32,
+                text=text_tag(member),
+                bound=bounds.get(memory_id, 0),
+                bucket=bucket,
+                echoed=(vote.seq, vote.memory_id) in echoed,
+                weight=abs(value_of(vote)) * vote.trust,
+                at_once=at_once,
+                share=share,
+                credit=credit,
+                surprise=credit - chance.get(memory_id, 0),
+                rater=codec.rater_tag(rater),
             )
-            entry = np.array((*place, (vote.seq, vote.memory_id) in echoed, *sizes), ENTRY)
-            found.append(Evidence(member, bucket, vote.seq, entry.tobytes()))
+            found.append(Evidence(member, bucket, vote.seq, entry))
     return found
 
 
@@ -124,10 +135,4 @@ def _bounds(recall: RecallRecord, named: Sequence[Vote]) -> dict[str, int]:
 
 def window_with(window: bytes, entry: bytes, fingerprint: bytes) -> bytes:
     """Appends a piece of evidence. The oldest in its bucket gives way if that is full."""
-    window += entry + fingerprint
-    buckets = np.frombuffer(window, EVIDENCE)["entry"]["bucket"]
-    in_bucket = np.flatnonzero(buckets == buckets[-1])
-    if len(in_bucket) <= BUCKET_SIZES[buckets[-1]]:
-        return window
-    start = int(in_bucket[0]) * EVIDENCE.itemsize
-    return window[:start] + window[start + EVIDENCE.itemsize :]
+    return codec.window_with(window, entry, fingerprint, BUCKET_SIZES[codec.bucket_of(entry)])

@@ -13,7 +13,6 @@ from . import text
 from .meaning import Array
 
 _MOST_STEMS, _MOST_RUNS = 24, 96  # a longer query is sampled, which bounds the time
-_STEM = 4  # letters; enough to tell words apart, and few enough to pass over endings
 # These bring each feature's spread near 1, and the bound keeps one odd candidate from upsetting the model.
 _MARGIN_SCALE, _MARGIN_BY_POSITION, _WORDS_SCALE, _LETTERS_SCALE, _LENGTH_SCALE = 5, 0.6, 1.5, 3, 2
 _BOUND = 5
@@ -25,19 +24,32 @@ def pool_features(query: str, pool: Sequence[Member], texts: Sequence[str]) -> d
     scores = ordered_scores(pool)
     words = text.plain(query).split()
     plains, subjects, lengths, questions = zip(*map(_described, texts), strict=True)
-    stems = [f" {word} "[: _STEM + 1] for word in words]
+    stems = [text.stem(word) for word in words]
     found = {
         "vendor position": position,
         "vendor score": _standardised(scores) if scores else position,
         "vendor margin": _MARGIN_SCALE * np.array(scores) if scores else _MARGIN_BY_POSITION * position,
         "shared words": _overlap(stems, _MOST_STEMS, plains) / _WORDS_SCALE,
-        "shared letters": _overlap(text.runs(words, _STEM), _MOST_RUNS, plains) / _LETTERS_SCALE,
+        "shared letters": _overlap(text.runs(words, text.STEM), _MOST_RUNS, plains) / _LETTERS_SCALE,
         "same subject": [subject in words for subject in subjects],
         "length": lengths,
         "is a question": questions,
     }
     rows = np.array(list(found.values()))
     return dict(zip(found, (rows - rows.mean(axis=1, keepdims=True)).clip(-_BOUND, _BOUND), strict=True))
+
+
+def reranker_features(scores: Sequence[float]) -> dict[str, Array]:
+    """Gives the features of a reranker's scores, on whatever scale those are."""
+    return {
+        "reranker position": _standardised(-np.log1p(places_by(scores))),
+        "reranker score": _standardised(scores),
+    }
+
+
+def places_by(scores: Sequence[float]) -> Array:
+    """Gives each candidate's place, from 0, with the highest score first and ties in the vendor's order."""
+    return (-np.array(scores)).argsort(kind="stable").argsort()
 
 
 def ordered_scores(pool: Sequence[Member]) -> list[float] | None:
@@ -53,8 +65,12 @@ def ordered_scores(pool: Sequence[Member]) -> list[float] | None:
 @text.memoised
 def _described(memory: str) -> tuple[str, str, float, bool]:
     plain = text.plain(memory)
-    is_question = memory.rstrip().endswith(("?", "？", "؟"))
-    return plain, plain.lstrip().partition(" ")[0], _LENGTH_SCALE * math.log1p(len(memory)), is_question
+    return (
+        plain,
+        plain.lstrip().partition(" ")[0],
+        _LENGTH_SCALE * math.log1p(len(memory)),
+        text.is_question(memory),
+    )
 
 
 def _overlap(pieces: list[str], most: int, plains: Sequence[str]) -> Array:

@@ -7,7 +7,9 @@ import numpy as np
 
 from .._model.records import Member
 from . import text
-from .codec import FINGERPRINT, FINGERPRINT_FIELDS, LEADERS, LETTER_SLOTS, stored_hash
+from .codec import FINGERPRINT, FINGERPRINT_FIELDS, LEADERS, LETTER_SLOTS, letter_slot, stored_hash
+from .focus import focus
+from .frames import without_frames
 from .meaning import BITS, Array, Meaning, cosine, same_space
 
 _HASHES = 4096  # two short lists of results rarely collide, and a table of them is quick to fill
@@ -30,13 +32,14 @@ class _Weighting:
 _BROAD, _NARROW = _Weighting(0.5), _Weighting(1)
 
 
-def fingerprint_of(query: str, pool: Sequence[Member], meaning: Meaning | None) -> bytes:
-    words = text.content_words(text.plain(query).split())
+def fingerprint_of(
+    query: str, pool: Sequence[Member], meaning: Meaning | None, texts: Sequence[str] = ()
+) -> bytes:
+    words = text.content_words(text.plain(focus(query, texts)).split())
     runs = {*text.runs(words, 3), *text.runs(words, 4)}
     sums: dict[int, int] = {}
     for run in runs:
-        # CRC is linear, so like runs would get like slots without the multiplication.
-        mixed = (stored_hash(run) * 0x9E3779B1 & 0xFFFFFFFF) >> 22
+        mixed = letter_slot(run)
         sums[mixed >> 1] = sums.get(mixed >> 1, 0) + (1 if mixed & 1 else -1)
     filled = sum([1 << slot for slot, total in sums.items() if total])
     signs = sum([1 << slot for slot, total in sums.items() if total > 0])
@@ -58,7 +61,8 @@ def fingerprint_of(query: str, pool: Sequence[Member], meaning: Meaning | None) 
 class Comparison:
     """How one query compares with many past ones."""
 
-    def __init__(self, fingerprint: bytes, past: Array) -> None:
+    def __init__(self, fingerprint: bytes, past: Array, query: str = "", texts: Sequence[str] = ()) -> None:
+        """With the text of the query and of its candidates, a frame that two queries share is left out."""
         self._scores, key, space, *leaders, filled, signs, bits = FINGERPRINT_FIELDS.unpack(fingerprint)
         self._past = past
         self.repeat: Array = past["key"] == key
@@ -68,6 +72,9 @@ class Comparison:
         differing = both & (_columns(past["signs"]) ^ _column(signs))
         size = max(1, int.from_bytes(filled).bit_count())
         self._words = (_ones(both) - 2 * _ones(differing)) / np.sqrt(np.maximum(_ones(theirs), 1) * size)
+        if query:
+            ours = np.frombuffer(fingerprint, FINGERPRINT)
+            self._words = without_frames(self._words, query, texts, ours, past)
 
         # Like results stand in for the vendor's embedding, which we cannot see.
         place_of, self._count = bytearray([LEADERS]) * _HASHES, LEADERS - leaders.count(0)

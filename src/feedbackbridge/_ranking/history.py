@@ -1,13 +1,14 @@
-"""What a pool's past outcomes say about the present query."""
+"""What a pool's past outcomes and signals say about the present query."""
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from .._model.records import Member
-from .codec import read_windows
-from .evidence import BUCKET_SIZES, GOOD, LOW_TRUST, NAMED, text_tag
+from .codec import read_windows, scope_tag
+from .evidence import GOOD, LOW_TRUST, NAMED, text_tag
 from .fingerprint import ALIKE, Comparison, beyond
 from .meaning import Array
 
@@ -15,46 +16,130 @@ _UNRELATED = 0.1  # the broad similarity that two queries have by chance
 _SUPERSEDED = 0.15  # evidence gives way by this much to each newer piece about the same query
 _AT_ONCE, _LEAST_AT_ONCE = 2.0, 0.4  # their product outweighs the gap between the first two places
 _NO_CLOSE_QUERY = 0.05  # bounds how far the evidence of distant queries is scaled up
+_BELIEVED = 0.5  # a rater who is believed less neither overrules others nor, with low trust, forces a move
 # The amounts of evidence at which a feature turns from linear to logarithmic; fitted to the benchmarks.
 _SUCCESS_UNIT, _FAILURE_UNIT, _ALL_FAILURES_UNIT, _SURPRISE_UNIT = 0.1, 0.2, 3, 0.3
 
-_FLAGS = np.array(
-    [[bucket & flag > 0 for bucket in range(len(BUCKET_SIZES))] for flag in (GOOD, NAMED, LOW_TRUST)],
-    np.float32,
-)
 
+class _Evidence:
+    """A pool's evidence of one origin as flat arrays, each memory's oldest first."""
 
-class History:
-    """All the evidence of a pool as flat arrays, each memory's oldest first. Flags are 0.0 or 1.0."""
-
-    def __init__(self, fingerprint: bytes, pool: Sequence[Member], windows: Sequence[bytes]) -> None:
+    def __init__(
+        self,
+        fingerprint: bytes,
+        pool: Sequence[Member],
+        windows: Sequence[bytes],
+        query: str,
+        texts: Sequence[str],
+    ) -> None:
         past, counts = read_windows(windows)
-        self.entries, self.queries = past["entry"], Comparison(fingerprint, past["fingerprint"])
+        self.entries, self.queries = past["entry"], Comparison(fingerprint, past["fingerprint"], query, texts)
         self._size, self.owner = len(pool), np.arange(len(pool)).repeat(counts)
         self._last = np.cumsum(counts)[self.owner] - 1
-        tags = np.array([text_tag(member) for member in pool])[self.owner]
-
-        self.good, self.named, self.low_trust = _FLAGS.take(self.entries["bucket"], axis=1)
-        self.weight = self._column("weight")
+        self._buckets = self.entries["bucket"].copy()
+        self.good = self._buckets & GOOD > 0
         tag = self.entries["text"]
-        self.weight[(tag != tags) & (tag != 0)] = 0
+        same_text = (tag == np.array([text_tag(member) for member in pool])[self.owner]) | (tag == 0)
+        self.weight = self._column("weight") * same_text
+
+    def weight_in_model(self) -> Array:
+        """Says how much each piece of evidence counts in the model's features."""
+        ramp = np.maximum(beyond(self.queries.broad_similarity, _UNRELATED), 0)
+        kernel = ramp * ramp * ramp * self.weight
+        # Where no past query is close, the closest ones count for more.
+        return self._fading(kernel) / math.sqrt(kernel.max() + _NO_CLOSE_QUERY)
+
+    def _column(self, name: str) -> Array:
+        return self.entries[name].astype(np.float32)
+
+    def _fading(self, counts: Array) -> Array:
+        faded: Array = counts * np.exp(-_SUPERSEDED * self._newer(counts))
+        return faded
+
+    def _newer(self, values: Array) -> Array:
+        """Sums, for each piece of evidence, over its memory's newer ones."""
+        running = values.astype(float).cumsum()
+        newer: Array = running.take(self._last) - running
+        return newer
+
+    def _total(self, values: Array) -> Array:
+        return np.bincount(self.owner, values, self._size)
+
+    def _largest(self, values: Array) -> Array:
+        largest = np.zeros(self._size)
+        np.maximum.at(largest, self.owner, values.astype(float))
+        return largest
+
+
+class Signals(_Evidence):
+    """What past answers and follow-ups say."""
+
+    def yield_to(self, leaning: Array) -> None:
+        """Drops the signals that contradict what outcomes say of their memory for like queries."""
+        self.weight = self.weight * (np.where(self.good, 1, -1) * leaning[self.owner] >= 0)
+
+    def features(self) -> dict[str, Array]:
+        """Gives each feature's values by its name."""
+        share, similar = self._column("share"), self.weight_in_model()
+        use = share * self.good
+        uses, non_uses = self._total(similar * use), self._total(similar * (share - use))
+        surprise = self._total(similar * self._column("surprise"))
+        return {
+            "similar uses": np.log1p(uses / _SUCCESS_UNIT),
+            "closest use": np.sqrt(self._largest(similar * use)),
+            "similar non-uses": np.log1p(non_uses / _FAILURE_UNIT),
+            "surprising uses": surprise / (uses + non_uses + _SURPRISE_UNIT),
+            "all uses": np.log1p(self._total(self.weight * use)),
+            "all non-uses": np.log1p(self._total(self.weight * (share - use)) / _ALL_FAILURES_UNIT),
+        }
+
+
+class History(_Evidence):
+    """What past outcomes say."""
+
+    def __init__(
+        self,
+        fingerprint: bytes,
+        pool: Sequence[Member],
+        windows: Sequence[bytes],
+        query: str,
+        texts: Sequence[str],
+        beliefs: Mapping[int, float],
+    ) -> None:
+        super().__init__(fingerprint, pool, windows, query, texts)
+        self.named, self.low_trust = self._buckets & NAMED > 0, self._buckets & LOW_TRUST > 0
+        self._trusted = (self.weight > 0) & ~self.low_trust
+        if beliefs:
+            self.weight = self.weight * self._belief(pool, beliefs)
         self._any_low_trust = self.low_trust.any()
         if self._any_low_trust:
             # Where a trusted rater has named a memory for a like query, no number of others can gainsay it.
             ruling = (
-                self.weight * self.named * (1 - self.low_trust) * (self.queries.strict_similarity >= ALIKE)
+                (self.weight > _BELIEVED * self._column("weight")) & self._trusted & self.named & self._alike
             )
-            in_favour, against = self._total(ruling * self.good), self._total(ruling * (1 - self.good))
-            opposed = np.where(self.good > 0, against[self.owner], in_favour[self.owner])
-            self.weight[self.low_trust * opposed > 0] = 0
+            in_favour, against = self._total(ruling & self.good), self._total(ruling & ~self.good)
+            opposed = np.where(self.good, against[self.owner], in_favour[self.owner]) > 0
+            self.weight[self.low_trust & opposed] = 0
+
+    @cached_property
+    def leaning(self) -> Array:
+        """Sums the verdicts on each candidate for like queries: above 0 if they are good on balance."""
+        return self._total(self.weight * self._alike * np.sign(self._column("at_once")))
+
+    @cached_property
+    def may_force(self) -> Array:
+        """Says which evidence may force a move: a trusted rater's, and any that is not outweighed."""
+        if not self._any_low_trust:
+            return np.asarray(self._trusted)
+        agrees = np.where(self.good, 1, -1) * self.leaning[self.owner] >= 0
+        allowed: Array = self._trusted | (agrees & (self.weight > _BELIEVED * self._column("weight")))
+        return allowed
 
     def features(self, weights: Mapping[str, float]) -> dict[str, Array]:
         """Gives each feature's values by its name. `weights` are the model's."""
         share, credit, similar = self._column("share"), self._column("credit"), self.weight_in_model()
-        success, failure = share * self.good, share * (1 - self.good)
+        success, failure = share * self.good, share * ~self.good
         successes, failures = self._total(similar * success), self._total(similar * failure)
-        closest = np.zeros(self._size)
-        np.maximum.at(closest, self.owner, (similar * success).astype(float))
         surprise = self._total(similar * self._column("surprise"))
         unechoed = self.weight * (1 - self._column("echoed"))
 
@@ -65,20 +150,13 @@ class History:
         return {
             "similar successes": np.log1p(successes / _SUCCESS_UNIT),
             "similar credit": np.log1p(self._total(similar * credit) / _SUCCESS_UNIT),
-            "closest success": np.sqrt(closest),
+            "closest success": np.sqrt(self._largest(similar * success)),
             "similar failures": np.log1p(failures / _FAILURE_UNIT),
             "similar surprise": surprise / (successes + failures + _SURPRISE_UNIT),
             "all successes": np.log1p(overall("all successes", success)),
             "all credit": np.log1p(overall("all credit", credit)),
             "all failures": np.log1p(self._total(unechoed * failure) / _ALL_FAILURES_UNIT),
         }
-
-    def weight_in_model(self) -> Array:
-        """Says how much each piece of evidence counts in the model's features."""
-        ramp = np.maximum(beyond(self.queries.broad_similarity, _UNRELATED), 0)
-        kernel = ramp * ramp * ramp * self.weight
-        # Where no past query is close, the closest ones count for more.
-        return self._fading(kernel) / math.sqrt(kernel.max() + _NO_CLOSE_QUERY)
 
     def weight_at_once(self) -> Array:
         """Says how much each piece counts at once: from a like query, enough to move its memory a place."""
@@ -95,26 +173,24 @@ class History:
         rate = np.minimum(step * size, 0.999)
         return self._by_kind((2 * self.good - 1) * rate * np.exp(self._newer(np.log1p(-rate))))
 
-    def _column(self, name: str) -> Array:
-        return self.entries[name].astype(np.float32)
+    @cached_property
+    def _alike(self) -> Array:
+        return self.queries.strict_similarity >= ALIKE
+
+    def _belief(self, pool: Sequence[Member], beliefs: Mapping[int, float]) -> Array:
+        raters, which = np.unique(self.entries["rater"], return_inverse=True)
+        in_raters = np.array([beliefs.get(tag, 1.0) for tag in raters.tolist()])
+        in_scopes = np.array([beliefs.get(scope_tag(member.scope), 1.0) for member in pool])
+        belief: Array = np.minimum(in_raters[which], in_scopes[self.owner])
+        return belief
 
     def _by_kind(self, values: Array) -> Array:
         named = values * self.named
         return np.array([self._total(named), self._total(values - named)])
 
     def _fading(self, counts: Array) -> Array:
-        newer = self._newer(counts)
-        if self._any_low_trust:
-            # An end user's evidence must not wear down an operator's.
-            newer = np.where(self.low_trust, newer, self._newer(counts * (1 - self.low_trust)))
-        faded: Array = counts * np.exp(-_SUPERSEDED * newer)
-        return faded
-
-    def _newer(self, values: Array) -> Array:
-        """Sums, for each piece of evidence, over its memory's newer ones."""
-        running = values.astype(float).cumsum()
-        newer: Array = (running.take(self._last) - running).astype(np.float32)
-        return newer
-
-    def _total(self, values: Array) -> Array:
-        return np.bincount(self.owner, values, self._size)
+        if not self._any_low_trust:
+            return super()._fading(counts)
+        # An end user's evidence must not wear down an operator's.
+        trusted = super()._fading(counts * ~self.low_trust)
+        return np.where(self.low_trust, super()._fading(counts), trusted)

@@ -1,77 +1,194 @@
-"""Updates the model from one outcome."""
+"""Trains a source's state on one outcome."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from .._model.records import RecallRecord, Vote
-from .codec import read_model, read_trace, write_model
+from .._model.records import RecallRecord, Signal, Vote
+from . import codec
 from .evidence import value_of
 from .meaning import Array
-from .model import FLIPPED, NOTHING, SIZE, Model, chances, flip_rate
+from .model import (
+    ANCHOR,
+    FLIPPED,
+    FROM_SIGNALS,
+    NOTHING,
+    PRIOR,
+    Estimate,
+    chance_gradients,
+    chances,
+    flip_rate,
+)
+from .standing import Report, log_odds
+from .state import State
 from .trace import eligible
 
+_LESSONS_KEPT = 256  # raters who repeat a verdict do so soon after it
+_SURE = 0.7  # how often an honest choice follows the model and not chance
+_CORRECTS_FIRST = 0.1  # the relative odds that someone who corrects names the first memory as helpful
+_CHOICE_WEIGHT = 0.6  # one rater's choices are not independent, so each counts for less
+# No rater or scope trains the weights more than all the others together. But a source may have little else,
+# so the busiest one keeps this share of its weight.
+_LEAST_WEIGHT = 0.25
+_ALONE = 0.95  # the share from which it is simply the source's only one
 
-def learn(state: bytes, recalls: Sequence[RecallRecord], votes: Sequence[Vote]) -> bytes:
-    """Trains the model on the `votes` of one outcome, on the `recalls` of one source.
 
-    A verdict on a turn is one observation, however many recalls it covers. Counted once for each, a few
-    junk thumbs would pass the guard's test.
+class _Lesson(NamedTuple):
+    """What one outcome says of one recall."""
+
+    features: Array
+    eligible: Array
+    shown: list[int]
+    rated: list[int]
+    """The candidates that it names, or that the answer used, or else all those shown."""
+
+
+def learn(
+    state: bytes,
+    recalls: Sequence[RecallRecord],
+    votes: Sequence[Vote],
+    *,
+    rater: str = "",
+    signals: Mapping[str, Signal] | None = None,
+) -> bytes:
+    """Trains on the `votes` of one outcome, on the `recalls` of one source.
+
+    A verdict on a turn is one observation, however many recalls it covers and however many raters repeat
+    it. Counted once for each, a few junk thumbs would pass the guard's test.
     """
     vote = votes[0]
     good, weight = value_of(vote) > 0, abs(value_of(vote)) * vote.trust
-    lessons = [(recall, group) for recall in recalls if (group := _rated(recall, votes))]
+    rated = _rated(recalls, votes, signals or {})
     # That a memory is false says nothing of how to find relevant ones.
     falsity = vote.memory_id and vote.verdict in ("wrong", "stale")
-    if not weight or falsity or not lessons:
+    if not weight or falsity or not rated:
         return state
 
-    model = before = read_model(state)
-    as_thumb = not vote.memory_id or vote.verdict == "helpful"
-    prediction, agreement, share = 0.0, 0.0, 1 / len(lessons)
-    for recall, group in lessons:
-        shown, features = list(recall.shown), read_trace(recall.trace).features
-        chance = chances(model.weights, features, eligible(recall)) + 1e-12
-        # The guard must not be shown a prediction that has already learned from this outcome.
-        foreseen = chance if model is before else chances(before.weights, features, eligible(recall))
-        prediction += share * float(foreseen[shown].sum())
-        model = _observe_group(model, features, chance, shown if as_thumb else group, good, share * weight)
+    before = codec.read_state(state)
+    lessons = [_lesson(recall, group, before.reader.confidence) for recall, group in rated]
+    report = _report(lessons, vote, before.summary().weights)
+    scopes = sorted({codec.scope_tag(recall.pool[index].scope) for recall, group in rated for index in group})
+    # The outcomes that name no rater may come from anyone, so only their scopes are judged.
+    raters = [codec.rater_tag(rater)] if rater else []
+    known = {tag: before.standing(tag) for tag in (*raters, *scopes)}
+    judged = {tag: known[tag][0].after(report, 1) for tag in raters}
+    lesson_tag = codec.lesson_tag([(each.recall_id, each.memory_id) for each in votes], good, weight)
+    if lesson_tag in np.frombuffer(before.lessons, "<u4"):
+        return codec.write_state(before.with_standings(judged, 0)) if judged else state
+
+    def believed(but: int | None = None) -> float:
+        return weight * min((each.belief for tag, (each, _) in known.items() if tag != but), default=1.0)
+
+    judged |= {tag: known[tag][0].after(report, believed(but=tag)) for tag in scopes}
+    influence = weight * min(each.influence * _fair_weight(share) for each, share in known.values())
+    balance = min(each.balance for each, _ in known.values())
+    estimate = before.from_outcomes
+    for lesson in lessons:
+        estimate = _taught(estimate, lesson, vote, influence / len(lessons), balance)
+    new_rater = any(not known[tag][0].reports for tag in raters)
+    after = replace(
+        before.with_standings(judged, believed()),
+        from_outcomes=estimate.settled(),
+        guard=before.guard.after(report, believed(), new_rater=new_rater),
+        lessons=(lesson_tag.to_bytes(4, "little") + before.lessons)[: 4 * _LESSONS_KEPT],
+    )
+    return codec.write_state(after)
+
+
+def _fair_weight(share: float) -> float:
+    return 1.0 if share > _ALONE or share <= 0.5 else max(_LEAST_WEIGHT, (1 - share) / share)
+
+
+def without_outcomes(state: bytes) -> bytes:
+    """Keeps only what signals taught, which a rebuild cannot get back once their recalls have expired."""
+    before = codec.read_state(state)
+    if not before.reader.answers:
+        return b""
+    return codec.write_state(State(from_signals=before.from_signals, reader=before.reader))
+
+
+def _rated(
+    recalls: Sequence[RecallRecord], votes: Sequence[Vote], signals: Mapping[str, Signal]
+) -> list[tuple[RecallRecord, list[int]]]:
+    """Finds the candidates that the votes are about, in each recall that has any."""
+    rated = []
+    for recall in recalls:
+        ids = {vote.memory_id for vote in votes if vote.recall_id == recall.id}
+        if "" in ids:
+            used = signals[recall.id].used if recall.id in signals else None
+            ids = set(recall.shown_ids if used is None else used)
+        if group := [index for index, member in enumerate(recall.pool) if member.id in ids]:
+            rated.append((recall, group))
+    return rated
+
+
+def _lesson(recall: RecallRecord, rated: list[int], by_signals: float) -> _Lesson:
+    features = codec.read_trace(recall.trace).features
+    features[:, FROM_SIGNALS[:NOTHING]] *= bool(by_signals)
+    return _Lesson(features, eligible(recall), list(recall.shown), rated)
+
+
+def _is_thumb(vote: Vote) -> bool:
+    """Says whether a vote tells if any of the shown memories helped."""
+    return not vote.memory_id or vote.verdict == "helpful"
+
+
+def _report(lessons: Sequence[_Lesson], vote: Vote, weights: Array) -> Report:
+    """Sets an outcome beside the predictions for it, none of which has yet learned from it."""
+    good, predicted, honest, correcting = value_of(vote) > 0, 0.0, 0.0, 0.0
+    anchored: list[float] = []
+    for features, in_running, shown, rated in lessons:
+        chance, by_anchor = chances(weights, features, in_running), chances(ANCHOR, features, in_running)
+        predicted += float(chance[shown].sum()) / len(lessons)
+        anchored += [float(by_anchor.max())] * (by_anchor.argmax() in shown)
         if vote.memory_id and vote.verdict != "missing" and len(shown) > 1:
-            chosen = np.array([index in group for index in shown])
-            agreement += share * (0.5 if good else -0.5) * float(foreseen[shown] @ (chosen - chosen.mean()))
-            if good:
-                model = _observe_choice(model, features[shown], chance[shown], chosen, share * weight)
-    guard, of_thumb = before.guard.with_thumb(prediction, good, weight) if as_thumb else (before.guard, 0.0)
-    return write_model(model.settled(guard.with_agreement(of_thumb + agreement, weight)))
+            by_evidence = chances(PRIOR - ANCHOR, features, in_running)[shown]
+            by_evidence[0] *= _CORRECTS_FIRST
+            named = np.array([index in rated for index in shown])
+            honest += _choice_odds(chance[shown], named, good) / len(lessons)
+            correcting += _choice_odds(by_evidence, named, good) / len(lessons)
+    favourite = log_odds(max(anchored)) if anchored else None
+    return Report(good if _is_thumb(vote) else None, log_odds(predicted), favourite, honest, correcting)
 
 
-def _rated(recall: RecallRecord, votes: Sequence[Vote]) -> list[int]:
-    """The candidates that the votes name, or all of those shown."""
-    named = {vote.memory_id for vote in votes if vote.recall_id == recall.id}
-    if "" in named:
-        return list(recall.shown)
-    return [index for index, member in enumerate(recall.pool) if member.id in named]
+def _choice_odds(chance: Array, named: Array, good: bool) -> float:
+    """Compares the chance of naming these memories with that of naming them at random."""
+    among = chance / chance.sum()
+    expected = among if good else (1 - among) / (len(among) - 1)
+    return _CHOICE_WEIGHT * math.log(1 - _SURE + _SURE * len(among) * float(expected[named].mean()))
 
 
-def _observe_group(
-    model: Model, features: Array, chance: Array, group: list[int], good: bool, weight: float
-) -> Model:
-    """The rater says whether the one that helps is in the group."""
-    flipped, inside = flip_rate(model.weights), float(chance[group].sum())
-    gradient = np.zeros(SIZE)
-    gradient[:NOTHING] = chance[group] @ features[group] - inside * (chance @ features)
-    gradient[NOTHING] = -inside * (1 - chance.sum())
+def _taught(estimate: Estimate, lesson: _Lesson, vote: Vote, weight: float, balance: float) -> Estimate:
+    if weight < 1e-6:
+        return estimate
+    features, in_running, shown, rated = lesson
+    good, chance = value_of(vote) > 0, chances(estimate.weights, features, in_running)
+    group = shown if _is_thumb(vote) else rated
+    expected, gradients = thumb_chances(estimate.weights, chance, features, group)
+    if not vote.memory_id:
+        weight *= balance
+    estimate = estimate.observing(expected, gradients, np.array([good, not good]), weight)
+    if good and vote.verdict != "missing" and len(rated) < len(shown):
+        among, gradients = choice_chances(chances(estimate.weights, features, in_running), features, shown)
+        chosen = np.array([index in rated for index in shown]) / len(rated)
+        estimate = estimate.observing(among, gradients, chosen, weight)
+    return estimate
+
+
+def thumb_chances(weights: Array, chance: Array, features: Array, group: list[int]) -> tuple[Array, Array]:
+    """Gives the chances that a rater says yes and no to "one of these helped", and their gradients."""
+    flipped, inside = flip_rate(weights), float(chance[group].sum())
+    gradient = chance_gradients(chance, features, group).sum(axis=0)
     gradient[FLIPPED] = (1 - 2 * inside) * flipped
-    expected = flipped + (1 - 2 * flipped) * inside
-    return model.observing((1 - 2 * flipped) * gradient, good - expected, expected * (1 - expected) / weight)
+    yes = flipped + (1 - 2 * flipped) * inside
+    return np.array([yes, 1 - yes]), np.outer([1, -1], (1 - 2 * flipped) * gradient)
 
 
-def _observe_choice(model: Model, features: Array, chance: Array, chosen: Array, weight: float) -> Model:
-    """The rater says which of those shown it was."""
-    start, among = model.weights, np.maximum(chance / chance.sum(), 1e-4)
-    gradients = np.zeros((len(among), SIZE))
-    gradients[:, :NOTHING] = among[:, None] * (features - among @ features)
-    for gradient, expected, seen in zip(gradients, among, chosen / chosen.sum(), strict=True):
-        error = seen - expected - gradient @ (model.weights - start)
-        model = model.observing(gradient, error, expected / weight)
-    return model
+def choice_chances(chance: Array, features: Array, shown: list[int]) -> tuple[Array, Array]:
+    """Gives the chance that each shown memory is the one that helps, if one does, and their gradients."""
+    gradients, total = chance_gradients(chance, features, shown), chance[shown].sum()
+    among = chance[shown] / total
+    return among, (gradients - np.outer(among, gradients.sum(axis=0))) / total

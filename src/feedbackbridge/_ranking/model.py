@@ -1,11 +1,9 @@
-"""The model: weights that all of a source's scopes share, and the guard that decides whether to use them.
+"""The model: the features, and the weights that all of a source's scopes share.
 
-The model says that one candidate, or none, is the one that helps, with odds of exp(features @ weights).
-A rater reports that truthfully, or the opposite with a probability that is learned too.
+It says that one candidate, or none, is the one that helps, with odds of exp(features @ weights).
 """
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -14,6 +12,7 @@ from .meaning import Array
 
 class Feature(NamedTuple):
     name: str
+    origin: Literal["vendor", "reranker", "text", "outcomes", "signals", "none"]
     prior: float
     prior_std: float
     sign: int = 0
@@ -21,110 +20,89 @@ class Feature(NamedTuple):
 
 
 FEATURES = (
-    Feature("vendor position", 0.1, 0.2),
-    Feature("vendor score", 0.15, 0.3),
-    Feature("vendor margin", 1.0, 0.4),
-    Feature("shared words", 0.7, 0.4),
-    Feature("shared letters", 0.6, 0.5),
-    Feature("same subject", 0.2, 0.5),
-    Feature("length", 0.0, 0.25),
-    Feature("is a question", 0.0, 0.4),
-    Feature("similar successes", 0.8, 0.5, +1),
-    Feature("similar credit", 0.9, 0.5, +1),
-    Feature("closest success", 1.5, 0.8, +1),
-    Feature("similar failures", -1.0, 0.6, -1),
-    Feature("similar surprise", 2.3, 1.0, +1),
+    Feature("vendor position", "vendor", 0.1, 0.2, +1),
+    Feature("vendor score", "vendor", 0.15, 0.3, +1),
+    Feature("vendor margin", "vendor", 1.0, 0.4, +1),
+    Feature("reranker position", "reranker", 0.4, 0.4),
+    Feature("reranker score", "reranker", 0.5, 0.5),
+    Feature("shared words", "text", 0.7, 0.4),
+    Feature("shared letters", "text", 0.6, 0.5),
+    Feature("same subject", "text", 0.2, 0.5),
+    Feature("length", "text", 0.0, 0.25),
+    Feature("is a question", "text", 0.0, 0.4),
+    Feature("similar successes", "outcomes", 0.8, 0.5, +1),
+    Feature("similar credit", "outcomes", 0.9, 0.5, +1),
+    Feature("closest success", "outcomes", 1.5, 0.8, +1),
+    Feature("similar failures", "outcomes", -1.0, 0.6, -1),
+    Feature("similar surprise", "outcomes", 2.3, 1.0, +1),
     # A memory that is rated often collects similar successes by chance. These correct for that.
-    Feature("all successes", -0.6, 0.4),
-    Feature("all credit", -0.7, 0.5),
-    Feature("all failures", -0.5, 0.4, -1),
+    Feature("all successes", "outcomes", -0.6, 0.4),
+    Feature("all credit", "outcomes", -0.7, 0.5),
+    Feature("all failures", "outcomes", -0.5, 0.4, -1),
+    Feature("similar uses", "signals", 1.2, 0.5, +1),
+    Feature("closest use", "signals", 1.2, 0.8, +1),
+    Feature("similar non-uses", "signals", -0.6, 0.5, -1),
+    Feature("surprising uses", "signals", 1.5, 1.0, +1),
+    Feature("all uses", "signals", -0.7, 0.4),
+    Feature("all non-uses", "signals", -0.3, 0.4),
 )
-FROM_VENDOR = np.array([each.name.startswith("vendor") for each in FEATURES])
-PARAMETERS = (*FEATURES, Feature("nothing helps", 1.0, 1.5), Feature("flipped votes", -2.5, 1.0))
-NOTHING, FLIPPED = len(FEATURES), len(FEATURES) + 1
-SIZE = len(PARAMETERS)
+PARAMETERS = (
+    *FEATURES,
+    Feature("nothing helps", "none", 1.0, 1.5),
+    Feature("flipped votes", "none", -2.5, 1.0),
+)
+NOTHING, FLIPPED, SIZE = len(FEATURES), len(FEATURES) + 1, len(PARAMETERS)
+ORIGINS = np.array([each.origin for each in PARAMETERS])
+FROM_SIGNALS = ORIGINS == "signals"
 
 PRIOR = np.array([each.prior for each in PARAMETERS])
-PRIOR_COVARIANCE = np.diag([each.prior_std**2 for each in PARAMETERS])
-# A signed weight keeps this share of its prior, so that good evidence always counts for something.
-_LEAST_SHARE, _LIMIT = 0.25, 10
-_LOWEST = np.array([_LEAST_SHARE * each.prior if each.sign > 0 else -_LIMIT for each in PARAMETERS])
-_HIGHEST = np.array([_LEAST_SHARE * each.prior if each.sign < 0 else _LIMIT for each in PARAMETERS])
-# Each outcome gives back this share of the prior's variance, so that the weights never stop adapting.
+_PRIOR_STD, _SIGNS = np.array([(each.prior_std, each.sign) for each in PARAMETERS]).T
+PRIOR_COVARIANCE = np.diag(_PRIOR_STD**2)
+ANCHOR = np.where(np.isin(ORIGINS, ("outcomes", "signals")), 0, PRIOR)
+"""Weights that no report has touched, against which reports can be judged."""
+
+# A signed weight keeps this share of its prior, so that no feedback can turn the vendor's order on its
+# head, or make good evidence count against a memory.
+_LEAST_SHARE = 0.25
+_FURTHEST = 4  # standard deviations from the prior; honest data stays well inside
+_LOWEST = np.where(_SIGNS > 0, _LEAST_SHARE * PRIOR, PRIOR - _FURTHEST * _PRIOR_STD)
+_HIGHEST = np.where(_SIGNS < 0, _LEAST_SHARE * PRIOR, PRIOR + _FURTHEST * _PRIOR_STD)
+# Each lesson gives back this share of the prior's variance, so that the weights never stop adapting.
 _FORGETTING = 5e-4
-
-_LEAST_OUTCOMES = 25  # with fewer, a z-score is not to be believed
-_OPENS_AT, _OPEN_AT = 2.0, 3.0  # z-scores that chance reaches one time in 40, and one in 700
-_GUARD_MEMORY = 0.9995  # about the last 2,000 outcomes
-_CLOSING_RATE = 0.01  # slow, so that a run of bad luck does not shut the guard
-_SHUT_BELOW = 0.02  # the confidence would otherwise only tend to zero
-_MEAN_RATE = 0.01  # the running means follow about the last 100 thumbs
-_THUMBS_ON_CREDIT, _THUMBS_TO_FADE = 12, 25  # of the rarer kind; honest ones open the guard by then
+_LEAST_CHANCE = 1e-3  # keeps one very unexpected observation from throwing the weights far
 
 
-class Guard(NamedTuple):
-    """A running test of whether predictions, each made before its outcome, go with the outcomes."""
+class Estimate(NamedTuple):
+    """The weights, and how well they are known."""
 
-    confidence: float = 0.0
-    outcomes: float = 0.0
-    agreement: float = 0.0
-    variance: float = 0.0
-    good: float = 0.0
-    bad: float = 0.0
-    mean_prediction: float = 0.0
-    mean_outcome: float = 0.0
+    weights: Array = PRIOR
+    covariance: Array = PRIOR_COVARIANCE
 
-    @property
-    def thumb_weight(self) -> float:
-        """Says how much an unproven thumb counts. It runs out as good and bad ones pile up unproven."""
-        return min(1.0, max(0.0, 1 - (min(self.good, self.bad) - _THUMBS_ON_CREDIT) / _THUMBS_TO_FADE))
+    def observing(self, chances: Array, gradients: Array, seen: Array, weight: float) -> Self:
+        """Learns which of several things happened, given the chance of each and its gradient.
 
-    def with_thumb(self, prediction: float, good: bool, weight: float) -> tuple[Self, float]:
-        """Also gives the thumb's agreement, which averages zero if thumbs carry no information."""
-        seen = self.good + self.bad
-        expected, got = prediction - self.mean_prediction, good - self.mean_outcome
-        rate = max(_MEAN_RATE, weight / (seen + weight))
-        updated = self._replace(
-            good=self.good + weight * good,
-            bad=self.bad + weight * (not good),
-            mean_prediction=self.mean_prediction + rate * expected,
-            mean_outcome=self.mean_outcome + rate * got,
-        )
-        return updated, expected * got if seen else 0.0
+        This is a step of an extended Kalman filter, which needs far fewer lessons than gradient descent.
+        """
+        directions = gradients @ self.covariance
+        spread = directions @ gradients.T + np.diag(np.maximum(chances, _LEAST_CHANCE) / weight)
+        gain = np.linalg.solve(spread, directions)
+        return type(self)(self.weights + (seen - chances) @ gain, self.covariance - directions.T @ gain)
 
-    def with_agreement(self, agreement: float, weight: float) -> Self:
-        total = self.agreement * _GUARD_MEMORY + weight * agreement
-        variance = self.variance * _GUARD_MEMORY**2 + (weight * agreement) ** 2
-        z = total / (variance + 1e-9) ** 0.5 if self.outcomes >= _LEAST_OUTCOMES else 0.0
-        earned = min(1.0, max(0.0, (z - _OPENS_AT) / (_OPEN_AT - _OPENS_AT)))
-        confidence = max(earned, self.confidence + _CLOSING_RATE * (earned - self.confidence))
-        return self._replace(
-            confidence=confidence if confidence > _SHUT_BELOW else 0.0,
-            outcomes=self.outcomes + weight,
-            agreement=total,
-            variance=variance,
-        )
+    def settled(self) -> Self:
+        """Ends a lesson: keeps the weights within their bounds, and forgets a little."""
+        symmetric = (self.covariance + self.covariance.T) / 2
+        return type(self)(bounded(self.weights), symmetric + _FORGETTING * (PRIOR_COVARIANCE - symmetric))
 
 
-@dataclass(frozen=True)
-class Model:
-    weights: Array
-    covariance: Array
-    guard: Guard
+def bounded(weights: Array) -> Array:
+    return weights.clip(_LOWEST, _HIGHEST)
 
-    def observing(self, gradient: Array, error: float, variance: float) -> Self:
-        """Takes a step of an extended Kalman filter, which needs fewer outcomes than gradient descent."""
-        direction = self.covariance @ gradient
-        total = variance + gradient @ direction
-        return replace(
-            self,
-            weights=self.weights + direction * (error / total),
-            covariance=self.covariance - np.outer(direction, direction) / total,
-        )
 
-    def settled(self, guard: Guard) -> Self:
-        covariance = self.covariance + _FORGETTING * (PRIOR_COVARIANCE - self.covariance)
-        return replace(self, weights=self.weights.clip(_LOWEST, _HIGHEST), covariance=covariance, guard=guard)
+def combined(first: Estimate, second: Estimate) -> Array:
+    """Gives the weights that one estimate would have if it had learned from the lessons of both."""
+    one, other = np.linalg.inv(np.array([first.covariance, second.covariance]))
+    pull = one @ (first.weights - PRIOR) + other @ (second.weights - PRIOR)
+    return bounded(PRIOR + np.linalg.solve(one + other - np.diag(_PRIOR_STD**-2), pull))
 
 
 def chances(weights: Array, features: Array, eligible: Array) -> Array:
@@ -132,9 +110,19 @@ def chances(weights: Array, features: Array, eligible: Array) -> Array:
     logits = np.where(eligible, features @ weights[:NOTHING], -np.inf)
     top = logits.max(initial=weights[NOTHING])
     odds: Array = np.exp(logits - top)
-    result: Array = odds / (odds.sum() + np.exp(weights[NOTHING] - top))
+    result: Array = odds / (odds.sum() + np.exp(weights[NOTHING] - top)) + 1e-12
+    return result
+
+
+def chance_gradients(chance: Array, features: Array, group: list[int]) -> Array:
+    """Gives, for each candidate of the group, the gradient of its chance by the weights."""
+    gradients = np.zeros((len(group), SIZE))
+    gradients[:, :NOTHING] = features[group] - chance @ features
+    gradients[:, NOTHING] = chance.sum() - 1
+    result: Array = gradients * chance[group, None]
     return result
 
 
 def flip_rate(weights: Array) -> float:
+    """Gives the share of votes that say the opposite of the truth."""
     return float(0.5 / (1 + np.exp(-weights[FLIPPED])))

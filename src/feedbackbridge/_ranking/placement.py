@@ -27,7 +27,7 @@ def bounds(history: History) -> list[Bound]:
     [relevant] = history.queries.repeat.nonzero()
     if not len(relevant):
         return []
-    relevant = relevant[history.weight[relevant] > 0]
+    relevant = relevant[history.may_force[relevant]]
     entries = history.entries
     columns = (history.owner, entries["bucket"], entries["seq"], entries["bound"])
     found: dict[int, tuple[bool, int, int, bool]] = {}

@@ -23,6 +23,9 @@ class _Settings:
 class LearnedBlend(_Settings):
     """The default: outcomes count by how alike their queries are, under weights learned from outcomes."""
 
+    text_features: bool = False
+    """Rank by the words that a memory shares with the query from the first search on, before any feedback."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class OneValence(_Settings):

@@ -7,13 +7,15 @@ import numpy as np
 
 from .._model.records import Member, RecallRecord, Snapshot
 from . import codec, placement
-from .features import ordered_scores, pool_features
-from .history import History
+from .features import ordered_scores, places_by, pool_features, reranker_features
+from .focus import focus
+from .history import History, Signals
 from .meaning import Array
-from .model import FEATURES
+from .model import ANCHOR, FEATURES
 from .policies import OneValence, Policy
-from .trace import BLEND_VERSION, VALENCE_VERSION, Reading, Trace, reading_of
+from .trace import BLEND_VERSION, VALENCE_VERSION, Move, Reading, Trace, reading_of
 
+_NAMES = {feature.name: column for column, feature in enumerate(FEATURES)}
 _NEGLIGIBLE = 0.01  # evidence that counts for less is left out of an explanation
 _SCORE_STEP = 0.1  # how much a stand-in score falls with each position
 
@@ -32,32 +34,43 @@ def rank(
     pool: Sequence[Member],
     texts: Sequence[str],
     snapshot: Snapshot,
+    *,
+    reranked: Sequence[float] | None = None,
 ) -> Ranked:
-    model, size = codec.read_model(snapshot.model), len(pool)
-    history = History(fingerprint, pool, snapshot.evidence) if any(snapshot.evidence) else None
+    """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
+    summary, size, asked = codec.read_summary(snapshot.model), len(pool), focus(query, texts)
+    history = None
+    if any(snapshot.evidence):
+        history = History(fingerprint, pool, snapshot.evidence, asked, texts, summary.beliefs)
     plain_valence = isinstance(policy, OneValence)
-    trace = Trace.blank(0.0 if plain_valence else model.guard.confidence, model.weights, size)
+    trace = Trace.blank(0.0 if plain_valence else summary.confidence, summary.weights, summary.habits, size)
     # Kept under every policy, so that the model goes on learning while another is in use.
     if pool:
-        found = pool_features(query, pool, texts)
+        found = pool_features(asked, pool, texts) | (reranker_features(reranked) if reranked else {})
         if history:
-            found |= history.features({each.name: model.weights[n] for n, each in enumerate(FEATURES)})
-        for column, feature in enumerate(FEATURES):
-            trace.features[:, column] = found.get(feature.name, 0)
+            found |= history.features(dict(zip(_NAMES, summary.weights.tolist(), strict=False)))
+        if any(snapshot.signals):
+            signals = Signals(fingerprint, pool, snapshot.signals, asked, texts)
+            if history:
+                signals.yield_to(history.leaning)
+            found |= signals.features()
+        for name, values in found.items():
+            trace.features[:, _NAMES[name]] = values
+        trace.features[:] = codec.storable(trace.features)
 
     baseline, named, whole, popularity = trace.plain.T
     if isinstance(policy, OneValence):
-        baseline[:] = _positive_scores(pool)
+        baseline[:] = _positive_scores(pool) if not reranked else 1 / (1 + _SCORE_STEP * places_by(reranked))
         if history:
             named[:], whole[:] = policy.alpha * baseline * history.valence(policy.step)
     elif baseline_share := 1 - trace.confidence:
-        baseline[:] = np.log1p(np.arange(size)) * -baseline_share
+        places = places_by(reranked) if reranked else np.arange(size)
+        if policy.text_features:
+            places = places_by((trace.features @ ANCHOR[: len(FEATURES)]).tolist())
+        baseline[:] = np.log1p(places) * -baseline_share
         if history:
-            by_name, as_a_whole = history.at_once()
-            named[:], whole[:] = (
-                by_name * baseline_share,
-                as_a_whole * (baseline_share * model.guard.thumb_weight),
-            )
+            named[:], whole[:] = history.at_once() * baseline_share
+            whole *= summary.thumb_weight
     if policy.popularity:
         popularity[:] = policy.popularity * np.log1p(snapshot.times_shown)
     if invalidated := [index for index, member in enumerate(pool) if member.invalidated]:
@@ -70,6 +83,9 @@ def rank(
     order.sort(key=totals.tolist().__getitem__, reverse=True)  # stable, so ties keep the vendor's order
     for index, move in placement.place(order, pool, placement.bounds(history) if history else ()).items():
         trace.moves[index] = move
+    if suspected := [index for index in order if index in snapshot.suspected]:
+        order = [index for index in order if index not in snapshot.suspected] + suspected
+        trace.moves[suspected] = Move.SUSPECTED
     return Ranked(order, VALENCE_VERSION if plain_valence else BLEND_VERSION, codec.write_trace(trace))
 
 
@@ -81,10 +97,8 @@ def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tupl
     """Lists the evidence behind a candidate, weightiest first: place in the window, named, similarity."""
     if not window:
         return []
-    history, confidence = (
-        History(recall.fingerprint, [member], [window]),
-        codec.read_trace(recall.trace).confidence,
-    )
+    history = History(recall.fingerprint, [member], [window], "", (), {})
+    confidence = codec.read_trace(recall.trace).confidence
     if recall.ranking == VALENCE_VERSION:
         weights = history.weight
     else:

@@ -9,6 +9,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+STEM = 4
+"""Letters; enough to tell words apart, and few enough to pass over endings."""
 _LONGEST = 2000  # characters read of a text, which bounds the time
 # From here on, scripts pack about a syllable into each character, and most use no spaces.
 _DENSE = "\u2e80"
@@ -38,6 +40,23 @@ def plain(text: str) -> str:
     if text.isascii():
         return f" {text.lower().translate(_ASCII_PUNCTUATION)} "
     return f" {_PUNCTUATION.sub(' ', unicodedata.normalize('NFKC', text).casefold())} "
+
+
+memoised_plain = memoised(plain)
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？", "؟"))
+
+
+def stem(word: str) -> str:
+    """Gives what to look for in a plain text to find this word, whatever its ending."""
+    return f" {word} "[: STEM + 1]
+
+
+def width(text: str) -> int:
+    """Gives about the number of letters that the text would take in an alphabet."""
+    return len(text) if text.isascii() else len(text) + 2 * sum(each >= _DENSE for each in text)
 
 
 def content_words(words: list[str]) -> list[str]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from .._model.records import RecallRecord
 from .meaning import Array
-from .model import FEATURES, FROM_VENDOR
+from .model import FEATURES, ORIGINS
+from .reader import Habits
 
 BLEND_VERSION = "blend/1"
 VALENCE_VERSION = "one-valence/1"
@@ -27,12 +28,14 @@ class Move(IntEnum):
     LIFTED = 1
     LOWERED = 2
     INVALIDATED = 3
+    SUSPECTED = 4
 
 
 _NOTES = {
     Move.LIFTED: "lifted above where it stood when it was last reported helpful for this query",
     Move.LOWERED: "lowered below where it stood when it was last reported unhelpful for this query",
     Move.INVALIDATED: "invalidated by the vendor, so kept no higher than the vendor put it",
+    Move.SUSPECTED: "put last, because it may repeat or have been replaced by a fact that was corrected",
 }
 
 
@@ -40,20 +43,23 @@ _NOTES = {
 class Trace:
     confidence: float
     weights: Array
+    habits: Habits
     features: Array
     plain: Array
     moves: Array
     """These three have a row for each candidate."""
 
     @classmethod
-    def blank(cls, confidence: float, weights: Array, size: int) -> Self:
+    def blank(cls, confidence: float, weights: Array, habits: Habits, size: int) -> Self:
         features, plain = np.zeros((size, len(FEATURES))), np.zeros((size, PLAIN_COLUMNS))
-        return cls(confidence, weights, features, plain, np.zeros(size))
+        return cls(confidence, weights, habits, features, plain, np.zeros(size))
 
     def learned_terms(self, invalidated: list[int]) -> Array:
         terms: Array = self.features * (self.confidence * self.weights[: len(FEATURES)])
         if invalidated:
-            terms[invalidated] = terms[invalidated].clip(max=np.where(FROM_VENDOR, np.inf, 0))
+            terms[invalidated] = terms[invalidated].clip(
+                max=np.where(ORIGINS[: len(FEATURES)] == "vendor", np.inf, 0)
+            )
         return terms
 
 

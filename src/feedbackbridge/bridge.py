@@ -264,8 +264,9 @@ class Bridge:
         self._ledger.release(check_id("The memory id", memory_id), scope, source, _rater(rater))
 
     def flush(self, timeout: float = 30.0) -> None:
-        """Delivers pending native feedback now. What cannot be sent in `timeout` seconds stays queued."""
+        """Does pending deliveries and training now. What takes over `timeout` seconds stays queued."""
         self._forwarder.flush(timeout)
+        self._ledger.train(timeout)
 
     # Upkeep
 
@@ -348,6 +349,7 @@ class Bridge:
 
     async def aflush(self, timeout: float = 30.0) -> None:
         await self._forwarder.aflush(timeout)
+        await self._workers.run(self._ledger.train, timeout)
 
     async def aerase(self, *, scope: str) -> None:
         await self._workers.run(self.erase, scope=scope)

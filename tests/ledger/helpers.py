@@ -42,6 +42,7 @@ def on_disk(folder, texts):
 
 def assert_replays(bridge, *, weights=False):
     tables = [table for table in DERIVED_TABLES if weights or table != "fb_blends"]
+    bridge.flush()
     live = contents(bridge, tables)
     bridge.rebuild()
     assert contents(bridge, tables) == live

@@ -5,6 +5,7 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
 from feedbackbridge._ledger import erasure, migrations, store
+from feedbackbridge._ranking import codec
 from tests.support.toy import ask, order, pool
 
 from .helpers import Store, StoreAdapter, assert_replays, contents, mentions, on_disk, rows, size
@@ -26,6 +27,8 @@ def fill(bridge, client, owner):
         turn.drop(client.search(f"{owner} asks again", owner))
     turn.add_id(f"{owner}-answer")
     turn.annotate({"step": owner})
+    view = bridge._ledger.turn_view(f"{owner}-answer")
+    bridge._ledger.store_answer(view, f"{owner} is told", {view.recalls[0].id: [f"{owner}-2"]})
     notes = {"rater": owner, "reason": f"{owner} says", "correction": f"{owner} corrects"}
     bridge.outcome(hits, "wrong", memory_ids=[f"{owner}-0", f"{owner}-1"], **notes)
     bridge.release(
@@ -46,6 +49,7 @@ def test_a_scope_leaves_no_trace_and_others_are_untouched(bridge, tmp_path, ledg
     client.delete(f"{MARK}-3")
     assert len(mentions(bridge, MARK)) > 8
     bridge.erase(scope=MARK) if how == "erase" else client.delete_all(MARK)
+    bridge.flush()
 
     if not ledger_location.startswith("postgresql:"):
         assert on_disk(tmp_path, [MARK, "bob"]) == ["bob"]
@@ -64,7 +68,10 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
     bridge.prune(0)
     fill(bridge, client, MARK)
     client.delete(f"{MARK}-1")
-    with bridge._ledger.write() as session:  # what only a delivery writes
+    bridge._ledger.note_turn("searched nothing")
+    with bridge._ledger.write() as session:  # what only a delivery or a crowd of writers leaves
+        session.run("INSERT INTO fb_training SELECT 1, id, source, 'answer' FROM fb_recalls")
+        session.run("INSERT INTO fb_retraining VALUES ('store', '', 0)")
         session.run("INSERT INTO fb_echoes SELECT recall_id, seq, memory_id FROM fb_votes")
         session.run("INSERT INTO fb_pauses VALUES ('store', '', 1, 2)")
     assert set(contents(bridge)) == set(migrations.primary_keys())
@@ -72,7 +79,7 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
         bridge._ledger.copy_to(copy._ledger)
         assert contents(copy) == contents(bridge)
     client.reset()
-    assert set(contents(bridge)) == {"fb_meta"}
+    assert set(contents(bridge)) == {"fb_meta", "fb_turn_states"}  # such a turn is no source's
 
 
 def test_real_mem0s_deletes_reach_the_file(mem0, ledger_path):
@@ -235,12 +242,22 @@ class TestSharedRecalls:
         ]:
             bridge.outcome(recall.id, verdict, memory_ids=[named], rater=MARK, reason=MARK)
         bridge.outcome(recall.id, "helpful", correction=MARK)
-        teams = "SELECT * FROM fb_evidence WHERE scope = 'team' ORDER BY memory_id"
-        learned = rows(bridge, teams)
+
+        def teams():
+            sql = "SELECT entries FROM fb_evidence WHERE scope = 'team' ORDER BY memory_id"
+            windows = [codec.read_window(window).copy() for (window,) in rows(bridge, sql)]
+            raters = {int(tag) for window in windows for tag in window["entry"]["rater"]}
+            for window in windows:
+                window["entry"]["rater"] = 0
+            return [window.tobytes() for window in windows], codec.rater_tag(MARK) in raters
+
+        learned, is_theirs = teams()
+        assert is_theirs
         bridge.erase(scope=MARK)
 
         assert mentions(bridge, MARK) == []
-        assert rows(bridge, teams) == learned != []
+        assert learned
+        assert teams() == (learned, False)
         with pytest.raises(UnknownTargetError):
             bridge.outcome(recall.id, "unhelpful", reason=MARK)
         assert_replays(bridge)

@@ -1,41 +1,147 @@
 """Works out what votes do: which stay live, what they withhold, and what they teach."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from .. import _ranking as ranking
-from .._model.records import ERASED, Event, RecallRecord, Vote
+from .._model.records import ERASED, Event, RecallRecord, Signal, Vote
 from .voting import Rated
 
 
 class Change(NamedTuple):
-    """What one event does to one rater's votes on one recall."""
+    """One rater's say on one recall, before and after an event."""
 
-    recall: RecallRecord
-    rater: str
-    added: Sequence[Vote]
-    removed: Sequence[Vote]
-    withholding: Sequence[Vote]
-    old_evidence: set[ranking.Evidence]
-    new_evidence: set[ranking.Evidence]
+    before: Rated
+    after: Rated
 
+    @property
+    def added(self) -> list[Vote]:
+        return sorted({*self.after.live} - {*self.before.live})
 
-def plan(event: Event, votes: Sequence[Vote], before: Rated) -> Change:
-    """Plans an outcome, which casts `votes`, or a retraction."""
-    added = [] if event.retracts else [vote for vote in votes if vote.recall_id == before.recall.id]
-    removed = [old for old in before.live if old.seq == event.retracts or any(v.replaces(old) for v in added)]
-    after = before._replace(live=[*(vote for vote in before.live if vote not in removed), *added])
-    withholding = [vote for vote in added if vote.withholds and not vote.memory_id.startswith(ERASED)]
-    return Change(before.recall, before.rater, added, removed, withholding, evidence(before), evidence(after))
+    @property
+    def removed(self) -> list[Vote]:
+        return sorted({*self.before.live} - {*self.after.live})
 
 
-def evidence(rated: Rated) -> set[ranking.Evidence]:
-    found = ranking.evidence_from(rated.recall, rated.live, rated.echoed) if rated.live else []
-    return {each for each in found if each.member.id not in rated.forgotten}
+class Hold(NamedTuple):
+    source: str
+    scope: str
+    digest: str
+    seq: int
+    recall_id: str
+    memory_id: str
 
 
-def trained(state: bytes, source: str, rated: Sequence[tuple[RecallRecord, Sequence[Vote]]]) -> bytes:
-    """Trains a source's model on one outcome, which may cover the recalls of several sources."""
-    ours = [(recall, votes) for recall, votes in rated if recall.source == source]
-    votes = [vote for _, of_recall in ours for vote in of_recall]
-    return ranking.learn(state, [recall for recall, _ in ours], votes) if votes else state
+class Entry(NamedTuple):
+    """What one rater's votes on one recall say about one memory."""
+
+    source: str
+    scope: str
+    memory_id: str
+    bucket: int
+    seq: int
+    recall_id: str
+    packed: bytes
+
+
+class Derived(NamedTuple):
+    """The rows that follow from some votes. A write stores the difference between two of these."""
+
+    live: set[tuple[str, str, str, int]]
+    """The recall id, rater, memory id and seq of each live vote."""
+    holds: set[Hold]
+    evidence: set[Entry]
+
+
+class Lesson(NamedTuple):
+    """What the shared weights learn from one outcome or, with no votes, from a turn's first answer."""
+
+    seq: int
+    recalls: Sequence[RecallRecord]
+    signals: Mapping[str, Signal]
+    votes: Sequence[Vote] = ()
+    rater: str = ""
+
+
+def voted(before: Rated, votes: Iterable[Vote]) -> Change:
+    ours = [vote for vote in votes if vote.recall_id == before.recall.id]
+    return Change(before, before._replace(live=_replacing(before.live, ours)))
+
+
+def retracted(before: Rated, seq: int) -> Change:
+    return Change(before, before._replace(live=[vote for vote in before.live if vote.seq != seq]))
+
+
+def still_live(votes: Iterable[Vote], retracted_seqs: set[int], set_aside_to: int) -> list[Vote]:
+    """Replays all of one rater's votes on one recall."""
+    live: list[Vote] = []
+    for _, of_outcome in groupby(sorted(votes, key=attrgetter("seq")), key=attrgetter("seq")):
+        live = _replacing(live, list(of_outcome))
+    return [vote for vote in live if vote.seq > set_aside_to and vote.seq not in retracted_seqs]
+
+
+def set_aside_to(decisions: Iterable[Event]) -> dict[str, int]:
+    """Gives, for each rater, the seq up to which their outcomes are set aside, or 0."""
+    return {event.rater: event.seq if event.kind == "set_aside" else 0 for event in sorted(decisions)}
+
+
+def derive(says: Iterable[Rated]) -> Derived:
+    derived = Derived(set(), set(), set())
+    for rated in (each for each in says if each.live):
+        recall, votes = rated.recall, rated.counted
+        derived.live.update((recall.id, rated.rater, vote.memory_id, vote.seq) for vote in rated.live)
+        for vote in votes:
+            if vote.withholds and not vote.memory_id.startswith(ERASED):
+                member = recall.member(vote.memory_id)
+                derived.holds.add(Hold(recall.source, *member[1:3], vote.seq, recall.id, member.id))
+        derived.evidence.update(
+            Entry(
+                recall.source, each.member.scope, each.member.id, each.bucket, each.seq, recall.id, each.entry
+            )
+            for each in ranking.evidence_from(recall, votes, rated.echoed, rater=rated.rater, used=rated.used)
+            if each.member.id not in rated.forgotten
+        )
+    return derived
+
+
+def lesson_of(seq: int, changes: Sequence[Change]) -> Lesson:
+    """A changed vote does not train again, or a rater could steer the shared weights by toggling it."""
+    return taught(seq, [c.after._replace(live=c.added) for c in changes if not c.removed])
+
+
+def taught(seq: int, says: Sequence[Rated]) -> Lesson:
+    """Makes the lesson of one outcome, whose votes are the `live` ones in `says`."""
+    return Lesson(
+        seq,
+        [each.recall for each in says],
+        {each.recall.id: each.signal.about(each.recall) for each in says if each.used is not None},
+        [vote for each in says for vote in each.counted],
+        says[0].rater if says else "",
+    )
+
+
+def trained(state: bytes, source: str, lesson: Lesson) -> bytes:
+    """Trains one source's model. What an erased scope or rater said teaches nothing."""
+    recalls = [recall for recall in lesson.recalls if recall.source == source and recall.scope != ERASED]
+    if not recalls or lesson.rater.startswith(ERASED):
+        return state
+    ids = {recall.id for recall in recalls}
+    signals = {recall_id: signal for recall_id, signal in lesson.signals.items() if recall_id in ids}
+    if not lesson.votes:
+        return ranking.learn_signals(state, recalls, signals)
+    votes = [vote for vote in lesson.votes if vote.recall_id in ids]
+    return ranking.learn(state, recalls, votes, rater=lesson.rater, signals=signals)
+
+
+def _replacing(live: Sequence[Vote], new: Sequence[Vote]) -> list[Vote]:
+    """An implied vote answers to both keys: its memory's and the whole recall's."""
+    keys = {vote.memory_id for vote in new}
+    implied = any(vote.implied for vote in new)
+    kept = [
+        old
+        for old in live
+        if not (old.memory_id in keys or (implied and not old.memory_id) or (old.implied and "" in keys))
+    ]
+    return [*kept, *new]

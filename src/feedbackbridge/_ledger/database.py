@@ -1,10 +1,13 @@
 """What the ledger needs of a database. All SQL above this layer is shared, with `?` placeholders."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeVar
+
+from ..errors import LedgerError
 
 URGENT_WAIT = 1.0
 PATIENT_WAIT = 10.0
@@ -17,12 +20,21 @@ T = TypeVar("T")
 Row: TypeAlias = Sequence[Any]
 Batch: TypeAlias = tuple[str, Sequence[Row]]
 """A statement, and the rows to run it with."""
+Rows: TypeAlias = list[tuple[Any, ...]]
+Later: TypeAlias = Callable[[], T]
+"""A result that was asked for. All that is asked before the first is needed shares one round trip."""
 
 
 class Session(Protocol):
+    """Runs statements in order. An error may surface only at the next result, or at the commit."""
+
+    concurrent: bool
+    """Others may be writing too, so this one must lock what it changes."""
+
     def run(self, sql: str, values: Row = ()) -> None: ...
     def many(self, sql: str, rows: Iterable[Row]) -> None: ...
-    def all(self, sql: str, values: Row = ()) -> list[tuple[Any, ...]]: ...
+    def all(self, sql: str, values: Row = ()) -> Rows: ...
+    def ask(self, sql: str, values: Row = ()) -> Later[Rows]: ...
 
 
 class Database(Protocol):
@@ -31,11 +43,18 @@ class Database(Protocol):
     location: str
     """Without any password."""
 
-    def read(self, *, urgent: bool = False, consistent: bool = False) -> AbstractContextManager[Session]:
-        """Each statement sees all that was committed before it, or if `consistent`, before the first."""
+    def read(
+        self, *, urgent: bool = False, consistent: bool = False, quick: bool = False
+    ) -> AbstractContextManager[Session]:
+        """Each statement sees all that was committed before it, or if `consistent`, before the first.
 
-    def write(self, *, unless_down: bool = False) -> AbstractContextManager[Session]:
-        """A transaction that excludes every other `write`, so that the log has one order.
+        `quick` promises that no statement is slow, which saves round trips.
+        """
+
+    def write(
+        self, *, unless_down: bool = False, concurrent: bool = False
+    ) -> AbstractContextManager[Session]:
+        """A transaction that excludes every other `write`, but that `concurrent` ones may overlap.
 
         With `unless_down`, it does not wait for a database that an earlier call has waited for in vain.
         """
@@ -52,6 +71,36 @@ class Database(Protocol):
     def backup(self, path: Path) -> None: ...
     def describe(self) -> dict[str, str]: ...
     def close(self) -> None: ...
+
+
+class Sessions:
+    """Opens the many short transactions of a long job, and lets other writers in between them.
+
+    Given a session in place of a database, the whole job runs in that.
+    """
+
+    def __init__(self, database: Database | None = None, *, within: Session | None = None) -> None:
+        self._database, self._within = database, within
+        self._first = True
+
+    def read(self) -> AbstractContextManager[Session]:
+        return self._database.read() if self._database else self._same()
+
+    def write(self) -> AbstractContextManager[Session]:
+        if self._database and not self._first:
+            time.sleep(PAUSE)
+        self._first = False
+        return self._database.write() if self._database else self._same()
+
+    def try_write(self, sql: str, values: Row) -> None:
+        """Tidies up after a failure, which may well be the database's."""
+        if self._database:
+            with suppress(LedgerError), self._database.write(unless_down=True) as session:
+                session.run(sql, values)
+
+    def _same(self) -> AbstractContextManager[Session]:
+        assert self._within is not None
+        return nullcontext(self._within)
 
 
 def first(session: Session, sql: str, values: Row = ()) -> Any:
@@ -73,9 +122,14 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
     return (listed[start : start + BATCH] for start in range(0, len(listed), BATCH))
 
 
-def select_in(session: Session, sql: str, values: Row, items: Iterable[Any]) -> list[tuple[Any, ...]]:
-    """For a statement whose last placeholder is `IN (?)`, and any number of items."""
-    return [row for some in batches(items) for row in session.all(_listing(sql, some), [*values, *some])]
+def ask_in(session: Session, sql: str, values: Row, items: Iterable[Any]) -> Later[Rows]:
+    """Asks with a statement whose last placeholder is `IN (?)`, for any number of items."""
+    parts = [session.ask(_listing(sql, some), [*values, *some]) for some in batches(items)]
+    return lambda: [row for part in parts for row in part()]
+
+
+def select_in(session: Session, sql: str, values: Row, items: Iterable[Any]) -> Rows:
+    return ask_in(session, sql, values, items)()
 
 
 def run_in(session: Session, sql: str, items: Iterable[Any]) -> None:

@@ -12,12 +12,12 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from .._model.records import Member, RecallRecord
-from . import evidence, outbox, recalls
+from . import evidence, outbox, recalls, replay, signals, training
 from .database import BATCH, PAUSE, Session, batches, first, run_in, select_in
 
 Write: TypeAlias = Callable[[], AbstractContextManager[Session]]
 
-_PER_MEMORY = ("fb_marks", "fb_evidence")
+_PER_MEMORY = ("fb_marks", "fb_evidence", "fb_signal_windows")
 _PER_SCOPE = (*_PER_MEMORY, "fb_holds")
 _MEMORY_KEYS = "SELECT source, memory_id, scope, digest FROM fb_memories"
 
@@ -37,6 +37,7 @@ def erase_scope(write: Write, scope: str, source: str | None) -> bool:
             )
         if scope and source is None:
             _erase_rater(session, scope)
+            session.run("DELETE FROM fb_turn_states WHERE user_id = ?", [scope])
         return _erase_rest(session, where, values)
 
     return _erase(write, finding, values, lambda session, found: _leave_scope(session, found, scope), finish)
@@ -44,7 +45,7 @@ def erase_scope(write: Write, scope: str, source: str | None) -> bool:
 
 def erase_source(write: Write, source: str) -> None:
     def finish(session: Session) -> bool:
-        for table in (*_PER_SCOPE, "fb_blends", "fb_counts", "fb_pauses"):
+        for table in (*_PER_SCOPE, "fb_blends", "fb_counts", "fb_pauses", "fb_training", "fb_retraining"):
             session.run(f"DELETE FROM {table} WHERE source = ?", [source])
         return _erase_rest(session, "source = ?", [source])
 
@@ -70,6 +71,7 @@ def erase_memories(session: Session, source: str, memory_ids: Collection[str]) -
     for ids in batches({memory_id for _, memory_id in owned}):
         outbox.erase_memories(session, source, ids)
     _erase_notes(session, {seq for seq, _, _ in named} | _noted_as_a_whole(session, source, owned))
+    signals.erase_texts(session, _answered_from(session, source, owned))
     for scope, memory_id in owned:
         _forget(session, source, scope, memory_id)
     _delete_memories(session, stored)
@@ -126,8 +128,11 @@ def _leave_scope(session: Session, found: Sequence[RecallRecord], scope: str) ->
 def _remove(session: Session, found: Sequence[RecallRecord]) -> None:
     """With their votes, and the outcomes that rated nothing else."""
     ids = [recall.id for recall in found]
-    seqs = {seq for (seq,) in select_in(session, "SELECT seq FROM fb_votes WHERE recall_id IN (?)", [], ids)}
-    if seqs:
+    signals.erase(session, found)
+    votes = select_in(session, "SELECT seq, recall_id FROM fb_votes WHERE recall_id IN (?)", [], ids)
+    if seqs := {seq for seq, _ in votes}:
+        rated = {recall_id for _, recall_id in votes}
+        training.request_retraining(session, [recall.source for recall in found if recall.id in rated])
         outbox.erase_recalls(session, ids)
         for table in ("fb_live_votes", "fb_echoes", "fb_votes"):
             run_in(session, f"DELETE FROM {table} WHERE recall_id IN (?)", ids)
@@ -148,6 +153,8 @@ def _redact(session: Session, recall: RecallRecord, scope: str, own: bool) -> No
         for memory_id in {each for _, each in votes if each} - {member.id for member in recall.pool}:
             gone.add(memory_id)
             _remove_evidence(session, recall, recall.member(memory_id), scope)
+        training.request_retraining(session, [recall.source])
+        signals.erase(session, [recall])
         outbox.erase_recalls(session, [recall.id])
         recalls.unlink(session, [recall.id])
     else:
@@ -155,6 +162,8 @@ def _redact(session: Session, recall: RecallRecord, scope: str, own: bool) -> No
         for ids in batches(gone & {each for _, each in votes}):
             outbox.erase_memories(session, recall.source, ids)
     showed = not gone.isdisjoint(recall.shown_ids)
+    if showed:
+        signals.erase_texts(session, [recall.id])
     _erase_notes(session, {seq for seq, named in votes if own or named in gone or (showed and not named)})
 
     names = {memory_id: _placeholder() for memory_id in gone}
@@ -169,7 +178,9 @@ def _redact(session: Session, recall: RecallRecord, scope: str, own: bool) -> No
     ]
     redacted = replace(recall, pool=pool)
     if own:
-        redacted = replace(redacted, scope=recalls.ERASED, query=None, turn_id=None, route=None, context={})
+        redacted = replace(
+            redacted, scope=recalls.ERASED, query=None, turn_id=None, route=None, context={}, user=None
+        )
     recalls.rewrite(session, recall, redacted)
 
 
@@ -177,7 +188,7 @@ def _remove_evidence(session: Session, recall: RecallRecord, member: Member, era
     key = [recall.source, member.scope, member.id]
     session.run(f"DELETE FROM fb_marks WHERE {evidence.MEMORY} AND recall_id = ?", [*key, recall.id])
     if member.scope != erased_scope:
-        evidence.refill(session, recall.source, member)
+        evidence.refill(session, evidence.keys_of(recall, [member.id]))
 
 
 def _erase_notes(session: Session, seqs: Collection[int]) -> None:
@@ -191,6 +202,13 @@ def _erase_rater(session: Session, name: str) -> None:
         nobody = _placeholder()
         for table in ("fb_events", "fb_live_votes", "fb_ballots"):
             session.run(f"UPDATE {table} SET rater = ? WHERE rater = ?", [nobody, name])
+        # Evidence carries a hash of its rater.
+        sql = (
+            "SELECT id, source FROM fb_recalls WHERE id IN (SELECT recall_id FROM fb_votes WHERE seq IN (?))"
+        )
+        rated: dict[str, str] = dict(select_in(session, sql, [], seqs))
+        replay.rederive(session, rated)
+        training.request_retraining(session, rated.values())
 
 
 def _noted_as_a_whole(session: Session, source: str, owned: set[tuple[str, str]]) -> set[int]:
@@ -203,14 +221,26 @@ def _noted_as_a_whole(session: Session, source: str, owned: set[tuple[str, str]]
         [],
         {scope for scope, _ in owned},
     )
-    showing = {
+    showing = _showing(session, source, owned, {recall_id for _, recall_id in rows})
+    return {seq for seq, recall_id in rows if recall_id in showing}
+
+
+def _answered_from(session: Session, source: str, owned: set[tuple[str, str]]) -> set[str]:
+    """Recalls that showed one of these memories, and have an answer or a follow-up that may quote it."""
+    sql = """SELECT s.recall_id FROM fb_recall_scopes s JOIN fb_signals g ON g.recall_id = s.recall_id
+             WHERE coalesce(g.answer, g.followup) IS NOT NULL AND s.scope IN (?)"""
+    rows = select_in(session, sql, [], {scope for scope, _ in owned})
+    return _showing(session, source, owned, {recall_id for (recall_id,) in rows})
+
+
+def _showing(session: Session, source: str, owned: set[tuple[str, str]], recall_ids: set[str]) -> set[str]:
+    return {
         recall.id
-        for ids in batches({recall_id for _, recall_id in rows})
+        for ids in batches(recall_ids)
         for recall in recalls.load_all(session, ids)
         if recall.source == source
         and any((recall.pool[n].scope, recall.pool[n].id) in owned for n in recall.shown)
     }
-    return {seq for seq, recall_id in rows if recall_id in showing}
 
 
 def _forget(session: Session, source: str, scope: str, memory_id: str) -> None:

@@ -1,28 +1,47 @@
 """Per-memory evidence. Every entry is kept, so that the bounded window a search reads can be refilled."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from .. import _ranking as ranking
+from .._feedback.effects import Entry
 from .._model.records import Member, RecallRecord, Snapshot
-from .database import Session, first, insert
+from .database import Later, Session, ask_in
 from .recalls import ANY_TEXT
 
 MEMORY = "source = ? AND scope = ? AND memory_id = ?"
+ENTRY_COLUMNS = "source, scope, memory_id, lane, seq, recall_id, entry"
 _NO_LIMIT = 2**62
-_Set = set[ranking.Evidence]
-_DELETE_ENTRY = f"DELETE FROM fb_marks WHERE {MEMORY} AND lane = ? AND seq = ? AND recall_id = ?"
-_INSERT_ENTRY = insert("fb_marks", "source, scope, memory_id, lane, seq, recall_id, entry")
-_STORE = """INSERT INTO fb_evidence (source, scope, memory_id, entries) VALUES (?, ?, ?, ?)
-            ON CONFLICT (source, scope, memory_id) DO UPDATE SET entries = excluded.entries"""
+
+Key = tuple[str, str, str]
+"""A memory's source, scope and id."""
 
 
 class Stored(NamedTuple):
     seq: int
     recall_id: str
+    bucket: int
     entry: bytes
     fingerprint: bytes
+
+
+class Windows:
+    """Asks for what changing some memories' windows will need, so that the change needs no further read.
+
+    If nothing is replaced, new entries are the newest and need only appending. Otherwise each window is
+    made again from its entries, of which as many more are read as may be `replacing` older ones.
+    """
+
+    def __init__(self, session: Session, keys: Collection[Key], *, replacing: int) -> None:
+        self.replacing = replacing
+        self.packed = ask_windows(session, "fb_evidence", () if replacing else keys)
+        self.entries = {key: _ask_newest(session, key, replacing) for key in (keys if replacing else ())}
+
+
+def keys_of(recall: RecallRecord, memory_ids: Iterable[str]) -> set[Key]:
+    return {(recall.source, recall.member(each).scope, each) for each in memory_ids if each}
 
 
 def keyed_snapshot(
@@ -32,7 +51,7 @@ def keyed_snapshot(
     values = [value for member in pool for value in member[:3]]
     found = session.all(_snapshot_sql(len(pool), with_counts), [*values, source, source])
     by_index = {row[0]: row for row in found}
-    _, model, seq, _, key = by_index[-1]
+    _, model, seq, _, key, _ = by_index[-1]
     members = [by_index[index] for index in range(len(pool))]
     return key, Snapshot(
         model=model,
@@ -40,6 +59,7 @@ def keyed_snapshot(
         evidence=[row[1] or b"" for row in members],
         withheld={row[0]: row[2] for row in members if row[2] is not None},
         times_shown=[int(row[3] or 0) for row in members],
+        signals=[row[5] or b"" for row in members],
     )
 
 
@@ -51,50 +71,98 @@ def _snapshot_sql(size: int, with_counts: bool) -> str:
     times_shown = f"(SELECT sum(times_shown) FROM fb_memories WHERE {same_memory})" if with_counts else "0"
     return f"""
         SELECT n, (SELECT entries FROM fb_evidence WHERE {same_memory}),
-            coalesce(({withheld} = c.hash), ({withheld} = '{ANY_TEXT}' || c.id)), {times_shown}, NULL
+            coalesce(({withheld} = c.hash), ({withheld} = '{ANY_TEXT}' || c.id)), {times_shown}, NULL,
+            (SELECT entries FROM fb_signal_windows WHERE {same_memory})
         FROM (
             SELECT column1 AS n, column2 AS id, column3 AS owner, column4 AS hash
             FROM (VALUES (-1, '', '', ''){rows}) v
         ) c CROSS JOIN (SELECT CAST(? AS TEXT) AS name) s WHERE n >= 0
-        UNION ALL SELECT -1, state, seq, 0, value
+        UNION ALL SELECT -1, state, (SELECT max(seq) FROM fb_events), 0, value, NULL
         FROM fb_meta m LEFT JOIN fb_blends ON source = ? WHERE m.name = 'key'"""
 
 
 def newest(session: Session, source: str, member: Member, up_to: int = _NO_LIMIT) -> list[Stored]:
     """Gives the entries that fit a memory's window, oldest first."""
-    found = [
-        Stored(*row)
+    return _ask_newest(session, (source, member.scope, member.id), 0, up_to)()
+
+
+def update(
+    session: Session,
+    old: set[Entry],
+    new: set[Entry],
+    fingerprints: Mapping[str, bytes],
+    windows: Windows | None,
+) -> None:
+    """Brings the windows up to a change of entries that has been written. `fingerprints` go by recall id."""
+    removed: dict[Key, set[Stored]] = defaultdict(set)
+    added: dict[Key, set[Stored]] = defaultdict(set)
+    for by_key, entries in ((removed, old - new), (added, new - old)):
+        for each in entries:
+            by_key[each[:3]].add(
+                Stored(each.seq, each.recall_id, each.bucket, each.packed, fingerprints[each.recall_id])
+            )
+    keys = removed.keys() | added.keys()
+    changed: dict[Key, bytes] = {}
+    if windows and not windows.replacing:
+        packed = windows.packed()
+        for key, stored in added.items():
+            for one in sorted(stored):
+                window = changed.get(key) or packed.get(key, b"")
+                changed[key] = ranking.window_with(window, one.entry, one.fingerprint)
+    elif windows:
+        for key in keys & windows.entries.keys():
+            if len(removed[key]) <= windows.replacing:
+                changed[key] = _window({*windows.entries[key]()} - removed[key] | added[key])
+    store_windows(session, "fb_evidence", changed)
+    refill(session, keys - changed.keys())
+
+
+def refill(session: Session, keys: Iterable[Key]) -> None:
+    """Makes windows again from their memories' entries."""
+    asked = {key: _ask_newest(session, key, 0) for key in keys}
+    store_windows(session, "fb_evidence", {key: _window(entries()) for key, entries in asked.items()})
+
+
+def ask_windows(session: Session, table: str, keys: Iterable[Key]) -> Later[dict[Key, bytes]]:
+    by_scope = defaultdict(list)
+    for source, scope, memory_id in keys:
+        by_scope[source, scope].append(memory_id)
+    sql = f"""SELECT source, scope, memory_id, entries FROM {table}
+              WHERE source = ? AND scope = ? AND memory_id IN (?)"""
+    asked = [ask_in(session, sql, place, ids) for place, ids in by_scope.items()]
+    return lambda: {row[:3]: row[3] for rows in asked for row in rows()}
+
+
+def store_windows(session: Session, table: str, windows: Mapping[Key, bytes]) -> None:
+    session.many(
+        f"""INSERT INTO {table} (source, scope, memory_id, entries) VALUES (?, ?, ?, ?)
+            ON CONFLICT (source, scope, memory_id) DO UPDATE SET entries = excluded.entries""",
+        [(*key, window) for key, window in sorted(windows.items()) if window],
+    )
+    session.many(f"DELETE FROM {table} WHERE {MEMORY}", [key for key, each in windows.items() if not each])
+
+
+def _window(entries: Iterable[Stored]) -> bytes:
+    """Packs the newest entries of each bucket, oldest first."""
+    room, kept = Counter(dict(enumerate(ranking.BUCKET_SIZES))), []
+    for each in sorted(entries, reverse=True):
+        room[each.bucket] -= 1
+        if room[each.bucket] >= 0:
+            kept.append((each.entry, each.fingerprint))
+    return ranking.window_of(reversed(kept))
+
+
+def _ask_newest(session: Session, key: Key, spare: int, up_to: int = _NO_LIMIT) -> Later[list[Stored]]:
+    rows = session.ask(_newest_sql(spare), [*key, up_to] * len(ranking.BUCKET_SIZES))
+    return lambda: sorted(map(Stored._make, rows()))
+
+
+@lru_cache(maxsize=16)
+def _newest_sql(spare: int) -> str:
+    buckets = " UNION ALL ".join(
+        f"""SELECT * FROM (SELECT seq, recall_id, lane, entry FROM fb_marks
+                           WHERE {MEMORY} AND lane = {bucket} AND seq <= ?
+                           ORDER BY seq DESC, recall_id DESC LIMIT {size + spare}) b"""
         for bucket, size in enumerate(ranking.BUCKET_SIZES)
-        for row in session.all(
-            f"""SELECT seq, recall_id, entry, (SELECT sketch FROM fb_recalls WHERE id = recall_id)
-                FROM fb_marks WHERE {MEMORY} AND lane = ? AND seq <= ?
-                ORDER BY seq DESC, recall_id DESC LIMIT {size}""",
-            [source, member.scope, member.id, bucket, up_to],
-        )
-    ]
-    return sorted(found)
-
-
-def replace(session: Session, recall: RecallRecord, old: _Set, new: _Set, newest_seq: int) -> None:
-    """Swaps one rater's evidence from one recall. That of the newest event only needs appending."""
-    removed, added, source = old - new, new - old, recall.source
-    keys = {e: (source, e.member.scope, e.member.id, e.bucket, e.seq, recall.id) for e in old ^ new}
-    session.many(_DELETE_ENTRY, [keys[each] for each in removed])
-    session.many(_INSERT_ENTRY, [(*keys[each], each.entry) for each in added])
-    stale = {each.member for each in removed} | {each.member for each in added if each.seq != newest_seq}
-    for member in stale:
-        refill(session, source, member)
-    for each in added:
-        if each.member not in stale:
-            window = first(session, f"SELECT entries FROM fb_evidence WHERE {MEMORY}", keys[each][:3]) or b""
-            window = ranking.window_with(window, each.entry, recall.fingerprint)
-            session.run(_STORE, [*keys[each][:3], window])
-
-
-def refill(session: Session, source: str, member: Member) -> None:
-    found = newest(session, source, member)
-    key = [source, member.scope, member.id]
-    if window := ranking.window_of((each.entry, each.fingerprint) for each in found):
-        session.run(_STORE, [*key, window])
-    else:
-        session.run(f"DELETE FROM fb_evidence WHERE {MEMORY}", key)
+    )
+    return f"SELECT m.*, (SELECT sketch FROM fb_recalls WHERE id = m.recall_id) FROM ({buckets}) m"

@@ -1,129 +1,147 @@
-"""Derives learned state from the log. Live writes and a rebuild go through the same functions."""
+"""Loads what the rules need to know about votes, and writes what they derive."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
-from operator import attrgetter
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 from .._feedback import effects
-from .._feedback.effects import Change
+from .._feedback.effects import Change, Derived
+from .._feedback.readings import Reading, StoredSignal
 from .._feedback.voting import Rated
 from .._model.records import Event, RecallRecord, Vote
 from . import evidence, recalls
-from .database import BATCH, Session, first, insert
+from .database import Later, Row, Session, ask_in, insert
 
 DERIVED_TABLES = ("fb_live_votes", "fb_holds", "fb_marks", "fb_evidence", "fb_blends")
 EVENT_COLUMNS = ", ".join(Event._fields)
+LIVE_COLUMNS = "recall_id, rater, memory_id, seq"
+HOLD_COLUMNS = ", ".join(effects.Hold._fields)
+SIGNAL_COLUMNS = (
+    "recall_id, used, reaction, answer, answer_digest, answer_by, answered_at, "
+    "followup, followup_digest, followup_by, followed_at, cleared_seq"
+)
+VOTES = """SELECT e.rater, v.recall_id, v.memory_id, v.implied, e.seq, e.verdict, e.value, e.trust
+           FROM fb_votes v JOIN fb_events e ON e.seq = v.seq"""
+# A subquery, unlike a join, is sure to look each vote up by its whole key.
+IS_LIVE = """v.seq = (SELECT l.seq FROM fb_live_votes l
+                      WHERE l.recall_id = v.recall_id AND l.rater = e.rater AND l.memory_id = v.memory_id)"""
 
-_VOTES = """SELECT v.recall_id, v.memory_id, v.implied, e.seq, e.verdict, e.value, e.trust
-            FROM fb_votes v JOIN fb_events e ON e.seq = v.seq"""
-_LIVE_VOTES = f"""{_VOTES} JOIN fb_live_votes l
-                  ON l.recall_id = v.recall_id AND l.memory_id = v.memory_id AND l.seq = v.seq"""
-_STORE_MODEL = """INSERT INTO fb_blends (source, seq, state) VALUES (?, ?, ?)
-                  ON CONFLICT (source) DO UPDATE SET seq = excluded.seq, state = excluded.state"""
-_SEQ = attrgetter("seq")
-
-
-def load(session: Session, recall: RecallRecord, rater: str, named: Sequence[str] = ()) -> Rated:
-    """Loads what the rules need. `named` are the memories of votes that are about to be cast."""
-    live = _votes(session, f"{_LIVE_VOTES} WHERE l.recall_id = ? AND l.rater = ?", [recall.id, rater])
-    echoed = session.all("SELECT seq, memory_id FROM fb_echoes WHERE recall_id = ?", [recall.id])
-    forgotten = recalls.forgotten_ids(session, recall, [*named, *(vote.memory_id for vote in live)])
-    return Rated(recall, rater, live, set(echoed), forgotten)
+Says = dict[tuple[str, str], list[Vote]]
+"""Votes by recall id and rater."""
 
 
-def votes_of(session: Session, seq: int, *, live: bool = False) -> list[Vote]:
-    return _votes(session, f"{_LIVE_VOTES if live else _VOTES} WHERE v.seq = ?", [seq])
+def says_in(rows: Iterable[Row]) -> Says:
+    """Groups the rows of a `VOTES` query."""
+    found: Says = defaultdict(list)
+    for rater, recall_id, memory_id, implied, *rest in sorted(map(tuple, rows)):
+        found[recall_id, rater].append(Vote(recall_id, memory_id, bool(implied), *rest))
+    return dict(found)
 
 
-def apply(session: Session, event: Event) -> list[Change]:
-    """Brings derived state up to an event that is in the log."""
-    changes = _plan(session, event, {})
-    write(session, event, changes)
-    return changes
+def ask_live(session: Session, recall_ids: Collection[str], rater: str | None = None) -> Later[Says]:
+    """Asks for the live votes on some recalls, of one rater or of all."""
+    of_rater, values = ("", []) if rater is None else ("e.rater = ? AND", [rater])
+    rows = ask_in(session, f"{VOTES} WHERE {IS_LIVE} AND {of_rater} v.recall_id IN (?)", values, recall_ids)
+    return lambda: says_in(rows())
 
 
-def write(session: Session, event: Event, changes: Sequence[Change]) -> None:
-    _write_memories(session, event, changes)
-    # A changed vote does not train again, or a rater could steer the shared weights by toggling it.
-    new = [(change.recall, change.added) for change in changes if change.added and not change.removed]
-    for source in dict.fromkeys(change.recall.source for change in changes):
-        state = first(session, "SELECT state FROM fb_blends WHERE source = ?", [source]) or b""
-        session.run(_STORE_MODEL, [source, event.seq, effects.trained(state, source, new)])
+def ask_signals(session: Session, recall_ids: Collection[str]) -> Later[dict[str, StoredSignal]]:
+    rows = ask_in(session, f"SELECT {SIGNAL_COLUMNS} FROM fb_signals WHERE recall_id IN (?)", [], recall_ids)
+    return lambda: {row[0]: signal_from(row) for row in rows()}
 
 
-def _plan(session: Session, event: Event, known: Mapping[str, RecallRecord]) -> list[Change]:
+def signal_from(row: Row) -> StoredSignal:
+    """Reads `SIGNAL_COLUMNS`, which an outer join may have left empty."""
+    used = None if row[1] is None else tuple(json.loads(row[1]))
+    answer, followup = (Reading(*part) if part[1] is not None else None for part in (row[3:7], row[7:11]))
+    return StoredSignal(used, row[2], answer, followup, row[11] or 0)
+
+
+def signal_row(recall_id: str, signal: StoredSignal) -> list[Any]:
+    used = None if signal.used is None else json.dumps(signal.used, separators=(",", ":"))
+    texts = [value for each in (signal.answer, signal.followup) for value in each or [None] * 4]
+    return [recall_id, used, signal.reaction, *texts, signal.cleared_seq]
+
+
+def ask_unrated(
+    session: Session, found: Sequence[RecallRecord], named: Mapping[str, Collection[str]]
+) -> Later[dict[str, Rated]]:
+    """Asks for all about each recall that is the same for every rater.
+
+    `named` has, by recall id, the memories that votes name, since those need not have been shown.
+    """
+    ids = [recall.id for recall in found]
+    signals = ask_signals(session, ids)
+    echoes = ask_in(
+        session, "SELECT recall_id, seq, memory_id FROM fb_echoes WHERE recall_id IN (?)", [], ids
+    )
+    forgotten = {each.id: recalls.ask_forgotten(session, each, named.get(each.id, ())) for each in found}
+
+    def gather() -> dict[str, Rated]:
+        stored = signals()
+        rated = {
+            each.id: Rated(each, "", [], set(), forgotten[each.id](), stored.get(each.id, StoredSignal()))
+            for each in found
+        }
+        for recall_id, seq, memory_id in echoes():
+            rated[recall_id].echoed.add((seq, memory_id))
+        return rated
+
+    return gather
+
+
+def with_votes(unrated: Mapping[str, Rated], says: Says) -> list[Rated]:
     return [
-        effects.plan(event, votes, load(session, recall, event.rater, [vote.memory_id for vote in votes]))
-        for recall, votes in _by_recall(session, votes_of(session, event.retracts or event.seq), known)
+        unrated[recall_id]._replace(rater=rater, live=votes)
+        for (recall_id, rater), votes in sorted(says.items())
+        if recall_id in unrated
     ]
 
 
-def _write_memories(session: Session, event: Event, changes: Sequence[Change]) -> None:
-    if event.kind == "release":
-        text = [event.source, event.scope, event.digest]
-        session.run("DELETE FROM fb_holds WHERE source = ? AND scope = ? AND digest = ?", text)
-    for recall, rater, added, removed, withholding, old, new in changes:
-        for table in ("fb_live_votes", "fb_holds"):
-            sql = f"DELETE FROM {table} WHERE seq = ? AND recall_id = ? AND memory_id = ?"
-            session.many(sql, [(vote.seq, recall.id, vote.memory_id) for vote in removed])
-        live = [(recall.id, rater, vote.memory_id, vote.seq) for vote in added]
-        session.many(insert("fb_live_votes", "recall_id, rater, memory_id, seq"), live)
-        holds = [(recall.source, *recall.member(v.memory_id)[:3], v.seq, recall.id) for v in withholding]
-        session.many(insert("fb_holds", "source, memory_id, scope, digest, seq, recall_id"), holds)
-        evidence.replace(session, recall, old, new, event.seq)
+def load(session: Session, recall_ids: Collection[str], says: Says) -> list[Rated]:
+    """Loads the recalls of some votes, and all else that the rules need."""
+    named: dict[str, list[str]] = defaultdict(list)
+    for (recall_id, _), votes in says.items():
+        named[recall_id] += [vote.memory_id for vote in votes if vote.memory_id]
+    return with_votes(ask_unrated(session, recalls.load_all(session, [*recall_ids]), named)(), says)
+
+
+def load_live(session: Session, recall_ids: Collection[str], rater: str) -> list[Rated]:
+    return load(session, recall_ids, ask_live(session, recall_ids, rater)())
+
+
+def write(session: Session, changes: Sequence[Change], windows: evidence.Windows | None = None) -> None:
+    """Stores what some changes do to live votes, withholding and evidence."""
+    old, new = effects.derive(c.before for c in changes), effects.derive(c.after for c in changes)
+    write_rows(session, old, new)
+    fingerprints = {change.after.recall.id: change.after.recall.fingerprint for change in changes}
+    evidence.update(session, old.evidence, new.evidence, fingerprints, windows)
+
+
+def write_rows(session: Session, old: Derived, new: Derived) -> None:
+    """Leaves the evidence windows to the caller."""
+    tables: list[tuple[str, str, set[Any], set[Any]]] = [
+        ("fb_live_votes", LIVE_COLUMNS, old.live, new.live),
+        ("fb_holds", HOLD_COLUMNS, old.holds, new.holds),
+        ("fb_marks", evidence.ENTRY_COLUMNS, old.evidence, new.evidence),
+    ]
+    for table, columns, before, after in tables:
+        same = " AND ".join(f"{name} = ?" for name in columns.split(", "))
+        session.many(f"DELETE FROM {table} WHERE {same}", sorted(before - after))
+        session.many(insert(table, columns), sorted(after - before))
 
 
 def note_echo(session: Session, recall: RecallRecord, rater: str, seq: int, memory_id: str) -> None:
     """Notes that the vendor's ranking now reads this vote, so ours stops counting it for unlike queries."""
-    before = load(session, recall, rater)
-    after = before._replace(echoed=before.echoed | {(seq, memory_id)})
+    says = load_live(session, [recall.id], rater)
     sql = insert("fb_echoes", "recall_id, seq, memory_id")
     session.run(f"{sql} ON CONFLICT DO NOTHING", [recall.id, seq, memory_id])
-    evidence.replace(session, recall, effects.evidence(before), effects.evidence(after), newest_seq=0)
+    write(session, [Change(each, each._replace(echoed=each.echoed | {(seq, memory_id)})) for each in says])
 
 
-def rebuild(session: Session, progress: Callable[[int], None] = lambda _: None) -> None:
-    """Replays the log, then trains the weights on the votes that still stand."""
-    for table in DERIVED_TABLES:
-        session.run(f"DELETE FROM {table}")
-    newest: dict[str, int] = {}
-    for page, known in _pages(session):
-        for event in page:
-            changes = _plan(session, event, known)
-            _write_memories(session, event, changes)
-            newest |= {change.recall.source: event.seq for change in changes}
-        progress(len(page))
-    states = dict.fromkeys(newest, b"")
-    for page, known in _pages(session):
-        standing = _votes(session, f"{_LIVE_VOTES} WHERE v.seq BETWEEN ? AND ?", [page[0].seq, page[-1].seq])
-        for _, of_event in groupby(sorted(standing, key=_SEQ), key=_SEQ):
-            rated = list(_by_recall(session, of_event, known))
-            for source in {recall.source for recall, _ in rated}:
-                states[source] = effects.trained(states[source], source, rated)
-        progress(len(page))
-    session.many(_STORE_MODEL, [(source, seq, states[source]) for source, seq in newest.items()])
-
-
-def _pages(session: Session) -> Iterator[tuple[list[Event], dict[str, RecallRecord]]]:
-    """The whole log in order, each page with the recalls that it rates."""
-    seq, sql = 0, f"SELECT {EVENT_COLUMNS} FROM fb_events WHERE seq > ? ORDER BY seq LIMIT {BATCH}"
-    while rows := session.all(sql, [seq]):
-        rated = session.all(
-            "SELECT DISTINCT recall_id FROM fb_votes WHERE seq > ? AND seq <= ?", [seq, rows[-1][0]]
-        )
-        found = recalls.load_all(session, [recall_id for (recall_id,) in rated])
-        yield [Event(*row) for row in rows], {recall.id: recall for recall in found}
-        seq = rows[-1][0]
-
-
-def _votes(session: Session, sql: str, values: list[str] | list[int]) -> list[Vote]:
-    rows = session.all(sql, values)
-    return sorted(Vote(recall, memory, bool(implied), *rest) for recall, memory, implied, *rest in rows)
-
-
-def _by_recall(
-    session: Session, votes: Iterable[Vote], known: Mapping[str, RecallRecord]
-) -> Iterator[tuple[RecallRecord, list[Vote]]]:
-    for recall_id, group in groupby(votes, key=lambda vote: vote.recall_id):
-        if recall := known.get(recall_id) or recalls.load(session, recall_id):
-            yield recall, list(group)
+def apply(session: Session, decision: Event) -> None:
+    """Brings derived state up to a decision about a text, of which only a release changes anything."""
+    if decision.kind == "release":
+        text = [decision.source, decision.scope, decision.digest]
+        session.run("DELETE FROM fb_holds WHERE source = ? AND scope = ? AND digest = ?", text)

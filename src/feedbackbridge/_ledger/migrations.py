@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from ..errors import IncompatibleLedgerError, LedgerError
-from .database import Session, first
+from .database import Later, Session
 
 LOG_TABLES = (
     *("fb_recalls", "fb_recall_scopes", "fb_memories", "fb_turns", "fb_dropped", "fb_annotations"),
@@ -124,44 +125,110 @@ CREATE TABLE fb_pauses (
 ) {keyed}
 """
 
-STEPS = (_FIRST,)
+_SECOND = """
+ALTER TABLE fb_recalls ADD COLUMN user_id TEXT;
+ALTER TABLE fb_recalls ADD COLUMN settings TEXT;
+CREATE INDEX fb_recalls_by_user ON fb_recalls (user_id, id) WHERE user_id IS NOT NULL;
+ALTER TABLE fb_events ADD COLUMN origin TEXT NOT NULL DEFAULT 'caller';
+ALTER TABLE fb_events ADD COLUMN turn_id TEXT;
+CREATE INDEX fb_events_by_turn ON fb_events (turn_id) WHERE turn_id IS NOT NULL;
+CREATE INDEX fb_events_on_raters ON fb_events (seq) WHERE kind IN ('set_aside', 'reinstatement');
+CREATE INDEX fb_marks_by_recall ON fb_marks (recall_id);
+{sequence};
+CREATE VIEW fb_last_seq AS SELECT CAST(value AS BIGINT) + {drawn} AS seq FROM fb_meta WHERE name = 'seq';
+
+-- Turns that searched nothing, or lost the record of a search.
+CREATE TABLE fb_turn_states (
+    turn_id TEXT PRIMARY KEY, at DOUBLE PRECISION NOT NULL, user_id TEXT, incomplete INTEGER NOT NULL
+) {keyed};
+CREATE INDEX fb_turn_states_by_time ON fb_turn_states (at);
+CREATE INDEX fb_turn_states_by_user ON fb_turn_states (user_id) WHERE user_id IS NOT NULL;
+
+-- Answers and follow-ups. The windows outlive them, so a rebuild leaves both alone.
+CREATE TABLE fb_signals (
+    recall_id TEXT PRIMARY KEY, used TEXT, reaction TEXT,
+    answer TEXT, answer_digest TEXT, answer_by TEXT, answered_at DOUBLE PRECISION,
+    followup TEXT, followup_digest TEXT, followup_by TEXT, followed_at DOUBLE PRECISION,
+    cleared_seq BIGINT NOT NULL
+);
+CREATE TABLE fb_signal_windows (
+    source TEXT NOT NULL, scope TEXT NOT NULL, memory_id TEXT NOT NULL, entries {bytes} NOT NULL,
+    PRIMARY KEY (source, scope, memory_id)
+);
+
+-- Training that is still to be done.
+CREATE TABLE fb_training (
+    seq BIGINT NOT NULL, recall_id TEXT NOT NULL, source TEXT NOT NULL, kind TEXT NOT NULL,
+    PRIMARY KEY (seq, recall_id)
+) {keyed};
+CREATE TABLE fb_retraining (
+    source TEXT PRIMARY KEY, claim TEXT NOT NULL, until DOUBLE PRECISION NOT NULL
+) {keyed}
+"""
+
+
+class Step(NamedTuple):
+    sql: str
+    only_adds: bool = False
+    """Processes of the format before may go on using the ledger, as they must in a rolling deploy."""
+
+
+# Format 1 refuses any later one, whatever that adds.
+STEPS = (Step(_FIRST), Step(_SECOND))
 VERSION = len(STEPS)
 
 
 def version(session: Session) -> int:
-    """Of a database that has our tables. Refuses one that a later release wrote."""
-    stated = str(first(session, "SELECT value FROM fb_meta WHERE name = 'version'"))
-    if not stated.isdecimal():
+    """Reads the format of a database that has our tables, and refuses one that we must not use."""
+    return ask_version(session)()
+
+
+def ask_version(session: Session) -> Later[int]:
+    rows = session.ask("SELECT name, value FROM fb_meta WHERE name IN ('version', 'oldest_version')")
+    return lambda: _checked(dict(rows()))
+
+
+def _checked(meta: Mapping[str, str]) -> int:
+    stated = meta.get("version", "")
+    oldest = meta.get("oldest_version", stated)
+    if not (stated.isdecimal() and oldest.isdecimal()):
         raise LedgerError("The ledger is damaged: it states no format version. Restore it from a backup.")
-    found = int(stated)
-    if found > VERSION:
+    if int(oldest) > VERSION:
         raise IncompatibleLedgerError(
-            f"The ledger has format version {found}, and this release reads up to {VERSION}. "
+            f"The ledger has format version {stated}, and this release reads up to {VERSION}. "
             "It was left untouched. Upgrade feedbackbridge."
         )
-    return found
+    return int(stated)
 
 
 def primary_keys() -> dict[str, str]:
     """Every table, with the columns of its key."""
-    tables = re.findall(r"CREATE TABLE (\w+) ([^;]+)", ";".join(STEPS))
+    tables = re.findall(r"CREATE TABLE (\w+) ([^;]+)", _schema())
     key = re.compile(r"PRIMARY KEY \(([^)]+)\)|(\w+) \S+ PRIMARY KEY(?! \()")
     return {name: "".join(key.findall(columns)[0]) for name, columns in tables}
 
 
 def columns(table: str) -> str:
-    created = re.findall(rf"CREATE TABLE {table} ([^;]+)", ";".join(STEPS))[0]
-    return ", ".join(re.findall(r"[(,]\s*([a-z_]+) [A-Z{]", created))
+    created = re.findall(rf"CREATE TABLE {table} ([^;]+)", _schema())[0]
+    added = re.findall(rf"ALTER TABLE {table} ADD COLUMN (\w+)", _schema())
+    return ", ".join(re.findall(r"[(,]\s*([a-z_]+) [A-Z{]", created) + added)
+
+
+def _schema() -> str:
+    return ";".join(step.sql for step in STEPS)
 
 
 def migrate(session: Session, current: int, words: Mapping[str, str]) -> None:
     """Call inside the write lock, with the version read inside it: others may be opening too."""
+    if current >= VERSION:
+        return
     for step in STEPS[current:]:
-        for statement in step.replace(" TEXT", " {text}").format_map(words).split(";"):
+        for statement in step.sql.replace(" TEXT", " {text}").format_map(words).split(";"):
             session.run(statement)
+    meta = {"version": str(VERSION)}
     if current == 0:
-        session.many(
-            "INSERT INTO fb_meta (name, value) VALUES (?, ?)",
-            [("version", "0"), ("seq", "0"), ("key", os.urandom(16).hex())],
-        )
-    session.run("UPDATE fb_meta SET value = ? WHERE name = 'version'", [str(VERSION)])
+        meta |= {"seq": "0", "key": os.urandom(16).hex()}
+    if STEPS[-1].only_adds:
+        meta["oldest_version"] = str(max(n for n, step in enumerate(STEPS, 1) if not step.only_adds))
+    session.run("DELETE FROM fb_meta WHERE name IN ('version', 'oldest_version')")
+    session.many("INSERT INTO fb_meta (name, value) VALUES (?, ?)", meta.items())

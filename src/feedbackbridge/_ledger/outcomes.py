@@ -1,43 +1,107 @@
 """Appends outcomes, retractions and releases to the log. Call each inside `Database.write`."""
 
 import time
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from .._feedback import effects, voting
 from .._model.records import Event, OutcomeRequest, new_id
 from .._model.validation import quote
 from .._model.values import Receipt
 from ..errors import InvalidInputError, UnknownTargetError
-from . import learning, outbox, recalls
-from .database import Session, first, insert
+from . import evidence, learning, locks, outbox, recalls
+from .database import Later, Session, ask_in, first, insert
+from .training import Trainer
 
 
-def store(session: Session, request: OutcomeRequest, forwarding: outbox.Options) -> Event:
-    """Stores an outcome. For a retry, it writes nothing and returns the earlier event."""
-    found = recalls.resolve(session, request.target)
-    targets = [learning.load(session, recall, request.rater, request.memory_ids) for recall in found]
-    request, votes = voting.without_unsafe_notes(request, targets), voting.cast(request, targets)
-    seq = next((old.seq for each in targets for old in each.live if old[:2] == votes[0][:2]), None)
-    earlier = event_at(session, seq) if seq else None
-    if earlier and voting.repeats(
-        earlier, request, votes, learning.votes_of(session, earlier.seq, live=True)
-    ):
-        return earlier
-    said = ("rater", "verdict", "value", "trust", "reason", "correction")
-    event = append(session, "outcome", **{name: getattr(request, name) for name in said})
-    votes = [vote._replace(seq=event.seq) for vote in votes]
+class Stored(NamedTuple):
+    event: Event
+    """For a retry, the earlier event."""
+    is_new: bool
+    trained: bool = True
+    """False if training was left in the queue."""
+
+
+def store(session: Session, request: OutcomeRequest, forwarding: outbox.Options) -> Stored:
+    """Stores an outcome. A retry writes nothing."""
+    # Load: the recalls and the rater's votes on them, and then all that depends on those.
+    asked = recalls.ask_target(session, request.target)
+    sql = f"{learning.VOTES} WHERE v.recall_id IN ({recalls.TARGET}) AND e.rater = ? AND {learning.IS_LIVE}"
+    live = learning.says_in(session.all(sql, [request.target, request.target, request.rater]))
+    if not (target := asked()).recalls:
+        return _store_without_votes(session, request, target.user)
+    found = target.recalls
+    earlier = {recall.id: live.get((recall.id, request.rater), []) for recall in found}
+    named = {key: [*request.memory_ids, *(vote.memory_id for vote in old)] for key, old in earlier.items()}
+    keys = {key for each in found for key in evidence.keys_of(each, [*each.shown_ids, *named[each.id]])}
+    locks.lock_memories(session, keys)
+    seq = locks.ask_seq(session)
+    unrated = learning.ask_unrated(session, found, named)
+    standing = _ask_standing(session, {vote.seq for old in earlier.values() for vote in old})
+    windows = evidence.Windows(session, keys, replacing=sum(map(bool, earlier.values())))
+    forwarded = outbox.ask_earlier(session, found, request.rater)
+    trainer = Trainer(session, {recall.source for recall in found})
+
+    # Plan.
+    targets = [each._replace(rater=request.rater, live=earlier[key]) for key, each in unrated().items()]
+    request = voting.without_unsafe_notes(request, targets)
+    votes = voting.cast(request, targets, incomplete=target.incomplete)
+    if retried := voting.repeated(request, votes, targets, standing()):
+        return Stored(retried, is_new=False)
+    drawn = seq()
+    votes = [vote._replace(seq=drawn) for vote in votes]
+    changes = [change for each in targets if (change := effects.voted(each, votes)).added]
+
+    # Write.
+    event = _append(session, drawn, "outcome", **_said(request))
     rows = [(vote.seq, vote.recall_id, vote.memory_id, int(vote.implied)) for vote in votes]
     session.many(insert("fb_votes", "seq, recall_id, memory_id, implied"), rows)
-    changes = [change for each in targets if (change := effects.plan(event, votes, each)).added]
-    learning.write(session, event, changes)
-    outbox.enqueue(session, event, changes, forwarding)
-    return event
+    learning.write(session, changes, windows)
+    outbox.enqueue(session, event, changes, forwarded, forwarding)
+    sources = {change.after.recall.source for change in changes}
+    return Stored(event, True, trainer.train(effects.lesson_of(event.seq, changes), sources))
+
+
+def _store_without_votes(session: Session, request: OutcomeRequest, user: str | None) -> Stored:
+    """Stores an outcome on a turn that searched nothing. It blames nothing, and can name nothing."""
+    voting.cast(request, [], incomplete=False)
+    locks.lock_memories(session, [("", request.target, request.rater)])
+    seq = locks.ask_seq(session)
+    rows = session.all(
+        f"""SELECT {learning.EVENT_COLUMNS}, (SELECT count(*) FROM fb_events r WHERE r.retracts = e.seq)
+            FROM fb_events e WHERE turn_id = ? AND rater = ? ORDER BY seq DESC LIMIT 1""",
+        [request.target, request.rater],
+    )
+    standing = {Event(*row): 0 for *row, retractions in rows if not retractions}
+    if retried := voting.repeated(request, [], [], standing):
+        return Stored(retried, is_new=False)
+    event = _append(session, seq(), "outcome", turn_id=request.target, scope=user, **_said(request))
+    return Stored(event, is_new=True)
+
+
+def _said(request: OutcomeRequest) -> dict[str, Any]:
+    names = ("rater", "verdict", "value", "trust", "reason", "correction", "origin")
+    return {name: getattr(request, name) for name in names}
+
+
+def _ask_standing(session: Session, seqs: Collection[int]) -> Later[dict[Event, int]]:
+    """Asks for some outcomes, each with its number of live votes."""
+    count = f"SELECT count(*) FROM fb_votes v WHERE v.seq = e.seq AND {learning.IS_LIVE}"
+    sql = f"SELECT {learning.EVENT_COLUMNS}, ({count}) FROM fb_events e WHERE seq IN (?)"
+    rows = ask_in(session, sql, [], seqs)
+    return lambda: {Event(*row): votes for *row, votes in rows()}
 
 
 def retract(session: Session, outcome: Event, forwarding: outbox.Options) -> None:
-    if not _is_retracted(session, outcome):
-        event = append(session, "retraction", rater=outcome.rater, retracts=outcome.seq)
-        outbox.enqueue(session, event, learning.apply(session, event), forwarding)
+    if first(session, "SELECT 1 FROM fb_events WHERE retracts = ?", [outcome.seq]):
+        return
+    event = append(session, "retraction", rater=outcome.rater, retracts=outcome.seq, scope=outcome.scope)
+    rated = session.all("SELECT DISTINCT recall_id FROM fb_votes WHERE seq = ?", [outcome.seq])
+    says = learning.load_live(session, [recall_id for (recall_id,) in rated], outcome.rater)
+    changes = [effects.retracted(each, outcome.seq) for each in says]
+    learning.write(session, changes)
+    forwarded = outbox.ask_earlier(session, [each.recall for each in says], outcome.rater)
+    outbox.enqueue(session, event, changes, forwarded, forwarding)
 
 
 def release(session: Session, memory_id: str, scope: str | None, source: str | None, rater: str) -> None:
@@ -63,9 +127,11 @@ def release(session: Session, memory_id: str, scope: str | None, source: str | N
 
 
 def append(session: Session, kind: Any, **fields: Any) -> Event:
-    # A counter rather than max(seq): erasure removes rows, and a seq must never come round again.
-    seq = int(first(session, "SELECT value FROM fb_meta WHERE name = 'seq'")) + 1
-    session.run("UPDATE fb_meta SET value = ? WHERE name = 'seq'", [str(seq)])
+    return _append(session, locks.ask_seq(session)(), kind, **fields)
+
+
+def _append(session: Session, seq: int, kind: Any, **fields: Any) -> Event:
+    locks.take_seq(session)
     event = Event(seq, new_id("oc"), kind, time.time(), **fields)
     session.run(insert("fb_events", learning.EVENT_COLUMNS), event)
     return event
@@ -86,19 +152,28 @@ def find(session: Session, outcome_id: str) -> Event:
 
 
 def receipt(session: Session, outcome: Event) -> Receipt:
-    votes = learning.votes_of(session, outcome.seq)
-    withheld = session.all("SELECT DISTINCT memory_id FROM fb_holds WHERE seq = ?", [outcome.seq])
-    return Receipt(
-        id=outcome.id,
-        verdict=outcome.verdict,
-        value=outcome.value,
-        recall_ids=tuple(dict.fromkeys(vote.recall_id for vote in votes)),
-        memory_ids=tuple(dict.fromkeys(vote.memory_id for vote in votes if vote.memory_id)),
-        withheld=tuple(sorted(memory_id for (memory_id,) in withheld)),
-        retracted=_is_retracted(session, outcome),
-        forwarding=outbox.statuses(session, outcome),
-    )
+    return ask_receipt(session, outcome)()
 
 
-def _is_retracted(session: Session, outcome: Event) -> bool:
-    return first(session, "SELECT 1 FROM fb_events WHERE retracts = ?", [outcome.seq]) is not None
+def ask_receipt(session: Session, outcome: Event) -> Later[Receipt]:
+    source = "SELECT source FROM fb_recalls WHERE id = recall_id"
+    rows = session.ask(f"SELECT recall_id, memory_id, ({source}) FROM fb_votes WHERE seq = ?", [outcome.seq])
+    withheld = session.ask("SELECT DISTINCT memory_id FROM fb_holds WHERE seq = ?", [outcome.seq])
+    retractions = session.ask("SELECT seq FROM fb_events WHERE retracts = ?", [outcome.seq])
+    entries = outbox.ask_entries(session, outcome)
+
+    def gather() -> Receipt:
+        votes = sorted(rows())
+        retraction = next((seq for (seq,) in retractions()), None)
+        return Receipt(
+            id=outcome.id,
+            verdict=outcome.verdict,
+            value=outcome.value,
+            recall_ids=tuple(dict.fromkeys(recall_id for recall_id, _, _ in votes)),
+            memory_ids=tuple(dict.fromkeys(memory_id for _, memory_id, _ in votes if memory_id)),
+            withheld=tuple(sorted(memory_id for (memory_id,) in withheld())),
+            retracted=retraction is not None,
+            forwarding=outbox.statuses(entries(), {source for _, _, source in votes}, retraction),
+        )
+
+    return gather

@@ -3,18 +3,21 @@
 import json
 import math
 import struct
-from collections.abc import Sequence
-from typing import Any
+import zlib
+from array import array
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 from .._model.records import ERASED as ERASED
 from .._model.records import Member, RecallRecord
 from .._model.validation import quote
 from ..errors import UnknownTargetError
-from .database import Batch, Row, Session, first, insert, run_in, select_in
+from . import locks
+from .database import Batch, Later, Row, Session, ask_in, first, insert, run_in, select_in
 
 COLUMNS = (
     "id, at, source, scope, turn_id, arm, query, seen_seq, ranking, account, route, context, sketch, pool, "
-    "trace"
+    "trace, user_id, settings"
 )
 LINK_TURN = "INSERT INTO fb_turns (turn_id, recall_id) VALUES (?, ?) ON CONFLICT DO NOTHING"
 MEMORY_VERSION = "source = ? AND memory_id = ? AND scope = ? AND digest = ?"
@@ -22,6 +25,14 @@ UNRATED = "NOT EXISTS (SELECT 1 FROM fb_votes v WHERE v.recall_id = r.id)"
 ANY_TEXT = "#"
 """Before its id, the digest of a memory that came without text."""
 DAY = 86_400
+TARGET = f"""SELECT id FROM fb_recalls WHERE id = ? AND scope <> '{ERASED}'
+    UNION ALL SELECT recall_id FROM fb_turns t WHERE turn_id = ?
+        AND NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = t.recall_id)"""
+"""The ids of the recalls that answer to a target, which is given twice."""
+NOTE_TURN = """INSERT INTO fb_turn_states (turn_id, at, user_id, incomplete) VALUES (?, ?, ?, ?)
+    ON CONFLICT (turn_id) DO UPDATE SET at = excluded.at,
+        user_id = coalesce(excluded.user_id, fb_turn_states.user_id),
+        incomplete = CASE WHEN excluded.incomplete = 1 THEN 1 ELSE fb_turn_states.incomplete END"""
 
 _NAMES = COLUMNS.split(", ")
 _INSERT = insert("fb_recalls", COLUMNS)
@@ -39,11 +50,23 @@ _COUNT_SHOWN = """
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
+class Target(NamedTuple):
+    """What a recall id or a turn id stands for."""
+
+    recalls: list[RecallRecord]
+    """In the order of their ids. Empty for a turn that searched nothing."""
+    incomplete: bool
+    """The turn made a search that was never recorded."""
+    user: str | None
+    """Whose turn it was, if it searched nothing."""
+
+
 def to_row(recall: RecallRecord) -> Row:
     return (
         *(recall.id, recall.at, recall.source, recall.scope, recall.turn_id, recall.arm, recall.query),
         *(recall.seen_seq, recall.ranking, recall.account, recall.route and _to_json(recall.route)),
         *(_to_json(recall.context), recall.fingerprint, _pack(recall), recall.trace),
+        *(recall.user, _to_json(recall.settings) if recall.settings else None),
     )
 
 
@@ -54,12 +77,14 @@ def from_row(row: Row) -> RecallRecord:
         fingerprint=fields.pop("sketch"),
         route=fields["route"] and json.loads(fields["route"]),
         context=json.loads(fields["context"]),
+        user=fields.pop("user_id"),
+        settings=json.loads(fields["settings"] or "{}"),
     )
     return RecallRecord(**fields)
 
 
 def _pack(recall: RecallRecord) -> bytes:
-    """A line of JSON, then 8 bytes for each member's digest, then 8 for each score."""
+    """Packs JSON, deflated, then 8 bytes for each member's digest, then its score if any has one."""
     pool = recall.pool
     blank = [n for n, member in enumerate(pool) if member.digest[:1] == ANY_TEXT]
     head = [
@@ -75,16 +100,35 @@ def _pack(recall: RecallRecord) -> bytes:
     if len(digests) != 8 * len(pool):
         raise ValueError("A text's digest must be 16 hex digits.")
     scores = [math.nan if member.score is None else member.score for member in pool]
-    return b"".join((_to_json(head).encode(), b"\n", digests, struct.pack(f"<{len(pool)}d", *scores)))
+    # The ids are random, so looking for repeats would only cost time.
+    deflater = zlib.compressobj(1, wbits=9, memLevel=5, strategy=zlib.Z_HUFFMAN_ONLY)
+    deflated = deflater.compress(_to_json(head).encode()) + deflater.flush()
+    return deflated + digests + _pack_scores(scores)
+
+
+def _pack_scores(scores: Sequence[float]) -> bytes:
+    """Takes 0, 4 or 8 bytes for each: the fewest that lose nothing."""
+    if all(map(math.isnan, scores)):
+        return b""
+    double = array("d", scores).tobytes()
+    is_single = array("d", array("f", scores)).tobytes() == double
+    return struct.pack(f"<{len(scores)}{'f' if is_single else 'd'}", *scores)
 
 
 def _unpack(packed: bytes, scope: str) -> dict[str, Any]:
-    head, _, tail = packed.partition(b"\n")
+    if packed[:1] == b"[":  # format 1 has the JSON as a plain line
+        head, _, tail = packed.partition(b"\n")
+    else:
+        inflater = zlib.decompressobj()
+        head, tail = inflater.decompress(packed), inflater.unused_data
     ids, others, invalidated, blank, order, shown, withheld = json.loads(head)
     owners, digests = dict(others), tail[: 8 * len(ids)].hex(" ", 8).split()
     for n in blank:
         digests[n] = f"{ANY_TEXT}{ids[n]}"
-    scores = struct.unpack_from(f"<{len(ids)}d", tail, 8 * len(ids))
+    tail = tail[8 * len(ids) :]
+    width = "f" if len(tail) == 4 * len(ids) else "d"
+    scores = struct.unpack(f"<{len(ids)}{width}", tail) if tail else [math.nan] * len(ids)
+    invalidated = set(invalidated)
     pool = [
         Member(memory_id, owners.get(n, scope), digest, None if score != score else score, n in invalidated)
         for n, (memory_id, digest, score) in enumerate(zip(ids, digests, scores, strict=True))
@@ -143,26 +187,34 @@ def delete(session: Session, found: Sequence[RecallRecord]) -> None:
     ids = [recall.id for recall in found]
     unlink(session, ids)
     session.many(_LEAVE_SCOPE, [(scope, recall.id) for recall in found for scope in scopes_of(recall)])
+    run_in(session, "DELETE FROM fb_signals WHERE recall_id IN (?)", ids)
     run_in(session, "DELETE FROM fb_recalls WHERE id IN (?)", ids)
 
 
+def ask_target(session: Session, target: str) -> Later[Target]:
+    """Asks for the recall with this id, else the recalls of the turn with it. A writer locks them."""
+    sql = f"SELECT {COLUMNS} FROM fb_recalls WHERE id IN ({TARGET}) {locks.for_update(session)}"
+    rows = session.ask(sql, [target, target])
+    states = session.ask("SELECT incomplete, user_id FROM fb_turn_states WHERE turn_id = ?", [target])
+
+    def gather() -> Target:
+        found = sorted(map(from_row, rows()), key=lambda each: each.id)
+        if exact := [each for each in found if each.id == target]:
+            return Target(exact, False, None)
+        if not (found or states()):
+            raise UnknownTargetError(
+                f"No recall or turn has the id {quote(target)}. It may have expired or been erased, or its "
+                "search was not recorded. Check the id, and that both processes use the same ledger."
+            )
+        [(incomplete, user)] = states() or [(0, None)]
+        return Target(found, bool(incomplete), user)
+
+    return gather
+
+
 def resolve(session: Session, target: str) -> list[RecallRecord]:
-    """The recall with this id, else the recalls of the turn with it, in the order of their ids."""
-    if (recall := load(session, target)) and recall.scope != ERASED:
-        return [recall]
-    rows = session.all(
-        f"""SELECT {COLUMNS} FROM fb_recalls WHERE id IN (
-                SELECT recall_id FROM fb_turns t WHERE turn_id = ?
-                AND NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = t.recall_id)
-            )""",
-        [target],
-    )
-    if not rows:
-        raise UnknownTargetError(
-            f"No recall or turn has the id {quote(target)}. It may have expired or been erased, or its "
-            "search was not recorded. Check the id, and that both processes use the same ledger."
-        )
-    return sorted(map(from_row, rows), key=lambda each: each.id)
+    """Gives a target's recalls, of which a turn that searched nothing has none."""
+    return ask_target(session, target)().recalls
 
 
 def query_of(session: Session, recall_id: str) -> str | None:
@@ -172,19 +224,44 @@ def query_of(session: Session, recall_id: str) -> str | None:
 
 def texts(session: Session, recall: RecallRecord) -> list[str | None]:
     """Parallel to the pool. None for a text that was erased, expired or never stored."""
-    sql = f"SELECT text FROM fb_memories WHERE {MEMORY_VERSION}"
-    return [first(session, sql, [recall.source, *member[:3]]) for member in recall.pool]
+    return ask_texts(session, recall.source, recall.pool)()
+
+
+def ask_texts(session: Session, source: str, members: Sequence[Member]) -> Later[list[str | None]]:
+    sql = (
+        "SELECT memory_id, digest, text FROM fb_memories WHERE source = ? AND scope = ? AND memory_id IN (?)"
+    )
+    asked = {
+        scope: ask_in(session, sql, [source, scope], [m.id for m in members if m.scope == scope])
+        for scope in {member.scope for member in members}
+    }
+
+    def gather() -> list[str | None]:
+        found = {(key, scope, digest): text for scope, rows in asked.items() for key, digest, text in rows()}
+        return [found.get(member[:3]) for member in members]
+
+    return gather
+
+
+def ask_context(session: Session, recall: RecallRecord) -> Later[dict[str, Any]]:
+    """Asks for its turn's later annotations, under the recall's own facts, which are more exact."""
+    rows = session.ask("SELECT context FROM fb_annotations WHERE recall_id = ? ORDER BY id", [recall.id])
+    return lambda: (
+        {k: value for (row,) in rows() for k, value in json.loads(row).items()} | {**recall.context}
+    )
 
 
 def context_of(session: Session, recall: RecallRecord) -> dict[str, Any]:
-    """Its turn's later annotations, under the recall's own facts, which are more exact."""
-    rows = session.all("SELECT context FROM fb_annotations WHERE recall_id = ? ORDER BY id", [recall.id])
-    return {key: value for (row,) in rows for key, value in json.loads(row).items()} | dict(recall.context)
+    return ask_context(session, recall)()
 
 
-def forgotten_ids(session: Session, recall: RecallRecord, named: Sequence[str] = ()) -> set[str]:
-    """Those of its shown and the `named` memories that were deleted or erased after the recall."""
+def ask_forgotten(session: Session, recall: RecallRecord, named: Collection[str] = ()) -> Later[set[str]]:
+    """Asks which of its shown and the `named` memories were deleted or erased after the recall."""
     ids = {*recall.shown_ids, *named}
     sql = "SELECT memory_id FROM fb_forgotten WHERE source = ? AND at >= ? AND memory_id IN (?)"
-    rows = select_in(session, sql, [recall.source, recall.at], ids)
-    return {memory_id for (memory_id,) in rows} | set(filter(is_erased, ids))
+    rows = ask_in(session, sql, [recall.source, recall.at], ids)
+    return lambda: {memory_id for (memory_id,) in rows()} | set(filter(is_erased, ids))
+
+
+def forgotten_ids(session: Session, recall: RecallRecord, named: Collection[str] = ()) -> set[str]:
+    return ask_forgotten(session, recall, named)()

@@ -34,6 +34,9 @@ _EXPIRE_TEXT = f"""
                     WHERE h.source = m.source AND h.scope = m.scope AND h.digest = m.digest)
     AND NOT EXISTS (SELECT 1 FROM fb_votes v WHERE v.memory_id = m.memory_id AND v.memory_id <> '')
 """
+# That a turn is incomplete matters for as long as it has a recall.
+_EXPIRED_TURNS = f"""SELECT turn_id FROM fb_turn_states s WHERE at < ?
+    AND NOT EXISTS (SELECT 1 FROM fb_turns t WHERE t.turn_id = s.turn_id) LIMIT {_BATCH}"""
 
 
 def check_days(name: str, given: object, *, zero: bool) -> float:
@@ -55,7 +58,7 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
     while more:
         with database.write() as session:
             if not (page := _page(session, place, cutoff)):
-                return
+                break
             place, more = page[-1][:2], len(page) == _BATCH
             expired = recalls.load_all(session, [recall_id for _, recall_id, unrated in page if unrated])
             _remove(session, expired)
@@ -66,6 +69,13 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
             )
         count("pruned", len(expired))
         yield len(expired)
+        time.sleep(PAUSE)
+    while True:
+        with database.read() as session:
+            if not (turns := session.all(_EXPIRED_TURNS, [cutoff])):
+                return
+        with database.write() as session:
+            session.many("DELETE FROM fb_turn_states WHERE turn_id = ?", turns)
         time.sleep(PAUSE)
 
 

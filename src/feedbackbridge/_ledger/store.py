@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+import time
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -11,14 +12,28 @@ from functools import lru_cache
 from json import dumps
 from typing import Any
 
-from .._model.records import Member, OutcomeRequest, RecallRecord, Snapshot, new_id
+from .._feedback import readings
+from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot, new_id
 from .._model.values import Receipt
 from .._ranking.text import memoised
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
-from . import erasure, evidence, learning, migrations, outbox, outcomes, recalls, retention, transfer
+from . import (
+    erasure,
+    evidence,
+    migrations,
+    outbox,
+    outcomes,
+    raters,
+    recalls,
+    replay,
+    retention,
+    signals,
+    training,
+    transfer,
+)
 from .backends.location import file_path, open_database
-from .database import Session
+from .database import URGENT_WAIT, Session, Sessions
 
 # Bytes. Rewriting a SQLite file holds up other writers, for a time that grows with its size.
 _REWRITE_AFTER_DELETE = 8 * 2**20
@@ -45,6 +60,7 @@ class Ledger:
         self._retention = retention.Schedule(self.database, retention_days) if retention_days else None
         self._rated: set[str] = set()
         self._key: bytes | None = None
+        self._left_training = False
         try:
             # Not as a search would: another process may be creating or upgrading the tables.
             with self.read():
@@ -68,6 +84,8 @@ class Ledger:
         return {**self.database.describe(), "location": self.location, "format_version": version}
 
     def close(self) -> None:
+        if self._left_training:
+            self.train(URGENT_WAIT)
         if self._retention:
             self._retention.close()
         self.database.close()
@@ -79,7 +97,7 @@ class Ledger:
         return source in self._rated
 
     def is_rated(self, source: str) -> bool:
-        """Whether the source has an outcome. Reads the key too, which a restore into a new ledger sets."""
+        """Says whether the source has an outcome or a signal. Reads the key too, which a restore sets."""
         if source not in self._rated:
             with self.database.read(urgent=True) as session:
                 [(key, rated)] = session.all(
@@ -122,6 +140,10 @@ class Ledger:
     def link(self, turn_id: str, recall_ids: Sequence[str]) -> None:
         self.database.append([(recalls.LINK_TURN, [(turn_id, each) for each in recall_ids])])
 
+    def note_turn(self, turn_id: str, user: str | None = None, *, incomplete: bool = False) -> None:
+        """Records a turn that searched nothing or, if `incomplete`, one that lost the record of a search."""
+        self.database.append([(recalls.NOTE_TURN, [(turn_id, time.time(), user, int(incomplete))])])
+
     def alias_turn(self, turn_id: str, other_id: str) -> None:
         sql = """INSERT INTO fb_turns (turn_id, recall_id) SELECT ?, recall_id FROM fb_turns WHERE turn_id = ?
                  ON CONFLICT DO NOTHING"""
@@ -150,8 +172,11 @@ class Ledger:
     # Outcomes
 
     def store_outcome(self, report: OutcomeRequest, forwarding: outbox.Options) -> Receipt:
-        with self.write() as session:
-            return outcomes.receipt(session, outcomes.store(session, report, forwarding))
+        with self.database.write(concurrent=True) as session:
+            stored = outcomes.store(session, report, forwarding)
+            receipt = outcomes.ask_receipt(session, stored.event)
+        self._left_training |= not stored.trained
+        return receipt()
 
     def retract(self, outcome_id: str, forwarding: outbox.Options) -> Receipt:
         with self.write() as session:
@@ -167,12 +192,85 @@ class Ledger:
         with self.write() as session:
             outcomes.release(session, memory_id, scope, source, rater)
 
+    def set_aside(self, rater: str, forwarding: outbox.Options, *, undo: bool = False) -> int:
+        return raters.set_aside(Sessions(self.database), rater, forwarding, undo=undo)
+
+    # Signals
+
+    def turn_view(self, target: str) -> signals.TurnView:
+        with self.database.read(quick=True) as session:
+            return signals.view(session, target)
+
+    def store_answer(
+        self,
+        view: signals.TurnView,
+        text: str,
+        used: Mapping[str, Collection[str]],
+        read_by: readings.Reader = "words",
+        *,
+        only_if_current: bool = False,
+    ) -> bool:
+        """Stores an answer with the ids that it `used`, by recall id. False if that changes nothing.
+
+        For a recall that is left out, what was used is unknown.
+        It replaces an earlier answer, unless `only_if_current`. A judge's reading of the same text stands.
+        """
+        answer = self._reading(text, read_by)
+        indices = {
+            each.id: readings.shown_indices(each, used[each.id]) for each in view.recalls if each.id in used
+        }
+        return self._store_signal(
+            view,
+            lambda recall_id, old, last_vote: readings.with_answer(
+                old, answer, indices.get(recall_id), last_vote, only_if_current=only_if_current
+            ),
+        )
+
+    def store_followup(
+        self,
+        view: signals.TurnView,
+        text: str,
+        reaction: Reaction | None,
+        read_by: readings.Reader = "words",
+        *,
+        only_if_current: bool = False,
+    ) -> bool:
+        """Stores the user's next message, by the same rules as `store_answer`."""
+        followup = self._reading(text, read_by)
+        return self._store_signal(
+            view,
+            lambda _, old, __: readings.with_followup(
+                old, followup, reaction, only_if_current=only_if_current
+            ),
+        )
+
+    def _reading(self, text: str, read_by: readings.Reader) -> readings.Reading:
+        digest = _keyed_hash(self._known_key(), text)
+        return readings.Reading(text if self._store_text else None, digest, read_by, time.time())
+
+    def _store_signal(self, view: signals.TurnView, update: signals.Update) -> bool:
+        if not view.recalls:
+            return False
+        with self.database.write(concurrent=True) as session:
+            changed, trained = signals.store(session, view, update)
+        self._left_training |= not trained
+        return changed
+
     # Upkeep
+
+    def train(self, timeout: float = math.inf) -> None:
+        """Does the training that is waiting, by any process. What it cannot do in time goes on waiting."""
+        self._left_training = False
+        try:
+            training.retrain(Sessions(self.database), lambda _: None, time.monotonic() + timeout)
+        except LedgerError as error:
+            log.warning("Could not finish training the shared weights, which stays to be done: %s", error)
 
     def erase_scope(self, scope: str, source: str | None = None) -> None:
         """With a `source`, this follows a vendor's delete, and is on the path of the caller's request."""
         if source is None:
             erasure.erase_scope(self.write, scope, None)
+            self.train()
             self.database.scrub(math.inf)
         elif erasure.erase_scope(self._write_in_passing, scope, source):
             self._scrub_in_passing()
@@ -216,8 +314,7 @@ class Ledger:
             return transfer.copy(origin, session, progress)
 
     def rebuild(self, progress: Callable[[int], None] = lambda _: None) -> None:
-        with self.write() as session:
-            learning.rebuild(session, progress)
+        replay.rebuild(Sessions(self.database), progress)
 
 
 def _keyed_hash(key: bytes | None, text: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from ..errors import InvalidInputError
+from ..errors import IncompatibleLedgerError, InvalidInputError
 from . import migrations
-from .database import BATCH, Row, Session, insert, placeholders
+from .database import BATCH, Row, Session, first, insert, placeholders
 
 
 def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> dict[str, int]:
@@ -14,6 +14,10 @@ def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> d
         raise InvalidInputError(
             "The target ledger is not empty, and was left untouched. Copy into a new one."
         )
+    if max(migrations.version(origin), migrations.version(target)) > migrations.VERSION:
+        raise IncompatibleLedgerError(
+            "A later release has added to the ledger, and a copy would lose that. Upgrade feedbackbridge."
+        )
     target.run("DELETE FROM fb_meta")
     copied = dict.fromkeys(tables, 0)
     for table, key in tables.items():
@@ -22,6 +26,9 @@ def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> d
             target.many(insert(table, columns), rows)
             copied[table] += len(rows)
             progress(len(rows))
+    # The sequence, which is part of the last seq, is no table.
+    last_seq = first(origin, "SELECT seq FROM fb_last_seq")
+    target.run("UPDATE fb_meta SET value = ? WHERE name = 'seq'", [str(last_seq)])
     return copied
 
 

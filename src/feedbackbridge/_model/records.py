@@ -3,13 +3,15 @@
 import os
 import time
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from .values import Verdict
 
 # How a recall was served. "observed" is one that we could only record, such as finished text.
 Arm = Literal["ranked", "holdout", "shadow", "observed"]
+
+Reaction = Literal["positive", "negative", "correction"]
 
 ERASED = "(erased)"
 
@@ -55,6 +57,11 @@ class RecallRecord:
     account: str
     route: Mapping[str, Any] | None
     context: Mapping[str, Any]
+    user: str | None = None
+    """Whose turn it was."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The policy and the experiment under which it was ranked."""
+    _by_id: dict[str, Member] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def shown_ids(self) -> list[str]:
@@ -62,13 +69,13 @@ class RecallRecord:
 
     def member(self, memory_id: str) -> Member:
         """The candidate with that id. `missing` may name one that was none; its text is then unknown."""
-        for member in self.pool:
-            if member.id == memory_id:
-                return member
-        owners = {member.scope for member in self.pool}
-        # The search may have been made in one name, an agent's, of memories that another owns, an archive.
-        sole_owner = owners.pop() if len(owners) == 1 else ERASED
-        return Member(memory_id, self.scope if sole_owner == ERASED else sole_owner, "", None, False)
+        if not self._by_id:
+            owners = {member.scope for member in self.pool}
+            # The search may have been made in one name, an agent's, of memories that another owns.
+            sole_owner = owners.pop() if len(owners) == 1 else ERASED
+            stranger = Member("", self.scope if sole_owner == ERASED else sole_owner, "", None, False)
+            self._by_id.update({member.id: member for member in (*reversed(self.pool), stranger)})
+        return self._by_id.get(memory_id) or self._by_id[""]._replace(id=memory_id)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -83,6 +90,7 @@ class OutcomeRequest:
     trust: float
     reason: str | None
     correction: str | None
+    origin: str = "caller"
 
 
 class Vote(NamedTuple):
@@ -102,20 +110,14 @@ class Vote(NamedTuple):
     def withholds(self) -> bool:
         return bool(self.memory_id) and self.verdict in ("wrong", "stale") and self.trust >= 1
 
-    def replaces(self, other: "Vote") -> bool:
-        """An implied vote answers to both keys: its memory's and the whole recall's."""
-        if self.memory_id == other.memory_id:
-            return True
-        return (self.implied and not other.memory_id) or (other.implied and not self.memory_id)
-
 
 class Signal(NamedTuple):
     """What a turn's answer and follow-up say of one recall."""
 
     recall_id: str
     used: tuple[str, ...] | None
-    """The shown memories that the answer drew on. None while no answer is known."""
-    reaction: Literal["positive", "negative", "correction"] | None = None
+    """The shown ids that the answer drew on. None while no answer is known."""
+    reaction: Reaction | None = None
 
 
 class Event(NamedTuple):
@@ -123,7 +125,7 @@ class Event(NamedTuple):
 
     seq: int
     id: str
-    kind: Literal["outcome", "retraction", "release", "review"]
+    kind: Literal["outcome", "retraction", "release", "review", "set_aside", "reinstatement"]
     at: float
     rater: str = ""
     verdict: Verdict = "neutral"
@@ -137,13 +139,17 @@ class Event(NamedTuple):
     scope: str | None = None
     digest: str | None = None
     memory_id: str | None = None
+    origin: str = "caller"
+    """How it came into the log."""
+    turn_id: str | None = None
+    """Only for an outcome on a turn that searched nothing. It has no votes; `scope` is the turn's user."""
 
 
 class Snapshot(NamedTuple):
     """All that one ranking reads. The sequences run parallel to the pool."""
 
     model: bytes | None
-    """None until the source has an outcome."""
+    """None until the source has an outcome or a signal."""
     seq: int
     evidence: Sequence[bytes]
     withheld: Mapping[int, int]

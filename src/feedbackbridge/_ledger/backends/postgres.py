@@ -7,9 +7,6 @@ import selectors
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from decimal import Decimal
-from functools import lru_cache
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +15,17 @@ from psycopg.conninfo import conninfo_to_dict
 
 from ...errors import InvalidInputError, LedgerError
 from .. import database, migrations
-from ..database import Batch, Row, Session, escape, first, unescape
+from ..database import Batch, Later, Row, Rows, Session, escape, first
 from .breaker import Breaker
+from .pipeline import Pipeline, numbered, plain
 from .pool import Pool
 
 # Byte order, as in SQLite: it is faster, and the same on every server.
 _WORDS = {"bytes": "BYTEA", "keyed": "", "serial": "BIGINT", "text": 'TEXT COLLATE "C"'}
+_WORDS |= {
+    "sequence": "CREATE SEQUENCE fb_seq",
+    "drawn": "(SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM fb_seq)",
+}
 _DEFAULTS = {
     "fallback_application_name": "feedbackbridge",
     "connect_timeout": "2",
@@ -41,7 +43,7 @@ _STATEMENT_WAIT = 60.0
 _ROW = re.compile(r"(?<=VALUES )\([?, ]+\)")
 _PROBE = """BEGIN;
     LOCK fb_recalls, fb_recall_scopes, fb_turns, fb_memories IN ROW EXCLUSIVE MODE;
-    LOCK fb_meta, fb_blends, fb_evidence, fb_holds IN ACCESS SHARE MODE;
+    LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows, fb_events IN ACCESS SHARE MODE;
     ROLLBACK"""
 
 
@@ -68,23 +70,27 @@ def _until(deadline: float, steps: Generator[Any, Any, Any]) -> Generator[Any, A
 
 
 class _Session:
+    concurrent = False
+
     def __init__(self, connection: _Connection) -> None:
         self.connection = connection
         self._cursor = psycopg.RawCursor(connection)
 
     def run(self, sql: str, values: Row = ()) -> None:
-        self._cursor.execute(_numbered(sql), escape(values) or None)
+        self._cursor.execute(numbered(sql), escape(values) or None)
 
     def many(self, sql: str, rows: Iterable[Row]) -> None:
         listed = list(rows)
         if len(listed) == 1:
             self.run(sql, listed[0])
         elif listed:
-            self._cursor.executemany(_numbered(sql), map(escape, listed))
+            self._cursor.executemany(numbered(sql), map(escape, listed))
 
     def all(self, sql: str, values: Row = ()) -> list[tuple[Any, ...]]:
-        rows = self._cursor.execute(_numbered(sql), escape(values), binary=True).fetchall()
-        return [unescape([_plain(each) if type(each) is Decimal else each for each in row]) for row in rows]
+        return plain(self._cursor.execute(numbered(sql), escape(values), binary=True).fetchall())
+
+    def ask(self, sql: str, values: Row = ()) -> Later[Rows]:
+        return self.all(sql, values).copy
 
     def usable(self) -> bool:
         """An idle connection has nothing to read, unless the server has hung up."""
@@ -116,24 +122,35 @@ class PostgresDatabase:
         self._breaker = Breaker(self._probe)
 
     @contextmanager
-    def read(self, *, urgent: bool = False, consistent: bool = False) -> Iterator[Session]:
+    def read(
+        self, *, urgent: bool = False, consistent: bool = False, quick: bool = False
+    ) -> Iterator[Session]:
         with self._session(urgent) as session:
-            if not urgent:
+            if not (urgent or quick):
                 # A short wait for a first answer, and only then a long one for slow statements.
                 session.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if consistent else "SELECT")
                 session.connection.patience = math.inf if consistent else _STATEMENT_WAIT
-            yield session
+            yield Pipeline(session.connection) if quick else session
 
     @contextmanager
-    def write(self, *, unless_down: bool = False) -> Iterator[Session]:
+    def write(self, *, unless_down: bool = False, concurrent: bool = False) -> Iterator[Session]:
         if unless_down:
             self._breaker.check()
         with self._session(urgent=False) as session:
-            _begin_writing(session, database.PATIENT_WAIT)
-            migrations.version(session)  # a later release may have upgraded it since we connected
-            yield session
-            session.connection.patience = database.PATIENT_WAIT
-            session.run("COMMIT")
+            pipeline = Pipeline(session.connection, concurrent=concurrent)
+            for statement in _beginning(concurrent):
+                pipeline.run(statement)
+            version = migrations.ask_version(pipeline)  # a later release may have upgraded it
+            if not concurrent:
+                version()
+                session.connection.patience = _STATEMENT_WAIT
+            yield pipeline
+            version()
+            if not concurrent:
+                pipeline.send()
+                session.connection.patience = database.PATIENT_WAIT
+            pipeline.run("COMMIT")
+            pipeline.send()
         self._breaker.reset()
 
     def append(self, batches: Sequence[Batch]) -> None:
@@ -213,7 +230,9 @@ class PostgresDatabase:
                     SET default_transaction_isolation = 'read committed'"""
             )
             if _version(session) < migrations.VERSION:
-                _begin_writing(session, database.PATIENT_WAIT)
+                session.connection.patience = database.PATIENT_WAIT + _GRACE
+                session.run("; ".join(_beginning(concurrent=False)))
+                session.connection.patience = math.inf  # indexing a large ledger takes time
                 migrations.migrate(session, _version(session), _WORDS)
                 session.run("COMMIT")
         except BaseException:
@@ -240,15 +259,15 @@ def _version(session: _Session) -> int:
     return migrations.version(session) if session.all(sql) else 0
 
 
-def _begin_writing(session: _Session, wait: float) -> None:
-    session.connection.patience = wait + _GRACE
-    # The idle timeout frees the lock of a writer whose machine has frozen or vanished.
-    session.run(
-        f"""BEGIN; SET LOCAL lock_timeout = {int(wait * 1000)};
-            SET LOCAL idle_in_transaction_session_timeout = '60s';
-            SELECT pg_advisory_xact_lock({_WRITE_LOCK})"""
-    )
-    session.connection.patience = _STATEMENT_WAIT
+def _beginning(concurrent: bool) -> list[str]:
+    """Gives the statements that begin a write."""
+    return [
+        "BEGIN ISOLATION LEVEL READ COMMITTED",
+        f"SET LOCAL lock_timeout = {int(database.PATIENT_WAIT * 1000)}",
+        # This frees the locks of a writer whose machine has frozen or vanished.
+        "SET LOCAL idle_in_transaction_session_timeout = '60s'",
+        f"SELECT pg_advisory_xact_lock{'_shared' if concurrent else ''}({_WRITE_LOCK})",
+    ]
 
 
 def _end_transaction(connection: _Connection) -> None:
@@ -270,14 +289,3 @@ def _is_outage(error: psycopg.Error, urgent: bool) -> bool:
 
 def _with_rows(sql: str, rows: int) -> str:
     return _ROW.sub(lambda row: ", ".join([row[0]] * rows), sql, count=1)
-
-
-@lru_cache(maxsize=256)
-def _numbered(sql: str) -> str:
-    numbers = count(1)
-    return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
-
-
-def _plain(number: Decimal) -> int | float:
-    """Sums and averages, as SQLite gives them."""
-    return int(number) if number.as_tuple().exponent == 0 else float(number)

@@ -10,11 +10,12 @@ from typing import Any
 
 from ...errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
-from ..database import Batch, Row, Session, escape, escape_all, first, unescape_all
+from ..database import Batch, Later, Row, Rows, Session, escape, escape_all, first, unescape_all
 from . import files
 from .pool import Pool
 
 _WORDS = {"bytes": "BLOB", "keyed": "WITHOUT ROWID", "serial": "INTEGER", "text": "TEXT"}
+_WORDS |= {"sequence": "SELECT 1", "drawn": "0"}  # there is only ever one writer
 _SETTINGS = (
     "journal_mode = WAL",
     "synchronous = NORMAL",
@@ -26,6 +27,8 @@ _CROWDED = 5
 
 
 class _Session:
+    concurrent = False
+
     def __init__(self, path: Path) -> None:
         self.inode = path.stat().st_ino
         # With no busy timeout: SQLite's own waits grow to 100 ms, which starves whoever came first.
@@ -49,6 +52,9 @@ class _Session:
                 if not (_is_busy(error) and next(pauses, False)):
                     raise
 
+    def ask(self, sql: str, values: Row = ()) -> Later[Rows]:
+        return self.all(sql, values).copy
+
     def close(self) -> None:
         self.connection.close()
 
@@ -64,7 +70,9 @@ class SQLiteDatabase:
         self._stuck = False
 
     @contextmanager
-    def read(self, *, urgent: bool = False, consistent: bool = False) -> Iterator[Session]:
+    def read(
+        self, *, urgent: bool = False, consistent: bool = False, quick: bool = False
+    ) -> Iterator[Session]:
         with self._session(urgent) as session:
             if consistent:
                 session.run("BEGIN")
@@ -74,7 +82,7 @@ class SQLiteDatabase:
                 session.connection.rollback()
 
     @contextmanager
-    def write(self, *, unless_down: bool = False) -> Iterator[Session]:
+    def write(self, *, unless_down: bool = False, concurrent: bool = False) -> Iterator[Session]:
         with self._session(urgent=unless_down and self._stuck) as session:
             if self._fsync:
                 session.run("PRAGMA synchronous = FULL")

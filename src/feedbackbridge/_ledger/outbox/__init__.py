@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from ..._feedback.effects import Change
 from ..._model.records import Event, RecallRecord, Vote
 from ..._model.values import ForwardStatus, Verdict
-from .. import recalls
-from ..database import Session, first, placeholders, run_in, select_in
+from .. import locks, recalls
+from ..database import Later, Rows, Session, placeholders, run_in, select_in
 from . import vote_groups
 
 STATUSES = ("queued", "sent", "failed", "unknown", "unsupported", "skipped")
@@ -49,50 +49,64 @@ class Backlog(NamedTuple):
     oldest: float
 
 
-def enqueue(session: Session, event: Event, changes: Sequence[Change], options: Options) -> None:
-    """Runs in the event's own transaction, after derived state has been brought up to it."""
-    routed = [change for change in changes if change.recall.route]
+class Earlier(NamedTuple):
+    """What forwarding must know about one rater and some recalls."""
+
+    votes: Later[list[vote_groups.GroupVote]]
+    contexts: dict[str, Later[dict[str, Any]]]
+
+
+def ask_earlier(session: Session, found: Sequence[RecallRecord], rater: str) -> Earlier:
+    contexts = {recall.id: recalls.ask_context(session, recall) for recall in found if recall.route}
+    return Earlier(vote_groups.ask_votes_on(session, contexts, rater), contexts)
+
+
+def enqueue(
+    session: Session, event: Event, changes: Sequence[Change], earlier: Earlier, options: Options
+) -> None:
+    """Queues what an event's changes mean for the vendors, in the event's own transaction."""
+    routed = [change for change in changes if change.after.recall.route]
     if not routed:
         return
-    clause = "recall_id = ? AND rater = ?"
-    earlier = [v for each in routed for v in vote_groups.votes(session, clause, [each.recall.id, each.rater])]
+    locks.lock_outbox(session)
     removed = {(vote.seq, vote.recall_id, vote.memory_id) for change in routed for vote in change.removed}
-    lost = [each for each in earlier if (each.seq, each.recall_id, each.memory_id) in removed]
-    session.many("DELETE FROM fb_ballots WHERE seq = ? AND recall_id = ? AND memory_id = ?", removed)
+    lost = [each for each in earlier.votes() if (each.seq, each.recall_id, each.memory_id) in removed]
+    key = "seat = ? AND trusted = ? AND seq = ? AND recall_id = ? AND memory_id = ?"
+    session.many(f"DELETE FROM fb_ballots WHERE {key}", [each[:5] for each in lost])
     touched = {each.group for each in lost}
     if event.retracts:
         touched |= {each.group for each in vote_groups.entries(session, "seq = ?", [event.retracts])}
 
     first_in: dict[str, tuple[RecallRecord, vote_groups.GroupVote, str | None]] = {}
-    for recall, cast in _group_votes(session, routed, earlier, options):
+    for recall, cast in _group_votes(routed, earlier, options):
         objection = _objection(recall, cast, options)
         if objection is None:
             session.run(vote_groups.INSERT_VOTE, cast)
             touched.add(cast.group)
         first_in.setdefault(cast.group, (recall, cast, objection))
-    for group in sorted(touched):
-        vote_groups.align(session, group, event.seq, send=options.enabled)
-    entered = {each.group for each in vote_groups.entries(session, "seq = ?", [event.seq])}
+    entered = vote_groups.align(session, touched, event.seq, send=options.enabled)
     for group, (recall, cast, objection) in first_in.items():
-        if group not in entered:
+        if (group, cast.seq) not in entered:
             note = objection or "a more trusted rater's vote stands"
-            vote_groups.add(session, recall, cast, event.seq, "skipped", note)
+            to = vote_groups.Destination(recall.account, recall.route or {})
+            vote_groups.add(session, to, cast, event.seq, "skipped", note)
 
 
 def _group_votes(
-    session: Session, changes: Sequence[Change], earlier: Sequence[vote_groups.GroupVote], options: Options
+    changes: Sequence[Change], earlier: Earlier, options: Options
 ) -> Iterator[tuple[RecallRecord, vote_groups.GroupVote]]:
     # One outcome on a turn counts once in a slot, however many of the turn's recalls lead there.
-    group_in = {cast.slot: cast.group for cast in earlier}
-    for recall, rater, added, *_ in changes:
-        route = recall.route or {}
-        votes = [v for v in added if v.verdict != "missing" and (v.memory_id or route["rates"] == "recall")]
-        context = recalls.context_of(session, recall) if votes else {}
+    group_in = {cast.slot: cast.group for cast in earlier.votes()}
+    for change in changes:
+        recall, rater, gone = change.after.recall, change.after.rater, change.after.forgotten
+        route, context = recall.route or {}, earlier.contexts[recall.id]()
         needed = [*route["needs"], *filter(None, [route["slot"]])]
         if any(context.get(key) is None for key in needed):
             continue
         pinned = json.dumps({key: context[key] for key in needed})
-        gone = recalls.forgotten_ids(session, recall, [vote.memory_id for vote in votes]) if votes else set()
+        votes = [
+            v for v in change.added if v.verdict != "missing" and (v.memory_id or route["rates"] == "recall")
+        ]
         for vote in (each for each in votes if each.trust > 0 and each.memory_id not in gone):
             slot = _slot(recall, vote, context.get(route["slot"]))
             group = slot if route["overwrites"] else group_in.setdefault(slot, _hash(slot, rater, recall.id))
@@ -100,10 +114,8 @@ def _group_votes(
             # Some vendors treat the strongest verdict as a reason to hide a memory.
             verdict = "unhelpful" if vote.verdict in ("wrong", "stale") and not trusted else vote.verdict
             where = (group, int(trusted), vote.seq, recall.id, vote.memory_id, recall.source, slot)
-            yield (
-                recall,
-                vote_groups.GroupVote(*where, rater, verdict, vote.value, int(options.reasons), pinned),
-            )
+            said = (rater, verdict, vote.value, int(options.reasons), pinned)
+            yield recall, vote_groups.GroupVote(*where, *said)
 
 
 def _slot(recall: RecallRecord, vote: Vote, place: object) -> str:
@@ -128,19 +140,25 @@ def _objection(recall: RecallRecord, cast: vote_groups.GroupVote, options: Optio
     return None
 
 
-def statuses(session: Session, outcome: Event) -> dict[str, ForwardStatus]:
-    """Of its retraction, if it has one. Leaves out a source whose route had nothing to be sent."""
-    sources = session.all(
-        "SELECT DISTINCT source FROM fb_recalls WHERE id IN (SELECT recall_id FROM fb_votes WHERE seq = ?)",
-        [outcome.seq],
+def ask_entries(session: Session, outcome: Event) -> Later[Rows]:
+    """Asks for the entries that carry an outcome, or that it or its retraction made, for `statuses`."""
+    select = f"SELECT id, source, seat, {_SHOWN}, cause FROM fb_outbox o WHERE"
+    return session.ask(
+        f"""{select} cause = ? UNION {select} seq = ? AND verdict IS NOT NULL
+            UNION {select} cause = (SELECT max(seq) FROM fb_events WHERE retracts = ?)""",
+        [outcome.seq] * 3,
     )
-    select = f"SELECT id, source, seat, {_SHOWN} FROM fb_outbox o WHERE"
-    rows = session.all(f"{select} cause = ? OR (seq = ? AND verdict IS NOT NULL)", [outcome.seq] * 2)
-    routed = {source for _, source, _, _ in rows}
-    if rows and (retraction := first(session, "SELECT seq FROM fb_events WHERE retracts = ?", [outcome.seq])):
-        rows = session.all(f"{select} cause = ?", [retraction])
-    latest = {group: (source, status) for _, source, group, status in sorted(rows) if status != "skipped"}
-    found: dict[str, ForwardStatus] = {name: "unsupported" for (name,) in sources if name not in routed}
+
+
+def statuses(rows: Rows, sources: set[str], retraction: int | None) -> dict[str, ForwardStatus]:
+    """Says what became of an outcome, or of its retraction. Leaves out a source with nothing to be sent."""
+    routed = {source for _, source, *_ in rows}
+    latest = {
+        group: (source, status)
+        for _, source, group, status, cause in sorted(rows)
+        if status != "skipped" and retraction in (None, cause)
+    }
+    found: dict[str, ForwardStatus] = dict.fromkeys(sorted(sources - routed), "unsupported")
     for status in reversed(_WORST_FIRST):
         found |= {source: status for source, each in latest.values() if each == status}
     return found
@@ -195,8 +213,7 @@ def erase_recalls(session: Session, recall_ids: Sequence[str]) -> None:
     for table in ("fb_ballots", "fb_outbox"):
         run_in(session, f"DELETE FROM {table} WHERE recall_id IN (?)", recall_ids)
     # An erased vote may have cancelled another scope's entry about a shared memory, which is owed again.
-    for (group,) in unsent:
-        vote_groups.align(session, group, cause=0)
+    vote_groups.align(session, {group for (group,) in unsent}, cause=0)
 
 
 def erase_memories(session: Session, source: str, memory_ids: Sequence[str]) -> None:

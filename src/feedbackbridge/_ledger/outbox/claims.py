@@ -148,7 +148,7 @@ def _drop_if_overtaken(session: Session, entry: vote_groups.Entry, *, overwrites
     ):
         for each in later:
             vote_groups.update(session, each, status="skipped", note=vote_groups.REPLACED)
-        vote_groups.align(session, entry.group, later[-1].cause)
+        vote_groups.align(session, [entry.group], later[-1].cause)
 
 
 def _head(session: Session, account: Account) -> vote_groups.Entry | None:

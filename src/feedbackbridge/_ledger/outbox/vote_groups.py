@@ -5,15 +5,14 @@ votes that compete to be sent: the whole slot if the vendor keeps one rating the
 one recall. An entry is one rating to send, or one to take back.
 """
 
+import json
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..._model.records import RecallRecord
 from ..._model.values import Verdict
-from .. import recalls
-from ..database import Session, first, insert
+from ..database import Later, Session, ask_in, insert, placeholders
 
 OFF = "forwarding was off"
 REPLACED = "changed or retracted before it was sent"
@@ -72,9 +71,27 @@ class Entry(NamedTuple):
         return None if self.verdict is None else self.seq
 
 
+class Destination(NamedTuple):
+    """Where the ratings of one recall go."""
+
+    account: str
+    route: Mapping[str, Any]
+
+
 _STORED_AS = {"group": "seat", "maybe_delivered": "doubt"}
 _VOTE, _ENTRY = (", ".join(_STORED_AS.get(name, name) for name in row._fields) for row in (GroupVote, Entry))
 INSERT_VOTE = insert("fb_ballots", _VOTE)
+_INSERT_ENTRY = f"""INSERT INTO fb_outbox ({_ENTRY})
+    VALUES ((SELECT coalesce(max(id), 0) + 1 FROM fb_outbox), {placeholders(len(Entry._fields) - 1)})"""
+_DESTINATION = ", ".join(
+    f"(SELECT r.{name} FROM fb_recalls r WHERE r.id = recall_id)" for name in Destination._fields
+)
+_BEST = f"""SELECT {_VOTE}, recall_id, {_DESTINATION} FROM fb_ballots WHERE seat = ?
+    ORDER BY trusted DESC, seq DESC, recall_id DESC, memory_id DESC LIMIT 1"""
+# The last entry known to have arrived, and the later ones that may have or still will.
+_TRAIL = f"""SELECT {_ENTRY}, recall_id, {_DESTINATION} FROM fb_outbox
+    WHERE seat = ? AND status IN ('sent', 'queued', 'sending', 'failed', 'unknown', 'superseded')
+    AND id >= coalesce((SELECT max(id) FROM fb_outbox WHERE seat = ? AND status = 'sent'), 0)"""
 
 
 def entries(session: Session, clause: str, values: Sequence[Any]) -> list[Entry]:
@@ -85,6 +102,12 @@ def votes(session: Session, clause: str, values: Sequence[Any]) -> list[GroupVot
     return [GroupVote(*row) for row in session.all(f"SELECT {_VOTE} FROM fb_ballots WHERE {clause}", values)]
 
 
+def ask_votes_on(session: Session, recall_ids: Iterable[str], rater: str) -> Later[list[GroupVote]]:
+    sql = f"SELECT {_VOTE} FROM fb_ballots WHERE rater = ? AND recall_id IN (?)"
+    rows = ask_in(session, sql, [rater], recall_ids)
+    return lambda: [GroupVote(*row) for row in rows()]
+
+
 def update(session: Session, entry: Entry, **changes: Any) -> Entry:
     columns = ", ".join(f"{_STORED_AS.get(name, name)} = ?" for name in changes)
     session.run(f"UPDATE fb_outbox SET {columns} WHERE id = ?", [*changes.values(), entry.id])
@@ -92,23 +115,22 @@ def update(session: Session, entry: Entry, **changes: Any) -> Entry:
 
 
 def add(
-    session: Session, recall: RecallRecord, vote: GroupVote | Entry, cause: int, status: str, note: str | None
+    session: Session, to: Destination, vote: GroupVote | Entry, cause: int, status: str, note: str | None
 ) -> None:
     """Adds an entry that sends a vote, or that takes an earlier entry back."""
-    assert recall.route is not None
     sends = isinstance(vote, GroupVote)
     entry = Entry(
-        id=(first(session, "SELECT max(id) FROM fb_outbox") or 0) + 1,
+        id=0,  # the database gives it
         at=time.time(),
-        source=recall.source,
-        account=recall.account,
-        route=recall.route["name"],
+        source=vote.source,
+        account=to.account,
+        route=to.route["name"],
         slot=vote.slot,
         group=vote.group,
         cause=cause,
         seq=vote.seq,
-        recall_id=recall.id,
-        memory_id=vote.memory_id if recall.route["rates"] == "memory" else "",
+        recall_id=vote.recall_id,
+        memory_id=vote.memory_id if to.route["rates"] == "memory" else "",
         verdict=vote.verdict if sends else None,
         value=vote.value if sends else 0.0,
         with_reason=vote.with_reason if sends else 0,
@@ -117,37 +139,50 @@ def add(
         status=status,
         note=note,
     )
-    session.run(insert("fb_outbox", _ENTRY), entry)
+    session.run(_INSERT_ENTRY, entry[1:])
 
 
-def align(session: Session, group: str, cause: int, *, send: bool = True) -> None:
-    """Queues the best vote of a group: the newest from a fully trusted rater, else the newest of all."""
-    order = "trusted DESC, seq DESC, recall_id DESC, memory_id DESC"
-    best = next(iter(votes(session, f"seat = ? ORDER BY {order} LIMIT 1", [group])), None)
-    wanted, trail = best.seq if best else None, _trail(session, group)
+def align(session: Session, groups: Iterable[str], cause: int, *, send: bool = True) -> set[tuple[str, int]]:
+    """Queues the best vote of each group: the newest from a fully trusted rater, else the newest of all.
+
+    Gives the group and the outcome's seq of each entry that it made.
+    """
+    bests = {group: session.ask(_BEST, [group]) for group in sorted(groups)}
+    trails = {group: session.ask(_TRAIL, [group, group]) for group in bests}
+    entered = set()
+    for group in bests:
+        best, trail = bests[group](), sorted(trails[group]())
+        vote = GroupVote(*best[0][:-3]) if best else None
+        stored = [Entry(*row[:-3]) for row in trail]
+        where = {
+            recall_id: Destination(account, json.loads(route))
+            for *_, recall_id, account, route in best + trail
+            if route
+        }
+        if (subject := vote or next(reversed(stored), None)) and (to := where.get(subject.recall_id)):
+            for each, status, note in _owed(session, vote, stored, to.route, send):
+                add(session, where.get(each.recall_id, to), each, cause, status, note)
+                entered.add((group, each.seq))
+    return entered
+
+
+def _owed(
+    session: Session, best: GroupVote | None, trail: Sequence[Entry], route: Mapping[str, Any], send: bool
+) -> list[tuple[GroupVote | Entry, str, str | None]]:
+    """Cancels what need no longer go, and gives each entry to add, with its status and note."""
+    wanted, overwrites = best.seq if best else None, route["overwrites"]
     if trail and trail[-1].carries == wanted and trail[-1].status != "superseded":
-        return
-    subject = best or (trail[-1] if trail else None)
-    recall = recalls.load(session, subject.recall_id) if subject else None
-    if recall is None or recall.route is None:
-        return
-    overwrites, retractable = recall.route["overwrites"], recall.route["retractable"]
+        return []
     trail = [cancel(session, entry, overwrites=overwrites) for entry in trail]
     delivered = next((entry for entry in reversed(trail) if entry.status != "skipped"), None)
-    if (delivered is None or delivered.status == "sent") and (
-        delivered.carries if delivered else None
-    ) == wanted:
-        return
-
+    at_vendor = delivered.carries if delivered else None
+    if (delivered is None or delivered.status == "sent") and at_vendor == wanted:
+        return []
+    must_clear = best is None if overwrites else at_vendor is not None
+    if delivered and must_clear and not route["retractable"]:
+        return [(best or delivered, "unsupported", _FINAL)]
     status, note = ("queued", None) if send else ("skipped", OFF)
-    must_clear = best is None if overwrites else delivered is not None and delivered.verdict is not None
-    if delivered is not None and must_clear:
-        if not retractable:
-            add(session, recall, best or delivered, cause, "unsupported", _FINAL)
-            return
-        add(session, recalls.load(session, delivered.recall_id) or recall, delivered, cause, status, note)
-    if best is not None:
-        add(session, recall, best, cause, status, note)
+    return [(each, status, note) for each in (delivered if must_clear else None, best) if each]
 
 
 def cancel(session: Session, entry: Entry, *, overwrites: bool) -> Entry:
@@ -162,10 +197,3 @@ def cancel(session: Session, entry: Entry, *, overwrites: bool) -> Entry:
 def successors(session: Session, entry: Entry) -> list[Entry]:
     clause = "seat = ? AND id > ? AND status NOT IN ('skipped', 'superseded') ORDER BY id"
     return entries(session, clause, [entry.group, entry.id])
-
-
-def _trail(session: Session, group: str) -> list[Entry]:
-    """The last entry known to have arrived, and the later ones that may have or still will."""
-    sent = entries(session, "seat = ? AND status = 'sent' ORDER BY id DESC LIMIT 1", [group])
-    clause = "seat = ? AND status IN ('queued', 'sending', 'failed', 'unknown', 'superseded') AND id > ?"
-    return sent + sorted(entries(session, clause, [group, sent[0].id if sent else 0]))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..._model.records import Event, RecallRecord
-from .. import learning, migrations, recalls
-from ..database import Row, Session, first, placeholders
+from .. import learning, migrations, recalls, replay
+from ..database import Row, Session, Sessions, first, placeholders
 from .paging import PAGE, Progress, paged
 
 TABLES = {
@@ -24,8 +24,8 @@ _IMPORTED = "import:"
 
 def identity(session: Session) -> tuple[str, int]:
     """The ledger's key, and the seq of its newest event."""
-    found = dict(session.all("SELECT name, value FROM fb_meta WHERE name IN ('key', 'seq')"))
-    return found["key"], int(found["seq"])
+    [(key, seq)] = session.all("SELECT value, seq FROM fb_meta, fb_last_seq WHERE name = 'key'")
+    return key, seq
 
 
 def try_writing(session: Session) -> None:
@@ -111,4 +111,4 @@ class Writer:
         seq = max(last_seq, identity(self._session)[1])
         self._session.many("UPDATE fb_meta SET value = ? WHERE name = ?", [(key, "key"), (str(seq), "seq")])
         self._session.run("DELETE FROM fb_meta WHERE name = 'pruned_to'")
-        learning.rebuild(self._session, progress)
+        replay.rebuild(Sessions(within=self._session), progress)

@@ -178,7 +178,7 @@ def _apply(
                 report = replace(
                     report, memory_ids=check_memory_ids(sheets.split_ids(id_cell, known) or None)
                 )
-            newest = max(newest, outcomes.store(session, report, inside.forwarder.options).seq)
+            newest = max(newest, outcomes.store(session, report, inside.forwarder.options).event.seq)
         except LedgerError:
             raise
         except FeedbackBridgeError as error:

@@ -1,0 +1,66 @@
+"""Decides what is kept of a recall's answer and follow-up when either is recorded, perhaps again."""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from .._model.records import Reaction, RecallRecord, Signal
+
+Reader = Literal["words", "judge"]
+
+
+class Reading(NamedTuple):
+    """An answer or a follow-up, and who read it."""
+
+    text: str | None
+    digest: str
+    """Tells the same text from another, also where no text is stored."""
+    by: Reader
+    at: float
+
+
+class StoredSignal(NamedTuple):
+    """All that the ledger keeps of one recall's answer and follow-up."""
+
+    used: tuple[int, ...] | None = None
+    """Indices into the pool, which erasure leaves as they are."""
+    reaction: Reaction | None = None
+    answer: Reading | None = None
+    followup: Reading | None = None
+    cleared_seq: int = 0
+    """Votes up to this seq imply no name, because an answer did not use the memory. It never goes down,
+    or a regenerated answer could withhold."""
+
+    def about(self, recall: RecallRecord) -> Signal:
+        used = None if self.used is None else tuple(recall.pool[index].id for index in self.used)
+        return Signal(recall.id, used, self.reaction)
+
+
+def shown_indices(recall: RecallRecord, memory_ids: Collection[str]) -> tuple[int, ...]:
+    wanted = set(memory_ids)
+    return tuple(index for index in recall.shown if recall.pool[index].id in wanted)
+
+
+def with_answer(
+    old: StoredSignal, answer: Reading, used: tuple[int, ...] | None, last_vote: int, *, only_if_current: bool
+) -> StoredSignal:
+    """`last_vote` is the seq of the newest vote on the recall, or 0."""
+    if not _replaces(answer, old.answer, used != old.used, only_if_current):
+        return old
+    # A name is implied only where one memory was shown, so any use is a use of that one.
+    return old._replace(used=used, answer=answer, cleared_seq=last_vote if used == () else old.cleared_seq)
+
+
+def with_followup(
+    old: StoredSignal, followup: Reading, reaction: Reaction | None, *, only_if_current: bool
+) -> StoredSignal:
+    if not _replaces(followup, old.followup, reaction != old.reaction, only_if_current):
+        return old
+    return old._replace(reaction=reaction, followup=followup)
+
+
+def _replaces(new: Reading, old: Reading | None, reads_otherwise: bool, only_if_current: bool) -> bool:
+    if old is None:
+        return True
+    if new.digest != old.digest:
+        return not only_if_current
+    return reads_otherwise if new.by == old.by else new.by == "judge"

@@ -1,0 +1,118 @@
+"""Sends PostgreSQL many statements in one round trip."""
+
+import re
+from collections.abc import Generator, Iterable
+from decimal import Decimal
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+import psycopg
+from psycopg.adapt import PyFormat, Transformer
+from psycopg.pq import ConnStatus, ExecStatus, Format
+from psycopg.pq.abc import PGconn, PGresult
+from psycopg.waiting import Wait
+
+from ..database import Later, Row, Rows, escape, unescape
+
+_MOST_QUEUED = 2000
+
+
+class Pipeline:
+    """A session that holds statements back until a result is needed, and then sends them all in order.
+
+    psycopg's own pipeline mode sends a packet for each statement, and takes several times the processor
+    time. Only the unnamed prepared statement is used, so this works behind a transaction pooler.
+    """
+
+    def __init__(self, connection: psycopg.Connection[Any], *, concurrent: bool = False) -> None:
+        self.concurrent = concurrent
+        self._connection = connection
+        self._adapt = Transformer(connection)
+        self._queued: list[tuple[str, Row, list[PGresult]]] = []
+
+    def run(self, sql: str, values: Row = ()) -> None:
+        self.ask(sql, values)
+
+    def many(self, sql: str, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self.ask(sql, row)
+
+    def all(self, sql: str, values: Row = ()) -> Rows:
+        return self.ask(sql, values)()
+
+    def ask(self, sql: str, values: Row = ()) -> Later[Rows]:
+        if len(self._queued) >= _MOST_QUEUED:
+            self.send()
+        answer: list[PGresult] = []
+        self._queued.append((sql, escape(values), answer))
+
+        def rows() -> Rows:
+            if not answer:
+                self.send()
+            self._adapt.set_pgresult(answer[0])
+            return plain(self._adapt.load_rows(0, answer[0].ntuples, tuple))
+
+        return rows
+
+    def send(self) -> None:
+        """Sends what is held back, and waits for the answers."""
+        queued, self._queued = self._queued, []
+        if not queued:
+            return
+        server, adapt = self._connection.pgconn, self._adapt
+        answers: list[list[PGresult]] = []
+        prepared = None
+        try:
+            server.enter_pipeline_mode()
+            for sql, values, answer in queued:
+                dumped = adapt.dump_sequence(values, [PyFormat.AUTO] * len(values)) if values else None
+                types, formats = (adapt.types, adapt.formats) if values else (None, None)
+                if prepared != (sql, types):
+                    prepared = sql, types
+                    server.send_prepare(b"", numbered(sql).encode(), types)
+                    answers.append([])
+                server.send_query_prepared(b"", dumped, formats, Format.BINARY)
+                answers.append(answer)
+            server.pipeline_sync()
+            for answer, result in zip(answers, self._connection.wait(_results(server)), strict=True):
+                answer.append(result)
+            server.exit_pipeline_mode()
+        except BaseException:
+            self._connection.close()  # it is somewhere in the middle of the exchange
+            raise
+
+
+def _results(server: PGconn) -> Generator[Wait, Any, list[PGresult]]:
+    while server.flush():
+        if (yield Wait.RW):
+            server.consume_input()
+    results: list[PGresult] = []
+    while server.status == ConnStatus.OK:
+        if server.is_busy():
+            if (yield Wait.R):
+                server.consume_input()
+        elif (result := server.get_result()) is None:
+            continue
+        elif result.status == ExecStatus.PIPELINE_SYNC:
+            return results
+        elif result.status == ExecStatus.FATAL_ERROR:
+            raise psycopg.errors.error_from_result(result)
+        else:
+            results.append(result)
+    raise psycopg.OperationalError("the connection was lost")
+
+
+@lru_cache(maxsize=256)
+def numbered(sql: str) -> str:
+    numbers = count(1)
+    return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
+
+
+def plain(rows: Rows) -> Rows:
+    """Gives rows as SQLite would, sums and averages included."""
+    return [unescape([_number(each) if type(each) is Decimal else each for each in row]) for row in rows]
+
+
+def _number(number: Decimal) -> int | float:
+    return int(number) if number.as_tuple().exponent == 0 else float(number)

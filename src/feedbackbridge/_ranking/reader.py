@@ -14,10 +14,12 @@ from .meaning import Array
 
 LEAST_ANSWERS = 30
 _MEMORY = 0.999  # about the last 1,000 answers, so that a change of model is noticed
-# The slope of use on predicted chance. Misread answers alone give less than the first, and a reader
-# that chooses gives over twice the second.
-_OPENS_AT, _OPEN_AT = 0.12, 0.22
+# Of `choosiness`. A reader that chooses gives about 1. Answers that are mistaken for a look-alike of the
+# first memory give up to about 0.55.
+_OPENS_AT, _OPEN_AT = 0.6, 0.7
+_LEAST_USE = 0.35  # a share of answers; with fewer uses than this, misreading may explain them
 _STANDARD_ERRORS = 2.0  # taken off the slope, so that chance does not open the guard
+_SLACK = 0.1  # given once it is open: a better order leaves the reader less to show
 
 
 class Habits(NamedTuple):
@@ -85,16 +87,22 @@ class Reader(NamedTuple):
             return 0.0
         rate = self.used / self.places
         slope = (self.predicted_used - self.predicted * rate) / spread
-        return slope - _STANDARD_ERRORS * math.sqrt(max(rate * (1 - rate), 0) / spread)
+        least = slope - (1 - self.confidence) * _STANDARD_ERRORS * math.sqrt(
+            max(rate * (1 - rate), 0) / spread
+        )
+        # Where answers are hard to read, all uses are fewer, and so is the slope.
+        return least / max(self.with_use / self.answers, _LEAST_USE)
 
     def after(self, chance: Array, seen: Array, weight: float) -> Self:
         """Counts one answer. `seen` is the share of its use that each shown memory had, and last, none."""
         habits = self.habits
         recognised = seen[:-1] * habits.recognises * chance / habits.uses(chance)[:-1]
         by_habit = seen[:-1] - recognised
-        # A reader that takes whatever comes first would pass if the first place counted.
-        start = 1 if len(chance) > 1 else 0
-        predicted, used = chance[start:], seen[start:-1] > 0
+        if len(chance) > 1:
+            # Only a use in place of the first counts, or a reader that takes whatever comes first would pass.
+            predicted, used = chance[1:], (seen[1:-1] > 0) & (seen[0] == 0)
+        else:
+            predicted, used = chance, seen[:1] > 0
         added = (
             *(0, 1, 1 - seen[-1], recognised.sum(), habits.credit(chance, seen).sum() - recognised.sum()),
             *(by_habit[0], by_habit[1:].sum(), seen[-1]),
@@ -103,5 +111,5 @@ class Reader(NamedTuple):
         summed = type(self)(
             *(float(_MEMORY * old + weight * new) for old, new in zip(self, added, strict=True))
         )
-        earned = (summed.choosiness - _OPENS_AT) / (_OPEN_AT - _OPENS_AT)
+        earned = (summed.choosiness + _SLACK * self.confidence - _OPENS_AT) / (_OPEN_AT - _OPENS_AT)
         return summed._replace(confidence=followed(self.confidence, earned))

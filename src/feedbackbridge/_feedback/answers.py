@@ -1,0 +1,177 @@
+"""Finds which of the shown memories an answer drew on, from their words alone.
+
+Each memory is scored by a small logistic model of the terms that it shares with the answer. Terms that the
+question already had count apart, since an answer can repeat them without reading anything. The best memory is
+taken, its terms are struck from the answer, and the rest compete for what is left. Position plays no part.
+
+The weights were fitted to DSTC9 track 1 (Kim et al., 2020), DSTC11 track 5 (Zhao et al., 2023), doc2dial
+(Feng et al., 2020) and PersonaChat with Dialogue NLI's labels (Zhang et al., 2018; Welleck et al., 2019), and
+to echoes and longer answers generated from them.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import fsum, inf, log1p
+from operator import mul
+from typing import NamedTuple
+
+from .citations import cited
+from .terms import Terms, folded, terms_in, terms_of, words_of
+from .vocabulary import REFUSAL, YES_OR_NO
+
+# From a query, an answer and texts: how much of each text's meaning the answer adds to the query, up to 1.
+AddedMeaning = Callable[[str, str, Sequence[str]], Sequence[float]]
+
+_SENTENCE = re.compile(r"[^.!?\n。؟।]+[.!?\n。؟।]*")
+_REFUSAL = re.compile(REFUSAL, re.VERBOSE)
+_YES_OR_NO = re.compile(YES_OR_NO, re.VERBOSE)
+_OFFER_SHARE = 0.3  # what a question counts for after a statement, where it is mostly an offer of more help
+_SPLIT = 1.25  # a term that n memories have counts for 1 / n ** _SPLIT in each
+_MOST_USED = 20  # bounds the time
+
+
+class _Features(NamedTuple):
+    """How one memory relates to the answer. Terms are "repeated" if the question has them, and else "new"."""
+
+    constant: float
+    new: float  # weight of the new terms that the two share
+    repeated_with_phrases: float  # weight of the shared repeated terms, if they stand in the memory's phrases
+    repeated_with_yes_or_no: float  # the same, if the answer affirms or denies
+    all_of_answer: float  # weight of all shared terms, as a share of the answer
+    on_topic: float  # weight of the terms that the memory shares with the question
+    memory_length: float
+    refuses: float
+
+
+_WEIGHTS = _Features(
+    constant=-0.08,
+    new=3.23,
+    repeated_with_phrases=1.16,
+    repeated_with_yes_or_no=3.55,
+    all_of_answer=3.64,
+    on_topic=1.80,
+    memory_length=-2.14,
+    refuses=-0.86,
+)
+_FIRST, _FURTHER = 0.15, 1.2
+_SURE = 2.0  # above this score, an embedding model is not worth its cost
+_MEANING_WEIGHT, _MEANING_BY_CHANCE = 15.0, 0.25
+
+
+class _Answer(NamedTuple):
+    asked: Terms
+    new: dict[str, float]
+    repeated: dict[str, float]
+    pairs: set[tuple[str, str]]
+    yes_or_no: bool
+    refuses: bool
+
+
+def used_memories(
+    query: str,
+    answer: str,
+    texts: Sequence[str],
+    ids: Sequence[str] = (),
+    added_meaning: AddedMeaning | None = None,
+) -> list[int]:
+    """Return the positions in `texts` of the memories that the answer drew on, in ascending order.
+
+    Args:
+        query: What was asked. Join the queries of a turn that made several searches.
+        answer: What the model replied.
+        texts: Everything that the turn showed, in the order shown. Equal texts share one fate.
+        ids: The id of each text, so that an answer can cite it.
+        added_meaning: Asked only if the words leave doubt.
+    """
+    if named := cited(query, answer, texts, ids):
+        return named
+    # Sorted, so that not even a tie depends on the order shown.
+    memories = {text: terms_of(text) for text in sorted(set(texts)) if text}
+    if not memories:
+        return []
+    said = _parse(query, answer)
+    scores = _scores(said, memories)
+    if added_meaning and said.new and not said.refuses and max(scores.values()) < _SURE:
+        for text, added in zip(memories, added_meaning(query, answer, list(memories)), strict=True):
+            if added > _MEANING_BY_CHANCE:
+                scores[text] = max(scores[text], -2.0) + _MEANING_WEIGHT * (added - _MEANING_BY_CHANCE)
+    used: list[str] = []
+    while len(used) < _MOST_USED:
+        best = max(scores, key=scores.__getitem__)
+        if scores[best] < (_FURTHER if used else _FIRST):
+            break
+        used.append(best)
+        said = _without(said, memories[best])
+        scores = _scores(said, memories) | dict.fromkeys(used, -inf)
+    return [position for position, text in enumerate(texts) if text in used]
+
+
+def _parse(query: str, answer: str) -> _Answer:
+    asked = terms_of(query)
+    sentences = []
+    for text in _SENTENCE.findall(folded(answer)):
+        rest, refusals = _REFUSAL.subn(" ", text)
+        sentences.append((text, terms_in(words_of(rest)), refusals > 0, text.endswith(("?", "؟"))))
+    states = any(terms.total > 1 and not asks for _, terms, _, asks in sentences)
+    new: dict[str, float] = {}
+    repeated: dict[str, float] = {}
+    pairs: set[tuple[str, str]] = set()
+    verdicts: set[str] = set()
+    for text, terms, refuses, asks in sentences:
+        share = _OFFER_SHARE if states and asks else 1.0
+        for term, weight in terms.weights.items():
+            if term not in asked.weights:
+                new[term] = max(weight * share, new.get(term, 0))
+            elif not refuses:
+                repeated[term] = max(weight * share, repeated.get(term, 0))
+        if share == 1 and not refuses:
+            pairs |= terms.pairs - asked.pairs
+            verdicts.update(match[0].strip() for match in _YES_OR_NO.finditer(text))
+    if verdicts:  # the question's own do not count; it stands at the end, after any system prompt
+        verdicts.difference_update(match[0].strip() for match in _YES_OR_NO.finditer(folded(query[-300:])))
+    return _Answer(asked, new, repeated, pairs, bool(verdicts), any(each[2] for each in sentences))
+
+
+def _without(said: _Answer, memory: Terms) -> _Answer:
+    """What a used memory leaves to be explained."""
+    return said._replace(
+        new={term: weight for term, weight in said.new.items() if term not in memory.weights},
+        repeated={term: weight for term, weight in said.repeated.items() if term not in memory.weights},
+        pairs=said.pairs - memory.pairs,
+    )
+
+
+def _scores(said: _Answer, memories: dict[str, Terms]) -> dict[str, float]:
+    """The log odds of each memory against none. One that the answer takes nothing from has no chance."""
+    return {
+        text: sum(map(mul, _WEIGHTS, each)) if each.new or each.repeated_with_yes_or_no or each.repeated_with_phrases else -inf
+        for text, each in zip(memories, _features(said, list(memories.values())), strict=True)
+    }
+
+
+def _features(said: _Answer, memories: Sequence[Terms]) -> list[_Features]:
+    new = _shared(said.new, memories)
+    repeated = _shared(said.repeated, memories)
+    on_topic = _shared(said.asked.weights, memories)
+    whole = sum(said.new.values()) + sum(said.repeated.values())
+    return [
+        _Features(
+            constant=1.0,
+            new=log1p(2 * new[at]),
+            repeated_with_phrases=min(repeated[at], 1) * min(len(said.pairs & memory.pairs) / 2, 1),
+            repeated_with_yes_or_no=min(repeated[at], 1) * said.yes_or_no,
+            all_of_answer=(new[at] + repeated[at]) / (whole + 1),
+            on_topic=min(on_topic[at], 1),
+            memory_length=log1p(memory.total),
+            refuses=said.refuses,
+        )
+        for at, memory in enumerate(memories)
+    ]
+
+
+def _shared(weights: dict[str, float], memories: Sequence[Terms]) -> list[float]:
+    """How much of `weights` each memory has. A term that several have is split between them."""
+    shared = [weights.keys() & memory.weights.keys() for memory in memories]
+    holders = Counter(term for terms in shared for term in terms)
+    return [fsum(weights[term] * holders[term] ** -_SPLIT for term in terms) for terms in shared]

@@ -1,0 +1,56 @@
+"""Finds the memories that an answer cites by id or by number."""
+
+import re
+from collections.abc import Sequence
+
+_NUMBERS = r"\d{1,3}(?:\s*[,;、，–-]\s*\d{1,3}){0,20}"
+_LABEL = r"(?:memory|memories|source|sources|doc|document|note|fact|passage|ref)s?[ :#]{0,3}"
+# A bracket straight after a name, as in `items[1]`, is more often code.
+_BY_NUMBER = re.compile(
+    rf"(?<![a-z0-9_])[\[【]\^?(?:{_LABEL})?({_NUMBERS})[\]】†]|\({_LABEL}({_NUMBERS})\)|\bmemory #?(\d{{1,3}})\b(?! ?[gmk]i?b)",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
+_BRACKETED = re.compile(r"[\[【]([^\[\]【】\n]{1,300})[\]】]|\((?:id|memory|source)s?[ :=]+([^()\n]{1,300})\)", re.IGNORECASE)
+_SHORTEST_BARE_ID = 6
+
+
+def cited(query: str, answer: str, texts: Sequence[str], ids: Sequence[str]) -> list[int]:
+    """Return the positions that the answer cites. Numbers count from 1, unless they are themselves the ids."""
+    bracketed = {
+        word.strip("^#\"'`")
+        for match in _BRACKETED.finditer(_CODE.sub(" ", answer))
+        if not _is_quoted(match[0], query, texts)
+        for word in [match[1] or match[2], *re.split(r"[\s,;]+|(?<=id)[:=]", match[1] or match[2])]
+    }
+    found = {
+        position
+        for position, id_ in enumerate(ids)
+        if id_ in bracketed or (_is_named(id_, answer) and not _is_quoted(id_, query, texts))
+    }
+    if not found:
+        for match in _BY_NUMBER.finditer(_CODE.sub(" ", answer)):
+            numbers = _numbers(match[1] or match[2] or match[3])
+            # One number out of range shows that the brackets hold something else.
+            if all(1 <= number <= len(texts) for number in numbers) and not _is_quoted(match[0], query, texts):
+                found.update(number - 1 for number in numbers)
+    return sorted(found)
+
+
+def _is_quoted(mark: str, query: str, texts: Sequence[str]) -> bool:
+    """Whether the answer may have copied the mark, like a footnote in a memory, and not meant it."""
+    return any(mark in text for text in texts) or (mark in query and not mark.strip("[]【】").isdigit())
+
+
+def _is_named(id_: str, answer: str) -> bool:
+    """Whether the answer holds an id that could not be there as a word or a number."""
+    if len(id_) < _SHORTEST_BARE_ID or id_ not in answer or id_.isdigit() or not any(map(str.isdigit, id_)):
+        return False
+    return bool(re.search(rf"(?<![\w/-]){re.escape(id_)}(?![\w/-])", answer, re.ASCII))
+
+
+def _numbers(text: str) -> list[int]:
+    numbers: list[int] = []
+    for first, last in re.findall(r"(\d+)(?:\s*[–-]\s*(\d+))?", text):
+        numbers += range(int(first), int(last or first) + 1)
+    return numbers

@@ -1,0 +1,78 @@
+"""Words that say little, and phrases that refuse or affirm, in the most widely used languages.
+
+They sharpen the reading of answers. In a language that is not here, it goes by the length and rarity of words.
+"""
+
+COMMON_WORDS = """
+a about after all also am an and any anything are as at be because been before being but by can could d did
+do does doing don doesn else for from get got had has have having he hello help her here hers hi him his how
+i if im in into is isn it its just know let like ll m many may me might more much must my need no not now of
+oh ok okay on one only or other our out please re really s she should so some something sorry such sure t
+tell than thank thanks that the their them then there these they this those to too up us ve very want was we
+well were what when where which while who why will with would yeah yes you your yours
+
+al algo como con cual cuando del donde el ella ellos en es esa ese eso esta estan este esto hay la las le lo
+los mas mi mis muy nos para pero por puede puedo que quien se si sin sobre su sus te tiene tienes tu tus un
+una uno usted y ya
+
+au aux avec avez ce ces cette dans de des du elle est et etes il ils je les leur mais mes mon ne nous ou oui
+par pas peut plus pour quand quel quelle qui sa ses sont suis sur une vos votre vous
+
+aber als auch auf aus bei bin bis das dass dein deine dem den der die ein eine einem einen einer für habe
+haben hast ich ihr ihre ihnen ist ja kann können mein meine mich mir mit nach nein nicht noch oder sich sie
+sind und von wann welche wenn wer werden wie wir wird wo zu zum zur
+
+ao da dos ele ela em essa esse isso mais meu minha na não nas os pela pelo pode qual quando seu sua são sim
+tem um uma você
+
+alla anche che chi ci della delle degli di gli ha hai ho nel nella non per più può sono sua suo tua tuo
+
+aan bij dat een heb heeft het hij ik jij maar mijn naar niet ook op te uw van voor wat zijn
+
+а бы был была было в вам вас ваш ваша вы где да для до его ее если есть же за и из или их к как когда ли мне
+мой моя можно мы на не нет но о он она они от по при с так то ты у уже что это я
+
+acaba ama bir bu da daha değil evet hayır için ile mı mu ne nasıl var ve veya
+
+ada adalah akan anda apa atau dan dari dengan ini itu ke saya tidak untuk yang
+
+في من على إلى عن أن إن هل ما لا نعم هذا هذه التي الذي مع هو هي أنا أنت كان
+
+है हैं का की के को में से पर और यह वह क्या आप मैं नहीं हाँ था थी एक लिए आपका आपकी आपके मेरा मेरी
+"""
+
+# Chinese function words, Japanese hiragana, and Korean particles and endings.
+COMMON_CHARACTERS = frozenset(
+    "的了是我你您他她它们們在有不没沒这這那个個吗嗎呢吧啊呀哦嗯哈么麼什和与與也都就还還很一要会會能可以对對请請说說知道"
+    "은는이가을를에의도요다습니까입합있없하한해서로와과저제나네세어"
+) | frozenset(map(chr, range(0x3041, 0x3097)))
+
+# The patterns below are matched against folded text: lower case, without accents.
+
+REFUSAL = r"""
+\b(i|we)\b[^,;]{0,20}(n't|\ not|cannot|unable\ to|\ no)\ (\w+\ ){0,3}?
+    (know|find|see|recall|remember|sure|certain|aware|answer|say|tell|information|info|records?|details|data|idea|memory)\b
+| \b(no|any|enough)\ (\w+\ )?(information|records?|mention)\ (about|on|of|regarding)\b
+| \bnothing\ (\w+\ ){0,3}(about|regarding)\b | \b(n't|not)\ (mention|specify)
+| \bno\ (lo\ se|se\ (si|cual|donde|cuando|que|nada)|estoy\ segur|(he\ |pude\ |puedo\ )?enc(o|ue)ntr)
+| \bno\ (tengo|dispongo\ de|hay)\ (\w+\ )?(informacion|datos|registro|constancia)
+| \bje\ (ne\ |n')(sais|trouve|connais|dispose|suis\ pas\ sur|ai\ (pas|rien)\ trouve) | \b(aucune\ |pas\ d')(information|trace)
+| \bweiss\ (ich\ )?(\w+\ ){0,2}nicht | \bkeine\ (information|angaben|daten) | \bnichts?\ (\w+\ ){0,6}(gefunden|finden)\b
+| \bnao\ (sei|encontr|consegui|tenho\ (\w+\ )?(informac|certeza|registro|dados))
+| \bnon\ (lo\ so|so\b|trovo|ho\ (trovato|informazioni|dati)|sono\ sicur)
+| \bweet\ (ik\ |het\ )?niet | \bgeen\ (informatie|gegevens)
+| \bне\ (знаю|наш[ел]|уверен|могу\ (наити|сказать)|удалось\ наити) | \bнет\ (информации|данных|сведении)
+| \bbilmiyorum | \bbulamad | \bbilgim\ yok | \btidak\ (tahu|menemukan|(punya|memiliki)\ informasi)
+| لا\ (اعرف|اعلم|توجد\ معلومات) | لم\ اجد | ليس\ لدي | (पता|जानकारी)\ नहीं
+| 不知道|不清楚|不太清楚|不确定|不確定|不了解|找不到|[没沒未]有?(找|查)到|[没沒]有.{0,30}(信息|資訊|记录|記錄|资料)|[无無]法(回答|找到|确定)
+| [分わ]かりません|見つかりません|(情報|記録)[はが](あり|ござい)ません
+| 모르겠|모릅니다|찾을\ 수\ 없|찾지\ 못|(정보|기록)[가는이은]\ 없
+| ไม่ทราบ|ไม่พบ|ไม่มีข้อมูล
+"""
+
+# A yes or a no turns the words of the question into a statement.
+YES_OR_NO = r"""
+^\W*(yes|yeah|yep|no|nope|si|oui|non|ja|nein|nee|sim|nao|да|нет|evet|hayır|ya|tidak|نعم|لا|हाँ|नहीं|네|예|아니요)\b
+| \b(unfortunately|no|not|cannot|never|pas|nicht|keine?n?|nao|non|niet|geen|не|нет|tidak|नहीं)\b | n't\b
+| ^\W*(是的|对|對|可以|不|有的|没有|沒有|はい|いいえ|ใช่|ไม่)
+"""

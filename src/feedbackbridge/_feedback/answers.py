@@ -27,7 +27,6 @@ _SENTENCE = re.compile(r"[^.!?\n。؟।]+[.!?\n。؟।]*")
 _REFUSAL = re.compile(REFUSAL, re.VERBOSE)
 _YES_OR_NO = re.compile(YES_OR_NO, re.VERBOSE)
 _OFFER_SHARE = 0.3  # what a question counts for after a statement, where it is mostly an offer of more help
-_SPLIT = 1.25  # a term that n memories have counts for 1 / n ** _SPLIT in each
 _MOST_USED = 20  # bounds the time
 
 
@@ -45,14 +44,14 @@ class _Features(NamedTuple):
 
 
 _WEIGHTS = _Features(
-    constant=-0.08,
-    new=3.23,
-    repeated_with_phrases=1.16,
-    repeated_with_yes_or_no=3.55,
-    all_of_answer=3.64,
-    on_topic=1.80,
-    memory_length=-2.14,
-    refuses=-0.86,
+    constant=-0.04,
+    new=3.21,
+    repeated_with_phrases=0.97,
+    repeated_with_yes_or_no=3.50,
+    all_of_answer=3.87,
+    on_topic=1.70,
+    memory_length=-2.21,
+    refuses=-0.81,
 )
 _FIRST, _FURTHER = 0.15, 1.2
 _SURE = 2.0  # above this score, an embedding model is not worth its cost
@@ -171,7 +170,7 @@ def _features(said: _Answer, memories: Sequence[Terms]) -> list[_Features]:
 
 
 def _shared(weights: dict[str, float], memories: Sequence[Terms]) -> list[float]:
-    """How much of `weights` each memory has. A term that several have is split between them."""
+    """How much of `weights` each memory has. A term counts for less the more of them have it."""
     shared = [weights.keys() & memory.weights.keys() for memory in memories]
     holders = Counter(term for terms in shared for term in terms)
-    return [fsum(weights[term] * holders[term] ** -_SPLIT for term in terms) for terms in shared]
+    return [fsum(weights[term] / (1 + (holders[term] - 1) ** 2 / 2) for term in terms) for terms in shared]

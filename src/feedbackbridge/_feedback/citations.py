@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 _NUMBERS = r"\d{1,3}(?:\s*[,;、，–-]\s*\d{1,3}){0,20}"
 _LABEL = r"(?:memory|memories|source|sources|doc|document|note|fact|passage|ref)s?[ :#]{0,3}"
-# A bracket straight after a name, as in `items[1]`, is more often code.
 _BY_NUMBER = re.compile(
-    rf"(?<![a-z0-9_])[\[【]\^?(?:{_LABEL})?({_NUMBERS})[\]】†]|\({_LABEL}({_NUMBERS})\)|\bmemory #?(\d{{1,3}})\b(?! ?[gmk]i?b)",
+    rf"[\[【]\^?(?:{_LABEL})?({_NUMBERS})[\]】†]|\({_LABEL}({_NUMBERS})\)|\bmemory #?(\d{{1,3}})\b(?! ?[gmk]i?b)",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)

@@ -1,0 +1,153 @@
+"""Reads an answer or a follow-up by its words, stores the signal, and has the judge read it again later."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from .._feedback import judging
+from .._feedback.answers import used_memories
+from .._feedback.followups import reaction_to
+from .._feedback.meanings import Meanings
+from .._ledger import Ledger
+from .._ledger.signals import TurnView
+from .._model.validation import check_text
+from .._model.values import AnswerSignal, FollowupSignal
+from .._runtime.judge import Judge
+from .._runtime.telemetry import RareWarnings, cause_of, count, span
+from ..errors import UnknownTargetError
+from .unstored import UnstoredTexts
+
+MAX_MESSAGE = 100_000
+_RAMBLED = "its reply was not in the form asked for"
+
+
+class _Shown(NamedTuple):
+    recall_id: str
+    memory_id: str
+    text: str
+
+
+@dataclass(kw_only=True)
+class SignalService:
+    """Takes `targets`: the ids of the recalls or turns that one answer was written from."""
+
+    ledger: Ledger
+    meanings: Meanings | None
+    judge: Judge | None
+    judge_share: float
+    unstored: UnstoredTexts
+
+    def __post_init__(self) -> None:
+        self._warnings = RareWarnings()
+
+    def record_answer(self, targets: Sequence[str], text: str) -> AnswerSignal:
+        check_text("The answer", text, MAX_MESSAGE)
+        with span("answer") as attributes:
+            view = self._view(targets)
+            if not text.strip():  # such as a message that only calls a tool
+                return AnswerSignal(used=())
+            shown = self._shown(view)
+            texts, ids = [each.text for each in shown], [each.memory_id for each in shown]
+            found = used_memories(self._query(view), text, texts, ids, self.meanings and self._added_meaning)
+            used = _by_recall(view, shown, found)
+            attributes.update(shown=len(shown), used=len(found))
+            if len(used) < len(view.recalls):
+                self._warnings.warn(
+                    "An answer could not be compared with memories whose text is not known. Under "
+                    "store_text=False, record it in the process that searched, or have it cite their ids."
+                )
+            self.unstored.keep_answer(view, text)
+            if self.ledger.store_answer(view, text, used):
+                count("signals", kind="answer")
+                self._judge_later(view, partial(self._judge_answer, targets, text))
+        return AnswerSignal(used=tuple(dict.fromkeys(ids[at] for at in found)))
+
+    def record_followup(self, targets: Sequence[str], text: str) -> FollowupSignal:
+        check_text("The follow-up", text, MAX_MESSAGE)
+        with span("followup"):
+            view = self._view(targets)
+            reaction = reaction_to(self._answer(view), text)
+            if text.strip() and self.ledger.store_followup(view, text, reaction):
+                count("signals", kind="followup")
+                self._judge_later(view, partial(self._judge_followup, targets, text))
+        return FollowupSignal(reaction=reaction)
+
+    def _added_meaning(self, query: str, answer: str, texts: Sequence[str]) -> Sequence[float]:
+        assert self.meanings is not None
+        try:
+            return self.meanings(query, answer, texts)
+        except Exception as error:
+            self._warnings.warn(f"Could not embed an answer, and read it by its words: {cause_of(error)}")
+            return [0.0] * len(texts)
+
+    # The judge reads the ledger again, so that it is sent nothing that has been erased meanwhile.
+
+    def _judge_later(self, view: TurnView, job: Callable[[Judge], None]) -> None:
+        def run(judge: Judge) -> None:
+            with suppress(UnknownTargetError):
+                job(judge)
+
+        # By the id, so that a turn's answer and its follow-up are both judged, or neither is.
+        if self.judge and zlib.crc32(view.recalls[0].id.encode()) / 2**32 < self.judge_share:
+            self.judge.later(partial(run, self.judge))
+
+    def _judge_answer(self, targets: Sequence[str], text: str, judge: Judge) -> None:
+        view = self._view(targets)
+        shown = self._shown(view)
+        texts = [each.text for each in shown]
+        if not (texts and all(texts) and len(texts) <= judging.MOST_MEMORIES):
+            return
+        if (reply := judge.ask(judging.answer_prompt(self._query(view), text, texts))) is None:
+            return
+        if (numbers := judging.numbers_in(reply, len(texts))) is None:
+            judge.note_loss(_RAMBLED)
+            return
+        used = _by_recall(view, shown, [number - 1 for number in numbers])
+        self.ledger.store_answer(view, text, used, "judge", only_if_current=True)
+
+    def _judge_followup(self, targets: Sequence[str], text: str, judge: Judge) -> None:
+        view = self._view(targets)
+        if (reply := judge.ask(judging.followup_prompt(self._query(view), self._answer(view) or "", text))) is None:
+            return
+        if reactions := judging.reactions_in(reply):
+            self.ledger.store_followup(view, text, reactions[0], "judge", only_if_current=True)
+        else:
+            judge.note_loss(_RAMBLED)
+
+    # What the turn showed
+
+    def _view(self, targets: Sequence[str]) -> TurnView:
+        view, *others = map(self.ledger.turn_view, targets)
+        for other in others:
+            view = view._replace(
+                recalls=[*view.recalls, *other.recalls],
+                texts={**view.texts, **other.texts},
+                signals={**view.signals, **other.signals},
+                votes=view.votes + other.votes,
+            )
+        return view
+
+    def _shown(self, view: TurnView) -> list[_Shown]:
+        return [
+            _Shown(recall_id, memory_id, text or self.unstored.of(recall_id).texts.get(memory_id, ""))
+            for recall_id, texts in view.texts.items()
+            for memory_id, text in texts.items()
+        ]
+
+    def _query(self, view: TurnView) -> str:
+        return "\n".join(dict.fromkeys(each.query or self.unstored.of(each.id).query or "" for each in view.recalls))
+
+    def _answer(self, view: TurnView) -> str | None:
+        return view.answer or (self.unstored.of(view.recalls[0].id).answer if view.recalls else None)
+
+
+def _by_recall(view: TurnView, shown: Sequence[_Shown], found: Sequence[int]) -> dict[str, list[str]]:
+    """Leaves out a recall whose texts are all unknown, since finding no use of them proves nothing."""
+    readable = {each.recall_id for each in shown if each.text}
+    used: dict[str, list[str]] = {key: [] for key, texts in view.texts.items() if key in readable or not texts}
+    for at in found:
+        used.setdefault(shown[at].recall_id, []).append(shown[at].memory_id)
+    return used

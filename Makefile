@@ -4,7 +4,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints co
 
 # One worker a core. Each takes whole files, so a module's engine or server starts once.
 PARALLEL := --numprocesses auto --dist loadfile
-CORE_TESTS := tests/cli tests/core tests/forwarding tests/insights tests/ledger tests/test_architecture.py
+CORE_TESTS := tests/cli tests/core tests/forwarding tests/insights tests/ledger tests/signals tests/test_architecture.py
 
 # Without bytecode files, every process compiles each SDK that it imports again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -50,7 +50,7 @@ $(BIN)/uv:
 
 # What CI runs once `test` is done. Each has its own folders and ports, so they can run side by side.
 .PHONY: test-rest
-test-rest: test-letta test-mcp test-packaging test-zep3 lint
+test-rest: test-judge test-letta test-mcp test-packaging test-zep3 lint
 
 # Targets that need servers or environments of their own.
 include $(wildcard make/*.mk)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
 from . import _ranking as ranking
+from ._feedback.meanings import Meanings
 from ._forwarding import Forwarder
 from ._intercept.discovery import find_adapter
 from ._intercept.proxy import interceptor_of
@@ -24,8 +25,9 @@ from ._model.validation import (
     parse_verdict,
     quote,
 )
-from ._model.values import Candidate, Recall, Receipt
+from ._model.values import AnswerSignal, Candidate, FollowupSignal, Recall, Receipt
 from ._runtime import flows
+from ._runtime.judge import Judge
 from ._runtime.telemetry import count, span
 from ._runtime.twins import document_twins
 from ._runtime.workers import Workers
@@ -34,6 +36,8 @@ from ._search.embedding import QueryEmbedder
 from ._search.results import RecentResults
 from ._search.service import SearchService, check_request
 from ._search.turns import Turn
+from ._signals.service import SignalService
+from ._signals.unstored import UnstoredTexts
 from .adapter import Adapter, Flow, Message, Rank
 from .errors import InvalidInputError, UnsupportedClientError
 
@@ -55,7 +59,10 @@ class Bridge:
         trust: Each rater's trust from 0 to 1, as a mapping or a function. Raters left out have 1.
         policy: The ranking rule; `LearnedBlend()` by default.
         embedder: A function from a string to a vector, or a LangChain or LlamaIndex embedding model,
-            to tell better which queries are alike.
+            to tell better which queries are alike and what an answer used.
+        judge: A function from a prompt to a text, or a LangChain or LlamaIndex language model, that reads
+            answers and follow-ups again in the background.
+        judge_share: The share of turns that the judge reads.
         strict: Raise when a search cannot be ranked or recorded, instead of serving the vendor's order.
         shadow: Record and learn, but return the vendor's results untouched.
         holdout: The share of turns to serve in the vendor's order, less what is withheld, as a control.
@@ -74,6 +81,8 @@ class Bridge:
         trust: Mapping[str, float] | Callable[[str], float] | None = None,
         policy: ranking.LearnedBlend | ranking.OneValence | None = None,
         embedder: object = None,
+        judge: object = None,
+        judge_share: float = 1.0,
         strict: bool = False,
         shadow: bool = False,
         holdout: float = 0.0,
@@ -98,6 +107,9 @@ class Bridge:
         self._trust = _trust_function(trust)
         holdout = check_share("holdout", holdout)
         query_embedder = None if embedder is None else QueryEmbedder(embedder)
+        self._workers, unstored = Workers(), UnstoredTexts()
+        judge_share = check_share("judge_share", judge_share)
+        asked_judge = None if judge is None else Judge(judge, self._workers.wait)
         self._ledger = Ledger(ledger, store_text=store_text, retention_days=retention_days, fsync=fsync)
         self._service = SearchService(
             ledger=self._ledger,
@@ -107,9 +119,16 @@ class Bridge:
             strict=strict,
             shadow=shadow,
             holdout=holdout,
+            keep_texts=None if store_text else unstored.keep,
+        )
+        self._signals = SignalService(
+            ledger=self._ledger,
+            meanings=None if query_embedder is None else Meanings(query_embedder.vector),
+            judge=asked_judge,
+            judge_share=judge_share,
+            unstored=unstored,
         )
         self._results = RecentResults()
-        self._workers = Workers()
         self._forwarder = Forwarder(self._ledger, enabled=forward, reasons=forward_reasons)
         self._warned: set[str] = set()
 
@@ -240,6 +259,28 @@ class Bridge:
         self._forwarder.wake()
         return receipt
 
+    def record_answer(self, target: object, text: str) -> AnswerSignal:
+        """Finds which shown memories an answer drew on, and learns from that.
+
+        The same answer counts once, and another one for the same target replaces it.
+
+        Args:
+            target: A recent result, a recall id or a turn id.
+            text: What the model answered, of at most 100,000 characters.
+        """
+        return self._signals.record_answer([self._results.target_id(target)], text)
+
+    def record_followup(self, target: object, text: str) -> FollowupSignal:
+        """Recognises a plain objection, correction or thanks in the message that followed an answer.
+
+        A correction goes to the review queue. It withholds nothing.
+
+        Args:
+            target: The result, recall id or turn id of the answer, not of the new message.
+            text: What the user wrote next, of at most 100,000 characters.
+        """
+        return self._signals.record_followup([self._results.target_id(target)], text)
+
     def retract(self, outcome_id: str | Receipt) -> Receipt:
         """Undoes the outcome with `outcome_id`, or with that receipt. Doing so twice changes nothing."""
         receipt = self._ledger.retract(_outcome_id(outcome_id), self._forwarder.options)
@@ -264,8 +305,9 @@ class Bridge:
         self._ledger.release(check_id("The memory id", memory_id), scope, source, _rater(rater))
 
     def flush(self, timeout: float = 30.0) -> None:
-        """Does pending deliveries and training now. What takes over `timeout` seconds stays queued."""
+        """Does pending deliveries, judging and training. What takes over `timeout` seconds stays queued."""
         self._forwarder.flush(timeout)
+        self._signals.flush(timeout)
         self._ledger.train(timeout)
 
     # Upkeep
@@ -289,6 +331,7 @@ class Bridge:
     def close(self) -> None:
         """Tries once more to deliver native feedback, then lets go of the ledger."""
         try:
+            self._signals.close()
             self._forwarder.close()
         finally:
             self._workers.close()
@@ -336,6 +379,12 @@ class Bridge:
         report = partial(self.outcome, target, verdict, memory_ids=memory_ids, rater=rater, trust=trust)
         return await self._workers.run(report, reason=reason, correction=correction)
 
+    async def arecord_answer(self, target: object, text: str) -> AnswerSignal:
+        return await self._workers.run(self.record_answer, target, text)
+
+    async def arecord_followup(self, target: object, text: str) -> FollowupSignal:
+        return await self._workers.run(self.record_followup, target, text)
+
     async def aretract(self, outcome_id: str | Receipt) -> Receipt:
         return await self._workers.run(self.retract, outcome_id)
 
@@ -349,6 +398,7 @@ class Bridge:
 
     async def aflush(self, timeout: float = 30.0) -> None:
         await self._forwarder.aflush(timeout)
+        await self._workers.run(self._signals.flush, timeout)
         await self._workers.run(self._ledger.train, timeout)
 
     async def aerase(self, *, scope: str) -> None:

@@ -18,7 +18,11 @@ LANGUAGES = {
     ),
     "Spanish": (
         "¿Cuándo llega mi pedido?",
-        ["Las devoluciones son gratuitas.", "Los pedidos llegan en tres días laborables.", "Aceptamos tarjetas."],
+        [
+            "Las devoluciones son gratuitas.",
+            "Los pedidos llegan en tres días laborables.",
+            "Aceptamos tarjetas.",
+        ],
         "Debería llegar en tres dias laborables.",
         "No tengo información sobre cuándo llega tu pedido.",
     ),
@@ -84,7 +88,9 @@ LANGUAGES = {
     ),
 }
 QUERY, MEMORIES, ANSWER, _ = LANGUAGES["English"]
-PROMPT = "System: You are a support assistant. Do not guess. Answer politely from the notes.\n" * 60 + "User: "
+PROMPT = (
+    "System: You are a support assistant. Do not guess. Answer politely from the notes.\n" * 60 + "User: "
+)
 
 
 @pytest.mark.parametrize("prompt", ["", PROMPT], ids=["bare", "under a system prompt"])
@@ -129,7 +135,9 @@ def test_equal_texts_share_one_fate():
     assert used_memories(QUERY, ANSWER, [*MEMORIES, MEMORIES[1]]) == [1, 3]
 
 
-@pytest.mark.parametrize(("answer", "texts"), [("", MEMORIES), ("?!", MEMORIES), (ANSWER, []), (ANSWER, [""])])
+@pytest.mark.parametrize(
+    ("answer", "texts"), [("", MEMORIES), ("?!", MEMORIES), (ANSWER, []), (ANSWER, [""])]
+)
 def test_nothing_to_read_is_no_use(answer, texts):
     assert used_memories(QUERY, answer, texts) == []
 
@@ -172,4 +180,6 @@ def test_an_embedder_finds_other_words_and_is_not_fooled_by_an_echo():
     answer = "In the Portuguese capital."
     assert used_memories(QUERY, answer, MEMORIES) == []
     assert used_memories(QUERY, answer, MEMORIES, added_meaning=Meanings(embed)) == [1]
-    assert used_memories("A puppy?", "You asked about a puppy.", MEMORIES, added_meaning=Meanings(embed)) == []
+    assert (
+        used_memories("A puppy?", "You asked about a puppy.", MEMORIES, added_meaning=Meanings(embed)) == []
+    )

@@ -113,7 +113,9 @@ def test_no_false_alarm(answer, followup):
     assert reaction_to(answer, followup) is None
 
 
-@pytest.mark.parametrize("followup", ["No.", "No, I haven't.", "No, I have not tried that yet.", "Nope, how?"])
+@pytest.mark.parametrize(
+    "followup", ["No.", "No, I haven't.", "No, I have not tried that yet.", "Nope, how?"]
+)
 def test_a_no_that_replies_to_a_question_is_no_objection(followup):
     assert reaction_to(WITH_QUESTION, followup) is None
 

@@ -39,7 +39,9 @@ class SmallModel:
             state = state + self._attend(layer, self._norm(layer + "input_layernorm", state), start, cache)
             normed = self._norm(layer + "post_attention_layernorm", state)
             gate, up = (normed @ self.weights[f"{layer}mlp.{name}_proj"].T for name in ("gate", "up"))
-            state = state + (gate * (1 + np.tanh(gate / 2)) / 2 * up) @ self.weights[layer + "mlp.down_proj"].T
+            state = (
+                state + (gate * (1 + np.tanh(gate / 2)) / 2 * up) @ self.weights[layer + "mlp.down_proj"].T
+            )
         return self.weights["embed_tokens"] @ self._norm("norm", state[-1])
 
     def _norm(self, name, state):
@@ -49,13 +51,17 @@ class SmallModel:
     def _attend(self, layer, state, start, cache):
         width = self.config["hidden_size"] // self.config["num_attention_heads"]
         queries, keys, values = (
-            (state @ self.weights[f"{layer}self_attn.{name}_proj"].T).reshape(len(state), -1, width).swapaxes(0, 1)
+            (state @ self.weights[f"{layer}self_attn.{name}_proj"].T)
+            .reshape(len(state), -1, width)
+            .swapaxes(0, 1)
             for name in "qkv"
         )
         places = np.arange(start, start + len(state))
         queries, keys = self._rotate(queries, places), self._rotate(keys, places)
         if layer in cache:
-            keys, values = (np.concatenate(pair, axis=1) for pair in zip(cache[layer], (keys, values), strict=True))
+            keys, values = (
+                np.concatenate(pair, axis=1) for pair in zip(cache[layer], (keys, values), strict=True)
+            )
         cache[layer] = keys, values
         keys, values = (each.repeat(len(queries) // len(each), axis=0) for each in (keys, values))
         scores = queries @ keys.swapaxes(1, 2) / width**0.5

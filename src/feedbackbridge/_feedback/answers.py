@@ -144,7 +144,9 @@ def _without(said: _Answer, memory: Terms) -> _Answer:
 def _scores(said: _Answer, memories: dict[str, Terms]) -> dict[str, float]:
     """The log odds of each memory against none. One that the answer takes nothing from has no chance."""
     return {
-        text: sum(map(mul, _WEIGHTS, each)) if each.new or each.repeated_with_yes_or_no or each.repeated_with_phrases else -inf
+        text: sum(map(mul, _WEIGHTS, each))
+        if each.new or each.repeated_with_yes_or_no or each.repeated_with_phrases
+        else -inf
         for text, each in zip(memories, _features(said, list(memories.values())), strict=True)
     }
 

@@ -10,7 +10,9 @@ _BY_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
-_BRACKETED = re.compile(r"[\[【]([^\[\]【】\n]{1,300})[\]】]|\((?:id|memory|source)s?[ :=]+([^()\n]{1,300})\)", re.IGNORECASE)
+_BRACKETED = re.compile(
+    r"[\[【]([^\[\]【】\n]{1,300})[\]】]|\((?:id|memory|source)s?[ :=]+([^()\n]{1,300})\)", re.IGNORECASE
+)
 _SHORTEST_BARE_ID = 6
 
 
@@ -31,7 +33,9 @@ def cited(query: str, answer: str, texts: Sequence[str], ids: Sequence[str]) -> 
         for match in _BY_NUMBER.finditer(_CODE.sub(" ", answer)):
             numbers = _numbers(match[1] or match[2] or match[3])
             # One number out of range shows that the brackets hold something else.
-            if all(1 <= number <= len(texts) for number in numbers) and not _is_quoted(match[0], query, texts):
+            if all(1 <= number <= len(texts) for number in numbers) and not _is_quoted(
+                match[0], query, texts
+            ):
                 found.update(number - 1 for number in numbers)
     return sorted(found)
 

@@ -7,18 +7,22 @@ al., 2020).
 
 import re
 from functools import cache
-from typing import Literal
 
+from .._model.records import Reaction
 from .reactions import LANGUAGES
 from .terms import folded, terms_of
 
-Reaction = Literal["positive", "negative", "correction"]
-
 _OPENING = 400  # characters read: a reaction comes first, and what follows may be a pasted document
-_QUOTED = re.compile(r'```.*?(```|\Z)|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|「[^」\n]*」|^>[^\n]*', re.S | re.M)
+_QUOTED = re.compile(
+    r'```.*?(```|\Z)|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|「[^」\n]*」|^>[^\n]*', re.S | re.M
+)
 _HESITATION = r"\W*(?:(?:oh|um+|uh+|hm+|ah|well|oops)\W+)?"
-_ALONE = r"(?:\s*(?:[.,!;:、。…—–-]|$)|(?<=no)(?= (?:i|it|its|my|we|he|she|they|that|thats|make|actually|not)\b))"
-_SUPPOSING = re.compile(r"\b(if|whether|unless|when|why|si|se|wenn|ob|если)\b[^.,!?]*$|(如果|是不是|是否)[^,。]*$")
+_ALONE = (
+    r"(?:\s*(?:[.,!;:、。…—–-]|$)|(?<=no)(?= (?:i|it|its|my|we|he|she|they|that|thats|make|actually|not)\b))"
+)
+_SUPPOSING = re.compile(
+    r"\b(if|whether|unless|when|why|si|se|wenn|ob|если)\b[^.,!?]*$|(如果|是不是|是否)[^,。]*$"
+)
 _QUESTION = re.compile(r"(?:^|(?<=[.!?。\n]))[^.!?。\n]*\?")
 _CONTRAST = re.compile(r"(?:, ?| and )(?:not|no|pas|nicht|nao|non|а не) ([^.,!?]+)[.!]?$")
 _ENOUGH = 0.55  # the weight of one word or number that says something
@@ -90,7 +94,9 @@ def _asks_to_confirm(said: str) -> bool:
 
 
 def _offers(said: str) -> bool:
-    return bool(re.search(r"\b(let me know|anything else|would you|do you|shall i|should i|can i)\b[^.!]*\W*$", said))
+    return bool(
+        re.search(r"\b(let me know|anything else|would you|do you|shall i|should i|can i)\b[^.!]*\W*$", said)
+    )
 
 
 def _amends(said: str, text: str) -> bool:
@@ -100,7 +106,13 @@ def _amends(said: str, text: str) -> bool:
         agrees = _pattern("yes", _HESITATION + r"{}(?![a-z])").match(text) or _pattern("thanks").search(text)
         return not agrees and bool(actually or _pattern("amends").search(text))
     # An apology only ever introduces the user's own mistake or request.
-    if not actually or "sorry" in actually[0] or "?" in text or _pattern("declines").search(text) or said.rstrip().endswith("?"):
+    if (
+        not actually
+        or "sorry" in actually[0]
+        or "?" in text
+        or _pattern("declines").search(text)
+        or said.rstrip().endswith("?")
+    ):
         return False
     return bool(_pattern("changed").search(text, actually.end())) or _denies(said, text)
 

@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from .followups import Reaction
+from .._model.records import Reaction
 
 MOST_MEMORIES = 50
 _LONGEST_TEXT = 4000

@@ -45,3 +45,19 @@ class Receipt:
     retracted: bool
     forwarding: Mapping[str, ForwardStatus]
     """Per source, what became of the native feedback, or of its retraction. No entry: nothing to send."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AnswerSignal:
+    """What an answer shows, read by its words. A judge may replace the stored reading later."""
+
+    used: tuple[str, ...]
+    """The ids of the shown memories that the answer drew on, in the order shown."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FollowupSignal:
+    """What a follow-up shows, read by its words. A judge may replace the stored reading later."""
+
+    reaction: Literal["positive", "negative", "correction"] | None
+    """None if the message does not plainly react to the answer."""

@@ -53,7 +53,9 @@ class Judge:
             self.note_loss("its earlier calls have not returned")
             return None
         reply: Future[str] = Future()
-        threading.Thread(target=self._call, args=(prompt, reply), name="feedbackbridge-judge", daemon=True).start()
+        threading.Thread(
+            target=self._call, args=(prompt, reply), name="feedbackbridge-judge", daemon=True
+        ).start()
         try:
             return reply.result(timeout)
         except Exception as error:

@@ -26,10 +26,10 @@ class QueryEmbedder:
 
     def __call__(self, query: str) -> ranking.Meaning | None:
         if self._space is None:
-            self._space = ranking.Space(np.stack([self._vector(probe) for probe in ranking.PROBES]))
-        return self._space.meaning(self._vector(query))
+            self._space = ranking.Space(np.stack([self.vector(probe) for probe in ranking.PROBES]))
+        return self._space.meaning(self.vector(query))
 
-    def _vector(self, text: str) -> Any:
+    def vector(self, text: str) -> Any:
         vector = np.asarray(self._function(text), dtype=np.float32).squeeze()
         if vector.ndim != 1 or not np.isfinite(vector).all():
             raise InvalidInputError("The embedder must return one vector of finite numbers for a string.")

@@ -3,7 +3,7 @@
 import hashlib
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -56,6 +56,8 @@ class SearchService:
     strict: bool
     shadow: bool
     holdout: float
+    keep_texts: Callable[[RecallRecord, str, Sequence[Candidate]], None] | None = None
+    """Is given each recall's texts, where the ledger does not store them."""
 
     def __post_init__(self) -> None:
         self.counts_retrievals = self.policy.popularity > 0
@@ -102,6 +104,8 @@ class SearchService:
                 return None
             turn_ids = [each for turn in open_turns(self.ledger) for each in turn._ids]
             self.ledger.record(recall, [candidate.text for candidate in request.candidates], turn_ids)
+            if self.keep_texts:
+                self.keep_texts(recall, request.query, request.candidates)
             attributes.update(
                 source=source, arm=recall.arm, candidates=len(recall.pool), shown=len(recall.shown)
             )

@@ -21,6 +21,7 @@ from ..errors import UnknownTargetError
 from .unstored import UnstoredTexts
 
 MAX_MESSAGE = 100_000
+_CLOSING_SECONDS = 2.0
 _RAMBLED = "its reply was not in the form asked for"
 
 
@@ -75,6 +76,14 @@ class SignalService:
                 self._judge_later(view, partial(self._judge_followup, targets, text))
         return FollowupSignal(reaction=reaction)
 
+    def flush(self, timeout: float) -> None:
+        if self.judge:
+            self.judge.flush(timeout)
+
+    def close(self) -> None:
+        if self.judge:
+            self.judge.close(_CLOSING_SECONDS)
+
     def _added_meaning(self, query: str, answer: str, texts: Sequence[str]) -> Sequence[float]:
         assert self.meanings is not None
         try:
@@ -110,7 +119,9 @@ class SignalService:
 
     def _judge_followup(self, targets: Sequence[str], text: str, judge: Judge) -> None:
         view = self._view(targets)
-        if (reply := judge.ask(judging.followup_prompt(self._query(view), self._answer(view) or "", text))) is None:
+        if (
+            reply := judge.ask(judging.followup_prompt(self._query(view), self._answer(view) or "", text))
+        ) is None:
             return
         if reactions := judging.reactions_in(reply):
             self.ledger.store_followup(view, text, reactions[0], "judge", only_if_current=True)
@@ -138,7 +149,9 @@ class SignalService:
         ]
 
     def _query(self, view: TurnView) -> str:
-        return "\n".join(dict.fromkeys(each.query or self.unstored.of(each.id).query or "" for each in view.recalls))
+        return "\n".join(
+            dict.fromkeys(each.query or self.unstored.of(each.id).query or "" for each in view.recalls)
+        )
 
     def _answer(self, view: TurnView) -> str | None:
         return view.answer or (self.unstored.of(view.recalls[0].id).answer if view.recalls else None)
@@ -147,7 +160,9 @@ class SignalService:
 def _by_recall(view: TurnView, shown: Sequence[_Shown], found: Sequence[int]) -> dict[str, list[str]]:
     """Leaves out a recall whose texts are all unknown, since finding no use of them proves nothing."""
     readable = {each.recall_id for each in shown if each.text}
-    used: dict[str, list[str]] = {key: [] for key, texts in view.texts.items() if key in readable or not texts}
+    used: dict[str, list[str]] = {
+        key: [] for key, texts in view.texts.items() if key in readable or not texts
+    }
     for at in found:
         used.setdefault(shown[at].recall_id, []).append(shown[at].memory_id)
     return used

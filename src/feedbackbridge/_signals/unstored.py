@@ -27,7 +27,9 @@ class UnstoredTexts:
         self._by_recall: OrderedDict[str, Texts] = OrderedDict()
 
     def keep(self, recall: RecallRecord, query: str, candidates: Sequence[Candidate]) -> None:
-        self._by_recall[recall.id] = Texts(query, {candidates[at].id: candidates[at].text for at in recall.shown})
+        self._by_recall[recall.id] = Texts(
+            query, {candidates[at].id: candidates[at].text for at in recall.shown}
+        )
         with suppress(KeyError):  # another thread got there first
             while len(self._by_recall) > _KEPT:
                 self._by_recall.popitem(last=False)

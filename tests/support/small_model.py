@@ -1,6 +1,7 @@
 """A real language model that needs only NumPy: SmolLM2-135M-Instruct, decoded greedily."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download
@@ -11,8 +12,7 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 class SmallModel:
     def __init__(self, most_tokens=8):
-        with open(hf_hub_download(MODEL, "config.json")) as file:
-            self.config = json.load(file)
+        self.config = json.loads(Path(hf_hub_download(MODEL, "config.json")).read_text())
         self.tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
         self.weights = _read_bfloat16(hf_hub_download(MODEL, "model.safetensors"))
         self.most_tokens = most_tokens
@@ -79,7 +79,7 @@ class SmallModel:
 
 
 def _read_bfloat16(path):
-    with open(path, "rb") as file:
+    with Path(path).open("rb") as file:
         header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
         numbers = np.fromfile(file, "<u2")
     weights = {}

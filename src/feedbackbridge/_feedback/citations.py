@@ -6,18 +6,21 @@ from collections.abc import Sequence
 _NUMBERS = r"\d{1,3}(?:\s*[,;、，–-]\s*\d{1,3}){0,20}"
 _LABEL = r"(?:memory|memories|source|sources|doc|document|note|fact|passage|ref)s?[ :#]{0,3}"
 _BY_NUMBER = re.compile(
-    rf"[\[【]\^?(?:{_LABEL})?({_NUMBERS})[\]】†]|\({_LABEL}({_NUMBERS})\)|\bmemory #?(\d{{1,3}})\b(?! ?[gmk]i?b)",
+    rf"[\[【]\^?(?:{_LABEL})?({_NUMBERS})[\]】†]|\({_LABEL}({_NUMBERS})\)"
+    r"|\bmemory #?(\d{1,3})\b(?! ?[gmk]i?b)",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 _BRACKETED = re.compile(
-    r"[\[【]([^\[\]【】\n]{1,300})[\]】]|\((?:id|memory|source)s?[ :=]+([^()\n]{1,300})\)", re.IGNORECASE
+    r"[\[【]([^\[\]【】\n]{1,300})[\]】]"
+    r"|\((?:id|memory|source)s?[ :=]+([^()\n]{1,300})\)",
+    re.IGNORECASE,
 )
 _SHORTEST_BARE_ID = 6
 
 
 def cited(query: str, answer: str, texts: Sequence[str], ids: Sequence[str]) -> list[int]:
-    """Return the positions that the answer cites. Numbers count from 1, unless they are themselves the ids."""
+    """Return the positions that the answer cites. Numbers count from 1, unless they are the ids."""
     bracketed = {
         word.strip("^#\"'`")
         for match in _BRACKETED.finditer(_CODE.sub(" ", answer))

@@ -23,7 +23,7 @@ _REACTIONS: dict[str, Reaction | None] = {
 
 
 def as_data(text: str) -> str:
-    """One line of JSON, so that the text cannot pose as a part of the prompt. Of a long text, the two ends."""
+    """One line of JSON, so that the text cannot pose as a part of the prompt. Of a long text, the ends."""
     if len(text) > _LONGEST_TEXT:
         text = f"{text[: _LONGEST_TEXT // 2]} … {text[-_LONGEST_TEXT // 2 :]}"
     return json.dumps(text.encode(errors="replace").decode(), ensure_ascii=False).replace("<", "\\u003c")

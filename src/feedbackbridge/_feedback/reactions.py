@@ -31,31 +31,49 @@ ENGLISH = Phrases(
     yes=r"yes|yeah|yep|yup|sure|ok|okay|correct|right|exactly|perfect|great|good|fine|that|sounds",
     actually=r"actually|wait|sorry|hold on",
     objects=rf"""(^|[.,!;] ?|\b(but|no|think|sorry|and) ){_THAT_IS}{_QUITE}
-            ( (wrong|incorrect|false|untrue|inaccurate|outdated|out of date|useless|unhelpful|nonsense|irrelevant)
+            ( (wrong|incorrect|false|untrue|inaccurate|outdated|out of date|useless|unhelpful|nonsense
+            |irrelevant)
             |(n'?t| not| no longer) (quite |really |very |even |at all )?
-                (right(?! now)|correct|true|accurate|helpful|the case|it\b(?! )|what i (asked|said|meant|wanted|need)|my\b))
-        |^\W*(still )?(wrong|incorrect|false|useless|not (true|correct|right(?! now)|helpful|what i \w+))( again| answer)? ?([.,!;:-]|$)
-        |\byou('?re| are){_QUITE} (wrong|mistaken|incorrect|confusing|making (that|this|it|things) up|hallucinating)
-        |\byou('ve| have)? (got (it|that|this|my \w+|the \w+) wrong|misunderstood|made (that|this|it) up|mixed (\w+ )?up|the wrong)
+            (right(?! now)|correct|true|accurate|helpful|the case|it\b(?! )
+            |what i (asked|said|meant|wanted|need)|my\b))
+        |^\W*(still )?(wrong|incorrect|false|useless
+            |not (true|correct|right(?! now)|helpful|what i \w+))( again| answer)? ?([.,!;:-]|$)
+        |\byou('?re| are){_QUITE} (wrong|mistaken|incorrect|confusing|making (that|this|it|things) up
+            |hallucinating)
+        |\byou('ve| have)? (got (it|that|this|my \w+|the \w+) wrong|misunderstood|made (that|this|it) up
+            |mixed (\w+ )?up|the wrong)
         |\b(you|that|this) (didn'?t|did not|doesn'?t|does not) (answer|help)\b|^wrong \w+[.,!]
         |(^|[.,!] ?|\bbut )(that|it still|still) (didn'?t|did not|doesn'?t|does not) work\b(?! for)|👎""",
-    corrects=r"""(^|[.,!] ?|\b(no|but) )i (meant(?! to)|(already |just )?told you|(already|just|never) said|didn'?t (say|ask))\b
+    corrects=r"""(^|[.,!] ?|\b(no|but) )i (meant(?! to)|(already |just )?told you|(already|just|never) said
+            |didn'?t (say|ask))\b
         |^correction\b""",
-    changed=r"""\b(never|no longer|any ?more|moved|changed|switched|quit|left|sold|now|these days|used to|should be
-        |it'?s|it (is|was)|my( \w+){1,2} (is|was|are)|i'?m(?! (going|looking|wondering|trying|curious|just|not))|i (am|live|work|said))\b""",
-    amends=r"""\b(change[ds]?|instead|rather|make (it|that|the)|should be|switch|reschedule|prefer|on second thoughts?|mind)\b""",
-    declines=r"""\b(thank|thanks|thx|appreciate|(that|this)('?s|'ll| is| was| will| would| should)( be)? (all|it|everything|enough|fine|ok|okay|good|great|perfect|right|correct)
-        |(i'?m|i am|it'?s|it is|we'?re|all) (all )?(good|fine|ok|okay|set|done)|not (right |just )?(now|yet|today)|(for|right) now
-        |at (the|this) (moment|time|point)|later|nothing|no (need|problem|worries)|never ?mind|bye|goodbye|you('re| are| were) right
-        |(don'?t|do not) (need|want|think so|know|care|mind|worry)|not sure|anything else)\b""",
-    thanks=rf"""\b(thanks|thank you|thx|cheers|appreciate (it|that))\b(?! (in advance|to|anyway|for nothing|note|letter|card|email))
+    changed=r"""\b(never|no longer|any ?more|moved|changed|switched|quit|left|sold|now|these days|used to
+            |should be
+            |it'?s|it (is|was)|my( \w+){1,2} (is|was|are)
+            |i'?m(?! (going|looking|wondering|trying|curious|just|not))|i (am|live|work|said))\b""",
+    amends=r"""\b(change[ds]?|instead|rather|make (it|that|the)|should be|switch|reschedule|prefer
+            |on second thoughts?|mind)\b""",
+    declines=r"""\b(thank|thanks|thx|appreciate
+            |(that|this)('?s|'ll| is| was| will| would| should)( be)? (all|it|everything|enough|fine|ok|okay
+            |good|great|perfect|right|correct)
+            |(i'?m|i am|it'?s|it is|we'?re|all) (all )?(good|fine|ok|okay|set|done)
+            |not (right |just )?(now|yet|today)|(for|right) now
+            |at (the|this) (moment|time|point)|later|nothing|no (need|problem|worries)|never ?mind|bye|goodbye
+            |you('re| are| were) right
+            |(don'?t|do not) (need|want|think so|know|care|mind|worry)|not sure|anything else)\b""",
+    thanks=rf"""\b(thanks|thank you|thx|cheers
+            |appreciate (it|that))\b(?! (in advance|to|anyway|for nothing|note|letter|card|email))
         |^\W*(perfect|great|awesome|excellent|brilliant|exactly|correct|spot on|nice) ?([.,!]|$)
-        |\b{_THAT_IS} (exactly |very |really |so )?(right|correct|perfect|great|helpful|what i (needed|wanted))\b
+        |\b{_THAT_IS} (exactly |very |really |so )?(right|correct|perfect|great|helpful
+            |what i (needed|wanted))\b
         |^\W*(yes\W+)?(that|it) (worked|helped|helps|fixed it|did it)\b|\byou('re| are) right\b|👍""",
     but=r"\b(but|however|though)\b",
-    confirm=r"""\b(confirm(ing)?\b(?! (that )?(whether|if))|(please|to) verify|is (that|this|it) (all )?(correct|right)|(correct|right|yes) ?\?
-        |(got|get|have) (that|it|this) right|to be (sure|clear)|(double[- ])check(ing)?\b|(review|check) (the|these|your) (following|details)|to make sure,|is (that|this) (ok|okay|fine))
-        |(^|[.,:!] |\bso )you( want| wish| would like|'d like| mean)\b[^?]*\?|(^|[.,] )so,? (that'?s|i'll|i should)\b""",
+    confirm=r"""\b(confirm(ing)?\b(?! (that )?(whether|if))|(please|to) verify
+            |is (that|this|it) (all )?(correct|right)|(correct|right|yes) ?\?
+            |(got|get|have) (that|it|this) right|to be (sure|clear)|(double[- ])check(ing)?\b
+            |(review|check) (the|these|your) (following|details)|to make sure,|is (that|this) (ok|okay|fine))
+        |(^|[.,:!] |\bso )you( want| wish| would like|'d like| mean)\b[^?]*\?
+        |(^|[.,] )so,? (that'?s|i'll|i should)\b""",
 )
 
 SPANISH = Phrases(
@@ -63,7 +81,8 @@ SPANISH = Phrases(
     yes=r"si|vale|claro|correcto|exacto",
     actually=r"en realidad|de hecho|perdon",
     objects=r"""\b(eso|esto|respuesta) (es|esta) (incorrect[oa]|fals[oa]|mal|equivocad[oa]|desactualizad[oa])
-        |\bno es (correcto|cierto|verdad|asi|lo que (te )?(pregunte|pedi|dije))\b|\bte (equivocas|has equivocado|equivocaste)
+        |\bno es (correcto|cierto|verdad|asi|lo que (te )?(pregunte|pedi|dije))\b
+        |\bte (equivocas|has equivocado|equivocaste)
         |\bestas equivocad|^\W*incorrecto\b|\beso no (me )?(ayuda|sirve|funciono)""",
     corrects=r"\b(quise decir|queria decir|me referia a|ya te (lo )?dije)\b",
     changed=r"\b(ya no|ahora|me mude|me he mudado|cambie|cambiado|sino|soy|vivo|es el)\b",
@@ -79,7 +98,8 @@ FRENCH = Phrases(
     yes=r"oui|d'accord|exactement",
     actually=r"en fait|pardon",
     objects=r"""\b(c'est|reponse est) (completement |totalement )?(faux|fausse|incorrecte?|inexacte?|perime)
-        |\b(ce n'est|c'est) (pas|plus) (ca|vrai|correct|exact|le cas|ce que j)|\btu te trompes|\bvous vous trompez|\btu as tort
+        |\b(ce n'est|c'est) (pas|plus) (ca|vrai|correct|exact|le cas|ce que j)|\btu te trompes
+        |\bvous vous trompez|\btu as tort
         |\bvous avez tort|^\W*faux[.,!]|\bca (ne m'aide|n'a) pas( marche|[.,!]|$)""",
     corrects=r"\b(je voulais dire|je (t'|vous )ai (deja )?dit)\b",
     changed=r"\b(maintenant|desormais|demenage|change|c'est|je suis|j'habite)\b|\b(ne |n')\w+ plus\b",
@@ -94,12 +114,15 @@ GERMAN = Phrases(
     no=r"nein|nee|no",
     yes=r"ja|genau|richtig",
     actually=r"eigentlich|moment",
-    objects=r"""\b(das|antwort) ist (leider |vollig |komplett )?(falsch|veraltet|nicht (richtig|korrekt|wahr|hilfreich|was ich))
-        |(^|\bdas )stimmt (so |leider |doch )?nicht|\bdu (irrst dich|liegst falsch)|\bsie irren sich|^\W*falsch ?([.,!]|$)|\bdas hilft (mir )?nicht""",
+    objects=r"""\b(das|antwort) ist (leider |vollig |komplett )?(falsch|veraltet
+            |nicht (richtig|korrekt|wahr|hilfreich|was ich))
+        |(^|\bdas )stimmt (so |leider |doch )?nicht|\bdu (irrst dich|liegst falsch)|\bsie irren sich
+        |^\W*falsch ?([.,!]|$)|\bdas hilft (mir )?nicht""",
     corrects=r"\bich meinte\b|\bich habe (doch|dir schon) gesagt",
     changed=r"\b(nicht mehr|jetzt|inzwischen|umgezogen|gezogen|geandert|sondern|ich (bin|wohne|heisse))\b",
     amends=r"\b(lieber|stattdessen|andern?)\b",
-    declines=r"\b(danke|dank|das (war'?s|ist alles|war alles|reicht)|alles gut|passt|nicht notig|jetzt nicht)\b",
+    declines=r"""\b(danke|dank|das (war'?s|ist alles|war alles|reicht)|alles gut|passt|nicht notig
+            |jetzt nicht)\b""",
     thanks=r"\b(danke(schon)?|(vielen|besten) dank)\b(?! im voraus)|^\W*(perfekt|prima|genau) ?([.,!]|$)",
     but=r"\baber\b",
     confirm=r"\bbestatigen\b|\b(richtig|korrekt|stimmt das)\?",
@@ -109,8 +132,10 @@ PORTUGUESE = Phrases(
     no=r"nao",
     yes=r"sim|isso|certo",
     actually=r"na verdade",
-    objects=r"""(^|\b(isso|isto|resposta|voce) )(esta|e|ta) (errad[oa]|incorret[oa]|fals[oa]|enganad[oa]|desatualizad[oa])
-        |\bnao (e|esta|foi) (isso|verdade|corret[oa]|certo|o que eu)\b|\bvoce (errou|se enganou)|^\W*errado\b""",
+    objects=r"""(^|\b(isso|isto|resposta|voce) )(esta|e|ta) (errad[oa]|incorret[oa]|fals[oa]|enganad[oa]
+            |desatualizad[oa])
+        |\bnao (e|esta|foi) (isso|verdade|corret[oa]|certo|o que eu)\b|\bvoce (errou|se enganou)
+        |^\W*errado\b""",
     corrects=r"\b(quis dizer|ja (te )?disse)\b",
     changed=r"\b(agora|mudei|mudou|ja nao|sou|moro)\b",
     amends=r"\b(mude|em vez de|prefiro)\b",
@@ -124,7 +149,8 @@ ITALIAN = Phrases(
     no=r"no",
     yes=r"si|esatto|va bene",
     actually=r"in realta|veramente|anzi",
-    objects=r"""(^\W*|, |\b(questo|risposta) )e (sbagliat[oa]|fals[oa]|errat[oa])|\bnon e (vero|corretto|giusto|cosi[.,!]|quello che)
+    objects=r"""(^\W*|, |\b(questo|risposta) )e (sbagliat[oa]|fals[oa]|errat[oa])
+        |\bnon e (vero|corretto|giusto|cosi[.,!]|quello che)
         |\b(ti sbagli|hai sbagliato)\b|^\W*sbagliato\b""",
     corrects=r"\b(intendevo|volevo dire|ti ho gia detto)\b",
     changed=r"\b(ora|adesso|trasferit[oa]|cambiato|non \w+ piu|abito)\b",
@@ -139,7 +165,8 @@ RUSSIAN = Phrases(
     no=r"нет|неа",
     yes=r"да|верно|хорошо",
     actually=r"вообще-то|на самом деле",
-    objects=r"""(^\W*|\bэто |, )(не ?верно|не ?правильно|не ?правда|устарело)\b|\bэто не (так|то)\b|\b(ты|вы) (ошиб|не ?прав)
+    objects=r"""(^\W*|\bэто |, )(не ?верно|не ?правильно|не ?правда|устарело)\b|\bэто не (так|то)\b
+        |\b(ты|вы) (ошиб|не ?прав)
         |\b(неверныи|неправильныи) ответ|\bне помогло""",
     corrects=r"\bя (имела? в виду|(же|уже) (говорил|сказал))",
     changed=r"\b(теперь|сеичас|переехала?|больше не|уже не|а не|живу)\b",
@@ -154,8 +181,10 @@ CHINESE = Phrases(
     no=r"不是的?|不+|没有|沒有",
     yes=r"是的|对的?|對|好的?|嗯",
     actually=r"其实|其實|实际上|實際上",
-    objects=r"""(^|[,。!这這那]|[说說]的|[说說]得)不[对對](?![称稱外])|(^|你|[,。])([说說搞弄记記答]|理解)?[错錯]了|不是[这這][样樣]
-        |([这這那]|答案|回答)是?([错錯][误誤]?的|不正[确確]|不准确|有误)|答非所[问問]|不是我(想?要|[问問])的""",
+    objects=r"""(^|[,。!这這那]|[说說]的|[说說]得)不[对對](?![称稱外])
+        |(^|你|[,。])([说說搞弄记記答]|理解)?[错錯]了|不是[这這][样樣]
+        |([这這那]|答案|回答)是?([错錯][误誤]?的|不正[确確]|不准确|有误)|答非所[问問]
+        |不是我(想?要|[问問])的""",
     corrects=r"我[说說指]的是|我的意思是|我不是[说說][过過]",
     changed=r"[现現]在|已[经經]|搬|改|[换換]|不再|不是|[应應][该該]是|我(是|住|叫)",
     amends=r"改成|[换換]成|改到",
@@ -169,7 +198,8 @@ JAPANESE = Phrases(
     no=r"いいえ|いえ|いや|ううん",
     yes=r"はい|ええ|うん",
     actually=r"実は|本当は",
-    objects=r"(^|[、。]|それは?)(違います(?!か)|違う[よ。、!]|違う$|ちがいます|間違(って|いです))|正しく(ありません|ない)|そうじゃな|そうでは(な|ありま)",
+    objects=r"""(^|[、。]|それは?)(違います(?!か)|違う[よ。、!]|違う$|ちがいます|間違(って|いです))
+        |正しく(ありません|ない)|そうじゃな|そうでは(な|ありま)""",
     corrects=r"正しくは|と言いました|って言った",
     changed=r"今は|もう|引っ越|変わ|ではなく|じゃなく",
     amends=r"変更|代わりに",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .vocabulary import COMMON_CHARACTERS, COMMON_WORDS
 
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han, which have no spaces, and Hangul, which joins particles on.
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han, which have no spaces, and Hangul with its particles.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out their vowel signs
 _WORD = re.compile(f"[{_UNSPACED}]+|(?:[^\\W_{_UNSPACED}]|[{_INDIC}])+")

@@ -1,6 +1,6 @@
 """Words that say little, and phrases that refuse or affirm, in the most widely used languages.
 
-They sharpen the reading of answers. In a language that is not here, it goes by the length and rarity of words.
+They sharpen the reading of answers. In other languages, it goes by the length and rarity of words.
 """
 
 COMMON_WORDS = """
@@ -51,20 +51,24 @@ COMMON_CHARACTERS = frozenset(
 
 REFUSAL = r"""
 \b(i|we)\b[^,;]{0,20}(n't|\ not|cannot|unable\ to|\ no)\ (\w+\ ){0,3}?
-    (know|find|see|recall|remember|sure|certain|aware|answer|say|tell|information|info|records?|details|data|idea|memory)\b
+    (know|find|see|recall|remember|sure|certain|aware|answer|say|tell
+    |information|info|records?|details|data|idea|memory)\b
 | \b(no|any|enough)\ (\w+\ )?(information|records?|mention)\ (about|on|of|regarding)\b
 | \bnothing\ (\w+\ ){0,3}(about|regarding)\b | \b(n't|not)\ (mention|specify)
 | \bno\ (lo\ se|se\ (si|cual|donde|cuando|que|nada)|estoy\ segur|(he\ |pude\ |puedo\ )?enc(o|ue)ntr)
 | \bno\ (tengo|dispongo\ de|hay)\ (\w+\ )?(informacion|datos|registro|constancia)
-| \bje\ (ne\ |n')(sais|trouve|connais|dispose|suis\ pas\ sur|ai\ (pas|rien)\ trouve) | \b(aucune\ |pas\ d')(information|trace)
-| \bweiss\ (ich\ )?(\w+\ ){0,2}nicht | \bkeine\ (information|angaben|daten) | \bnichts?\ (\w+\ ){0,6}(gefunden|finden)\b
+| \bje\ (ne\ |n')(sais|trouve|connais|dispose|suis\ pas\ sur|ai\ (pas|rien)\ trouve)
+| \b(aucune\ |pas\ d')(information|trace)
+| \bweiss\ (ich\ )?(\w+\ ){0,2}nicht | \bkeine\ (information|angaben|daten)
+| \bnichts?\ (\w+\ ){0,6}(gefunden|finden)\b
 | \bnao\ (sei|encontr|consegui|tenho\ (\w+\ )?(informac|certeza|registro|dados))
 | \bnon\ (lo\ so|so\b|trovo|ho\ (trovato|informazioni|dati)|sono\ sicur)
 | \bweet\ (ik\ |het\ )?niet | \bgeen\ (informatie|gegevens)
 | \bне\ (знаю|наш[ел]|уверен|могу\ (наити|сказать)|удалось\ наити) | \bнет\ (информации|данных|сведении)
 | \bbilmiyorum | \bbulamad | \bbilgim\ yok | \btidak\ (tahu|menemukan|(punya|memiliki)\ informasi)
 | لا\ (اعرف|اعلم|توجد\ معلومات) | لم\ اجد | ليس\ لدي | (पता|जानकारी)\ नहीं
-| 不知道|不清楚|不太清楚|不确定|不確定|不了解|找不到|[没沒未]有?(找|查)到|[没沒]有.{0,30}(信息|資訊|记录|記錄|资料)|[无無]法(回答|找到|确定)
+| 不知道|不清楚|不太清楚|不确定|不確定|不了解|找不到|[没沒未]有?(找|查)到
+| [没沒]有.{0,30}(信息|資訊|记录|記錄|资料)|[无無]法(回答|找到|确定)
 | [分わ]かりません|見つかりません|(情報|記録)[はが](あり|ござい)ません
 | 모르겠|모릅니다|찾을\ 수\ 없|찾지\ 못|(정보|기록)[가는이은]\ 없
 | ไม่ทราบ|ไม่พบ|ไม่มีข้อมูล

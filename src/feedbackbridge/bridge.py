@@ -8,6 +8,7 @@ from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 from . import _ranking as ranking
 from ._feedback.meanings import Meanings
 from ._forwarding import Forwarder
+from ._intercept.caps import Cap
 from ._intercept.discovery import find_adapter
 from ._intercept.proxy import interceptor_of
 from ._intercept.wrapping import Wrapping
@@ -16,7 +17,6 @@ from ._model.records import OutcomeRequest, new_id
 from ._model.validation import (
     MAX_ID,
     MAX_NOTE,
-    check_candidates,
     check_count,
     check_id,
     check_memory_ids,
@@ -30,15 +30,15 @@ from ._runtime import flows
 from ._runtime.judge import Judge
 from ._runtime.telemetry import count, span
 from ._runtime.twins import document_twins
-from ._runtime.workers import Workers
+from ._runtime.workers import Workers, running_loop
 from ._search import explanation
 from ._search.embedding import QueryEmbedder
 from ._search.results import RecentResults
-from ._search.service import SearchService, check_request
+from ._search.service import SearchService
 from ._search.turns import Turn
 from ._signals.service import SignalService
 from ._signals.unstored import UnstoredTexts
-from .adapter import Adapter, Flow, Message, Rank
+from .adapter import Adapter, Flow, Message
 from .errors import InvalidInputError, UnsupportedClientError
 
 Client = TypeVar("Client")
@@ -128,9 +128,10 @@ class Bridge:
             judge_share=judge_share,
             unstored=unstored,
         )
-        self._results = RecentResults()
+        self._results = RecentResults(partial(self._ledger.pending.settle, patient=True))
         self._forwarder = Forwarder(self._ledger, enabled=forward, reasons=forward_reasons)
         self._warned: set[str] = set()
+        self._caps: dict[tuple[str, str], Cap] = {}
 
     # Recalling
 
@@ -156,6 +157,7 @@ class Bridge:
             workers=self._workers,
             forwarder=self._forwarder,
             warned=self._warned,
+            caps=self._caps,
         )
         return cast(Client, wrapping.proxy())
 
@@ -179,38 +181,45 @@ class Bridge:
             offset: How many to skip, for a later page.
             source: The retriever's name. Sources learn apart.
         """
-        request = Rank(query, check_candidates(candidates), k=k, scope=scope, offset=offset)
-        served = self._service.serve(check_id("source", source), request, check_request(request), "", False)
-        assert served is not None  # only a request that offers to go deeper is declined
-        return Recall(served.recall_id, [request.candidates[index] for index in served.shown])
+        return self._service.ranking_job(query, candidates, scope, k, offset, source)()
 
     def search(self, client: object, query: str, *, scope: str, k: int = 5) -> Recall:
         """Searches any wrapped `client` for the `k` memories of `scope` that best match `query`."""
-        return flows.run(self._search(client, query, scope, k), self._workers)
+        recall = flows.run(self._search(client, query, scope, k), self._workers)
+        self._service.recorder.wait_for([recall.id])
+        return recall
 
     def remember(self, client: object, content: str | Sequence[Message], *, scope: str) -> None:
         """Writes `content`, a text or a list of chat messages, to `scope` through any wrapped `client`."""
         flows.run(self._remember(client, content, scope), self._workers)
 
-    def turn(self, turn_id: str | None = None, *, context: Mapping[str, Any] | None = None) -> Turn:
+    def turn(
+        self, turn_id: str | None = None, *, user: str | None = None, context: Mapping[str, Any] | None = None
+    ) -> Turn:
         """Gives a context manager that files the recalls made inside it under one id.
 
         Args:
             turn_id: Your own id, such as a chat message's, unique across users. By default, a new one.
+            user: Whose turn it is, whichever scopes it searches. They have full say over the memories in
+                the scope of that name, and erasing it erases all that they asked.
             context: Facts that a vendor's feedback route needs, such as Zep's `trace_uuid`.
         """
         return Turn(
             new_id("tn") if turn_id is None else turn_id,
+            user,
             context or {},
-            ledger=self._ledger,
+            recorder=self._service.recorder,
             results=self._results,
             workers=self._workers,
-            failing_open=self._service.failing_open,
         )
 
     def recall_id(self, result: object) -> str:
         """Gives the id of the recall behind a recent `result`. Unlike that, it works in any process."""
-        return self._results.recall_id(result)
+        recall_id = self._results.recall_id(result)
+        # Async code calls this too, and must not wait for a ledger that has failed.
+        if not (running_loop() and self._ledger.pending.is_behind([recall_id])):
+            self._service.recorder.wait_for([recall_id])
+        return recall_id
 
     def attach(self, result: Result, recall: Recall) -> Result:
         """Makes a `result` that you built from a `recall`, such as a list of documents, a target too."""
@@ -305,8 +314,9 @@ class Bridge:
         self._ledger.release(check_id("The memory id", memory_id), scope, source, _rater(rater))
 
     def flush(self, timeout: float = 30.0) -> None:
-        """Does pending deliveries, judging and training. What takes over `timeout` seconds stays queued."""
+        """Does pending deliveries, records, judging and training, for up to `timeout` seconds each."""
         self._forwarder.flush(timeout)
+        self._ledger.pending.flush(timeout)
         self._signals.flush(timeout)
         self._ledger.train(timeout)
 
@@ -350,7 +360,7 @@ class Bridge:
         source: str = "default",
     ) -> Recall:
         return await self._workers.serve(
-            self.rank, query, candidates, scope=scope, k=k, offset=offset, source=source
+            self._service.ranking_job(query, candidates, scope, k, offset, source)
         )
 
     async def asearch(self, client: object, query: str, *, scope: str, k: int = 5) -> Recall:
@@ -398,6 +408,7 @@ class Bridge:
 
     async def aflush(self, timeout: float = 30.0) -> None:
         await self._forwarder.aflush(timeout)
+        await self._workers.run(self._ledger.pending.flush, timeout)
         await self._workers.run(self._signals.flush, timeout)
         await self._workers.run(self._ledger.train, timeout)
 

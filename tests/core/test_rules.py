@@ -348,7 +348,7 @@ class TestSearchFailsOpen:
         with Bridge(ledger_path) as opened:
             yield opened
 
-    @pytest.mark.parametrize("broken", ["ranking", "snapshot", "record", "adapter"])
+    @pytest.mark.parametrize("broken", ["ranking", "snapshot", "recording", "adapter"])
     def test_the_caller_gets_the_vendors_results(self, lenient, toy, monkeypatch, caplog, broken):
         adapter = ToyAdapter()
         wrapped = lenient.wrap(toy, adapter=adapter)
@@ -357,8 +357,11 @@ class TestSearchFailsOpen:
             broken, (lenient._ledger, broken)
         )
         monkeypatch.setattr(owner, name, explode)
-        assert wrapped.search(QUERY, 3) == toy.memories[:3]
-        assert [record.levelno for record in caplog.records] == [logging.WARNING]
+        hits = wrapped.search(QUERY, 3)
+        lenient.flush()
+        # A ranking that is finished is served, even if it cannot be recorded.
+        assert ("m3" in ids(hits)) if broken == "recording" else hits == toy.memories[:3]
+        assert {record.levelno for record in caplog.records} == {logging.WARNING}
         assert QUERY not in caplog.text
 
     def test_a_vendor_that_repeats_an_id_is_passed_through(self, lenient, toy):

@@ -48,10 +48,8 @@ def test_past_a_limit_the_call_is_refused_and_writes_nothing(ledger_path, call, 
         assert contents(bridge) == before
 
 
-@pytest.mark.parametrize(
-    ("query", "limit"), [("q" * (MAX_QUERY + 1), 4), ("q", MAX_CANDIDATES + 1)], ids=["query", "count"]
-)
-def test_past_a_limit_a_wrapped_search_gives_the_vendors_results(ledger_path, caplog, query, limit):
+def test_past_the_limit_on_candidates_a_wrapped_search_gives_the_vendors_results(ledger_path, caplog):
+    query, limit = "q", MAX_CANDIDATES + 1
     toy = Toy(MAX_CANDIDATES + 10)
     with Bridge(ledger_path) as bridge:
         wrapped = bridge.wrap(toy, adapter=ToyAdapter())

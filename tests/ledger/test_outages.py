@@ -20,6 +20,7 @@ from .helpers import Store, StoreAdapter, eventually, worker
 pytestmark = pytest.mark.usefixtures("short_waits")
 
 VENDORS = ["m0", "m1", "m2", "m3"]
+RANKED = ["m1", "m2", "m3", "m4"]
 
 
 class App:
@@ -45,10 +46,14 @@ class App:
     def search(self):
         return ids(self.client.search("q"))
 
-    def assert_degraded(self, waits):
-        assert self.search() == VENDORS
+    def assert_degraded(self, waits, served=VENDORS):
+        assert self.search() == served
+        self.bridge._ledger.pending.catch_up()  # the first write is the one that waits
         waits.clear()
-        assert [self.search() for _ in range(5)] == [VENDORS] * 5
+        assert [self.search() for _ in range(5)] == [served] * 5
+        if served == RANKED:
+            assert waits in ([], ["_borrow"] * 5)  # each search reads the server once
+            waits.clear()
         vendor = Store(ana=["fact"])
         self.bridge.wrap(vendor, adapter=StoreAdapter()).delete("ana-0")
         assert vendor.memories == waits == []
@@ -98,15 +103,15 @@ def test_locked(ledger_location, waits, caplog):
     with closing(App(ledger_location)) as app:
         caplog.clear()
         with locked(ledger_location):
-            app.assert_degraded(waits)
+            app.assert_degraded(waits, RANKED)
         app.assert_recovers()
-    assert "Could not rank and record" in caplog.text
+    assert "Could not record a recall" in caplog.text
 
 
 def test_locked_by_a_long_write_of_our_own(ledger_path, waits):
     with closing(App(ledger_path)) as app, Bridge(ledger_path) as other:
         with other._ledger.write():
-            app.assert_degraded(waits)
+            app.assert_degraded(waits, RANKED)
         assert "m0" not in app.search()
 
 
@@ -114,7 +119,7 @@ def test_locked_by_a_long_write_of_our_own(ledger_path, waits):
 def test_sqlite_cannot_be_written(fault):
     with tempfile.TemporaryDirectory() as folder:  # pytest's own folders are closed to other users
         said = worker("survive", folder, fault).communicate(timeout=120)[0].splitlines()
-    assert said == ["m0 m1 m2 m3", "m1 m2 m3 m4", "m1"]
+    assert said == ["m1 m2 m3 m4", "m1 m2 m3 m4", "m1"]
 
 
 @pytest.mark.parametrize("start", [0, 100], ids=["header", "pages"])
@@ -189,7 +194,7 @@ def test_postgres_turns_read_only(postgres_url):
         shared_cluster().run(
             f"SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE datname = '{name}'"
         )
-        assert app.search() == VENDORS
+        assert app.search() == RANKED
         with pytest.raises(LedgerError, match="read-only"):
             app.bridge.outcome(app.recall_id, "helpful")
         shared_cluster().run(f"ALTER DATABASE {name} RESET default_transaction_read_only")

@@ -70,7 +70,7 @@ def test_no_user_text_is_logged_or_exported(otel, ledger_location, caplog):
         client.search(PRIVATE * 10_000, "ana")
         client.search([PRIVATE], "ana")
         bridge.erase(scope=PRIVATE)
-    assert len(caplog.records) >= 3
+    assert len(caplog.records) >= 2
     assert PRIVATE not in caplog.text
     assert PRIVATE not in "".join(each.to_json() for each in otel.spans()) + otel.metrics().to_json()
 

@@ -37,6 +37,12 @@ def report_wrong(location, target, memory_id):
         bridge.outcome(target, "wrong", memory_ids=[memory_id])
 
 
+def search_and_exit(location):
+    wrapped = Bridge(location).wrap(Toy(), adapter=ToyAdapter())
+    for _ in range(20):
+        wrapped.search("q")
+
+
 def rate_until_killed(location):
     bridge = Bridge(location, strict=True)
     for n in count():

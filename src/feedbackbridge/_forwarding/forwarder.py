@@ -15,12 +15,12 @@ from typing import Any
 from .._ledger import Ledger
 from .._ledger.outbox import Options
 from .._model.validation import quote
+from .._runtime.workers import running_loop
 from ..adapter import Adapter
 from ..errors import InvalidInputError
 from .delivery_thread import failure_message
 from .dispatcher import Dispatcher
 from .flushing import Flush
-from .loops import running_loop
 from .senders import Senders
 
 CLOSE_SECONDS = 5.0

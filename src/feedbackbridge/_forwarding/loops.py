@@ -21,13 +21,6 @@ class Interrupted(Exception):
     """The call was started, and then cancelled or abandoned."""
 
 
-def running_loop() -> asyncio.AbstractEventLoop | None:
-    try:
-        return asyncio.get_running_loop()
-    except RuntimeError:
-        return None
-
-
 def wait_on(loop: asyncio.AbstractEventLoop | None, awaitable: Awaitable[Any]) -> Any:
     """Awaits a call on a loop that another thread drives, and that may stall, stop or close at any time."""
     # Taken by the loop to start the call, or by us to withdraw it; so we know for sure which happened.

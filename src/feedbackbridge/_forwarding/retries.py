@@ -1,16 +1,14 @@
 """What an error says about a delivery: whether it may have been applied, and when to try again."""
 
-import math
 import random
 import time
-from collections.abc import Iterator
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 
 import tenacity
 
 from .._ledger.outbox.claims import Claim, Result
-from ..adapter import Adapter, Failure
+from .._runtime.vendor_errors import NEVER_LEFT, http_failure, is_one_of, says
+from ..adapter import Adapter
 from ..errors import LedgerError
 
 SHORTEST_BACKOFF, LONGEST_BACKOFF = 0.5, 900.0
@@ -27,10 +25,6 @@ RECORDING = tenacity.Retrying(
 )
 
 # By name, to cover httpx, aiohttp and their kin without importing them.
-_NEVER_LEFT = {
-    *("ConnectError", "ConnectTimeout", "PoolTimeout", "ClientConnectorError"),
-    *("ConnectionRefusedError", "gaierror"),
-}
 _NO_ANSWER = {
     *("TransportError", "ClientConnectionError", "ClientPayloadError"),
     *("ConnectionError", "TimeoutError", "Interrupted"),
@@ -47,7 +41,7 @@ def backoff(attempts: int) -> float:
 
 
 def client_is_closed(error: BaseException) -> bool:
-    return _says(error, _CLIENT_CLOSED)
+    return says(error, _CLIENT_CLOSED)
 
 
 def result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) -> Result:
@@ -56,7 +50,7 @@ def result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) 
     failure = None
     with suppress(Exception):
         failure = adapter.failure(error)
-    found = _http_failure(error)
+    found = http_failure(error)
     status = (failure and failure.status) or found.status
     retry_after = (failure and failure.retry_after) or found.retry_after
     # A vendor's message may quote a key or a user's text, so it is neither stored nor logged.
@@ -64,10 +58,10 @@ def result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) 
 
     if status is not None:
         temporary, maybe_delivered = status == 429 or status >= 500, not 400 <= status < 500
-    elif _is_one_of(error, _NEVER_LEFT) or _says(error, _PYTHON_EXITING):
+    elif is_one_of(error, NEVER_LEFT) or says(error, _PYTHON_EXITING):
         temporary, maybe_delivered = True, False
     else:
-        temporary = failure is not None or _is_one_of(error, _NO_ANSWER) or _says(error, _LOOP_GONE)
+        temporary = failure is not None or is_one_of(error, _NO_ANSWER) or says(error, _LOOP_GONE)
         maybe_delivered = True
 
     wait = backoff(entry.attempts + 1)
@@ -85,44 +79,3 @@ def result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) 
     if (maybe_delivered or begun) and not claim.route["idempotent"]:
         return result._replace(status="unknown")
     return result if temporary and not hopeless else result._replace(status="failed")
-
-
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    """Yields an error and its causes. SDKs wrap their transport's errors, with `from` or without."""
-    for _ in range(10):
-        if error is None:
-            return
-        yield error
-        error = error.__cause__ or error.__context__
-
-
-def _is_one_of(error: Exception, names: set[str]) -> bool:
-    return any(base.__name__ in names for each in _chain(error) for base in type(each).__mro__)
-
-
-def _says(error: BaseException, phrases: tuple[str, ...]) -> bool:
-    said = [str(each) for each in _chain(error) if type(each) is RuntimeError]
-    return any(phrase in message for message in said for phrase in phrases)
-
-
-def _http_failure(error: Exception) -> Failure:
-    status, retry_after = None, None
-    for each in _chain(error):
-        for holder in (each, getattr(each, "response", None)):
-            codes = (getattr(holder, name, None) for name in ("status_code", "status"))
-            status = status or next((code for code in codes if isinstance(code, int)), None)
-            with suppress(AttributeError):
-                headers = {name.lower(): value for name, value in holder.headers.items()}  # type: ignore[union-attr]
-                retry_after = retry_after or _seconds(headers.get("retry-after"))
-    return Failure(status, retry_after)
-
-
-def _seconds(header: str | None) -> float | None:
-    """Reads Retry-After, which is a number of seconds or a date."""
-    if not header:
-        return None
-    with suppress(ValueError):
-        return float(header) if math.isfinite(float(header)) else None
-    with suppress(ValueError, TypeError):
-        return parsedate_to_datetime(header).timestamp() - time.time()
-    return None

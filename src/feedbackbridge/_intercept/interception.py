@@ -3,19 +3,27 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from .._ledger import turns
 from .._model.records import new_id
 from .._model.validation import check_candidates
 from .._model.values import Recall
 from .._runtime import flows
-from .._runtime.telemetry import log
-from .._search.service import Served, check_request, vendor_order
-from .._search.turns import check_context, open_turns
+from .._runtime.telemetry import count, log
+from .._runtime.vendor_errors import fails_at_any_size
+from .._search.caller import Caller
+from .._search.repair import fitted, repaired
+from .._search.service import Search, Served, check_request, cut
+from .._search.turns import check_context
 from ..adapter import Annotate, Call, Flow, Forget, Invoke, Rank, Warn, Widen
+from ..errors import InvalidInputError
+from .caps import Widening
 
 if TYPE_CHECKING:
     from .wrapping import Wrapping
+
+T = TypeVar("T")
 
 _NOT_SENT = object()
 
@@ -25,41 +33,70 @@ class Interception:
     """Performs the steps of an adapter's flow. A plain search yields Widen, then Invoke, then Rank."""
 
     wrapping: "Wrapping"
-    runner: flows.Runner
+    awaits: bool
+    """The caller is on an event loop, which must not be blocked."""
     call: Call | None
     """None for a flow that was resumed."""
+    caller: Caller
+    widening: Widening
     recalls: list[Recall] = field(default_factory=list)
     recall_ids: dict[int, str] = field(default_factory=dict)
     """By the id() of the Rank step that made each."""
     finished: bool = False
     result: Any = None
-    _rated_is_fresh: bool = False
     _unchanged_result: Any = _NOT_SENT
     _vendor_error: Exception | None = None
 
     async def run(self, start: Callable[[], Flow[Any]]) -> Any:
-        self.result, self.finished = await self.follow(start), True
+        self.result, self.finished = await self._follow_wide_then_plain(start), True
         await self.publish(self.result)
         return self.result
 
+    async def _follow_wide_then_plain(self, start: Callable[[], Flow[Any]]) -> Any:
+        """Runs the flow again at the caller's own count if the vendor refuses our wider search."""
+        try:
+            return await self.follow(start)
+        except Exception as error:
+            ours = error is self._vendor_error and self.widening.may_be_the_cause
+            if not ours or fails_at_any_size(error, self.wrapping.adapter):
+                raise
+            cause = type(error).__name__  # its message may quote a key or a user's text
+        refused = self.widening.give_up()
+        result = await self.follow(start)
+        self.widening.cap.note_refusal(refused)
+        count("narrowed", source=self.wrapping.source)
+        self.wrapping.service.recorder.warnings.warn(
+            f"A search of {self.wrapping.source!r} for {refused} results failed with {cause}, so it was sent "
+            "as given. Later searches will ask for fewer.",
+            key=("narrowed", self.wrapping.source),
+        )
+        return result
+
     async def follow(self, start: Callable[[], Flow[Any]]) -> Any:
         """Gives the flow's result or, if the flow itself fails, that of the call as the user made it."""
+        service = self.wrapping.service
         try:
             return await flows.drive(start(), self._perform)
         except Exception as error:
             if error is self._vendor_error:
                 raise
-            self.wrapping.service.fail_open(f"handle a {self.wrapping.adapter.name} call", error)
+            service.fail_open(f"handle a {self.wrapping.adapter.name} call", error)
+        await self._work(service.note_unrecorded, self.caller)
         self.recalls = [Recall(new_id("rc"), [])]
         if self._unchanged_result is not _NOT_SENT:
             return self._unchanged_result
-        return self.call and await self.runner(self.call)
+        return self.call and await self._send(self.call)
 
     async def publish(self, result: Any) -> None:
         """Makes the result a target for outcomes."""
         if self.recalls:
-            recall = self.recalls[0] if len(self.recalls) == 1 else await self.runner(self._join_recalls)
+            recall = self.recalls[0] if len(self.recalls) == 1 else await self._work(self._join_recalls)
             self.wrapping.results.add(result, recall)
+
+    def resumed(self) -> "Interception":
+        """Gives the interception for a flow that this call's adapter starts later."""
+        caller = Caller.here(self.wrapping.service.recorder)
+        return Interception(self.wrapping, self.awaits, None, caller, self.widening, [], self.recall_ids)
 
     async def _perform(self, step: Invoke | Widen | Rank | Forget | Annotate | Warn) -> Any:
         match step:
@@ -68,54 +105,89 @@ class Interception:
             case Invoke():
                 return await self._invoke(step)
             case Rank():
-                return await self.runner(partial(self._rank, step))
+                self.caller.warn_if_turn_lost(self.wrapping.service.recorder)
+                shown = await self._work(self._rank, step)
+                self.widening.note_ranked(len(step.candidates), goes_deeper=shown is None)
+                return shown
+            case Forget() if self.awaits:
+                await self.wrapping.workers.upkeep(partial(self._forget, step))
             case Forget():
-                await self.runner(partial(self._forget, step))
+                self._forget(step)
             case Annotate() if step.rank is not None:
-                await self.runner(partial(self._annotate, self.recall_ids[id(step.rank)], step))
+                await self._work(self._annotate, self.recall_ids[id(step.rank)], step)
             case Annotate():
-                for turn in open_turns(self.wrapping.service.ledger):
-                    await self.runner(partial(turn.annotate, step.context))
+                for turn in self.caller.turns:
+                    await self._work(turn.annotate, step.context)
             case Warn() if step.message not in self.wrapping.warned:
                 self.wrapping.warned.add(step.message)
                 log.warning("%s", step.message)
         return None
 
-    async def _widen(self, step: Widen) -> Any:
+    async def _work(self, function: Callable[..., T], *args: Any) -> T:
+        """Runs blocking work of our own, under the call's deadline."""
+        job = self.caller.budget.spend_on(partial(function, *args))
+        return await self.wrapping.workers.serve(job) if self.awaits else job()
+
+    async def _send(self, step: Invoke) -> Any:
+        if self.awaits:
+            return await flows.perform_async(self.wrapping.workers, step)
+        return await flows.perform_blocking(self.wrapping.workers.wait, step)
+
+    async def _widen(self, step: Widen) -> int:
         service, source = self.wrapping.service, self.wrapping.source
-        self._rated_is_fresh = not service.shadow and not service.counts_retrievals
-        depth = partial(service.depth, source, step)
-        return depth() if service.knows_depth(source) else await self.runner(depth)
+        if service.knows_depth(source):
+            depth = service.depth(source, step, self.caller)
+        else:
+            depth = await self._work(service.depth, source, step, self.caller)
+        return self.widening.allow(step.k, depth)
 
     async def _invoke(self, step: Invoke) -> Any:
         try:
-            result = await self.runner(step)
+            result = await self._send(step)
         except Exception as error:
             self._vendor_error = error
+            if not fails_at_any_size(error, self.wrapping.adapter):
+                self.widening.note_failure()
             raise
         if step is self.call:
             self._unchanged_result = result
         return result
 
     def _rank(self, request: Rank) -> list[int] | None:
-        service, source = self.wrapping.service, self.wrapping.source
+        service = self.wrapping.service
         served: Served | None
         try:
-            check_candidates(request.candidates)
-            scores, account = check_request(request), self.wrapping.adapter.account(self.wrapping.client)
+            search = self._checked(request)
         except Exception as error:
             service.fail_open("rank the vendor's results", error)
-            served = vendor_order(request)
+            service.note_unrecorded(self.caller)
+            candidates = request.candidates
+            served = Served(new_id("rc"), cut(range(len(candidates)), request))
         else:
-            served = service.serve(source, request, scores, account, rated_is_fresh=self._rated_is_fresh)
+            candidates, served = search.request.candidates, service.serve(search)
         if served and not request.peek:
-            self.recalls.append(Recall(served.recall_id, [request.candidates[n] for n in served.shown]))
+            self.recalls.append(Recall(served.recall_id, [candidates[n] for n in served.shown]))
             self.recall_ids[id(request)] = served.recall_id
         return served.shown if served else None
 
+    def _checked(self, request: Rank) -> Search:
+        renamed: set[int] = set()
+        try:
+            check_candidates(request.candidates)
+            scores = check_request(request)
+        except InvalidInputError:
+            # The caller did not write these values, and could not mend them.
+            request, renamed = repaired(request)
+            check_candidates(request.candidates)
+            scores = check_request(request)
+        account = self.wrapping.adapter.account(self.wrapping.client)
+        return Search(self.wrapping.source, request, scores, self.caller, account, renamed)
+
     def _annotate(self, recall_id: str, step: Annotate) -> None:
-        with self.wrapping.service.failing_open("annotate a recall"):
-            self.wrapping.service.ledger.annotate_recall(recall_id, check_context(step.context))
+        recorder = self.wrapping.service.recorder
+        with recorder.failing_open("annotate a recall"):
+            batches = turns.annotate_recall(recall_id, check_context(step.context))
+            recorder.amend("annotate a recall", batches, [recall_id])
 
     def _forget(self, step: Forget) -> None:
         service, source = self.wrapping.service, self.wrapping.source
@@ -124,13 +196,13 @@ class Interception:
             if step.everything:
                 service.ledger.erase_source(source)
             for scope in step.scopes:
-                service.ledger.erase_scope(scope, source)
+                service.ledger.erase_scope(fitted(scope), source)
             if step.memory_ids:
                 service.ledger.erase_memories(source, step.memory_ids)
 
     def _join_recalls(self) -> Recall:
         """Gives one id that stands for all the recalls of a result with several lists."""
         joined = Recall(new_id("rc"), [item for recall in self.recalls for item in recall.items])
-        with self.wrapping.service.failing_open("record a recall"):
-            self.wrapping.service.ledger.link(joined.id, [recall.id for recall in self.recalls])
+        ids = [recall.id for recall in self.recalls]
+        self.wrapping.service.recorder.amend("record a recall", turns.link(joined.id, ids), [joined.id, *ids])
         return joined

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from .._search.turns import open_blocks, reopened
+from .._search.blocks import open_blocks, reopened
 from ..adapter import Flow
 from .interception import Interception
 
@@ -13,8 +13,8 @@ def resumer(original: Interception) -> Callable[[Flow[Any]], Awaitable[Any]]:
     blocks = open_blocks()
 
     async def resume(flow: Flow[Any]) -> Any:
-        later = Interception(original.wrapping, original.runner, None, recall_ids=original.recall_ids)
         with reopened(blocks):
+            later = original.resumed()
             result = await later.follow(lambda: flow)
             if not original.finished:
                 original.recalls += later.recalls

@@ -8,9 +8,11 @@ from typing import Any
 from .._forwarding import Forwarder
 from .._runtime import flows
 from .._runtime.workers import Workers, is_async
+from .._search.caller import Caller
 from .._search.results import RecentResults
 from .._search.service import SearchService
 from ..adapter import Adapter, Call, Handler
+from .caps import Cap, Widening
 from .interception import Interception
 from .proxy import Proxy
 from .streams import resumer
@@ -28,6 +30,8 @@ class Wrapping:
     workers: Workers
     forwarder: Forwarder
     warned: set[str]
+    caps: dict[tuple[str, str], Cap]
+    """By source and method. Shared by the bridge's clients, since some programs make one for each request."""
     _wrappers: dict[str, tuple[Any, Callable[..., Any]]] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -55,7 +59,8 @@ class Wrapping:
         async def intercepted(*args: Any, **kwargs: Any) -> Any:
             self.forwarder.note_loop(self.client)
             call = Call(method, *args, **kwargs)
-            interception = Interception(self, runner, call)
+            caller = Caller.here(self.service.recorder, may_defer=not awaits)
+            interception = Interception(self, awaits, call, caller, Widening(cap))
             call.client, call.again, call.resume = self.client, wrapper, as_given(resumer(interception))
             return await interception.run(partial(self.paths[path], call))
 
@@ -63,8 +68,6 @@ class Wrapping:
             """Makes a coroutine function sync if the vendor's method is."""
             return function if awaits else lambda *args, **kwargs: flows.complete(function(*args, **kwargs))
 
-        runner: flows.Runner = partial(flows.perform_blocking, self.workers.wait)
-        if awaits := is_async(method):
-            runner = partial(flows.perform_async, self.workers)
+        awaits, cap = is_async(method), self.caps.setdefault((self.source, path), Cap())
         wrapper: Callable[..., Any] = wraps(method)(as_given(intercepted))
         return wrapper

@@ -42,6 +42,9 @@ class Database(Protocol):
 
     location: str
     """Without any password."""
+    readers: int
+    writers: int
+    """How many of a process's searches may read, and record, at a time."""
 
     def read(
         self, *, urgent: bool = False, consistent: bool = False, quick: bool = False

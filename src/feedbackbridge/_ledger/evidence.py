@@ -77,7 +77,7 @@ def _snapshot_sql(size: int, with_counts: bool) -> str:
             SELECT column1 AS n, column2 AS id, column3 AS owner, column4 AS hash
             FROM (VALUES (-1, '', '', ''){rows}) v
         ) c CROSS JOIN (SELECT CAST(? AS TEXT) AS name) s WHERE n >= 0
-        UNION ALL SELECT -1, state, (SELECT max(seq) FROM fb_events), 0, value, NULL
+        UNION ALL SELECT -1, state, (SELECT seq FROM fb_last_seq), 0, value, NULL
         FROM fb_meta m LEFT JOIN fb_blends ON source = ? WHERE m.name = 'key'"""
 
 

@@ -5,17 +5,16 @@ import math
 import os
 import time
 import unicodedata
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import lru_cache
-from json import dumps
-from typing import Any
 
 from .._feedback import readings
-from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot, new_id
+from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
 from .._model.values import Receipt
 from .._ranking.text import memoised
+from .._runtime.deadlines import Gate
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from . import (
@@ -33,12 +32,12 @@ from . import (
     transfer,
 )
 from .backends.location import file_path, open_database
-from .database import URGENT_WAIT, Session, Sessions
+from .database import URGENT_WAIT, Batch, Session, Sessions
+from .pending import PendingWrites
 
 # Bytes. Rewriting a SQLite file holds up other writers, for a time that grows with its size.
 _REWRITE_AFTER_DELETE = 8 * 2**20
 _REWRITE_AFTER_DELETE_ALL = 256 * 2**20
-_ANNOTATE = "INSERT INTO fb_annotations (recall_id, id, context)"
 
 
 class Ledger:
@@ -55,6 +54,8 @@ class Ledger:
             retention_days = retention.check_days("retention_days", retention_days, zero=False)
         self.database = open_database(location, create=create, fsync=fsync)
         self.location = self.database.location
+        self.pending = PendingWrites(self.database)
+        self._readers = Gate(self.database.readers)
         self._store_text = store_text
         self._retention_days = retention_days
         self._retention = retention.Schedule(self.database, retention_days) if retention_days else None
@@ -73,9 +74,11 @@ class Ledger:
             log.warning("Searches get the vendor's order until the ledger opens: %s", error)
 
     def read(self, *, consistent: bool = False) -> AbstractContextManager[Session]:
+        self.pending.catch_up()
         return self.database.read(consistent=consistent)
 
     def write(self) -> AbstractContextManager[Session]:
+        self.pending.catch_up()
         return self.database.write()
 
     def describe(self) -> dict[str, str | int]:
@@ -84,6 +87,7 @@ class Ledger:
         return {**self.database.describe(), "location": self.location, "format_version": version}
 
     def close(self) -> None:
+        self.pending.close()
         if self._left_training:
             self.train(URGENT_WAIT)
         if self._retention:
@@ -92,6 +96,12 @@ class Ledger:
 
     # On the path of a search
 
+    @contextmanager
+    def read_for_search(self) -> Iterator[Session]:
+        """Opens a read that waits its turn, and no longer than the search's deadline."""
+        with self._readers, self.database.read(urgent=True) as session:
+            yield session
+
     def known_rated(self, source: str) -> bool:
         """From memory. False may be out of date."""
         return source in self._rated
@@ -99,7 +109,7 @@ class Ledger:
     def is_rated(self, source: str) -> bool:
         """Says whether the source has an outcome or a signal. Reads the key too, which a restore sets."""
         if source not in self._rated:
-            with self.database.read(urgent=True) as session:
+            with self.read_for_search() as session:
                 [(key, rated)] = session.all(
                     """SELECT value, (SELECT count(*) FROM fb_blends WHERE source = ?)
                        FROM fb_meta WHERE name = 'key'""",
@@ -118,7 +128,7 @@ class Ledger:
         return account and _keyed_hash(self._known_key(), account)
 
     def snapshot(self, source: str, pool: Sequence[Member], *, with_counts: bool) -> Snapshot:
-        with self.database.read(urgent=True) as session:
+        with self.read_for_search() as session:
             key, found = evidence.keyed_snapshot(session, source, pool, with_counts=with_counts)
         if found.model is None:
             self._rated.discard(source)
@@ -127,42 +137,18 @@ class Ledger:
             raise LedgerError(f"The ledger {self.location!r} was exchanged for another during this search.")
         return found
 
-    def record(self, recall: RecallRecord, texts: Sequence[str], turn_ids: Sequence[str]) -> None:
-        kept: Sequence[str | None] = texts
+    def recording(
+        self, recall: RecallRecord, texts: Sequence[str | None], turn_ids: Sequence[str]
+    ) -> list[Batch]:
+        """Builds the write that records a recall, for `pending` to make."""
+        kept = texts
         if not self._store_text:
             wordy = recall.route["texts"] if recall.route else ()
             context = {key: value for key, value in recall.context.items() if key not in wordy}
             recall, kept = replace(recall, query=None, context=context), [None] * len(texts)
-        self.database.append(recalls.inserts(recall, kept, turn_ids))
         if self._retention:
             self._retention.tick()
-
-    def link(self, turn_id: str, recall_ids: Sequence[str]) -> None:
-        self.database.append([(recalls.LINK_TURN, [(turn_id, each) for each in recall_ids])])
-
-    def note_turn(self, turn_id: str, user: str | None = None, *, incomplete: bool = False) -> None:
-        """Records a turn that searched nothing or, if `incomplete`, one that lost the record of a search."""
-        self.database.append([(recalls.NOTE_TURN, [(turn_id, time.time(), user, int(incomplete))])])
-
-    def alias_turn(self, turn_id: str, other_id: str) -> None:
-        sql = """INSERT INTO fb_turns (turn_id, recall_id) SELECT ?, recall_id FROM fb_turns WHERE turn_id = ?
-                 ON CONFLICT DO NOTHING"""
-        self.database.append([(sql, [(other_id, turn_id)])])
-
-    def drop_recall(self, turn_id: str, target: str) -> None:
-        """`target` is a recall id, or the id that joins the recalls of a result with several lists."""
-        sql = """INSERT INTO fb_dropped (recall_id) SELECT recall_id FROM fb_turns WHERE turn_id = ?
-                 AND (recall_id = ? OR recall_id IN (SELECT recall_id FROM fb_turns WHERE turn_id = ?))
-                 ON CONFLICT DO NOTHING"""
-        self.database.append([(sql, [(turn_id, target, target)])])
-
-    def annotate_turn(self, turn_id: str, context: Mapping[str, Any]) -> None:
-        sql = f"{_ANNOTATE} SELECT recall_id, ?, ? FROM fb_turns WHERE turn_id = ?"
-        self.database.append([(sql, [(new_id("an"), dumps(context), turn_id)])])
-
-    def annotate_recall(self, recall_id: str, context: Mapping[str, Any]) -> None:
-        sql = f"{_ANNOTATE} SELECT id, ?, ? FROM fb_recalls WHERE id = ?"
-        self.database.append([(sql, [(new_id("an"), dumps(context), recall_id)])])
+        return recalls.inserts(recall, kept, turn_ids)
 
     def _known_key(self) -> bytes | None:
         if self._key is None:
@@ -198,6 +184,7 @@ class Ledger:
     # Signals
 
     def turn_view(self, target: str) -> signals.TurnView:
+        self.pending.settle([target])
         with self.database.read(quick=True) as session:
             return signals.view(session, target)
 
@@ -287,6 +274,7 @@ class Ledger:
             self.database.scrub(_REWRITE_AFTER_DELETE, urgent=True)
 
     def _write_in_passing(self) -> AbstractContextManager[Session]:
+        self.pending.catch_up(URGENT_WAIT)
         return self.database.write(unless_down=True)
 
     def _scrub_in_passing(self) -> None:
@@ -301,9 +289,11 @@ class Ledger:
         days = self._retention_days if older_than_days is None else older_than_days
         if days is None:
             return 0
+        self.pending.catch_up()
         return sum(retention.prune(self.database, retention.check_days("older_than_days", days, zero=True)))
 
     def backup(self, path: str | os.PathLike[str]) -> None:
+        self.pending.catch_up()
         self.database.backup(file_path(path))
 
     def copy_to(self, target: "Ledger", progress: Callable[[int], None] = lambda _: None) -> dict[str, int]:

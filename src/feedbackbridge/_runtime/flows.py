@@ -16,7 +16,6 @@ T = TypeVar("T")
 
 Step: TypeAlias = Invoke | Callable[[], Any]
 """A call to the vendor, or blocking work of our own."""
-Runner: TypeAlias = Callable[[Step], Awaitable[Any]]
 
 
 async def drive(flow: Generator[Any, Any, T], perform: Callable[[Any], Awaitable[Any]]) -> T:
@@ -48,7 +47,7 @@ async def perform_blocking(wait: Callable[[Awaitable[Any]], Any], step: Step) ->
 async def perform_async(workers: Workers, step: Step) -> Any:
     """Performs a step without blocking the event loop."""
     if not isinstance(step, Invoke):
-        result = await workers.serve(step)
+        result = await workers.run(step)
     elif is_async(step.function):
         result = step.function(*step.args, **step.kwargs)
     else:

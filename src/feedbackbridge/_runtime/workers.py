@@ -13,10 +13,20 @@ from typing import Any, ParamSpec, TypeVar
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# More searches than may use the ledger at once, so that those past their deadline can leave the queue.
+_THREADS = {"search": 16, "write": 8, "upkeep": 2}
+
 
 def is_async(function: Callable[..., Any]) -> bool:
     """Says whether a function is async, even behind a decorator that makes it look plain."""
     return inspect.iscoroutinefunction(function) or inspect.iscoroutinefunction(inspect.unwrap(function))
+
+
+def running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
 
 
 class Workers:
@@ -38,12 +48,18 @@ class Workers:
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._submit("write", partial(function, *args, **kwargs))
 
+    async def upkeep(self, job: Callable[[], T]) -> T:
+        """Runs an erasure, which may be slow, away from both searches and outcomes."""
+        return await self._submit("upkeep", job)
+
     async def _submit(self, executor_name: str, job: Callable[[], T]) -> T:
         if self._pid != os.getpid():
             self._reset()
         with self._lock:
             if executor_name not in self._executors:
-                self._executors[executor_name] = ThreadPoolExecutor(8, f"feedbackbridge-{executor_name}")
+                self._executors[executor_name] = ThreadPoolExecutor(
+                    _THREADS[executor_name], f"feedbackbridge-{executor_name}"
+                )
             executor = self._executors[executor_name]
         return await asyncio.get_running_loop().run_in_executor(executor, contextvars.copy_context().run, job)
 

@@ -16,7 +16,8 @@ RECENT_RESULTS = 1024
 class RecentResults:
     """Knows results by identity. It has no lock to inherit across a fork: each operation is atomic."""
 
-    def __init__(self) -> None:
+    def __init__(self, settle: Callable[[list[str]], None]) -> None:
+        self._settle = settle
         self._recent: OrderedDict[int, tuple[Callable[[object], bool], Recall]] = OrderedDict()
         # Known even if the caller empties them, or replaces all their items.
         self._newest_lists: deque[object] = deque(maxlen=16)
@@ -50,6 +51,11 @@ class RecentResults:
         return recall.id
 
     def target_id(self, target: object) -> str:
+        """Gives the target's id, once the ledger has all that this process has to record about it."""
+        self._settle([found := self.id_of(target)])
+        return found
+
+    def id_of(self, target: object) -> str:
         """Gives a recall id or a turn id, from either of those or from a result."""
         if self.get(target) is None and isinstance(target, str | UUID):
             return check_id("The target", target)

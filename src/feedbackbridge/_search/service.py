@@ -3,20 +3,34 @@
 import hashlib
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from .. import _ranking as ranking
 from .._ledger import Ledger, recalls
+from .._ledger.database import Batch
+from .._ledger.pending import Subject, Write
 from .._model.records import Arm, Member, RecallRecord, Snapshot, new_id
-from .._model.validation import MAX_CANDIDATES, MAX_ID, MAX_QUERY, check_count, check_text, usable_score
+from .._model.validation import (
+    MAX_CANDIDATES,
+    MAX_ID,
+    MAX_QUERY,
+    check_candidates,
+    check_count,
+    check_id,
+    check_text,
+    usable_score,
+)
 from .._model.values import Candidate, Recall
-from .._runtime.telemetry import RareWarnings, cause_of, count, span
+from .._runtime.deadlines import time_left
+from .._runtime.telemetry import count, span
 from ..adapter import Rank, Widen
+from .caller import Caller
 from .embedding import QueryEmbedder
-from .turns import check_context, open_turns
+from .recorder import Recorder, turn_note
+from .turns import check_context
 
 MIN_DEPTH = 30
 WIDENING = 3
@@ -42,9 +56,19 @@ def cut(order: Sequence[int], request: Rank) -> list[int]:
     return [index for index in order if index not in request.earlier][request.offset :][: request.k]
 
 
-def vendor_order(request: Rank) -> Served:
-    """Gives what the caller gets when we fail. The ledger will not know this recall id."""
-    return Served(new_id("rc"), cut(range(len(request.candidates)), request))
+@dataclass(slots=True)
+class Search:
+    """One checked list to rank, and what is fixed about it before the ledger is read."""
+
+    source: str
+    request: Rank
+    scores: Sequence[float | None]
+    caller: Caller
+    account: str = ""
+    textless: Collection[int] = ()
+    """Candidates whose text is not stored. We renamed them, so a vendor's delete would not find it."""
+    id: str = field(default_factory=partial(new_id, "rc"))
+    at: float = field(default_factory=lambda: time.time())
 
 
 @dataclass(kw_only=True)
@@ -61,70 +85,90 @@ class SearchService:
 
     def __post_init__(self) -> None:
         self.counts_retrievals = self.policy.popularity > 0
-        self._warnings = RareWarnings()
-
-    @contextmanager
-    def failing_open(self, action: str) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self.fail_open(action, error)
-
-    def fail_open(self, action: str, error: Exception) -> None:
-        if self.strict:
-            raise error
-        count("failures", action=action, error=type(error).__name__)
-        message = f"Could not {action}, and went on without it (strict=True raises): {cause_of(error)}"
-        self._warnings.warn(message, key=(action, type(error)))
+        self.recorder = Recorder(self.ledger, strict=self.strict)
+        self.fail_open, self.failing_open = self.recorder.fail_open, self.recorder.failing_open
 
     def knows_depth(self, source: str) -> bool:
         """Says whether `depth` can answer without the ledger."""
         return self.shadow or self.counts_retrievals or self.ledger.known_rated(source)
 
-    def depth(self, source: str, step: Widen) -> int:
+    def depth(self, source: str, step: Widen, caller: Caller) -> int:
+        """Gives the number of results to ask the vendor for."""
         if self.shadow:
             return step.k
         with self.failing_open("read the ledger"):
             if self.counts_retrievals or self.ledger.is_rated(source):
                 cap = min(step.cap or MAX_CANDIDATES, MAX_CANDIDATES)
                 return max(step.k, min(cap, max(MIN_DEPTH, WIDENING * step.k)))
+            caller.rated_is_fresh = True
         return step.k
 
-    def serve(
-        self, source: str, request: Rank, scores: Sequence[float | None], account: str, rated_is_fresh: bool
-    ) -> Served | None:
+    def ranking_job(
+        self,
+        query: str,
+        found: Iterable[Candidate],
+        scope: str | None,
+        k: int | None,
+        offset: int,
+        source: str,
+    ) -> Callable[[], Recall]:
+        """Prepares the work of `Bridge.rank`, in the caller's thread. Any thread may then do it."""
+        caller = Caller.here(self.recorder)
+        caller.warn_if_turn_lost(self.recorder)
+
+        def job() -> Recall:
+            request = Rank(query, check_candidates(found), k=k, scope=scope, offset=offset)
+            served = self.serve(Search(check_id("source", source), request, check_request(request), caller))
+            assert served is not None  # only a request that offers to go deeper is declined
+            return Recall(served.recall_id, [request.candidates[index] for index in served.shown])
+
+        return caller.budget.spend_on(job)
+
+    def serve(self, search: Search) -> Served | None:
         """Ranks and records one list. Gives None if the request offers to go deeper, and has to."""
-        with self.failing_open("rank and record a recall"), span("rank") as attributes:
-            rated = self.ledger.known_rated(source) if rated_is_fresh else self.ledger.is_rated(source)
-            recall = self._rank(source, request, scores, account, rated)
-            if request.peek:
-                return Served(recall.id, list(recall.shown))
-            left = len(recall.pool) - len({*recall.withheld, *request.earlier})
+        request, source = search.request, search.source
+        withheld: Mapping[int, int] = {}
+        try:
+            with span("rank") as attributes:
+                pool, snapshot = self._read(search)
+                withheld = snapshot.withheld
+                recall = self._rank(search, pool, snapshot, self._embed(request.query))
+                attributes.update(
+                    source=source, arm=recall.arm, candidates=len(pool), shown=len(recall.shown)
+                )
+        except Exception as error:
+            self.fail_open("rank and record a recall", error)
+            return self._serve_unranked(search, withheld)
+        if not request.peek:
+            left = len(pool) - len({*recall.withheld, *request.earlier})
             if request.deeper and recall.withheld and left < request.offset + (request.k or 0):
                 return None
-            turn_ids = [each for turn in open_turns(self.ledger) for each in turn._ids]
-            self.ledger.record(recall, [candidate.text for candidate in request.candidates], turn_ids)
-            if self.keep_texts:
-                self.keep_texts(recall, request.query, request.candidates)
-            attributes.update(
-                source=source, arm=recall.arm, candidates=len(recall.pool), shown=len(recall.shown)
-            )
+            self._record(search, lambda: recall)
             count("recalls", source=source, arm=recall.arm)
-            count("withheld", len(recall.pool) - len(recall.order), source=source)
-            return Served(recall.id, list(recall.shown))
-        return vendor_order(request)
+            count("withheld", len(pool) - len(recall.order), source=source)
+        return Served(search.id, list(recall.shown))
+
+    def note_unrecorded(self, caller: Caller) -> None:
+        """Marks the caller's turns as incomplete, after a search that can never be recorded."""
+        if caller.turns:
+            caller.note_search(set())
+            note = turn_note(caller.turn_ids, caller.user, incomplete=True)
+            self.recorder.write("record a turn", note)
+
+    def _read(self, search: Search) -> tuple[list[Member], Snapshot]:
+        source, fresh = search.source, search.caller.rated_is_fresh
+        rated = self.ledger.known_rated(source) if fresh else self.ledger.is_rated(source)
+        pool = self._pool(search)
+        if rated or self.counts_retrievals:
+            return pool, self.ledger.snapshot(source, pool, with_counts=self.counts_retrievals)
+        return pool, Snapshot.blank(len(pool))
 
     def _rank(
-        self, source: str, request: Rank, scores: Sequence[float | None], account: str, rated: bool
+        self, search: Search, pool: list[Member], snapshot: Snapshot, meaning: ranking.Meaning | None
     ) -> RecallRecord:
-        scope, turns = request.scope or "", open_turns(self.ledger)
-        pool = [self._member(each, scope, s) for each, s in zip(request.candidates, scores, strict=True)]
-        if rated or self.counts_retrievals:
-            snapshot = self.ledger.snapshot(source, pool, with_counts=self.counts_retrievals)
-        else:
-            snapshot = Snapshot.blank(len(pool))
+        request, turns = search.request, search.caller.turns
         texts = [candidate.text for candidate in request.candidates]
-        fingerprint = ranking.fingerprint_of(request.query, pool, self._embed(request.query))
+        fingerprint = ranking.fingerprint_of(request.query, pool, meaning)
         ranked = ranking.rank(self.policy, request.query, fingerprint, pool, texts, snapshot)
 
         turn_id = turns[0].id if turns else None
@@ -139,11 +183,12 @@ class SearchService:
             # Its arm will not say "shadow", and a shadow bridge must not move the vendor's ranking.
             route = None
         return RecallRecord(
-            id=new_id("rc"),
-            at=time.time(),
-            source=source,
-            scope=scope,
+            id=search.id,
+            at=search.at,
+            source=search.source,
+            scope=request.scope or "",
             turn_id=turn_id,
+            user=search.caller.user,
             arm=arm,
             query=request.query,
             pool=pool,
@@ -154,10 +199,53 @@ class SearchService:
             ranking=ranked.version,
             fingerprint=fingerprint,
             trace=ranked.trace,
-            account=self.ledger.account_digest(account),
+            account=self.ledger.account_digest(search.account),
             route=vars(route) if route else None,
             context=context,
         )
+
+    def _record(self, search: Search, recall: Callable[[], RecallRecord], *, late: bool = False) -> None:
+        request, caller, turn_ids = search.request, search.caller, search.caller.turn_ids
+        texts = [None if n in search.textless else each.text for n, each in enumerate(request.candidates)]
+        scopes = {request.scope or "", *(each.owner for each in request.candidates if each.owner)}
+
+        def batches() -> list[Batch]:
+            record = recall()
+            if self.keep_texts:
+                self.keep_texts(record, request.query, request.candidates)
+            return self.ledger.recording(record, texts, turn_ids)
+
+        write = Write(
+            batches,
+            ids=[search.id, *turn_ids],
+            subject=Subject(search.source, caller.note_search(scopes), [c.id for c in request.candidates]),
+            if_lost=partial(turn_note, turn_ids, caller.user, incomplete=True),
+            characters=len(request.query) + sum(len(text) for text in texts if text),
+            late=late,
+            at=search.at,
+        )
+        # Under popularity, the next search reads what this one has shown.
+        self.recorder.write(
+            "record a recall", write, may_defer=caller.may_defer and not self.counts_retrievals
+        )
+
+    def _serve_unranked(self, search: Search, withheld: Mapping[int, int]) -> Served:
+        """Serves the vendor's order, less what is known to be withheld, and records that when it can."""
+        request = search.request
+        blank = Snapshot.blank(len(request.candidates))
+        arm: Arm = "observed" if request.observe or self.shadow else "holdout"
+        kept = [index for index in range(len(request.candidates)) if index not in withheld]
+        order = self._order(arm, kept, blank._replace(withheld=withheld))
+        shown = cut(order, request)
+
+        def recall() -> RecallRecord:
+            # As "observed", it counts for neither side of a comparison.
+            ranked = self._rank(search, self._pool(search), blank, None)
+            return replace(ranked, arm="observed", order=order, shown=shown, withheld=withheld)
+
+        if not request.peek:
+            self._record(search, recall, late=True)
+        return Served(search.id, [*shown])
 
     def preview(self, target: str) -> list[Recall]:
         with self.ledger.read() as session:
@@ -183,12 +271,15 @@ class SearchService:
         order = ranked if arm == "ranked" else sorted(ranked)
         return order + sorted(snapshot.withheld) if self.demote else order
 
-    def _member(self, candidate: Candidate, scope: str, score: float | None) -> Member:
-        digest = self.ledger.text_digest(candidate.text, candidate.id)
-        return Member(candidate.id, candidate.owner or scope, digest, score, bool(candidate.invalidated))
+    def _pool(self, search: Search) -> list[Member]:
+        scope, digest = search.request.scope or "", self.ledger.text_digest
+        return [
+            Member(each.id, each.owner or scope, digest(each.text, each.id), score, bool(each.invalidated))
+            for each, score in zip(search.request.candidates, search.scores, strict=True)
+        ]
 
     def _embed(self, query: str) -> ranking.Meaning | None:
-        if self.embedder is not None:
+        if self.embedder is not None and time_left():
             with self.failing_open("embed the query"):
                 return self.embedder(query)
         return None

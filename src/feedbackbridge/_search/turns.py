@@ -1,50 +1,27 @@
 """Turns: the caller's own ids for groups of recalls."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar, Token
-from dataclasses import dataclass, field
-from typing import Any, Self
+import sys
+import time
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
+from types import FrameType
+from typing import Any, Self, TypeVar, overload
 
-from .._ledger import Ledger
+from .._ledger import Ledger, turns
 from .._model.validation import check_id
 from .._runtime.twins import document_twins
-from .._runtime.workers import Workers
+from .._runtime.workers import Workers, running_loop
 from ..errors import InvalidInputError
+from . import blocks
+from .recorder import Recorder, turn_note
 from .results import RecentResults
 
-
-@dataclass(eq=False)
-class _Block:
-    """One `with turn:`. Threads may each be inside the same turn."""
-
-    turn: "Turn"
-    token: Token[tuple["_Block", ...]] = field(init=False)
-    abandoned: bool = False
-
-
-_blocks: ContextVar[tuple[_Block, ...]] = ContextVar("feedbackbridge_turns", default=())
+T = TypeVar("T")
 
 
 def open_turns(ledger: Ledger) -> list["Turn"]:
     """Lists this ledger's open turns, outermost first."""
-    return [each.turn for each in _blocks.get() if each.turn._ledger is ledger and not each.abandoned]
-
-
-def open_blocks() -> tuple[_Block, ...]:
-    return _blocks.get()
-
-
-@contextmanager
-def reopened(earlier: tuple[_Block, ...]) -> Iterator[None]:
-    """Lets work that is resumed later, such as reading a stream, count towards the turns open earlier."""
-    current = _blocks.get()
-    _blocks.set(tuple(dict.fromkeys((*earlier, *current))))
-    try:
-        yield
-    finally:
-        _blocks.set(current)
+    return [each.turn for each in blocks.open_blocks() if each.turn._recorder.ledger is ledger]
 
 
 def check_context(context: Mapping[str, Any]) -> dict[str, Any]:
@@ -60,71 +37,91 @@ class Turn:
     """Files the recalls made inside a `with` block under one id. `Bridge.turn` makes it.
 
     Its methods still work after the block, and on a turn opened again by id. They run while an agent is
-    answering, so like a search they log a ledger failure and go on.
+    answering, so like a search they log a ledger failure and go on, and are written when it is back.
+
+    Attributes:
+        id: The turn's id.
+        user: Whose turn it is, if that was given.
     """
 
     def __init__(
         self,
         turn_id: str,
+        user: str | None,
         context: Mapping[str, Any],
         *,
-        ledger: Ledger,
+        recorder: Recorder,
         results: RecentResults,
         workers: Workers,
-        failing_open: Callable[[str], AbstractContextManager[None]],
     ) -> None:
         self.id = check_id("A turn id", turn_id)
+        self.user = None if user is None else check_id("user", user)
         self._ids = [self.id]
-        self._context = check_context(context)
-        self._ledger, self._results, self._workers = ledger, results, workers
-        self._failing_open = failing_open
-        self._entered: list[_Block] = []
+        self._context = check_context(context) if context != {} else {}
+        self._recorder, self._results, self._workers = recorder, results, workers
+        self._entered: list[blocks.Block] = []
+        # The user and every scope searched: erasing any of them takes this turn's unwritten records.
+        self._scopes = {self.user} if self.user else set()
+        self._is_known = False
+        self._streams = False
 
     def __enter__(self) -> Self:
-        block = _Block(self)
-        block.token = _blocks.set((*(each for each in _blocks.get() if not each.abandoned), block))
-        self._entered.append(block)
-        return self
+        return self._enter(sys._getframe().f_back, may_wait=running_loop() is None)
 
-    def __exit__(self, *details: object) -> None:
-        here = _blocks.get()
-        block = ([each for each in here if each in self._entered] or self._entered)[-1]
-        self._entered.remove(block)
-        try:
-            _blocks.reset(block.token)
-        except ValueError:
-            # A dropped generator is closed in another context than the one that it started in. Left open
-            # there, this turn would take in the recalls of whoever is served next.
-            block.abandoned = True
-        # Generators need not leave their blocks in the order in which they entered them.
-        _blocks.set(tuple(each for each in here if each is not block))
+    def __exit__(self, kind: object = None, *details: object) -> None:
+        block = self._leave()
+        # A dropped generator is closed by the garbage collector, which may have interrupted a write.
+        if block.may_wait and kind is not GeneratorExit and running_loop() is None:
+            self._finish()
+        else:
+            self._note_if_empty(may_wait=False)
 
     async def __aenter__(self) -> Self:
-        return self.__enter__()
+        return self._enter(sys._getframe().f_back, may_wait=True)
 
-    async def __aexit__(self, *details: object) -> None:
-        self.__exit__()
+    async def __aexit__(self, kind: type[BaseException] | None = None, *details: object) -> None:
+        self._leave()
+        if kind and not issubclass(kind, Exception):
+            self._note_if_empty(may_wait=False)
+        elif not self._is_known or len(self._recorder.ledger.pending):
+            await self._workers.serve(self._finish)
+
+    @overload
+    def stream(self, chunks: AsyncIterable[T]) -> AsyncIterator[T]: ...
+    @overload
+    def stream(self, chunks: Iterable[T]) -> Iterator[T]: ...
+    def stream(self, chunks: AsyncIterable[T] | Iterable[T]) -> AsyncIterator[T] | Iterator[T]:
+        """Yields the same `chunks`, sync or async, and keeps the searches made for them in this turn.
+
+        A generator runs only as it is read. Use this for one that is read after the `with` block has ended,
+        such as the body of a streaming response.
+        """
+        if not isinstance(chunks, AsyncIterable | Iterable):
+            raise InvalidInputError(
+                f"chunks must be a generator or an iterable, not {type(chunks).__name__}."
+            )
+        self._streams = True
+        return (
+            self._astream(aiter(chunks)) if isinstance(chunks, AsyncIterable) else self._stream(iter(chunks))
+        )
 
     def add_id(self, other_id: str) -> None:
         """Makes `other_id`, such as the answer's message id, stand for this turn's recalls too."""
         other_id = check_id("A turn id", other_id)
         if other_id not in self._ids:
             self._ids.append(other_id)
-        with self._failing_open("add an id to a turn"):
-            self._ledger.alias_turn(self.id, other_id)
+        self._recorder.amend("add an id to a turn", turns.alias(self.id, other_id), [self.id, other_id])
 
     def drop(self, recall: object) -> None:
         """Leaves out a `recall` that the model never saw, given as its result or its id."""
-        target = self._results.target_id(recall)
-        with self._failing_open("drop a recall from a turn"):
-            self._ledger.drop_recall(self.id, target)
+        target = self._results.id_of(recall)
+        self._recorder.amend("drop a recall from a turn", turns.drop(self.id, target), [*self._ids, target])
 
     def annotate(self, context: Mapping[str, Any]) -> None:
         """Adds `context`: JSON facts that a vendor's feedback route needs and that are known only now."""
         checked = check_context(context)
         self._context = {**self._context, **checked}
-        with self._failing_open("annotate a turn"):
-            self._ledger.annotate_turn(self.id, checked)
+        self._recorder.amend("annotate a turn", turns.annotate(self.id, checked), [*self._ids])
 
     async def aadd_id(self, other_id: str) -> None:
         await self._workers.serve(self.add_id, other_id)
@@ -134,3 +131,63 @@ class Turn:
 
     async def aannotate(self, context: Mapping[str, Any]) -> None:
         await self._workers.serve(self.annotate, context)
+
+    def _enter(self, caller: FrameType | None, *, may_wait: bool) -> Self:
+        block = blocks.Block(self, may_wait)
+        blocks.enter(block, caller)
+        self._entered.append(block)
+        return self
+
+    def _leave(self) -> blocks.Block:
+        block = ([each for each in blocks.open_blocks() if each in self._entered] or self._entered)[-1]
+        self._entered.remove(block)
+        blocks.leave(block)
+        return block
+
+    def _finish(self) -> None:
+        """Makes the turn's id work in any process."""
+        self._note_if_empty(may_wait=True)
+        self._recorder.wait_for(self._ids)
+
+    def _note_if_empty(self, *, may_wait: bool) -> None:
+        """Stores a turn that searched nothing, so that a thumb on it differs from one on a mistyped id."""
+        if self._is_known or self._entered:
+            return
+        self._is_known = True
+        if not self._streams:
+            self._recorder.empty_turn_ended_at = time.monotonic()
+        self._recorder.note(turn_note([*self._ids], self.user, incomplete=False), may_wait=may_wait)
+
+    def _stream(self, chunks: Iterator[T]) -> Iterator[T]:
+        block = blocks.Block(self, may_wait=running_loop() is None)
+        try:
+            while True:
+                # Anew for each chunk: the reader may use another context, and its own work is not ours.
+                with blocks.reopened((block,)):
+                    try:
+                        chunk = next(chunks)
+                    except StopIteration:
+                        break
+                yield chunk
+        finally:
+            close: Callable[[], Any] = getattr(chunks, "close", lambda: None)
+            close()
+        if running_loop() is None:
+            self._finish()
+        else:
+            self._note_if_empty(may_wait=False)
+
+    async def _astream(self, chunks: AsyncIterator[T]) -> AsyncIterator[T]:
+        block = blocks.Block(self, may_wait=True)
+        try:
+            while True:
+                with blocks.reopened((block,)):
+                    try:
+                        chunk = await anext(chunks)
+                    except StopAsyncIteration:
+                        break
+                yield chunk
+        finally:
+            if hasattr(chunks, "aclose"):
+                await chunks.aclose()
+        await self._workers.serve(self._finish)

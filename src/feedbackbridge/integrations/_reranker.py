@@ -49,13 +49,14 @@ class Search(Generic[T]):
     def fetch(self, call: Call) -> Flow[list[T]]:
         """The flow for a call that gives `k` results by itself."""
         if self.k and self.widen:
-            depth = yield Widen(self.k)
+            depth, found = (yield Widen(self.k)), list[T]()
             while depth > self.k:
                 try:
                     found = yield self.widen(depth)
-                except Exception as error:
-                    warn_not_widened(error)
-                    break
+                except Exception:
+                    if not found:
+                        raise  # the bridge sends the search as given, and remembers the cap
+                    return (yield from self.rank(found)) or []
                 next_depth = (yield Widen(depth)) if len(found) >= depth else depth
                 if (shown := (yield from self.rank(found, deeper=next_depth > depth))) is not None:
                     return shown

@@ -13,6 +13,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from ..._runtime.deadlines import time_left
 from ...errors import InvalidInputError, LedgerError
 from .. import database, migrations
 from ..database import Batch, Later, Row, Rows, Session, escape, first
@@ -41,9 +42,11 @@ _GRACE = 1.0
 """How long after the server should have given up on a lock we give up on the server."""
 _STATEMENT_WAIT = 60.0
 _ROW = re.compile(r"(?<=VALUES )\([?, ]+\)")
-_PROBE = """BEGIN;
+_PROBE_READING = """BEGIN;
+    LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows IN ACCESS SHARE MODE;
+    ROLLBACK"""
+_PROBE_RECORDING = """BEGIN;
     LOCK fb_recalls, fb_recall_scopes, fb_turns, fb_memories IN ROW EXCLUSIVE MODE;
-    LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows, fb_events IN ACCESS SHARE MODE;
     ROLLBACK"""
 
 
@@ -110,6 +113,8 @@ class _Session:
 
 
 class PostgresDatabase:
+    readers, writers = 7, _CONNECTIONS - 7
+
     def __init__(self, url: str) -> None:
         given = _parse(url)
         self._settings: dict[str, Any] = {**_DEFAULTS, **given, "client_encoding": "utf8"}
@@ -119,7 +124,9 @@ class PostgresDatabase:
             f"/{given.get('dbname', '')}"
         )
         self._pool: Pool[_Session] = Pool(self.location, disown=_Session.disown)
-        self._breaker = Breaker(self._probe)
+        self._breaker = Breaker(lambda: self._probe(_PROBE_READING))
+        # Apart, since a search that cannot be recorded must still read what is withheld.
+        self._recording_breaker = Breaker(lambda: self._probe(_PROBE_RECORDING))
 
     @contextmanager
     def read(
@@ -136,6 +143,7 @@ class PostgresDatabase:
     def write(self, *, unless_down: bool = False, concurrent: bool = False) -> Iterator[Session]:
         if unless_down:
             self._breaker.check()
+            self._recording_breaker.check()
         with self._session(urgent=False) as session:
             pipeline = Pipeline(session.connection, concurrent=concurrent)
             for statement in _beginning(concurrent):
@@ -152,6 +160,7 @@ class PostgresDatabase:
             pipeline.run("COMMIT")
             pipeline.send()
         self._breaker.reset()
+        self._recording_breaker.reset()
 
     def append(self, batches: Sequence[Batch]) -> None:
         """One statement, so one round trip. It does not wait for the disk; the next outcome's commit does."""
@@ -159,12 +168,14 @@ class PostgresDatabase:
         if not inserts:
             return
         parts = ", ".join(f"part{n} AS ({sql})" for n, sql in enumerate(inserts))
-        with self._session(urgent=True) as session:
+        self._recording_breaker.check()
+        with self._session(urgent=True, recording=True) as session:
             session.run(
                 f"WITH {parts} SELECT set_config('synchronous_commit', 'off', true)",
                 [value for _, rows in batches for row in rows for value in row],
             )
         self._breaker.reset()
+        self._recording_breaker.reset()
 
     def scrub(self, rewrite_up_to: float, *, urgent: bool = False) -> bool:
         """Dead rows and the server's WAL are for its own vacuum and checkpoints to clear."""
@@ -179,10 +190,11 @@ class PostgresDatabase:
 
     def close(self) -> None:
         self._breaker.close()
+        self._recording_breaker.close()
         self._pool.close()
 
     @contextmanager
-    def _session(self, urgent: bool) -> Iterator[_Session]:
+    def _session(self, urgent: bool, recording: bool = False) -> Iterator[_Session]:
         if urgent:
             self._breaker.check()
         wait = database.URGENT_WAIT if urgent else database.PATIENT_WAIT
@@ -193,14 +205,18 @@ class PostgresDatabase:
             # Not the error's detail, which may quote a row.
             cause = error.diag.message_primary or " ".join(str(error).split())
             message = f"The ledger {self.location!r} cannot be used: {cause.rstrip('.?')}."
-            if _is_outage(error, urgent):
+            if recording and isinstance(error, psycopg.errors.LockNotAvailable):
+                self._recording_breaker.trip(message)
+            elif _is_outage(error, urgent):
                 self._pool.clear()
                 self._breaker.trip(message)
             raise LedgerError(message) from None
 
     @contextmanager
     def _borrow(self, wait: float, limit: int) -> Iterator[_Session]:
-        with self._pool.borrow(lambda: self._connect(wait), _Session.usable, wait, limit) as session:
+        with self._pool.borrow(
+            lambda: self._connect(wait), _Session.usable, time_left(wait), limit
+        ) as session:
             connection = session.connection
             connection.patience = wait + _GRACE
             try:
@@ -212,10 +228,10 @@ class PostgresDatabase:
             finally:
                 _end_transaction(connection)
 
-    def _probe(self) -> bool:
+    def _probe(self, sql: str) -> bool:
         try:
             with self._borrow(database.URGENT_WAIT, _CONNECTIONS) as session:
-                session.run(_PROBE)
+                session.run(sql)
         except (psycopg.Error, LedgerError):
             return False
         return True
@@ -263,7 +279,7 @@ def _beginning(concurrent: bool) -> list[str]:
     """Gives the statements that begin a write."""
     return [
         "BEGIN ISOLATION LEVEL READ COMMITTED",
-        f"SET LOCAL lock_timeout = {int(database.PATIENT_WAIT * 1000)}",
+        f"SET LOCAL lock_timeout = {max(1, int(time_left(database.PATIENT_WAIT) * 1000))}",
         # This frees the locks of a writer whose machine has frozen or vanished.
         "SET LOCAL idle_in_transaction_session_timeout = '60s'",
         f"SELECT pg_advisory_xact_lock{'_shared' if concurrent else ''}({_WRITE_LOCK})",

@@ -2,12 +2,14 @@
 
 import os
 import sqlite3
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from ..._runtime.deadlines import time_left
 from ...errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
 from ..database import Batch, Later, Row, Rows, Session, escape, escape_all, first, unescape_all
@@ -60,6 +62,8 @@ class _Session:
 
 
 class SQLiteDatabase:
+    readers, writers = sys.maxsize, 1
+
     def __init__(self, path: Path, *, fsync: bool = False) -> None:
         self.path = path
         self.location = str(path)
@@ -143,7 +147,7 @@ class SQLiteDatabase:
         wait = database.PATIENT_WAIT if not urgent else 0 if self._stuck else database.URGENT_WAIT
         try:
             with self._pool.borrow(
-                lambda: self._connect(wait), lambda each: not each.failed, wait
+                lambda: self._connect(wait), lambda each: not each.failed, time_left(wait)
             ) as session:
                 session.wait = wait
                 try:
@@ -239,7 +243,7 @@ def _try(session: _Session, sql: str) -> bool:
 
 def _pauses(wait: float) -> Iterator[bool]:
     """Sleeps a short, random time at each step, until `wait` is over."""
-    deadline, longest = time.monotonic() + wait, 0.0002
+    deadline, longest = time.monotonic() + time_left(wait), 0.0002
     while time.monotonic() < deadline:
         time.sleep(longest * os.urandom(1)[0] / 255)
         longest = min(2 * longest, 0.005)

@@ -1,0 +1,94 @@
+"""Gives a search one limit for all its waiting: for a thread, a connection or a lock.
+
+The deadline limits waiting, never work. A search that is past it still uses whatever is free.
+"""
+
+import math
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import TypeVar
+
+from ..errors import LedgerError
+
+T = TypeVar("T")
+
+SEARCH_WAIT = 3.0
+"""Seconds. Long enough for a burst of searches to get through, since giving up turns withholding off."""
+
+_deadline: ContextVar[float] = ContextVar("feedbackbridge_deadline", default=math.inf)
+
+
+def time_left(at_most: float = math.inf) -> float:
+    """Gives the seconds for which the current job may still wait."""
+    return max(0.0, min(at_most, _deadline.get() - time.monotonic()))
+
+
+class Budget:
+    """The waiting time that the jobs of one call share. The vendor's time between them does not count."""
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self._left = SEARCH_WAIT if seconds is None else seconds
+
+    def spend_on(self, job: Callable[[], T]) -> Callable[[], T]:
+        """Puts a job under the deadline. The clock starts now, so time in an executor's queue counts."""
+        deadline = time.monotonic() + self._left
+
+        def limited() -> T:
+            token = _deadline.set(min(deadline, _deadline.get()))
+            try:
+                return job()
+            finally:
+                _deadline.reset(token)
+                self._left = deadline - time.monotonic()
+
+        return limited
+
+
+class Gate:
+    """Lets a few threads in at a time, in order of arrival.
+
+    A semaphore lets newcomers overtake, so that under load some threads would run out of time.
+    """
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._reset()
+
+    def _reset(self) -> None:
+        self._pid, self._lock, self._free = os.getpid(), threading.Lock(), self._size
+        self._line: deque[threading.Lock] = deque()
+
+    def __enter__(self) -> None:
+        if self._pid != os.getpid():
+            self._reset()
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return
+            ticket = threading.Lock()
+            ticket.acquire()
+            self._line.append(ticket)
+        try:
+            if not ticket.acquire(timeout=time_left(threading.TIMEOUT_MAX)):
+                raise LedgerError("The ledger is too slow or too busy to answer in time.")
+        except BaseException:
+            with self._lock:
+                if ticket in self._line:
+                    self._line.remove(ticket)
+                else:
+                    self._admit_next()
+            raise
+
+    def __exit__(self, *details: object) -> None:
+        with self._lock:
+            self._admit_next()
+
+    def _admit_next(self) -> None:
+        if self._line:
+            self._line.popleft().release()
+        else:
+            self._free += 1

@@ -1,0 +1,57 @@
+"""What a search knows about the code that made it."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Self
+
+from .._runtime.deadlines import Budget
+from . import blocks
+from .recorder import Recorder
+from .turns import Turn
+
+_LOST_WITHIN_SECONDS = 10
+_LOST_TURN = (
+    "A generator searched outside any turn, just after a turn had ended without a search. If the generator "
+    "was made inside that turn, its recalls cannot be rated by the turn's id. Return turn.stream(generator), "
+    "or open the turn inside the generator."
+)
+
+
+@dataclass(slots=True)
+class Caller:
+    """One call into the bridge. It is made in the caller's own thread, where the open turns can be seen."""
+
+    turns: list[Turn]
+    """Outermost first."""
+    may_defer: bool
+    """Whether its recalls may be written after it has returned."""
+    budget: Budget = field(default_factory=Budget)
+    rated_is_fresh: bool = False
+    """This call has just asked the ledger whether its source has outcomes."""
+
+    @classmethod
+    def here(cls, recorder: Recorder, *, may_defer: bool = False) -> Self:
+        ours = [each for each in blocks.open_blocks() if each.turn._recorder is recorder]
+        return cls([each.turn for each in ours], may_defer and all(each.may_wait for each in ours))
+
+    @property
+    def turn_ids(self) -> list[str]:
+        return [each for turn in self.turns for each in turn._ids]
+
+    @property
+    def user(self) -> str | None:
+        """The user of the innermost turn that has one."""
+        return next((turn.user for turn in reversed(self.turns) if turn.user), None)
+
+    def note_search(self, scopes: set[str]) -> set[str]:
+        """Tells the turns of a search. Gives all their scopes, in a set that later searches add to."""
+        for turn in self.turns:
+            turn._is_known = True
+            self.turns[0]._scopes |= turn._scopes | scopes
+        return self.turns[0]._scopes if self.turns else scopes
+
+    def warn_if_turn_lost(self, recorder: Recorder) -> None:
+        """Warns of a turn that seems lost. It looks empty, so a thumb on it would silently teach nothing."""
+        just_ended = time.monotonic() - recorder.empty_turn_ended_at < _LOST_WITHIN_SECONDS
+        if just_ended and not self.turns and blocks.inside_a_generator():
+            recorder.warnings.warn(_LOST_TURN)

@@ -1,0 +1,73 @@
+"""Decides when what a search or a turn has to record is written, and what happens if it cannot be.
+
+An id must work in any process as soon as the caller has it. A wrapped search hands out no id, so its
+record is left to the background, and `Bridge.recall_id` and the end of a turn wait for it.
+"""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from .._ledger import Ledger, turns
+from .._ledger.database import Batch
+from .._ledger.pending import Subject, Write
+from .._runtime.deadlines import Budget
+from .._runtime.telemetry import RareWarnings, cause_of, count
+
+
+class Recorder:
+    """Writes through the ledger's queue, and fails open. Under `strict` it writes at once, or raises."""
+
+    def __init__(self, ledger: Ledger, *, strict: bool) -> None:
+        self.ledger, self._strict = ledger, strict
+        self.warnings = RareWarnings()
+        self.empty_turn_ended_at = -math.inf
+
+    @contextmanager
+    def failing_open(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.fail_open(action, error)
+
+    def fail_open(self, action: str, error: Exception) -> None:
+        if self._strict:
+            raise error
+        count("failures", action=action, error=type(error).__name__)
+        message = f"Could not {action}, and went on without it (strict=True raises): {cause_of(error)}"
+        self.warnings.warn(message, key=(action, type(error)))
+
+    def write(self, action: str, write: Write, *, may_defer: bool = False) -> None:
+        """Makes a write now, or soon if it `may_defer`. One that fails is made when the ledger is back."""
+        pending = self.ledger.pending
+        try:
+            if write.late or (may_defer and not self._strict and pending.has_room):
+                pending.defer(write)
+            else:
+                pending.write_now(write, retry=not self._strict)
+        except Exception as error:
+            self.fail_open(action, error)
+
+    def amend(self, action: str, batches: Sequence[Batch], ids: Collection[str]) -> None:
+        """Writes a change to the recalls or turns with these ids, after their own records."""
+        Budget().spend_on(partial(self.write, action, Write(lambda: batches, ids)))()
+
+    def note(self, note: Write, *, may_wait: bool) -> None:
+        """Writes a `turn_note`. Even under `strict`, it is left to the background unless one `may_wait`."""
+        if may_wait:
+            Budget().spend_on(partial(self.write, "record a turn", note))()
+        else:
+            self.ledger.pending.defer(note)
+
+    def wait_for(self, ids: Collection[str]) -> None:
+        """Waits until these recalls or turns can be used in any process, unless the ledger is down."""
+        if len(self.ledger.pending):
+            with self.failing_open("record a recall"):
+                Budget().spend_on(partial(self.ledger.pending.settle, ids))()
+
+
+def turn_note(turn_ids: Sequence[str], user: str | None, *, incomplete: bool) -> Write:
+    """Builds the write for a turn that searched nothing, or that has lost the record of a search."""
+    batches: Callable[[], list[Batch]] = partial(turns.note, turn_ids, user, incomplete=incomplete)
+    return Write(batches, turn_ids, Subject(scopes=[user] if user else ()))

@@ -207,6 +207,10 @@ class Adapter(ABC):
     """The source that its recalls are filed under, unless `wrap` is given another."""
     clones: Sequence[str] = ()
     """Methods that return another client, which must be wrapped too."""
+    queues_deletes: bool = False
+    """The vendor may go on returning a memory after it has accepted the delete. It never reuses an id."""
+    reuses_scopes: bool = True
+    """A deleted scope can come back under the same name. Matters only with `queues_deletes`."""
 
     @abstractmethod
     def handlers(self) -> Mapping[str, Handler]:

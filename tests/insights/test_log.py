@@ -41,6 +41,7 @@ def origin(tmp_path, clock):
         bridge._ledger.erase_memories("default", ["billing-0"])
         insights.resolve(bridge, lambda item: "done" if item.memory_id == "lisbon" else None)
         with bridge._ledger.write() as session:
+            session.run("INSERT INTO fb_queued_deletes VALUES ('kept', NULL), ('expiring', 2e9)")
             session.run("INSERT INTO fb_echoes SELECT recall_id, seq, memory_id FROM fb_votes WHERE seq = 2")
         yield bridge
 

@@ -13,6 +13,7 @@ from .._runtime import flows
 from .._runtime.telemetry import count, log
 from .._runtime.vendor_errors import fails_at_any_size
 from .._search.caller import Caller
+from .._search.queued_deletes import note_delete, serve_around_deletes
 from .._search.repair import fitted, repaired
 from .._search.service import Search, Served, check_request, cut
 from .._search.turns import check_context
@@ -164,7 +165,8 @@ class Interception:
             candidates = request.candidates
             served = Served(new_id("rc"), cut(range(len(candidates)), request))
         else:
-            candidates, served = search.request.candidates, service.serve(search)
+            candidates, queues = search.request.candidates, self.wrapping.adapter.queues_deletes
+            served = serve_around_deletes(service, search) if queues else service.serve(search)
         if served and not request.peek:
             self.recalls.append(Recall(served.recall_id, [candidates[n] for n in served.shown]))
             self.recall_ids[id(request)] = served.recall_id
@@ -191,6 +193,8 @@ class Interception:
 
     def _forget(self, step: Forget) -> None:
         service, source = self.wrapping.service, self.wrapping.source
+        if self.wrapping.adapter.queues_deletes:
+            note_delete(service, source, self.wrapping.adapter, step)
         # The vendor's delete has happened, so it is not turned into an error; but the operator must act.
         with service.failing_open("erase what the vendor deleted; run bridge.erase() for that scope"):
             if step.everything:

@@ -10,7 +10,7 @@ from .database import Later, Session
 
 LOG_TABLES = (
     *("fb_recalls", "fb_recall_scopes", "fb_memories", "fb_turns", "fb_dropped", "fb_annotations"),
-    *("fb_events", "fb_votes", "fb_echoes", "fb_forgotten", "fb_counts"),
+    *("fb_events", "fb_votes", "fb_echoes", "fb_forgotten", "fb_counts", "fb_queued_deletes"),
 )
 
 # TEXT and the words in braces are all that differs between databases.
@@ -155,6 +155,10 @@ CREATE TABLE fb_signal_windows (
     source TEXT NOT NULL, scope TEXT NOT NULL, memory_id TEXT NOT NULL, entries {bytes} NOT NULL,
     PRIMARY KEY (source, scope, memory_id)
 );
+
+-- Hashes of erased memories that their vendor may still return.
+CREATE TABLE fb_queued_deletes (hash TEXT PRIMARY KEY, expires DOUBLE PRECISION) {keyed};
+CREATE INDEX fb_queued_deletes_by_expiry ON fb_queued_deletes (expires);
 
 -- Training that is still to be done.
 CREATE TABLE fb_training (

@@ -11,7 +11,7 @@ from .._model.records import RecallRecord
 from .._model.validation import quote
 from .._runtime.telemetry import count, log
 from ..errors import InvalidInputError, LedgerError
-from . import recalls
+from . import queued_deletes, recalls
 from .database import PAUSE, Database, Session, first, placeholders, select_in
 from .recalls import DAY
 
@@ -50,6 +50,7 @@ def check_days(name: str, given: object, *, zero: bool) -> float:
 
 def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[int]:
     """Yields how many recalls each transaction removed. `resume` skips what an earlier run has seen."""
+    queued_deletes.expire(database)
     cutoff = time.time() - days * DAY
     with database.read() as session:
         reached = first(session, "SELECT value FROM fb_meta WHERE name = 'pruned_to'") if resume else None

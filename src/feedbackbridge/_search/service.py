@@ -158,7 +158,7 @@ class SearchService:
     def _read(self, search: Search) -> tuple[list[Member], Snapshot]:
         source, fresh = search.source, search.caller.rated_is_fresh
         rated = self.ledger.known_rated(source) if fresh else self.ledger.is_rated(source)
-        pool = self._pool(search)
+        pool = self.pool(search)
         if rated or self.counts_retrievals:
             return pool, self.ledger.snapshot(source, pool, with_counts=self.counts_retrievals)
         return pool, Snapshot.blank(len(pool))
@@ -240,7 +240,7 @@ class SearchService:
 
         def recall() -> RecallRecord:
             # As "observed", it counts for neither side of a comparison.
-            ranked = self._rank(search, self._pool(search), blank, None)
+            ranked = self._rank(search, self.pool(search), blank, None)
             return replace(ranked, arm="observed", order=order, shown=shown, withheld=withheld)
 
         if not request.peek:
@@ -271,7 +271,7 @@ class SearchService:
         order = ranked if arm == "ranked" else sorted(ranked)
         return order + sorted(snapshot.withheld) if self.demote else order
 
-    def _pool(self, search: Search) -> list[Member]:
+    def pool(self, search: Search) -> list[Member]:
         scope, digest = search.request.scope or "", self.ledger.text_digest
         return [
             Member(each.id, each.owner or scope, digest(each.text, each.id), score, bool(each.invalidated))

@@ -16,6 +16,7 @@ TABLES = {
     "annotation": "fb_annotations",
     "echo": "fb_echoes",
     "deleted": "fb_forgotten",
+    "queued_delete": "fb_queued_deletes",
     "pruned": "fb_counts",
 }
 """The table of each kind of record that is simply one row."""

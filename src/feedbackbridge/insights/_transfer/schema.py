@@ -66,6 +66,7 @@ ROWS = {
     "annotation": _record(recall_id=str, id=str, context=str),
     "echo": _record(recall_id=str, seq=Whole, memory_id=str),
     "deleted": _record(source=str, memory_id=str, scope=str, at=Number),
+    "queued_delete": _record(hash=str, expires=Number | None),
     "pruned": _record(day=Whole, source=str, arm=str, recalls=Whole, turns=Whole, distinct_turns=Whole),
 }
 _KINDS = {

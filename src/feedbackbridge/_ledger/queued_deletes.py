@@ -1,0 +1,81 @@
+"""What is kept of erased memories that their vendor may go on returning, because its deletes are queued.
+
+Each row is only a hash. One kind says that a memory or a scope is being deleted, so that its text is not
+stored again, and it expires. The other says that a memory was withheld, and it stays in case the delete
+never finishes. That hash takes in the memory's id, so it cannot affect a memory that is added later.
+"""
+
+import hashlib
+import time
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from .._model.records import Member
+from .database import Database, Session, first, select_in
+from .recalls import ANY_TEXT, DAY
+
+_LONGEST_DELETE = 7 * DAY
+_MEMORIES = "SELECT memory_id FROM fb_memories WHERE source = ?"
+_HOLDS = "SELECT memory_id, digest FROM fb_holds WHERE source = ?"
+# A hold is on a text, and so also on the copies of it that have other ids.
+_COPIES = """SELECT memory_id, digest FROM fb_memories m WHERE source = ? AND EXISTS (
+    SELECT 1 FROM fb_holds h WHERE h.source = m.source AND h.scope = m.scope AND h.digest = m.digest)"""
+
+
+class Deleted(NamedTuple):
+    """Indices into a pool."""
+
+    all: set[int]
+    withheld: set[int]
+
+
+def note(
+    session: Session,
+    source: str,
+    *,
+    everything: bool,
+    scopes: Collection[str],
+    memory_ids: Collection[str],
+    closed_scopes: Collection[str],
+) -> None:
+    """Call it before erasing. Any memory that is later found in one of `closed_scopes` counts as deleted."""
+
+    def find(sql: str) -> set[tuple[str, ...]]:
+        if everything:
+            return set(session.all(sql, [source]))
+        in_scopes = select_in(session, f"{sql} AND scope IN (?)", [source], scopes)
+        return {*in_scopes, *select_in(session, f"{sql} AND memory_id IN (?)", [source], memory_ids)}
+
+    deleted = {_hash(source, "memory", each) for each in (*memory_ids, *(row[0] for row in find(_MEMORIES)))}
+    deleted |= {_hash(source, "scope", each) for each in closed_scopes}
+    withheld = {_hash(source, "withheld", *row) for row in find(_HOLDS) | find(_COPIES)}
+    until = time.time() + _LONGEST_DELETE
+    session.many(
+        """INSERT INTO fb_queued_deletes (hash, expires) VALUES (?, ?)
+           ON CONFLICT (hash) DO UPDATE SET expires = excluded.expires""",
+        [*((each, until) for each in sorted(deleted)), *((each, None) for each in sorted(withheld))],
+    )
+
+
+def expire(database: Database) -> None:
+    expired = "FROM fb_queued_deletes WHERE expires < ?"
+    with database.read() as session:
+        if not first(session, f"SELECT 1 {expired} LIMIT 1", [time.time()]):
+            return
+    with database.write() as session:
+        session.run(f"DELETE {expired}", [time.time()])
+
+
+def among(session: Session, source: str, pool: Sequence[Member]) -> Deleted:
+    deleted = [{_hash(source, "memory", each.id), _hash(source, "scope", each.scope)} for each in pool]
+    withheld = [
+        {_hash(source, "withheld", each.id, digest) for digest in (each.digest, ANY_TEXT + each.id)}
+        for each in pool
+    ]
+    sql = "SELECT hash FROM fb_queued_deletes WHERE (expires IS NULL OR expires > ?) AND hash IN (?)"
+    found = {row[0] for row in select_in(session, sql, [time.time()], set().union(*deleted, *withheld))}
+    return Deleted(*({n for n, hashes in enumerate(kind) if hashes & found} for kind in (deleted, withheld)))
+
+
+def _hash(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(errors="surrogatepass"), digest_size=16).hexdigest()

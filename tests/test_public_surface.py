@@ -17,7 +17,7 @@ MODULES = [
     *(f"feedbackbridge.{name}" for name in ("adapter", "insights", "local", "testing")),
     *(f"feedbackbridge.integrations.{name}" for name in ("langchain", "llamaindex")),
     # Not Cognee's: importing that SDK reconfigures the process. Its page's examples pin CogneeAdapter.
-    *(f"feedbackbridge_adapters.{name}" for name in ("supermemory", "zep_cloud")),
+    *(f"feedbackbridge_adapters.{name}" for name in ("mem0", "supermemory", "zep_cloud")),
 ]
 # Users read these and never build them, so they may gain required fields.
 RESULTS = {

@@ -9,15 +9,16 @@ import jsonschema
 import mem0
 import pytest
 from mem0.client.types import DeleteAllMemoryOptions, SearchMemoryOptions
-from mem0.exceptions import MemoryNotFoundError, RateLimitError
+from mem0.exceptions import MemoryNotFoundError, RateLimitError, ValidationError
 from mem0.memory import telemetry
 
 from feedbackbridge import Bridge, UnknownTargetError, UnsupportedClientError, adapter
+from feedbackbridge._ledger import queued_deletes
 from feedbackbridge._runtime import flows as _flows
 from feedbackbridge._runtime.workers import Workers
-from feedbackbridge_adapters.mem0 import adapter_for
+from feedbackbridge_adapters.mem0 import Mem0Adapter, adapter_for
 from tests.forwarding.shelf import entries, eventually
-from tests.support.mem0_platform import Mem0Platform
+from tests.support.mem0_platform import OWNER_KEYS, Mem0Platform
 from tests.support.timeouts import watch_timeouts
 
 QUERY, ANA = "Where does Ana live?", {"user_id": "ana"}
@@ -198,7 +199,9 @@ def test_fields_without_the_text_pass_through_with_a_warning(memory, caplog):
 def test_a_superseded_memory_gets_no_boost(bridge, server, memory):
     hits = memory.search(QUERY, filters=ANA, top_k=3)
     bridge.outcome(hits, "helpful", memory_ids=ids(hits)[2:])
-    server.memories[ids(hits)[2]]["replaced_by"] = ids(hits)[0]
+    # The API description has this field only in listings, so the stand-in's search never sends it.
+    hits["results"][2]["replaced_by"] = ids(hits)[0]
+    server.fail(200, path="/search", body=hits)
     assert ids(memory.search(QUERY, filters=ANA, top_k=3)) == ids(hits)
 
 
@@ -238,11 +241,8 @@ DELETES = {
     "batch": lambda memory, first: memory.batch_delete([{"memory_id": first}]),
     "agent": lambda memory, _: memory.delete_all(agent_id="bot0"),
     "agent entity": lambda memory, _: memory.delete_users(agent_id="bot0"),
-    "user and agent": lambda memory, _: memory.delete_all(filters={"AND": [ANA, {"agent_id": "bot0"}]}),
-    "user and metadata": lambda memory, _: memory.delete_all(user_id="ana", metadata={"even": True}),
-    "nested metadata": lambda memory, _: memory.delete_all(
-        filters={"AND": [ANA, {"metadata": {"even": True}}]}
-    ),
+    "user and agent": lambda memory, _: memory.delete_all(user_id="ana", agent_id="bot0"),
+    "user and metadata": lambda memory, _: memory.delete_all(user_id="ana", metadata='{"even": true}'),
 }
 
 
@@ -261,7 +261,10 @@ def test_deleting_part_of_a_scope_forgets_that_part_alone(bridge, memory, how):
     "delete",
     [
         lambda memory: memory.delete_all(user_id="ana"),
-        lambda memory: memory.delete_all(DeleteAllMemoryOptions(filters={"AND": [ANA]})),
+        lambda memory: memory.delete_all(user_id="ana", filters={"agent_id": "bot0"}),
+        lambda memory: memory.delete_all(user_id="*"),
+        lambda memory: memory.delete_all(**dict.fromkeys(OWNER_KEYS, "*")),
+        lambda memory: memory.project.delete(),
         lambda memory: memory.delete_users("ana"),
         lambda memory: memory.reset(),
     ],
@@ -285,6 +288,108 @@ def test_a_delete_that_fails_forgets_nothing_and_one_we_cannot_follow_warns(brid
     assert "Could not list" in caplog.text
 
 
+def test_a_delete_by_filters_alone_is_followed_only_if_the_service_takes_it(bridge, server, memory):
+    """The SDK offers `filters`, and the API description does not have it."""
+    hits, options = memory.search(QUERY, filters=ANA), DeleteAllMemoryOptions(filters={"AND": [ANA]})
+    with pytest.raises(ValidationError):
+        memory.delete_all(options)
+    assert still_ratable(bridge, hits, ids(hits)[0])
+    server.fail(200, path="/v1/memories/")
+    memory.delete_all(options)
+    assert not still_ratable(bridge, hits, ids(hits)[0])
+
+
+@pytest.mark.parametrize("delete", [lambda memory: memory.reset(), lambda memory: memory.delete_users()])
+def test_a_reset_erases_only_the_first_page_of_entities_as_mem0_does(bridge, server, memory, caplog, delete):
+    wrong, right = (server.store(f"Bo lives in {town}", user_id="bo") for town in ("Faro", "Braga"))
+    anas, bos = (memory.search(QUERY, filters={"user_id": name}) for name in ("ana", "bo"))
+    receipt = bridge.outcome(bos, "wrong", memory_ids=[wrong])
+    server.entities_per_page = 1
+    delete(memory)
+    assert not still_ratable(bridge, anas, ids(anas)[0])
+    assert ids(memory.search(QUERY, filters={"user_id": "bo"})) == [right]
+    assert "Repeat the delete" in caplog.text
+    bridge.retract(receipt)
+    assert wrong in ids(memory.search(QUERY, filters={"user_id": "bo"}))
+
+
+@pytest.mark.parametrize(
+    "delete",
+    [
+        lambda memory: memory.delete_all(user_id="ana"),
+        lambda memory: memory.delete_all(agent_id="*"),
+        lambda memory: memory.delete_all(**dict.fromkeys(OWNER_KEYS, "*")),
+        lambda memory: memory.reset(),
+    ],
+)
+def test_while_a_delete_is_queued_nothing_withheld_returns_and_no_text_is_stored(
+    bridge, server, memory, ledger_path, delete
+):
+    withheld, server.queue = withhold_first(bridge, memory), []
+    delete(memory)
+    with Bridge(ledger_path, strict=True) as another:
+        hits = another.wrap(mem0.MemoryClient("key", server.url)).search(QUERY, filters=ANA, top_k=3)
+        assert ids(hits) and withheld not in ids(hits)
+        assert all(hit["memory"] for hit in hits["results"])
+        assert not any(each.text for each in another.explain(hits))
+    bridge.flush()
+    assert not any(b"lives in town" in each.read_bytes() for each in ledger_path.parent.glob("ledger.db*"))
+
+    server.finish_deletes()
+    server.store("Ana lives in town 0", user_id="ana")
+    assert [each.text for each in bridge.explain(memory.search(QUERY, filters=ANA))] == [
+        "Ana lives in town 0"
+    ]
+
+
+def test_a_queued_delete_also_covers_memories_that_no_search_had_returned(bridge, server, memory):
+    server.queue = []
+    memory.delete_all(user_id="ana")
+    assert not any(each.text for each in bridge.explain(memory.search(QUERY, filters=ANA)))
+
+
+def test_a_memory_whose_delete_never_finishes_stays_withheld(bridge, server, memory, monkeypatch):
+    monkeypatch.setattr(queued_deletes, "_LONGEST_DELETE", -1)
+    withheld, server.queue = withhold_first(bridge, memory), []
+    memory.delete_all(user_id="ana")
+    bridge.prune(90)
+    with bridge._ledger.read() as session:
+        assert session.all("SELECT expires FROM fb_queued_deletes") == [(None,)]
+    hits = memory.search(QUERY, filters=ANA)
+    assert withheld not in ids(hits)
+    assert all(each.text for each in bridge.explain(hits))
+    server.memories[withheld]["memory"] = "Ana does live in Porto"
+    assert withheld in ids(memory.search(QUERY, filters=ANA))
+
+
+@pytest.mark.parametrize(("options", "trust"), [({"shadow": True}, 1), ({}, 0.3)])
+def test_shadow_and_low_trust_votes_stay_here_since_mem0_ranks_by_feedback(
+    server, ledger_path, options, trust
+):
+    with Bridge(ledger_path, strict=True, **options) as bridge:
+        hits = bridge.wrap(mem0.MemoryClient("key", server.url)).search(QUERY, filters=ANA)
+        bridge.outcome(hits, "unhelpful", memory_ids=ids(hits)[:1], trust=trust)
+        bridge.flush()
+    assert server.ratings == {}
+
+
+async def test_get_all_withholds_only_if_asked_to_and_keeps_mem0s_pages(bridge, server, memory, either):
+    withheld, everything = withhold_first(bridge, memory), list(server.memories)
+    assert withheld in ids(memory.get_all(filters=ANA))
+    strict = bridge.wrap(either, adapter=Mem0Adapter(either, withhold_in_get_all=True))
+    first, second = [await settled(strict.get_all(filters=ANA, page=n, page_size=5)) for n in (1, 2)]
+    assert ids(first) + ids(second) == everything[1:10]
+    assert first["next"] and first["count"] == 40
+
+
+def test_a_runs_memory_has_one_owner_in_search_and_get_all(bridge, server):
+    server.store("Bo likes tea", run_id="r")
+    client, anyone = mem0.MemoryClient("key", server.url), {"run_id": "*"}
+    memory = bridge.wrap(client, adapter=Mem0Adapter(client, withhold_in_get_all=True))
+    bridge.outcome(memory.search("tea", filters=anyone), "wrong")
+    assert ids(memory.get_all(filters=anyone)) == []
+
+
 def test_a_delete_of_linked_memories_warns(server, memory, caplog):
     memory.delete(next(iter(server.memories)), delete_linked=True)
     assert "Could not list" in caplog.text
@@ -293,7 +398,7 @@ def test_a_delete_of_linked_memories_warns(server, memory, caplog):
 def test_the_listing_before_a_delete_has_a_short_timeout(memory, monkeypatch):
     timeouts = watch_timeouts(monkeypatch)
     memory.delete_all(agent_id="bot0")
-    assert timeouts == [5, 5, 300]
+    assert timeouts == [5, 300, 5]
 
 
 async def test_deleting_a_run_spares_the_user_with_the_same_id(bridge, server, either):
@@ -321,11 +426,11 @@ async def test_the_bridges_own_search_and_remember(bridge, either):
     assert [each.text for each in (await bridge.asearch(either, "tea", scope="bo")).items] == ["Bo likes tea"]
 
 
-@pytest.mark.parametrize("version", ["1.0.11", "3.0.0"])
+@pytest.mark.parametrize("version", ["0.1.30", "3.0.0"])
 def test_another_major_version_is_refused(bridge, server, monkeypatch, version):
     client = mem0.MemoryClient("key", server.url)
     monkeypatch.setattr(adapter.metadata, "version", lambda _: version)
-    with pytest.raises(UnsupportedClientError, match=f"mem0ai {version} is not supported.*>=2,<3"):
+    with pytest.raises(UnsupportedClientError, match=f"mem0ai {version} is not supported.*>=0.1.118,<3"):
         bridge.wrap(client)
 
 
@@ -337,10 +442,23 @@ def as_json_schema(node):
     return {"anyOf": [inner, {"type": "null"}]} if node.get("nullable") is True else inner
 
 
+def undescribed(body, schema):
+    """The keys, at any depth, that the schema does not name."""
+    if isinstance(body, list):
+        return {key for each in body for key in undescribed(each, schema.get("items", {}))}
+    known = schema.get("properties")
+    if not (isinstance(body, dict) and known):
+        return set()
+    return set(body.keys() - known.keys()).union(
+        *(undescribed(body[k], known[k]) for k in body if k in known)
+    )
+
+
 def test_the_stand_in_and_our_requests_agree_with_mem0s_openapi_file(bridge, server, memory, monkeypatch):
     if not (file := Path(os.environ.get("MEM0_OPENAPI_FILE", ""))).is_file():
         pytest.skip("Set MEM0_OPENAPI_FILE to a copy of Mem0's openapi.json.")
-    paths, dispatch, exchanges = json.loads(file.read_text())["paths"], server._dispatch, []
+    spec = json.loads(file.read_text())
+    paths, dispatch, exchanges = spec["paths"], server._dispatch, []
     monkeypatch.setattr(server, "_dispatch", lambda r: exchanges.append((r, dispatch(r))) or exchanges[-1][1])
 
     client = mem0.MemoryClient("key", server.url)
@@ -357,6 +475,10 @@ def test_the_stand_in_and_our_requests_agree_with_mem0s_openapi_file(bridge, ser
     memory.batch_delete([{"memory_id": ids(hits)[1]}])
     memory.delete_all(agent_id="bot0")
     memory.reset()
+    server.store("Ana lives in Faro", user_id="ana")
+    memory.client.post("/v1/memories/search/", json={"query": QUERY, **ANA})
+    memory.client.post("/v2/memories/search/", json={"query": QUERY, "filters": ANA})
+    memory.project.delete()
 
     routes = [each for method in vars(Mem0Platform).values() for each in getattr(method, "routes", ())]
     for method, pattern in routes:
@@ -365,9 +487,19 @@ def test_the_stand_in_and_our_requests_agree_with_mem0s_openapi_file(bridge, ser
         seen = [(q, a) for q, a in exchanges if q.method == method and pattern.fullmatch(q.path)]
         assert seen, template
         for request, answer in seen:
+            parameters = {each["name"]: each["schema"] for each in operation.get("parameters", ())}
+            # Mem0's documentation of Memory Decay passes this to `project.get`; the file leaves it out.
+            parameters |= {"fields": {"type": "string"}} if "/projects/" in template else {}
+            for name, value in request.query.items():
+                schema = parameters[name]
+                jsonschema.validate(
+                    value if schema["type"] == "string" else json.loads(value.lower()), schema
+                )
             described = [(answer.body, operation["responses"][str(answer.status)])]
             described += [(request.json, operation["requestBody"])] if request.json else []
             for body, part in described:
                 schema = part["content"]["application/json"]["schema"]
+                if "$ref" in schema:
+                    schema = spec["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
                 jsonschema.Draft4Validator(as_json_schema(schema)).validate(body)
-                assert body.keys() <= schema["properties"].keys(), template
+                assert not undescribed(body, schema), template

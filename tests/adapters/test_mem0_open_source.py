@@ -103,3 +103,18 @@ def test_deleting_a_user_erases_the_scope(bridge, memory, delete):
 def test_a_part_of_the_sdk_that_is_no_client_is_refused(bridge, mem0):
     with pytest.raises(UnsupportedClientError, match="Supported are instances of Memory"):
         bridge.wrap(mem0.vector_store)
+
+
+def test_a_store_that_caps_its_results_does_not_make_a_search_fail(bridge, memory, mem0, monkeypatch):
+    """Mem0 asks its store for four times `top_k`, and Chroma Cloud allows 300."""
+    search = mem0.vector_store.search
+
+    def capped(*args, top_k, **kwargs):
+        if top_k > 300:
+            raise ValueError("Quota exceeded: number of results")
+        return search(*args, top_k=top_k, **kwargs)
+
+    monkeypatch.setattr(mem0.vector_store, "search", capped)
+    withhold(bridge, memory, "Lisbon")
+    found = texts(memory.search(QUERY, filters=ANA, top_k=30))
+    assert sorted(found) == ["Ana lives in Faro.", "Ana lives in Porto."]

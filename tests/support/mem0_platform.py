@@ -1,8 +1,9 @@
 """A stand-in for hosted Mem0, built from its OpenAPI file. It ranks by shared words, not as Mem0 does."""
 
-import ast
+import json
 import uuid
 from collections import Counter
+from dataclasses import replace
 
 from .standin import Reply, StandIn, by_overlap, route
 
@@ -23,6 +24,11 @@ def matches(memory, filters):
     return all(holds(key, wanted) for key, wanted in filters.items())
 
 
+def _as_listed(memory):
+    """Outside the newest search, `run_id` is called `session_id`."""
+    return {"session_id" if key == "run_id" else key: value for key, value in memory.items()}
+
+
 class Mem0Platform(StandIn):
     """Each key is a project of its own, though all see the same memories."""
 
@@ -32,12 +38,20 @@ class Mem0Platform(StandIn):
         self.ratings = {}
         self.returned = Counter()
         """What Memory Decay would reinforce."""
+        self.queue = None
+        """Make it a list, and deletes by filter wait there for `finish_deletes`, as at Mem0."""
+        self.entities_per_page = 100
         self._made = 0
 
     def store(self, text, metadata=None, **owners):
         memory = {"id": self._new_id(), "memory": text, "metadata": metadata or {}, "created_at": _CREATED}
+        memory["updated_at"] = _CREATED
         self.memories[memory["id"]] = memory | {key: owners.get(key) for key in OWNER_KEYS}
         return memory["id"]
+
+    def finish_deletes(self):
+        while self.queue:
+            self.memories.pop(self.queue.pop(), None)
 
     def _new_id(self):
         self._made += 1
@@ -49,8 +63,12 @@ class Mem0Platform(StandIn):
         return [each for each in self.memories.values() if matches(each, filters)]
 
     def _delete_matching(self, filters):
-        for memory in self._matching(filters):
-            del self.memories[memory["id"]]
+        wipes = filters == dict.fromkeys(OWNER_KEYS, "*")
+        for memory in list(self.memories.values()) if wipes else self._matching(filters):
+            if self.queue is None:
+                del self.memories[memory["id"]]
+            else:
+                self.queue.append(memory["id"])
         return {"message": "Deletion queued", "event_id": self._new_id()}
 
     @route("GET", "/v1/ping/")
@@ -61,6 +79,11 @@ class Mem0Platform(StandIn):
     @route("GET", "/api/v1/orgs/organizations/{org_id}/projects/{project_id}/")
     def project(self, request, org_id, project_id):
         return {"decay": self.decay}
+
+    @route("DELETE", "/api/v1/orgs/organizations/{org_id}/projects/{project_id}/")
+    def delete_project(self, request, org_id, project_id):
+        self.memories.clear()
+        return {"message": "Project deleted"}
 
     @route("POST", "/v3/memories/add/")
     def add(self, request):
@@ -83,16 +106,27 @@ class Mem0Platform(StandIn):
         hits = [memory | {"score": score} for memory, score in ranked]
         return {"results": [{key: hit[key] for key in fields or hit} for hit in hits]}
 
+    @route("POST", "/v1/memories/search/")
+    @route("POST", "/v2/memories/search/")
+    def older_search(self, request):
+        """Version 1 of the route takes owners at the top level. Both answer with a bare list."""
+        owners = {key: request.json[key] for key in OWNER_KEYS if key in request.json}
+        filters = owners if request.path.startswith("/v1") else request.json.get("filters")
+        hits = self.search(replace(request, json=request.json | {"filters": filters}))["results"]
+        return [_as_listed(hit) if request.path.startswith("/v2") else hit for hit in hits]
+
     @route("POST", "/v3/memories/")
     def listing(self, request):
         found = self._matching(request.json["filters"])
         page, size = int(request.query.get("page", 1)), int(request.query.get("page_size", 100))
+        if page < 1 or not 1 <= size <= 200:
+            raise Reply(400, {"error": "page_size must be from 1 to 200"})
         more = f"{self.url}/v3/memories/?page={page + 1}" if page * size < len(found) else None
         return {
             "count": len(found),
             "next": more,
             "previous": None,
-            "results": found[(page - 1) * size :][:size],
+            "results": [_as_listed(each) for each in found[(page - 1) * size :][:size]],
         }
 
     @route("POST", "/v1/feedback/")
@@ -111,24 +145,31 @@ class Mem0Platform(StandIn):
 
     @route("DELETE", "/v1/memories/")
     def delete_all(self, request):
-        # The SDK puts Python's spelling of a dict into the query string.
-        given = {
-            k: ast.literal_eval(v) if k in ("filters", "metadata") else v for k, v in request.query.items()
-        }
-        return self._delete_matching(given.pop("filters", {}) | given)
+        # Any other parameter, such as the `filters` that the SDK can send, is not in the description.
+        filters = {key: request.query[key] for key in OWNER_KEYS if key in request.query}
+        if "metadata" in request.query:
+            filters["metadata"] = json.loads(request.query["metadata"])
+        return self._delete_matching(filters)
 
     @route("DELETE", "/v1/batch/")
     def batch_delete(self, request):
+        if len(request.json["memories"]) > 1000:
+            raise Reply(400, {"error": "at most 1000 memories"})
         for each in request.json["memories"]:
             del self.memories[each["memory_id"]]
         return {"message": "Memories deleted"}
 
     @route("GET", "/v1/entities/")
     def entities(self, request):
-        names = sorted({each["user_id"] for each in self.memories.values()} - {None})
-        fixed = {"type": "user", "owner": "ana", "created_at": _CREATED, "updated_at": _CREATED}
-        found = [{"id": name, "name": name, **fixed} for name in names]
-        return {"count": len(found), "next": None, "previous": None, "results": found}
+        named = {(key, each[key]) for each in self.memories.values() for key in OWNER_KEYS if each[key]}
+        fixed = {"owner": "ana", "created_at": _CREATED, "updated_at": _CREATED}
+        found = [
+            {"id": name, "name": name, "type": key.removesuffix("_id"), **fixed}
+            for key, name in sorted(named, key=lambda pair: (OWNER_KEYS.index(pair[0]), pair[1]))
+        ]
+        page = found[: self.entities_per_page]
+        more = f"{self.url}/v1/entities/?page=2" if page != found else None
+        return {"count": len(found), "next": more, "previous": None, "results": page}
 
     @route("DELETE", "/v2/entities/{entity_type}/{entity_id}/")
     def delete_entity(self, request, entity_type, entity_id):

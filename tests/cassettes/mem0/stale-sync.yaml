@@ -1,7 +1,7 @@
 origin: 'stand-in: built from Mem0''s OpenAPI file'
 client: mem0ai 2.2.1
 recorded: '2026-12-25'
-values: {user: feedbackbridge-0da9556d}
+values: {user: feedbackbridge-95597f1b}
 interactions:
 - request: {method: GET, path: /v1/ping/, query: '', body: null}
   response:
@@ -15,7 +15,7 @@ interactions:
     body:
       messages:
       - {role: user, content: Ana lives in Lisbon.}
-      user_id: feedbackbridge-0da9556d
+      user_id: feedbackbridge-95597f1b
       infer: false
   response:
     status: 200
@@ -33,7 +33,7 @@ interactions:
     body:
       messages:
       - {role: user, content: Ana lives by the river.}
-      user_id: feedbackbridge-0da9556d
+      user_id: feedbackbridge-95597f1b
       infer: false
   response:
     status: 200
@@ -51,7 +51,7 @@ interactions:
     body:
       messages:
       - {role: user, content: Ana used to live in Madrid.}
-      user_id: feedbackbridge-0da9556d
+      user_id: feedbackbridge-95597f1b
       infer: false
   response:
     status: 200
@@ -68,7 +68,7 @@ interactions:
     query: ''
     body:
       query: Where does Ana live?
-      filters: {user_id: feedbackbridge-0da9556d}
+      filters: {user_id: feedbackbridge-95597f1b}
       top_k: 2
   response:
     status: 200
@@ -79,7 +79,8 @@ interactions:
         memory: Ana lives in Lisbon.
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-0da9556d
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
         agent_id: null
         app_id: null
         run_id: null
@@ -88,7 +89,8 @@ interactions:
         memory: Ana lives by the river.
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-0da9556d
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
         agent_id: null
         app_id: null
         run_id: null
@@ -108,7 +110,7 @@ interactions:
     query: ''
     body:
       query: Where does Ana live?
-      filters: {user_id: feedbackbridge-0da9556d}
+      filters: {user_id: feedbackbridge-95597f1b}
       top_k: 30
   response:
     status: 200
@@ -119,7 +121,8 @@ interactions:
         memory: Ana lives in Lisbon.
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-0da9556d
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
         agent_id: null
         app_id: null
         run_id: null
@@ -128,7 +131,8 @@ interactions:
         memory: Ana lives by the river.
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-0da9556d
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
         agent_id: null
         app_id: null
         run_id: null
@@ -137,7 +141,8 @@ interactions:
         memory: Ana used to live in Madrid.
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-0da9556d
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
         agent_id: null
         app_id: null
         run_id: null
@@ -157,7 +162,7 @@ interactions:
     query: ''
     body:
       query: Where does Ana live?
-      filters: {user_id: feedbackbridge-0da9556d}
+      filters: {user_id: feedbackbridge-95597f1b}
       top_k: 30
   response:
     status: 200
@@ -168,7 +173,8 @@ interactions:
         memory: Ana lives in Lisbon.
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-0da9556d
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
         agent_id: null
         app_id: null
         run_id: null
@@ -177,7 +183,8 @@ interactions:
         memory: Ana lives by the river.
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-0da9556d
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
         agent_id: null
         app_id: null
         run_id: null
@@ -186,12 +193,55 @@ interactions:
         memory: Ana used to live in Madrid.
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-0da9556d
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
         agent_id: null
         app_id: null
         run_id: null
         score: 0.25
-- request: {method: DELETE, path: /v1/memories/, query: user_id=feedbackbridge-0da9556d, body: null}
+- request:
+    method: POST
+    path: /v3/memories/
+    query: page=1&page_size=200
+    body:
+      filters: {user_id: feedbackbridge-95597f1b}
+      show_expired: true
+  response:
+    status: 200
+    headers: {content-type: application/json}
+    json:
+      count: 3
+      next: null
+      previous: null
+      results:
+      - id: 996ad860-2a9a-504f-8861-aeafd0b2ae29
+        memory: Ana lives in Lisbon.
+        metadata: {}
+        created_at: '2026-01-01T00:00:00Z'
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
+        agent_id: null
+        app_id: null
+        session_id: null
+      - id: 59e06cf8-f390-5093-af2e-3685be593a25
+        memory: Ana lives by the river.
+        metadata: {}
+        created_at: '2026-01-01T00:00:00Z'
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
+        agent_id: null
+        app_id: null
+        session_id: null
+      - id: 391ada15-580c-5baa-b16f-eeb35d9b1122
+        memory: Ana used to live in Madrid.
+        metadata: {}
+        created_at: '2026-01-01T00:00:00Z'
+        updated_at: '2026-01-01T00:00:00Z'
+        user_id: feedbackbridge-95597f1b
+        agent_id: null
+        app_id: null
+        session_id: null
+- request: {method: DELETE, path: /v1/memories/, query: user_id=feedbackbridge-95597f1b, body: null}
   response:
     status: 200
     headers: {content-type: application/json}

@@ -36,6 +36,16 @@ def transcript(messages: Sequence[Message]) -> str:
     return "\n".join(f"{message['role']}: {message['content']}" for message in messages)
 
 
+def pieces(text: str, limit: int) -> list[str]:
+    """Splits a text that is too long for one write, between words where it can. Nothing is left out."""
+    found = []
+    while len(text) > limit:
+        end = max(text.rfind(space, limit // 2, limit) for space in " \n") + 1 or limit
+        found.append(text[:end])
+        text = text[end:]
+    return [*found, text]
+
+
 def pick(result: Any, field: str, shown: Sequence[int]) -> Any:
     """A copy of a pydantic result, with only these items in one of its lists."""
     items = getattr(result, field)

@@ -27,6 +27,8 @@ __all__: list[str] = []
 
 _DEFAULT_COUNT = 10
 _CAP = 500
+_MAX_QUERY = 5_000
+_MAX_CONTENT = 10_000
 # Ratings add up, carry no idempotency key, and cannot be taken back.
 _ROUTE = Route(
     name="feedback",
@@ -61,11 +63,13 @@ class _Mnemoverse(Adapter):
         return f"{settings['base_url']} {settings['api_key']}"
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
-        return (yield Invoke(client.read, query, domain=scope, top_k=k, include_associations=False))
+        options = {"domain": scope, "top_k": min(k, _CAP), "include_associations": False}
+        return (yield Invoke(client.read, query[:_MAX_QUERY], **options))
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         for message in messages:
-            yield Invoke(client.write, message["content"], domain=scope)
+            for piece in _shared.pieces(message["content"], _MAX_CONTENT):
+                yield Invoke(client.write, piece, domain=scope)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[None]:
         yield Invoke(_rate, _settings(client), delivery)

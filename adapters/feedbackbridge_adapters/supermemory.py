@@ -5,6 +5,7 @@ declining or forgetting a memory removes it, which only an operator may decide.
 """
 
 import inspect
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Protocol
 from urllib.parse import quote
@@ -52,6 +53,7 @@ class _Supermemory(Adapter):
             "memories.forget": _forget,
             "memories.forget_matching": _forget,
             "documents.delete": _delete_documents,
+            "connectors.delete": _delete_connector,
             "namespaces.delete": _delete_namespace,
         }
 
@@ -159,6 +161,35 @@ def _parts_of(call: Call, document_id: str) -> Flow[list[str]]:
     except supermemory.NotFoundError:
         return []
     return [part.id for part in [*(found.chunks or ()), *(found.memories or ())]]
+
+
+def _delete_connector(call: Call) -> Flow[Any]:
+    """Its imported documents go too. Nothing says which they are, so the namespace is listed twice."""
+    if call.get("delete_documents") is False:
+        return (yield call)
+    before = yield from _shared.attempt(_contents(call))
+    result = yield call
+    after = (yield from _shared.attempt(_contents(call))) if before else before
+    gone = set() if before is None or after is None else before - after
+    # If all is still there, Supermemory may be deleting in the background.
+    if not gone and before != set():
+        yield _shared.not_listed("Supermemory")
+    yield Forget(memory_ids=sorted(gone))
+    return result
+
+
+def _contents(call: Call) -> Flow[set[str]]:
+    ids: set[str] = set()
+    options = {"limit": _CAP, "request_options": _shared.brief_options()}
+    for kind in ("chunks", "memories"):
+        for number in itertools.count(1):
+            page = yield Invoke(call.client.list, call.get("namespace"), kind, page=number, **options)
+            if page.pagination.total_items > _shared.MOST_LISTED:
+                raise LookupError("Too many to list.")
+            ids.update(each.id for each in getattr(page, kind))
+            if number >= page.pagination.total_pages:
+                break
+    return ids
 
 
 def _delete_namespace(call: Call) -> Flow[Any]:

@@ -9,7 +9,7 @@ import pytest
 from graphiti_core import Graphiti
 from graphiti_core.driver.driver import GraphProvider
 from graphiti_core.edges import EntityEdge
-from graphiti_core.errors import NodeNotFoundError
+from graphiti_core.errors import GroupIdValidationError, NodeNotFoundError
 from graphiti_core.nodes import CommunityNode
 from graphiti_core.search import search_config_recipes as recipes
 
@@ -27,6 +27,7 @@ from tests.support.graphiti import (
     kuzu,
 )
 from tests.support.model_server import ModelServer
+from tests.support.sdk_methods import check_classified
 
 SHARED_RECIPES = (
     recipes.EDGE_HYBRID_SEARCH_RRF,
@@ -403,3 +404,15 @@ class TestDeletes:
             await graph.edges.entity.delete(facts[0], tx)
         assert recorded() == set(ids(facts))
         assert "rolled back" in caplog.text
+
+
+@pytest.mark.parametrize("scope", ["ana@example.com", "auth0|123"])
+async def test_graphiti_refuses_a_scope_that_is_no_group_id_and_says_why(bridge, graph, scope):
+    with pytest.raises(GroupIdValidationError, match="alphanumeric"):
+        await bridge.asearch(graph, QUERY, scope=scope)
+    with pytest.raises(GroupIdValidationError, match="alphanumeric"):
+        await bridge.aremember(graph, "Ana lives in Lisbon.", scope=scope)
+
+
+def test_every_public_method_is_classified(bare):
+    check_classified(bare, "graphiti", "graphiti")

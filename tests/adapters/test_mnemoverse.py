@@ -226,3 +226,10 @@ def test_an_unsupported_version_is_refused(bridge, server, monkeypatch):
     monkeypatch.setattr(adapter.metadata, "version", lambda _: "0.2.0")
     with pytest.raises(UnsupportedClientError, match=r"mnemoverse 0\.2\.0 is not supported"):
         bridge.wrap(MnemoClient("key", server.url))
+
+
+def test_long_texts_and_counts_are_fitted_to_the_limits_and_none_is_lost(bridge, server, memory):
+    text = "Bo likes tea. " * 2000
+    bridge.remember(memory, text, scope="bo")
+    assert "".join(each["content"] for each in server.atoms.values() if each["domain"] == "bo") == text
+    assert len(bridge.search(memory, text, scope="bo", k=600).items) == 3

@@ -175,3 +175,21 @@ def test_a_refused_review_raises_and_leaves_the_item_queued(bridge, server, memo
     with pytest.raises(httpx.HTTPStatusError):
         insights.resolve(bridge, lambda item: decline(memory, item))
     assert insights.review(bridge).totals["withheld"] == 1
+
+
+@pytest.mark.parametrize(("delete_documents", "left"), [(None, 1), (False, 3)])
+def test_deleting_a_connector_erases_what_it_imported(bridge, server, memory, facts, delete_documents, left):
+    server.connectors["drive"] = server.add("ana", ["tea one"]) + server.add("ana", ["tea two"], "chunk")
+    server.add("ana", ["tea three"])
+    found = memory.search("ana", query="tea", limit=3)
+    memory.connectors.delete("ana", "drive", delete_documents=delete_documents)
+    assert len(stored_texts(bridge, found)) == left
+    assert "tea three" in stored_texts(bridge, found)
+
+
+@pytest.mark.parametrize(("status", "path"), [(500, "/list/"), (200, "/connectors/")])
+def test_a_connector_delete_that_cannot_be_followed_warns(server, memory, facts, caplog, status, path):
+    server.connectors["drive"] = facts[:1]
+    server.fail(status, path=path, body={"id": "drive", "deleted": True})
+    assert memory.connectors.delete("ana", "drive").deleted
+    assert "Could not list" in caplog.text

@@ -198,3 +198,56 @@ def test_plain_search_finds_named_graphs_uuids_and_a_user_made_again(bridge, ser
 def test_a_part_of_the_client_is_refused(bridge):
     with pytest.raises(FeedbackBridgeError, match="instances of Zep and AsyncZep"):
         bridge.wrap(Zep(base_url="http://127.0.0.1", api_key="key").graph)
+
+
+def test_add_messages_is_recorded_only_when_it_returns_context(bridge, zep, caplog):
+    messages = [{"role": "user", "content": "Where do I live?"}]
+    with pytest.raises(FeedbackBridgeError):
+        bridge.explain(zep.thread.add_messages("thread", messages=messages))
+    assert not caplog.text
+    result = zep.thread.add_messages("thread", messages=messages, return_context=True)
+    assert result.context == "Ana lives in Lisbon."
+    assert bridge.outcome(result, "unhelpful").recall_ids == (bridge.recall_id(result),)
+    assert "add_messages with return_context=True is recorded but cannot be re-ranked" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text", ["Ana lives in Lisbon. " * 1500, "安娜住在里斯本" * 4000], ids=["words", "no spaces"]
+)
+def test_long_texts_are_fitted_to_zeps_limits_and_none_is_lost(bridge, server, zep, graph, text):
+    bridge.remember(zep, text, scope="ana")
+    episodes = [each["content"] for each in server.items[graph, "episodes"]]
+    assert "".join(each.removeprefix("user: ") for each in episodes) == text
+    assert len(bridge.search(zep, text, scope="ana", k=2).items) == 2
+
+
+def test_while_a_users_delete_is_queued_nothing_withheld_returns_and_no_text_is_stored(
+    bridge, server, zep, ana, graph
+):
+    seen = server.add(graph, MEMORIES[:2])
+    bridge.outcome(zep.graph.search_edges(graph, query=QUERY), "wrong", memory_ids=seen[:1])
+    unseen, server.queues_deletes = server.add(graph, MEMORIES[2:]), True
+    zep.user.delete(ana["user_uuid"])
+    pages = list(zep.graph.search_edges(graph, query=QUERY, page_size=2).iter_pages())
+    assert sorted(edge.uuid_ for page in pages for edge in page.items) == sorted(seen[1:] + unseen)
+    assert not any(stored_texts(bridge, page) for page in pages)
+
+
+def test_while_an_edges_delete_is_queued_it_stays_withheld(bridge, server, zep, graph):
+    wrong, deleted, kept = server.add(graph, MEMORIES[:3])
+    bridge.outcome(zep.graph.search_edges(graph, query=QUERY), "wrong", memory_ids=[wrong])
+    server.queues_deletes = True
+    for edge in wrong, deleted:
+        zep.graph.edge.delete(graph, edge)
+    page = zep.graph.search_edges(graph, query=QUERY)
+    assert {edge.uuid_ for edge in page.items} == {deleted, kept}
+    assert stored_texts(bridge, page) == [MEMORIES[2]]
+
+
+def test_if_the_wider_page_is_refused_the_callers_own_is_fetched_and_still_withholds(
+    bridge, server, zep, graph
+):
+    edges = server.add(graph, [f"fact {n}" for n in range(12)])
+    bridge.outcome(zep.graph.search_edges(graph, query=QUERY, page_size=5), "wrong", memory_ids=edges[:1])
+    server.max_page_size = 5
+    assert [edge.uuid_ for edge in zep.graph.search_edges(graph, query=QUERY, page_size=5)] == edges[1:]

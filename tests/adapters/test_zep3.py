@@ -8,6 +8,7 @@ from zep_cloud import AsyncZep, Zep
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
 from feedbackbridge_adapters.zep_cloud import context_block
 from tests.support.cassettes import cassette
+from tests.support.sdk_methods import check_classified
 from tests.support.zep import KINDS, ZepStandIn, service
 
 pytestmark = pytest.mark.live
@@ -148,3 +149,22 @@ def test_replayed_search(bridge):
         zep.user.delete(user)
     assert len(after) == 2
     assert first not in after
+
+
+@pytest.mark.parametrize("method", ["add_messages", "add_messages_batch"])
+def test_adding_messages_is_recorded_when_it_returns_context(bridge, zep, caplog, method):
+    messages = [{"role": "user", "content": "Where do I live?"}]
+    result = getattr(zep.thread, method)("thread", messages=messages, return_context=True)
+    assert bridge.outcome(result, "unhelpful").recall_ids == (bridge.recall_id(result),)
+    assert f"{method} with return_context=True is recorded" in caplog.text
+
+
+def test_long_texts_are_fitted_to_zeps_limits_and_none_is_lost(bridge, server, graph, zep):
+    text = "Ana lives in Lisbon. " * 1500
+    bridge.remember(zep, text, scope="ana")
+    assert "".join(each["content"].removeprefix("user: ") for each in server.items[graph, "episodes"]) == text
+    assert len(bridge.search(zep, text, scope="ana", k=2).items) == 2
+
+
+def test_every_public_method_is_classified(server):
+    check_classified(connect(server), "zep3", "zep")

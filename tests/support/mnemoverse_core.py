@@ -20,6 +20,8 @@ class MnemoverseCore(StandIn):
 
     @route("POST", "/api/v1/memory/write")
     def write(self, request):
+        if not 1 <= len(request.json["content"]) <= 10_000:
+            raise Reply(422, {"message": "content must have 1 to 10,000 characters"})
         return {"stored": True, "atom_id": self.store(request.json["content"], request.json["domain"])}
 
     @route("POST", "/api/v1/memory/read")
@@ -27,6 +29,8 @@ class MnemoverseCore(StandIn):
         asked = request.json
         if not 1 <= asked["top_k"] <= 500:
             raise Reply(422, {"message": "top_k must be from 1 to 500"})
+        if not 1 <= len(asked["query"]) <= 5000:
+            raise Reply(422, {"message": "query must have 1 to 5,000 characters"})
         atoms = [each for each in self.atoms.values() if asked.get("domain") in (None, each["domain"])]
         items = [
             atom | {"similarity": score, "relevance": round(score * (1 + atom["valence"] / 2), 6)}

@@ -12,6 +12,8 @@ class SupermemoryStandIn(StandIn):
     def __init__(self):
         super().__init__()
         self.namespaces, self.documents = {}, {}
+        self.connectors = {}
+        """The ids of the chunks and memories that each has imported."""
         self._numbers = itertools.count(1)
 
     def add(self, namespace, texts, kind="memory", **fields):
@@ -92,6 +94,22 @@ class SupermemoryStandIn(StandIn):
         if not request.json["dryRun"]:
             self._drop(namespace, [each["id"] for each in matches])
         return _forgotten(matches)
+
+    @route("POST", "/ns/{namespace}/list/{collection}")
+    def listing(self, request, namespace, collection):
+        kind = {"chunks": "chunk", "memories": "memory"}[collection]
+        held = [each for each in self.namespaces.get(namespace, []) if kind in each]
+        page, limit = int(request.query["page"]), int(request.query["limit"])
+        counts = {"currentPage": page, "totalItems": len(held), "totalPages": -(-len(held) // limit)}
+        listed = {collection: held[(page - 1) * limit :][:limit]}
+        return {"documents": [], "chunks": [], "memories": [], "pagination": counts} | listed
+
+    @route("DELETE", "/ns/{namespace}/connectors/{connector}")
+    def delete_connector(self, request, namespace, connector):
+        imported = self.connectors.pop(connector)
+        if request.query.get("deleteDocuments") != "false":
+            self._drop(namespace, imported)
+        return {"id": connector, "deleted": True}
 
     @route("DELETE", "/ns/{namespace}")
     def delete_namespace(self, request, namespace):

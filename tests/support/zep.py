@@ -22,7 +22,10 @@ class ZepStandIn(StandIn):
         super().__init__()
         self.graphs, self.items, self.uses = {}, {}, {}
         self.default_page_size = 50
+        self.max_page_size = 50
         self.on_search = None
+        self.queues_deletes = False
+        """Accept a delete and leave it undone, as version 4 does until its task has run."""
         self._numbers = itertools.count(1)
         self._search_ids, self._replies = {}, {}
 
@@ -61,8 +64,9 @@ class ZepStandIn(StandIn):
         return self._graph(uuid=key, user_uuid=key)["uuid"]
 
     def _ranked(self, owner, kind, query, **more):
-        if not query:
-            raise Reply(400, {"message": "query is required"})
+        too_long = len(query.encode()) > 512 if kind == "skills" else len(query) > 400
+        if not query or too_long:
+            raise Reply(400, {"message": "query is missing or too long"})
         field = _TEXT_FIELDS.get(kind, "summary")
         ranked = by_overlap(query, self.items.get((owner, kind), []), lambda item: item[field])
         return [item | more | ({} if kind == "skills" else {"score": score}) for item, score in ranked]
@@ -100,7 +104,7 @@ class ZepStandIn(StandIn):
             self.on_search(request)
         graph = self._addressed(key)
         ranked = self._ranked(graph, kind.replace("-", "_"), request.json["query"], graph_uuid=graph)
-        return self._page(request, ranked, self.default_page_size, 50)
+        return self._page(request, ranked, self.default_page_size, self.max_page_size)
 
     @route("POST", "/api/v4/graphs/{key}/context")
     def graph_context(self, request, key):
@@ -117,6 +121,14 @@ class ZepStandIn(StandIn):
     @route("GET", "/api/v2/threads/{thread}/context")
     def thread_context(self, request, thread):
         return {"context": "Ana lives in Lisbon."}
+
+    @route("POST", "/api/v4/threads/{thread}/messages")
+    @route("POST", "/api/v2/threads/{thread}/messages")
+    @route("POST", "/api/v2/threads/{thread}/messages-batch")
+    def add_messages(self, request, thread):
+        if any(len(each["content"]) > 4096 for each in request.json["messages"]):
+            raise Reply(400, {"message": "content is limited to 4,096 characters"})
+        return self.thread_context(request, thread) if request.json.get("return_context") else {}
 
     @route("POST", "/api/v4/graphs/lookup")
     def lookup(self, request):
@@ -142,7 +154,9 @@ class ZepStandIn(StandIn):
     @route("DELETE", "/api/v2/users/{key}")
     @route("DELETE", "/api/v2/graph/{key}")
     def delete_graph(self, request, key):
-        del self.graphs[self._graph(uuid=key, user_uuid=key, user_id=key, graph_id=key)["uuid"]]
+        graph = self._graph(uuid=key, user_uuid=key, user_id=key, graph_id=key)
+        if not self.queues_deletes:
+            del self.graphs[graph["uuid"]]
         return {}
 
     @route("POST", "/api/v4/graphs/{key}/episodes")
@@ -151,6 +165,8 @@ class ZepStandIn(StandIn):
 
     def _ingest(self, graph, data):
         """Extracts one fact, word for word."""
+        if len(data) > 10_000:
+            raise Reply(400, {"message": "data is limited to 10,000 characters"})
         [episode] = self.add(graph, [data], "episodes")
         self.add(graph, [data], episode_uuids=[episode], episodes=[episode])
         return self.items[graph, "episodes"][-1]
@@ -174,7 +190,7 @@ class ZepStandIn(StandIn):
     @route("DELETE", "/api/v2/graph/{kind}/{item}")
     def delete_item(self, request, item, key=None, kind=None, hyperedge=None):
         """Leaves the edges that Zep would delete along with it, so that tests can see what we forgot."""
-        return {} if kind == "hyperedges" else self._remove(item)
+        return {} if kind == "hyperedges" or self.queues_deletes else self._remove(item)
 
     # Agent Skills
 

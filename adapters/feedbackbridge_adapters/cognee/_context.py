@@ -64,6 +64,18 @@ class ContextRanking:
         scope = yield from self._scopes.of(getattr(options.get("dataset"), "id", None))
         depth = yield Widen(k)
         build, merge = retriever.get_context_from_objects, retriever.merge_retrieved_objects
+        retrieve = retriever.get_retrieved_objects
+
+        async def retrieve_or_fewer(*args: Any, **kwargs: Any) -> Any:
+            try:
+                return await retrieve(*args, **kwargs)
+            except Exception as error:
+                # Errors with a status are Cognee's own or a model's, and have nothing to do with the count.
+                if hasattr(error, "status_code"):
+                    raise
+            # The store may cap its results. Only the retrieval is repeated, so no answer is paid for twice.
+            setattr(retriever, attribute, k)
+            return await retrieve(*args, **kwargs)
 
         def merge_lanes(primary: Any, secondary: Any) -> Any:
             # Cognee keeps the last places for hits on the conversation so far; ours would fall below the cut.
@@ -89,6 +101,7 @@ class ContextRanking:
         retriever.get_context_from_objects = build_context
         if depth != k:
             setattr(retriever, attribute, depth)
+            retriever.get_retrieved_objects = retrieve_or_fewer
             if not fused:
                 retriever.merge_retrieved_objects = merge_lanes
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from feedbackbridge.adapter import Call, Flow, Forget, Handler
+from feedbackbridge.adapter import Call, Flow, Forget, Handler, Warn
 
 from .. import _shared
 from ._backend import look_up
@@ -17,6 +17,7 @@ def handlers(scopes: Scopes) -> Mapping[str, Handler]:
     return {
         "forget": partial(_forget, scopes),
         "prune.prune_system": _prune,
+        "session.delete_session": _delete_session,
         **dict.fromkeys(local_only, partial(_delete_locally, scopes)),
     }
 
@@ -38,6 +39,16 @@ def _delete_locally(scopes: Scopes, call: Call) -> Flow[Any]:
     if not isinstance(current_backend(), Local):
         return (yield call)
     return (yield from _delete(scopes, call, call.get("dataset_id"), None, call.get("data_id")))
+
+
+def _delete_session(call: Call) -> Flow[Any]:
+    """No memory goes with a session, and the ledger files recalls by dataset, so it has nothing to go by."""
+    if existed := (yield call):
+        yield Warn(
+            "A Cognee session was deleted, but the ledger still holds the questions that were asked in it. "
+            "To remove them, call bridge.erase() for the dataset's scope."
+        )
+    return existed
 
 
 def _prune(call: Call) -> Flow[Any]:

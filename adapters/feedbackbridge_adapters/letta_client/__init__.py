@@ -56,7 +56,9 @@ class _Letta(Adapter):
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         if scope.startswith("archive-"):
-            return (yield Invoke(client.passages.search, archive_id=scope, query=query, limit=k))
+            return (
+                yield Invoke(client.passages.search, archive_id=scope, query=query, limit=min(k, _search.CAP))
+            )
         return (yield Invoke(client.agents.passages.search, scope, query=query, top_k=k))
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:

@@ -10,6 +10,9 @@ from feedbackbridge.adapter import Call, Candidate, Flow, Rank, is_count, rerank
 from ._archives import Archives
 from ._messages import ANSWER_STEP
 
+CAP = 100
+"""Of `passages.search`."""
+
 
 def search_agent(archives: Archives, call: Call) -> Flow[Any]:
     agent_id = call.get("agent_id")
@@ -41,7 +44,7 @@ def search_passages(archives: Archives, call: Call) -> Flow[Any]:
         return [result[n] for n in shown]
 
     scope = call.get("agent_id") or call.get("archive_id") or None
-    return (yield from _rerank(call, "limit", default=50, cap=100, scope=scope, read=read, rebuild=rebuild))
+    return (yield from _rerank(call, "limit", default=50, cap=CAP, scope=scope, read=read, rebuild=rebuild))
 
 
 def _rerank(

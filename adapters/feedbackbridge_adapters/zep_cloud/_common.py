@@ -6,9 +6,13 @@ from typing import Any
 
 from zep_cloud.core.api_error import ApiError
 
-from feedbackbridge.adapter import Adapter, Call, Candidate, Flow, Invoke, Rank
+from feedbackbridge.adapter import Adapter, Call, Candidate, Flow, Handler, Invoke, Message, Rank
 
 from .. import _shared
+
+MAX_QUERY = 400
+_MAX_EPISODE = 9_900
+"""The limit is 10,000 characters. Zep's own integrations leave this margin."""
 
 delete = partial(_shared.on_delete, "Zep")
 
@@ -45,6 +49,27 @@ def finished_text(
     candidates = list({each.id: each for each in offered(result)}.values())
     yield Rank(query or "", candidates, scope=graph_of(candidates, scope), observe=True)
     return result
+
+
+def adds_messages(name: str, instead: str) -> Handler:
+    """The handler for a write that returns a context block if it is asked to."""
+
+    def handler(call: Call) -> Flow[Any]:
+        if call.get("return_context") in (None, False, ...):
+            return (yield call)
+        # The call does not name the thread's user, so no erasure would reach a query that was stored.
+        return (yield from finished_text(call, f"{name} with return_context=True", instead))
+
+    return handler
+
+
+def episodes(messages: Sequence[Message]) -> list[str]:
+    """One for each message, or several where it is too long. Each names the speaker."""
+    return [
+        f"{each['role']}: {piece}"
+        for each in messages
+        for piece in _shared.pieces(each["content"], _MAX_EPISODE - len(each["role"][:100]) - 2)
+    ]
 
 
 def graph_of(candidates: Sequence[Candidate], named: str | None) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 from feedbackbridge.adapter import Call, Candidate, Flow, Forget, Handler, Invoke, Message, rerank
 
 from .. import _shared
-from ._common import Zep, delete, finished_text, unless_missing
+from ._common import MAX_QUERY, Zep, adds_messages, delete, episodes, finished_text, unless_missing
 from ._items import KINDS, candidate, items_in
 
 _DEFAULT_COUNT = 10
@@ -19,6 +19,8 @@ class Zep3(Zep):
         return {
             "graph.search": _search,
             "thread.get_user_context": lambda call: finished_text(call, "thread.get_user_context", _INSTEAD),
+            "thread.add_messages": adds_messages("thread.add_messages", _INSTEAD),
+            "thread.add_messages_batch": adds_messages("thread.add_messages_batch", _INSTEAD),
             "user.delete": delete(scope="user_id"),
             "graph.delete": delete(scope="graph_id"),
             "graph.edge.delete": delete(memory="uuid_"),
@@ -27,14 +29,14 @@ class Zep3(Zep):
         }
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
-        search = Invoke(client.graph.search, query=query, user_id=scope, limit=min(k, _CAP))
+        search = Invoke(client.graph.search, query=query[:MAX_QUERY], user_id=scope, limit=min(k, _CAP))
         return (yield from unless_missing(search))
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         if (yield from unless_missing(Invoke(client.user.get, scope))) is None:
             yield Invoke(client.user.add, user_id=scope)
-        for each in messages:
-            yield Invoke(client.graph.add, user_id=scope, type="message", data=_shared.transcript([each]))
+        for data in episodes(messages):
+            yield Invoke(client.graph.add, user_id=scope, type="message", data=data)
 
 
 def _search(call: Call) -> Flow[Any]:

@@ -8,7 +8,7 @@ from feedbackbridge.adapter import Call, Delivery, Flow, Forget, Handler, Invoke
 
 from .. import _shared
 from . import _skills
-from ._common import Zep, delete, finished_text, unless_missing
+from ._common import MAX_QUERY, Zep, adds_messages, delete, episodes, finished_text, unless_missing
 from ._items import KINDS, candidate, items_in
 from ._paging import PagedSearch
 
@@ -19,6 +19,9 @@ _INSTEAD = "graph.search_edges and feedbackbridge_adapters.zep_cloud.context_blo
 
 
 class Zep4(Zep):
+    queues_deletes = True
+    reuses_scopes = False
+
     def __init__(self) -> None:
         self._graphs: dict[str, str] = {}
 
@@ -31,6 +34,7 @@ class Zep4(Zep):
             "graph.get_context": _graph_context,
             "graph.query": _query,
             "thread.get_context": lambda call: finished_text(call, "thread.get_context", _INSTEAD),
+            "thread.add_messages": adds_messages("thread.add_messages", _INSTEAD),
             "user.delete": delete(scope="user_uuid", also=_graph_of_user),
             "graph.delete": delete(scope="graph_uuid", also=_keys_of_graph),
             "agent.delete": delete(scope="agent_uuid"),
@@ -43,7 +47,7 @@ class Zep4(Zep):
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         def edges(graph: str) -> Invoke:
-            return Invoke(client.graph.search_edges, graph, query=query, page_size=min(k, _CAP))
+            return Invoke(client.graph.search_edges, graph, query=query[:MAX_QUERY], page_size=min(k, _CAP))
 
         # A user who was deleted and made again has another graph.
         if (known := self._graphs.get(scope)) and (page := (yield from unless_missing(edges(known)))):
@@ -54,8 +58,8 @@ class Zep4(Zep):
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         graph = yield from self._find_graph(client, scope)
         graph = graph or (yield Invoke(client.user.create, user_id=scope)).graph_uuid
-        for each in messages:
-            yield Invoke(client.graph.episode.add, graph, type="message", data=_shared.transcript([each]))
+        for data in episodes(messages):
+            yield Invoke(client.graph.episode.add, graph, type="message", data=data)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[Mapping[str, Any] | None]:
         return _skills.report_use(client, delivery)

@@ -196,3 +196,23 @@ async def test_a_list_type_that_a_model_chose_is_searched_once(bridge, memory, k
     hits = await memory.recall(QUERY, kinds.FEELING_LUCKY, datasets=[ANA], top_k=2)
     assert [hit.text == LISBON for hit in hits] == [False]
     assert len(models.prompts) == 1
+
+
+@pytest.mark.parametrize("kind", ["CHUNKS", "RAG_COMPLETION"])
+async def test_if_the_store_refuses_the_wider_search_the_callers_own_still_withholds(
+    bridge, opted_in, kinds, models, fresh, monkeypatch, kind
+):
+    from cognee.infrastructure.databases.vector.lancedb.LanceDBAdapter import LanceDBAdapter
+
+    memory, search = opted_in(rerank_context=True), LanceDBAdapter.search
+
+    async def capped(self, *args, limit, **kwargs):
+        if limit > 10:
+            raise ValueError("Quota exceeded: number of results")
+        return await search(self, *args, limit=limit, **kwargs)
+
+    await withhold_lisbon(bridge, memory)
+    monkeypatch.setattr(LanceDBAdapter, "search", capped)
+    result = await memory.recall(QUERY, kinds[kind], datasets=[ANA], top_k=3, session_id=fresh)
+    assert len(shown(bridge, result)) == 2
+    assert LISBON not in shown(bridge, result)

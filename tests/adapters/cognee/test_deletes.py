@@ -7,6 +7,7 @@ import pytest
 from feedbackbridge import UnknownTargetError
 from feedbackbridge.testing import MEMORIES, QUERY
 from tests.support.cognee_engine import ANA, seed
+from tests.support.sdk_methods import check_classified
 
 pytestmark = pytest.mark.usefixtures("shared_datasets")
 
@@ -106,3 +107,16 @@ async def test_pruning_the_system_erases_the_source(bridge, cognee, memory, kind
     await memory.prune.prune_system(metadata=True)
     with pytest.raises(UnknownTargetError):
         bridge.explain(hits)
+
+
+async def test_deleting_a_session_warns_that_its_questions_remain(cognee, memory, fresh, caplog):
+    assert await memory.session.delete_session(fresh) is False
+    assert "still holds the questions" not in caplog.text
+    entry = cognee.QAEntry(question="Where does Ana live?", answer="In Lisbon.")
+    await cognee.remember(entry, fresh, session_id=fresh, self_improvement=False)
+    assert await memory.session.delete_session(fresh) is True
+    assert "still holds the questions" in caplog.text
+
+
+def test_every_public_function_is_classified(cognee):
+    check_classified(cognee, "cognee", "cognee")

@@ -1,16 +1,21 @@
 """Throughput and tail latency with several processes, round trips, bytes per recall, and import time.
 
 python -m benchmarks.fleet
+python -m benchmarks.fleet --against a8c9819
+
+With --against, it only compares how many outcomes and answers several processes store on a PostgreSQL
+that is 1 ms away with how many outcomes another version stores there.
 """
 
 import argparse
 import multiprocessing
+import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import mean, median, quantiles
 
@@ -18,10 +23,12 @@ from feedbackbridge import Bridge, LedgerError
 from tests.support.postgres import Cluster
 from tests.support.relay import Relay
 
-from .workload import ms, print_machine, print_table, rate, search, stored_bytes, timed
+from .workload import answer, code_at, ms, print_machine, print_table, rate, search, stored_bytes, timed
 
 SCOPES = 20
 SEARCHES_PER_OUTCOME = 10
+ADDED_SECONDS = 0.001
+ROOT = Path(__file__).parent.parent
 
 
 def work(location, seed, seconds, pause, start):
@@ -56,32 +63,99 @@ def load(location, processes, seconds, pause):
 
 
 def prepare(location, recalls):
-    """Gives the bytes that a further unrated recall takes, and one writer's outcomes a second."""
+    """Gives the bytes that a further recall takes with its signal, and one writer's outcomes a second."""
     draw, rating = random.Random(0), []
+
+    def turn(n):
+        with bridge.turn(user=f"user-{n % SCOPES}"):
+            recall = search(bridge, draw, f"user-{n % SCOPES}", n % SCOPES)
+        answer(bridge, draw, recall)
+        return recall
+
+    def without_texts():
+        bridge.flush()
+        with bridge._ledger.read() as session:
+            [(texts,)] = session.all(
+                "SELECT sum(length(query) + length(answer)) FROM fb_recalls JOIN fb_signals ON recall_id = id"
+            )
+        return stored_bytes(bridge) - texts
+
     with Bridge(location, strict=True) as bridge:
-        for n in range(20 * SCOPES):
-            timed(rating, rate, bridge, draw, search(bridge, draw, f"user-{n % SCOPES}", n % SCOPES))
-        before = stored_bytes(bridge)
+        # A memory's windows are bounded, and are no part of a recall's size, so they are filled first.
         for n in range(recalls):
-            with bridge.turn():
-                search(bridge, draw, f"user-{n % SCOPES}", n % SCOPES)
-        return [f"{(stored_bytes(bridge) - before) / recalls:,.0f}", f"{1000 / mean(rating):,.0f}"]
+            recall = turn(n)
+            if n < 20 * SCOPES:
+                timed(rating, rate, bridge, draw, recall)
+        before = without_texts() - window_bytes(bridge)
+        for n in range(recalls):
+            turn(n)
+        grown = without_texts() - window_bytes(bridge) - before
+        return [f"{grown / recalls:,.0f}", f"{1000 / mean(rating):,.0f}"]
+
+
+def window_bytes(bridge):
+    with bridge._ledger.read() as session:
+        if bridge._ledger.location.startswith("postgresql:"):
+            return session.all("SELECT pg_total_relation_size('fb_signal_windows')")[0][0]
+        return session.all("SELECT sum(pgsize) FROM dbstat WHERE name = 'fb_signal_windows'")[0][0]
 
 
 def round_trips(cluster, location):
-    draw, searching, rating = random.Random(0), [], []
+    draw, counts = random.Random(0), {"search": [], "answer": [], "outcome": []}
+
+    def counted(name, function, *args):
+        start = relay.round_trips
+        result = function(bridge, draw, *args)
+        bridge._ledger.pending.catch_up()
+        counts[name].append(relay.round_trips - start)
+        return result
+
     with (
         Relay(cluster.port) as relay,
         Bridge(relay.reroute(location), strict=True, retention_days=None) as bridge,
     ):
-        search(bridge, draw, "user-0", 0)
+        rate(bridge, draw, search(bridge, draw, "user-0", 0))
         for _ in range(100):
-            start = relay.round_trips
-            recall = search(bridge, draw, "user-0", 0)
-            searching.append(relay.round_trips - start)
-            rate(bridge, draw, recall)
-            rating.append(relay.round_trips - start - searching[-1])
-    return f"at most {max(searching)} per search, and {mean(rating):.0f} per outcome on average"
+            recall = counted("search", search, "user-0", 0)
+            counted("answer", answer, recall)
+            counted("outcome", rate, recall)
+    return ", ".join(f"at most {max(each)} per {name}" for name, each in counts.items())
+
+
+def stored_a_second(cluster, code, kind, shared, options):
+    location = cluster.new_database()
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, (code / "src", code / "adapters")))}
+    with Relay(cluster.port, ADDED_SECONDS) as relay, ExitStack() as stack:
+        writers = []
+        for n in range(options.processes):
+            scope = "handbook" if shared else f"user-{n}"
+            arguments = (location, relay.reroute(location), kind, scope, n, options.seconds, options.each)
+            command = [sys.executable, "-m", "benchmarks.writer", *map(str, arguments)]
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            writers.append(stack.enter_context(subprocess.Popen(command, cwd=ROOT, env=environment, **pipes)))
+        for each in writers:
+            if not Path(each.stdout.readline().strip()).is_relative_to(code):
+                raise SystemExit(f"A writer did not start on the code in {code}.")
+        start = time.monotonic()
+        for each in writers:
+            each.stdin.close()
+        return sum(int(each.stdout.readline()) for each in writers) / (time.monotonic() - start)
+
+
+def compare(options):
+    rows = []
+    with code_at(options.against) as other, closing(Cluster(durable=True)) as cluster:
+        for name, shared in (("A scope each", False), ("One scope of 30 memories", True)):
+            theirs = stored_a_second(cluster, other, "outcome", shared, options)
+            ours = [
+                stored_a_second(cluster, ROOT.resolve(), kind, shared, options)
+                for kind in ("outcome", "answer")
+            ]
+            rows.append(
+                [name, f"{theirs:,.0f}", *(f"{each:,.0f} ({each / theirs:.1f} times)" for each in ours)]
+            )
+    head = [f"{options.processes} processes", f"Outcomes/s, {options.against}", "Outcomes/s", "Answers/s"]
+    print_table(head, rows)
 
 
 def import_time(module):
@@ -90,16 +164,23 @@ def import_time(module):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--processes", type=int, default=8)
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--recalls", type=int, default=2000, help="for measuring their size")
+    parser.add_argument("--against", metavar="VERSION", help="a git revision, or the path of a checkout")
+    parser.add_argument(
+        "--each", type=int, default=300, help="the most that a process stores, with --against"
+    )
     options = parser.parse_args()
     print_machine()
+    if options.against:
+        compare(options)
+        return
     with tempfile.TemporaryDirectory() as folder, closing(Cluster(durable=True)) as cluster:
         ledgers = {"SQLite": Path(folder, "ledger.db"), "PostgreSQL": cluster.new_database()}
         print_table(
-            ["Ledger", "Bytes per recall", "Outcomes/s, one writer"],
+            ["Ledger", "Bytes per recall and signal, texts aside", "Outcomes/s, one writer"],
             [[name, *prepare(location, options.recalls)] for name, location in ledgers.items()],
         )
         print_table(

@@ -1,4 +1,4 @@
-"""A loopback relay in front of a test's own server, which counts round trips and can go silent."""
+"""A loopback relay in front of a test's own server, which counts round trips, and can delay them or go silent."""
 
 import asyncio
 import threading
@@ -6,7 +6,8 @@ from contextlib import suppress
 
 
 class Relay:
-    def __init__(self, target_port):
+    def __init__(self, target_port, delay=0.0):
+        self.delay = delay
         self.round_trips = 0
         self.connections = 0
         self.silent = False
@@ -46,8 +47,10 @@ class Relay:
                     if self.silent:
                         continue
                     # A round trip starts whenever the client speaks after the server has.
-                    self.round_trips += answered and reader is from_client
-                    answered = reader is from_server
+                    begins, answered = answered and reader is from_client, reader is from_server
+                    self.round_trips += begins
+                    if begins and self.delay:
+                        await asyncio.sleep(self.delay)
                     writer.write(data)
             finally:
                 writer.close()

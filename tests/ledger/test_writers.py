@@ -1,0 +1,212 @@
+"""Writers that overlap, the training queue, and a rebuild that lets others work."""
+
+import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from feedbackbridge import Bridge, Candidate
+from feedbackbridge._ledger import outcomes, replay, training
+from feedbackbridge._ledger.backends import pipeline
+from feedbackbridge._ledger.learning import DERIVED_TABLES
+from feedbackbridge._model.records import RecallRecord
+from tests.support.postgres import shared_cluster
+from tests.support.relay import Relay
+from tests.support.toy import ask, order, pool
+
+from .helpers import Store, StoreAdapter, assert_replays, contents, size
+from .test_signals import answer
+
+
+@pytest.fixture
+def on_postgres(postgres_url):
+    with Bridge(postgres_url, strict=True, retention_days=None) as opened:
+        yield opened
+
+
+@contextmanager
+def uncommitted(bridge, target):
+    """An outcome that has drawn its seq and holds its locks."""
+    with bridge._ledger.database.write(concurrent=True) as session:
+        outcomes.store(session, bridge._report(target, "helpful"), bridge._forwarder.options)
+        yield
+
+
+@pytest.mark.parametrize("routed", [False, True])
+def test_an_outcome_or_an_answer_takes_at_most_four_round_trips(postgres_url, routed):
+    with (
+        Relay(shared_cluster().port) as relay,
+        Bridge(relay.reroute(postgres_url), strict=True, retention_days=None) as bridge,
+    ):
+        bridge._forwarder.close()  # its thread would add round trips of its own
+        client = bridge.wrap(Store(ana="xyz", team="uvw"), adapter=StoreAdapter(routed=routed))
+        for turn in ("one", "two"):
+            with bridge.turn(turn):
+                client.search("Where?", "ana")
+                client.search("Where?", "team")
+        bridge.flush()
+        for write in (
+            lambda: answer(bridge, "one", ["ana-1"]),
+            lambda: bridge.outcome("one", "helpful"),
+            lambda: bridge.outcome("two", "helpful", memory_ids=["ana-1", "team-0"]),
+            lambda: bridge.outcome("two", "wrong", memory_ids=["ana-1"]),
+            lambda: bridge.outcome("two", "unhelpful", rater="bob"),
+            lambda: answer(bridge, "two", ["team-2"]),
+        ):
+            start = relay.round_trips
+            assert write()
+            assert relay.round_trips - start <= 4
+        assert_replays(bridge)
+
+
+def test_an_outcome_does_not_wait_for_another_scopes_and_training_keeps_the_logs_order(on_postgres):
+    bridge = on_postgres
+    bridge.outcome(ask(bridge).id, "helpful")
+    slow, other = ask(bridge), ask(bridge, scope="bob")
+    with uncommitted(bridge, slow.id):
+        bridge.outcome(other.id, "helpful", memory_ids=["c"])
+        bridge.outcome(other.id, "wrong", memory_ids=["a"])
+        answer(bridge, ask(bridge, scope="cy").id, "b")
+        assert order(ask(bridge, scope="bob")) == "cbd", "evidence and withholding do not wait"
+        assert size(bridge, "fb_training") == 3
+    bridge.outcome(ask(bridge).id, "unhelpful")
+    assert size(bridge, "fb_training") == 0
+    assert_replays(bridge, weights=True)
+
+
+def test_a_flush_anywhere_trains_on_what_was_left_but_not_on_what_was_retracted(on_postgres, monkeypatch):
+    monkeypatch.setattr(training, "_AT_ONCE", 1)
+    bridge = on_postgres
+    bridge.outcome(ask(bridge).id, "helpful")
+    with uncommitted(bridge, ask(bridge).id):
+        left = [bridge.outcome(ask(bridge, scope="bob").id, "helpful") for _ in range(3)]
+    bridge.retract(left[1])
+    bridge._ledger._left_training = False  # as in another process
+    bridge.flush()
+    assert size(bridge, "fb_training") == 0
+    assert_replays(bridge, weights=True)
+
+
+def test_racing_outcomes_and_answers_on_the_same_recalls_lose_no_update(bridge):
+    targets = [ask(bridge).id for _ in range(3)]
+
+    def work(seed):
+        draw = random.Random(seed)
+        for _ in range(12):
+            target, memory_id = draw.choice(targets), draw.choice("abc")
+            if draw.random() < 0.4:
+                answer(bridge, target, memory_id)
+            else:
+                verdict = draw.choice(["helpful", "unhelpful", "wrong"])
+                bridge.outcome(
+                    target, verdict, memory_ids=draw.choice([None, [memory_id]]), rater=draw.choice("xy")
+                )
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(work, range(4)))
+    assert_replays(bridge)
+
+
+def test_racing_retries_count_once(bridge):
+    bridge._ledger.note_turn("small talk")
+    start = threading.Barrier(4)
+
+    def send(target):
+        start.wait()
+        return bridge.outcome(target, "helpful").id
+
+    for target in (ask(bridge).id, "small talk"):
+        with ThreadPoolExecutor(4) as threads:
+            assert len(set(threads.map(send, [target] * 4))) == 1
+
+
+def test_a_changed_outcome_with_many_ids_does_work_in_proportion(on_postgres, monkeypatch):
+    """Counts statements, and how often a pool is gone through."""
+    counts = {"statements": 0, "passes": 0}
+
+    def counting(name, function):
+        def counted(*args):
+            counts[name] += 1
+            return function(*args)
+
+        return counted
+
+    def work(number):
+        found = [Candidate(f"m{n}", f"text {n}") for n in range(number)]
+        recall = on_postgres.rank("query", found, scope=str(number))
+        on_postgres.outcome(recall.id, "helpful", memory_ids=[each.id for each in found])
+        counts.update(statements=0, passes=0)
+        on_postgres.outcome(recall.id, "unhelpful", memory_ids=[each.id for each in found])
+        return dict(counts)
+
+    monkeypatch.setattr(pipeline.Pipeline, "ask", counting("statements", pipeline.Pipeline.ask))
+    monkeypatch.setattr(RecallRecord, "shown_ids", property(counting("passes", RecallRecord.shown_ids.fget)))
+    few, many = work(25), work(250)
+    assert many["statements"] <= 10 * few["statements"]
+    assert many["passes"] == few["passes"]
+    assert_replays(on_postgres)
+
+
+def test_a_rebuild_lets_others_write_and_keeps_withholding_throughout(
+    bridge, ledger_location, short_waits, monkeypatch
+):
+    monkeypatch.setattr(replay, "_VOTES_AT_ONCE", 2)
+    monkeypatch.setattr(training, "BATCH", 2)
+    for _ in range(4):
+        bridge.outcome(ask(bridge).id, "helpful")
+    bridge.outcome(ask(bridge, k=6).id, "wrong", memory_ids=["a"])
+    served = []
+    with Bridge(ledger_location, strict=True, retention_days=None) as other:
+
+        def meanwhile(_):
+            recall = ask(other, k=6)
+            served.append(order(recall))
+            if len(served) < 8:
+                answer(other, recall.id, "b")
+                other.outcome(recall.id, "helpful", memory_ids=["b"])
+
+        bridge._ledger.rebuild(meanwhile)
+    assert len(served) > 6
+    assert not any("a" in each for each in served)
+    assert size(bridge, "fb_training") == 0
+    assert_replays(bridge, weights=True)
+
+
+def test_a_rebuild_mends_rows_that_are_missing_wrong_or_stray(bridge):
+    bridge.outcome(ask(bridge).id, "wrong", memory_ids=["a"])
+    bridge.outcome(ask(bridge).id, "helpful")
+    good = contents(bridge, DERIVED_TABLES)
+    with bridge._ledger.write() as session:
+        session.run("UPDATE fb_holds SET seq = 99")
+        session.run("UPDATE fb_live_votes SET recall_id = 'stray' || recall_id")
+        session.run("UPDATE fb_marks SET recall_id = 'a stray' WHERE memory_id = 'b'")
+        session.run("UPDATE fb_evidence SET memory_id = 'stray' WHERE memory_id = 'c'")
+        session.run("DELETE FROM fb_blends")
+    bridge.rebuild()
+    assert contents(bridge, DERIVED_TABLES) == good
+
+
+def test_a_retraining_that_is_interrupted_is_finished_by_a_flush(bridge):
+    bridge.outcome(ask(bridge).id, "helpful")
+    wanted = contents(bridge, ["fb_blends"])
+    bridge.retract(bridge.outcome(ask(bridge).id, "unhelpful"))
+
+    def interrupt(_):
+        if size(bridge, "fb_retraining"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        bridge._ledger.rebuild(interrupt)
+    assert contents(bridge, ["fb_blends"]) != wanted
+    bridge.flush()
+    assert contents(bridge, ["fb_blends", "fb_retraining"]) == wanted
+
+
+@pytest.mark.parametrize("scores", [[None] * 3, [0.5, None, -2.0], [0.1, 1e300, 5e-324]])
+def test_a_pool_is_packed_without_loss(bridge, scores):
+    found = [Candidate(name, name, score) for name, score in zip(["é\n", "[", "\x00"], scores, strict=True)]
+    [stored] = bridge._ledger.turn_view(ask(bridge, candidates=found).id).recalls
+    assert [(each.id, each.score) for each in stored.pool] == [(each.id, each.score) for each in found]
+    assert bridge._ledger.turn_view(ask(bridge, candidates=pool("")).id).recalls[0].pool == []

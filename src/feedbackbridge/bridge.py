@@ -313,6 +313,19 @@ class Bridge:
         """
         self._ledger.release(check_id("The memory id", memory_id), scope, source, _rater(rater))
 
+    def set_aside(self, rater: str) -> int:
+        """Stops all that `rater` has reported so far from counting, and says how many outcomes that is.
+
+        Their evidence, withholding, forwarded ratings and effect on the shared weights are undone. The
+        outcomes stay in the log, and later ones count as usual. The weights are trained again, which takes
+        as long as a `rebuild`.
+        """
+        return self._set_aside(rater, undo=False)
+
+    def reinstate(self, rater: str) -> int:
+        """Undoes `set_aside` for `rater`, and says how many outcomes count again."""
+        return self._set_aside(rater, undo=True)
+
     def flush(self, timeout: float = 30.0) -> None:
         """Does pending deliveries, records, judging and training, for up to `timeout` seconds each."""
         self._forwarder.flush(timeout)
@@ -406,6 +419,12 @@ class Bridge:
     ) -> None:
         await self._workers.run(self.release, memory_id, scope=scope, source=source, rater=rater)
 
+    async def aset_aside(self, rater: str) -> int:
+        return await self._workers.run(self.set_aside, rater)
+
+    async def areinstate(self, rater: str) -> int:
+        return await self._workers.run(self.reinstate, rater)
+
     async def aflush(self, timeout: float = 30.0) -> None:
         await self._forwarder.aflush(timeout)
         await self._workers.run(self._ledger.pending.flush, timeout)
@@ -483,6 +502,13 @@ class Bridge:
         ):
             raise InvalidInputError("content must be a string, or a list of dicts with 'role' and 'content'.")
         return self._wrapping(client).adapter.remember(client, messages, check_id("The scope", scope))
+
+    def _set_aside(self, rater: str, *, undo: bool) -> int:
+        if rater is None:
+            raise InvalidInputError("The rater is None. Name one, or pass '' for outcomes that named none.")
+        outcomes = self._ledger.set_aside(_rater(rater), self._forwarder.options, undo=undo)
+        self._forwarder.wake()
+        return outcomes
 
     def _wrapping(self, client: object) -> Wrapping:
         wrapping = interceptor_of(client)

@@ -188,6 +188,14 @@ def test_review_lists_marks_and_releases(run, bridge, turn):
     assert [item["memory_id"] for item in run("review", "--all", "--json")["sections"]["withheld"]] == ["tea"]
 
 
+def test_a_rater_is_set_aside_and_reinstated(run, bridge, turn):
+    receipt = bridge.outcome(turn, "wrong", memory_ids=["lisbon"], rater="kim")
+    assert run("set-aside", "kim").stdout == "Set aside 1 outcome of 'kim'.\n"
+    assert bridge.receipt(receipt).withheld == ()
+    assert run("set-aside", "kim", "--undo", "--json") == {"rater": "kim", "outcomes": 1, "set_aside": False}
+    assert bridge.receipt(receipt).withheld == ("lisbon",)
+
+
 def test_stats_says_when_nothing_is_rated(run, turn):
     text = run("stats").stdout
     assert "not enough data" in text

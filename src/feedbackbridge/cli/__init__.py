@@ -64,12 +64,12 @@ def _root(
 app.command("demo")(demo.command)
 app.command(context_settings={"ignore_unknown_options": True})(_outcomes.outcome)
 for _command in (
-    *(_outcomes.retract, _outcomes.explain, _outcomes.release),
+    *(_outcomes.retract, _outcomes.explain, _outcomes.release, _outcomes.set_aside),
     *(_views.stats, _views.review, _views.gaps, _views.report, _views.doctor),
     *(_upkeep.export, _upkeep.import_, _upkeep.outbox),
     *(_upkeep.erase, _upkeep.prune, _upkeep.rebuild, _upkeep.backup, _upkeep.copy),
 ):
-    app.command(_command.__name__.rstrip("_"))(_command)
+    app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
 # Options after the server's own command belong to that server.
 app.command("mcp", context_settings={"allow_interspersed_args": False})(mcp.command)
 

@@ -90,6 +90,20 @@ def release(
     print_result({"released": memory_id}, f"Released {memory_id!r}.", as_json)
 
 
+def set_aside(
+    rater: Annotated[str, typer.Argument(metavar="RATER", help="As the outcomes name them.")],
+    undo: Annotated[bool, typer.Option("--undo", help="Let their outcomes count again.")] = False,
+    forward: ForwardOption = True,
+    ledger: LedgerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Stop a rater's past outcomes from counting."""
+    with open_bridge(ledger, forward=forward) as bridge:
+        outcomes = bridge.reinstate(rater) if undo else bridge.set_aside(rater)
+    done = f"{'Reinstated' if undo else 'Set aside'} {counted(outcomes, 'outcome')} of {rater!r}."
+    print_result({"rater": rater, "outcomes": outcomes, "set_aside": not undo}, done, as_json)
+
+
 def explain(target: Target, ledger: LedgerOption = None, as_json: JsonOption = False) -> None:
     """Show why a recall came out as it did."""
     with open_bridge(ledger) as bridge:

@@ -68,7 +68,8 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
     bridge.prune(0)
     fill(bridge, client, MARK)
     client.delete(f"{MARK}-1")
-    bridge._ledger.note_turn("searched nothing")
+    with bridge.turn("searched nothing"):
+        pass
     with bridge._ledger.write() as session:  # what only a delivery or a crowd of writers leaves
         session.run("INSERT INTO fb_training SELECT 1, id, source, 'answer' FROM fb_recalls")
         session.run("INSERT INTO fb_retraining VALUES ('store', '', 0)")

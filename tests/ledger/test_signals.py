@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 from feedbackbridge import Bridge, MemoryNotShownError, UnknownTargetError
+from feedbackbridge._ledger import turns
 from feedbackbridge._model.records import Signal
 from tests.support.toy import ask, order, pool
 
@@ -167,7 +168,8 @@ def test_an_answer_that_was_being_read_when_its_scope_was_erased_leaves_nothing(
 
 
 def test_a_thumb_on_a_turn_that_searched_nothing_is_stored_and_blames_nothing(bridge):
-    bridge._ledger.note_turn("small talk", "ana")
+    with bridge.turn("small talk", user="ana"):
+        pass
     receipt = bridge.outcome("small talk", "wrong", reason="a secret")
     assert (receipt.recall_ids, receipt.withheld, receipt.forwarding) == ((), (), {})
     assert bridge.outcome("small talk", "wrong", reason="a secret") == receipt
@@ -186,10 +188,11 @@ def test_a_thumb_on_a_turn_that_searched_nothing_is_stored_and_blames_nothing(br
 def test_a_turn_that_is_known_to_be_incomplete_implies_no_name(bridge):
     with bridge.turn("turn"):
         ask(bridge, k=1)
-    bridge._ledger.note_turn("turn", incomplete=True)
-    bridge._ledger.note_turn("turn")
+    for incomplete in (True, False):
+        bridge._ledger.database.append(turns.note(["turn"], None, incomplete=incomplete))
     assert bridge.outcome("turn", "wrong").withheld == ()
-    bridge._ledger.note_turn("small talk")
+    with bridge.turn("small talk"):
+        pass
     bridge.prune(0)
     assert rows(bridge, "SELECT turn_id FROM fb_turn_states") == [("turn",)]
     assert bridge.outcome("turn", "wrong", memory_ids=["a"]).withheld == ("a",)

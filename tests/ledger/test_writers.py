@@ -110,7 +110,8 @@ def test_racing_outcomes_and_answers_on_the_same_recalls_lose_no_update(bridge):
 
 
 def test_racing_retries_count_once(bridge):
-    bridge._ledger.note_turn("small talk")
+    with bridge.turn("small talk"):
+        pass
     start = threading.Barrier(4)
 
     def send(target):

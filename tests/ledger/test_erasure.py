@@ -78,7 +78,11 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
     assert set(contents(bridge)) == set(migrations.primary_keys())
     with Bridge(tmp_path / "copy.db") as copy:
         bridge._ledger.copy_to(copy._ledger)
-        assert contents(copy) == contents(bridge)
+        # PostgreSQL keeps part of the last seq in a sequence, and a copy keeps all of it in fb_meta.
+        assert contents(copy) | {"fb_meta": None} == contents(bridge) | {"fb_meta": None}
+        meta = """SELECT name, value FROM fb_meta WHERE name <> 'seq'
+                  UNION SELECT 'seq', CAST(seq AS TEXT) FROM fb_last_seq"""
+        assert sorted(rows(copy, meta)) == sorted(rows(bridge, meta))
     client.reset()
     assert set(contents(bridge)) == {"fb_meta", "fb_turn_states"}  # such a turn is no source's
 

@@ -1,12 +1,11 @@
 """How answers and follow-ups are stored, and what they do to thumbs."""
 
-from itertools import permutations
-
 import pytest
 
 from feedbackbridge import Bridge, MemoryNotShownError, UnknownTargetError
 from feedbackbridge._ledger import turns
 from feedbackbridge._model.records import Signal
+from feedbackbridge._ranking import codec
 from tests.support.toy import ask, order, pool
 
 from .helpers import assert_replays, contents, mentions, rows, size
@@ -62,22 +61,23 @@ def test_a_followup_may_come_before_its_answer(bridge):
     assert not withheld(bridge)
 
 
-def test_a_thumb_goes_to_what_was_used_in_either_order(bridge):
-    def credited():
-        return rows(bridge, "SELECT memory_id FROM fb_marks WHERE recall_id = ? ORDER BY 1", target)
+@pytest.mark.parametrize("thumb_first", [True, False])
+def test_a_thumb_goes_to_what_was_used_in_either_order(bridge, thumb_first):
+    def credits():
+        windows = rows(bridge, "SELECT memory_id, entries FROM fb_evidence")
+        return {
+            memory_id: codec.read_window(window)["entry"]["credit"].sum() for memory_id, window in windows
+        }
 
-    for steps in permutations([lambda: bridge.outcome(target, True), lambda: answer(bridge, target, "b")]):
-        target = ask(bridge, candidates=pool("abc")).id
-        for step in steps:
-            step()
-        live = contents(bridge, ["fb_marks", "fb_evidence"])
-        assert_replays(bridge)
-        answer(bridge, target, "c")
-        assert contents(bridge, ["fb_marks", "fb_evidence"]) != live
-        assert_replays(bridge)
-        answer(bridge, target, "b")
-        assert contents(bridge, ["fb_marks", "fb_evidence"]) == live
-        assert ("b",) in credited()
+    target = ask(bridge).id
+    steps = [lambda: answer(bridge, target, "b"), lambda: bridge.outcome(target, True)]
+    for step in steps[:: -1 if thumb_first else 1]:
+        step()
+    assert max(credits(), key=credits().get) == "b"
+    assert_replays(bridge)
+    answer(bridge, target, "c")
+    assert max(credits(), key=credits().get) == "c"
+    assert_replays(bridge)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A loopback relay in front of a test's own server, which counts round trips, and can delay them or go silent."""
+"""A loopback relay to a test's own server, which counts round trips, and can delay them or go silent."""
 
 import asyncio
 import threading

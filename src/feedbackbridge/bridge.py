@@ -15,17 +15,19 @@ from ._intercept.wrapping import Wrapping
 from ._ledger import Ledger
 from ._model.records import OutcomeRequest, new_id
 from ._model.validation import (
-    MAX_ID,
     MAX_NOTE,
     check_count,
     check_id,
     check_memory_ids,
+    check_name,
+    check_rater,
+    check_scope,
     check_share,
     check_text,
     parse_verdict,
     quote,
 )
-from ._model.values import AnswerSignal, Candidate, FollowupSignal, Recall, Receipt
+from ._model.values import AnswerSignal, Candidate, FollowupSignal, Id, Recall, Receipt
 from ._runtime import flows
 from ._runtime.judge import Judge
 from ._runtime.telemetry import count, span
@@ -78,7 +80,7 @@ class Bridge:
         ledger: str | os.PathLike[str] | None = None,
         *,
         on_wrong: Literal["withhold", "demote"] = "withhold",
-        trust: Mapping[str, float] | Callable[[str], float] | None = None,
+        trust: Mapping[Any, float] | Callable[[str], float] | None = None,
         policy: ranking.LearnedBlend | ranking.OneValence | None = None,
         embedder: object = None,
         judge: object = None,
@@ -166,7 +168,7 @@ class Bridge:
         query: str,
         candidates: Iterable[Candidate],
         *,
-        scope: str | None = None,
+        scope: Id | None = None,
         k: int | None = None,
         offset: int = 0,
         source: str = "default",
@@ -183,18 +185,18 @@ class Bridge:
         """
         return self._service.ranking_job(query, candidates, scope, k, offset, source)()
 
-    def search(self, client: object, query: str, *, scope: str, k: int = 5) -> Recall:
+    def search(self, client: object, query: str, *, scope: Id, k: int = 5) -> Recall:
         """Searches any wrapped `client` for the `k` memories of `scope` that best match `query`."""
         recall = flows.run(self._search(client, query, scope, k), self._workers)
         self._service.recorder.wait_for([recall.id])
         return recall
 
-    def remember(self, client: object, content: str | Sequence[Message], *, scope: str) -> None:
+    def remember(self, client: object, content: str | Sequence[Message], *, scope: Id) -> None:
         """Writes `content`, a text or a list of chat messages, to `scope` through any wrapped `client`."""
         flows.run(self._remember(client, content, scope), self._workers)
 
     def turn(
-        self, turn_id: str | None = None, *, user: str | None = None, context: Mapping[str, Any] | None = None
+        self, turn_id: Id | None = None, *, user: Id | None = None, context: Mapping[str, Any] | None = None
     ) -> Turn:
         """Gives a context manager that files the recalls made inside it under one id.
 
@@ -243,8 +245,8 @@ class Bridge:
         target: object,
         verdict: str | float | bool,
         *,
-        memory_ids: Iterable[str] | None = None,
-        rater: str | None = None,
+        memory_ids: Iterable[Id] | None = None,
+        rater: Id | None = None,
         trust: float | None = None,
         reason: str | None = None,
         correction: str | None = None,
@@ -301,7 +303,7 @@ class Bridge:
         return self._ledger.receipt(_outcome_id(outcome_id))
 
     def release(
-        self, memory_id: str, *, scope: str | None = None, source: str | None = None, rater: str | None = None
+        self, memory_id: Id, *, scope: Id | None = None, source: str | None = None, rater: Id | None = None
     ) -> None:
         """Lets a withheld memory come back, whoever reported it.
 
@@ -311,7 +313,9 @@ class Bridge:
             source: Release it only in this source.
             rater: Who releases it, for the log.
         """
-        self._ledger.release(check_id("The memory id", memory_id), scope, source, _rater(rater))
+        self._ledger.release(
+            check_id("The memory id", memory_id), check_scope(scope), source, check_rater(rater)
+        )
 
     def set_aside(self, rater: str) -> int:
         """Stops all that `rater` has reported so far from counting, and says how many outcomes that is.
@@ -335,9 +339,9 @@ class Bridge:
 
     # Upkeep
 
-    def erase(self, *, scope: str) -> None:
+    def erase(self, *, scope: Id) -> None:
         """Removes all that the ledger holds about `scope`. The vendor's memories stay."""
-        self._ledger.erase_scope(check_text("The scope", scope, MAX_ID))
+        self._ledger.erase_scope(check_name("The scope", scope))
 
     def rebuild(self) -> None:
         """Derives all learned state again from the log, which clears any residue of retracted outcomes."""
@@ -367,7 +371,7 @@ class Bridge:
         query: str,
         candidates: Iterable[Candidate],
         *,
-        scope: str | None = None,
+        scope: Id | None = None,
         k: int | None = None,
         offset: int = 0,
         source: str = "default",
@@ -376,10 +380,10 @@ class Bridge:
             self._service.ranking_job(query, candidates, scope, k, offset, source)
         )
 
-    async def asearch(self, client: object, query: str, *, scope: str, k: int = 5) -> Recall:
+    async def asearch(self, client: object, query: str, *, scope: Id, k: int = 5) -> Recall:
         return await flows.arun(self._search(client, query, scope, k), self._workers)
 
-    async def aremember(self, client: object, content: str | Sequence[Message], *, scope: str) -> None:
+    async def aremember(self, client: object, content: str | Sequence[Message], *, scope: Id) -> None:
         await flows.arun(self._remember(client, content, scope), self._workers)
 
     async def apreview(self, target: object) -> list[Recall]:
@@ -393,8 +397,8 @@ class Bridge:
         target: object,
         verdict: str | float | bool,
         *,
-        memory_ids: Iterable[str] | None = None,
-        rater: str | None = None,
+        memory_ids: Iterable[Id] | None = None,
+        rater: Id | None = None,
         trust: float | None = None,
         reason: str | None = None,
         correction: str | None = None,
@@ -415,7 +419,7 @@ class Bridge:
         return await self._workers.run(self.receipt, outcome_id)
 
     async def arelease(
-        self, memory_id: str, *, scope: str | None = None, source: str | None = None, rater: str | None = None
+        self, memory_id: Id, *, scope: Id | None = None, source: str | None = None, rater: Id | None = None
     ) -> None:
         await self._workers.run(self.release, memory_id, scope=scope, source=source, rater=rater)
 
@@ -431,7 +435,7 @@ class Bridge:
         await self._workers.run(self._signals.flush, timeout)
         await self._workers.run(self._ledger.train, timeout)
 
-    async def aerase(self, *, scope: str) -> None:
+    async def aerase(self, *, scope: Id) -> None:
         await self._workers.run(self.erase, scope=scope)
 
     async def aclose(self) -> None:
@@ -467,14 +471,14 @@ class Bridge:
         self,
         target: object,
         verdict: object,
-        memory_ids: Iterable[str] | None = None,
-        rater: str | None = None,
+        memory_ids: Iterable[Id] | None = None,
+        rater: Id | None = None,
         trust: float | None = None,
         reason: str | None = None,
         correction: str | None = None,
     ) -> OutcomeRequest:
         word, value = parse_verdict(verdict)
-        name = _rater(rater)
+        name = check_rater(rater)
         return OutcomeRequest(
             target=self._results.target_id(target),
             verdict=word,
@@ -486,7 +490,7 @@ class Bridge:
             correction=None if correction is None else check_text("The correction", correction, MAX_NOTE),
         )
 
-    def _search(self, client: object, query: str, scope: str, k: int) -> Flow[Recall]:
+    def _search(self, client: object, query: str, scope: Id, k: int) -> Flow[Recall]:
         adapter = self._wrapping(client).adapter
         if (k := check_count("k", k)) == 0:
             raise InvalidInputError("k must be 1 or more.")
@@ -495,7 +499,7 @@ class Bridge:
         result = yield from adapter.search(client, query, check_id("The scope", scope), k)
         return self._results.get(result) or Recall(new_id("rc"), [])
 
-    def _remember(self, client: object, content: str | Sequence[Message], scope: str) -> Flow[Any]:
+    def _remember(self, client: object, content: str | Sequence[Message], scope: Id) -> Flow[Any]:
         messages = [{"role": "user", "content": content}] if isinstance(content, str) else content
         if not isinstance(messages, Sequence) or not all(
             isinstance(each, Mapping) and {"role", "content"} <= each.keys() for each in messages
@@ -506,7 +510,7 @@ class Bridge:
     def _set_aside(self, rater: str, *, undo: bool) -> int:
         if rater is None:
             raise InvalidInputError("The rater is None. Name one, or pass '' for outcomes that named none.")
-        outcomes = self._ledger.set_aside(_rater(rater), self._forwarder.options, undo=undo)
+        outcomes = self._ledger.set_aside(check_rater(rater), self._forwarder.options, undo=undo)
         self._forwarder.wake()
         return outcomes
 
@@ -526,28 +530,24 @@ def _check_switches(**switches: object) -> None:
             raise InvalidInputError(f"{name} must be True or False, not {quote(given)}.")
 
 
-def _rater(given: str | None) -> str:
-    return "" if given is None else check_text("The rater", given, MAX_ID)
-
-
 def _outcome_id(given: str | Receipt) -> str:
     return check_id("The outcome id", given.id if isinstance(given, Receipt) else given)
 
 
-def _trust_function(trust: Mapping[str, float] | Callable[[str], float] | None) -> Callable[[str], float]:
+def _trust_function(trust: Mapping[Any, float] | Callable[[str], float] | None) -> Callable[[str], float]:
     if callable(trust):
         return trust
     if not isinstance(trust, Mapping | None):
         raise InvalidInputError(f"trust must map raters to numbers, or be a function, not {quote(trust)}.")
     table = {} if trust is None else trust
+    keys = {check_name("A rater in trust", rater): rater for rater in table}
     for rater, each in table.items():
-        check_text("A rater in trust", rater, MAX_ID)
         check_share(f"The trust of {quote(rater)}", each)
 
     def look_up(rater: str) -> float:
         # Not `get`, which would pass over a defaultdict's default and trust every stranger in full.
         try:
-            return table[rater]
+            return table[keys.get(rater, rater)]
         except KeyError:
             return 1.0
 

@@ -4,6 +4,7 @@ import math
 import pickle
 import sqlite3
 import sys
+import uuid
 from contextlib import closing, nullcontext
 
 import numpy as np
@@ -42,13 +43,13 @@ BAD_CALLS = {
     "explain unknown": (lambda b, r: b.explain("nope"), fb.UnknownTargetError, "'nope'"),
     "duplicate ids": (lambda b, r: b.rank("q", pool("aba")), fb.InvalidInputError, "Duplicate.*'a'"),
     "not a candidate": (lambda b, r: b.rank("q", [{"id": "a"}]), fb.InvalidInputError, "Candidate"),
-    "id not text": (lambda b, r: b.rank("q", [Candidate(1)]), fb.InvalidInputError, "id must be a string"),
+    "id not text": (lambda b, r: b.rank("q", [Candidate(1.5)]), fb.InvalidInputError, "id must be a string"),
     "bad score": (lambda b, r: b.rank("q", [Candidate("a", "", "x")]), fb.InvalidInputError, "score"),
     "negative k": (lambda b, r: b.rank("q", pool(), k=-1), fb.InvalidInputError, "k must"),
     "no query": (lambda b, r: b.rank(None, pool()), fb.InvalidInputError, "query"),
     "empty turn id": (lambda b, r: b.turn(""), fb.InvalidInputError, "turn id"),
     "unknown client": (lambda b, r: b.wrap(Toy()), fb.UnsupportedClientError, "Supported.*mem0"),
-    "id as a number": (lambda b, r: b.outcome(42, "helpful"), fb.InvalidInputError, "Pass '42'"),
+    "id as a bool": (lambda b, r: b.outcome(True, "helpful"), fb.InvalidInputError, "an integer or a UUID"),
     "attach an id": (lambda b, r: b.attach([], r.id), fb.InvalidInputError, "Recall"),
     "search for none": (lambda b, r: b.search(toy(b), None, scope="a"), fb.InvalidInputError, "query"),
     "not messages": (lambda b, r: b.remember(toy(b), ["hi"], scope="a"), fb.InvalidInputError, "'role'"),
@@ -74,7 +75,7 @@ def test_bad_input_is_named_and_writes_nothing(ledger_path, call, error, message
         {"on_wrong": "hide"},
         {"holdout": 10},
         {"trust": {"a": -1}},
-        {"trust": {17: 0.5}},
+        {"trust": {1.5: 0.5}},
         {"embedder": "bert"},
         {"embedder": asyncio.sleep},
         {"policy": "plain"},
@@ -183,3 +184,28 @@ def test_an_sdk_too_old_for_its_adapter_to_load_is_named(bridge, monkeypatch):
     monkeypatch.setitem(sys.modules, "feedbackbridge_adapters.letta_client", None)
     with pytest.raises(fb.UnsupportedClientError, match="version of letta_client"):
         bridge.wrap(type("Letta", (), {"__module__": "letta_client.client"})())
+
+
+@pytest.mark.parametrize("name", [7, np.int64(7), uuid.UUID(int=7)], ids=repr)
+def test_an_integer_or_uuid_stands_for_its_spelling_as_any_id_scope_or_rater(ledger_path, name):
+    with fb.Bridge(ledger_path, strict=True, trust={name: 0.5}) as bridge:
+        candidates = [fb.Candidate(name, "Lisbon", owner=name), fb.Candidate("other", "Porto")]
+        with bridge.turn(name, user=name):
+            assert bridge.rank("Where?", candidates, scope=name).items[0].id == str(name)
+        assert bridge.outcome(name, "wrong", memory_ids=[name], rater=8).withheld == (str(name),)
+        bridge.release(name, scope=name, rater=name)
+        with bridge.turn("not theirs"):
+            bridge.rank("Where?", candidates, scope=str(name))
+        assert bridge.outcome("not theirs", "wrong", memory_ids=name, rater=str(name)).withheld == ()
+        bridge.erase(scope=name)
+        with pytest.raises(fb.UnknownTargetError):
+            bridge.outcome(str(name), "helpful")
+
+
+def test_the_words_that_chat_tools_use_for_thumbs_are_taken(bridge):
+    recall = bridge.rank("Where?", [fb.Candidate("m1", "Lisbon")])
+    for verdict, words in {
+        "helpful": ["like", "thumbsUp", "Thumbs up", "THUMBS_UP", "👍", "👍🏽", "👍\ufe0f", "correct"],
+        "unhelpful": ["dislike", "thumbsDown", "thumbs-down", "👎", "👎🏿"],
+    }.items():
+        assert {bridge.outcome(recall, word).verdict for word in words} == {verdict}

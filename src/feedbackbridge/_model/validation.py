@@ -18,12 +18,17 @@ MAX_CANDIDATES = 5_000
 MAX_ID = 512
 
 _WORDS: dict[str, Verdict] = {
-    **dict.fromkeys(("helpful", "positive", "useful", "success"), "helpful"),
+    **dict.fromkeys(("helpful", "positive", "useful", "success", "correct"), "helpful"),
+    **dict.fromkeys(("like", "thumbsup", "thumbs_up", "👍"), "helpful"),
     **dict.fromkeys(("unhelpful", "negative", "not_useful", "failure"), "unhelpful"),
+    **dict.fromkeys(("dislike", "thumbsdown", "thumbs_down", "👎"), "unhelpful"),
     **dict.fromkeys(("wrong", "very_negative", "incorrect"), "wrong"),
     **dict.fromkeys(("stale", "outdated"), "stale"),
     "missing": "missing",
 }
+
+# An emoji may come with a skin tone, or a request to draw it in colour.
+_PLAIN = str.maketrans(" -", "__", "\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff")
 
 _quoter = reprlib.Repr()
 _quoter.maxstring = _quoter.maxother = 120
@@ -40,7 +45,7 @@ def parse_verdict(given: object) -> tuple[Verdict, float]:
             raise InvalidVerdictError(f"The verdict {quote(given)} is outside -1..1. Scale it to that range.")
         value = float(given)
         return "helpful" if value > 0 else "unhelpful" if value < 0 else "neutral", value
-    if isinstance(given, str) and (verdict := _WORDS.get(given.strip().lower())):
+    if isinstance(given, str) and (verdict := _WORDS.get(given.strip().lower().translate(_PLAIN))):
         return verdict, {"helpful": 1.0, "missing": 0.0}.get(verdict, -1.0)
     raise InvalidVerdictError(
         f"Unknown verdict {quote(given)}. "
@@ -56,8 +61,27 @@ def check_text(name: str, given: object, limit: int) -> str:
     return given
 
 
+def check_name(name: str, given: object) -> str:
+    """Checks a scope or a rater, which may be empty. An integer or a UUID stands for its usual spelling."""
+    if isinstance(given, str):
+        return check_text(name, given, MAX_ID)
+    if isinstance(given, bool) or not isinstance(given, numbers.Integral | UUID):
+        raise InvalidInputError(f"{name} must be a string, an integer or a UUID, not {type(given).__name__}.")
+    if isinstance(given, int) and given.bit_length() > MAX_ID:
+        raise LimitExceededError(f"{name} is a number of over {MAX_ID} bits. Use a shorter one.")
+    return str(given)
+
+
+def check_scope(given: object) -> str | None:
+    return None if given is None else check_name("The scope", given)
+
+
+def check_rater(given: object) -> str:
+    return "" if given is None else check_name("The rater", given)
+
+
 def check_id(name: str, given: object) -> str:
-    text = check_text(name, str(given) if isinstance(given, UUID) else given, MAX_ID)
+    text = check_name(name, given)
     if not text:
         raise InvalidInputError(f"{name} is empty. Give at least one character.")
     return text

@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Literal
+from uuid import UUID
 
+Id = str | int | UUID
+"""An id, scope or rater as a caller may give it. It is kept as its usual spelling."""
 Verdict = Literal["helpful", "unhelpful", "wrong", "stale", "missing", "neutral"]
 ForwardStatus = Literal["queued", "sent", "failed", "unknown", "unsupported"]
 
@@ -21,6 +25,13 @@ class Candidate:
     score: float | None = None
     owner: str | None = field(default=None, kw_only=True)
     invalidated: bool = field(default=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        # An integer or a UUID stands for its usual spelling.
+        if type(self.id) is not str or not (self.owner is None or type(self.owner) is str):
+            for name in ("id", "owner"):
+                if isinstance(given := getattr(self, name), Integral | UUID) and not isinstance(given, bool):
+                    object.__setattr__(self, name, str(given))
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,12 @@ import weakref
 from collections import OrderedDict, deque
 from collections.abc import Callable
 from contextlib import suppress
+from numbers import Integral
 from uuid import UUID
 
 from .._model.validation import check_id
 from .._model.values import Recall
-from ..errors import InvalidInputError, UnknownTargetError
+from ..errors import UnknownTargetError
 
 RECENT_RESULTS = 1024
 
@@ -57,10 +58,8 @@ class RecentResults:
 
     def id_of(self, target: object) -> str:
         """Gives a recall id or a turn id, from either of those or from a result."""
-        if self.get(target) is None and isinstance(target, str | UUID):
+        if self.get(target) is None and isinstance(target, str | Integral | UUID):
             return check_id("The target", target)
-        if isinstance(target, int):
-            raise InvalidInputError(f"A turn id is a string. Pass {str(target)!r}, not {target!r}.")
         return self.recall_id(target)
 
 

@@ -20,10 +20,11 @@ from .._model.validation import (
     check_candidates,
     check_count,
     check_id,
+    check_scope,
     check_text,
     usable_score,
 )
-from .._model.values import Candidate, Recall
+from .._model.values import Candidate, Id, Recall
 from .._runtime.deadlines import time_left
 from .._runtime.telemetry import count, span
 from ..adapter import Rank, Widen
@@ -107,7 +108,7 @@ class SearchService:
         self,
         query: str,
         found: Iterable[Candidate],
-        scope: str | None,
+        scope: Id | None,
         k: int | None,
         offset: int,
         source: str,
@@ -117,7 +118,7 @@ class SearchService:
         caller.warn_if_turn_lost(self.recorder)
 
         def job() -> Recall:
-            request = Rank(query, check_candidates(found), k=k, scope=scope, offset=offset)
+            request = Rank(query, check_candidates(found), k=k, scope=check_scope(scope), offset=offset)
             served = self.serve(Search(check_id("source", source), request, check_request(request), caller))
             assert served is not None  # only a request that offers to go deeper is declined
             return Recall(served.recall_id, [request.candidates[index] for index in served.shown])

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar, overload
 
 from .._ledger import Ledger, turns
 from .._model.validation import check_id
+from .._model.values import Id
 from .._runtime.twins import document_twins
 from .._runtime.workers import Workers, running_loop
 from ..errors import InvalidInputError
@@ -46,8 +47,8 @@ class Turn:
 
     def __init__(
         self,
-        turn_id: str,
-        user: str | None,
+        turn_id: Id,
+        user: Id | None,
         context: Mapping[str, Any],
         *,
         recorder: Recorder,
@@ -105,7 +106,7 @@ class Turn:
             self._astream(aiter(chunks)) if isinstance(chunks, AsyncIterable) else self._stream(iter(chunks))
         )
 
-    def add_id(self, other_id: str) -> None:
+    def add_id(self, other_id: Id) -> None:
         """Makes `other_id`, such as the answer's message id, stand for this turn's recalls too."""
         other_id = check_id("A turn id", other_id)
         if other_id not in self._ids:

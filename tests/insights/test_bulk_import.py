@@ -53,6 +53,7 @@ VARIATIONS = {
     "spaces between ids": CLEAN.replace("porto,tea", "porto tea").encode(),
     "an index column": "".join(f"{n or ''},{line}" for n, line in enumerate(CLEAN.splitlines(True))).encode(),
     "json lines": JSON_LINES.encode(),
+    "a JSON array": json.dumps([json.loads(line) for line in JSON_LINES.splitlines() if line]).encode(),
     "json lines from PowerShell": JSON_LINES.replace("\n", "\r\n").encode("utf-16"),
 }
 
@@ -121,7 +122,6 @@ def test_imported_outcomes_change_the_next_recall(either):
         ('{"query": "a", "label": 1}', r"Line 1: Found the keys \['query', 'label'\]"),
         ("", "empty"),
         (b"PK\x03\x04rest", "Save the sheet as CSV"),
-        ('[{"target": "t1", "verdict": 1}]', "JSON array"),
         (JSON_LINES + '\n{"target": "t1",', "Line 5: .* is not JSON"),
         (
             JSON_LINES + '\n{"target": ["t1"], "verdict": 1}',

@@ -27,6 +27,7 @@ def test_with_no_client_warnings_do_not_fail(either):
     assert {name: status for name, (status, _) in results(checkup).items()} == {
         "ledger": "ok",
         "ratings": "warning",
+        "learning": "warning",
         "outbox": "ok",
         "sdks": "ok",
         "client": "skipped",

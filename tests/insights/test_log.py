@@ -1,14 +1,32 @@
+import dataclasses
 import io
 import json
 import sqlite3
+from pathlib import Path
+from typing import get_args
 
 import pytest
 
-from feedbackbridge import Bridge, InvalidInputError, insights
-from feedbackbridge._ledger.learning import DERIVED_TABLES
-from feedbackbridge._ledger.migrations import LOG_TABLES
+from feedbackbridge import Bridge, InvalidInputError, LedgerError, insights
+from feedbackbridge._ledger.migrations import primary_keys
+from feedbackbridge._ledger.views import log
+from feedbackbridge._model.records import Event, Member, RecallRecord
+from feedbackbridge.insights._transfer import schema
 
-from .traffic import DAY, MIXED, PLACES, ask, eventful, haphazard, ids, simulate
+from .traffic import (
+    DAY,
+    MIXED,
+    PLACES,
+    ask,
+    eventful,
+    haphazard,
+    ids,
+    learn_from_answers,
+    notes_on,
+    signalled,
+    simulate,
+    suspect,
+)
 
 
 def exported(bridge):
@@ -25,7 +43,7 @@ def tables(bridge):
     with bridge._ledger.read() as session:
         return {
             name: sorted(session.all(f"SELECT * FROM {name}"), key=repr)
-            for name in (*LOG_TABLES, *DERIVED_TABLES)
+            for name in primary_keys().keys() - {"fb_meta", *log.NOT_RESTORED}
         }
 
 
@@ -38,6 +56,12 @@ def origin(tmp_path, clock):
         simulate(bridge, turns=12, seed=1, gain=True)
     with Bridge(tmp_path / "origin.db", strict=True, retention_days=None) as bridge:
         eventful(bridge)
+        signalled(bridge)
+        insights.import_file(bridge, io.BytesIO(b"target,verdict,rater\nmsg-2,like,kim"))
+        with bridge.turn("hello", user="ana"):
+            pass
+        bridge.outcome("hello", "like")
+        suspect(bridge, "porto")
         bridge._ledger.erase_memories("default", ["billing-0"])
         insights.resolve(bridge, lambda item: "done" if item.memory_id == "lisbon" else None)
         with bridge._ledger.write() as session:
@@ -60,6 +84,51 @@ def test_a_restored_ledger_equals_the_rebuilt_original_and_ranks_alike(origin, e
     for query in ("Where does Ana live?", "What does Ana drink?", "Something else"):
         assert ids(ask(either, query)) == ids(ask(origin, query)) != [each.id for each in PLACES[:3]]
     either.outcome("answer-1", "unhelpful", rater="late")
+
+
+def test_the_log_forgets_no_table_and_no_field():
+    accounted = {*log.TABLES.values(), *log.CARRIED_OTHERWISE, *log.NOT_RESTORED}
+    assert accounted == primary_keys().keys(), "Put a new table in one of the three lists in views/log.py."
+    of_events = {name for model in schema.EVENTS.values() for name in model.model_fields}
+    assert {*Event._fields} - {"kind"} <= of_events
+    assert {*get_args(Event.__annotations__["kind"])} == schema.EVENTS.keys()
+    assert {*Member._fields} <= schema.Candidate.model_fields.keys()
+    of_recalls = {field.name for field in dataclasses.fields(RecallRecord) if field.init}
+    assert of_recalls - {"pool", "withheld", "fingerprint", "trace"} == schema.RECALL.model_fields.keys()
+    documented = (Path(__file__).parents[2] / "docs/data.md").read_text()
+    assert not [kind for kind in (*schema.ROWS, *schema.EVENTS) if f"`{kind}`" not in documented]
+
+
+def test_what_answers_taught_is_restored_after_they_have_expired(tmp_path, either, clock):
+    with Bridge(tmp_path / "origin.db", strict=True, retention_days=None) as origin:
+        learn_from_answers(origin)
+        clock.at += DAY
+        assert origin.prune(0.5)
+        restore(either, text := exported(origin))
+        assert '"type":"signal",' not in text
+        assert insights.stats(either).learning["default"].inputs == ("answers",)
+        assert ids(ask(either, "billing", candidates=notes_on("billing"), k=4))[0] == "billing-2"
+
+
+def test_a_restore_writes_in_short_transactions_and_can_be_completed(origin, either, monkeypatch):
+    text, real, begun = exported(origin), either._ledger.write, []
+
+    def write():
+        begun.append(1)
+        if len(begun) == 6:
+            raise LedgerError("The ledger is down.")
+        return real()
+
+    monkeypatch.setattr(either._ledger, "write", write)
+    restore(either, text, dry_run=True)
+    assert not begun
+    with pytest.raises(LedgerError, match="Import the same log again"):
+        restore(either, text)
+    assert any("restore is unfinished" in check.detail for check in insights.doctor(either))
+    assert "lisbon" not in ids(ask(either, k=4)), "withholding comes first"
+    assert restore(either, text).new_outcomes == text.count('"type":"outcome"')
+    assert insights.doctor(either).ok
+    assert insights.stats(either).verdicts == insights.stats(origin).verdicts
 
 
 def test_a_log_with_an_erased_scope_restores_too(origin, bridge):
@@ -125,7 +194,7 @@ def test_another_ledgers_log_is_refused(origin, bridge):
         (lambda text: text[: len(text) // 2], r"Line \d+: .* is not JSON"),
         (lambda text: text.split("\n", 1)[1], "without its header"),
         (lambda text: text + text, "more after the log's end"),
-        (lambda text: text.replace('"version":1', '"version":2'), "version 2.*Upgrade"),
+        (lambda text: text.replace('"version":2', '"version":3'), "version 3.*Upgrade"),
         (lambda text: text.replace('"key":"', '"key":"x'), "key or seq is damaged"),
         (
             lambda text: text.replace('"verdict":"stale"', '"verdict":"meh"'),
@@ -135,6 +204,8 @@ def test_another_ledgers_log_is_refused(origin, bridge):
         (lambda text: text.replace('"rater":"kim"', '"rater":7'), "'rater' cannot be 7"),
         (lambda text: text.replace('"shown":[0,', '"shown":[9,'), "candidates .* are damaged"),
         (lambda text: text.replace('"candidates":[', '"candidates":[3,'), r"Line 2: "),
+        (lambda text: text.replace('"used":"[', '"used":"[x'), "'used' cannot be"),
+        (lambda text: text.replace('"entries":"', '"entries":"!'), "'entries' cannot be"),
         (lambda text: text.replace('"sketch":', '"drawing":'), "Line 2: .* no field 'sketch'"),
         (lambda text: text.replace('"type":"turn"', '"type":"tern"'), "Unknown type of record 'tern'"),
         (
@@ -155,6 +226,8 @@ def test_a_bridge_that_stores_no_text_restores_none_and_still_withholds(origin, 
         restore(bridge, exported(origin))
         assert "Ana lives in Lisbon" not in exported(bridge)
         assert "Where does Ana live?" not in exported(bridge)
+        assert "In Lisbon" not in exported(bridge)
+        assert "I moved" not in exported(bridge)
         assert "lisbon" not in ids(ask(bridge))
 
 

@@ -22,8 +22,10 @@ def test_each_section_holds_what_it_should(either):
     assert {kind: [item.memory_id for item in items] for kind, items in queue.sections.items()} == {
         "withheld": ["lisbon"],
         "correction": ["lisbon"],
+        "followup": [],
+        "suspected": [],
         "harmful": ["cat"],
-        "never_useful": ["cat"],
+        "never_useful": [],
         "contested": ["tea"],
         "relied_upon": ["porto"],
     }

@@ -5,7 +5,7 @@ import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, insights
 
-from .traffic import ask
+from .traffic import answer, ask, follow_up
 
 QUERY, LISBON, PORTO, TEA = (
     "Where does Ana live?",
@@ -91,3 +91,31 @@ def test_a_ledger_without_text_gives_no_examples(ledger_path):
         assert labels(bridge) == {}
         with pytest.raises(InvalidInputError, match="'quads'"):
             examples(bridge, "quads")
+
+
+def test_answers_give_labels_only_when_asked_and_marked_and_a_vote_overrules_them(either):
+    answer(either, ask(either), "In Porto.", ["porto"])
+    assert examples(either, weak=True) == []
+    either.outcome(ask(either), "helpful", memory_ids=["tea"])
+    assert {
+        row["passage"]: (row["label"], row["inferred"]) for row in examples(either, "pairs", inferred=True)
+    } == {
+        LISBON: (0.0, True),
+        PORTO: (1.0, True),
+        TEA: (1.0, False),
+    }
+    assert examples(either, inferred=True)[0] == {
+        "query": QUERY,
+        "positive": TEA,
+        "negative": LISBON,
+        "inferred": True,
+    }
+
+
+def test_an_answer_that_met_an_objection_or_used_nothing_gives_no_label(bridge):
+    objected, voted_down, empty = (ask(bridge) for _ in range(3))
+    for recall, used in ((objected, ["lisbon"]), (voted_down, ["lisbon"]), (empty, [])):
+        answer(bridge, recall, "In Lisbon.", used)
+    follow_up(bridge, objected, "That is wrong.", "negative")
+    bridge.outcome(voted_down, "dislike")
+    assert examples(bridge, "pairs", inferred=True) == []

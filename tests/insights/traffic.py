@@ -89,6 +89,52 @@ def eventful(bridge):
     return ["Where does Ana live?", "What does Ana drink?", "Something else"]
 
 
+def answer(bridge, target, text, used):
+    """Stores an answer as having used exactly these memories."""
+    view = bridge._ledger.turn_view(getattr(target, "id", target))
+    by_recall = {each.id: tuple(name for name in each.shown_ids if name in used) for each in view.recalls}
+    bridge._ledger.store_answer(view, text, by_recall, read_by="words")
+
+
+def follow_up(bridge, target, text, reaction="correction"):
+    view = bridge._ledger.turn_view(getattr(target, "id", target))
+    bridge._ledger.store_followup(view, text, reaction, read_by="words")
+
+
+def signalled(bridge):
+    with bridge.turn("msg-2", user="ana"):
+        ask(
+            bridge,
+            "And where does she work?",
+            candidates=[Candidate("office", "Ana works in Lisbon"), *PLACES],
+        )
+    answer(bridge, "msg-2", "In Lisbon.", ["office"])
+    follow_up(bridge, "msg-2", "No, I moved.")
+
+
+def suspect(bridge, memory_id):
+    """Marks a memory as a suspected rewording of the one that was withheld first."""
+    with bridge._ledger.write() as session:
+        session.run(
+            """INSERT INTO fb_suspects (source, scope, memory_id, digest, seq, recall_id)
+               SELECT m.source, m.scope, m.memory_id, m.digest, h.seq, h.recall_id
+               FROM fb_memories m, fb_holds h
+               WHERE m.memory_id = ? AND h.scope = m.scope ORDER BY h.seq LIMIT 1""",
+            [memory_id],
+        )
+
+
+def notes_on(topic):
+    return [Candidate(f"{topic}-{n}", f"Note {n} on {topic}", 1 - n / 10) for n in range(4)]
+
+
+def learn_from_answers(bridge, turns=90):
+    """Each answer uses the vendor's third memory, wherever that is shown."""
+    for number in range(turns):
+        topic = ("billing", "shipping", "passwords")[number % 3]
+        answer(bridge, ask(bridge, topic, candidates=notes_on(topic), k=4), "See note 2.", [f"{topic}-2"])
+
+
 def haphazard(bridge, seed):
     """Votes on shared and text-less memories, among retractions, releases, deletes, erasures and pruning."""
     chance = random.Random(seed)

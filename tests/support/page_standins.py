@@ -129,9 +129,39 @@ def cognee(names):
         asyncio.run(use(engine))
 
 
+@contextmanager
+def langfuse(names):
+    from tests.insights import exports
+
+    from .tracing_tools import LangfuseStandIn
+
+    with LangfuseStandIn(list(map(exports.langfuse, exports.THUMBS))) as server:
+        # The SDK keeps one client for each public key.
+        keys = {"LANGFUSE_PUBLIC_KEY": f"pk-{server.port}", "LANGFUSE_SECRET_KEY": "key"}
+        with mock.patch.dict(os.environ, keys, LANGFUSE_BASE_URL=server.url):
+            yield server.scores
+
+
+@contextmanager
+def langsmith(names):
+    from langsmith import Client
+
+    from tests.insights import exports
+
+    from .tracing_tools import LangSmithStandIn
+
+    with (
+        LangSmithStandIn(list(map(exports.langsmith, exports.THUMBS))) as server,
+        _always(Client, api_key="key", api_url=server.url),
+    ):
+        yield server.feedback
+
+
 STAND_INS = {
     "Cognee with a model key and a dataset": cognee,
     "a graph database and a model key": graphiti,
+    "a Langfuse key": langfuse,
+    "a LangSmith key": langsmith,
     "a Mem0 REST server": mem0_rest,
     "a Mem0 key": mem0,
     "a Mnemoverse key": mnemoverse,

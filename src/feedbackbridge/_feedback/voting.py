@@ -67,10 +67,16 @@ def repeated(
     request: OutcomeRequest, votes: Sequence[Vote], targets: Sequence[Rated], standing: Mapping[Event, int]
 ) -> Event | None:
     """Finds the outcome of which this is a retry, among those `standing` with so many live votes each."""
-    said = ("verdict", "value", "trust", "reason", "correction", "origin")
+    said = ("verdict", "value", "trust", "reason", "correction")
     live = sorted(vote for each in targets for vote in each.counted)
     for earlier, count in standing.items():
-        if count == len(votes) and all(getattr(earlier, name) == getattr(request, name) for name in said):
+        # A file may repeat what the application reported itself.
+        same_origin = earlier.origin == request.origin or "import" in (earlier.origin, request.origin)
+        if (
+            same_origin
+            and count == len(votes)
+            and all(getattr(earlier, name) == getattr(request, name) for name in said)
+        ):
             theirs = [vote for vote in live if vote.seq == earlier.seq]
             # To name a memory says more than to imply it, since no answer can take that back.
             says_more = request.memory_ids and any(vote.implied for vote in theirs)

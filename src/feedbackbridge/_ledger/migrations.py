@@ -160,6 +160,23 @@ CREATE TABLE fb_signal_windows (
 CREATE TABLE fb_queued_deletes (hash TEXT PRIMARY KEY, expires DOUBLE PRECISION) {keyed};
 CREATE INDEX fb_queued_deletes_by_expiry ON fb_queued_deletes (expires);
 
+-- The rows of files that were imported, by keyed hashes of their identity and of what they said.
+CREATE TABLE fb_imported (id TEXT PRIMARY KEY, said TEXT NOT NULL, at DOUBLE PRECISION) {keyed};
+
+-- Memories that are only suspected to be reworded or replaced, by the outcome that made them so.
+CREATE TABLE fb_suspects (
+    source TEXT NOT NULL, scope TEXT NOT NULL, memory_id TEXT NOT NULL, digest TEXT NOT NULL,
+    seq BIGINT NOT NULL, recall_id TEXT NOT NULL, PRIMARY KEY (source, scope, digest, seq, memory_id)
+) {keyed};
+CREATE INDEX fb_suspects_by_seq ON fb_suspects (seq);
+CREATE INDEX fb_suspects_by_scope ON fb_suspects (scope, seq);
+
+-- For the review queue.
+CREATE INDEX fb_events_correcting ON fb_events (seq) WHERE correction IS NOT NULL;
+CREATE INDEX fb_events_by_text ON fb_events (scope, digest) WHERE digest IS NOT NULL;
+CREATE INDEX fb_holds_by_scope ON fb_holds (scope, seq);
+CREATE INDEX fb_signals_correcting ON fb_signals (followed_at) WHERE reaction = 'correction';
+
 -- Training that is still to be done.
 CREATE TABLE fb_training (
     seq BIGINT NOT NULL, recall_id TEXT NOT NULL, source TEXT NOT NULL, kind TEXT NOT NULL,

@@ -7,7 +7,7 @@ import typer
 from .._model.values import Receipt
 from .._search.explanation import ExplainedCandidate
 from ..insights._text import counted, shorten
-from ..insights._transfer.sheets import number_or_word
+from ..insights._transfer.cells import number_or_word
 from ._options import (
     ForwardOption,
     ForwardReasonsOption,

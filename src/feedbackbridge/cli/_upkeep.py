@@ -13,6 +13,7 @@ from .._ledger.views.totals import recalls_in_scope
 from ..errors import InvalidInputError
 from ..insights._access import Internals
 from ..insights._text import counted
+from ..insights._transfer.layouts import FIELDS
 from ..insights._transfer.training import FORMS
 from ..insights._views.outbox import STATUSES
 from ._options import (
@@ -32,6 +33,8 @@ from ._options import (
 )
 from ._output import print_json, print_result, print_table, progress, say
 
+_LISTED = 20
+
 
 def export(
     output: Annotated[
@@ -43,6 +46,9 @@ def export(
     weak: Annotated[
         bool, typer.Option("--weak", help="Also take labels from votes on whole recalls.")
     ] = False,
+    inferred: Annotated[
+        bool, typer.Option("--inferred", help="Also take labels from answers, and mark them.")
+    ] = False,
     scope: ScopeOption = None,
     source: SourceOption = None,
     ledger: LedgerOption = None,
@@ -52,11 +58,14 @@ def export(
     chosen: Any = form.lower()
     if chosen not in ("log", *FORMS):
         raise InvalidInputError(f"Unknown format {form!r}. Use log, {', '.join(FORMS)}.")
-    if chosen == "log" and (weak or scope is not None or source is not None):
+    if chosen == "log" and (weak or inferred or scope is not None or source is not None):
         raise InvalidInputError(
-            "The format 'log' is always whole. --scope, --source and --weak are for training data."
+            "The format 'log' is always whole. "
+            "--scope, --source, --weak and --inferred are for training data."
         )
-    training = partial(insights.export_training, form=chosen, weak=weak, scope=scope, source=source)
+    training = partial(
+        insights.export_training, form=chosen, weak=weak, inferred=inferred, scope=scope, source=source
+    )
     write = insights.export if chosen == "log" else training
     with open_bridge(ledger) as bridge, progress("Exporting") as advance:
         lines = write(bridge, destination(output), progress=advance)
@@ -77,9 +86,7 @@ def export(
 def import_(
     file: Annotated[
         str,
-        typer.Argument(
-            metavar="FILE", help="An exported log, or outcomes in CSV or JSON Lines; - for stdin."
-        ),
+        typer.Argument(metavar="FILE", help="An exported log, or ratings in CSV or JSON; - for stdin."),
     ],
     encoding: Annotated[
         str | None, typer.Option(help="Needed only if it is neither UTF-8 nor UTF-16.")
@@ -87,6 +94,21 @@ def import_(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
     again: Annotated[
         bool, typer.Option("--again", help="Apply rows that an earlier import applied.")
+    ] = False,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD=COLUMN", help=f"Where the file keeps one of: {', '.join(FIELDS)}. Repeatable."
+        ),
+    ] = None,
+    scale: Annotated[
+        str | None, typer.Option(metavar="WORST..BEST", help="The range of the scores, such as 0..1 or 1..5.")
+    ] = None,
+    score_name: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which of several kinds of score to import.")
+    ] = None,
+    skip_unknown: Annotated[
+        bool, typer.Option("--skip-unknown", help="Leave out the rows whose turn is not in the ledger.")
     ] = False,
     forward: ForwardOption = True,
     forward_reasons: ForwardReasonsOption = True,
@@ -102,20 +124,57 @@ def import_(
         progress("Importing") as advance,
     ):
         done = insights.import_file(
-            bridge, source, encoding=encoding, dry_run=dry_run, again=again, progress=advance
+            bridge,
+            source,
+            encoding=encoding,
+            dry_run=dry_run,
+            again=again,
+            columns=_mapping(column or []),
+            scale=None if scale is None else _range(scale),
+            score_name=score_name,
+            skip_unknown=skip_unknown,
+            progress=advance,
         )
         if done.kind != "log" and (problem := absence(ledger)):
             raise InvalidInputError(problem)
     if done.ignored_columns:
         say(f"warning: Ignored the columns {', '.join(map(repr, done.ignored_columns))}.", err=True)
+    if unknown := done.unknown_targets:
+        listed = ", ".join(map(repr, unknown[:_LISTED])) + (
+            " and so on; --json lists them all" * (len(unknown) > _LISTED)
+        )
+        say(f"warning: Skipped the rows of {counted(len(unknown), 'unknown target')}: {listed}.", err=True)
     summary = (
         f"{'Would import' if dry_run else 'Imported'} {counted(done.new_outcomes, 'new outcome')} from "
         f"{counted(done.rows, 'record' if done.kind == 'log' else 'row')}"
+        f"{f' exported by {done.tool}' if done.tool else ''}"
     )
     known = done.outcomes - done.new_outcomes
     print_result(
         done, f"{summary}; {known:,} imported or reported before." if known else f"{summary}.", as_json
     )
+
+
+def _mapping(pairs: list[str]) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    for pair in pairs:
+        field, equals, path = map(str.strip, pair.partition("="))
+        if not equals or field in mapping:
+            raise InvalidInputError(
+                f"Cannot use --column {pair!r}. Map each field once, as in target=message_id."
+            )
+        mapping[field] = path
+    return mapping
+
+
+def _range(scale: str) -> tuple[float, float]:
+    try:
+        worst, best = map(float, scale.split(".."))
+    except ValueError:
+        raise InvalidInputError(
+            f"Cannot use --scale {scale!r}. Give the worst and best score, as in 1..5."
+        ) from None
+    return worst, best
 
 
 def erase(

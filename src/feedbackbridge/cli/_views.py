@@ -5,7 +5,7 @@ import traceback
 from contextlib import redirect_stdout
 from datetime import UTC, datetime, timedelta
 from itertools import starmap
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,7 +16,7 @@ from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from ..insights._text import counted, percent, shorten
 from ..insights._views.decisions import Decision, decide
 from ..insights._views.doctor import checkup, ledger_checks
-from ..insights._views.review import HEADINGS, telling_notes
+from ..insights._views.review import HEADINGS, subject, telling_notes
 from ..insights._views.stats import CAVEAT
 from ._options import (
     JsonOption,
@@ -38,21 +38,33 @@ Decisions = list[tuple[insights.ReviewItem, Decision]]
 DaysOption = Annotated[
     float | None, number_option("--days", float, "Count only the recalls of the last so many days.")
 ]
+SinceOption = Annotated[
+    str | None, typer.Option(metavar="DATE", help="Count from this day or time on, such as 2026-05-01 (UTC).")
+]
+UntilOption = Annotated[
+    str | None,
+    typer.Option(metavar="DATE", help="Count up to the end of this day, or up to this time (UTC)."),
+]
 
 
 def stats(
     days: DaysOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    scope: ScopeOption = None,
     source: SourceOption = None,
     ledger: LedgerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show each arm's success rate, and whether re-ranking helps."""
+    """Show whether each source is learning, and whether re-ranking helps."""
     with open_bridge(ledger) as bridge, progress("Counting"):
-        found = insights.stats(bridge, since=_since(days), source=source)
+        found = insights.stats(bridge, **_period(days, since, until), scope=scope, source=source)
     if as_json:
         print_json(found)
         return
     say(f"{counted(found.recalls, 'recall')}, {found.rated_recalls:,} rated ({percent(found.rated_share)})")
+    if found.answered_recalls:
+        say(f"{found.answered_recalls:,} answered ({percent(found.answered_share)})")
     if found.outcomes:
         verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in found.verdicts.items())
         say(f"{counted(found.outcomes, 'outcome')}: {verdicts}")
@@ -67,6 +79,8 @@ def stats(
             ["Arm", ">Turns", ">Rated", ">Success", ">95% interval"], starmap(_arm_row, found.arms.items())
         )
     say()
+    for name, state in found.learning.items():
+        say(f"Learning for {name}: {state.summary}")
     say(f"Re-ranking against the holdout: {found.comparison}.")
     if found.rated_recalls:
         say(CAVEAT)
@@ -160,6 +174,9 @@ def report(
         str, typer.Option("--output", "-o", metavar="FILE", help="The page to write; - for stdout.")
     ],
     days: DaysOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    scope: ScopeOption = None,
     source: SourceOption = None,
     title: Annotated[str, typer.Option(help="The page's heading.")] = "Memory feedback report",
     ledger: LedgerOption = None,
@@ -168,7 +185,13 @@ def report(
     """Write one self-contained HTML page with plots."""
     with open_bridge(ledger) as bridge, progress("Reading") as advance:
         insights.report(
-            bridge, destination(output), since=_since(days), source=source, title=title, progress=advance
+            bridge,
+            destination(output),
+            **_period(days, since, until),
+            scope=scope,
+            source=source,
+            title=title,
+            progress=advance,
         )
     if output != "-":
         print_result({"output": output}, f"Wrote {output}.", as_json)
@@ -210,8 +233,24 @@ def doctor(
         raise typer.Exit(1)
 
 
-def _since(days: float | None) -> datetime | None:
-    return None if days is None else datetime.now(UTC) - timedelta(days=days)
+def _period(days: float | None, since: str | None, until: str | None) -> dict[str, Any]:
+    if days is not None and since is not None:
+        raise InvalidInputError(f"Give either --days {days:g} or --since {since!r}, not both.")
+    start = _moment("--since", since) if days is None else datetime.now(UTC) - timedelta(days=days)
+    return {"since": start, "until": _moment("--until", until, whole_day=True)}
+
+
+def _moment(option: str, given: str | None, *, whole_day: bool = False) -> datetime | None:
+    if given is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(given)
+        moment += timedelta(days=whole_day and len(given) <= len("2026-05-01"))
+    except (ValueError, OverflowError):
+        raise InvalidInputError(
+            f"Cannot read {option} {given!r}. Write 2026-05-01 or 2026-05-01T14:30."
+        ) from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
 def _arm_row(name: str, arm: insights.ArmStats) -> list[object]:
@@ -220,8 +259,8 @@ def _arm_row(name: str, arm: insights.ArmStats) -> list[object]:
 
 
 def _handle(item: insights.ReviewItem) -> str:
-    """A correction that names no memory goes by its outcome's id."""
-    return item.memory_id or (item.notes[0].outcome_id if item.notes else "")
+    """A correction that names no memory goes by its outcome's id, and a follow-up by its recall's."""
+    return item.memory_id or (item.notes[0].outcome_id if item.notes else item.recall_id or "")
 
 
 def _review_row(item: insights.ReviewItem) -> list[object]:
@@ -230,7 +269,10 @@ def _review_row(item: insights.ReviewItem) -> list[object]:
         reason = f": {shorten(note.reason, 160)}" if note.reason else ""
         notes.append(f"{note.verdict} by {note.rater or 'the default rater'} on {note.at:%Y-%m-%d}{reason}")
         notes += [f"-> {shorten(note.correction, 300)}"] if note.correction else []
-    text = shorten(item.text, 160) or ("(no text stored)" if item.memory_id else "(no memory named)")
+    notes += [f"-> {shorten(item.correction, 300)}"] if item.kind == "followup" and item.correction else []
+    notes += [f"asked: {shorten(item.question, 160)}"] if item.question and item.memory_id else []
+    notes += [f"answered: {shorten(item.answer, 160)}"] if item.answer else []
+    text = shorten(item.text or subject(item), 160)
     where = f"{_handle(item)} ({', '.join(filter(None, (item.scope, item.source)))})"
     return [[text, where], item.times_shown, f"{item.benefit:,.1f}", f"{item.harm:,.1f}", notes]
 

@@ -4,12 +4,13 @@ from ._report.page import report
 from ._transfer.exporting import export
 from ._transfer.importing import Imported, import_file
 from ._transfer.training import export_training
-from ._views.decisions import resolve
+from ._views.decisions import dismiss, resolve
 from ._views.doctor import Check, Checkup, doctor
 from ._views.gaps import Gap, gaps
+from ._views.learning import Learning, Suspect
 from ._views.outbox import Outbox, OutboxEntry, outbox, retry_outbox
-from ._views.review import Note, Review, ReviewItem, review
-from ._views.stats import Activity, ArmStats, Comparison, Stats, stats
+from ._views.review import Note, Review, ReviewItem, ReviewPage, ShownMemory, review, review_page
+from ._views.stats import Activity, ArmStats, Comparison, Day, Stats, stats
 
 __all__ = [
     "Activity",
@@ -17,14 +18,20 @@ __all__ = [
     "Check",
     "Checkup",
     "Comparison",
+    "Day",
     "Gap",
     "Imported",
+    "Learning",
     "Note",
     "Outbox",
     "OutboxEntry",
     "Review",
     "ReviewItem",
+    "ReviewPage",
+    "ShownMemory",
     "Stats",
+    "Suspect",
+    "dismiss",
     "doctor",
     "export",
     "export_training",
@@ -35,5 +42,6 @@ __all__ = [
     "resolve",
     "retry_outbox",
     "review",
+    "review_page",
     "stats",
 ]

@@ -2,9 +2,12 @@
 
 from datetime import UTC, datetime
 
-from .._model.validation import check_count, quote
+from .._ledger.views import log
+from .._model.validation import check_count, check_name, check_scope, quote
 from ..bridge import Bridge
 from ..errors import InvalidInputError
+
+_TRAINING_SECONDS = 1.0
 
 
 class Internals:
@@ -17,12 +20,23 @@ class Internals:
         self.store_text = bridge._ledger._store_text
         self.check_outcome = bridge._report
 
+    def finish_training(self) -> None:
+        """Lets the models catch up with the log, unless that takes long. Mostly there is nothing to do."""
+        with self.ledger.read() as session:
+            due = log.training_is_due(session)
+        if due:
+            self.ledger.train(_TRAINING_SECONDS)
+
     def use_workers_of(self, other: "Internals") -> None:
         self._bridge._workers = other.workers
 
 
-def check_limit(limit: int | None) -> int:
-    return 2**62 if limit is None else min(2**62, check_count("limit", limit))
+def check_limit(limit: int | None, name: str = "limit") -> int:
+    return 2**62 if limit is None else min(2**62, check_count(name, limit))
+
+
+def check_filters(scope: object, source: object) -> tuple[str | None, str | None]:
+    return check_scope(scope), None if source is None else check_name("The source", source)
 
 
 def moment(at: float) -> datetime:

@@ -35,16 +35,21 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8",
 }
-_LONGEST_LINE = 32_000_000
+MOST_AT_ONCE = 128_000_000
+"""Characters: in one line, or in one JSON document."""
+TOO_LONG = (
+    f"It has over {MOST_AT_ONCE:,} characters. Put one record on each line, for instance with jq -c '.[]'."
+)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 # ASCII only: any text survives, and `cat` cannot be made to send escapes to a terminal.
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def at_line(number: int, problem: str | FeedbackBridgeError) -> FeedbackBridgeError:
+def at_line(place: int | str, problem: str | FeedbackBridgeError) -> FeedbackBridgeError:
+    """`place` is a line's number, or words such as "Record 3"."""
     kind = InvalidInputError if isinstance(problem, str) else type(problem)
-    return kind(f"Line {number}: {problem} Nothing was imported.")
+    return kind(f"{'Line ' * isinstance(place, int)}{place}: {problem} Nothing was imported.")
 
 
 def parse_json(line: Line) -> dict[str, Any]:
@@ -179,9 +184,9 @@ def _lines(binary: BinaryIO, encoding: str) -> Iterator[Line]:
     text = io.TextIOWrapper(binary, encoding=encoding, errors="surrogateescape", newline="")
     number = 0
     try:
-        for number, line in enumerate(iter(partial(text.readline, _LONGEST_LINE), ""), 1):
-            if len(line) == _LONGEST_LINE:
-                raise at_line(number, f"It has over {_LONGEST_LINE:,} characters.")
+        for number, line in enumerate(iter(partial(text.readline, MOST_AT_ONCE), ""), 1):
+            if len(line) == MOST_AT_ONCE:
+                raise at_line(number, TOO_LONG)
             if not line.isascii() and _UNDECODED.search(line):
                 problem = (
                     f"{quote(_UNDECODED.sub('?', line).strip())} is not {encoding.upper()} text. Save the "

@@ -1,12 +1,17 @@
 """Reads the log's tables for an export, and fills them from one."""
 
+import re
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
+from ... import _ranking as ranking
 from ..._model.records import Event, RecallRecord
 from .. import learning, migrations, recalls, replay
-from ..database import Row, Session, Sessions, first, placeholders
+from ..database import PAUSE, Row, Session, Sessions, first, insert
+from ..store import Ledger
 from .paging import PAGE, Progress, paged
 
 TABLES = {
@@ -18,9 +23,41 @@ TABLES = {
     "deleted": "fb_forgotten",
     "queued_delete": "fb_queued_deletes",
     "pruned": "fb_counts",
+    "turn_state": "fb_turn_states",
+    "signal": "fb_signals",
+    "signal_window": "fb_signal_windows",
+    "suspect": "fb_suspects",
+    "imported_row": "fb_imported",
 }
-"""The table of each kind of record that is simply one row."""
+"""The table of each kind of record that is simply one row, with all of that table's columns."""
+CARRIED_OTHERWISE = (
+    *("fb_recalls", "fb_recall_scopes", "fb_events", "fb_votes", "fb_meta"),
+    *learning.DERIVED_TABLES,
+)
+"""These have records of their own shape, or are derived again by a restore."""
+NOT_RESTORED = ("fb_ballots", "fb_outbox", "fb_pauses", "fb_training", "fb_retraining")
+"""Work in progress, which a restore must not repeat. A test fails for a table in none of the three lists."""
+_RESTORING = "restoring"
 _IMPORTED = "import:"
+
+
+class Column(NamedTuple):
+    type: str
+    nullable: bool
+    added_later: bool
+    """An older log does not have it."""
+
+
+def columns(table: str) -> dict[str, Column]:
+    schema = ";".join(step.sql for step in migrations.STEPS)
+    [created] = re.findall(rf"CREATE TABLE {table} ([^;]+)", schema)
+    first_ones = re.findall(r"[(,]\s*([a-z_]+) ([A-Z{][^,]*)", created)
+    added = re.findall(rf"ALTER TABLE {table} ADD COLUMN (\w+) ([^;]+)", schema)
+    return {
+        name: Column(words.split()[0], "NOT NULL" not in words and "PRIMARY KEY" not in words, later)
+        for stated, later in ((first_ones, False), (added, True))
+        for name, words in stated
+    }
 
 
 def identity(session: Session) -> tuple[str, int]:
@@ -34,7 +71,7 @@ def try_writing(session: Session) -> None:
 
 
 def imports(session: Session) -> list[str]:
-    """The hashes of the files that were imported."""
+    """The hashes of the files that the first release imported."""
     rows = session.all("SELECT name FROM fb_meta WHERE name LIKE ? ORDER BY name", [f"{_IMPORTED}%"])
     return [name.removeprefix(_IMPORTED) for (name,) in rows]
 
@@ -56,6 +93,16 @@ def has(session: Session, kind: str, record_id: str) -> bool:
 
 def rows(session: Session, kind: str, columns: Sequence[str]) -> Iterator[Row]:
     return paged(session, TABLES[kind], columns, migrations.primary_keys()[TABLES[kind]].split(", "))
+
+
+def what_signals_taught(session: Session) -> Iterator[tuple[str, bytes]]:
+    """For each source, the part of its model that cannot be derived again, since answers expire."""
+    for source, state in session.all("SELECT source, state FROM fb_blends ORDER BY source"):
+        yield source, ranking.without_outcomes(state)
+
+
+def training_is_due(session: Session) -> bool:
+    return any(first(session, f"SELECT 1 FROM {table} LIMIT 1") for table in ("fb_training", "fb_retraining"))
 
 
 def all_recalls(session: Session) -> Iterator[RecallRecord]:
@@ -80,11 +127,17 @@ def events(session: Session) -> Iterator[tuple[Event, list[Row]]]:
 
 
 class Writer:
-    """Writes the log's tables directly, in batches, so that nothing is sent to a vendor again."""
+    """Fills a scratch ledger's tables directly, in batches, so that nothing is sent to a vendor again."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, draft: Ledger) -> None:
+        self._draft = draft
         self._batches: dict[tuple[str, str], list[Row]] = defaultdict(list)
+
+    def add_import(self, file_hash: str) -> None:
+        self._batches["fb_meta", "name, value"].append((_IMPORTED + file_hash, ""))
+
+    def add_model(self, source: str, state: bytes) -> None:
+        self._batches["fb_blends", "source, seq, state"].append((source, 0, ranking.without_outcomes(state)))
 
     def add_row(self, kind: str, fields: Mapping[str, Any]) -> None:
         self._batches[TABLES[kind], ", ".join(fields)].append(list(fields.values()))
@@ -99,17 +152,55 @@ class Writer:
         self._batches["fb_votes", "seq, recall_id, memory_id, implied"] += [(event.seq, *v) for v in votes]
 
     def flush(self) -> None:
-        for (table, columns), batch in self._batches.items():
-            marks = placeholders(columns.count(",") + 1)
-            self._session.many(
-                f"INSERT INTO {table} ({columns}) VALUES ({marks}) ON CONFLICT DO NOTHING", batch
-            )
+        with self._draft.write() as session:
+            for (table, names), batch in self._batches.items():
+                session.many(f"{insert(table, names)} ON CONFLICT DO NOTHING", batch)
         self._batches.clear()
 
     def finish(self, key: str, last_seq: int, progress: Progress) -> None:
         """Takes on the log's key, and derives the learned state."""
         self.flush()
-        seq = max(last_seq, identity(self._session)[1])
-        self._session.many("UPDATE fb_meta SET value = ? WHERE name = ?", [(key, "key"), (str(seq), "seq")])
-        self._session.run("DELETE FROM fb_meta WHERE name = 'pruned_to'")
-        replay.rebuild(Sessions(within=self._session), progress)
+        with self._draft.write() as session:
+            _take_on(session, key, last_seq)
+            replay.rebuild(Sessions(within=session), progress)
+
+
+def _take_on(session: Session, key: str, last_seq: int) -> None:
+    seq = max(last_seq, identity(session)[1])
+    session.many("UPDATE fb_meta SET value = ? WHERE name = ?", [(key, "key"), (str(seq), "seq")])
+    session.run("DELETE FROM fb_meta WHERE name = 'pruned_to'")
+
+
+def unfinished_restore(session: Session) -> int | None:
+    """The last seq of the log whose restore was begun here and has not ended."""
+    seq = first(session, "SELECT value FROM fb_meta WHERE name = ?", [_RESTORING])
+    return None if seq is None else int(seq)
+
+
+def begin_restore(session: Session, key: str, last_seq: int) -> None:
+    """From here on, what others write has the log's key and comes after its events."""
+    _take_on(session, key, last_seq)
+    session.run(insert("fb_meta", "name, value"), [_RESTORING, str(last_seq)])
+
+
+def copy_restored(origin: Session, target: Ledger, progress: Progress) -> None:
+    """Copies a scratch ledger in short transactions. Doing it again completes one that was interrupted."""
+    keys, names = migrations.primary_keys(), migrations.columns("fb_blends")
+    # Withholding comes first, and a search looks for it only in a source that has a model.
+    with target.write() as session:
+        models = origin.all(f"SELECT {names} FROM fb_blends")
+        session.many("DELETE FROM fb_blends WHERE source = ?", [model[:1] for model in models])
+        session.many(insert("fb_blends", names), models)
+    tables = sorted(keys.keys() - {"fb_meta", "fb_blends"}, key=lambda name: (name != "fb_holds", name))
+    for table in tables:
+        names = migrations.columns(table)
+        rows = paged(origin, table, names.split(", "), keys[table].split(", "))
+        while batch := list(islice(rows, PAGE)):
+            with target.write() as session:
+                session.many(f"{insert(table, names)} ON CONFLICT DO NOTHING", batch)
+            progress(len(batch))
+            time.sleep(PAUSE if len(batch) == PAGE else 0)
+    with target.write() as session:
+        for file_hash in imports(origin):
+            note_import(session, file_hash)
+        session.run("DELETE FROM fb_meta WHERE name = ?", [_RESTORING])

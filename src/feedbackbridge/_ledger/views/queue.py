@@ -1,67 +1,63 @@
-"""Sums up each memory's votes, sorts the memories into the review queue's sections, and logs decisions."""
+"""Sums up each memory's votes, and sorts memories and flags into the review queue's sections."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
 from ..._model.records import Event, RecallRecord
-from .. import learning, outcomes, recalls
-from ..database import Session, first
+from .. import outcomes, recalls
+from ..database import Row, Session, first
 from ..store import Ledger
-from .paging import Progress, Scratch, paged, scratch
-from .votes import LiveVote, holds, memories, rated_recalls
+from . import decisions, flags, turns
+from .flags import Flag, Key
+from .paging import Progress, Scratch, scratch
+from .votes import LiveVote, rated_recalls
 
-Kind: TypeAlias = Literal["withheld", "correction", "harmful", "never_useful", "contested", "relied_upon"]
-Key: TypeAlias = tuple[str, str, str, str]  # source, scope, memory id, digest
-Item: TypeAlias = tuple[dict[str, Any], list[Event]]  # its fields, and the outcomes to quote
+Kind: TypeAlias = flags.Kind | Literal["harmful", "never_useful", "contested", "relied_upon"]
 
+FLAGGED: tuple[flags.Kind, ...] = get_args(flags.Kind)
 OFTEN = 5
 _NOTES_LISTED = 5
 _TALLIES_IN_MEMORY = 20_000
+_KEYS_AT_ONCE = 200
 
 _KEY = "source, scope, memory_id, digest"
+_SUMS = ("rated", "helpful", "unhelpful", "benefit", "harm")
+_NEWEST = ("last_complaint", "blamed_in", "rated_in")
 _SCHEMA = f"""
-    CREATE TABLE tallies (
-        {_KEY}, helpful, unhelpful, benefit, harm, last_complaint, last_correction, PRIMARY KEY ({_KEY})
-    ) WITHOUT ROWID;
-    CREATE TABLE shown ({_KEY}, times);
-    CREATE TABLE holds (source, scope, digest, seq, recall_id, memory_id);
-    CREATE TABLE settled (source, scope, digest, seq);
-    CREATE TABLE deleted (source, memory_id, PRIMARY KEY (source, memory_id));
-    CREATE TABLE notes ({_KEY}, seq);
-    CREATE INDEX tallies_by_text ON tallies (source, scope, digest);
-    CREATE INDEX notes_by_text ON notes (source, scope, digest, seq);
-    CREATE INDEX holds_by_text ON holds (source, scope, digest, seq);
-    CREATE INDEX settled_by_text ON settled (source, scope, digest, seq);
-    CREATE INDEX shown_by_memory ON shown ({_KEY})"""
+    CREATE TABLE tallies ({_KEY}, {", ".join(_SUMS + _NEWEST)}, PRIMARY KEY ({_KEY})) WITHOUT ROWID;
+    CREATE TABLE flags (kind, {_KEY}, position, recall_id, text);
+    CREATE TABLE facts ({_KEY}, times, held, withheld, settled, deleted, PRIMARY KEY ({_KEY})) WITHOUT ROWID;
+    CREATE TABLE notes (source, scope, digest, kind, seq, PRIMARY KEY (source, scope, digest, kind, seq))"""
 _ADD_TALLY = f"""
-    INSERT INTO tallies ({_KEY}, helpful, unhelpful, benefit, harm, last_complaint, last_correction)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (source, scope, memory_id, digest)
-    DO UPDATE SET helpful = helpful + excluded.helpful, unhelpful = unhelpful + excluded.unhelpful,
-        benefit = benefit + excluded.benefit, harm = harm + excluded.harm,
-        last_complaint = max(last_complaint, excluded.last_complaint),
-        last_correction = max(last_correction, excluded.last_correction)"""
+    INSERT INTO tallies ({_KEY}, {", ".join(_SUMS + _NEWEST)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT ({_KEY}) DO UPDATE SET {", ".join(f"{each} = {each} + excluded.{each}" for each in _SUMS)},
+        {", ".join(f"{each} = max({each}, excluded.{each})" for each in _NEWEST)}"""
 _SAME_TEXT = "source = k.source AND scope = k.scope AND digest = k.digest"
 # A memory that was reported without text is listed once, by that report, but all its texts are withheld.
-_MEMORIES = f"""
-    CREATE TABLE memories AS SELECT {_KEY}, times, coalesce(helpful, 0) AS helpful,
-        coalesce(unhelpful, 0) AS unhelpful, coalesce(benefit, 0.0) AS benefit, coalesce(harm, 0.0) AS harm,
-        coalesce(last_complaint, 0) AS last_complaint, coalesce(last_correction, 0) AS last_correction,
-        coalesce((SELECT max(seq) FROM holds WHERE {_SAME_TEXT}), 0) AS held,
-        EXISTS (SELECT 1 FROM holds WHERE source = k.source AND scope = k.scope
-                AND digest IN (k.digest, '{recalls.ANY_TEXT}' || k.memory_id)) AS withheld,
-        coalesce((SELECT max(seq) FROM settled WHERE {_SAME_TEXT}), -1) AS settled
-    FROM (SELECT {_KEY} FROM shown UNION SELECT {_KEY} FROM notes UNION SELECT {_KEY} FROM holds) k
-    LEFT JOIN shown USING ({_KEY}) LEFT JOIN tallies USING ({_KEY})
-    WHERE times IS NOT NULL
-        OR NOT EXISTS (SELECT 1 FROM deleted WHERE source = k.source AND memory_id = k.memory_id)"""
+_FACTS = f"""
+    WITH k ({_KEY}) AS (VALUES {{keys}}) SELECT {_KEY},
+        (SELECT times_shown FROM fb_memories WHERE {_SAME_TEXT} AND memory_id = k.memory_id),
+        (SELECT max(seq) FROM fb_holds WHERE {_SAME_TEXT}),
+        (SELECT max(seq) FROM fb_holds
+         WHERE source = k.source AND scope = k.scope AND digest = '{recalls.ANY_TEXT}' || k.memory_id),
+        (SELECT max(seq) FROM fb_events e WHERE {_SAME_TEXT} AND {decisions.STANDING}),
+        (SELECT count(*) FROM fb_forgotten WHERE source = k.source AND memory_id = k.memory_id)
+    FROM k"""
+_FIGURES = "coalesce(times, 0), " + ", ".join(f"coalesce({each}, 0)" for each in _SUMS[1:]) + ", withheld"
+_CHOSEN = "coalesce(source = ?, 1) AND coalesce(scope = ?, 1) AND (times IS NOT NULL OR NOT deleted)"
 _OPEN = "times IS NOT NULL AND NOT withheld AND last_complaint > settled"
+_BY_USAGE = "times DESC, coalesce(harm, 0) DESC, position DESC"
 # Shares such as three thirds must add up to a whole vote, hence 0.999.
 _SECTIONS: Mapping[Kind, tuple[str, str]] = {
-    "withheld": ("held > max(settled, 0)", "times DESC, harm DESC, held DESC"),
-    "correction": ("last_correction > max(settled, 0)", "times DESC, harm DESC, last_correction DESC"),
+    "withheld": ("position >= held AND position > settled", _BY_USAGE),
+    "correction": ("position > settled", _BY_USAGE),
+    "followup": ("settled < 0", "position DESC"),
+    "suspected": ("NOT withheld AND position > settled", _BY_USAGE),
     "harmful": (f"{_OPEN} AND harm > 0.999 AND harm > benefit + 0.001", "harm - benefit DESC, times DESC"),
-    "never_useful": (f"{_OPEN} AND times >= {OFTEN} AND benefit = 0", "harm DESC, times DESC"),
+    "never_useful": (f"{_OPEN} AND rated >= {OFTEN} AND benefit = 0", "harm DESC, times DESC"),
     "contested": (
         "times IS NOT NULL AND last_complaint > settled AND min(helpful, unhelpful) > 0 "
         "AND (withheld OR min(helpful, unhelpful) * 3 >= max(helpful, unhelpful))",
@@ -74,118 +70,167 @@ _SECTIONS: Mapping[Kind, tuple[str, str]] = {
 }
 
 
-def read(
-    ledger: Ledger, scope: str | None, source: str | None, most: int, include_done: bool, progress: Progress
-) -> tuple[dict[Kind, list[Item]], dict[Kind, int]]:
-    """Each section's first items, and its size."""
-    with ledger.read(consistent=True) as session, scratch(_SCHEMA) as work:
-        _tally(ledger, session, work, source, progress)
-        _load_memories(session, work, include_done)
-        work.rows(_MEMORIES)
-        chosen = "coalesce(source = ?, 1) AND coalesce(scope = ?, 1)"
-        sections, totals = {}, {}
-        for kind, (condition, order) in _SECTIONS.items():
-            where = f"FROM memories WHERE {chosen} AND {condition}"
-            [(totals[kind],)] = work.rows(f"SELECT count(*) {where}", [source, scope])
-            rows = work.rows(
-                f"""SELECT {_KEY}, times, helpful, unhelpful, benefit, harm, withheld {where}
-                    ORDER BY {order}, {_KEY} LIMIT ?""",
-                [source, scope, most],
+class Entry(NamedTuple):
+    key: Key
+    position: int
+    recall_id: str
+    followup: str | None
+    times_shown: int
+    helpful: int
+    unhelpful: int
+    benefit: float
+    harm: float
+    withheld: bool
+
+
+class Details(NamedTuple):
+    text: str | None
+    events: list[Event]
+    exchange: turns.Exchange
+
+
+@dataclass(slots=True)
+class _Tally:
+    rated: int = 0
+    helpful: int = 0
+    unhelpful: int = 0
+    benefit: float = 0.0
+    harm: float = 0.0
+    last_complaint: int = 0
+    blamed_in: str = ""
+    rated_in: str = ""
+
+
+class Queue:
+    """The queue as far as the votes and flags that were added to it reach."""
+
+    def __init__(
+        self, ledger: Ledger, session: Session, work: Scratch, chosen: Row, include_done: bool
+    ) -> None:
+        self._ledger, self.session, self._work, self._include_done = ledger, session, work, include_done
+        self._source, self._scope = self._chosen = chosen
+
+    def add_votes(self, pages: Iterable[list[str]], progress: Progress) -> None:
+        """Takes the ids of recalls, each at most once."""
+        tallies: dict[Key, _Tally] = {}
+        notes: list[Row] = []
+        for recall, votes in rated_recalls(self.session, pages, self._source, progress):
+            for vote in votes:
+                lean = 0 if vote.overruled or not vote.trust else vote.lean
+                keys = _subjects(recall, vote) if lean and not recalls.is_erased(vote.memory_id) else []
+                for key in (each for each in keys if self._scope in (None, each[1])):
+                    _count(tallies.setdefault(key, _Tally()), vote, lean, len(keys))
+                    if vote.memory_id and lean < 0:
+                        notes.append((key[0], key[1], key[3], "complaint", vote.seq))
+            if len(tallies) + len(notes) > _TALLIES_IN_MEMORY:
+                self._flush(tallies, notes)
+        self._flush(tallies, notes)
+
+    def add_stretch(self, kind: flags.Kind, start: int) -> flags.Stretch:
+        found = flags.stretch(self._ledger, self.session, kind, self._scope, start)
+        return found._replace(flags=self.add_flags(found.flags))
+
+    def add_flags(self, found: Iterable[Flag]) -> list[Flag]:
+        """Gives those that are of the chosen source and scope."""
+        kept = [
+            each
+            for each in found
+            if self._source in (None, each.key[0]) and self._scope in (None, each.key[1])
+        ]
+        rows = [(each.kind, *each.key, *each[2:]) for each in kept]
+        self._work.add("flags", f"kind, {_KEY}, position, recall_id, text", rows)
+        notes = [
+            (*each.key[:2], each.key[3], each.kind, each.position) for each in kept if each.kind != "followup"
+        ]
+        self._work.add("notes", "source, scope, digest, kind, seq", notes)
+        return kept
+
+    def size(self, kind: Kind) -> int:
+        return int(next(self._work.rows(f"SELECT count(*) {self._section(kind)}", self._chosen))[0])
+
+    def entries(self, kind: Kind, most: int = -1, offset: int = 0) -> list[Entry]:
+        flagged = "position, recall_id, text"
+        columns = flagged if kind in FLAGGED else "0, coalesce(nullif(blamed_in, ''), rated_in), NULL"
+        rows = self._work.rows(
+            f"""SELECT {_KEY}, {columns}, {_FIGURES} {self._section(kind)}
+                ORDER BY {_SECTIONS[kind][1]}, {_KEY} LIMIT ? OFFSET ?""",
+            [*self._chosen, most, offset],
+        )
+        return [Entry(cast(Key, row[:4]), *row[4:]) for row in rows]
+
+    def details(self, entry: Entry) -> Details:
+        source, scope, memory_id, digest = entry.key
+        same_text = "FROM notes WHERE source = ? AND scope = ? AND digest = ?"
+        # The outcomes that withhold it and its newest correction are listed, however many came later.
+        seqs = {
+            seq
+            for kinds, most in (("", _NOTES_LISTED), ("withheld", _NOTES_LISTED), ("correction", 1))
+            for (seq,) in self._work.rows(
+                f"SELECT DISTINCT seq {same_text} AND ? IN ('', kind) ORDER BY seq DESC LIMIT {most}",
+                [source, scope, digest, kinds],
             )
-            sections[kind] = [_item(session, work, row) for row in rows]
-    return sections, totals
+        }
+        events = (outcomes.event_at(self.session, seq) for seq in sorted(seqs, reverse=True))
+        text_of = f"SELECT text FROM fb_memories WHERE {recalls.MEMORY_VERSION}"
+        return Details(
+            first(self.session, text_of, [source, memory_id, scope, digest]),
+            [event for event in events if event],
+            # Whoever may see only one scope must not be shown the turn's searches of others.
+            turns.exchange(self.session, entry.recall_id, whole_turn=self._scope is None),
+        )
 
+    def _section(self, kind: Kind) -> str:
+        self._look_up_facts()
+        newest = f"""(SELECT {_KEY}, max(position) AS position, recall_id, text FROM flags
+                      WHERE kind = '{kind}' GROUP BY {_KEY}) LEFT JOIN tallies USING ({_KEY})"""
+        rows = newest if kind in FLAGGED else "tallies"
+        return f"FROM {rows} JOIN facts USING ({_KEY}) WHERE {_CHOSEN} AND {_SECTIONS[kind][0]}"
 
-def settle(session: Session, key: Key, kind: str, rater: str) -> None:
-    """Logs a decision on an item: a "release" or a "review"."""
-    source, scope, memory_id, digest = key
-    # The hook may have erased the scope, and the log must not learn its name again.
-    known = "SELECT 1 FROM {} WHERE scope = ? LIMIT 1"
-    if any(first(session, known.format(table), [scope]) for table in ("fb_recall_scopes", "fb_memories")):
-        memory = {"source": source, "scope": scope, "memory_id": memory_id}
-        digests, by_id = {digest}, f"{recalls.ANY_TEXT}{memory_id}"
-        held = "SELECT 1 FROM fb_holds WHERE source = ? AND scope = ? AND digest = ?"
-        if kind == "release" and first(session, held, [source, scope, by_id]):
-            digests.add(by_id)
-        for each in sorted(digests):
-            learning.apply(session, outcomes.append(session, kind, rater=rater, digest=each, **memory))
+    def _look_up_facts(self) -> None:
+        """For the memories that have none yet."""
+        keys = self._work.rows(
+            f"""SELECT {_KEY} FROM tallies UNION SELECT {_KEY} FROM flags EXCEPT SELECT {_KEY} FROM facts
+                ORDER BY {_KEY}"""
+        )
+        while some := list(islice(keys, _KEYS_AT_ONCE)):
+            sql = _FACTS.format(keys=", ".join(["(?, ?, ?, ?)"] * len(some)))
+            rows = []
+            for *key, times, held, by_id, settled, deleted in self.session.all(
+                sql, [p for k in some for p in k]
+            ):
+                done = (-1, False) if self._include_done else (settled or -1, deleted)
+                rows.append((*key, times, held or 0, bool(held or by_id), *done))
+            self._work.add("facts", f"{_KEY}, times, held, withheld, settled, deleted", rows)
 
-
-def _tally(ledger: Ledger, session: Session, work: Scratch, source: str | None, progress: Progress) -> None:
-    tallies: dict[Key, list[float]] = defaultdict(lambda: [0, 0, 0.0, 0.0, 0, 0])
-    notes: list[tuple[Any, ...]] = []
-
-    def flush() -> None:
-        work.many(_ADD_TALLY, ((*key, *tally) for key, tally in tallies.items()))
-        work.add("notes", f"{_KEY}, seq", notes)
+    def _flush(self, tallies: dict[Key, _Tally], notes: list[Row]) -> None:
+        rows = ((*key, *(getattr(tally, name) for name in _SUMS + _NEWEST)) for key, tally in tallies.items())
+        self._work.many(_ADD_TALLY, rows)
+        self._work.add("notes", "source, scope, digest, kind, seq", notes)
         tallies.clear()
         notes.clear()
 
-    for recall, votes in rated_recalls(session, source, progress):
-        for vote in (each for each in votes if not recalls.is_erased(each.memory_id)):
-            keys, lean = _subjects(recall, vote), 0 if vote.overruled or not vote.trust else vote.lean
-            for key in keys if lean else ():
-                tally = tallies[key]
-                tally[lean < 0] += len(keys) == 1
-                tally[2 + (lean < 0)] += 1 / len(keys)
-                if lean < 0 and vote.seq > tally[4]:
-                    tally[4] = vote.seq
-            if vote.correction:
-                about = keys[0] if vote.memory_id else _unattached(ledger, recall, vote.correction)
-                tallies[about][5] = max(tallies[about][5], vote.seq)
-                notes.append((*about, vote.seq))
-            elif vote.memory_id and lean < 0:
-                notes.append((*keys[0], vote.seq))
-        if len(tallies) + len(notes) > _TALLIES_IN_MEMORY:
-            flush()
-    flush()
+
+@contextmanager
+def empty(
+    ledger: Ledger, scope: str | None, source: str | None, *, include_done: bool = False
+) -> Iterator[Queue]:
+    with ledger.read(consistent=True) as session, scratch(_SCHEMA) as work:
+        yield Queue(ledger, session, work, (source, scope), include_done)
 
 
-def _subjects(recall: RecallRecord, vote: LiveVote) -> list[Key]:
+def _subjects(recall: RecallRecord, vote: LiveVote) -> Sequence[Key]:
     members = [recall.member(vote.memory_id)] if vote.memory_id else [recall.pool[n] for n in recall.shown]
-    # A memory that `missing` names may have been no candidate, and then its id stands in for its text.
-    return [(recall.source, each.scope, each.id, each.digest or f"id:{each.id}") for each in members]
+    return [flags.key_of(recall.source, member) for member in members]
 
 
-def _unattached(ledger: Ledger, recall: RecallRecord, correction: str) -> Key:
-    return recall.source, recall.member("").scope, "", f"new:{ledger.text_digest(correction, '')}"
-
-
-def _load_memories(session: Session, work: Scratch, include_done: bool) -> None:
-    work.add("shown", f"{_KEY}, times", memories(session, "times_shown"))
-    work.add("holds", "source, scope, digest, seq, recall_id, memory_id", holds(session))
-    if not include_done:
-        key = ["source", "memory_id", "scope"]
-        deleted = (row[:2] for row in paged(session, "fb_forgotten", key, key))
-        work.add("deleted", "source, memory_id", deleted)
-        decisions = "(SELECT source, scope, digest, seq FROM fb_events WHERE scope IS NOT NULL) decisions"
-        rows = paged(session, decisions, ["source", "scope", "digest", "seq"], ["seq"])
-        work.add("settled", "source, scope, digest, seq", rows)
-
-
-def _item(session: Session, work: Scratch, row: Sequence[Any]) -> Item:
-    source, scope, memory_id, digest, times, helpful, unhelpful, benefit, harm, withheld = row
-    text = [source, scope, digest]
-    same_text = "WHERE source = ? AND scope = ? AND digest = ?"
-    newest = f"{same_text} ORDER BY seq DESC LIMIT {_NOTES_LISTED}"
-    # The outcomes that withhold it and its newest correction are listed, however many came later.
-    holding = {seq for (seq,) in work.rows(f"SELECT DISTINCT seq FROM holds {newest}", text)}
-    [(corrected,)] = work.rows(f"SELECT max(last_correction) FROM tallies {same_text}", text)
-    others = {seq for (seq,) in work.rows(f"SELECT DISTINCT seq FROM notes {newest}", text)}
-    events = [
-        outcomes.event_at(session, seq) for seq in sorted({*holding, *others, corrected or 0}, reverse=True)
-    ]
-    sql = "SELECT text FROM fb_memories WHERE source = ? AND scope = ? AND digest = ? AND memory_id = ?"
-    return {
-        "source": source,
-        "scope": scope,
-        "memory_id": memory_id or None,
-        "text": first(session, sql, [*text, memory_id]),
-        "_digest": digest,
-        "times_shown": times or 0,
-        "helpful": helpful,
-        "unhelpful": unhelpful,
-        "benefit": round(benefit, 3),
-        "harm": round(harm, 3),
-        "withheld": bool(withheld),
-    }, list(filter(None, events))
+def _count(tally: _Tally, vote: LiveVote, lean: float, shared_by: int) -> None:
+    tally.rated += 1
+    tally.rated_in = max(tally.rated_in, vote.recall_id)
+    if lean > 0:
+        tally.helpful += shared_by == 1
+        tally.benefit += 1 / shared_by
+    else:
+        tally.unhelpful += shared_by == 1
+        tally.harm += 1 / shared_by
+        tally.last_complaint = max(tally.last_complaint, vote.seq)
+        tally.blamed_in = max(tally.blamed_in, vote.recall_id)

@@ -1,24 +1,24 @@
 """Counts of recalls, turns and verdicts."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..._model.records import RecallRecord
-from ..._model.validation import quote
-from ...errors import InvalidInputError
 from .. import recalls
 from ..database import Session, batches, first
+from . import narrowing
 
 _RECENT_RECALLS = 2000
+_RECENT_OUTCOMES = 10_000
 
 # A turn is the unit that the holdout assigns, so it counts once, however many recalls and votes it has.
 # The inner query gives a row for each outcome of a turn, and one with no seq for its unrated recalls.
 _TURNS = """
     WITH trial AS (
-        SELECT source, min(at) AS opened, max(at) AS closed FROM fb_recalls WHERE arm = 'holdout'
-        GROUP BY source
+        SELECT source, min(at) AS opened, max(at) AS closed FROM fb_recalls r
+        WHERE arm = 'holdout' AND {chosen} GROUP BY source
     ), said AS (
         SELECT coalesce(r.turn_id, r.id) AS turn, r.arm, l.seq, min(r.at) AS at,
             max(CASE WHEN r.at BETWEEN t.opened AND t.closed THEN 1 ELSE 0 END) AS in_trial,
@@ -38,7 +38,7 @@ _TURNS = """
     SELECT hours, arm, in_trial, count(*), count(balance), count(CASE WHEN balance > 1e-9 THEN 1 END)
     FROM turns GROUP BY 1, 2, 3"""
 _WEIGHT = "e.trust * CASE WHEN e.verdict = 'missing' THEN -1 ELSE e.value END"
-_VOTES = "fb_live_votes l JOIN fb_recalls r ON r.id = l.recall_id"
+_VOTES = "fb_recalls r CROSS JOIN fb_live_votes l WHERE l.recall_id = r.id"
 
 
 class Cell(NamedTuple):
@@ -53,32 +53,56 @@ class Cell(NamedTuple):
 
 
 class Selection(NamedTuple):
-    since: float
-    source: str | None
+    """Which recalls count."""
 
-    @classmethod
-    def of(cls, since: datetime | None, source: str | None) -> "Selection":
-        if not isinstance(since, datetime | None):
-            raise InvalidInputError(f"since must be a datetime, not {quote(since)}.")
-        return cls(since.timestamp() if since else 0.0, source)
+    since: float = 0.0
+    until: float = math.inf
+    scope: str | None = None
+    source: str | None = None
+    small_scope: bool = False
 
-    def condition(self, time: str = "r.at", unit: int = 1) -> tuple[str, list[Any]]:
-        start = self.since if unit == 1 else int(self.since // unit)
-        if self.source is None:
-            return f"{time} >= ?", [start]
-        return f"{time} >= ? AND r.source = ?", [start, self.source]
+    def condition(self) -> tuple[str, list[Any]]:
+        in_scope = f"r.id IN ({narrowing.RECALLS_IN_SCOPE})" if self.small_scope else narrowing.IS_IN_SCOPE
+        # The sum keeps the planner off the index by time, where the scope's recalls are the shorter way.
+        at = "r.at + 0" if self.small_scope else "r.at"
+        chosen = {
+            f"{at} >= ?": self.since,
+            f"{at} < ?": None if self.until == math.inf else self.until,
+            in_scope: self.scope,
+            "r.source = ?": self.source,
+        }
+        stated = {condition: value for condition, value in chosen.items() if value is not None}
+        return " AND ".join(stated), list(stated.values())
+
+
+def narrowed(session: Session, selection: Selection, newest: int | None) -> Selection:
+    """With a later start, if its period has more than `newest` recalls to read."""
+    selection = selection._replace(small_scope=narrowing.is_small(session, selection.scope))
+    if newest is None:
+        return selection
+    # Finding the newest of one source or shared scope could take a walk through all the others.
+    read = selection._replace(source=None, scope=selection.scope if selection.small_scope else None)
+    chosen, values = read.condition()
+    sql = f"SELECT at FROM fb_recalls r WHERE {chosen} ORDER BY at DESC LIMIT 2 OFFSET {max(newest, 1) - 1}"
+    edge = session.all(sql, values)
+    return selection._replace(since=edge[0][0]) if len(edge) > 1 else selection
 
 
 def cells(session: Session, selection: Selection) -> list[Cell]:
     chosen, values = selection.condition()
-    return [Cell(*row) for row in session.all(_TURNS.format(chosen=chosen, weight=_WEIGHT), values)]
+    return [Cell(*row) for row in session.all(_TURNS.format(chosen=chosen, weight=_WEIGHT), values * 2)]
 
 
-def recall_counts(session: Session, selection: Selection) -> tuple[int, int]:
-    """How many recalls are kept, and how many of them are rated."""
+def recall_counts(session: Session, selection: Selection) -> tuple[int, int, int]:
+    """How many recalls are kept, how many of them are rated, and how many have an answer."""
     chosen, values = selection.condition()
-    kept = first(session, f"SELECT count(*) FROM fb_recalls r WHERE {chosen}", values)
-    return kept, first(session, f"SELECT count(DISTINCT l.recall_id) FROM {_VOTES} WHERE {chosen}", values)
+    [counts] = session.all(
+        f"""SELECT count(*), count((SELECT 1 FROM fb_live_votes l WHERE l.recall_id = r.id LIMIT 1)),
+                count((SELECT 1 FROM fb_signals g WHERE g.recall_id = r.id AND g.answered_at IS NOT NULL))
+            FROM fb_recalls r WHERE {chosen}""",
+        values,
+    )
+    return counts
 
 
 def recalls_in_scope(session: Session, scope: str) -> int:
@@ -88,7 +112,7 @@ def recalls_in_scope(session: Session, scope: str) -> int:
 def verdicts(session: Session, selection: Selection) -> dict[str, int]:
     """The outcomes that still stand, the commonest verdict first."""
     chosen, values = selection.condition()
-    standing = f"SELECT l.seq FROM {_VOTES} WHERE {chosen}"
+    standing = f"SELECT l.seq FROM {_VOTES} AND {chosen}"
     rows = session.all(
         f"SELECT verdict, count(*) FROM fb_events WHERE seq IN ({standing}) GROUP BY 1", values
     )
@@ -97,14 +121,35 @@ def verdicts(session: Session, selection: Selection) -> dict[str, int]:
 
 def pruned(session: Session, selection: Selection) -> list[tuple[str, int, int]]:
     """For each arm, the numbers of recalls and of turns that retention removed."""
-    days, values = selection.condition("r.day", recalls.DAY)
-    turns = "distinct_turns" if selection.source is None else "turns"
-    sql = f"SELECT arm, sum(recalls), sum({turns}) FROM fb_counts r WHERE {days} GROUP BY arm"
-    return session.all(sql, values)
+    if selection.scope is not None:
+        return []  # those numbers are not kept by scope
+    days = [int(selection.since // recalls.DAY), math.ceil(min(selection.until / recalls.DAY, 2**30))]
+    turns, of_source = ("distinct_turns", "") if selection.source is None else ("turns", "AND source = ?")
+    return session.all(
+        f"""SELECT arm, sum(recalls), sum({turns}) FROM fb_counts WHERE day >= ? AND day < ? {of_source}
+            GROUP BY arm""",
+        [*days, selection.source] if of_source else days,
+    )
 
 
 def newest_recalls(session: Session, selection: Selection) -> Iterator[RecallRecord]:
     chosen, values = selection.condition()
-    sql = f"SELECT id FROM fb_recalls r WHERE {chosen} ORDER BY id DESC LIMIT {_RECENT_RECALLS}"
+    sql = f"SELECT id FROM fb_recalls r WHERE {chosen} ORDER BY at DESC, id DESC LIMIT {_RECENT_RECALLS}"
     for some in batches(recall_id for (recall_id,) in session.all(sql, values)):
         yield from recalls.load_all(session, some)
+
+
+def models(session: Session) -> dict[str, bytes]:
+    """The state of each source's model."""
+    return dict(session.all("SELECT source, state FROM fb_blends"))
+
+
+def recent_voices(session: Session, scope: str | None) -> list[tuple[str, str, str]]:
+    """The source, scope and rater of the newest outcomes. A model knows these only by their hashes."""
+    newest, values = narrowing.newest_outcomes(session, scope, "kind = 'outcome'", _RECENT_OUTCOMES)
+    return session.all(
+        f"""SELECT DISTINCT r.source, r.scope, e.rater
+            FROM fb_events e CROSS JOIN fb_votes v CROSS JOIN fb_recalls r
+            WHERE e.seq IN ({newest}) AND v.seq = e.seq AND r.id = v.recall_id""",
+        values,
+    )

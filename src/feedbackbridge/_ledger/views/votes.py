@@ -1,20 +1,21 @@
 """The votes that still stand, and the memories that they are about."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..._model.records import RecallRecord
 from ..._model.values import Verdict
 from .. import recalls
-from ..database import Row, Session
+from ..database import Row, Session, batches, select_in
+from . import narrowing
 from .paging import PAGE, Progress, paged
 
 _LIVE_VOTES = """
     SELECT l.recall_id, l.memory_id, e.seq, e.id, e.at, e.rater, e.verdict, e.value, e.trust, e.reason,
         e.correction, (SELECT count(*) FROM fb_holds h
                        WHERE h.seq = l.seq AND h.recall_id = l.recall_id AND h.memory_id = l.memory_id)
-    FROM fb_live_votes l JOIN fb_events e ON e.seq = l.seq WHERE l.recall_id > ? AND l.recall_id <= ?"""
+    FROM fb_live_votes l JOIN fb_events e ON e.seq = l.seq WHERE l.recall_id IN (?)"""
 
 
 class LiveVote(NamedTuple):
@@ -59,21 +60,19 @@ class Miss(NamedTuple):
 
 
 def misses(session: Session, scope: str | None, source: str | None, most: int) -> list[Miss]:
-    """The newest `missing` votes that still stand, newest first."""
-    filters = {
-        " AND r.source = ?": source,
-        " AND EXISTS (SELECT 1 FROM fb_recall_scopes s WHERE s.scope = ? AND s.recall_id = r.id)": scope,
-    }
+    """The votes that still stand of the `most` newest `missing` outcomes, newest first."""
+    newest, values = narrowing.newest_outcomes(session, scope, "verdict = 'missing'", most)
+    filters = {" AND r.source = ?": source, f" AND {narrowing.IS_IN_SCOPE}": scope}
     chosen = {condition: value for condition, value in filters.items() if value is not None}
     rows = session.all(
         f"""SELECT e.seq, e.at, e.reason, e.correction, v.memory_id, r.id, r.scope, r.query,
                 r.ranking, r.sketch
             FROM fb_events e CROSS JOIN fb_votes v CROSS JOIN fb_live_votes l CROSS JOIN fb_recalls r
-            WHERE e.verdict = 'missing' AND v.seq = e.seq AND r.id = v.recall_id AND r.scope <> ?
+            WHERE e.seq IN ({newest}) AND v.seq = e.seq AND r.id = v.recall_id AND r.scope <> ?
                 AND (l.recall_id, l.rater, l.memory_id, l.seq) = (v.recall_id, e.rater, v.memory_id, e.seq)
                 {"".join(chosen)}
-            ORDER BY e.seq DESC, r.id, v.memory_id LIMIT {most}""",
-        [recalls.ERASED, *chosen.values()],
+            ORDER BY e.seq DESC, r.id, v.memory_id""",
+        [*values, recalls.ERASED, *chosen.values()],
     )
     return [Miss(*row) for row in rows]
 
@@ -89,20 +88,28 @@ def holds(session: Session) -> Iterator[Row]:
     return paged(session, "fb_holds", key, key)
 
 
+def rated_ids(session: Session) -> Iterator[list[str]]:
+    """The ids of all recalls that have live votes, a page at a time."""
+    sql = f"SELECT DISTINCT recall_id FROM fb_live_votes WHERE recall_id > ? ORDER BY recall_id LIMIT {PAGE}"
+    ids = [""]
+    while ids := [recall_id for (recall_id,) in session.all(sql, ids[-1:])]:
+        yield ids
+
+
+def newest_rated_ids(session: Session, scope: str | None, most: int) -> Iterator[list[str]]:
+    newest, values = narrowing.newest_outcomes(session, scope, "kind = 'outcome'", most)
+    rows = session.all(f"SELECT DISTINCT recall_id FROM fb_votes WHERE seq IN ({newest})", values)
+    return batches(sorted(recall_id for (recall_id,) in rows))
+
+
 def rated_recalls(
-    session: Session, source: str | None, progress: Progress
+    session: Session, pages: Iterable[list[str]], source: str | None, progress: Progress
 ) -> Iterator[tuple[RecallRecord, list[LiveVote]]]:
-    """Each recall that has live votes, with them."""
-    after = ""
-    while ids := session.all(
-        f"SELECT DISTINCT recall_id FROM fb_live_votes WHERE recall_id > ? ORDER BY recall_id LIMIT {PAGE}",
-        [after],
-    ):
+    for ids in pages:
         votes = defaultdict(list)
-        for row in session.all(_LIVE_VOTES, [after, ids[-1][0]]):
+        for row in select_in(session, _LIVE_VOTES, [], ids):
             votes[row[0]].append(LiveVote(*row))
-        for recall in recalls.load_all(session, [each for (each,) in ids]):
+        for recall in recalls.load_all(session, ids):
             if source in (None, recall.source):
                 yield recall, votes[recall.id]
         progress(len(ids))
-        after = ids[-1][0]

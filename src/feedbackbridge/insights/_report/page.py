@@ -1,19 +1,18 @@
 """One HTML page about a ledger. It runs no script and fetches nothing."""
 
 import time
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from ..._ledger.views.paging import Progress, no_progress
-from ..._ledger.views.totals import Selection
 from ...bridge import Bridge
 from .._access import moment
 from .._files import Output, writing
 from .._text import counted, percent, printable, shorten
 from .._views.gaps import gaps
 from .._views.outbox import STATUSES, outbox
-from .._views.review import HEADINGS, review, telling_notes
-from .._views.stats import ARMS, CAVEAT, ENOUGH_TURNS, measure
+from .._views.review import HEADINGS, review, subject, telling_notes
+from .._views.stats import ARMS, CAVEAT, ENOUGH_TURNS, measure, select
 from .plots import timeline
 
 _ROWS = 10
@@ -24,6 +23,8 @@ def report(
     file: Output,
     *,
     since: datetime | None = None,
+    until: datetime | None = None,
+    scope: str | None = None,
     source: str | None = None,
     title: str = "Memory feedback report",
     progress: Progress = no_progress,
@@ -34,22 +35,26 @@ def report(
         bridge: The bridge whose ledger is read.
         file: A path, or a file opened for text. It will hold users' text.
         since: Narrows the success rates, and nothing else, to the recalls from this moment on.
+        until: Likewise, to the recalls before this moment.
+        scope: Only this scope. The outbox is then left out, since it is not kept by scope.
         source: Only this source.
         title: The page's heading.
         progress: Called with the number of rows read since its last call.
     """
-    selection = Selection.of(since, source)
+    selection = select(since, until, scope, source)
     with writing(file) as stream:
         found, cells = measure(bridge, selection)
         page = _render(
             title=title,
             now=moment(time.time()),
-            since=since and moment(selection.since),
+            since=since and since.astimezone(UTC),
+            until=until and until.astimezone(UTC),
+            scope=selection.scope,
             source=source,
             stats=found,
             timeline=timeline(cells),
-            queue=review(bridge, source=source, limit=_ROWS, progress=progress),
-            gaps=gaps(bridge, source=source, limit=_ROWS),
+            queue=review(bridge, scope=scope, source=source, limit=_ROWS, progress=progress),
+            gaps=gaps(bridge, scope=scope, source=source, limit=_ROWS),
             outbox=outbox(bridge, source=source, statuses=("failed", "unknown"), limit=_ROWS),
         )
         # The page says that it is UTF-8, and ASCII is that in a stream of any other encoding too.
@@ -68,7 +73,9 @@ def _render(**values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters.update(counted=counted, percent=percent, shorten=shorten, telling_notes=telling_notes)
+    pages.filters.update(
+        counted=counted, percent=percent, shorten=shorten, subject=subject, telling_notes=telling_notes
+    )
     pages.globals.update(
         ARMS=ARMS, CAVEAT=CAVEAT, ENOUGH_TURNS=ENOUGH_TURNS, HEADINGS=HEADINGS, STATUSES=STATUSES
     )

@@ -22,7 +22,9 @@ def export(bridge: Bridge, file: Output, *, progress: Progress = no_progress) ->
         file: A path, compressed if it ends in `.gz`, or a file opened for text. It will hold users' text.
         progress: Called with the number of rows written since its last call.
     """
-    with closing(_framed(Internals(bridge).ledger, progress)) as records:
+    inside = Internals(bridge)
+    inside.finish_training()
+    with closing(_framed(inside.ledger, progress)) as records:
         return write_json_lines(file, records)
 
 
@@ -45,10 +47,13 @@ def _records(session: Session) -> Iterator[dict[str, Any]]:
     for kind, model in schema.ROWS.items():
         names = list(model.model_fields)
         yield from (
-            {"type": kind, **dict(zip(names, row, strict=True))} for row in log.rows(session, kind, names)
+            {"type": kind, **dict(zip(names, map(schema.spelled, row), strict=True))}
+            for row in log.rows(session, kind, names)
         )
     for event, votes in log.events(session):
         listed = [{"recall_id": r, "memory_id": m or None, "implied": bool(i)} for r, m, i in votes]
         fields = event._asdict() | {"votes": listed}
         yield {"type": event.kind, **{name: fields[name] for name in schema.EVENTS[event.kind].model_fields}}
+    for source, state in log.what_signals_taught(session):
+        yield {"type": "model", "source": source, "state": schema.spelled(state)}
     yield from ({"type": "import", "mark": each} for each in log.imports(session))

@@ -1,25 +1,19 @@
-"""Imports a file: an exported log, or outcomes in bulk. All of it is applied, or none."""
+"""Imports a file: an exported log, or outcomes in bulk. Nothing is stored until all of it is checked."""
 
-import hashlib
-import pickle
-import tempfile
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import chain
-from typing import IO, Any, Literal, NamedTuple
+from typing import Literal
 
-from ..._ledger import outcomes, recalls
-from ..._ledger.database import Session
-from ..._ledger.views import log
+from ..._ledger.views import imports
 from ..._ledger.views.paging import Progress, no_progress
-from ..._model.records import OutcomeRequest
-from ..._model.validation import check_id, check_memory_ids, quote
 from ...bridge import Bridge
-from ...errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from .._access import Internals
-from .._files import Input, Line, at_line, reading
+from .._files import Input, reading
 from . import sheets
+from .bulk import BulkImport
+from .layouts import Layouts
+from .ratings import Reader
 from .restore import is_header, restore
 
 
@@ -28,21 +22,14 @@ class Imported:
     kind: Literal["log", "outcomes"]
     rows: int
     outcomes: int
-    """Those in the file. In a log, the other rows are recalls, memories and the like."""
+    """Those in the file. Other rows are a log's recalls and the like, other scores, or were skipped."""
     new_outcomes: int
     """Those that the ledger did not have yet."""
     ignored_columns: tuple[str, ...] = ()
-
-
-class _Row(NamedTuple):
-    line: int
-    report: OutcomeRequest
-    id_cell: str | None
-    """Memory ids that can be told apart only by looking at the recall."""
-
-
-class _RollBackError(Exception):
-    """Ends a dry run's transaction."""
+    tool: str | None = None
+    """The tool whose export the file was recognised as."""
+    unknown_targets: tuple[str, ...] = ()
+    """Those whose rows were skipped."""
 
 
 def import_file(
@@ -52,11 +39,16 @@ def import_file(
     encoding: str | None = None,
     dry_run: bool = False,
     again: bool = False,
+    columns: Mapping[str, str] | None = None,
+    scale: tuple[float, float] | None = None,
+    score_name: str | None = None,
+    skip_unknown: bool = False,
     progress: Progress = no_progress,
 ) -> Imported:
-    """Restores what `export` wrote, or stores the outcomes in a CSV or JSON Lines file.
+    """Restores what `export` wrote, or stores the ratings in a CSV, JSON or JSON Lines file.
 
-    The ledger is locked for writing while the rows are applied.
+    Exports of Dify, Open WebUI, Langfuse and LangSmith are recognised. The whole file is checked first, and
+    then written in short transactions. If that is interrupted, importing the file again completes it.
 
     Args:
         bridge: The bridge whose ledger takes them.
@@ -65,11 +57,16 @@ def import_file(
         dry_run: Check the file, and store nothing.
         again: Also apply the rows that an earlier import applied. By default they are skipped, even if
             they were retracted or outvoted since.
+        columns: Where the file keeps `target`, `verdict`, `memory_ids`, `rater`, `trust`, `reason`,
+            `correction`, and a row's own `id`, `time` and `score_name`. A dot leads into a nested object.
+        scale: The worst score and the best, such as (0, 1) or (1, 5). With (1, 0), true is a thumb down.
+        score_name: In a file with several kinds of score, the name or key of the one to import.
+        skip_unknown: Leave out the rows whose turn the ledger does not know, instead of refusing the file.
         progress: Called with the number of rows done since its last call.
     """
-    inside = Internals(bridge)
-    ledger = inside.ledger
-    with reading(file, encoding) as lines, suppress(_RollBackError):
+    inside, layouts = Internals(bridge), Layouts(columns)
+    reader = Reader(inside, layouts, scale, score_name)
+    with reading(file, encoding) as lines, imports.spool() as spool:
         head = []
         for line in lines:
             head.append(line)
@@ -77,113 +74,24 @@ def import_file(
                 break
         lines = chain(head, lines)
         if head and is_header(head[-1][1]):
-            with ledger.write() as session:
-                rows, total, new = restore(session, lines, progress, store_text=inside.store_text)
-                done = Imported(kind="log", rows=rows, outcomes=total, new_outcomes=new)
-                if dry_run:
-                    raise _RollBackError
-            ledger.is_rated("")  # reads the key that the ledger has just adopted
-        else:
-            # The file is read and checked first, so that a slow pipe or a late typo never holds the lock.
-            with tempfile.TemporaryFile() as spool:
-                done, skipped, file_hash = _spool(inside, lines, spool, again, progress)
-                with ledger.write() as session:
-                    # Another process may have imported this very file since we looked.
-                    if again or file_hash not in log.imports(session):
-                        new = _apply(inside, session, _unspool(spool, skipped), file_hash, progress)
-                        done = replace(done, new_outcomes=new)
-                    if dry_run:
-                        raise _RollBackError
+            rows, total, new = restore(inside, lines, progress, dry_run=dry_run)
+            return Imported(kind="log", rows=rows, outcomes=total, new_outcomes=new)
+        bulk = BulkImport(inside, spool, again, progress)
+        bulk.read(reader.ratings(sheets.rows(lines, layouts)))
+        bulk.settle_order(layouts.current)
+        new = bulk.check()
+        if not skip_unknown:
+            bulk.refuse_unknown()
+        if not dry_run:
+            new = bulk.store()
             inside.forwarder.wake()
-    return done
-
-
-def _spool(
-    inside: Internals, lines: Iterator[Line], spool: IO[bytes], again: bool, progress: Progress
-) -> tuple[Imported, int, str]:
-    """Also gives the offset of the first row that no earlier import applied, and this file's hash.
-
-    It is a running hash of the rows' values. So a file is known again in any encoding or layout,
-    and one that has grown is picked up where it ended.
-    """
-    with inside.ledger.read() as session:
-        imported = set() if again else set(log.imports(session))
-        running = hashlib.blake2b(key=bytes.fromhex(log.identity(session)[0]), digest_size=16)
-    ignored: set[str] = set()
-    rows = skipped = 0
-    for number, cells in sheets.rows(lines, ignored):
-        try:
-            row = _check(inside, number, cells)
-        except InvalidInputError as error:
-            raise at_line(number, error) from None
-        said = row.report
-        ids = sorted(map(str, sheets.split_ids(row.id_cell, ())) if row.id_cell else said.memory_ids)
-        running.update(
-            ascii(
-                (said.target, said.verdict, said.value, ids, said.rater, said.reason, said.correction)
-            ).encode()
-        )
-        running.update(ascii(cells.get("trust") and said.trust).encode())
-        pickle.dump(row, spool)
-        if imported and running.hexdigest() in imported:
-            skipped = spool.tell()
-        rows += 1
-        progress(1)
-    done = Imported(
-        kind="outcomes", rows=rows, outcomes=rows, new_outcomes=0, ignored_columns=tuple(sorted(ignored))
+            inside.finish_training()
+    return Imported(
+        kind="outcomes",
+        rows=reader.rows,
+        outcomes=reader.rows - reader.left_out - bulk.skipped,
+        new_outcomes=new,
+        ignored_columns=tuple(sorted(layouts.ignored)),
+        tool=layouts.current.tool,
+        unknown_targets=tuple(bulk.unknown),
     )
-    return done, skipped, running.hexdigest()
-
-
-def _unspool(spool: IO[bytes], offset: int) -> Iterator[_Row]:
-    end = spool.tell()
-    spool.seek(offset)
-    while spool.tell() < end:
-        yield pickle.load(spool)
-
-
-def _check(inside: Internals, line: int, cells: dict[str, Any]) -> _Row:
-    for needed in ("target", "verdict"):
-        if needed not in cells:
-            raise InvalidInputError(
-                f"The row has no {needed}, only {quote(cells)}. Fill it in, or remove the row."
-            )
-    ids = sheets.identifier(cells.get("memory_ids"))
-    id_cell = str(ids) if sheets.may_be_several(ids) else None
-    named = [sheets.identifier(each) for each in ids] if isinstance(ids, list) else ids
-    rater = sheets.identifier(cells.get("rater"))
-    trust = sheets.number_or_word(cells.get("trust"))
-    report = inside.check_outcome(
-        check_id("The target", sheets.identifier(cells["target"])),
-        sheets.number_or_word(cells["verdict"]),
-        None if id_cell else named,
-        rater,
-        trust,
-        cells.get("reason"),
-        cells.get("correction"),
-    )
-    return _Row(line, report, id_cell)
-
-
-def _apply(
-    inside: Internals, session: Session, rows: Iterator[_Row], file_hash: str, progress: Progress
-) -> int:
-    start = newest = log.identity(session)[1]
-    for line, report, id_cell in rows:
-        try:
-            if id_cell:
-                known = {
-                    member.id for each in recalls.resolve(session, report.target) for member in each.pool
-                }
-                report = replace(
-                    report, memory_ids=check_memory_ids(sheets.split_ids(id_cell, known) or None)
-                )
-            newest = max(newest, outcomes.store(session, report, inside.forwarder.options).event.seq)
-        except LedgerError:
-            raise
-        except FeedbackBridgeError as error:
-            raise at_line(line, error) from None
-        progress(1)
-    if newest > start:
-        log.note_import(session, file_hash)
-    return newest - start

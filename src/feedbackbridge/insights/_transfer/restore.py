@@ -2,15 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
 from typing import Any
 
+from ..._ledger import Ledger
 from ..._ledger.database import Session
 from ..._ledger.views import log
 from ..._ledger.views.paging import PAGE, Progress
 from ..._model.records import Event
 from ..._model.validation import quote
-from ...errors import InvalidInputError
+from ...errors import InvalidInputError, LedgerError
+from .._access import Internals
 from .._files import Line, at_line, parse_json
 from . import schema
 
@@ -20,16 +26,16 @@ _NEW_LEDGER = "Restore into a new ledger, and point your application at that."
 def is_header(line: str) -> bool:
     """Whether a file that begins so is a log, even one whose header was cut off."""
     kinds = "|".join(("header", "recall", *schema.ROWS))
-    if not re.search(f'"type"\\s*:\\s*"({kinds})"', line):
+    if not line.lstrip().startswith("{") or not re.search(f'"type"\\s*:\\s*"({kinds})"', line):
         return False
     try:
-        return "target" not in json.loads(line)
+        return "target" not in (record := json.loads(line)) and record.get("type") in kinds.split("|")
     except (ValueError, RecursionError):
         return schema.FORMAT in line
 
 
 def restore(
-    session: Session, lines: Iterator[Line], progress: Progress, *, store_text: bool
+    inside: Internals, lines: Iterator[Line], progress: Progress, *, dry_run: bool
 ) -> tuple[int, int, int]:
     """Gives the number of records, of outcomes among them, and of those that are new.
 
@@ -38,30 +44,77 @@ def restore(
     """
     records = ((line[0], parse_json(line)) for line in lines if line[1].strip())
     key, last_seq = _header(*next(records))
-    own = key == log.identity(session)[0]
-    if not own and not log.is_empty(session):
+    with inside.ledger.read() as session:
+        if _has_it_already(session, key, last_seq):
+            return *_read(records, partial(_expect, session), progress), 0
+    # The log is restored aside first: that checks all of it, and the rebuild holds up nobody.
+    with (
+        tempfile.TemporaryDirectory(prefix="feedbackbridge-") as folder,
+        closing(Ledger(Path(folder, "draft.db"), retention_days=None)) as draft,
+    ):
+        writer = log.Writer(draft)
+
+        def flush(rows: int) -> None:
+            writer.flush()
+            progress(rows)
+
+        count, outcomes = _read(records, partial(_add, writer, last_seq, inside.store_text), flush)
+        try:
+            writer.finish(key, last_seq, progress)
+        except (ValueError, IndexError) as error:
+            problem = f"A recall's sketch, trace or signal is damaged ({error}). Nothing was imported."
+            raise InvalidInputError(problem) from error
+        if dry_run or _store(inside.ledger, draft, key, last_seq, progress):
+            return count, outcomes, outcomes
+    return count, outcomes, 0
+
+
+def _has_it_already(session: Session, key: str, last_seq: int) -> bool:
+    """Refuses a ledger that can neither take the log nor have it."""
+    if key != log.identity(session)[0]:
+        if log.is_empty(session) and log.unfinished_restore(session) is None:
+            return False
         raise InvalidInputError(
             f"This ledger is not empty, and the file is another ledger's log. {_NEW_LEDGER}"
         )
-    writer = log.Writer(session)
+    if (unfinished := log.unfinished_restore(session)) not in (None, last_seq):
+        raise InvalidInputError(f"This ledger holds part of another export of that ledger. {_NEW_LEDGER}")
+    return unfinished is None
+
+
+def _store(ledger: Ledger, draft: Ledger, key: str, last_seq: int, progress: Progress) -> bool:
+    with ledger.write() as session:
+        if _has_it_already(session, key, last_seq):  # by another process, while this one read
+            return False
+        if log.unfinished_restore(session) is None:
+            log.begin_restore(session, key, last_seq)
+    try:
+        with draft.read() as origin:
+            log.copy_restored(origin, ledger, progress)
+    except LedgerError as error:
+        raise type(error)(
+            f"{error} The restore is unfinished. Import the same log again to complete it."
+        ) from error
+    ledger.is_rated("")  # reads the key that the ledger has just taken on
+    return True
+
+
+def _read(
+    records: Iterator[tuple[int, dict[str, Any]]],
+    take: Callable[[Any, dict[str, Any]], None],
+    progress: Progress,
+) -> tuple[int, int]:
+    """Checks each record and hands it on. Gives their number, and that of the outcomes among them."""
     count = outcomes = 0
     for number, record in records:
         if (kind := record.get("type")) == "end":
             break
         try:
-            fields = schema.check(record)
-            if not own:
-                _add(session, writer, kind, fields if store_text else _without_text(fields), last_seq)
-            elif kind in ("recall", *schema.EVENTS) and not log.has(session, kind, fields["id"]):
-                raise ValueError(
-                    f"This ledger wrote the log, but lacks the {kind} {quote(fields['id'])}, "
-                    f"which may have been erased or pruned. {_NEW_LEDGER}"
-                )
+            take(kind, schema.check(record))
         except (AttributeError, TypeError, ValueError, OverflowError) as error:
             raise at_line(number, f"{str(error).rstrip('.')}.") from None
         count, outcomes = count + 1, outcomes + (kind == "outcome")
         if count % PAGE == 0:
-            writer.flush()
             progress(PAGE)
     else:
         problem = f"The log is cut short: no 'end' line follows its {count:,} records."
@@ -73,20 +126,22 @@ def restore(
     if extra := next(records, None):
         raise at_line(extra[0], "There is more after the log's end. Import one log at a time.")
     progress(count % PAGE)
-    if not own:
-        try:
-            writer.finish(key, last_seq, progress)
-        except (ValueError, IndexError) as error:
-            problem = f"A recall's sketch or trace is damaged ({error}). Nothing was imported."
-            raise InvalidInputError(problem) from error
-    return count, outcomes, 0 if own else outcomes
+    return count, outcomes
+
+
+def _expect(session: Session, kind: Any, fields: dict[str, Any]) -> None:
+    if kind in ("recall", *schema.EVENTS) and not log.has(session, kind, fields["id"]):
+        raise ValueError(
+            f"This ledger wrote the log, but lacks the {kind} {quote(fields['id'])}, "
+            f"which may have been erased or pruned. {_NEW_LEDGER}"
+        )
 
 
 def _header(number: int, record: dict[str, Any]) -> tuple[str, int]:
     if record.get("format") != schema.FORMAT:
         raise at_line(number, "This is part of an exported log, without its header line.")
-    if (version := record.get("version")) != schema.VERSION:
-        problem = f"The log has version {quote(version)}, and this release reads {schema.VERSION}."
+    if (version := record.get("version")) not in range(1, schema.VERSION + 1):
+        problem = f"The log has version {quote(version)}, and this release reads up to {schema.VERSION}."
         raise at_line(number, f"{problem} Upgrade feedbackbridge.")
     try:
         header = schema.Header.model_validate(record)
@@ -99,14 +154,17 @@ def _without_text(record: dict[str, Any]) -> dict[str, Any]:
     if record.get("route"):
         texts = record["route"].get("texts", ())
         record["context"] = {key: value for key, value in record["context"].items() if key not in texts}
-    return record | dict.fromkeys(record.keys() & {"query", "text"})
+    return record | dict.fromkeys(record.keys() & schema.TEXTS)
 
 
-def _add(session: Session, writer: log.Writer, kind: Any, fields: dict[str, Any], last_seq: int) -> None:
+def _add(writer: log.Writer, last_seq: int, store_text: bool, kind: Any, fields: dict[str, Any]) -> None:
+    fields = fields if store_text else _without_text(fields)
     if kind == "recall":
         writer.add_recall(schema.to_recall(fields))
     elif kind == "import":
-        log.note_import(session, fields["mark"])
+        writer.add_import(fields["mark"])
+    elif kind == "model":
+        writer.add_model(**fields)
     elif kind in schema.ROWS:
         writer.add_row(kind, fields)
     else:

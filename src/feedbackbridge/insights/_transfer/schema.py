@@ -3,19 +3,31 @@
 from base64 import b64decode, b64encode
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError, create_model
 
-from ..._model.records import Arm, Member, RecallRecord
+from ..._ledger.views import log
+from ..._model.records import Arm, Member, Reaction, RecallRecord
 from ..._model.validation import quote
 from ..._model.values import Verdict
 
 FORMAT = "feedbackbridge-log"
-VERSION = 1
+VERSION = 2
+"""Version 2 only adds, so one reader takes both."""
+TEXTS = {"query", "text", "answer", "followup"}
+"""The fields that `store_text=False` leaves empty."""
 
 # The range turns away NaN, and whole numbers that a database cannot hold.
 Whole = Annotated[int, Field(gt=-(10**15), lt=10**15)]
 Number = Annotated[float, Field(gt=-1e15, lt=1e15)]
 MaybeText = str | None
+Bytes = Annotated[
+    bytes, PlainValidator(lambda text: b64decode(text if isinstance(text, str) else "?", validate=True))
+]
+_TYPES: dict[str, Any] = {"TEXT": str, "BIGINT": Whole, "INTEGER": Whole, "DOUBLE": Number, "{bytes}": Bytes}
+_NARROWER = {
+    ("fb_signals", "used"): Annotated[str, Field(pattern=r"^\[([0-9]+(, ?[0-9]+)*)?\]$")],
+    ("fb_signals", "reaction"): Reaction,
+}
 
 
 class Record(BaseModel):
@@ -23,8 +35,20 @@ class Record(BaseModel):
 
 
 def _record(base: type[Record] = Record, /, **fields: Any) -> Any:
-    required: dict[str, Any] = {name: (kind, ...) for name, kind in fields.items()}
-    return create_model("Record", __base__=base, **required)
+    """A field is a type, or a type and its default."""
+    stated: dict[str, Any] = {
+        name: kind if isinstance(kind, tuple) else (kind, ...) for name, kind in fields.items()
+    }
+    return create_model("Record", __base__=base, **stated)
+
+
+def _row(table: str) -> Any:
+    """Follows the table, so that a new column is exported without anyone having to think of it."""
+    fields = {}
+    for name, column in log.columns(table).items():
+        kind = _NARROWER.get((table, name), _TYPES[column.type])
+        fields[name] = (kind | None if column.nullable else kind, None if column.added_later else ...)
+    return _record(**fields)
 
 
 class Candidate(Record):
@@ -38,12 +62,12 @@ class Candidate(Record):
     held_by: Whole | None = None
 
 
-_RECALL = _record(
+RECALL = _record(
     id=str, at=Number, source=str, scope=str, turn_id=MaybeText, arm=Arm, query=MaybeText, order=list[int],
     shown=list[int], seen_seq=Whole, ranking=str, account=str, route=dict[Any, Any] | None,
-    context=dict[Any, Any],
+    context=dict[Any, Any], user=(MaybeText, None), settings=(dict[Any, Any], {}),
 )  # fmt: skip
-_EVENT = _record(seq=Whole, id=str, at=Number, rater=str)
+_EVENT = _record(seq=Whole, id=str, at=Number, rater=str, origin=(str, "caller"), scope=(MaybeText, None))
 _DECISION = _record(_EVENT, source=str, scope=str, memory_id=str, digest=str)
 _VOTE = _record(recall_id=str, memory_id=MaybeText, implied=bool)
 
@@ -51,26 +75,19 @@ Header = _record(key=Annotated[str, Field(pattern="^[0-9a-fA-F]{32}$")], seq=Who
 EVENTS = {
     "outcome": _record(
         _EVENT, verdict=Verdict, value=Number, trust=Number, reason=MaybeText, correction=MaybeText,
+        turn_id=(MaybeText, None),
         votes=list[_VOTE],  # type: ignore[valid-type]
     ),
     "retraction": _record(_EVENT, retracts=Whole),
     "release": _DECISION,
     "review": _DECISION,
+    "set_aside": _EVENT,
+    "reinstatement": _EVENT,
 }  # fmt: skip
-ROWS = {
-    "memory": _record(
-        source=str, memory_id=str, scope=str, digest=str, times_shown=Whole, last_day=Whole, text=MaybeText
-    ),
-    "turn": _record(turn_id=str, recall_id=str),
-    "dropped": _record(recall_id=str),
-    "annotation": _record(recall_id=str, id=str, context=str),
-    "echo": _record(recall_id=str, seq=Whole, memory_id=str),
-    "deleted": _record(source=str, memory_id=str, scope=str, at=Number),
-    "queued_delete": _record(hash=str, expires=Number | None),
-    "pruned": _record(day=Whole, source=str, arm=str, recalls=Whole, turns=Whole, distinct_turns=Whole),
-}
+ROWS = {kind: _row(table) for kind, table in log.TABLES.items()}
 _KINDS = {
-    "recall": _record(_RECALL, candidates=list[Candidate], sketch=str, trace=str),
+    "recall": _record(RECALL, candidates=list[Candidate], sketch=Bytes, trace=Bytes),
+    "model": _record(source=str, state=Bytes),
     "import": _record(mark=str),
     **EVENTS,
     **ROWS,
@@ -82,7 +99,7 @@ def check(record: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(kind := record.get("type"), str) or kind not in _KINDS:
         raise ValueError(f"Unknown type of record {quote(kind)}")
     try:
-        return dict(_KINDS[kind].model_validate(record))
+        checked = _KINDS[kind].model_validate(record)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = next(part for part in reversed(error["loc"]) if isinstance(part, str))
@@ -90,6 +107,12 @@ def check(record: dict[str, Any]) -> dict[str, Any]:
             raise ValueError(f"The {quote(kind)} record has no field {name!r}") from None
         problem = f"Unknown {name}" if error["type"] == "literal_error" else f"The field {name!r} cannot be"
         raise ValueError(f"{problem} {quote(error['input'])}") from None
+    # A row's column that an older log lacks is left to the table's default.
+    return {name: value for name, value in checked if kind not in ROWS or name in record}
+
+
+def spelled(value: object) -> object:
+    return b64encode(value).decode() if isinstance(value, bytes) else value
 
 
 def from_recall(recall: RecallRecord) -> dict[str, Any]:
@@ -105,10 +128,10 @@ def from_recall(recall: RecallRecord) -> dict[str, Any]:
         candidates.append({"id": member.id, "digest": member.digest, **stated})
     return {
         "type": "recall",
-        **{name: getattr(recall, name) for name in _RECALL.model_fields},
+        **{name: getattr(recall, name) for name in RECALL.model_fields},
         "candidates": candidates,
-        "sketch": b64encode(recall.fingerprint).decode(),
-        "trace": b64encode(recall.trace).decode(),
+        "sketch": spelled(recall.fingerprint),
+        "trace": spelled(recall.trace),
     }
 
 
@@ -117,7 +140,7 @@ def to_recall(fields: dict[str, Any]) -> RecallRecord:
     if not {*fields["order"], *fields["shown"]} <= set(range(len(candidates))):
         raise ValueError(f"The candidates of the recall {quote(fields['id'])} are damaged")
     return RecallRecord(
-        **{name: fields[name] for name in _RECALL.model_fields},
+        **{name: fields[name] for name in RECALL.model_fields},
         pool=[
             Member(
                 each.id,
@@ -129,6 +152,6 @@ def to_recall(fields: dict[str, Any]) -> RecallRecord:
             for each in candidates
         ],
         withheld={index: each.held_by for index, each in enumerate(candidates) if each.held_by is not None},
-        fingerprint=b64decode(fields["sketch"], validate=True),
-        trace=b64decode(fields["trace"], validate=True),
+        fingerprint=fields["sketch"],
+        trace=fields["trace"],
     )

@@ -1,125 +1,72 @@
-"""Reads rows of outcomes from CSV or JSON Lines, as people and their spreadsheets save them."""
+"""Reads the rows of a CSV, JSON or JSON Lines file, as tools, people and spreadsheets save them."""
 
 import csv
-import difflib
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeAlias
 
 from ..._model.validation import parse_verdict, quote
 from ...errors import InvalidInputError
-from .._files import Line, at_line, parse_json
+from .._files import MOST_AT_ONCE, TOO_LONG, Line, at_line, parse_json
+from .cells import number_or_word
+from .layouts import TOOL_NAMES, Layout, Layouts
 
-COLUMNS = ("target", "verdict", "memory_ids", "rater", "trust", "reason", "correction")
+Row: TypeAlias = tuple[int | str, dict[str, Any]]
+"""Its place in the file, and its fields that have a value."""
 
-_SPELLINGS = {
-    **{name.replace("_", ""): name for name in COLUMNS},
-    **dict.fromkeys(("memoryid", "memory", "memories"), "memory_ids"),
-}
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
-_BOOLS = {"true": True, "false": False}
+_VISIBLE = re.compile(r"\S")
 # How databases and R write a cell that has no value.
 _NO_VALUE = ("NULL", "\\N", "NA")
+_HOW_TO_MAP = (
+    f"Nor is it an export of {TOOL_NAMES}. Say where they are, as in --column target=message_id "
+    "--column verdict=rating."
+)
 
 
-def rows(lines: Iterator[Line], ignored: set[str]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each row's line and its cells by column, without the empty ones. Fills `ignored` with other columns."""
+def rows(lines: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
     head = list(islice(lines, _HEADER_WITHIN))
     for position, (number, text) in enumerate(head):
-        if re.match(r'\s*\{\s*("|$)', text):
-            return _json_rows(chain(head, lines), ignored)
-        if re.match(r"\s*\[\s*(\{|$)", text):
-            problem = "This is a JSON array. Put one object on each line, for instance with jq -c '.[]'."
-            raise at_line(number, problem)
+        if re.match(r'\s*(\{\s*("|$)|\[\s*(\{|\]?\s*$))', text):
+            return _json_rows(chain(head, lines), layouts)
         for separator in _SEPARATORS:
-            columns = [_column(cell) for cell in _cells(text, separator)]
-            if "target" in columns and "verdict" in columns:
-                _check_title(head[:position], separator, columns)
-                return _csv_rows(chain(head[position:], lines), separator, number, ignored)
+            header = _cells(text, separator)
+            if layout := layouts.recognise(header):
+                _adopt(layouts, layout, header, number)
+                _check_title(head[:position], separator, header, layouts)
+                return _csv_rows(chain(head[position:], lines), separator, number, layouts)
     written = [line for line in head if line[1].strip()]
     if not written:
         raise InvalidInputError("The file is empty. It needs a header with the columns target and verdict.")
     number, text = next((line for line in written if re.search("(?i)target|verdict", line[1])), written[0])
-    problem = f"Found {quote(text.strip())}, but no header with the columns 'target' and 'verdict'."
-    raise at_line(number, f"{problem} Separate them by commas, semicolons, tabs or bars.")
+    raise at_line(
+        number,
+        f"Found {quote(text.strip())}, but no header with the columns 'target' and 'verdict', separated by "
+        f"commas, semicolons, tabs or bars. {_HOW_TO_MAP}",
+    )
 
 
-def number_or_word(cell: object) -> Any:
-    """A spreadsheet writes TRUE, and in many countries 0,5."""
-    if not isinstance(cell, str):
-        return cell
-    text = cell.replace("−", "-").removeprefix("'")
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _BOOLS.get(text.lower(), cell)
+def _adopt(layouts: Layouts, layout: Layout, headings: Sequence[str], place: int | str) -> None:
+    try:
+        layouts.adopt(layout, headings)
+    except InvalidInputError as error:
+        raise at_line(place, error) from None
 
 
-def identifier(cell: object) -> Any:
-    return str(cell).strip() if type(cell) in (int, str) else cell
-
-
-def may_be_several(cell: object) -> bool:
-    return isinstance(cell, str) and re.search(r"[\s,;|\[{]", cell) is not None
-
-
-def split_ids(cell: str, known: Collection[str]) -> list[Any]:
-    """The ids in one cell. An id that is `known` stays whole, whatever it contains."""
-    if cell in known:
-        return [cell]
-    if cell.startswith("[") and cell.endswith("]"):
-        try:
-            return [identifier(each) for each in json.loads(cell)]
-        except (ValueError, RecursionError):
-            cell = cell[1:-1]
-    elif cell.startswith("{") and cell.endswith("}"):  # a PostgreSQL array
-        cell = cell[1:-1]
-    pieces = [piece.strip() for piece in re.split(r"[,;|\r\n]", cell)]
-    words = [word for piece in pieces for word in ([piece] if piece in known else piece.split())]
-    return [word if word in known else word.strip("'\"") for word in words]
-
-
-@lru_cache(maxsize=256)
-def _column(heading: str) -> str | None:
-    return _SPELLINGS.get(re.sub(r"[\W_]", "", heading.casefold()))
-
-
-def _columns(headings: Sequence[str], line: int, ignored: set[str]) -> list[str | None]:
-    columns = [_column(heading) for heading in headings]
-    for heading, column in zip(headings, columns, strict=True):
-        if column and columns.count(column) > 1:
-            raise at_line(line, f"The column {quote(column)} is there twice. Remove one.")
-        if not column and heading.strip() and heading.strip() not in ignored:
-            # Without its misspelt memory_ids, a row would blame the whole recall.
-            absent = [name for name in COLUMNS if name not in columns]
-            if close := difflib.get_close_matches(heading.strip().casefold(), absent, 1, 0.8):
-                problem = f"Unknown column {quote(heading)}. Rename it to {close[0]!r}, or remove it."
-                raise at_line(line, problem)
-            ignored.add(heading.strip())
-    return columns
-
-
-def _check_title(lines: Sequence[Line], separator: str, columns: Sequence[str | None]) -> None:
+def _check_title(lines: Sequence[Line], separator: str, header: Sequence[str], layouts: Layouts) -> None:
     """Sorting a file moves its header down, and the rows above it must not pass for a title."""
     for number, text in lines:
-        row = _filled(columns, _cells(text, separator))
+        row = layouts.pick(dict(zip(header, _cells(text, separator), strict=False)))
         try:
-            parse_verdict(number_or_word(row.get("verdict")))
+            if not isinstance(verdict := number_or_word(row.get("verdict")), float):
+                parse_verdict(verdict)
         except InvalidInputError:
             continue
         problem = f"{quote(text.strip())} looks like a row, but is above the header. Move the header up."
         raise at_line(number, problem)
-
-
-def _filled(columns: Sequence[str | None], cells: Sequence[Any]) -> dict[str, Any]:
-    stripped = (cell.strip() if isinstance(cell, str) else cell for cell in cells)
-    return {
-        name: cell
-        for name, cell in zip(columns, stripped, strict=False)
-        if name and cell not in (None, "", [])
-    }
 
 
 def _plain(cell: str) -> str:
@@ -133,23 +80,22 @@ def _cells(text: str, separator: str) -> list[str]:
         return []
 
 
-def _csv_rows(
-    lines: Iterator[Line], separator: str, start: int, ignored: set[str]
-) -> Iterator[tuple[int, dict[str, Any]]]:
+def _csv_rows(lines: Iterator[Line], separator: str, start: int, layouts: Layouts) -> Iterator[Row]:
+    # An export may quote a whole conversation in one cell. The limit is the process's, so it is only raised.
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_AT_ONCE))
     reader = csv.reader((text for _, text in lines), delimiter=separator, skipinitialspace=True, strict=True)
     advice = f"Put quotes around text that has a {separator!r}."
     first_with: dict[int, int] = {}
     number = start
     try:
         header = next(reader)
-        columns = _columns(header, start, ignored)
         # Cells past the last heading belong to no column, however many separators end the header.
         width = max(position for position, heading in enumerate(header, 1) if heading.strip())
         number = start + reader.line_num
         for cells in reader:
             if extra := [cell for cell in cells[width:] if cell.strip()]:
                 raise at_line(number, f"{quote(extra[0])} is under no column. {advice}")
-            if cells != header and (row := _filled(columns, [_plain(cell) for cell in cells])):
+            if cells != header and (row := layouts.pick(dict(zip(header, map(_plain, cells), strict=False)))):
                 # A spare separator on every row is harmless. On only some, it may have shifted their cells.
                 first_with.setdefault(max(len(cells), len(header)), number)
                 if len(first_with) > 1:
@@ -162,10 +108,66 @@ def _csv_rows(
         raise at_line(number, problem) from None
 
 
-def _json_rows(lines: Iterator[Line], ignored: set[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_rows(lines: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
+    layout, checked = None, None
+    for place, record in _records(lines, layouts):
+        if not isinstance(record, dict):
+            raise at_line(place, f"{quote(record)} is not a JSON object.")
+        if record and (keys := list(record)) != checked:
+            # Later records may lack what the first was known by.
+            if not (layout := layout or layouts.recognise(keys)):
+                raise at_line(
+                    place, f"Found the keys {quote(keys)}, but no 'target' and 'verdict'. {_HOW_TO_MAP}"
+                )
+            _adopt(layouts, layout, checked := keys, place)
+        if record:
+            yield place, layouts.pick(record)
+
+
+def _records(lines: Iterator[Line], layouts: Layouts) -> Iterator[tuple[int | str, object]]:
+    listed = 0
+    for number, value in _values(lines):
+        if isinstance(value, dict) and not layouts.recognise(list(value)):
+            # An export or a page of an API's results wraps its list in an object.
+            lists = [each for each in value.values() if isinstance(each, list)]
+            if len(lists) == 1 and "target" not in value and all(isinstance(each, dict) for each in lists[0]):
+                value = lists[0]
+        if isinstance(value, list):
+            yield from ((f"Record {position}", each) for position, each in enumerate(value, listed + 1))
+            listed += len(value)
+        else:
+            yield number, value
+
+
+def _values(lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
+    """The file's JSON values: one on each line, or else each spread over any number of lines."""
+    first = next(line for line in lines if line[1].strip())
+    try:
+        value = json.loads(first[1])
+    except (ValueError, RecursionError):
+        yield from _documents(first[0], chain([first], lines))
+        return
+    yield first[0], value
     for number, text in lines:
-        if text.strip() and (record := parse_json((number, text))):
-            columns = _columns(list(record), number, ignored)
-            if not any(columns):
-                raise at_line(number, f"Found the keys {quote(list(record))}, but no 'target' and 'verdict'.")
-            yield number, _filled(columns, list(record.values()))
+        if text.lstrip().startswith("["):
+            yield from _documents(number, iter([(number, text)]))
+        elif text.strip():
+            yield number, parse_json((number, text))
+
+
+def _documents(number: int, lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
+    pieces, size = [], 0
+    for _, line in lines:
+        pieces.append(line.rstrip("\r\n"))
+        if (size := size + len(line)) > MOST_AT_ONCE:
+            raise at_line(number, f"A JSON document starts here. {TOO_LONG}")
+    text, first, start, end = "\n".join(pieces), number, 0, 0
+    while visible := _VISIBLE.search(text, end):
+        number, start = number + text.count("\n", start, visible.start()), visible.start()
+        try:
+            value, end = json.JSONDecoder().raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            place = first + getattr(error, "lineno", 1) - 1
+            problem = f"The file is not JSON from here on ({getattr(error, 'msg', error)}). Was it cut short?"
+            raise at_line(place, problem) from None
+        yield number, value

@@ -1,17 +1,18 @@
-"""Training data from the outcomes that still stand."""
+"""Training data from the outcomes that still stand, and if asked, from answers."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, Literal, TypeAlias, get_args
 
+from ..._ledger.database import Row, Session
 from ..._ledger.views import labels
 from ..._ledger.views.paging import Progress, no_progress, scratch
-from ..._ledger.views.votes import LiveVote, rated_recalls
+from ..._ledger.views.votes import LiveVote, rated_ids, rated_recalls
 from ..._model.records import Member, RecallRecord
 from ..._model.validation import quote
 from ...bridge import Bridge
 from ...errors import InvalidInputError
-from .._access import Internals
+from .._access import Internals, check_filters
 from .._files import Output, write_json_lines
 
 Form: TypeAlias = Literal["triples", "pairs", "preference", "unpaired"]
@@ -27,6 +28,7 @@ def export_training(
     *,
     form: Form = "triples",
     weak: bool = False,
+    inferred: bool = False,
     scope: str | None = None,
     source: str | None = None,
     progress: Progress = no_progress,
@@ -41,23 +43,45 @@ def export_training(
         form: `triples` or `pairs` for sentence-transformers, `preference` or `unpaired` for TRL.
         weak: Add the other votes: one on a whole recall labels all that it showed, and what was shown
             beside a helpful memory is a negative.
+        inferred: Add labels from answers: what one used is a positive, and what it passed over a negative.
+            Any vote overrules these. Every example then has a last column, `inferred`, true or false.
         scope: Only the memories of this scope.
         source: Only this source.
         progress: Called with the number of rows read since its last call.
     """
     if form not in FORMS:
         raise InvalidInputError(f"Unknown form {quote(form)}. Use one of: {', '.join(FORMS)}.")
+    scope, source = check_filters(scope, source)
     with scratch(labels.SCHEMA) as table:
         with Internals(bridge).ledger.read(consistent=True) as session:
-            found = (
-                (recall.source, member.scope, recall.query, member.digest, *label)
-                for recall, votes in rated_recalls(session, source, progress)
-                if recall.query and recall.query.strip()
-                for member, label in _labels(recall, votes, weak)
-                if scope in (None, member.scope)
+            found = chain(
+                _voted(session, source, weak, progress), _inferred(session, source) if inferred else ()
             )
-            settled = labels.settle(session, table, found)
-        return write_json_lines(file, _examples(settled, form))
+            settled = labels.settle(
+                session, table, (row for row in found if scope in (None, row[1]) and row[2].strip())
+            )
+        return write_json_lines(
+            file,
+            (
+                {**example, "inferred": guessed} if inferred else example
+                for example, guessed in _examples(settled, form)
+            ),
+        )
+
+
+def _voted(session: Session, source: str | None, weak: bool, progress: Progress) -> Iterator[Row]:
+    for recall, votes in rated_recalls(session, rated_ids(session), source, progress):
+        for member, (named, weight) in _labels(recall, votes, weak):
+            strength = labels.NAMED if named else labels.WEAK
+            yield recall.source, member.scope, recall.query or "", member.digest, strength, weight
+
+
+def _inferred(session: Session, source: str | None) -> Iterator[Row]:
+    """Used is not right, so an answer gives no label once its user has objected or voted it down."""
+    for recall, used in labels.unchallenged_answers(session):
+        for index in recall.shown if source in (None, recall.source) else ():
+            member, weight = recall.pool[index], 1 if index in used else -1
+            yield recall.source, member.scope, recall.query or "", member.digest, labels.INFERRED, weight
 
 
 def _labels(
@@ -78,16 +102,21 @@ def _labels(
             yield from ((each, (len(shown) == 1, weight / len(shown))) for each in shown)
 
 
-def _examples(labelled: Iterator[tuple[Any, ...]], form: Form) -> Iterator[dict[str, object]]:
+def _examples(labelled: Iterator[tuple[Any, ...]], form: Form) -> Iterator[tuple[dict[str, object], bool]]:
+    """With each, whether any of its labels is inferred."""
     for (_, _, query), group in groupby(labelled, key=lambda row: row[:3]):
-        negatives: list[str] = []
+        negatives: list[tuple[str, bool]] = []
         # Negatives come first, the surest of them first.
-        for *_, text, good in group:
+        for *_, text, good, guessed in group:
             if form == "pairs":
-                yield {"query": query, "passage": text, "label": float(good)}
+                yield {"query": query, "passage": text, "label": float(good)}, bool(guessed)
             elif form == "unpaired":
-                yield {"prompt": query, "completion": text, "label": bool(good)}
+                yield {"prompt": query, "completion": text, "label": bool(good)}, bool(guessed)
             elif good:
-                yield from (dict(zip(_NAMES[form], (query, text, each), strict=True)) for each in negatives)
+                for bad, bad_guessed in negatives:
+                    yield (
+                        dict(zip(_NAMES[form], (query, text, bad), strict=True)),
+                        bool(guessed or bad_guessed),
+                    )
             elif len(negatives) < NEGATIVES_PER_POSITIVE:
-                negatives.append(text)
+                negatives.append((text, guessed))

@@ -4,12 +4,13 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, Literal, TypeAlias
 
-from ..._ledger.views.queue import Key, settle
-from ..._model.validation import MAX_ID, check_text, quote
+from ..._ledger.views.decisions import reopen, settle
+from ..._ledger.views.flags import Key
+from ..._model.validation import check_rater, quote
 from ...bridge import Bridge
-from ...errors import InvalidInputError
-from .._access import Internals
-from .review import ReviewItem, review
+from ...errors import InvalidInputError, UnknownTargetError
+from .._access import Internals, check_filters
+from .review import ReviewItem, key_of, review
 
 Decision: TypeAlias = Literal["done", "release"] | None
 
@@ -41,10 +42,33 @@ def resolve(
     return decide(bridge, review(bridge, scope=scope, source=source, limit=limit), hook, rater)
 
 
+def dismiss(
+    bridge: Bridge, item_id: str, *, undo: bool = False, scope: str | None = None, rater: str | None = None
+) -> None:
+    """Takes an item off the review queue until someone complains again. What is withheld stays withheld.
+
+    Args:
+        bridge: The bridge whose queue it is in.
+        item_id: The item's `id`.
+        undo: Put a dismissed item back instead.
+        scope: Refuse an item that is not of this scope.
+        rater: Who decides.
+    """
+    ledger, key, name = Internals(bridge).ledger, key_of(item_id), check_rater(rater)
+    unknown = UnknownTargetError(f"No item has the id {quote(item_id)}. Its scope may have been erased.")
+    if check_filters(scope, None)[0] not in (None, key[1]):
+        raise unknown
+    with ledger.write() as session:
+        if undo:
+            reopen(session, key, name)
+        elif not settle(session, key, "review", name):
+            raise unknown
+
+
 def decide(
     bridge: Bridge, items: Iterable[ReviewItem], hook: Callable[[ReviewItem], Any], rater: str | None
 ) -> list[tuple[ReviewItem, Decision]]:
-    inside, name = Internals(bridge), "" if rater is None else check_text("The rater", rater, MAX_ID)
+    inside, name = Internals(bridge), check_rater(rater)
     decided: dict[Key, tuple[ReviewItem, Decision]] = {}
     for item in items:
         if (key := (item.source, item.scope, item.memory_id or "", item._digest)) in decided:
@@ -56,7 +80,8 @@ def decide(
             continue
         if decision not in ("done", "release"):
             raise InvalidInputError(f"The hook must return 'done', 'release' or None, not {quote(decision)}.")
+        releases = decision == "release" and (item.withheld or item.kind == "suspected")
         with inside.ledger.write() as session:
-            settle(session, key, "release" if decision == "release" and item.withheld else "review", name)
+            settle(session, key, "release" if releases else "review", name)
         decided[key] = item, decision
     return list(decided.values())

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from ..._intercept.discovery import find_adapter
 from ..._intercept.proxy import interceptor_of
 from ..._intercept.wrapping import Wrapping
-from ..._ledger.views import log, totals
+from ..._ledger.views import log
 from ..._model.validation import quote
 from ..._model.values import Recall
 from ..._runtime import flows
@@ -21,10 +21,13 @@ from ...bridge import Bridge
 from ...errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from .._access import Internals
 from .._text import counted
+from .learning import suspects_warning, thumb_warnings
 from .outbox import outbox
+from .stats import Stats, stats
 
 _OVERDUE_SECONDS = 3600
 _TRIAL_K = 5
+_RECENT_RECALLS = 100_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Checkup:
 def doctor(
     bridge: Bridge, client: object = None, *, query: str | None = None, scope: str | None = None
 ) -> Checkup:
-    """Checks the ledger, the outbox and the installed SDKs, and a client's settings if one is given.
+    """Checks the ledger, whether each source is learning, the outbox, the installed SDKs, and a client.
 
     Args:
         bridge: The bridge to check.
@@ -78,22 +81,19 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
         facts = ledger.describe()
         with ledger.write() as session:
             log.try_writing(session)
-        with ledger.read() as session:
-            recalls, rated = totals.recall_counts(session, totals.Selection.of(None, None))
+            restoring = log.unfinished_restore(session) is not None
+        found = stats(bridge, newest=_RECENT_RECALLS)
         waiting = outbox(bridge, limit=0)
     except LedgerError as error:
         yield Check("ledger", "failed", str(error))
         return
     database = f"{facts['database']} {facts['database_version']}, format {facts['format_version']}"
     yield Check("ledger", "ok", f"{facts['location']} can be read and written ({database}).")
-    if rated:
-        yield Check("ratings", "ok", f"{rated:,} of {counted(recalls, 'recall')} rated.")
-    elif recalls:
+    if restoring:
         yield Check(
-            "ratings", "warning", f"None of {counted(recalls, 'recall')} is rated. Call bridge.outcome()."
+            "ledger", "failed", "A restore is unfinished. If it has stopped, import the same log again."
         )
-    else:
-        yield Check("ratings", "warning", "No recall is recorded. Does your application use this ledger?")
+    yield from _learning_checks(found)
     if Internals(bridge).shadow:
         yield Check("mode", "warning", "Shadow mode is on, so callers get the vendor's results untouched.")
 
@@ -108,6 +108,22 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
         yield Check("outbox", "warning", f"{detail} See 'feedbackbridge outbox'.")
     else:
         yield Check("outbox", "ok", detail)
+
+
+def _learning_checks(found: Stats) -> Iterator[Check]:
+    recalls = ("the newest " if found.window_start else "") + counted(found.recalls, "recall")
+    if found.rated_recalls or found.answered_recalls:
+        answered = f" {found.answered_recalls:,} answered." if found.answered_recalls else ""
+        yield Check("ratings", "ok", f"{found.rated_recalls:,} of {recalls} rated.{answered}")
+    elif found.recalls:
+        advice = "Call bridge.record_answer() or bridge.outcome()."
+        yield Check("ratings", "warning", f"None of {recalls} is rated or answered. {advice}")
+    else:
+        yield Check("ratings", "warning", "No recall is recorded. Does your application use this ledger?")
+    for source, state in found.learning.items():
+        yield Check("learning", "ok" if state.on else "warning", f"{source}: {state.summary}")
+    yield from (Check("thumbs", "warning", warning) for warning in thumb_warnings(found.verdicts))
+    yield from (Check("suspects", "warning", warning) for warning in suspects_warning(found.suspects))
 
 
 def _sdk_checks() -> Iterator[Check]:

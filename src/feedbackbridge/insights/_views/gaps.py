@@ -8,9 +8,8 @@ from ... import _ranking as ranking
 from ..._ledger import recalls
 from ..._ledger.views import votes
 from ...bridge import Bridge
-from .._access import Internals, check_limit, moment
+from .._access import Internals, check_filters, check_limit, moment
 
-_NEWEST_VOTES = 5000
 _LISTED = 5
 
 
@@ -32,19 +31,25 @@ class Gap:
 
 
 def gaps(
-    bridge: Bridge, *, scope: str | None = None, source: str | None = None, limit: int | None = 20
+    bridge: Bridge,
+    *,
+    scope: str | None = None,
+    source: str | None = None,
+    limit: int | None = 20,
+    newest: int = 5000,
 ) -> list[Gap]:
-    """Groups the newest 5,000 `missing` votes by query, the most reported first.
+    """Groups the newest `missing` outcomes by query, the most reported first.
 
     Args:
         bridge: The bridge whose ledger is read.
         scope: Only the searches that involved this scope.
         source: Only this source.
         limit: The most groups to give, or None for all.
+        newest: How many outcomes to read at most. This bounds the cost.
     """
     most = check_limit(limit)
     with Internals(bridge).ledger.read() as session:
-        groups = _grouped(votes.misses(session, scope, source, _NEWEST_VOTES))
+        groups = _grouped(votes.misses(session, *check_filters(scope, source), check_limit(newest, "newest")))
     return sorted(map(_gap, groups), key=lambda gap: -gap.reports)[:most]
 
 

@@ -1,19 +1,24 @@
 """Success rates by arm, and whether re-ranking beats the holdout."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from itertools import groupby
 from typing import Any, Literal
 
+from ... import _ranking as ranking
 from ..._ledger.views import totals
 from ..._ledger.views.totals import Cell, Selection
 from ..._model.records import RecallRecord
 from ..._model.validation import quote
 from ...bridge import Bridge
-from .._access import Internals
+from ...errors import InvalidInputError
+from .._access import Internals, check_filters, check_limit, moment
 from .._text import counted
 from .intervals import Tally, difference, wilson
+from .learning import Learning, Suspect, learning, suspects, suspects_warning, thumb_warnings
 
 ARMS = ("ranked", "holdout", "shadow", "observed")
 ENOUGH_TURNS = 30
@@ -66,7 +71,19 @@ class Activity:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Day:
+    """The turns that began on one day, in UTC."""
+
+    date: date
+    turns: int
+    rated: int
+    successes: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Stats:
+    """Only outcomes count as ratings. Answers and follow-ups never do."""
+
     recalls: int
     rated_recalls: int
     rated_share: float | None
@@ -77,10 +94,28 @@ class Stats:
     comparison: Comparison
     recent: Activity
     warnings: tuple[str, ...]
+    answered_recalls: int = 0
+    answered_share: float | None = None
+    """Among the recalls that have not expired, since an answer expires with its recall."""
+    learning: Mapping[str, Learning] = field(default_factory=dict)
+    """By source, as it is now, whatever the period."""
+    suspects: tuple[Suspect, ...] = ()
+    """Among those behind the newest 10,000 outcomes."""
+    days: tuple[Day, ...] = ()
+    window_start: datetime | None = None
+    """If `newest` left out older recalls, the time from which the rest were counted."""
 
 
-def stats(bridge: Bridge, *, since: datetime | None = None, source: str | None = None) -> Stats:
-    """How many recalls get rated, each arm's success rate, and whether re-ranking beats the holdout.
+def stats(
+    bridge: Bridge,
+    *,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    scope: str | None = None,
+    source: str | None = None,
+    newest: int | None = None,
+) -> Stats:
+    """Says whether each source is learning, how many recalls get rated or answered, and whether it helps.
 
     A turn is a success if its verdicts, weighted by trust, add up to more than zero. Verdicts on the
     whole turn decide; those that name memories count only where there is none. `missing` counts as -1.
@@ -88,17 +123,48 @@ def stats(bridge: Bridge, *, since: datetime | None = None, source: str | None =
     Args:
         bridge: The bridge whose ledger is read.
         since: Count only the recalls from this moment on.
+        until: Count only the recalls before this moment.
+        scope: Count only the recalls that involved this scope.
         source: Count only this source.
+        newest: Read at most so many of the period's newest recalls, so that the cost does not grow with
+            the ledger. Those of other sources and scopes may use up some of that number.
     """
-    return measure(bridge, Selection.of(since, source))[0]
+    return measure(bridge, select(since, until, scope, source), newest)[0]
 
 
-def measure(bridge: Bridge, selection: Selection) -> tuple[Stats, list[Cell]]:
-    with Internals(bridge).ledger.read(consistent=True) as session:
+def select(
+    since: datetime | None, until: datetime | None, scope: str | None, source: str | None
+) -> Selection:
+    start, end = _seconds("since", since, 0.0), _seconds("until", until, math.inf)
+    if since and end < start:
+        raise InvalidInputError(f"until ({until}) is before since ({since}). Swap them.")
+    return Selection(start, end, *check_filters(scope, source))
+
+
+def _seconds(name: str, given: datetime | None, default: float) -> float:
+    if not isinstance(given, datetime | None):
+        raise InvalidInputError(f"{name} must be a datetime, not {quote(given)}.")
+    try:
+        return given.timestamp() if given else default
+    except (ValueError, OverflowError, OSError):
+        raise InvalidInputError(f"{name} is out of range: {given}. Leave it out for no limit.") from None
+
+
+def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tuple[Stats, list[Cell]]:
+    inside = Internals(bridge)
+    inside.finish_training()
+    with inside.ledger.read(consistent=True) as session:
+        selection = totals.narrowed(session, asked, None if newest is None else check_limit(newest, "newest"))
         cells, pruned = totals.cells(session, selection), totals.pruned(session, selection)
-        kept, rated = totals.recall_counts(session, selection)
+        kept, rated, answered = totals.recall_counts(session, selection)
         verdicts = totals.verdicts(session, selection)
-        recent = _activity(totals.newest_recalls(session, selection))
+        recent, sources = _activity(totals.newest_recalls(session, selection))
+        models, voices = totals.models(session), totals.recent_voices(session, asked.scope)
+    # Under a scope, only the sources that it searches are its business.
+    sources |= {source for source in models if asked.scope is None and asked.source in (None, source)}
+    statuses = {source: ranking.status(models.get(source)) for source in sorted(sources)}
+    learned = {source: learning(status) for source, status in statuses.items()}
+    doubted = suspects(statuses, (voice for voice in voices if asked.scope in (None, voice[1])))
     total = kept + sum(number for _, number, _ in pruned)
     every = [*cells, *(Cell(0, arm, 0, number, 0, 0) for arm, _, number in pruned)]
     arms = {arm: sum_up(own) for arm in ARMS if (own := [cell for cell in every if cell.arm == arm])}
@@ -111,7 +177,22 @@ def measure(bridge: Bridge, selection: Selection) -> tuple[Stats, list[Cell]]:
         arms=arms,
         comparison=compare(cells),
         recent=recent,
-        warnings=tuple(_warnings(total, rated, cells, selection)),
+        warnings=(
+            *_warnings(total, rated + answered, cells, selection),
+            *(
+                f"Learning for {quote(name)} cannot start. {' '.join(each.lacks)}"
+                for name, each in learned.items()
+                if each.stuck
+            ),
+            *thumb_warnings(verdicts),
+            *suspects_warning(doubted),
+        ),
+        answered_recalls=answered,
+        answered_share=answered / kept if kept else None,
+        learning=learned,
+        suspects=tuple(doubted),
+        days=tuple(_days(cells)),
+        window_start=moment(selection.since) if selection.since > asked.since else None,
     )
     return found, cells
 
@@ -148,24 +229,37 @@ def _strata(cells: Iterable[Cell], successes: str, trials: str) -> list[tuple[Ta
     return strata
 
 
-def _activity(newest: Iterable[RecallRecord]) -> Activity:
+def _days(cells: Iterable[Cell]) -> Iterator[Day]:
+    for day, own in groupby(sorted(cells), key=lambda cell: cell.hour // 24):
+        total = sum_up(list(own))
+        yield Day(
+            date=moment(day * 86_400).date(), turns=total.turns, rated=total.rated, successes=total.successes
+        )
+
+
+def _activity(newest: Iterable[RecallRecord]) -> tuple[Activity, set[str]]:
+    """Also gives the recalls' sources."""
+    sources = set()
     seen = changed = with_withheld = 0
     for recall in newest:
         start = recall.order.index(recall.shown[0]) if recall.shown else 0
         changed += list(recall.shown) != list(range(start, start + len(recall.shown)))
         with_withheld += bool(recall.withheld)
         seen += 1
-    return Activity(recalls=seen, changed=changed, with_withheld=with_withheld)
+        sources.add(recall.source)
+    return Activity(recalls=seen, changed=changed, with_withheld=with_withheld), sources
 
 
-def _warnings(total: int, rated: int, cells: Sequence[Cell], selection: Selection) -> Iterable[str]:
+def _warnings(total: int, with_feedback: int, cells: Sequence[Cell], selection: Selection) -> Iterable[str]:
     if not total:
-        of_source = "" if selection.source is None else f" of the source {quote(selection.source)}"
-        yield f"No recalls{of_source} are recorded{' in this period' if selection.since else ''}."
-    elif not rated:
+        filters = (("source", selection.source), ("scope", selection.scope))
+        of = " and".join(f" of the {name} {quote(value)}" for name, value in filters if value is not None)
+        dated = selection.since or selection.until < math.inf
+        yield f"No recalls{of} are recorded{' in this period' if dated else ''}."
+    elif not with_feedback:
         yield (
-            f"No recall has been rated, out of {counted(total, 'recall')}, so nothing is being learned. "
-            "Call bridge.outcome() when you know how a turn went."
+            f"No recall has been rated or answered, out of {counted(total, 'recall')}, so nothing is being "
+            "learned. Call bridge.record_answer() with each answer, and bridge.outcome() with each rating."
         )
     if total and not any(cell.arm == "holdout" for cell in cells):
         yield "No holdout has run, so a gain cannot be measured. Start one with Bridge(holdout=0.1)."

@@ -1,0 +1,31 @@
+"""Logs what an operator decides about an item of the review queue."""
+
+from .. import learning, outcomes, recalls
+from ..database import Session, first
+from .flags import Key
+
+STANDING = "NOT EXISTS (SELECT 1 FROM fb_events undone WHERE undone.retracts = e.seq)"
+_SAME_TEXT = "source = ? AND scope = ? AND digest = ?"
+
+
+def settle(session: Session, key: Key, kind: str, rater: str) -> bool:
+    """Logs a "release" or a "review". False if the scope is gone: the log must not learn its name again."""
+    source, scope, memory_id, digest = key
+    known = "SELECT 1 FROM {} WHERE scope = ? LIMIT 1"
+    if not any(first(session, known.format(table), [scope]) for table in ("fb_recall_scopes", "fb_memories")):
+        return False
+    memory = {"source": source, "scope": scope, "memory_id": memory_id}
+    digests, by_id = {digest}, f"{recalls.ANY_TEXT}{memory_id}"
+    if kind == "release" and first(session, f"SELECT 1 FROM fb_holds WHERE {_SAME_TEXT}", [*key[:2], by_id]):
+        digests.add(by_id)
+    for each in sorted(digests):
+        learning.apply(session, outcomes.append(session, kind, rater=rater, digest=each, **memory))
+    return True
+
+
+def reopen(session: Session, key: Key, rater: str) -> None:
+    """Retracts the reviews of an item."""
+    source, scope, _, digest = key
+    sql = f"SELECT seq FROM fb_events e WHERE {_SAME_TEXT} AND kind = 'review' AND {STANDING}"
+    for (seq,) in session.all(sql, [source, scope, digest]):
+        outcomes.append(session, "retraction", rater=rater, retracts=seq)

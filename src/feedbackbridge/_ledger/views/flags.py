@@ -1,0 +1,155 @@
+"""Finds what puts a memory or a turn into the review queue outright: a hold, a correction or a suspicion."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from ..._model.records import Member, RecallRecord
+from .. import recalls
+from ..database import Session, first, select_in
+from ..store import Ledger
+from . import narrowing, turns
+from .paging import paged
+
+Kind: TypeAlias = Literal["withheld", "correction", "followup", "suspected"]
+Key: TypeAlias = tuple[str, str, str, str]  # source, scope, memory id, digest
+
+STRETCH = 250
+"""How many index entries one step of a search reads."""
+NEWEST = 2**62
+_ENOUGH_TO_COMPARE = 500
+_LIVE_VOTES = """SELECT v.seq, v.recall_id, v.memory_id FROM fb_votes v CROSS JOIN fb_live_votes l
+    WHERE (l.recall_id, l.memory_id, l.seq) = (v.recall_id, v.memory_id, v.seq) AND v.seq IN (?)"""
+
+
+class Flag(NamedTuple):
+    kind: Kind
+    key: Key
+    """A correction or follow-up that names no memory has no memory id, and the digest of its own text."""
+    position: int
+    """Larger is newer: an outcome's seq, or a follow-up's time in milliseconds."""
+    recall_id: str
+    text: str | None = None
+    """A follow-up's."""
+
+
+class Stretch(NamedTuple):
+    flags: list[Flag]
+    rest: int | None
+    """The position at which the next stretch starts, if there may be one."""
+
+
+def key_of(source: str, member: Member) -> Key:
+    # A memory that `missing` names may have been no candidate, and then its id stands in for its text.
+    return source, member.scope, member.id, member.digest or f"id:{member.id}"
+
+
+def stretch(ledger: Ledger, session: Session, kind: Kind, scope: str | None, start: int) -> Stretch:
+    """The next flags, from `start` back. They may be of other scopes too."""
+    if kind == "correction":
+        return _corrections(ledger, session, scope, start)
+    if kind == "followup":
+        return _followups(session, scope, start)
+    table = "fb_holds" if kind == "withheld" else "fb_suspects"
+    chosen, values = ("1 = 1", []) if scope is None else ("scope = ?", [scope])
+    sql = f"SELECT seq FROM {table} WHERE {chosen} AND seq <= ? ORDER BY seq DESC LIMIT {STRETCH}"
+    seqs = [seq for (seq,) in session.all(sql, [*values, start])]
+    rows = session.all(
+        f"""SELECT source, scope, memory_id, digest, seq, recall_id FROM {table}
+            WHERE {chosen} AND seq BETWEEN ? AND ?""",
+        [*values, min(seqs, default=NEWEST), start],
+    )
+    return Stretch([Flag(kind, row[:4], *row[4:]) for row in rows], _rest(seqs))
+
+
+def twins(session: Session) -> Iterator[Flag]:
+    """Each memory that has a withheld text, also under an id that was never reported."""
+    same = "FROM fb_holds h WHERE h.source = m.source AND h.scope = m.scope AND h.digest = m.digest"
+    table = f"""(SELECT source, scope, memory_id, digest, (SELECT max(seq) {same}) AS seq,
+                     (SELECT max(recall_id) {same}) AS recall_id
+                 FROM fb_memories m WHERE EXISTS (SELECT 1 {same})) withheld"""
+    columns = ["source", "scope", "memory_id", "digest", "seq", "recall_id"]
+    for *key, seq, recall_id in paged(session, table, columns, ["source", "memory_id", "scope", "digest"]):
+        yield Flag("withheld", tuple(key), seq, recall_id)
+
+
+def _rest(positions: Sequence[int]) -> int | None:
+    return min(positions) - 1 if len(positions) >= STRETCH else None
+
+
+def _corrections(ledger: Ledger, session: Session, scope: str | None, start: int) -> Stretch:
+    newest, values = narrowing.newest_outcomes(session, scope, "correction IS NOT NULL AND seq <= ?", STRETCH)
+    events = session.all(
+        f"SELECT seq, rater, correction FROM fb_events WHERE seq IN ({newest})", [start, *values]
+    )
+    seqs, votes = [seq for seq, _, _ in events], defaultdict(list)
+    for seq, *vote in sorted(select_in(session, _LIVE_VOTES, [], seqs)):
+        votes[seq].append(vote)
+    ids = {recall_id for of_event in votes.values() for recall_id, _ in of_event}
+    known = {recall.id: recall for recall in recalls.load_all(session, sorted(ids))}
+    flags = []
+    for seq, rater, text in (event for event in events if event[2]):
+        whole = []
+        for recall_id, memory_id in votes[seq]:
+            recall = known[recall_id]
+            if not memory_id:
+                whole.append(recall)
+            elif not recalls.is_erased(memory_id):
+                flags.append(
+                    Flag("correction", key_of(recall.source, recall.member(memory_id)), seq, recall_id)
+                )
+        if whole:
+            recall, owner = _home(session, whole, rater)
+            key = (recall.source, owner, "", f"new:{ledger.text_digest(text, '')}")
+            flags.append(Flag("correction", key, seq, recall.id))
+    return Stretch(flags, _rest(seqs))
+
+
+def _followups(session: Session, scope: str | None, start: int) -> Stretch:
+    small = narrowing.is_small(session, scope)
+    chosen = "reaction = 'correction'" + f" AND recall_id IN ({narrowing.RECALLS_IN_SCOPE})" * small
+    values, before = [scope] * small, (start + 0.5) / 1000
+    sql = f"SELECT followed_at FROM fb_signals WHERE {chosen} AND followed_at < ?"
+    positions = [
+        round(at * 1000) for (at,) in session.all(f"{sql} ORDER BY 1 DESC LIMIT {STRETCH}", [*values, before])
+    ]
+    # A follow-up is stored with each recall of its turn, at one time. All of them say whose it is.
+    rows = session.all(
+        f"""SELECT followed_at, followup_digest, followup, recall_id FROM fb_signals
+            WHERE reaction = 'correction' AND followed_at IN ({sql} AND followed_at >= ?)""",
+        [*values, before, (min(positions, default=start) - 0.5) / 1000],
+    )
+    known = {recall.id: recall for recall in recalls.load_all(session, [row[3] for row in rows])}
+    by_turn = defaultdict(list)
+    for at, digest, text, recall_id in sorted(rows, key=lambda row: row[3]):
+        by_turn[round(at * 1000), digest, text, known[recall_id].turn_id].append(known[recall_id])
+    flags = []
+    for (position, digest, text, _), found in by_turn.items():
+        recall, owner = _home(session, found, None)
+        key = (recall.source, owner, "", f"said:{digest}:{recall.id}")
+        flags.append(Flag("followup", key, position, recall.id, text))
+    return Stretch(flags, _rest(positions))
+
+
+def _home(session: Session, found: Sequence[RecallRecord], rater: str | None) -> tuple[RecallRecord, str]:
+    """The one recall and scope under which to list what was said about a whole turn.
+
+    That is the scope that the answer drew on, else the user's own, else the least searched: a shared scope
+    is searched by everyone.
+    """
+    owners = {recall.member("").scope: recall for recall in reversed(found)}
+    if len({member.scope for recall in found for member in recall.pool} | owners.keys()) > 1:
+        used = {
+            recall.pool[index].scope: recall
+            for recall, answer in zip(found, turns.answers(session, found), strict=True)
+            for index in answer.used or ()
+        }
+        searched = owners | {recall.pool[index].scope: recall for recall in found for index in recall.shown}
+        for scope in (*(used if len(used) == 1 else ()), found[0].user, rater):
+            if scope is not None and scope in searched:
+                return searched[scope], scope
+    if len(owners) == 1:
+        return found[0], next(iter(owners))
+    sql = f"SELECT count(*) FROM ({narrowing.RECALLS_IN_SCOPE} LIMIT {_ENOUGH_TO_COMPARE}) found"
+    scope = min(reversed(owners), key=lambda each: first(session, sql, [each]))
+    return owners[scope], scope

@@ -1,0 +1,68 @@
+"""What was asked, shown and answered around a recall."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..._model.records import RecallRecord
+from ...errors import UnknownTargetError
+from .. import recalls
+from ..database import Session, first, select_in
+
+
+class Answer(NamedTuple):
+    text: str | None = None
+    used: Sequence[int] | None = None
+    """Indices into the recall's pool."""
+    reaction: str | None = None
+
+
+class Shown(NamedTuple):
+    id: str
+    scope: str
+    text: str | None
+    used: bool | None
+
+
+class Exchange(NamedTuple):
+    turn_id: str | None = None
+    question: str | None = None
+    answer: str | None = None
+    shown: Sequence[Shown] = ()
+
+
+def answers(session: Session, found: Sequence[RecallRecord]) -> list[Answer]:
+    """One for each recall, blank where none is known."""
+    sql = "SELECT recall_id, answer, used, reaction FROM fb_signals WHERE recall_id IN (?)"
+    known = {
+        recall_id: Answer(text, used and json.loads(used), reaction)
+        for recall_id, text, used, reaction in select_in(session, sql, [], [recall.id for recall in found])
+    }
+    return [known.get(recall.id, Answer()) for recall in found]
+
+
+def exchange(session: Session, recall_id: str, *, whole_turn: bool) -> Exchange:
+    if not (recall := recalls.load(session, recall_id)):
+        return Exchange()
+    others: list[RecallRecord] = []
+    if recall.turn_id:
+        with suppress(UnknownTargetError):
+            others = [each for each in recalls.resolve(session, recall.turn_id) if each.id != recall.id]
+    found = [recall, *others]
+    said = answers(session, found)
+    text_of = f"SELECT text FROM fb_memories WHERE {recalls.MEMORY_VERSION}"
+    shown = [
+        Shown(
+            member.id,
+            member.scope,
+            first(session, text_of, [each.source, *member[:3]]),
+            None if answer.used is None else index in answer.used,
+        )
+        for each, answer in zip(found if whole_turn else found[:1], said, strict=False)
+        for index in each.shown
+        if not recalls.is_erased((member := each.pool[index]).id)
+    ]
+    return Exchange(
+        recall.turn_id, recall.query, next((each.text for each in said if each.text), None), shown
+    )

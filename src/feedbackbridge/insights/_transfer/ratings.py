@@ -1,0 +1,166 @@
+"""Turns a file's rows into checked outcomes, each with an identity by which it is known again."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ..._model.records import OutcomeRequest
+from ..._model.validation import check_id, quote
+from ...errors import InvalidInputError, InvalidVerdictError
+from .._access import Internals
+from .._files import at_line
+from . import cells
+from .layouts import Layouts
+from .sheets import Row
+
+_NAMES_LISTED = 20
+
+
+class Rating(NamedTuple):
+    place: int | str
+    targets: list[str]
+    """The first that the ledger knows is rated."""
+    request: OutcomeRequest
+    id_cell: str | None
+    """Memory ids that can be told apart only by looking at the recall."""
+    own_id: str | None
+    time: float | None
+    said: str
+    """Its values, spelled the same whatever the file's encoding and layout."""
+    vote: str
+    """Equal for ratings of which the later replaces the earlier."""
+
+
+class Reader:
+    """Some faults show only in the file as a whole, so nothing may be stored until `ratings` has ended."""
+
+    def __init__(
+        self, inside: Internals, layouts: Layouts, scale: tuple[float, float] | None, score_name: str | None
+    ) -> None:
+        if scale is not None and not _is_range(scale):
+            raise InvalidInputError(
+                f"scale must be the worst score and the best, such as (0, 1) or (1, 5), not {quote(scale)}."
+            )
+        self._inside, self._layouts, self._scale, self._score_name = inside, layouts, scale, score_name
+        self.rows = self.left_out = 0
+        self._names: Counter[str] = Counter()
+        self._zero = self._fraction = self._negative = False
+
+    def ratings(self, rows: Iterable[Row]) -> Iterator[Rating]:
+        fault = None
+        for place, fields in rows:
+            self.rows += 1
+            if not self._is_wanted(fields):
+                self.left_out += 1
+            elif not fault:
+                try:
+                    yield self._rating(place, fields)
+                except InvalidInputError as error:
+                    fault = at_line(place, error)
+            # A bad value may only mean that the file holds other kinds of score too, so those are read on.
+            if fault and not self._names:
+                break
+        self._check_mapping()
+        self._check_names()
+        if fault:
+            raise fault
+        self._check_scale()
+
+    def _is_wanted(self, fields: dict[str, Any]) -> bool:
+        if "score_name" in fields or self._score_name is not None:
+            self._names[name := str(fields.get("score_name", ""))] += 1
+            if self._score_name not in (None, name):
+                return False
+        # Tools also export comments that have no rating.
+        return not self._layouts.current.tool or bool(fields.keys() & {"verdict", "label"})
+
+    def _rating(self, place: int | str, fields: dict[str, Any]) -> Rating:
+        verdict = self._verdict(fields)
+        for needed, given in (("target", fields.get("target")), ("verdict", verdict)):
+            if given is None:
+                where = self._layouts.current.paths[needed][0]
+                advice = "Fill it in, or remove the row" if where == needed else f"It belongs in {where!r}"
+                raise InvalidInputError(f"The row has no {needed}, only {quote(fields)}. {advice}.")
+        targets = [check_id("The target", cells.identifier(each)) for each in fields["target"]]
+        ids = cells.identifier(fields.get("memory_ids"))
+        id_cell = str(ids) if cells.may_be_several(ids) else None
+        named = [cells.identifier(each) for each in ids] if isinstance(ids, list) else ids
+        request = self._inside.check_outcome(
+            targets[0],
+            verdict,
+            None if id_cell else named,
+            cells.identifier(fields.get("rater")),
+            cells.number_or_word(fields.get("trust")),
+            cells.note(fields.get("reason")),
+            cells.note(fields.get("correction")),
+        )
+        self._negative |= request.value < 0
+        ids = sorted(map(str, cells.split_ids(id_cell, ())) if id_cell else request.memory_ids)
+        # The first release hashed exactly this text, and its imports must be known again.
+        values = (request.verdict, request.value, ids, request.rater, request.reason, request.correction)
+        said = ascii((request.target, *values)) + ascii(fields.get("trust") and request.trust)
+        own_id = str(cells.identifier(fields["id"])) if "id" in fields else None
+        time, vote = cells.timestamp(fields.get("time")), ascii((request.target, ids, request.rater))
+        return Rating(place, targets, request, id_cell, own_id, time, said, vote)
+
+    def _verdict(self, fields: dict[str, Any]) -> Any:
+        data_type = str(fields.get("data_type")).upper()
+        # A category's number is only its place in a list.
+        labelled = "label" in fields and (data_type == "CATEGORICAL" or "verdict" not in fields)
+        given = cells.number_or_word(fields.get("label" if labelled else "verdict"))
+        if data_type == "BOOLEAN" and given in (0, 1):
+            given = bool(given)
+        if isinstance(given, bool):
+            return not given if self._scale and self._scale[0] > self._scale[1] else given
+        if not isinstance(given, int | float):
+            return given
+        if self._scale is None:
+            self._zero, self._fraction = self._zero or given == 0, self._fraction or 0 < given < 1
+        worst, best = self._scale or (-1, 1)
+        if not min(worst, best) <= given <= max(worst, best):
+            raise InvalidVerdictError(
+                f"The verdict {quote(given)} is outside {worst:g}..{best:g}. "
+                "Give the worst and the best score, as in --scale 1..5."
+            )
+        return given if (worst, best) == (-1, 1) else round(2 * (given - worst) / (best - worst) - 1, 12)
+
+    def _check_mapping(self) -> None:
+        for field, path in self._layouts.never_found.items() if self.rows else ():
+            raise InvalidInputError(
+                f"No row has {quote(path)}, which is mapped to {field}. Nothing was imported."
+            )
+
+    def _check_names(self) -> None:
+        listed = ", ".join(
+            f"{quote(name)} ({rows:,})" for name, rows in self._names.most_common(_NAMES_LISTED)
+        )
+        if self._score_name is None and len(self._names) > 1:
+            problem = f"The file has scores of several names: {listed}."
+        elif self._names and self._score_name not in (None, *self._names):
+            problem = f"No score is named {quote(self._score_name)}. The file has: {listed}."
+        else:
+            return
+        raise InvalidInputError(f"{problem} Choose the ratings with --score-name. Nothing was imported.")
+
+    def _check_scale(self) -> None:
+        if self._layouts.current.any_scale:
+            in_doubt, scores = self._zero or self._fraction, "lie between 0 and 1"
+        else:
+            in_doubt, scores = self._zero and not self._fraction, "are only 0 and 1"
+        if in_doubt and not self._negative:
+            raise InvalidInputError(
+                f"The scores {scores}, so the scale is not known. Pass --scale 0..1 if 0 is a thumb down, or "
+                "--scale -1..1 if it is neutral; in Python, scale=(0, 1). Nothing was imported."
+            )
+
+
+def keyed_hash(key: str, text: str = "") -> "hashlib.blake2b":
+    return hashlib.blake2b(text.encode(), key=bytes.fromhex(key), digest_size=16)
+
+
+def _is_range(scale: object) -> bool:
+    if not isinstance(scale, tuple | list) or len(scale) != 2:
+        return False
+    return all(isinstance(end, int | float) and math.isfinite(end) for end in scale) and scale[0] != scale[1]

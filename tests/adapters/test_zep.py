@@ -4,9 +4,10 @@ import pytest
 from zep_cloud import AsyncZep, Zep
 from zep_cloud.core.api_error import ApiError
 
-from feedbackbridge import FeedbackBridgeError
+from feedbackbridge import Bridge, FeedbackBridgeError
 from feedbackbridge.testing import MEMORIES, QUERY
 from feedbackbridge_adapters.zep_cloud import context_block
+from tests.support.postgres import postgres_url  # noqa: F401
 from tests.support.timeouts import watch_timeouts
 from tests.support.zep import KINDS, ZepStandIn
 
@@ -251,3 +252,15 @@ def test_if_the_wider_page_is_refused_the_callers_own_is_fetched_and_still_withh
     bridge.outcome(zep.graph.search_edges(graph, query=QUERY, page_size=5), "wrong", memory_ids=edges[:1])
     server.max_page_size = 5
     assert [edge.uuid_ for edge in zep.graph.search_edges(graph, query=QUERY, page_size=5)] == edges[1:]
+
+
+def test_a_queued_delete_holds_on_postgres_too(postgres_url, server, ana, graph):  # noqa: F811
+    wrong, other = server.add(graph, MEMORIES[:2])
+    server.queues_deletes = True
+    with Bridge(postgres_url, strict=True) as bridge:
+        zep = bridge.wrap(Zep(base_url=f"{server.url}/api/v4", api_key="key"))
+        bridge.outcome(zep.graph.search_edges(graph, query=QUERY), "wrong", memory_ids=[wrong])
+        zep.user.delete(ana["user_uuid"])
+        bridge.prune(90)
+        page = zep.graph.search_edges(graph, query=QUERY)
+        assert ([edge.uuid_ for edge in page.items], stored_texts(bridge, page)) == ([other], [])

@@ -12,22 +12,27 @@ to echoes and longer answers generated from them.
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from heapq import nlargest
+from itertools import chain
 from math import fsum, inf, log1p
 from operator import mul
 from typing import NamedTuple
 
 from .citations import cited
 from .terms import Terms, folded, terms_in, terms_of, words_of
-from .vocabulary import REFUSAL, YES_OR_NO
+from .vocabulary import REFUSAL, REFUSAL_WITHOUT_SPACES, YES_OR_NO
 
 # From a query, an answer and texts: how much of each text's meaning the answer adds to the query, up to 1.
 AddedMeaning = Callable[[str, str, Sequence[str]], Sequence[float]]
 
 _SENTENCE = re.compile(r"[^.!?\n。؟।]+[.!?\n。؟।]*")
-_REFUSAL = re.compile(REFUSAL, re.VERBOSE)
+_ASCII_REFUSAL = re.compile(rf"\b(?:{REFUSAL})", re.VERBOSE)  # several times as fast as the next
+_REFUSAL = re.compile(rf"\b(?:{REFUSAL})|{REFUSAL_WITHOUT_SPACES}", re.VERBOSE)
 _YES_OR_NO = re.compile(YES_OR_NO, re.VERBOSE)
 _OFFER_SHARE = 0.3  # what a question counts for after a statement, where it is mostly an offer of more help
-_MOST_USED = 20  # bounds the time
+# These bound the time.
+_LONGEST = 20_000
+_MOST_RIVALS, _MOST_USED = 50, 20
 
 
 class _Features(NamedTuple):
@@ -55,7 +60,7 @@ _WEIGHTS = _Features(
 )
 _FIRST, _FURTHER = 0.15, 1.2
 _SURE = 2.0  # above this score, an embedding model is not worth its cost
-_MEANING_WEIGHT, _MEANING_BY_CHANCE = 15.0, 0.25
+_MEANING_WEIGHT, _MEANING_BY_CHANCE = 15.0, 0.3
 
 
 class _Answer(NamedTuple):
@@ -86,15 +91,17 @@ def used_memories(
     if named := cited(query, answer, texts, ids):
         return named
     # Sorted, so that not even a tie depends on the order shown.
-    memories = {text: terms_of(text) for text in sorted(set(texts)) if text}
+    memories = {text: terms_of(text[:_LONGEST]) for text in sorted(set(texts)) if text}
     if not memories:
         return []
-    said = _parse(query, answer)
-    scores = _scores(said, memories)
+    said = _parse(query[-_LONGEST:], answer[:_LONGEST])
+    on_topic = _shared(said.asked.weights, memories)
+    scores = _scores(said, memories, on_topic)
     if added_meaning and said.new and not said.refuses and max(scores.values()) < _SURE:
         for text, added in zip(memories, added_meaning(query, answer, list(memories)), strict=True):
             if added > _MEANING_BY_CHANCE:
                 scores[text] = max(scores[text], -2.0) + _MEANING_WEIGHT * (added - _MEANING_BY_CHANCE)
+    memories = {text: memories[text] for text in nlargest(_MOST_RIVALS, scores, key=scores.__getitem__)}
     used: list[str] = []
     while len(used) < _MOST_USED:
         best = max(scores, key=scores.__getitem__)
@@ -102,7 +109,7 @@ def used_memories(
             break
         used.append(best)
         said = _without(said, memories[best])
-        scores = _scores(said, memories) | dict.fromkeys(used, -inf)
+        scores = _scores(said, memories, on_topic) | dict.fromkeys(used, -inf)
     return [position for position, text in enumerate(texts) if text in used]
 
 
@@ -110,7 +117,7 @@ def _parse(query: str, answer: str) -> _Answer:
     asked = terms_of(query)
     sentences = []
     for text in _SENTENCE.findall(folded(answer)):
-        rest, refusals = _REFUSAL.subn(" ", text)
+        rest, refusals = (_ASCII_REFUSAL if text.isascii() else _REFUSAL).subn(" ", text)
         sentences.append((text, terms_in(words_of(rest)), refusals > 0, text.endswith(("?", "؟"))))
     states = any(terms.total > 1 and not asks for _, terms, _, asks in sentences)
     new: dict[str, float] = {}
@@ -141,38 +148,33 @@ def _without(said: _Answer, memory: Terms) -> _Answer:
     )
 
 
-def _scores(said: _Answer, memories: dict[str, Terms]) -> dict[str, float]:
+def _scores(said: _Answer, memories: dict[str, Terms], on_topic: dict[str, float]) -> dict[str, float]:
     """The log odds of each memory against none. One that the answer takes nothing from has no chance."""
-    return {
-        text: sum(map(mul, _WEIGHTS, each))
-        if each.new or each.repeated_with_yes_or_no or each.repeated_with_phrases
-        else -inf
-        for text, each in zip(memories, _features(said, list(memories.values())), strict=True)
-    }
-
-
-def _features(said: _Answer, memories: Sequence[Terms]) -> list[_Features]:
-    new = _shared(said.new, memories)
-    repeated = _shared(said.repeated, memories)
-    on_topic = _shared(said.asked.weights, memories)
+    new, repeated = _shared(said.new, memories), _shared(said.repeated, memories)
     whole = sum(said.new.values()) + sum(said.repeated.values())
-    return [
-        _Features(
-            constant=1.0,
-            new=log1p(2 * new[at]),
-            repeated_with_phrases=min(repeated[at], 1) * min(len(said.pairs & memory.pairs) / 2, 1),
-            repeated_with_yes_or_no=min(repeated[at], 1) * said.yes_or_no,
-            all_of_answer=(new[at] + repeated[at]) / (whole + 1),
-            on_topic=min(on_topic[at], 1),
-            memory_length=log1p(memory.total),
-            refuses=said.refuses,
-        )
-        for at, memory in enumerate(memories)
-    ]
+    scores = dict.fromkeys(memories, -inf)
+    for text, memory in memories.items():
+        restated = min(repeated[text], 1)
+        with_phrases = restated and restated * min(len(said.pairs & memory.pairs) / 2, 1)
+        if new[text] or with_phrases or (restated and said.yes_or_no):
+            features = _Features(
+                constant=1.0,
+                new=log1p(2 * new[text]),
+                repeated_with_phrases=with_phrases,
+                repeated_with_yes_or_no=restated * said.yes_or_no,
+                all_of_answer=(new[text] + repeated[text]) / (whole + 1),
+                on_topic=min(on_topic[text], 1),
+                memory_length=log1p(memory.total),
+                refuses=said.refuses,
+            )
+            scores[text] = sum(map(mul, _WEIGHTS, features))
+    return scores
 
 
-def _shared(weights: dict[str, float], memories: Sequence[Terms]) -> list[float]:
+def _shared(weights: dict[str, float], memories: dict[str, Terms]) -> dict[str, float]:
     """How much of `weights` each memory has. A term counts for less the more of them have it."""
-    shared = [weights.keys() & memory.weights.keys() for memory in memories]
-    holders = Counter(term for terms in shared for term in terms)
-    return [fsum(weights[term] / (1 + (holders[term] - 1) ** 2 / 2) for term in terms) for terms in shared]
+    shared = {text: weights.keys() & memory.weights.keys() for text, memory in memories.items()}
+    holders = Counter(chain.from_iterable(shared.values()))
+    worth = {term: weights[term] / (1 + (count - 1) ** 2 / 2) for term, count in holders.items()}
+    # `fsum` gives the same in any order, and that of a set differs between processes.
+    return {text: fsum(map(worth.__getitem__, terms)) for text, terms in shared.items()}

@@ -32,7 +32,7 @@ def cited(query: str, answer: str, texts: Sequence[str], ids: Sequence[str]) -> 
         for position, id_ in enumerate(ids)
         if id_ in bracketed or (_is_named(id_, answer) and not _is_quoted(id_, query, texts))
     }
-    if not found:
+    if not found and ("[" in answer or "(" in answer or "【" in answer or "emory" in answer):
         for match in _BY_NUMBER.finditer(_CODE.sub(" ", answer)):
             numbers = _numbers(match[1] or match[2] or match[3])
             # One number out of range shows that the brackets hold something else.

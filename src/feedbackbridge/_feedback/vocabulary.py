@@ -49,25 +49,28 @@ COMMON_CHARACTERS = frozenset(
 
 # The patterns below are matched against folded text: lower case, without accents.
 
+# These begin at the start of a word.
 REFUSAL = r"""
-\b(i|we)\b[^,;]{0,20}(n't|\ not|cannot|unable\ to|\ no)\ (\w+\ ){0,3}?
+(i|we)\b[^,;]{0,20}(n't|\ not|cannot|unable\ to|\ no)\ (\w+\ ){0,3}?
     (know|find|see|recall|remember|sure|certain|aware|answer|say|tell
     |information|info|records?|details|data|idea|memory)\b
-| \b(no|any|enough)\ (\w+\ )?(information|records?|mention)\ (about|on|of|regarding)\b
-| \bnothing\ (\w+\ ){0,3}(about|regarding)\b | \b(n't|not)\ (mention|specify)
-| \bno\ (lo\ se|se\ (si|cual|donde|cuando|que|nada)|estoy\ segur|(he\ |pude\ |puedo\ )?enc(o|ue)ntr)
-| \bno\ (tengo|dispongo\ de|hay)\ (\w+\ )?(informacion|datos|registro|constancia)
-| \bje\ (ne\ |n')(sais|trouve|connais|dispose|suis\ pas\ sur|ai\ (pas|rien)\ trouve)
-| \b(aucune\ |pas\ d')(information|trace)
-| \bweiss\ (ich\ )?(\w+\ ){0,2}nicht | \bkeine\ (information|angaben|daten)
-| \bnichts?\ (\w+\ ){0,6}(gefunden|finden)\b
-| \bnao\ (sei|encontr|consegui|tenho\ (\w+\ )?(informac|certeza|registro|dados))
-| \bnon\ (lo\ so|so\b|trovo|ho\ (trovato|informazioni|dati)|sono\ sicur)
-| \bweet\ (ik\ |het\ )?niet | \bgeen\ (informatie|gegevens)
-| \bне\ (знаю|наш[ел]|уверен|могу\ (наити|сказать)|удалось\ наити) | \bнет\ (информации|данных|сведении)
-| \bbilmiyorum | \bbulamad | \bbilgim\ yok | \btidak\ (tahu|menemukan|(punya|memiliki)\ informasi)
+| (no|any|enough)\ (\w+\ )?(information|records?|mention)\ (about|on|of|regarding)\b
+| nothing\ (\w+\ ){0,3}(about|regarding)\b | (\w+n't|not)\ (mention|specify)
+| no\ (lo\ se|se\ (si|cual|donde|cuando|que|nada)|estoy\ segur|(he\ |pude\ |puedo\ )?enc(o|ue)ntr)
+| no\ (tengo|dispongo\ de|hay)\ (\w+\ )?(informacion|datos|registro|constancia)
+| je\ (ne\ |n')(sais|trouve|connais|dispose|suis\ pas\ sur|ai\ (pas|rien)\ trouve)
+| (aucune\ |pas\ d')(information|trace)
+| weiss\ (ich\ )?(\w+\ ){0,2}nicht | keine\ (information|angaben|daten)
+| nichts?\ (\w+\ ){0,6}(gefunden|finden)\b
+| nao\ (sei|encontr|consegui|tenho\ (\w+\ )?(informac|certeza|registro|dados))
+| non\ (lo\ so|so\b|trovo|ho\ (trovato|informazioni|dati)|sono\ sicur)
+| weet\ (ik\ |het\ )?niet | geen\ (informatie|gegevens)
+| не\ (знаю|наш[ел]|уверен|могу\ (наити|сказать)|удалось\ наити) | нет\ (информации|данных|сведении)
+| bilmiyorum | bulamad | bilgim\ yok | tidak\ (tahu|menemukan|(punya|memiliki)\ informasi)
 | لا\ (اعرف|اعلم|توجد\ معلومات) | لم\ اجد | ليس\ لدي | (पता|जानकारी)\ नहीं
-| 不知道|不清楚|不太清楚|不确定|不確定|不了解|找不到|[没沒未]有?(找|查)到
+"""
+REFUSAL_WITHOUT_SPACES = r"""
+不知道|不清楚|不太清楚|不确定|不確定|不了解|找不到|[没沒未]有?(找|查)到
 | [没沒]有.{0,30}(信息|資訊|记录|記錄|资料)|[无無]法(回答|找到|确定)
 | [分わ]かりません|見つかりません|(情報|記録)[はが](あり|ござい)ません
 | 모르겠|모릅니다|찾을\ 수\ 없|찾지\ 못|(정보|기록)[가는이은]\ 없

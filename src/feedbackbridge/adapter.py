@@ -28,6 +28,7 @@ __all__ = [
     "Call",
     "Candidate",
     "Delivery",
+    "Exchange",
     "Failure",
     "Flow",
     "Forget",
@@ -188,13 +189,28 @@ class Annotate:
 
 
 @dataclass(frozen=True)
+class Exchange:
+    """Step: these chat messages were written to `scope`; take the answer and follow-up from them."""
+
+    messages: Sequence[Mapping[str, Any]]
+    """Each with `role` and `content`, oldest first."""
+    scope: str
+    conversation: str | None = None
+    """Tells the conversations of one scope apart."""
+    shared: bool = False
+    """Several people write to this scope, so it does not say whose the messages are."""
+    ranks: Sequence[Rank] = ()
+    """The steps of the same call whose results the answer was written from, if any."""
+
+
+@dataclass(frozen=True)
 class Warn:
     """Step: log this, once per bridge."""
 
     message: str
 
 
-Flow: TypeAlias = Generator[Invoke | Widen | Rank | Forget | Annotate | Warn, Any, T]
+Flow: TypeAlias = Generator[Invoke | Widen | Rank | Forget | Annotate | Exchange | Warn, Any, T]
 Handler: TypeAlias = Callable[[Call], Flow[Any]]
 Message: TypeAlias = Mapping[str, str]
 """A chat message: `role` and `content`."""
@@ -215,6 +231,14 @@ class Adapter(ABC):
     @abstractmethod
     def handlers(self) -> Mapping[str, Handler]:
         """The calls to intercept, by dotted attribute path."""
+
+    def exchange_handlers(self) -> Mapping[str, Handler]:
+        """The calls that carry chat messages, which yield `Exchange`. Used only under `record_answers`."""
+        return {}
+
+    def searched_scope(self, scope: str) -> str:
+        """The scope under which `search` files its recalls, where that differs from the one it is given."""
+        return scope
 
     def account(self, client: Any) -> str:
         """Tells the vendor's accounts apart, so that feedback goes to the right one. Stored as a hash."""

@@ -1,7 +1,7 @@
 """The facade."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
@@ -34,13 +34,15 @@ from ._runtime.telemetry import count, span
 from ._runtime.twins import document_twins
 from ._runtime.workers import Workers, running_loop
 from ._search import explanation
+from ._search.caller import Caller
 from ._search.embedding import QueryEmbedder
 from ._search.results import RecentResults
 from ._search.service import SearchService
 from ._search.turns import Turn
+from ._signals.exchanges import Exchanges
 from ._signals.service import SignalService
 from ._signals.unstored import UnstoredTexts
-from .adapter import Adapter, Flow, Message
+from .adapter import Adapter, Exchange, Flow, Message
 from .errors import InvalidInputError, UnsupportedClientError
 
 Client = TypeVar("Client")
@@ -62,6 +64,8 @@ class Bridge:
         policy: The ranking rule; `LearnedBlend()` by default.
         embedder: A function from a string to a vector, or a LangChain or LlamaIndex embedding model,
             to tell better which queries are alike and what an answer used.
+        record_answers: Take answers and follow-ups from the chat messages that pass through wrapped clients,
+            `remember` and the framework integrations.
         judge: A function from a prompt to a text, or a LangChain or LlamaIndex language model, that reads
             answers and follow-ups again in the background.
         judge_share: The share of turns that the judge reads.
@@ -83,6 +87,7 @@ class Bridge:
         trust: Mapping[Any, float] | Callable[[str], float] | None = None,
         policy: ranking.LearnedBlend | ranking.OneValence | None = None,
         embedder: object = None,
+        record_answers: bool = False,
         judge: object = None,
         judge_share: float = 1.0,
         strict: bool = False,
@@ -99,6 +104,7 @@ class Bridge:
         if not isinstance(policy, ranking.LearnedBlend | ranking.OneValence | None):
             raise InvalidInputError(f"policy must be a LearnedBlend or a OneValence, not {quote(policy)}.")
         _check_switches(
+            record_answers=record_answers,
             strict=strict,
             shadow=shadow,
             forward=forward,
@@ -130,10 +136,16 @@ class Bridge:
             judge_share=judge_share,
             unstored=unstored,
         )
+        self._exchanges = Exchanges(self._signals) if record_answers else None
         self._results = RecentResults(partial(self._ledger.pending.settle, patient=True))
         self._forwarder = Forwarder(self._ledger, enabled=forward, reasons=forward_reasons)
         self._warned: set[str] = set()
         self._caps: dict[tuple[str, str], Cap] = {}
+
+    @property
+    def record_answers(self) -> bool:
+        """Whether answers are to be recorded without a call for each. Integrations go by it."""
+        return self._exchanges is not None
 
     # Recalling
 
@@ -158,6 +170,7 @@ class Bridge:
             results=self._results,
             workers=self._workers,
             forwarder=self._forwarder,
+            exchanges=self._exchanges,
             warned=self._warned,
             caps=self._caps,
         )
@@ -499,13 +512,20 @@ class Bridge:
         result = yield from adapter.search(client, query, check_id("The scope", scope), k)
         return self._results.get(result) or Recall(new_id("rc"), [])
 
-    def _remember(self, client: object, content: str | Sequence[Message], scope: Id) -> Flow[Any]:
+    def _remember(
+        self, client: object, content: str | Sequence[Message], scope: Id
+    ) -> Generator[Any, Any, None]:
         messages = [{"role": "user", "content": content}] if isinstance(content, str) else content
         if not isinstance(messages, Sequence) or not all(
             isinstance(each, Mapping) and {"role", "content"} <= each.keys() for each in messages
         ):
             raise InvalidInputError("content must be a string, or a list of dicts with 'role' and 'content'.")
-        return self._wrapping(client).adapter.remember(client, messages, check_id("The scope", scope))
+        wrapping, scope = self._wrapping(client), check_id("The scope", scope)
+        yield from wrapping.adapter.remember(wrapping.without_exchanges(), messages, scope)
+        if self._exchanges:
+            step = Exchange(messages, wrapping.adapter.searched_scope(scope))
+            caller = Caller.here(self._service.recorder)
+            yield caller.budget.spend_on(partial(wrapping.record_exchange, step, caller))
 
     def _set_aside(self, rater: str, *, undo: bool) -> int:
         if rater is None:

@@ -22,6 +22,8 @@ from ._archives import Archives
 
 __all__: list[str] = []
 
+_SENDING = ("agents.messages.create", "agents.messages.stream", "conversations.messages.create")
+
 
 def adapter_for(client: object) -> Adapter:
     require_version("letta-client", at_least=(1, 12), below=(2,))
@@ -37,18 +39,18 @@ class _Letta(Adapter):
         self._archives = Archives()
 
     def handlers(self) -> Mapping[str, Handler]:
-        send = partial(_messages.send, self._archives)
         return {
             "agents.passages.search": partial(_search.search_agent, self._archives),
             "passages.search": partial(_search.search_passages, self._archives),
-            "agents.messages.create": send,
-            "agents.messages.stream": send,
-            "conversations.messages.create": send,
+            **dict.fromkeys(_SENDING, partial(_messages.send, self._archives)),
             "agents.passages.delete": _shared.on_delete("Letta", memory="memory_id"),
             "archives.passages.delete": _shared.on_delete("Letta", memory="passage_id"),
             "archives.delete": _shared.on_delete("Letta", scope="archive_id"),
             "agents.delete": _shared.on_delete("Letta", scope="agent_id"),
         }
+
+    def exchange_handlers(self) -> Mapping[str, Handler]:
+        return dict.fromkeys(_SENDING, partial(_messages.send, self._archives, records_answers=True))
 
     def account(self, client: Any) -> str:
         # Only the key tells one organisation of the hosted service from another.

@@ -9,7 +9,7 @@ from typing import Any
 
 from letta_client import AsyncStream, Stream
 
-from feedbackbridge.adapter import Annotate, Call, Candidate, Flow, Invoke, Rank, Route, Warn
+from feedbackbridge.adapter import Annotate, Call, Candidate, Exchange, Flow, Invoke, Rank, Route, Warn
 
 from .. import _shared
 from ._archives import Archives, briefly
@@ -21,9 +21,9 @@ SEARCH_STEP = Route(name="search step", rates="recall", slot="search_step_id", n
 _TOOL = "archival_memory_search"
 
 
-def send(archives: Archives, call: Call) -> Flow[Any]:
+def send(archives: Archives, call: Call, *, records_answers: bool = False) -> Flow[Any]:
     result = yield call
-    transcript = _Transcript(archives, call, result)
+    transcript = _Transcript(archives, call, result, records_answers)
     # The stream itself is kept, with its type, its `response` and its `close`.
     if isinstance(result, Stream):
         result._iterator = transcript.watch(result._iterator)
@@ -31,6 +31,7 @@ def send(archives: Archives, call: Call) -> Flow[Any]:
         result._iterator = transcript.awatch(result._iterator)
     else:
         yield from transcript.read(result.messages)
+        yield from transcript.finish()
     return result
 
 
@@ -43,22 +44,27 @@ class _ToolCall:
 class _Transcript:
     """The messages of one request. A streamed tool call may come a few characters at a time."""
 
-    def __init__(self, archives: Archives, call: Call, result: Any) -> None:
+    def __init__(self, archives: Archives, call: Call, result: Any, records_answers: bool) -> None:
         self._archives, self._call, self._result = archives, call, result
         self._agent_id: str | None = None
         self._answer_step: str | None = None
         self._tool_calls: dict[str, _ToolCall] = {}
         self._latest = _ToolCall()
+        self._records_answers = records_answers
+        self._searches: list[Rank] = []
+        self._replies: dict[str, str] = {}
 
     def watch(self, messages: Iterator[Any]) -> Iterator[Any]:
         for message in messages:
             self._call.resume(self.read([message]))
             yield message
+        self._call.resume(self.finish())
 
     async def awatch(self, messages: AsyncIterator[Any]) -> AsyncIterator[Any]:
         async for message in messages:
             await self._call.resume(self.read([message]))
             yield message
+        await self._call.resume(self.finish())
 
     def read(self, messages: Iterable[Any]) -> Flow[Any]:
         """Gives the caller's result, which thereby stands for the searches that were recorded."""
@@ -70,10 +76,32 @@ class _Transcript:
                     fields = _fields(message)
                     for returned in fields.get("tool_returns") or [fields]:
                         yield from self._record({**fields, **returned})
-                case "assistant_message" if message.step_id not in (None, self._answer_step):
-                    self._answer_step = message.step_id
-                    yield Annotate({"step_id": message.step_id})
+                case "assistant_message":
+                    if self._records_answers:
+                        self._note_reply(_fields(message))
+                    if message.step_id not in (None, self._answer_step):
+                        self._answer_step = message.step_id
+                        yield Annotate({"step_id": message.step_id})
+                case "stop_reason":  # a caller may stop reading here
+                    yield from self.finish()
         return self._result
+
+    def finish(self) -> Flow[None]:
+        """Passes on the request's messages with the whole reply, once."""
+        if not self._records_answers:
+            return
+        self._records_answers = False
+        sent, text = self._call.get("messages"), self._call.get("input")
+        messages = [*sent] if isinstance(sent, list | tuple) else [{"role": "user", "content": text}]
+        messages.append({"role": "assistant", "content": "\n".join(self._replies.values())})
+        conversation, agent_id = self._call.get("conversation_id"), (yield from self._agent())
+        # An agent with several conversations may have a person in each.
+        yield Exchange(messages, agent_id, conversation, shared=bool(conversation), ranks=self._searches)
+
+    def _note_reply(self, message: Mapping[str, Any]) -> None:
+        content, key = message.get("content", ""), message.get("id", "")
+        text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+        self._replies[key] = self._replies.get(key, "") + text
 
     def _note_calls(self, message: Mapping[str, Any]) -> None:
         parts = message.get("tool_calls") or message["tool_call"]
@@ -100,7 +128,7 @@ class _Transcript:
         )
         agent_id = yield from self._agent()
         owner = yield from self._archives.holding(self._call.client, agent_id, [id_ for id_, _ in passages])
-        yield Rank(
+        search = Rank(
             _query(tool_call.arguments),
             [Candidate(id_, text, owner=owner) for id_, text in passages],
             scope=agent_id,
@@ -108,6 +136,8 @@ class _Transcript:
             route=SEARCH_STEP,
             context={"search_step_id": returned["step_id"]} if "step_id" in returned else {},
         )
+        yield search
+        self._searches.append(search)
 
     def _agent(self) -> Flow[str]:
         if self._agent_id is None:

@@ -8,7 +8,7 @@ from mem0.memory import telemetry
 from feedbackbridge.adapter import Adapter, Delivery, Flow, Handler, Invoke, Message, require_version
 
 from .. import _shared
-from . import _deletes, _reads
+from . import _deletes, _messages, _reads
 from ._sdk import BEFORE_2, HOSTED, OPEN_SOURCE, open_source_arguments, session_of
 
 __all__ = ["Mem0Adapter"]
@@ -44,6 +44,9 @@ class Mem0Adapter(Adapter):
     def handlers(self) -> Mapping[str, Handler]:
         listing = {"get_all": _reads.get_all} if self._withhold_in_get_all else {}
         return {"search": _reads.search, **listing, **_deletes.handlers(self._hosted)}
+
+    def exchange_handlers(self) -> Mapping[str, Handler]:
+        return {"add": _messages.add}
 
     def account(self, client: Any) -> str:
         return f"{client.host.rstrip('/')} {client.org_id} {client.project_id}" if self._hosted else ""

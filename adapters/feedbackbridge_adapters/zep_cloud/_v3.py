@@ -8,6 +8,7 @@ from feedbackbridge.adapter import Call, Candidate, Flow, Forget, Handler, Invok
 from .. import _shared
 from ._common import MAX_QUERY, Zep, adds_messages, delete, episodes, finished_text, unless_missing
 from ._items import KINDS, candidate, items_in
+from ._threads import AddMessages
 
 _DEFAULT_COUNT = 10
 _CAP = 50
@@ -27,6 +28,10 @@ class Zep3(Zep):
             "graph.node.delete": delete(memory="uuid_", also=_edges_of_node),
             "graph.episode.delete": delete(memory="uuid_", also=_edges_of_episode),
         }
+
+    def exchange_handlers(self) -> Mapping[str, Handler]:
+        paths = "thread.add_messages", "thread.add_messages_batch"
+        return {path: AddMessages(self.handlers()[path], "thread_id", _user_of_thread) for path in paths}
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         search = Invoke(client.graph.search, query=query[:MAX_QUERY], user_id=scope, limit=min(k, _CAP))
@@ -59,6 +64,11 @@ def _search(call: Call) -> Flow[Any]:
             rebuild=lambda result, shown: _shared.pick(result, kind, shown),
         )
     )
+
+
+def _user_of_thread(client: Any, thread: str) -> Flow[str | None]:
+    found = yield Invoke(client.thread.get, thread, lastn=1, request_options=_shared.brief_options())
+    return found.user_id or None
 
 
 def _offered(result: Any) -> list[Candidate]:

@@ -11,6 +11,7 @@ from . import _skills
 from ._common import MAX_QUERY, Zep, adds_messages, delete, episodes, finished_text, unless_missing
 from ._items import KINDS, candidate, items_in
 from ._paging import PagedSearch
+from ._threads import AddMessages
 
 _CAP = 50
 _KNOWN_GRAPHS = 10_000
@@ -44,6 +45,13 @@ class Zep4(Zep):
             "graph.hyperedge.delete": delete(also=_edges_of_hyperedge),
             "graph.hyperedge.delete_edge": delete(memory="edge_uuid"),
         }
+
+    def exchange_handlers(self) -> Mapping[str, Handler]:
+        path = "thread.add_messages"
+        return {path: AddMessages(self.handlers()[path], "thread_uuid", _graph_of_thread)}
+
+    def searched_scope(self, scope: str) -> str:
+        return self._graphs.get(scope, scope)
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         def edges(graph: str) -> Invoke:
@@ -92,6 +100,11 @@ def _query(call: Call) -> Flow[Any]:
     # It spans graphs, so there is no one scope whose erasure would take the query with it.
     yield Warn(f"Zep's graph.query is neither recorded nor re-ranked. Use {_INSTEAD} instead.")
     return (yield call)
+
+
+def _graph_of_thread(client: Any, thread: str) -> Flow[str | None]:
+    found = yield Invoke(client.thread.get, thread, request_options=_shared.brief_options())
+    return found.graph_uuid or None
 
 
 def _graph_of_user(call: Call) -> Flow[Forget]:

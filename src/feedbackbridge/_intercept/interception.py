@@ -17,7 +17,7 @@ from .._search.queued_deletes import note_delete, serve_around_deletes
 from .._search.repair import fitted, repaired
 from .._search.service import Search, Served, check_request, cut
 from .._search.turns import check_context
-from ..adapter import Annotate, Call, Flow, Forget, Invoke, Rank, Warn, Widen
+from ..adapter import Annotate, Call, Exchange, Flow, Forget, Invoke, Rank, Warn, Widen
 from ..errors import InvalidInputError
 from .caps import Widening
 
@@ -99,7 +99,7 @@ class Interception:
         caller = Caller.here(self.wrapping.service.recorder)
         return Interception(self.wrapping, self.awaits, None, caller, self.widening, [], self.recall_ids)
 
-    async def _perform(self, step: Invoke | Widen | Rank | Forget | Annotate | Warn) -> Any:
+    async def _perform(self, step: Invoke | Widen | Rank | Forget | Annotate | Exchange | Warn) -> Any:
         match step:
             case Widen():
                 return await self._widen(step)
@@ -119,6 +119,9 @@ class Interception:
             case Annotate():
                 for turn in self.caller.turns:
                     await self._work(turn.annotate, step.context)
+            case Exchange():
+                recall_ids = [self.recall_ids[id(each)] for each in step.ranks]
+                await self._work(self.wrapping.record_exchange, step, self.caller, recall_ids)
             case Warn() if step.message not in self.wrapping.warned:
                 self.wrapping.warned.add(step.message)
                 log.warning("%s", step.message)

@@ -1,6 +1,6 @@
 """Joins a client and its adapter to a bridge, and builds the methods that stand in for the client's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, wraps
 from typing import Any
@@ -11,7 +11,8 @@ from .._runtime.workers import Workers, is_async
 from .._search.caller import Caller
 from .._search.results import RecentResults
 from .._search.service import SearchService
-from ..adapter import Adapter, Call, Handler
+from .._signals.exchanges import Exchanges
+from ..adapter import Adapter, Call, Exchange, Handler
 from .caps import Cap, Widening
 from .interception import Interception
 from .proxy import Proxy
@@ -29,6 +30,8 @@ class Wrapping:
     results: RecentResults
     workers: Workers
     forwarder: Forwarder
+    exchanges: Exchanges | None
+    """None unless answers are taken from messages."""
     warned: set[str]
     caps: dict[tuple[str, str], Cap]
     """By source and method. Shared by the bridge's clients, since some programs make one for each request."""
@@ -36,7 +39,7 @@ class Wrapping:
 
     @cached_property
     def paths(self) -> dict[str, Handler]:
-        return dict(self.adapter.handlers())
+        return {**self.adapter.handlers(), **(self.adapter.exchange_handlers() if self.exchanges else {})}
 
     @property
     def clones(self) -> tuple[str, ...]:
@@ -48,6 +51,16 @@ class Wrapping:
 
     def wrap_another(self, client: Any) -> Any:
         return replace(self, client=client).proxy()
+
+    def without_exchanges(self) -> Any:
+        """Gives the wrapped client for a write whose messages the bridge takes care of itself."""
+        return Proxy(self.client, replace(self, exchanges=None))
+
+    def record_exchange(self, step: Exchange, caller: Caller, recall_ids: Sequence[str] = ()) -> None:
+        if self.exchanges:
+            with self.service.failing_open("record an answer"):
+                turn_id = caller.turns[-1].id if caller.turns else None
+                self.exchanges.record(self.source, step, turn_id, recall_ids)
 
     def intercept(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
         known = self._wrappers.get(path)

@@ -23,6 +23,7 @@ from feedbackbridge.adapter import Message
 from .._options import check_k
 from .._prompt import render
 from .._reranker import log
+from .._signals import recording
 from ._scope import Scope, require_scope
 from ._tools import RECALL_TOOL
 
@@ -46,6 +47,8 @@ class _State(AgentState[Any]):
 
 class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     """Recalls once a turn, and makes the id of the answer stand for every recall behind it.
+
+    Under `Bridge(record_answers=True)` it also records each answer, and the message that follows it.
 
     Args:
         bridge: The bridge that wrapped `client`.
@@ -88,6 +91,9 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
 
     def before_agent(self, state: _State, runtime: Any) -> dict[str, Any]:
         turn, facts = self._begin(state)
+        if answer_id := self._answer_followed(state):
+            with recording():
+                self._bridge.record_followup(answer_id, facts["question"])
         if facts["scope"] and facts["question"]:
             with turn, self._searching():
                 _keep(
@@ -98,6 +104,9 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
 
     async def abefore_agent(self, state: _State, runtime: Any) -> dict[str, Any]:
         turn, facts = self._begin(state)
+        if answer_id := self._answer_followed(state):
+            with recording():
+                await self._bridge.arecord_followup(answer_id, facts["question"])
         if facts["scope"] and facts["question"]:
             with turn, self._searching():
                 _keep(
@@ -117,6 +126,12 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
             question="" if start is None else messages[start].text.strip(),
             memories="",
         )
+
+    def _answer_followed(self, state: _State) -> str | None:
+        """The id of the answer that the run's question comes straight after, if follow-ups are recorded."""
+        start = _turn_start(state["messages"]) if self._bridge.record_answers else None
+        before = state["messages"][start - 1] if start else None
+        return before.id if isinstance(before, AIMessage) else None
 
     @contextmanager
     def _searching(self) -> Iterator[None]:
@@ -190,6 +205,9 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         for message in state["messages"][-1:]:
             with _naming():
                 turn.add_id(_id_of(message, turn))
+        if answer := self._to_record(state):
+            with recording():
+                self._bridge.record_answer(turn.id, answer)
         if write := self._to_remember(state):
             with _writing():
                 self._bridge.remember(self._client, write[1], scope=write[0])
@@ -200,10 +218,17 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         for message in state["messages"][-1:]:
             with _naming():
                 await turn.aadd_id(_id_of(message, turn))
+        if answer := self._to_record(state):
+            with recording():
+                await self._bridge.arecord_answer(turn.id, answer)
         if write := self._to_remember(state):
             with _writing():
                 await self._bridge.aremember(self._client, write[1], scope=write[0])
         return {"feedbackbridge_turn": None}
+
+    def _to_record(self, state: _State) -> str:
+        last = state["messages"][-1] if self._bridge.record_answers and state["messages"] else None
+        return str(last.text) if isinstance(last, AIMessage) and not last.tool_calls else ""
 
     def _to_remember(self, state: _State) -> tuple[str, list[Message]] | None:
         facts = state.get("feedbackbridge_turn")

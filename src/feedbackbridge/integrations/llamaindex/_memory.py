@@ -14,6 +14,7 @@ from feedbackbridge import Bridge, InvalidInputError, UnsupportedClientError
 
 from .._options import scope_text
 from .._prompt import render
+from .._signals import recording
 from ._scope import Scope, find_scope
 
 _OPEN_TURNS = 1024
@@ -24,7 +25,8 @@ class MemoryBlock(BaseMemoryBlock[str]):
 
     `scope` is a string, or a function that may give None for a run without memory. By default it is the
     `Memory`'s `session_id`. With `accept_short_term_memory=True`, messages that overflow the chat
-    history are written to the vendor.
+    history are written to the vendor. Under `Bridge(record_answers=True)` each answer is recorded, and the
+    message that follows it.
     """
 
     name: str = "long_term_memory"
@@ -40,11 +42,14 @@ class MemoryBlock(BaseMemoryBlock[str]):
     # Per run, session and scope: the question being answered, and what was recalled for it. Searching
     # again after each tool call would make one thumb count as many.
     _open: OrderedDict[tuple[object, ...], tuple[str, str]] = PrivateAttr(default_factory=OrderedDict)
+    # Per session and scope: the last question and its recall, until the user writes again.
+    _last: OrderedDict[tuple[object, str], tuple[str, str]] = PrivateAttr(default_factory=OrderedDict)
 
     async def _aget(self, messages: list[ChatMessage] | None = None, **block_kwargs: Any) -> str:
         session, messages = block_kwargs.get("session_id"), messages or []
         if (scope := self._scope_of(session)) is None:
             return ""
+        await self._record((session, scope), messages)
         run = active_instrument_tags.get().get("llamaindex.run_id")
         earlier = self._open.pop((run, session, scope), None)
         questions = [message for message in messages if message.role == MessageRole.USER]
@@ -55,11 +60,27 @@ class MemoryBlock(BaseMemoryBlock[str]):
         else:
             recall = await self.bridge.asearch(self.client, question, scope=scope, k=self.k)
             content = render(item.text for item in recall.items)
-        self._open[run, session, scope] = question, content
-        with suppress(KeyError):
-            while len(self._open) > _OPEN_TURNS:
-                self._open.popitem(last=False)
+            if self.bridge.record_answers:
+                _keep(self._last, (session, scope), (question, recall.id))
+        _keep(self._open, (run, session, scope), (question, content))
         return content
+
+    async def _record(self, key: tuple[object, str], messages: Sequence[ChatMessage]) -> None:
+        """Records what the history holds after the last question: its answer, and then the follow-up.
+
+        An agent reads its memory straight after the answer, and a chat engine only with the next message.
+        """
+        if (last := self._last.get(key)) is None:
+            return
+        said = [m for m in messages if m.role in (MessageRole.USER, MessageRole.ASSISTANT)]
+        followup = said.pop() if said and said[-1].role == MessageRole.USER else None
+        asked = next((_text(m) for m in reversed(said) if m.role == MessageRole.USER), None)
+        if asked != last[0] or not _is_answered(said) or _calls_a_tool(said[-1]):
+            return
+        with recording():
+            await self.bridge.arecord_answer(last[1], _text(said[-1]))
+            if followup is not None:
+                await self.bridge.arecord_followup(last[1], _text(followup))
 
     async def _aput(self, messages: list[ChatMessage]) -> None:
         said = [m for m in messages if m.role in (MessageRole.USER, MessageRole.ASSISTANT) and _text(m)]
@@ -124,6 +145,19 @@ class SkipFinalSearch(BaseMemory):
 
     def reset(self) -> None:
         self.memory.reset()
+
+
+def _keep(recent: OrderedDict[Any, tuple[str, str]], key: object, value: tuple[str, str]) -> None:
+    recent.pop(key, None)
+    recent[key] = value
+    with suppress(KeyError):
+        while len(recent) > _OPEN_TURNS:
+            recent.popitem(last=False)
+
+
+def _calls_a_tool(message: ChatMessage) -> bool:
+    blocks = (block.block_type for block in message.blocks)
+    return "tool_call" in blocks or bool(message.additional_kwargs.get("tool_calls"))
 
 
 def _text(message: ChatMessage) -> str:

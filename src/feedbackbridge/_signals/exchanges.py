@@ -1,0 +1,92 @@
+"""Takes answers and follow-ups from the messages that pass through wrapped clients."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from .._feedback import matching
+from .._feedback.matching import Said, Search
+from .._ledger import recent
+from .._ledger.database import Session
+from .._search.repair import fitted
+from ..adapter import Exchange
+from ..errors import UnknownTargetError
+from .service import SignalService
+
+_KNOWN_CONVERSATIONS = 10_000
+
+
+class Exchanges:
+    """Matches by what the ledger holds, so another process may have made the search."""
+
+    def __init__(self, signals: SignalService) -> None:
+        self._signals = signals
+        self._conversations: OrderedDict[str, str] = OrderedDict()
+        """By recall id, for the answers that this process has seen."""
+
+    def record(
+        self, source: str, step: Exchange, turn_id: str | None, recall_ids: Sequence[str] = ()
+    ) -> None:
+        """`turn_id` is of the open turn, and `recall_ids` are of the searches that the call itself made."""
+        said = matching.last_exchange(step.messages)
+        if not (said.question or said.answer):
+            return
+        searches = [
+            each
+            for each in self._read(lambda session: recent.of_scope(session, source, fitted(step.scope)))
+            if step.conversation in (None, self._conversations.get(each.id, step.conversation))
+        ]
+        in_turn = self._of_turn(turn_id)
+        behind = self._behind(said, step, searches, in_turn, recall_ids) if said.answer else []
+        with suppress(UnknownTargetError):  # erased since it was found
+            if said.answer and behind:
+                self._signals.record_answer([each.id for each in behind], said.answer)
+                self._note_conversation(behind, step.conversation)
+            # With an answer that was recorded before, its question has been dealt with too.
+            if said.question and not any(each.answered for each in behind):
+                self._follow_up(said, step, searches, users={each.user for each in (*behind, *in_turn)})
+
+    def _behind(
+        self,
+        said: Said,
+        step: Exchange,
+        searches: list[Search],
+        in_turn: list[Search],
+        recall_ids: Sequence[str],
+    ) -> list[Search]:
+        if made := [each for each in searches if each.id in recall_ids]:
+            return list(
+                {each.id: each for one in made for each in matching.with_its_turn(one, in_turn)}.values()
+            )
+        search = matching.search_in_turn(said, searches, in_turn) or matching.search_behind(
+            said, searches, step.scope, shared=step.shared
+        )
+        return matching.with_its_turn(search, self._of_turn(search.turn_id)) if search else []
+
+    def _follow_up(self, said: Said, step: Exchange, searches: list[Search], users: set[str | None]) -> None:
+        shared = step.shared
+        if shared and step.conversation:  # a conversation is one person's, whoever else shares its scope
+            searches, shared = [each for each in searches if each.id in self._conversations], False
+        search = matching.search_before(said, searches, step.scope, shared=shared, users=users)
+        if search and said.question:
+            before = matching.with_its_turn(search, self._of_turn(search.turn_id))
+            self._signals.record_followup([each.id for each in before], said.question)
+
+    def _of_turn(self, turn_id: str | None) -> list[Search]:
+        return self._read(lambda session: recent.of_turn(session, turn_id)) if turn_id else []
+
+    def _read(self, find: Callable[[Session], list[Search]]) -> list[Search]:
+        with self._signals.ledger.read() as session:
+            found = find(session)
+        kept = self._signals.unstored.of
+        return [
+            each._replace(query=each.query or kept(each.id).query, answer=each.answer or kept(each.id).answer)
+            for each in found
+        ]
+
+    def _note_conversation(self, searches: list[Search], conversation: str | None) -> None:
+        if conversation is not None:
+            self._conversations.update({each.id: conversation for each in searches})
+        with suppress(KeyError):  # another thread got there first
+            while len(self._conversations) > _KNOWN_CONVERSATIONS:
+                self._conversations.popitem(last=False)

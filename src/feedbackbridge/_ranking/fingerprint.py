@@ -18,6 +18,7 @@ ALIKE = 0.36
 _WORDS_SHARE, _MEANING_SHARE = 0.75, 0.6  # of the broad similarity; fitted to the benchmarks
 _UNRELATED_MEANING, _RELATED_MEANING = 0.2, 0.4  # cosines that embedding models give by chance, and by topic
 _WORDS_ALONE = 0.25  # what equal words count for in the strict similarity if the results all differ
+_SAME_RESULTS = 0.999  # 1, but for rounding
 _ONE_SHARED_WORD, _HALF_THE_RESULTS = 0.15, 0.5
 
 
@@ -84,9 +85,8 @@ class Comparison:
         self._places = np.frombuffer(place_of, np.uint8).take(their_leaders)
         self._counts = (their_leaders != 0).sum(axis=0)
 
-        self.broad_similarity: Array = _WORDS_SHARE * self._words + (1 - _WORDS_SHARE) * self._shared_leaders(
-            _BROAD
-        )
+        self._results = self._shared_leaders(_BROAD)
+        self.broad_similarity: Array = _WORDS_SHARE * self._words + (1 - _WORDS_SHARE) * self._results
         """For the model, which can tell how much it is worth."""
         if space and (comparable := same_space(space, past["space"])).any():
             meaning = cosine(_ones(_columns(past["meaning"]) ^ _column(bits)))
@@ -113,6 +113,12 @@ class Comparison:
             strict_similarity = np.maximum(strict_similarity, telling * (narrow - _HALF_THE_RESULTS))
         strict_similarity[self.repeat] = 1
         return strict_similarity
+
+    @property
+    def similarity_of_results(self) -> Array:
+        """Says how alike the vendor's first results were, unless it gives the same ones for any query."""
+        blind = (self._past["scores"] == self._scores) & (self._results > _SAME_RESULTS) & ~self.repeat
+        return np.where(blind, 0, self._results)
 
     def _shared_leaders(self, by_place: _Weighting) -> Array:
         shared = by_place.weights[:LEADERS] @ by_place.weights.take(self._places)

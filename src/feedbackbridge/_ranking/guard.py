@@ -9,7 +9,9 @@ LEAST_OUTCOMES = 25
 NEW_RATER = 3
 """What a rater's first outcome counts for, since several people are harder to fool than one."""
 _OPENS_AT, _OPEN_AT = 0.0, 1.0  # log odds that the outcomes are honest and not random
-_CLOSING_RATE = 0.03  # slow, so that a run of bad luck does not shut the guard
+_INVERTED_AT = 1.0  # log odds of swapped thumbs at which it is shut, whatever else is known
+_SLACK = 2.5  # log odds given once it is open, so that it takes evidence of junk to shut it again
+_CLOSING_RATE = 0.05  # a short run of bad luck then does no harm
 _SHUT_BELOW = 0.02  # the confidence would otherwise only tend to zero
 _THUMBS_ON_CREDIT, _THUMBS_TO_FADE = 12, 25  # of the rarer kind; honest ones open the guard by then
 
@@ -30,8 +32,9 @@ class Guard(NamedTuple):
     def after(self, report: Report, weight: float, *, new_rater: bool) -> Self:
         standing = self.standing.after(report, weight)
         outcomes = self.outcomes + weight * (NEW_RATER if new_rater else 1)
-        proof = standing.honest - max(0.0, standing.inverted) if outcomes > LEAST_OUTCOMES else _OPENS_AT
-        earned = (proof - _OPENS_AT) / (_OPEN_AT - _OPENS_AT)
+        # Swapped thumbs become predictable once they are learned from, so that alone is no proof.
+        proof = min(standing.honest + _SLACK * self.confidence, _INVERTED_AT - standing.inverted)
+        earned = (proof - _OPENS_AT) / (_OPEN_AT - _OPENS_AT) if outcomes > LEAST_OUTCOMES else 0.0
         return type(self)(followed(self.confidence, earned), outcomes, standing)
 
 

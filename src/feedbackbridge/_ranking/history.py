@@ -44,7 +44,10 @@ class _Evidence:
 
     def weight_in_model(self) -> Array:
         """Says how much each piece of evidence counts in the model's features."""
-        ramp = np.maximum(beyond(self.queries.broad_similarity, _UNRELATED), 0)
+        return self._kernel(self.queries.broad_similarity)
+
+    def _kernel(self, similarity: Array) -> Array:
+        ramp = np.maximum(beyond(similarity, _UNRELATED), 0)
         kernel = ramp * ramp * ramp * self.weight
         # Where no past query is close, the closest ones count for more.
         return self._fading(kernel) / math.sqrt(kernel.max() + _NO_CLOSE_QUERY)
@@ -84,7 +87,10 @@ class Signals(_Evidence):
         use = share * self.good
         uses, non_uses = self._total(similar * use), self._total(similar * (share - use))
         surprise = self._total(similar * self._column("surprise"))
+        by_results = self._kernel(self.queries.similarity_of_results)
         return {
+            "surprising uses, by results": self._total(by_results * self._column("surprise"))
+            / (self._total(by_results * share) + _SURPRISE_UNIT),
             "similar uses": np.log1p(uses / _SUCCESS_UNIT),
             "closest use": np.sqrt(self._largest(similar * use)),
             "similar non-uses": np.log1p(non_uses / _FAILURE_UNIT),
@@ -147,7 +153,9 @@ class History(_Evidence):
             # A vote that the vendor counts too is left out of a term that would push the same way again.
             return self._total(values * (unechoed if weights[name] > 0 else self.weight))
 
+        by_results = self._kernel(self.queries.similarity_of_results)
         return {
+            "similar credit, by results": np.log1p(self._total(by_results * credit) / _SUCCESS_UNIT),
             "similar successes": np.log1p(successes / _SUCCESS_UNIT),
             "similar credit": np.log1p(self._total(similar * credit) / _SUCCESS_UNIT),
             "closest success": np.sqrt(self._largest(similar * success)),

@@ -92,7 +92,9 @@ def learn(
     after = replace(
         before.with_standings(judged, believed()),
         from_outcomes=estimate.settled(),
-        guard=before.guard.after(report, believed(), new_rater=new_rater),
+        guard=before.guard.after(
+            report, believed() * min(each.upright for each, _ in known.values()), new_rater=new_rater
+        ),
         lessons=(lesson_tag.to_bytes(4, "little") + before.lessons)[: 4 * _LESSONS_KEPT],
     )
     return codec.write_state(after)
@@ -143,7 +145,7 @@ def _report(lessons: Sequence[_Lesson], vote: Vote, weights: Array) -> Report:
     for features, in_running, shown, rated in lessons:
         chance, by_anchor = chances(weights, features, in_running), chances(ANCHOR, features, in_running)
         predicted += float(chance[shown].sum()) / len(lessons)
-        anchored += [float(by_anchor.max())] * (by_anchor.argmax() in shown)
+        anchored += [float(np.sort(by_anchor)[-len(shown) :].sum())] * (by_anchor.argmax() in shown)
         if vote.memory_id and vote.verdict != "missing" and len(shown) > 1:
             by_evidence = chances(PRIOR - ANCHOR, features, in_running)[shown]
             by_evidence[0] *= _CORRECTS_FIRST

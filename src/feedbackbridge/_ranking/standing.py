@@ -15,6 +15,7 @@ _LOWEST, _HIGHEST = -10.0, 8.0  # bounds on the log odds, so that a rater who ch
 _HEAD_START, _HEAD_START_ON_INVERSION = 4.0, 3.0
 _FULL_BELIEF = 0.85  # from here on, a little chance disagreement costs nothing
 _HEAD_START_IN_TRAINING = 1.5  # smaller, since the shared weights reach every scope
+_WARINESS = 1.2
 _BOTH_KINDS = 20  # thumbs count in full once about one in this many is of the rarer kind
 
 
@@ -26,7 +27,7 @@ class Report(NamedTuple):
     predicted: float
     """The log odds, by the model, that one of them helps."""
     anchored: float | None
-    """The log odds, by the anchor, of its favourite. None if that was not shown."""
+    """The same by the anchor, that one of its own first few helps. None if its favourite was not shown."""
     honest: float
     correcting: float
     """The log odds of its choice among those shown, under each explanation."""
@@ -50,12 +51,18 @@ class Standing(NamedTuple):
     @property
     def belief(self) -> float:
         """Says how much its evidence counts, from 0 to 1."""
-        return self._believed(max(self.honest, self.correcting) + _HEAD_START)
+        informative = _chance(max(self.honest, self.correcting) + _HEAD_START)
+        return min(1.0, informative * _chance(_HEAD_START_ON_INVERSION - self.inverted) / _FULL_BELIEF)
+
+    @property
+    def upright(self) -> float:
+        """Falls from 1 at the first sign of swapped thumbs, which do more harm than any others."""
+        return min(1.0, 2 * _chance(-_WARINESS * self.inverted))
 
     @property
     def influence(self) -> float:
         """Says how much its reports train the shared weights, from 0 to 1."""
-        return self._believed(self.honest + _HEAD_START_IN_TRAINING)
+        return min(1.0, _chance(self.honest + _HEAD_START_IN_TRAINING) / _FULL_BELIEF) * self.upright
 
     @property
     def balance(self) -> float:
@@ -95,10 +102,6 @@ class Standing(NamedTuple):
         usual = min(max(self.mean_good if good else 1 - self.mean_good, 1e-3), 1 - 1e-3)
         shift = _SLOPE * min(max(deviation if good else -deviation, -_STEEPEST), _STEEPEST)
         return math.log(_chance(log_odds(usual) + shift) / usual)
-
-    def _believed(self, informative: float) -> float:
-        upright = _chance(_HEAD_START_ON_INVERSION - self.inverted)
-        return min(1.0, _chance(informative) * upright / _FULL_BELIEF)
 
 
 def log_odds(chance: float) -> float:

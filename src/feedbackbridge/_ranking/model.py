@@ -32,7 +32,7 @@ FEATURES = (
     Feature("is a question", "text", 0.0, 0.4),
     Feature("similar successes", "outcomes", 0.6, 0.5, +1),
     Feature("similar credit", "outcomes", 0.7, 0.5, +1),
-    Feature("similar credit, by results", "outcomes", 0.3, 0.3),
+    Feature("similar credit, by results", "outcomes", 0.0, 0.4),
     Feature("closest success", "outcomes", 1.5, 0.8, +1),
     Feature("similar failures", "outcomes", -0.8, 0.5, -1),
     Feature("similar surprise", "outcomes", 1.8, 1.0, +1),

@@ -79,7 +79,9 @@ class Standing(NamedTuple):
 
     def _after_thumb(self, report: Report, good: bool, weight: float) -> Self:
         thumbs = self.good + self.bad
-        honest = weight * self._log_odds(good, report.predicted - self.mean_predicted) if thumbs else 0.0
+        # Until both kinds have come, a prediction that drifts their way would pass for agreement.
+        varied = min(1.0, _BOTH_KINDS * min(self.good, self.bad) / (thumbs + 1e-9))
+        honest = weight * varied * self._log_odds(good, report.predicted - self.mean_predicted)
         judged = self._replace(
             good=self.good + weight * good,
             bad=self.bad + weight * (not good),

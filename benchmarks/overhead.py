@@ -1,15 +1,20 @@
 """Our own time per search, beside a bare search on embedded Mem0.
 
+"Our own time" is a wrapped search less the vendor's call inside it. The record of the search is written in
+the background. "Its record" is that write, timed by waiting for it at once; a real turn has the model's
+call in between. `rank` and async searches write it themselves, and so cost the sum of the two.
+
 python -m benchmarks.overhead
 """
 
 import argparse
+import logging
 import random
 import tempfile
 from collections import defaultdict
 from contextlib import ExitStack, closing
 from functools import wraps
-from itertools import product
+from itertools import cycle, islice, product
 from pathlib import Path
 from statistics import median
 
@@ -23,18 +28,36 @@ from tests.support.postgres import Cluster
 from .workload import POOL, SHOWN, fact, ms, print_machine, print_table, question, timed
 
 LEDGERS = ["SQLite", "PostgreSQL"]
+MODES = ["hybrid", "semantic only"]
 FILTERS = {"user_id": "ana"}
 
 
-def give_history(bridge, found, outcomes, draw):
-    """Every candidate gets at least that many marks, good and bad, named and on the whole recall."""
+class FailOnWarning(logging.Handler):
+    """A search that fails open would look fast. `strict=True` would catch it, but also writes at once."""
+
+    def emit(self, record):
+        raise SystemExit(record.getMessage())
+
+
+def candidates_of(hits):
+    return [Candidate(hit["id"], hit["memory"], hit["score"]) for hit in hits]
+
+
+def answer_from(recall, draw):
+    return f"From what I remember: {draw.choice(recall.items).text} Let me know if that has changed."
+
+
+def give_history(bridge, found, turns, draw):
+    """Every candidate is in at least that many turns, each with an answer and an outcome, good or bad."""
     for query, hits in found.items():
-        candidates = [Candidate(hit["id"], hit["memory"], hit["score"]) for hit in hits]
-        for n in range(outcomes):
+        candidates = candidates_of(hits)
+        for n in range(turns):
             recall = bridge.rank(question(draw) if n else query, candidates, scope="ana", source="mem0")
+            bridge.record_answer(recall.id, answer_from(recall, draw))
             bridge.outcome(
                 recall.id, n % 4 < 2, memory_ids=None if n % 2 else [each.id for each in candidates]
             )
+    bridge.flush()
 
 
 def measure(bridge, mem0, queries, searches):
@@ -46,10 +69,21 @@ def measure(bridge, mem0, queries, searches):
         query = queries[n % len(queries)]
         timed(times["bare"], bare, query, filters=FILTERS, top_k=SHOWN)
         timed(times["deep"], bare, query, filters=FILTERS, top_k=POOL)
-        timed(times["wrapped"], wrapped.search, query, filters=FILTERS, top_k=SHOWN)
+        with bridge.turn(user="ana"):
+            hits = timed(times["wrapped"], wrapped.search, query, filters=FILTERS, top_k=SHOWN)
+            # Left running, the write would slow the next bare search and so flatter us.
+            timed(times["record"], bridge.recall_id, hits)
     del mem0.search
-    ours = [total - inside for total, inside in zip(times["wrapped"], times["vendor"], strict=True)]
-    return times["bare"], times["deep"], ours
+    times["ours"] = [total - inside for total, inside in zip(times["wrapped"], times["vendor"], strict=True)]
+    return times
+
+
+def measure_answers(bridge, found, searches, draw):
+    ranks, answers = [], []
+    for query, hits in islice(cycle(found.items()), searches):
+        recall = timed(ranks, bridge.rank, query, candidates_of(hits), scope="ana", k=SHOWN, source="mem0")
+        timed(answers, bridge.record_answer, recall.id, answer_from(recall, draw))
+    return [ms(ranks), ms(answers), f"{median(answers) / median(ranks):.1f}"]
 
 
 def loaded_mem0(folder, memories, hybrid):
@@ -65,21 +99,28 @@ def loaded_mem0(folder, memories, hybrid):
 
 
 def compare(mem0, title, new_ledger, options):
-    draw, rows, bare_times, deep_times = random.Random(0), [], [], []
+    draw, rows, answer_rows, bare_times, deep_times = random.Random(0), [], [], [], []
     queries = [question(draw) for _ in range(5)]
     found = {query: mem0.search(query, filters=FILTERS, top_k=POOL)["results"] for query in queries}
     assert all(len(hits) == POOL for hits in found.values())
-    for database, outcomes in product(options.ledgers, options.history):
-        with Bridge(new_ledger(database), strict=True) as bridge:
-            give_history(bridge, found, outcomes, draw)
-            bare, deep, ours = measure(bridge, mem0, queries, options.searches)
-        bare_times += bare
-        deep_times += deep
-        history = (
-            f"{POOL}, each with {outcomes} or more outcomes" if outcomes else f"{SHOWN}, nothing rated yet"
-        )
-        rows.append([database, history, ms(bare), ms(ours), f"{median(ours) / median(bare):.1%}"])
-    print_table(["Ledger", "Candidates", f"Bare search, {title}", "Our own time", "Share"], rows)
+    for database, turns in product(options.ledgers, options.history):
+        with Bridge(new_ledger(database)) as bridge:
+            give_history(bridge, found, turns, draw)
+            times = measure(bridge, mem0, queries, options.searches)
+            history = f"{POOL}, each in {turns} or more turns" if turns else f"{SHOWN}, nothing learned yet"
+            if turns:
+                answer_rows.append(
+                    [database, history, *measure_answers(bridge, found, options.searches, draw)]
+                )
+        bare_times += times["bare"]
+        deep_times += times["deep"]
+        row = [database, history, ms(times["bare"])]
+        for part in (times["ours"], times["record"]):
+            row += [ms(part), f"{median(part) / median(times['bare']):.1%}"]
+        rows.append(row)
+    head = ["Ledger", "Candidates", f"Bare search, {title}", "Our own time", "Share", "Its record", "Share"]
+    print_table(head, rows)
+    print_table(["Ledger", "Candidates", "`rank`", "`record_answer`", "Ratio"], answer_rows)
     extra = median(deep_times) / median(bare_times) - 1
     print(
         f"Over-fetching: a bare search takes {ms(deep_times)} for {POOL} results "
@@ -91,9 +132,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--memories", type=int, default=1000)
     parser.add_argument("--searches", type=int, default=200)
-    parser.add_argument("--history", type=int, nargs="+", default=[0, 4, 128], help="outcomes per candidate")
+    parser.add_argument("--history", type=int, nargs="+", default=[0, 4, 128], help="turns per candidate")
     parser.add_argument("--ledgers", nargs="+", choices=LEDGERS, default=LEDGERS)
+    parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES, help="how Mem0 searches")
     options = parser.parse_args()
+    logging.getLogger("feedbackbridge").addHandler(FailOnWarning(logging.WARNING))
     print_machine()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         cluster = "PostgreSQL" in options.ledgers and stack.enter_context(closing(Cluster(durable=True)))
@@ -105,7 +148,7 @@ def main():
                 else cluster.new_database()
             )
 
-        for title in ("hybrid", "semantic only"):
+        for title in options.modes:
             mem0 = loaded_mem0(Path(folder, title), options.memories, hybrid=title == "hybrid")
             compare(mem0, title, new_ledger, options)
             mem0.vector_store.client.close()

@@ -151,7 +151,7 @@ async def test_a_retriever_that_refuses_a_wider_search_still_serves(bridge, capl
     retriever = FeedbackRetriever(bridge=bridge, retriever=Listed(contents=["a", "b", "c"], most=10))
     report(bridge, retriever.invoke("letters"), "wrong", "a")
     assert texts(await call(retriever, method, "letters")) == ["b"]
-    assert "more results failed with ValueError" in caplog.text
+    assert "30 results failed with ValueError" in caplog.text
 
 
 @both_ways

@@ -221,9 +221,10 @@ class Bridge:
         """
         return Turn(
             new_id("tn") if turn_id is None else turn_id,
-            user,
             context or {},
-            recorder=self._service.recorder,
+            user=user,
+            ledger=self._ledger,
+            failing_open=self._service.failing_open,
             results=self._results,
             workers=self._workers,
         )

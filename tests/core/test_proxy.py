@@ -12,7 +12,7 @@ from pathlib import Path
 import pydantic
 import pytest
 
-from feedbackbridge import UnsupportedClientError
+from feedbackbridge import Bridge, LearnedBlend, UnsupportedClientError
 from tests.support.toy import QUERY, Toy, ToyAdapter, ask, ids, pool
 
 
@@ -198,3 +198,22 @@ def test_the_static_type_is_kept(tmp_path):
     command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", cache, "consumer.py"]
     checked = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert checked.returncode == 0, checked.stdout
+
+
+def test_text_features_widen_from_the_first_search(ledger_path):
+    toy = Toy()
+    toy.memories[8]["text"] = "Ana lives in Porto"
+    with Bridge(ledger_path, strict=True, policy=LearnedBlend(text_features=True)) as bridge:
+        assert toy.memories[8] in bridge.wrap(toy, adapter=ToyAdapter()).search("Does Ana live in Porto?")
+
+
+def test_of_a_long_prompt_only_the_question_is_embedded(ledger_path):
+    embedded = []
+
+    def embed(text):
+        embedded.append(text)
+        return [len(text), sum(map(ord, text)) % 97, text.count("e")]
+
+    with Bridge(ledger_path, strict=True, embedder=embed) as bridge:
+        bridge.wrap(Toy(), adapter=ToyAdapter()).search(f"user: Hello\nassistant: Hi!\nuser: {QUERY}")
+    assert embedded[-1].strip() == QUERY

@@ -1,5 +1,6 @@
 """What a search knows about the code that made it."""
 
+import math
 import time
 from dataclasses import dataclass, field
 from typing import Self
@@ -7,7 +8,7 @@ from typing import Self
 from .._runtime.deadlines import Budget
 from . import blocks
 from .recorder import Recorder
-from .turns import Turn
+from .turns import Turn, empty_turn_ended_at
 
 _LOST_WITHIN_SECONDS = 10
 _LOST_TURN = (
@@ -31,7 +32,7 @@ class Caller:
 
     @classmethod
     def here(cls, recorder: Recorder, *, may_defer: bool = False) -> Self:
-        ours = [each for each in blocks.open_blocks() if each.turn._recorder is recorder]
+        ours = [each for each in blocks.open_blocks() if each.turn._recorder.ledger is recorder.ledger]
         return cls([each.turn for each in ours], may_defer and all(each.may_wait for each in ours))
 
     @property
@@ -52,6 +53,7 @@ class Caller:
 
     def warn_if_turn_lost(self, recorder: Recorder) -> None:
         """Warns of a turn that seems lost. It looks empty, so a thumb on it would silently teach nothing."""
-        just_ended = time.monotonic() - recorder.empty_turn_ended_at < _LOST_WITHIN_SECONDS
+        ended_at = empty_turn_ended_at.get(recorder.ledger, -math.inf)
+        just_ended = time.monotonic() - ended_at < _LOST_WITHIN_SECONDS
         if just_ended and not self.turns and blocks.inside_a_generator():
             recorder.warnings.warn(_LOST_TURN)

@@ -4,39 +4,22 @@ An id must work in any process as soon as the caller has it. A wrapped search ha
 record is left to the background, and `Bridge.recall_id` and the end of a turn wait for it.
 """
 
-import math
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from .._ledger import Ledger, turns
 from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
 from .._runtime.deadlines import Budget
-from .._runtime.telemetry import RareWarnings, cause_of, count
+from .._runtime.failing_open import FailingOpen
 
 
 class Recorder:
     """Writes through the ledger's queue, and fails open. Under `strict` it writes at once, or raises."""
 
-    def __init__(self, ledger: Ledger, *, strict: bool) -> None:
-        self.ledger, self._strict = ledger, strict
-        self.warnings = RareWarnings()
-        self.empty_turn_ended_at = -math.inf
-
-    @contextmanager
-    def failing_open(self, action: str) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self.fail_open(action, error)
-
-    def fail_open(self, action: str, error: Exception) -> None:
-        if self._strict:
-            raise error
-        count("failures", action=action, error=type(error).__name__)
-        message = f"Could not {action}, and went on without it (strict=True raises): {cause_of(error)}"
-        self.warnings.warn(message, key=(action, type(error)))
+    def __init__(self, ledger: Ledger, failing_open: FailingOpen) -> None:
+        self.ledger, self.failing_open = ledger, failing_open
+        self._strict, self.warnings = failing_open.strict, failing_open.warnings
 
     def write(self, action: str, write: Write, *, may_defer: bool = False) -> None:
         """Makes a write now, or soon if it `may_defer`. One that fails is made when the ledger is back."""
@@ -47,7 +30,7 @@ class Recorder:
             else:
                 pending.write_now(write, retry=not self._strict)
         except Exception as error:
-            self.fail_open(action, error)
+            self.failing_open.handle(action, error)
 
     def amend(self, action: str, batches: Sequence[Batch], ids: Collection[str]) -> None:
         """Writes a change to the recalls or turns with these ids, after their own records."""

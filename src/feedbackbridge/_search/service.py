@@ -26,6 +26,7 @@ from .._model.validation import (
 )
 from .._model.values import Candidate, Id, Recall
 from .._runtime.deadlines import time_left
+from .._runtime.failing_open import FailingOpen
 from .._runtime.telemetry import count, span
 from ..adapter import Rank, Widen
 from .caller import Caller
@@ -86,19 +87,21 @@ class SearchService:
 
     def __post_init__(self) -> None:
         self.counts_retrievals = self.policy.popularity > 0
-        self.recorder = Recorder(self.ledger, strict=self.strict)
-        self.fail_open, self.failing_open = self.recorder.fail_open, self.recorder.failing_open
+        self.failing_open = FailingOpen(strict=self.strict)
+        self.fail_open, self.recorder = self.failing_open.handle, Recorder(self.ledger, self.failing_open)
+        # These move the order before there is any feedback.
+        self._always_widens = self.counts_retrievals or self.policy.text_features
 
     def knows_depth(self, source: str) -> bool:
         """Says whether `depth` can answer without the ledger."""
-        return self.shadow or self.counts_retrievals or self.ledger.known_rated(source)
+        return self.shadow or self._always_widens or self.ledger.known_rated(source)
 
     def depth(self, source: str, step: Widen, caller: Caller) -> int:
         """Gives the number of results to ask the vendor for."""
         if self.shadow:
             return step.k
         with self.failing_open("read the ledger"):
-            if self.counts_retrievals or self.ledger.is_rated(source):
+            if self._always_widens or self.ledger.is_rated(source):
                 cap = min(step.cap or MAX_CANDIDATES, MAX_CANDIDATES)
                 return max(step.k, min(cap, max(MIN_DEPTH, WIDENING * step.k)))
             caller.rated_is_fresh = True
@@ -133,7 +136,7 @@ class SearchService:
             with span("rank") as attributes:
                 pool, snapshot = self._read(search)
                 withheld = snapshot.withheld
-                recall = self._rank(search, pool, snapshot, self._embed(request.query))
+                recall = self._rank(search, pool, snapshot, self._embed(request))
                 attributes.update(
                     source=source, arm=recall.arm, candidates=len(pool), shown=len(recall.shown)
                 )
@@ -169,7 +172,7 @@ class SearchService:
     ) -> RecallRecord:
         request, turns = search.request, search.caller.turns
         texts = [candidate.text for candidate in request.candidates]
-        fingerprint = ranking.fingerprint_of(request.query, pool, meaning)
+        fingerprint = ranking.fingerprint_of(request.query, pool, meaning, texts)
         ranked = ranking.rank(self.policy, request.query, fingerprint, pool, texts, snapshot)
 
         turn_id = turns[0].id if turns else None
@@ -279,10 +282,10 @@ class SearchService:
             for each, score in zip(search.request.candidates, search.scores, strict=True)
         ]
 
-    def _embed(self, query: str) -> ranking.Meaning | None:
+    def _embed(self, request: Rank) -> ranking.Meaning | None:
         if self.embedder is not None and time_left():
             with self.failing_open("embed the query"):
-                return self.embedder(query)
+                return self.embedder(ranking.focus(request.query, [each.text for each in request.candidates]))
         return None
 
     def _arm(self, turn_id: str | None) -> Arm:

@@ -6,10 +6,12 @@ import time
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
 from types import FrameType
 from typing import Any, Self, TypeVar, overload
+from weakref import WeakKeyDictionary
 
 from .._ledger import Ledger, turns
 from .._model.validation import check_id
 from .._model.values import Id
+from .._runtime.failing_open import FailingOpen
 from .._runtime.twins import document_twins
 from .._runtime.workers import Workers, running_loop
 from ..errors import InvalidInputError
@@ -18,6 +20,9 @@ from .recorder import Recorder, turn_note
 from .results import RecentResults
 
 T = TypeVar("T")
+
+empty_turn_ended_at: WeakKeyDictionary[Ledger, float] = WeakKeyDictionary()
+"""When each bridge last saw a turn end without a search. Its searches may yet come, from a generator."""
 
 
 def open_turns(ledger: Ledger) -> list["Turn"]:
@@ -48,18 +53,19 @@ class Turn:
     def __init__(
         self,
         turn_id: Id,
-        user: Id | None,
         context: Mapping[str, Any],
         *,
-        recorder: Recorder,
+        ledger: Ledger,
         results: RecentResults,
         workers: Workers,
+        failing_open: FailingOpen,
+        user: Id | None = None,
     ) -> None:
         self.id = check_id("A turn id", turn_id)
         self.user = None if user is None else check_id("user", user)
         self._ids = [self.id]
         self._context = check_context(context) if context != {} else {}
-        self._recorder, self._results, self._workers = recorder, results, workers
+        self._recorder, self._results, self._workers = Recorder(ledger, failing_open), results, workers
         self._entered: list[blocks.Block] = []
         # The user and every scope searched: erasing any of them takes this turn's unwritten records.
         self._scopes = {self.user} if self.user else set()
@@ -156,7 +162,7 @@ class Turn:
             return
         self._is_known = True
         if not self._streams:
-            self._recorder.empty_turn_ended_at = time.monotonic()
+            empty_turn_ended_at[self._recorder.ledger] = time.monotonic()
         self._recorder.note(turn_note([*self._ids], self.user, incomplete=False), may_wait=may_wait)
 
     def _stream(self, chunks: Iterator[T]) -> Iterator[T]:

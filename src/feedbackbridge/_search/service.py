@@ -90,7 +90,7 @@ class SearchService:
         self.failing_open = FailingOpen(strict=self.strict)
         self.fail_open, self.recorder = self.failing_open.handle, Recorder(self.ledger, self.failing_open)
         # These move the order before there is any feedback.
-        self._always_widens = self.counts_retrievals or self.policy.text_features
+        self._always_widens = self.counts_retrievals or getattr(self.policy, "text_features", False)
 
     def knows_depth(self, source: str) -> bool:
         """Says whether `depth` can answer without the ledger."""

@@ -10,6 +10,7 @@ import tests.support.economy  # noqa: F401
 _scratch = tempfile.TemporaryDirectory(prefix="feedbackbridge-tests-")
 os.environ.update(
     FEEDBACKBRIDGE_LEDGER=f"{_scratch.name}/default.db",
+    XDG_STATE_HOME=_scratch.name,
     MEM0_TELEMETRY="False",
     MEM0_DIR=_scratch.name,
     TELEMETRY_DISABLED="1",

@@ -6,6 +6,7 @@ limit, and its failure never fails the caller's call.
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from feedbackbridge.adapter import Call, Flow, Forget, Handler, Invoke, Message, UnsupportedClientError, Warn
@@ -91,14 +92,16 @@ def not_listed(vendor: str) -> Warn:
 
 def deleting(call: Call, vendor: str, named: Forget, listing: Flow[Forget] | None = None) -> Flow[Any]:
     """Sends a delete. `named` is what the call says will go, and `listing` asks the vendor what else."""
-    others = Forget() if listing is None else (yield from attempt(listing))
-    result = yield call
-    if others is None:
-        yield not_listed(vendor)
-        others = Forget()
-    yield Forget(
-        memory_ids=[*named.memory_ids, *others.memory_ids], scopes=list({*named.scopes, *others.scopes})
+    listed = Forget() if listing is None else (yield from attempt(listing))
+    others = listed or Forget()
+    doomed = Forget(
+        [*named.memory_ids, *others.memory_ids], list({*named.scopes, *others.scopes}), named.everything
     )
+    yield replace(doomed, expected=True)
+    result = yield call
+    if listed is None:
+        yield not_listed(vendor)
+    yield doomed
     return result
 
 

@@ -237,6 +237,7 @@ def _remove_episode(call: Call) -> Flow[Any]:
     episode = call.get("episode_uuid")
     listing = Invoke(call.client.get_nodes_and_edges_by_episode, [episode])
     before = yield from _shared.attempt(_shared.in_time(listing))
+    yield Forget([episode], expected=True)
     result = yield call
     gone = (yield from _shared.attempt(_gone(call.client.driver, before))) if before else None
     if gone is None:

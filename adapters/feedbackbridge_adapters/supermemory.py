@@ -141,6 +141,7 @@ def _delete_documents(call: Call) -> Flow[Any]:
             # Each further document might cost the caller another timeout.
             break
         parts[id_] = found
+    yield Forget([part for each in parts.values() for part in each], expected=True)
     result = yield call
     deleted = set(ids) - {error.id for error in result.errors or ()}
     if deleted - set(parts):
@@ -193,6 +194,7 @@ def _contents(call: Call) -> Flow[set[str]]:
 
 
 def _delete_namespace(call: Call) -> Flow[Any]:
+    yield Forget(scopes=[str(call.get("namespace"))], expected=True)
     result = yield call
     if call.get("move_to"):
         yield Warn("Outcomes do not follow memories that move to another Supermemory namespace.")

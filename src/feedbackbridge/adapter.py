@@ -177,6 +177,11 @@ class Forget:
     memory_ids: Sequence[str] = ()
     scopes: Sequence[str] = ()
     everything: bool = False
+    expected: bool = False
+    """Yielded just before the delete is sent: erase this only if the vendor's answer never comes.
+
+    Each later `Forget` without it replaces the oldest one with it.
+    """
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The facade."""
 
+import asyncio
 import os
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from functools import partial
@@ -13,6 +14,7 @@ from ._intercept.discovery import find_adapter
 from ._intercept.proxy import interceptor_of
 from ._intercept.wrapping import Wrapping
 from ._ledger import Ledger
+from ._ledger.erasure_requests import Erasure
 from ._model.records import OutcomeRequest, new_id
 from ._model.validation import (
     MAX_NOTE,
@@ -345,17 +347,22 @@ class Bridge:
         return self._set_aside(rater, undo=True)
 
     def flush(self, timeout: float = 30.0) -> None:
-        """Does pending deliveries, records, judging and training, for up to `timeout` seconds each."""
+        """Waits up to `timeout` seconds each for deliveries, records, erasures, judging and training."""
         self._forwarder.flush(timeout)
         self._ledger.pending.flush(timeout)
+        self._ledger.erasures.flush(timeout)
         self._signals.flush(timeout)
         self._ledger.train(timeout)
 
     # Upkeep
 
-    def erase(self, *, scope: Id) -> None:
-        """Removes all that the ledger holds about `scope`. The vendor's memories stay."""
-        self._ledger.erase_scope(check_name("The scope", scope))
+    def erase(self, *, scope: Id) -> bool:
+        """Removes all that the ledger holds about `scope`, and all that a user of that name asked.
+
+        Says whether anything matched. If it raises `LedgerError`, the erasure stays due and is tried again.
+        The vendor's memories stay.
+        """
+        return self._ledger.erase(Erasure(None, [check_name("The scope", scope)])).result()
 
     def rebuild(self) -> None:
         """Derives all learned state again from the log, which clears any residue of retracted outcomes."""
@@ -446,11 +453,13 @@ class Bridge:
     async def aflush(self, timeout: float = 30.0) -> None:
         await self._forwarder.aflush(timeout)
         await self._workers.run(self._ledger.pending.flush, timeout)
+        await self._workers.run(self._ledger.erasures.flush, timeout)
         await self._workers.run(self._signals.flush, timeout)
         await self._workers.run(self._ledger.train, timeout)
 
-    async def aerase(self, *, scope: Id) -> None:
-        await self._workers.run(self.erase, scope=scope)
+    async def aerase(self, *, scope: Id) -> bool:
+        erasure = Erasure(None, [check_name("The scope", scope)])
+        return await asyncio.wrap_future(self._ledger.erase(erasure))
 
     async def aclose(self) -> None:
         try:

@@ -254,7 +254,8 @@ def test_prune_and_erase(run, bridge, turn):
     ask(bridge)
     assert run("prune", "--json") == {"removed": 0}
     assert run("prune", "--days", "0", "--json") == {"removed": 1}
-    assert run("erase", "--scope", "ana", "--json") == {"scope": "ana", "recalls": 1}
+    assert run("erase", "--scope", "ana", "--json") == {"scope": "ana", "recalls": 1, "matched": True}
+    assert run("erase", "--scope", "anna").output.startswith("Nothing matched 'anna'")
     assert "Lisbon" not in run("export").stdout
 
 

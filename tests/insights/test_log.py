@@ -8,6 +8,7 @@ from typing import get_args
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, LedgerError, insights
+from feedbackbridge._ledger import erasure_requests
 from feedbackbridge._ledger.migrations import primary_keys
 from feedbackbridge._ledger.views import log
 from feedbackbridge._model.records import Event, Member, RecallRecord
@@ -66,6 +67,7 @@ def origin(tmp_path, clock):
         insights.resolve(bridge, lambda item: "done" if item.memory_id == "lisbon" else None)
         with bridge._ledger.write() as session:
             session.run("INSERT INTO fb_queued_deletes VALUES ('kept', NULL), ('expiring', 2e9)")
+            erasure_requests.add(session, [erasure_requests.Erasure("default", ["nobody"])])
             session.run("INSERT INTO fb_echoes SELECT recall_id, seq, memory_id FROM fb_votes WHERE seq = 2")
         yield bridge
 

@@ -1,7 +1,11 @@
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing, contextmanager
 from pathlib import Path
+
+import psycopg
 
 from feedbackbridge import Candidate
 from feedbackbridge._ledger import migrations
@@ -113,3 +117,15 @@ def _then(call, step):
     result = yield call
     yield step
     return result
+
+
+@contextmanager
+def locked(location):
+    if location.startswith("postgresql:"):
+        with psycopg.connect(location) as other:
+            other.execute("LOCK fb_recalls, fb_events")
+            yield
+    else:
+        with closing(sqlite3.connect(location, isolation_level=None)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            yield

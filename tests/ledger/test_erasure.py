@@ -4,7 +4,8 @@ from contextlib import suppress
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
-from feedbackbridge._ledger import erasure, migrations, store
+from feedbackbridge._ledger import erasure, erasure_queue, erasure_requests, migrations
+from feedbackbridge._ledger.erasure_requests import Erasure
 from feedbackbridge._ranking import codec
 from tests.support.toy import ask, order, pool
 
@@ -53,7 +54,7 @@ def test_a_scope_leaves_no_trace_and_others_are_untouched(bridge, tmp_path, ledg
 
     if not ledger_location.startswith("postgresql:"):
         assert on_disk(tmp_path, [MARK, "bob"]) == ["bob"]
-    shared = {"fb_meta": None, "fb_blends": None}
+    shared = {"fb_meta": None, "fb_tombstones": None, "fb_blends": None}
     assert contents(bridge) | shared == before | shared
     for target in (hits, f"{MARK}-answer"):
         with pytest.raises(UnknownTargetError):
@@ -74,6 +75,10 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
         session.run("INSERT INTO fb_training SELECT 1, id, source, 'answer' FROM fb_recalls")
         session.run("INSERT INTO fb_retraining VALUES ('store', '', 0)")
         session.run("INSERT INTO fb_echoes SELECT recall_id, seq, memory_id FROM fb_votes")
+        session.run("INSERT INTO fb_queued_deletes VALUES ('hash', NULL)")
+        session.run("INSERT INTO fb_imported VALUES ('id', 'said', NULL)")
+        session.run("INSERT INTO fb_suspects VALUES ('store', 'bob', 'bob-0', '', 1, '')")
+        erasure_requests.add(session, [Erasure("store", ["nobody"])])
         session.run("INSERT INTO fb_pauses VALUES ('store', '', 1, 2)")
     assert set(contents(bridge)) == set(migrations.primary_keys())
     with Bridge(tmp_path / "copy.db") as copy:
@@ -84,7 +89,9 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
                   UNION SELECT 'seq', CAST(seq AS TEXT) FROM fb_last_seq"""
         assert sorted(rows(copy, meta)) == sorted(rows(bridge, meta))
     client.reset()
-    assert set(contents(bridge)) == {"fb_meta", "fb_turn_states"}  # such a turn is no source's
+    bridge.flush()
+    hashes = {"fb_tombstones", "fb_queued_deletes", "fb_imported"}
+    assert set(contents(bridge)) == {"fb_meta", "fb_turn_states", *hashes}  # such a turn is no source's
 
 
 def test_real_mem0s_deletes_reach_the_file(mem0, ledger_path):
@@ -119,7 +126,7 @@ def test_no_copy_is_left_where_rows_moved_between_pages(ledger_path):
 
 
 def test_a_delete_does_not_rewrite_a_large_file_and_says_so(ledger_path, monkeypatch, caplog):
-    monkeypatch.setattr(store, "_REWRITE_AFTER_DELETE_ALL", 1000)
+    monkeypatch.setattr(erasure_queue, "_REWRITE_AFTER_DELETE_ALL", 1000)
     with Bridge(ledger_path, strict=True) as bridge:
         client = wrap(bridge)
         fill(bridge, client, MARK)
@@ -133,7 +140,7 @@ def test_erase_raises_while_a_reader_keeps_the_old_pages(ledger_path, short_wait
         fill(bridge, wrap(bridge), MARK)
         with bridge._ledger.read(consistent=True) as session:
             session.all("SELECT * FROM fb_recalls")
-            with pytest.raises(LedgerError, match="Erase again"):
+            with pytest.raises(LedgerError, match="once the read has ended"):
                 bridge.erase(scope=MARK)
         bridge.erase(scope=MARK)
         assert on_disk(ledger_path.parent, [MARK]) == []
@@ -142,7 +149,8 @@ def test_erase_raises_while_a_reader_keeps_the_old_pages(ledger_path, short_wait
 def test_a_vendors_delete_erases_only_that_source(bridge):
     one, other = wrap(bridge, "one"), wrap(bridge, "other")
     with bridge.turn("both"):
-        one.search("q", MARK), other.search("q", MARK), one.search("q", "bob")
+        one.search("q", MARK), other.search("q", MARK)
+    one.search("q", "bob")
     receipt = bridge.outcome("both", "wrong", memory_ids=[f"{MARK}-0"], reason="quotes it")
     one.delete_all(MARK)
     assert rows(bridge, "SELECT source, scope FROM fb_recalls ORDER BY 1") == [
@@ -158,13 +166,13 @@ def test_a_vendors_delete_erases_only_that_source(bridge):
 
 
 def test_a_scope_larger_than_a_batch(bridge, monkeypatch):
-    monkeypatch.setattr(erasure, "BATCH", 4)
+    monkeypatch.setattr(erasure, "RECALLS", 4)
     for n in range(14):
         recall = ask(bridge)
         if n % 5 == 0:
             bridge.outcome(recall.id, "helpful")
     bridge.erase(scope="ana")
-    assert set(contents(bridge)) <= {"fb_meta", "fb_blends"}
+    assert set(contents(bridge)) <= {"fb_meta", "fb_blends", "fb_tombstones"}
 
 
 @pytest.mark.parametrize("how", ["erase", "delete", "reset"])
@@ -177,7 +185,7 @@ def test_unsent_forwards_go_too(bridge, ledger_location, how):
     {
         "erase": lambda: bridge.erase(scope=MARK),
         "delete": lambda: bridge._ledger.erase_memories("store", [f"{MARK}-0"]),
-        "reset": lambda: bridge._ledger.erase_source("store"),
+        "reset": lambda: bridge._ledger.erase(Erasure("store", everything=True)).result(),
     }[how]()
     assert rows(bridge, "SELECT memory_id FROM fb_outbox") == ([] if how == "reset" else [("bob-0",)])
 
@@ -269,7 +277,7 @@ class TestSharedRecalls:
         again = ask(bridge, "other", pool("abcd"), scope="team")
         assert [each.id for each in bridge.explain(again.id) if each.withheld] == ["a"]
         bridge.erase(scope="team")
-        assert set(contents(bridge)) <= {"fb_meta", "fb_blends"}
+        assert set(contents(bridge)) <= {"fb_meta", "fb_blends", "fb_tombstones"}
 
     def test_another_scopes_recall_keeps_its_query_and_can_still_be_rated(self, bridge):
         with bridge.turn("team-turn"):
@@ -320,7 +328,9 @@ def test_any_history_replays_to_the_live_state(bridge, seed):
         if draw.random() < 0.5:
             bridge._ledger.erase_memories(draw.choice(sources), [draw.choice(memories).id])
         else:
-            bridge._ledger.erase_scope(draw.choice(scopes), draw.choice([None, *sources]))
+            bridge._ledger.erase(
+                Erasure(scopes=[draw.choice(scopes)], source=draw.choice([None, *sources]))
+            ).result()
         assert_replays(bridge)
 
     def undo():
@@ -336,4 +346,4 @@ def test_any_history_replays_to_the_live_state(bridge, seed):
     assert len(receipts) > 10
     for scope in scopes:
         bridge.erase(scope=scope)
-    assert set(contents(bridge)) <= {"fb_meta", "fb_blends"}
+    assert set(contents(bridge)) <= {"fb_meta", "fb_blends", "fb_tombstones"}

@@ -1,12 +1,10 @@
 """Searches go on, outcomes raise, and all recovers. Waits are counted, not timed."""
 
 import shutil
-import sqlite3
 import tempfile
 import threading
-from contextlib import closing, contextmanager
+from contextlib import closing
 
-import psycopg
 import pytest
 
 from feedbackbridge import Bridge, LedgerError
@@ -15,7 +13,7 @@ from tests.support.postgres import PASSWORD, Cluster, require_postgres, shared_c
 from tests.support.relay import Relay
 from tests.support.toy import Toy, ToyAdapter, ids
 
-from .helpers import Store, StoreAdapter, eventually, worker
+from .helpers import Store, StoreAdapter, eventually, locked, worker
 
 pytestmark = pytest.mark.usefixtures("short_waits")
 
@@ -85,18 +83,6 @@ def waits(monkeypatch):
     note(sqlite.time, "sleep")
     note(postgres.PostgresDatabase, "_borrow")
     return noted
-
-
-@contextmanager
-def locked(location):
-    if location.startswith("postgresql:"):
-        with psycopg.connect(location) as other:
-            other.execute("LOCK fb_recalls, fb_events")
-            yield
-    else:
-        with closing(sqlite3.connect(location, isolation_level=None)) as other:
-            other.execute("BEGIN EXCLUSIVE")
-            yield
 
 
 def test_locked(ledger_location, waits, caplog):

@@ -52,10 +52,9 @@ def _delete_session(call: Call) -> Flow[Any]:
 
 
 def _prune(call: Call) -> Flow[Any]:
-    result = yield call
     if isinstance(current_backend(), Local) and call.get("graph", True) and call.get("vector", True):
-        yield Forget(everything=True)
-    return result
+        return (yield from _shared.deleting(call, "Cognee", Forget(everything=True)))
+    return (yield call)
 
 
 def _delete(scopes: Scopes, call: Call, dataset_id: object, name: str | None, data_id: object) -> Flow[Any]:
@@ -78,6 +77,7 @@ def _delete(scopes: Scopes, call: Call, dataset_id: object, name: str | None, da
                 emptied.append(scope)
     except LookupError:
         listed = False
+    yield Forget(memory_ids, emptied, expected=True)
     result = yield call
     if isinstance(result, Mapping) and result.get("dataset_deleted") and listed and backend.isolates:
         emptied.append(scope)

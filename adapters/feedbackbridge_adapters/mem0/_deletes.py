@@ -45,23 +45,25 @@ def handlers(hosted: bool) -> Mapping[str, Handler]:
 
 
 def _delete(call: Call) -> Flow[Any]:
-    result = yield call
-    yield Forget(memory_ids=[str(call.get("memory_id"))])
+    result = yield from _shared.deleting(call, "Mem0", Forget([str(call.get("memory_id"))]))
     if isinstance(result, Mapping) and result.get("cascade_count"):
         yield _shared.not_listed("Mem0")
     return result
 
 
 def _batch_delete(call: Call) -> Flow[Any]:
-    result = yield call
-    yield Forget(memory_ids=[str(each.get("memory_id") or each["id"]) for each in call.get("memories")])
-    return result
+    memory_ids = [str(each.get("memory_id") or each.get("id")) for each in call.get("memories")]
+    return _shared.deleting(call, "Mem0", Forget(memory_ids))
 
 
 def _delete_everything(call: Call) -> Flow[Any]:
-    result = yield call
-    yield Forget(everything=True)
-    return result
+    return _shared.deleting(call, "Mem0", Forget(everything=True))
+
+
+def _expected(filters: Mapping[str, Any], doomed: _Listing) -> Forget:
+    """What a delete by this filter takes, as far as is known without asking Mem0 afterwards."""
+    user = required_owners(filters).get("user_id") if len(list(conditions(filters))) == 1 else None
+    return Forget(sorted(doomed.ids), [user] if user else [], expected=True)
 
 
 def _forget(client: Any, filters: Mapping[str, Any], doomed: _Listing, lister: _Lister) -> Flow[None]:
@@ -92,6 +94,7 @@ def _delete_all_open_source(call: Call) -> Flow[Any]:
         return (yield call)
     before = yield from _list_open_source(client, filters)
     bystander = (yield from _shared.attempt(_bystander(client, before))) if BEFORE_2 else None
+    yield _expected(filters, before)
     result = yield call
     if bystander and (yield from _shared.attempt(_is_gone(client, bystander))):
         # Version 0.1.118 empties the whole store, whichever owner it is given.
@@ -159,6 +162,8 @@ def _delete_matching(call: Call, all_filters: Sequence[Mapping[str, Any]]) -> Fl
         # After one failure, each further listing might cost the caller another timeout.
         failed = listings and listings[-1] == _Listing()
         listings.append(_Listing() if failed else (yield from _list_hosted(call.client, filters)))
+    for filters, doomed in zip(all_filters, listings, strict=True):
+        yield _expected(filters, doomed)
     result = yield call
     for filters, doomed in zip(all_filters, listings, strict=True):
         yield from _forget(call.client, filters, doomed, _list_hosted)

@@ -13,13 +13,14 @@ from .._runtime import flows
 from .._runtime.telemetry import count, log
 from .._runtime.vendor_errors import fails_at_any_size
 from .._search.caller import Caller
-from .._search.queued_deletes import note_delete, serve_around_deletes
-from .._search.repair import fitted, repaired
+from .._search.queued_deletes import serve_around_deletes
+from .._search.repair import repaired
 from .._search.service import Search, Served, check_request, cut
 from .._search.turns import check_context
 from ..adapter import Annotate, Call, Exchange, Flow, Forget, Invoke, Rank, Warn, Widen
 from ..errors import InvalidInputError
 from .caps import Widening
+from .deletes import Deletes
 
 if TYPE_CHECKING:
     from .wrapping import Wrapping
@@ -47,6 +48,9 @@ class Interception:
     result: Any = None
     _unchanged_result: Any = _NOT_SENT
     _vendor_error: Exception | None = None
+
+    def __post_init__(self) -> None:
+        self._deletes = Deletes(self.wrapping, self.awaits)
 
     async def run(self, start: Callable[[], Flow[Any]]) -> Any:
         self.result, self.finished = await self._follow_wide_then_plain(start), True
@@ -77,7 +81,8 @@ class Interception:
         """Gives the flow's result or, if the flow itself fails, that of the call as the user made it."""
         service = self.wrapping.service
         try:
-            return await flows.drive(start(), self._perform)
+            with self._deletes.settling():
+                return await flows.drive(start(), self._perform)
         except Exception as error:
             if error is self._vendor_error:
                 raise
@@ -110,10 +115,8 @@ class Interception:
                 shown = await self._work(self._rank, step)
                 self.widening.note_ranked(len(step.candidates), goes_deeper=shown is None)
                 return shown
-            case Forget() if self.awaits:
-                await self.wrapping.workers.upkeep(partial(self._forget, step))
             case Forget():
-                self._forget(step)
+                await self._deletes.forget(step)
             case Annotate() if step.rank is not None:
                 await self._work(self._annotate, self.recall_ids[id(step.rank)], step)
             case Annotate():
@@ -193,19 +196,6 @@ class Interception:
         with recorder.failing_open("annotate a recall"):
             batches = turns.annotate_recall(recall_id, check_context(step.context))
             recorder.amend("annotate a recall", batches, [recall_id])
-
-    def _forget(self, step: Forget) -> None:
-        service, source = self.wrapping.service, self.wrapping.source
-        if self.wrapping.adapter.queues_deletes:
-            note_delete(service, source, self.wrapping.adapter, step)
-        # The vendor's delete has happened, so it is not turned into an error; but the operator must act.
-        with service.failing_open("erase what the vendor deleted; run bridge.erase() for that scope"):
-            if step.everything:
-                service.ledger.erase_source(source)
-            for scope in step.scopes:
-                service.ledger.erase_scope(fitted(scope), source)
-            if step.memory_ids:
-                service.ledger.erase_memories(source, step.memory_ids)
 
     def _join_recalls(self) -> Recall:
         """Gives one id that stands for all the recalls of a result with several lists."""

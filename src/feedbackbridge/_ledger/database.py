@@ -42,6 +42,8 @@ class Database(Protocol):
 
     location: str
     """Without any password."""
+    journal_prefix: Path
+    """How the names of this machine's files of due erasures begin."""
     readers: int
     writers: int
     """How many of a process's searches may read, and record, at a time."""

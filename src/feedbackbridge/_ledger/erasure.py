@@ -1,214 +1,267 @@
-"""Removes a scope, a source or single memories from the log and from all that derives from it.
+"""Finds all that an erasure covers, and removes it in transactions that are each short.
 
-Whatever is left must replay to the same state, so a vote that shares a recall with other scopes' votes
-is never deleted: it is pointed at a placeholder, about which nothing is learned.
+What leads to other rows goes last, so an erasure that was cut short can start again from the top.
 """
 
-import os
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import partial
+from time import sleep as pause
 from typing import TypeAlias
 
-from .._model.records import Member, RecallRecord
-from . import evidence, outbox, recalls, replay, signals, training
-from .database import BATCH, PAUSE, Session, batches, first, run_in, select_in
+from . import (
+    erasure_requests,
+    evidence,
+    migrations,
+    outbox,
+    queued_deletes,
+    recalls,
+    redaction,
+    signals,
+    tombstones,
+)
+from .database import PAUSE, Database, Row, Session, batches, first, placeholders, select_in
+from .erasure_requests import Erasure
 
 Write: TypeAlias = Callable[[], AbstractContextManager[Session]]
 
+RECALLS = 50
+ROWS = 500
+"""How many recalls, and how many rows of any other table, one transaction takes."""
+
 _PER_MEMORY = ("fb_marks", "fb_evidence", "fb_signal_windows")
-_PER_SCOPE = (*_PER_MEMORY, "fb_holds")
-_MEMORY_KEYS = "SELECT source, memory_id, scope, digest FROM fb_memories"
+_PER_SCOPE = (*_PER_MEMORY, "fb_holds", "fb_suspects")
+_PER_SOURCE = ("fb_counts", "fb_pauses", "fb_training", "fb_retraining", "fb_blends")
+_KEYS = migrations.primary_keys()
+_RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
 
 
-def erase_scope(write: Write, scope: str, source: str | None) -> bool:
-    """False if the scope was not known."""
-    where, values = (
-        ("scope = ?", [scope]) if source is None else ("scope = ? AND source = ?", [scope, source])
-    )
-    finding = f"SELECT r.id FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id WHERE s.{where}"
+def carry_out(database: Database, write: Write, erasure: Erasure) -> bool:
+    """Says whether anything matched."""
+    job = _Job(database, write, erasure)
+    if erasure.vendor_queues:
+        job.note_queued_delete()
+    if erasure.everything:
+        job.erase_source()
+    for scope in erasure.scopes:
+        if not recalls.is_erased(scope):
+            job.erase_scope(scope)
+    for start in range(0, len(erasure.memory_ids), RECALLS):
+        job.erase_memories(erasure.memory_ids[start : start + RECALLS])
+    return job.matched
 
-    def finish(session: Session) -> bool:
-        for table in _PER_SCOPE:
-            # Naming the sources lets the primary key find the rows.
-            session.run(
-                f"DELETE FROM {table} WHERE source IN (SELECT source FROM fb_blends) AND {where}", values
+
+@dataclass
+class _Job:
+    """A method that takes a session does one transaction's share, and says whether more may be left."""
+
+    database: Database
+    write: Write
+    erasure: Erasure
+    matched: bool = False
+
+    def _repeat(self, step: Callable[[Session], bool | None]) -> None:
+        while True:
+            with self.write() as session:
+                # Another process may have finished it, and what has been recorded since is not to go.
+                if not (erasure_requests.is_listed(session, self.erasure) and step(session)):
+                    return
+            pause(PAUSE)
+
+    def _delete(self, session: Session, table: str, where: str, values: Row) -> bool:
+        keys = session.all(f"SELECT {_KEYS[table]} FROM {table} WHERE {where} LIMIT {ROWS}", values)
+        one = " AND ".join(f"{column} = ?" for column in _KEYS[table].split(", "))
+        # In the order in which searches lock rows, or the two could deadlock.
+        session.many(f"DELETE FROM {table} WHERE {one}", sorted(keys))
+        self.matched |= bool(keys)
+        return len(keys) == ROWS
+
+    def note_queued_delete(self) -> None:
+        erasure = self.erasure
+        with self.database.read() as session:
+            rows = queued_deletes.rows_for(
+                session,
+                erasure.source or "",
+                everything=erasure.everything,
+                scopes=erasure.scopes,
+                memory_ids=erasure.memory_ids,
+                closed_scopes=() if erasure.vendor_reuses_scopes else erasure.scopes,
             )
-        if scope and source is None:
-            _erase_rater(session, scope)
-            session.run("DELETE FROM fb_turn_states WHERE user_id = ?", [scope])
-        return _erase_rest(session, where, values)
+        for some in batches(rows):
+            self._repeat(partial(queued_deletes.note, rows=some))
 
-    return _erase(write, finding, values, lambda session, found: _leave_scope(session, found, scope), finish)
+    # A scope
+
+    def erase_scope(self, scope: str) -> None:
+        self._repeat(partial(tombstones.add, names=[("scope", scope)]))
+        # Each transaction starts with the recalls, since the scope may still be in use.
+        steps = (self._scopes_recalls, self._scopes_rater, self._scopes_rows)
+        self._repeat(lambda session: any(step(session, scope) for step in steps))
+
+    def _scopes_recalls(self, session: Session, scope: str) -> bool:
+        """Takes the recalls that hold the scope's memories, and all that a user of its name asked."""
+        source = self.erasure.source
+        in_source, sources = ("1 = 1", []) if source is None else ("r.source = ?", [source])
+        # One vendor's delete leaves the user's own scope at the others, which still have their memories.
+        by_user = f"{_RECALLS} WHERE r.user_id = ? AND (r.scope <> ? OR {in_source})"
+        by_scope = (
+            f"{_RECALLS} JOIN fb_recall_scopes s ON s.recall_id = r.id WHERE s.scope = ? AND {in_source}"
+        )
+        found = [
+            *session.all(f"{by_user} LIMIT {RECALLS}", [scope, scope, *sources]),
+            *session.all(f"{by_scope} LIMIT {RECALLS}", [scope, *sources]),
+        ]
+        page, more = recalls.one_transactions_share(list(dict.fromkeys(found)), RECALLS)
+        self.matched |= bool(page)
+        # Where no user was named, a turn counts as belonging to each scope that it searched.
+        asked = [key for key, _, searched, user in page if scope and (user or searched) == scope]
+        beside = select_in(
+            session,
+            f"""{_RECALLS} WHERE r.user_id IS NULL AND r.scope <> ? AND r.id IN (
+                    SELECT other.recall_id FROM fb_turns t JOIN fb_turns other ON other.turn_id = t.turn_id
+                    WHERE t.recall_id IN (?)
+                ) LIMIT {RECALLS}""",
+            [scope],
+            asked,
+        )
+        if beside:
+            # These go first, because only the others lead to them.
+            page, more = recalls.one_transactions_share(beside, RECALLS)[0], True
+            asked = [row[0] for row in page]
+        redaction.leave_scope(
+            session, recalls.load_all(session, [row[0] for row in page]), scope, source, asked
+        )
+        return more
+
+    def _scopes_rater(self, session: Session, scope: str) -> bool:
+        if not scope or self.erasure.source is not None:
+            return False
+        # The new name comes from the erasure's id, so that it is the same after a crash.
+        renamed = redaction.rename_rater(session, scope, f"{recalls.ERASED} {self.erasure.id[-12:]}", RECALLS)
+        self.matched |= renamed
+        return renamed
+
+    def _scopes_rows(self, session: Session, scope: str) -> bool:
+        source = self.erasure.source
+        for table in _PER_SCOPE:
+            for each in _sources_in(session, table) if source is None else [source]:
+                if self._delete(session, table, "source = ? AND scope = ?", [each, scope]):
+                    return True
+        where, values = (
+            ("scope = ?", [scope]) if source is None else ("scope = ? AND source = ?", [scope, source])
+        )
+        return (
+            # Turns that searched nothing, and the outcomes on them, belong to no source.
+            self._delete(session, "fb_turn_states", "user_id = ?", [scope])
+            or self._delete(session, "fb_events", "scope = ? AND source IS NULL", [scope])
+            or any(
+                self._delete(session, table, where, values)
+                for table in ("fb_events", "fb_forgotten", "fb_memories")
+            )
+        )
+
+    # A source
+
+    def erase_source(self) -> None:
+        source, after = self.erasure.source or "", ""
+        self._repeat(partial(tombstones.add, names=[("source", source)]))
+        finding = f"{_RECALLS} WHERE r.source = ? AND r.id > ? ORDER BY r.id LIMIT {RECALLS}"
+
+        def remove(session: Session, found: Sequence[Row]) -> bool:
+            nonlocal after
+            page, more = recalls.one_transactions_share(found, RECALLS)
+            redaction.remove(session, recalls.load_all(session, [row[0] for row in page]))
+            after = page[-1][0] if page else after
+            self.matched |= bool(page)
+            return more
+
+        def finish(session: Session) -> bool:
+            tables = (*_PER_SCOPE, "fb_forgotten", "fb_memories", *_PER_SOURCE)
+            return (
+                remove(session, session.all(finding, [source, after]))
+                or self._delete(session, "fb_events", "scope IS NOT NULL AND source = ?", [source])
+                or any(self._delete(session, table, "source = ?", [source]) for table in tables)
+            )
+
+        # No index leads to a source's recalls, so all but the very newest are looked for outside the lock.
+        while True:
+            with self.database.read() as session:
+                newest = first(session, "SELECT max(id) FROM fb_recalls") or ""
+                found = session.all(finding, [source, after])
+            if not found:
+                break
+            with self.write() as session:
+                if not erasure_requests.is_listed(session, self.erasure):
+                    return
+                remove(session, found)
+            pause(PAUSE)
+        after = newest
+        self._repeat(finish)
+
+    # Single memories
+
+    def erase_memories(self, memory_ids: Sequence[str]) -> None:
+        """Their votes hold no text and stay, and with them any hold."""
+        source = self.erasure.source or ""
+        self._repeat(partial(tombstones.add, names=[("memory", source, each) for each in memory_ids]))
+        with self.database.read() as session:
+            if not (owned := _owners(session, source, memory_ids)):
+                return
+        self.matched = True
+        # This stops new notes and answers about them, so the old ones can be found outside the lock.
+        self._repeat(partial(_forget, source=source, owned=owned))
+        with self.database.read() as session:
+            noted = {seq for seq, _, _ in _votes_naming(session, source, memory_ids)}
+            noted |= _noted_as_a_whole(session, source, owned)
+            answered = _answered_from(session, source, owned)
+        notes, answers = list(batches(noted)), list(batches(answered))
+
+        def finish(session: Session) -> bool:
+            redaction.erase_notes(session, notes.pop() if notes else [])
+            signals.erase_texts(session, answers.pop() if answers else [])
+            if notes or answers:
+                return True
+            _forget(session, source, owned)
+            for scope in sorted({scope for scope, _ in owned}):
+                ids = [memory_id for owner, memory_id in owned if owner == scope]
+                where = f"source = ? AND scope = ? AND memory_id IN ({placeholders(len(ids))})"
+                if any(self._delete(session, table, where, [source, scope, *ids]) for table in _PER_MEMORY):
+                    return True
+            outbox.erase_memories(session, source, memory_ids)
+            where = f"source = ? AND memory_id IN ({placeholders(len(memory_ids))})"
+            return self._delete(session, "fb_memories", where, [source, *memory_ids])
+
+        self._repeat(finish)
 
 
-def erase_source(write: Write, source: str) -> None:
-    def finish(session: Session) -> bool:
-        for table in (*_PER_SCOPE, "fb_blends", "fb_counts", "fb_pauses", "fb_training", "fb_retraining"):
-            session.run(f"DELETE FROM {table} WHERE source = ?", [source])
-        return _erase_rest(session, "source = ?", [source])
-
-    _erase(write, "SELECT r.id FROM fb_recalls r WHERE source = ?", [source], _remove, finish)
-
-
-def erase_memories(session: Session, source: str, memory_ids: Collection[str]) -> bool:
-    """Their votes hold no text and stay, and with them any hold. False if none of them was known."""
-    stored = select_in(session, f"{_MEMORY_KEYS} WHERE source = ? AND memory_id IN (?)", [source], memory_ids)
-    named = select_in(
-        session,
-        """SELECT v.seq, v.recall_id, v.memory_id FROM fb_votes v JOIN fb_recalls r ON r.id = v.recall_id
-           WHERE r.source = ? AND v.memory_id <> '' AND v.memory_id IN (?)""",
-        [source],
-        memory_ids,
+def _sources_in(session: Session, table: str) -> list[str]:
+    """Hops from each source to the next along the primary key, which then finds a scope's rows too."""
+    rows = session.all(
+        f"""WITH RECURSIVE seen (name) AS (
+                SELECT min(source) FROM {table}
+                UNION ALL
+                SELECT (SELECT min(source) FROM {table} WHERE source > name) FROM seen WHERE name IS NOT NULL
+            ) SELECT name FROM seen WHERE name IS NOT NULL"""
     )
-    owned = {(scope, memory_id) for _, memory_id, scope, _ in stored}
-    for _, recall_id, memory_id in named:
+    return [name for (name,) in rows]
+
+
+def _votes_naming(session: Session, source: str, memory_ids: Sequence[str]) -> list[tuple[int, str, str]]:
+    sql = """SELECT v.seq, v.recall_id, v.memory_id FROM fb_votes v JOIN fb_recalls r ON r.id = v.recall_id
+             WHERE r.source = ? AND v.memory_id <> '' AND v.memory_id IN (?)"""
+    return select_in(session, sql, [source], memory_ids)
+
+
+def _owners(session: Session, source: str, memory_ids: Sequence[str]) -> set[tuple[str, str]]:
+    """Gives each (scope, id) under which the ledger knows these memories."""
+    sql = "SELECT scope, memory_id FROM fb_memories WHERE source = ? AND memory_id IN (?)"
+    owned = set(select_in(session, sql, [source], memory_ids))
+    for _, recall_id, memory_id in _votes_naming(session, source, memory_ids):
         if recall := recalls.load(session, recall_id):
             owned.add((recall.member(memory_id).scope, memory_id))
-    if not owned:
-        return False
-    for ids in batches({memory_id for _, memory_id in owned}):
-        outbox.erase_memories(session, source, ids)
-    _erase_notes(session, {seq for seq, _, _ in named} | _noted_as_a_whole(session, source, owned))
-    signals.erase_texts(session, _answered_from(session, source, owned))
-    for scope, memory_id in owned:
-        _forget(session, source, scope, memory_id)
-    _delete_memories(session, stored)
-    return True
-
-
-def _erase(
-    write: Write,
-    finding: str,
-    values: Sequence[str],
-    erase_recalls: Callable[[Session, Sequence[RecallRecord]], None],
-    finish: Callable[[Session], bool],
-) -> bool:
-    """Unrated recalls, the bulk, go a batch at a time so that others can write. The rest goes at once."""
-    known = False
-    while True:
-        with write() as session:
-            ids = session.all(f"{finding} AND {recalls.UNRATED} LIMIT {BATCH}", values)
-            last = len(ids) < BATCH
-            for some in batches([each for (each,) in (session.all(finding, values) if last else ids)]):
-                erase_recalls(session, recalls.load_all(session, some))
-                known = True
-            if last:
-                return finish(session) or known
-        time.sleep(PAUSE)
-
-
-def _erase_rest(session: Session, where: str, values: Sequence[str]) -> bool:
-    session.run(f"DELETE FROM fb_events WHERE scope IS NOT NULL AND {where}", values)
-    session.run(f"DELETE FROM fb_forgotten WHERE {where}", values)
-    stored = session.all(f"{_MEMORY_KEYS} WHERE {where}", values)
-    _delete_memories(session, stored)
-    return bool(stored)
-
-
-def _delete_memories(session: Session, keys: Sequence[tuple[str, ...]]) -> None:
-    # In the order in which searches lock these rows, or the two could deadlock.
-    session.many(f"DELETE FROM fb_memories WHERE {recalls.MEMORY_VERSION}", sorted(keys))
-
-
-def _leave_scope(session: Session, found: Sequence[RecallRecord], scope: str) -> None:
-    unneeded = []
-    for recall in found:
-        # A search that named no scope may have been made by any of the owners that it found.
-        own = recall.scope in (scope, "", recalls.ERASED)
-        shared = any(member.scope not in (scope, recalls.ERASED) for member in recall.pool)
-        if own and not (shared and first(session, "SELECT 1 FROM fb_votes WHERE recall_id = ?", [recall.id])):
-            unneeded.append(recall)
-        else:
-            _redact(session, recall, scope, own)
-    _remove(session, unneeded)
-
-
-def _remove(session: Session, found: Sequence[RecallRecord]) -> None:
-    """With their votes, and the outcomes that rated nothing else."""
-    ids = [recall.id for recall in found]
-    signals.erase(session, found)
-    votes = select_in(session, "SELECT seq, recall_id FROM fb_votes WHERE recall_id IN (?)", [], ids)
-    if seqs := {seq for seq, _ in votes}:
-        rated = {recall_id for _, recall_id in votes}
-        training.request_retraining(session, [recall.source for recall in found if recall.id in rated])
-        outbox.erase_recalls(session, ids)
-        for table in ("fb_live_votes", "fb_echoes", "fb_votes"):
-            run_in(session, f"DELETE FROM {table} WHERE recall_id IN (?)", ids)
-        standing = {
-            seq for (seq,) in select_in(session, "SELECT seq FROM fb_votes WHERE seq IN (?)", [], seqs)
-        }
-        _erase_notes(session, standing)
-        for column in ("retracts", "seq"):
-            run_in(session, f"DELETE FROM fb_events WHERE {column} IN (?)", seqs - standing)
-    recalls.delete(session, found)
-
-
-def _redact(session: Session, recall: RecallRecord, scope: str, own: bool) -> None:
-    """Keeps the recall's shape, on which other scopes' evidence depends."""
-    votes = session.all("SELECT seq, memory_id FROM fb_votes WHERE recall_id = ?", [recall.id])
-    gone = {member.id for member in recall.pool if member.scope == scope}
-    if own:
-        for memory_id in {each for _, each in votes if each} - {member.id for member in recall.pool}:
-            gone.add(memory_id)
-            _remove_evidence(session, recall, recall.member(memory_id), scope)
-        training.request_retraining(session, [recall.source])
-        signals.erase(session, [recall])
-        outbox.erase_recalls(session, [recall.id])
-        recalls.unlink(session, [recall.id])
-    else:
-        gone |= {each for _, each in votes if each and recall.member(each).scope == scope}
-        for ids in batches(gone & {each for _, each in votes}):
-            outbox.erase_memories(session, recall.source, ids)
-    showed = not gone.isdisjoint(recall.shown_ids)
-    if showed:
-        signals.erase_texts(session, [recall.id])
-    _erase_notes(session, {seq for seq, named in votes if own or named in gone or (showed and not named)})
-
-    names = {memory_id: _placeholder() for memory_id in gone}
-    for table in ("fb_votes", "fb_live_votes", "fb_echoes"):
-        session.many(
-            f"UPDATE {table} SET memory_id = ? WHERE recall_id = ? AND memory_id = ?",
-            [(names[memory_id], recall.id, memory_id) for memory_id in gone & {each for _, each in votes}],
-        )
-    pool = [
-        each._replace(id=names[each.id], scope=recalls.ERASED, digest="0" * 16) if each.id in gone else each
-        for each in recall.pool
-    ]
-    redacted = replace(recall, pool=pool)
-    if own:
-        redacted = replace(
-            redacted, scope=recalls.ERASED, query=None, turn_id=None, route=None, context={}, user=None
-        )
-    recalls.rewrite(session, recall, redacted)
-
-
-def _remove_evidence(session: Session, recall: RecallRecord, member: Member, erased_scope: str) -> None:
-    key = [recall.source, member.scope, member.id]
-    session.run(f"DELETE FROM fb_marks WHERE {evidence.MEMORY} AND recall_id = ?", [*key, recall.id])
-    if member.scope != erased_scope:
-        evidence.refill(session, evidence.keys_of(recall, [member.id]))
-
-
-def _erase_notes(session: Session, seqs: Collection[int]) -> None:
-    run_in(session, "UPDATE fb_events SET reason = NULL, correction = NULL WHERE seq IN (?)", seqs)
-
-
-def _erase_rater(session: Session, name: str) -> None:
-    """What a user of this name said about other scopes still counts, but is no longer theirs."""
-    if seqs := [seq for (seq,) in session.all("SELECT seq FROM fb_events WHERE rater = ?", [name])]:
-        _erase_notes(session, seqs)
-        nobody = _placeholder()
-        for table in ("fb_events", "fb_live_votes", "fb_ballots"):
-            session.run(f"UPDATE {table} SET rater = ? WHERE rater = ?", [nobody, name])
-        # Evidence carries a hash of its rater.
-        sql = (
-            "SELECT id, source FROM fb_recalls WHERE id IN (SELECT recall_id FROM fb_votes WHERE seq IN (?))"
-        )
-        rated: dict[str, str] = dict(select_in(session, sql, [], seqs))
-        replay.rederive(session, rated)
-        training.request_retraining(session, rated.values())
+    return owned
 
 
 def _noted_as_a_whole(session: Session, source: str, owned: set[tuple[str, str]]) -> set[int]:
@@ -243,24 +296,14 @@ def _showing(session: Session, source: str, owned: set[tuple[str, str]], recall_
     }
 
 
-def _forget(session: Session, source: str, scope: str, memory_id: str) -> None:
-    key = [source, scope, memory_id]
+def _forget(session: Session, source: str, owned: set[tuple[str, str]]) -> None:
     # The machine that recorded a recall may have a clock that runs ahead of ours.
-    newest = first(
-        session,
-        f"""SELECT max(at) FROM fb_recalls
-            WHERE id IN (SELECT recall_id FROM fb_marks WHERE {evidence.MEMORY})""",
-        key,
-    )
-    session.run(
+    newest = f"""SELECT coalesce(max(at), 0) FROM fb_recalls
+                 WHERE id IN (SELECT recall_id FROM fb_marks WHERE {evidence.MEMORY})"""
+    asked = {key: session.ask(newest, [source, *key]) for key in sorted(owned)}
+    session.many(
         """INSERT INTO fb_forgotten (source, scope, memory_id, at) VALUES (?, ?, ?, ?)
            ON CONFLICT (source, memory_id, scope) DO UPDATE SET at = excluded.at
            WHERE excluded.at > fb_forgotten.at""",
-        [*key, max(time.time(), newest or 0)],
+        [(source, *key, max([time.time(), *(at for (at,) in rows())])) for key, rows in asked.items()],
     )
-    for table in _PER_MEMORY:
-        session.run(f"DELETE FROM {table} WHERE {evidence.MEMORY}", key)
-
-
-def _placeholder() -> str:
-    return f"{recalls.ERASED} {os.urandom(6).hex()}"

@@ -177,6 +177,12 @@ CREATE INDEX fb_events_by_text ON fb_events (scope, digest) WHERE digest IS NOT 
 CREATE INDEX fb_holds_by_scope ON fb_holds (scope, seq);
 CREATE INDEX fb_signals_correcting ON fb_signals (followed_at) WHERE reaction = 'correction';
 
+-- Erasures that are still due, and hashes of what the last day's erasures covered.
+CREATE TABLE fb_erasures (id TEXT PRIMARY KEY, request TEXT NOT NULL);
+CREATE TABLE fb_tombstones (hash TEXT PRIMARY KEY, at DOUBLE PRECISION NOT NULL) {keyed};
+CREATE INDEX fb_tombstones_by_time ON fb_tombstones (at);
+CREATE INDEX fb_events_by_rater ON fb_events (rater);
+
 -- Training that is still to be done.
 CREATE TABLE fb_training (
     seq BIGINT NOT NULL, recall_id TEXT NOT NULL, source TEXT NOT NULL, kind TEXT NOT NULL,

@@ -18,9 +18,9 @@ from typing import NamedTuple
 from .._runtime.deadlines import Budget, Gate, time_left
 from .._runtime.telemetry import RareWarnings, cause_of, count
 from ..errors import LedgerError
-from . import database
+from . import database, tombstones
 from .backends import pool as pool  # its fork hook closes connections, so it must be registered first
-from .database import Batch, Database
+from .database import Batch, Database, select_in
 
 MAX_DEFERRED = 32
 MAX_WRITES = 2_000
@@ -193,14 +193,14 @@ class PendingWrites:
             if write.if_lost and time.time() - write.at > MAX_AGE:
                 mark = self._give_up(write, "the ledger was down for too long")
             elif write.late or time.time() - write.at > database.URGENT_WAIT:
-                self._write_late(write, patient)
+                mark = self._write_late(write, patient)
             else:
                 try:
                     self._append(write)
                 except LedgerError:
                     if not patient:
                         raise
-                    self._write_late(write, patient)
+                    mark = self._write_late(write, patient)
             self._remove(write)
         except LedgerError:
             for each in self._writes.copy():
@@ -219,17 +219,27 @@ class PendingWrites:
         with self._gate:
             self._database.append(batches)
 
-    def _write_late(self, write: Write, patient: bool) -> None:
-        """Makes a write in a transaction that excludes erasure."""
+    def _write_late(self, write: Write, patient: bool) -> Write | None:
+        """Makes a write unless an erasure has overtaken it, in which case it may queue and give a mark."""
         batches = write.batches()
         try:
             with self._database.write(unless_down=not patient) as session:
-                for sql, rows in batches:
+                source, scopes, memory_ids = write.subject
+                erased = tombstones.erased_since(session, write.at, source, [*scopes], memory_ids)
+                for sql, rows in () if erased else batches:
                     session.many(sql, rows)
+                # A turn that went with its user is not brought back to say that it is incomplete.
+                linked = "SELECT 1 FROM fb_turns WHERE turn_id IN (?)"
+                needs_mark = erased and ("scope" not in erased or select_in(session, linked, [], write.ids))
         except LedgerError as error:
             if _REFUSALS.isdisjoint(kind.__name__ for kind in type(error.__context__).__mro__):
                 raise
             raise RefusedWriteError from None
+        mark = write.if_lost() if needs_mark and write.if_lost else None
+        if mark:
+            mark.at, mark.late = write.at, True
+            self._writes[mark] = None
+        return mark
 
     def _wake(self) -> None:
         with self._lock:

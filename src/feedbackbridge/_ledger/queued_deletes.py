@@ -11,7 +11,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from .._model.records import Member
-from .database import Database, Session, first, select_in
+from .database import BATCH, PAUSE, Database, Session, select_in
 from .recalls import ANY_TEXT, DAY
 
 _LONGEST_DELETE = 7 * DAY
@@ -29,7 +29,7 @@ class Deleted(NamedTuple):
     withheld: set[int]
 
 
-def note(
+def rows_for(
     session: Session,
     source: str,
     *,
@@ -37,7 +37,7 @@ def note(
     scopes: Collection[str],
     memory_ids: Collection[str],
     closed_scopes: Collection[str],
-) -> None:
+) -> list[tuple[str, float | None]]:
     """Call it before erasing. Any memory that is later found in one of `closed_scopes` counts as deleted."""
 
     def find(sql: str) -> set[tuple[str, ...]]:
@@ -50,20 +50,26 @@ def note(
     deleted |= {_hash(source, "scope", each) for each in closed_scopes}
     withheld = {_hash(source, "withheld", *row) for row in find(_HOLDS) | find(_COPIES)}
     until = time.time() + _LONGEST_DELETE
+    return [*((each, until) for each in sorted(deleted)), *((each, None) for each in sorted(withheld))]
+
+
+def note(session: Session, rows: Sequence[tuple[str, float | None]]) -> None:
     session.many(
         """INSERT INTO fb_queued_deletes (hash, expires) VALUES (?, ?)
            ON CONFLICT (hash) DO UPDATE SET expires = excluded.expires""",
-        [*((each, until) for each in sorted(deleted)), *((each, None) for each in sorted(withheld))],
+        rows,
     )
 
 
 def expire(database: Database) -> None:
-    expired = "FROM fb_queued_deletes WHERE expires < ?"
-    with database.read() as session:
-        if not first(session, f"SELECT 1 {expired} LIMIT 1", [time.time()]):
-            return
-    with database.write() as session:
-        session.run(f"DELETE {expired}", [time.time()])
+    while True:
+        with database.read() as session:
+            sql = f"SELECT hash, expires FROM fb_queued_deletes WHERE expires < ? LIMIT {BATCH}"
+            if not (expired := session.all(sql, [time.time()])):
+                return
+        with database.write() as session:
+            session.many("DELETE FROM fb_queued_deletes WHERE hash = ? AND expires = ?", expired)
+        time.sleep(PAUSE)
 
 
 def among(session: Session, source: str, pool: Sequence[Member]) -> Deleted:

@@ -6,6 +6,7 @@ import struct
 import zlib
 from array import array
 from collections.abc import Collection, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from .._model.records import ERASED as ERASED
@@ -34,6 +35,8 @@ NOTE_TURN = """INSERT INTO fb_turn_states (turn_id, at, user_id, incomplete) VAL
         user_id = coalesce(excluded.user_id, fb_turn_states.user_id),
         incomplete = CASE WHEN excluded.incomplete = 1 THEN 1 ELSE fb_turn_states.incomplete END"""
 
+_POOL_BYTES_AT_ONCE = 200_000
+"""About 5,000 candidates, which erasure and retention may each have to touch."""
 _NAMES = COLUMNS.split(", ")
 _INSERT = insert("fb_recalls", COLUMNS)
 _LEAVE_SCOPE = "DELETE FROM fb_recall_scopes WHERE scope = ? AND recall_id = ?"
@@ -163,6 +166,13 @@ def load(session: Session, recall_id: str) -> RecallRecord | None:
 def load_all(session: Session, ids: Sequence[str]) -> list[RecallRecord]:
     sql = f"SELECT {COLUMNS} FROM fb_recalls WHERE id IN (?)"
     return [from_row(row) for row in select_in(session, sql, [], ids)]
+
+
+def one_transactions_share(found: Sequence[Row], most: int) -> tuple[Sequence[Row], bool]:
+    """Gives the first rows, and whether more may follow. A row's second value is the size of its pool."""
+    sizes = accumulate(row[1] for row in found[:most])
+    share = max(1, sum(size <= _POOL_BYTES_AT_ONCE for size in sizes))
+    return found[:share], len(found) >= most or len(found) > share
 
 
 def scopes_of(recall: RecallRecord) -> set[str]:

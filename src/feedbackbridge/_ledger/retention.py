@@ -11,7 +11,7 @@ from .._model.records import RecallRecord
 from .._model.validation import quote
 from .._runtime.telemetry import count, log
 from ..errors import InvalidInputError, LedgerError
-from . import queued_deletes, recalls
+from . import queued_deletes, recalls, tombstones
 from .database import PAUSE, Database, Session, first, placeholders, select_in
 from .recalls import DAY
 
@@ -58,10 +58,11 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
         more = bool(_page(session, place, cutoff))
     while more:
         with database.write() as session:
-            if not (page := _page(session, place, cutoff)):
+            page, more = recalls.one_transactions_share(_page(session, place, cutoff), _BATCH)
+            if not page:
                 break
-            place, more = page[-1][:2], len(page) == _BATCH
-            expired = recalls.load_all(session, [recall_id for _, recall_id, unrated in page if unrated])
+            place = page[-1][2], page[-1][0]
+            expired = recalls.load_all(session, [recall_id for recall_id, _, _, unrated in page if unrated])
             _remove(session, expired)
             session.run(
                 """INSERT INTO fb_meta (name, value) VALUES ('pruned_to', ?)
@@ -73,10 +74,12 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
         time.sleep(PAUSE)
     while True:
         with database.read() as session:
-            if not (turns := session.all(_EXPIRED_TURNS, [cutoff])):
+            turns = session.all(_EXPIRED_TURNS, [cutoff])
+            if not (turns or tombstones.expired(session)):
                 return
         with database.write() as session:
             session.many("DELETE FROM fb_turn_states WHERE turn_id = ?", turns)
+            tombstones.expire(session)
         time.sleep(PAUSE)
 
 
@@ -120,9 +123,9 @@ class Schedule:
                 log.warning("Could not remove expired recalls, and will try again later: %s", error)
 
 
-def _page(session: Session, after: tuple[float, str], cutoff: float) -> list[tuple[float, str, bool]]:
+def _page(session: Session, after: tuple[float, str], cutoff: float) -> list[tuple[str, int, float, bool]]:
     return session.all(
-        f"""SELECT at, id, {recalls.UNRATED} FROM fb_recalls r
+        f"""SELECT id, length(pool), at, {recalls.UNRATED} FROM fb_recalls r
             WHERE at >= ? AND (at > ? OR id > ?) AND at < ? ORDER BY at, id LIMIT {_BATCH}""",
         [after[0], *after, cutoff],
     )

@@ -6,9 +6,10 @@ import os
 import time
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from .._feedback import readings
 from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
@@ -18,7 +19,6 @@ from .._runtime.deadlines import Gate
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from . import (
-    erasure,
     evidence,
     migrations,
     outbox,
@@ -33,11 +33,9 @@ from . import (
 )
 from .backends.location import file_path, open_database
 from .database import URGENT_WAIT, Batch, Session, Sessions
+from .erasure_queue import ErasureQueue
+from .erasure_requests import Erasure
 from .pending import PendingWrites
-
-# Bytes. Rewriting a SQLite file holds up other writers, for a time that grows with its size.
-_REWRITE_AFTER_DELETE = 8 * 2**20
-_REWRITE_AFTER_DELETE_ALL = 256 * 2**20
 
 
 class Ledger:
@@ -55,6 +53,7 @@ class Ledger:
         self.database = open_database(location, create=create, fsync=fsync)
         self.location = self.database.location
         self.pending = PendingWrites(self.database)
+        self.erasures = ErasureQueue(self.database, partial(self.pending.catch_up, URGENT_WAIT), self.train)
         self._readers = Gate(self.database.readers)
         self._store_text = store_text
         self._retention_days = retention_days
@@ -72,6 +71,7 @@ class Ledger:
         except LedgerError as error:
             # An application must be able to start while its ledger is down.
             log.warning("Searches get the vendor's order until the ledger opens: %s", error)
+        self.erasures.resume()
 
     def read(self, *, consistent: bool = False) -> AbstractContextManager[Session]:
         self.pending.catch_up()
@@ -87,6 +87,7 @@ class Ledger:
         return {**self.database.describe(), "location": self.location, "format_version": version}
 
     def close(self) -> None:
+        self.erasures.close()
         self.pending.close()
         if self._left_training:
             self.train(URGENT_WAIT)
@@ -148,6 +149,7 @@ class Ledger:
             recall, kept = replace(recall, query=None, context=context), [None] * len(texts)
         if self._retention:
             self._retention.tick()
+        self.erasures.tick()
         return recalls.inserts(recall, kept, turn_ids)
 
     def _known_key(self) -> bytes | None:
@@ -253,36 +255,14 @@ class Ledger:
         except LedgerError as error:
             log.warning("Could not finish training the shared weights, which stays to be done: %s", error)
 
-    def erase_scope(self, scope: str, source: str | None = None) -> None:
-        """With a `source`, this follows a vendor's delete, and is on the path of the caller's request."""
-        if source is None:
-            erasure.erase_scope(self.write, scope, None)
-            self.train()
-            self.database.scrub(math.inf)
-        elif erasure.erase_scope(self._write_in_passing, scope, source):
-            self._scrub_in_passing()
-
-    def erase_source(self, source: str) -> None:
-        erasure.erase_source(self._write_in_passing, source)
-        self._rated.discard(source)
-        self._scrub_in_passing()
+    def erase(self, erasure: Erasure) -> Future[bool]:
+        """Makes an erasure due, without waiting. Gives the first attempt: whether anything matched."""
+        if erasure.everything and erasure.source:
+            self._rated.discard(erasure.source)
+        return self.erasures.submit(erasure)
 
     def erase_memories(self, source: str, memory_ids: Collection[str]) -> None:
-        with self._write_in_passing() as session:
-            known = erasure.erase_memories(session, source, memory_ids)
-        if known:
-            self.database.scrub(_REWRITE_AFTER_DELETE, urgent=True)
-
-    def _write_in_passing(self) -> AbstractContextManager[Session]:
-        self.pending.catch_up(URGENT_WAIT)
-        return self.database.write(unless_down=True)
-
-    def _scrub_in_passing(self) -> None:
-        if not self.database.scrub(_REWRITE_AFTER_DELETE_ALL):
-            log.warning(
-                "The rows are erased, but the ledger is too large to rewrite during a vendor's delete, so "
-                "fragments may stay in its unused space. The next bridge.erase() clears them."
-            )
+        self.erase(Erasure(source, memory_ids=list(memory_ids))).result()
 
     def prune(self, older_than_days: float | None = None) -> int:
         """Removes unrated recalls past that age, by default the retention period, and says how many."""

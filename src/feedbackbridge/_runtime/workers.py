@@ -48,10 +48,6 @@ class Workers:
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._submit("write", partial(function, *args, **kwargs))
 
-    async def upkeep(self, job: Callable[[], T]) -> T:
-        """Runs an erasure, which may be slow, away from both searches and outcomes."""
-        return await self._submit("upkeep", job)
-
     async def _submit(self, executor_name: str, job: Callable[[], T]) -> T:
         if self._pid != os.getpid():
             self._reset()

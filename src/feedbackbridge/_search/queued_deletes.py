@@ -3,24 +3,7 @@
 from dataclasses import replace
 
 from .._ledger import queued_deletes
-from .._ledger.database import URGENT_WAIT
-from ..adapter import Adapter, Forget
 from .service import Search, SearchService, Served
-
-
-def note_delete(service: SearchService, source: str, adapter: Adapter, step: Forget) -> None:
-    """Call it before erasing, which removes what it needs to read."""
-    with service.failing_open("note a queued delete"):
-        service.ledger.pending.catch_up(URGENT_WAIT)
-        with service.ledger.database.write(unless_down=True) as session:
-            queued_deletes.note(
-                session,
-                source,
-                everything=step.everything,
-                scopes=step.scopes,
-                memory_ids=step.memory_ids,
-                closed_scopes=() if adapter.reuses_scopes else step.scopes,
-            )
 
 
 def serve_around_deletes(service: SearchService, search: Search) -> Served | None:

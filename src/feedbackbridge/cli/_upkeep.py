@@ -191,11 +191,14 @@ def erase(
     with open_bridge(ledger) as bridge, progress("Erasing"):
         with Internals(bridge).ledger.read() as session:
             recalls = recalls_in_scope(session, scope)
-        bridge.erase(scope=scope)
-    summary = (
-        f"Erased the scope {scope!r}, which had {counted(recalls, 'recall')}. The vendor's memories stay."
-    )
-    print_result({"scope": scope, "recalls": recalls}, summary, as_json)
+        matched = bridge.erase(scope=scope)
+    if matched:
+        summary = (
+            f"Erased the scope {scope!r}, which had {counted(recalls, 'recall')}. The vendor's memories stay."
+        )
+    else:
+        summary = f"Nothing matched {scope!r}: no scope, user or rater has that name. Check the spelling."
+    print_result({"scope": scope, "recalls": recalls, "matched": matched}, summary, as_json)
 
 
 def prune(

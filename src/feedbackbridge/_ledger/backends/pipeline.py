@@ -1,7 +1,7 @@
 """Sends PostgreSQL many statements in one round trip."""
 
 import re
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import count
@@ -23,9 +23,13 @@ class Pipeline:
 
     psycopg's own pipeline mode sends a packet for each statement, and takes several times the processor
     time. Only the unnamed prepared statement is used, so this works behind a transaction pooler.
+    With `beginning`, each round trip is a transaction of its own that starts with those statements.
     """
 
-    def __init__(self, connection: psycopg.Connection[Any], *, concurrent: bool = False) -> None:
+    def __init__(
+        self, connection: psycopg.Connection[Any], *, concurrent: bool = False, beginning: Sequence[str] = ()
+    ) -> None:
+        self._beginning = beginning
         self.concurrent = concurrent
         self._connection = connection
         self._adapt = Transformer(connection)
@@ -60,6 +64,9 @@ class Pipeline:
         queued, self._queued = self._queued, []
         if not queued:
             return
+        if self._beginning:
+            queued[:0] = [(sql, (), []) for sql in self._beginning]
+            queued.append(("COMMIT", (), []))
         server, adapt = self._connection.pgconn, self._adapt
         answers: list[list[PGresult]] = []
         prepared = None

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
 
 from ..._runtime.deadlines import time_left
-from ...errors import InvalidInputError, LedgerError
+from ...errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
 from ..database import Batch, Later, Row, Rows, Session, escape, first
+from . import postgres_urls
 from .breaker import Breaker
 from .pipeline import Pipeline, numbered, plain
 from .pool import Pool
@@ -42,12 +42,9 @@ _GRACE = 1.0
 """How long after the server should have given up on a lock we give up on the server."""
 _STATEMENT_WAIT = 60.0
 _ROW = re.compile(r"(?<=VALUES )\([?, ]+\)")
-_PROBE_READING = """BEGIN;
-    LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows IN ACCESS SHARE MODE;
-    ROLLBACK"""
-_PROBE_RECORDING = """BEGIN;
-    LOCK fb_recalls, fb_recall_scopes, fb_turns, fb_memories IN ROW EXCLUSIVE MODE;
-    ROLLBACK"""
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_PROBE_READING = "LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows IN ACCESS SHARE MODE"
+_PROBE_RECORDING = "LOCK fb_recalls, fb_recall_scopes, fb_turns, fb_memories IN ROW EXCLUSIVE MODE"
 
 
 class _Connection(psycopg.Connection[tuple[Any, ...]]):
@@ -78,6 +75,13 @@ class _Session:
     def __init__(self, connection: _Connection) -> None:
         self.connection = connection
         self._cursor = psycopg.RawCursor(connection)
+        self.pooled = False
+        """A pooler lends the server's session to others, so settings must not outlast a transaction."""
+
+    def pipeline(self) -> Pipeline:
+        """For statements outside any transaction."""
+        beginning = [_BEGIN, *_settings("SET LOCAL")] if self.pooled else []
+        return Pipeline(self.connection, beginning=beginning)
 
     def run(self, sql: str, values: Row = ()) -> None:
         self._cursor.execute(numbered(sql), escape(values) or None)
@@ -116,13 +120,19 @@ class PostgresDatabase:
     readers, writers = 7, _CONNECTIONS - 7
 
     def __init__(self, url: str) -> None:
-        given = _parse(url)
+        if tuple(map(int, re.findall(r"\d+", psycopg.__version__)[:3])) < (3, 2, 11):
+            raise IncompatibleLedgerError(
+                f"With psycopg {psycopg.__version__}, a silent server would hang every search. "
+                "Upgrade psycopg to 3.2.11 or later."
+            )
+        given = postgres_urls.parse(url)
         self._settings: dict[str, Any] = {**_DEFAULTS, **given, "client_encoding": "utf8"}
         user, port = given.get("user", ""), given.get("port", "")
         self.location = (
             f"postgresql://{user and f'{user}@'}{given.get('host', '')}{port and f':{port}'}"
             f"/{given.get('dbname', '')}"
         )
+        self.journal_prefix = postgres_urls.journal_prefix(given)
         self._pool: Pool[_Session] = Pool(self.location, disown=_Session.disown)
         self._breaker = Breaker(lambda: self._probe(_PROBE_READING))
         # Apart, since a search that cannot be recorded must still read what is withheld.
@@ -135,9 +145,10 @@ class PostgresDatabase:
         with self._session(urgent) as session:
             if not (urgent or quick):
                 # A short wait for a first answer, and only then a long one for slow statements.
-                session.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if consistent else "SELECT")
+                begin = ["BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", *_settings("SET LOCAL")]
+                session.run("; ".join(begin) if consistent else "SELECT")
                 session.connection.patience = math.inf if consistent else _STATEMENT_WAIT
-            yield Pipeline(session.connection) if quick else session
+            yield session.pipeline() if quick or (session.pooled and not consistent) else session
 
     @contextmanager
     def write(self, *, unless_down: bool = False, concurrent: bool = False) -> Iterator[Session]:
@@ -146,7 +157,7 @@ class PostgresDatabase:
             self._recording_breaker.check()
         with self._session(urgent=False) as session:
             pipeline = Pipeline(session.connection, concurrent=concurrent)
-            for statement in _beginning(concurrent):
+            for statement in _beginning(concurrent, session.pooled):
                 pipeline.run(statement)
             version = migrations.ask_version(pipeline)  # a later release may have upgraded it
             if not concurrent:
@@ -170,7 +181,7 @@ class PostgresDatabase:
         parts = ", ".join(f"part{n} AS ({sql})" for n, sql in enumerate(inserts))
         self._recording_breaker.check()
         with self._session(urgent=True, recording=True) as session:
-            session.run(
+            (session.pipeline() if session.pooled else session).all(
                 f"WITH {parts} SELECT set_config('synchronous_commit', 'off', true)",
                 [value for _, rows in batches for row in rows for value in row],
             )
@@ -231,7 +242,7 @@ class PostgresDatabase:
     def _probe(self, sql: str) -> bool:
         try:
             with self._borrow(database.URGENT_WAIT, _CONNECTIONS) as session:
-                session.run(sql)
+                session.run("; ".join([_BEGIN, *_settings("SET LOCAL"), sql, "ROLLBACK"]))
         except (psycopg.Error, LedgerError):
             return False
         return True
@@ -241,13 +252,14 @@ class PostgresDatabase:
         session = _Session(_Connection.connect(autocommit=True, prepare_threshold=None, **self._settings))
         session.connection.patience = wait + _GRACE
         try:
-            session.run(
-                f"""SET lock_timeout = {int(database.URGENT_WAIT * 1000)}; SET jit = off;
-                    SET default_transaction_isolation = 'read committed'"""
-            )
+            # A pooler makes up the process id that it reports on connecting.
+            session.pooled = first(session, "SELECT pg_backend_pid()") != session.connection.info.backend_pid
+            if not session.pooled:
+                isolation = "SET default_transaction_isolation = 'read committed'"
+                session.run("; ".join([*_settings("SET"), isolation]))
             if _version(session) < migrations.VERSION:
                 session.connection.patience = database.PATIENT_WAIT + _GRACE
-                session.run("; ".join(_beginning(concurrent=False)))
+                session.run("; ".join(_beginning(concurrent=False, pooled=session.pooled)))
                 session.connection.patience = math.inf  # indexing a large ledger takes time
                 migrations.migrate(session, _version(session), _WORDS)
                 session.run("COMMIT")
@@ -257,28 +269,21 @@ class PostgresDatabase:
         return session
 
 
-def _parse(url: str) -> dict[str, Any]:
-    with suppress(psycopg.Error, UnicodeError):
-        given = conninfo_to_dict(url)
-        # An unescaped password spills into these parts, and from there into error messages.
-        spilled = "@" in f"{given.get('host')}{given.get('dbname')}"
-        if not spilled and re.fullmatch(r"[\d,]*", str(given.get("port", ""))):
-            return given
-    raise InvalidInputError(
-        "The PostgreSQL URL cannot be read. Write postgresql://user:password@host:port/database, "
-        "and percent-encode characters such as @, / and % in the password."
-    )
-
-
 def _version(session: _Session) -> int:
     sql = "SELECT 1 FROM pg_tables WHERE tablename = 'fb_meta' AND schemaname = ANY (current_schemas(false))"
     return migrations.version(session) if session.all(sql) else 0
 
 
-def _beginning(concurrent: bool) -> list[str]:
+def _settings(verb: str) -> list[str]:
+    # Compiling a statement would take far longer than running it.
+    return [f"{verb} lock_timeout = {int(database.URGENT_WAIT * 1000)}", f"{verb} jit = off"]
+
+
+def _beginning(concurrent: bool, pooled: bool) -> list[str]:
     """Gives the statements that begin a write."""
     return [
-        "BEGIN ISOLATION LEVEL READ COMMITTED",
+        _BEGIN,
+        *(["SET LOCAL jit = off"] if pooled else []),
         f"SET LOCAL lock_timeout = {max(1, int(time_left(database.PATIENT_WAIT) * 1000))}",
         # This frees the locks of a writer whose machine has frozen or vanished.
         "SET LOCAL idle_in_transaction_session_timeout = '60s'",

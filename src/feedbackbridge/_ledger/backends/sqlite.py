@@ -67,6 +67,7 @@ class SQLiteDatabase:
     def __init__(self, path: Path, *, fsync: bool = False) -> None:
         self.path = path
         self.location = str(path)
+        self.journal_prefix = path.with_name(f"{path.name}-erasures")
         self._lock_path = files.lock_path(path)
         self._fsync = fsync
         self._pool: Pool[_Session] = Pool(self.location)
@@ -116,7 +117,7 @@ class SQLiteDatabase:
                 if not next(pauses, False):
                     raise LedgerError(
                         f"The rows are erased, but a long read of {self.location!r} keeps their old pages "
-                        "in its write-ahead log. Erase again when the read has ended."
+                        "in its write-ahead log. They are cleared once the read has ended."
                     )
         return size <= rewrite_up_to
 

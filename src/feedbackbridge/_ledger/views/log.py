@@ -26,6 +26,7 @@ TABLES = {
     "turn_state": "fb_turn_states",
     "signal": "fb_signals",
     "signal_window": "fb_signal_windows",
+    "erasure": "fb_erasures",
     "suspect": "fb_suspects",
     "imported_row": "fb_imported",
 }
@@ -35,7 +36,7 @@ CARRIED_OTHERWISE = (
     *learning.DERIVED_TABLES,
 )
 """These have records of their own shape, or are derived again by a restore."""
-NOT_RESTORED = ("fb_ballots", "fb_outbox", "fb_pauses", "fb_training", "fb_retraining")
+NOT_RESTORED = ("fb_ballots", "fb_outbox", "fb_pauses", "fb_training", "fb_retraining", "fb_tombstones")
 """Work in progress, which a restore must not repeat. A test fails for a table in none of the three lists."""
 _RESTORING = "restoring"
 _IMPORTED = "import:"

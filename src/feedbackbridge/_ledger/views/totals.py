@@ -106,7 +106,10 @@ def recall_counts(session: Session, selection: Selection) -> tuple[int, int, int
 
 
 def recalls_in_scope(session: Session, scope: str) -> int:
-    return int(first(session, "SELECT count(*) FROM fb_recall_scopes WHERE scope = ?", [scope]))
+    """Counts those of a user of that name too."""
+    sql = """SELECT count(*) FROM (SELECT recall_id FROM fb_recall_scopes WHERE scope = ?
+                                   UNION SELECT id FROM fb_recalls WHERE user_id = ?) found"""
+    return int(first(session, sql, [scope, scope]))
 
 
 def verdicts(session: Session, selection: Selection) -> dict[str, int]:

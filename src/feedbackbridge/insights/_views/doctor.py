@@ -77,6 +77,14 @@ def checkup(
 
 def ledger_checks(bridge: Bridge) -> Iterator[Check]:
     ledger = Internals(bridge).ledger
+    if due := ledger.erasures.due():
+        waited = time.time() - min(each.at for each in due)
+        yield Check(
+            "erasures",
+            "warning",
+            f"{counted(len(due), 'erasure')} still due, the oldest for {waited:,.0f} s. A running "
+            "application keeps trying, and bridge.flush() tries now.",
+        )
     try:
         facts = ledger.describe()
         with ledger.write() as session:

@@ -183,3 +183,18 @@ def test_a_failure_to_record_fails_the_write_only_under_strict(bridge_with, capl
     else:
         assert add(messages, "ana") == "added"
         assert "Could not record an answer" in caplog.text
+
+
+def test_the_open_turn_says_who_is_writing(bridge, add):
+    """The scope need not be named after the user: Zep 4's is a graph's id, and Letta's an agent's."""
+    with bridge.turn(user="ana"):
+        recall = show(bridge, scope="agent-1")
+    with bridge.turn(user="bob"):
+        add([user(), assistant()], "agent-1")
+    assert answered(bridge, recall) == [False]
+    with bridge.turn(user="ana"):
+        add([assistant()], "agent-1")
+    for name, expected in [("bob", set()), ("ana", {"correction"})]:
+        with bridge.turn(user=name):
+            add([user(CORRECTION)], "agent-1")
+        assert reactions(bridge, recall) == expected

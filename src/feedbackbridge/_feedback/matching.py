@@ -3,7 +3,7 @@
 A message that could belong to another person's search is matched to nothing.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from .terms import folded, terms_of, words_of
@@ -22,6 +22,14 @@ class Search(NamedTuple):
     answered: bool
     answer: str | None
     followed_up: bool
+
+
+class Writer(NamedTuple):
+    """Who wrote the messages."""
+
+    name: str
+    """The turn's user if that is known, and else the scope, which is often named after them."""
+    shares_scope: bool
 
 
 class Said(NamedTuple):
@@ -58,16 +66,16 @@ def search_in_turn(said: Said, searches: Sequence[Search], of_turn: Sequence[Sea
     return min(waiting, key=lambda each: not _is_same(each.query, said.question), default=None)
 
 
-def search_behind(said: Said, searches: Sequence[Search], scope: str, *, shared: bool) -> Search | None:
-    """Picks the search that the answer was written from, out of the recent ones of `scope`, newest first."""
+def search_behind(said: Said, searches: Sequence[Search], writer: Writer) -> Search | None:
+    """Picks the search that the answer was written from, out of the scope's recent ones, newest first."""
     asked = [each for each in searches if _is_same(each.query, said.question)]
     waiting = [each for each in asked if not each.answered]
     if len({each.user for each in waiting or asked}) > 1:
         # Several people asked this, so only one who is known to be the writer will do.
-        return next((each for each in waiting if each.user == scope), None)
+        return next((each for each in waiting if each.user == writer.name), None)
     if waiting:
         return waiting[0]
-    open_ones = [] if shared else _since_last_answer(searches, scope)
+    open_ones = [] if writer.shares_scope else _since_last_answer(searches, writer.name)
     if said.question:
         # The query may be the question in other words.
         open_ones = sorted(open_ones, key=lambda each: -_overlap(each.query, said.question))
@@ -75,7 +83,7 @@ def search_behind(said: Said, searches: Sequence[Search], scope: str, *, shared:
     if open_ones:
         return open_ones[0]
     # The same answer again, or a regenerated one. In a shared scope, it could be someone else's.
-    return asked[0] if asked and not shared else None
+    return asked[0] if asked and not writer.shares_scope else None
 
 
 def with_its_turn(search: Search, of_turn: Sequence[Search]) -> list[Search]:
@@ -90,25 +98,23 @@ def with_its_turn(search: Search, of_turn: Sequence[Search]) -> list[Search]:
     ]
 
 
-def search_before(
-    said: Said, searches: Sequence[Search], scope: str, *, shared: bool, users: Collection[str | None]
-) -> Search | None:
-    """Picks the search whose answer the question follows. `users` are known to be the writer."""
+def search_before(said: Said, searches: Sequence[Search], writer: Writer) -> Search | None:
+    """Picks the search whose answer the question follows."""
     answered = [each for each in searches if each.answered]
     if said.earlier_answer:
         answered = [each for each in answered if _is_same(each.answer, said.earlier_answer)]
-    if shared:
-        answered = [each for each in answered if each.user is not None and each.user in users]
+    if writer.shares_scope:
+        answered = [each for each in answered if each.user == writer.name]
     elif not said.earlier_answer:
-        answered = [each for each in answered if each.user in (None, scope, *users)]
+        answered = [each for each in answered if each.user in (None, writer.name)]
     # A question that is written only after its answer was recorded does not follow that answer.
     if not answered or answered[0].followed_up or _is_same(answered[0].query, said.question):
         return None
     return answered[0]
 
 
-def _since_last_answer(searches: Sequence[Search], scope: str) -> list[Search]:
-    own = [each for each in searches if each.user in (None, scope)]
+def _since_last_answer(searches: Sequence[Search], name: str) -> list[Search]:
+    own = [each for each in searches if each.user in (None, name)]
     return own[: next((at for at, each in enumerate(own) if each.answered), len(own))]
 
 

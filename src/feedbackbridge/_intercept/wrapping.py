@@ -59,8 +59,7 @@ class Wrapping:
     def record_exchange(self, step: Exchange, caller: Caller, recall_ids: Sequence[str] = ()) -> None:
         if self.exchanges:
             with self.service.failing_open("record an answer"):
-                turn_id = caller.turns[-1].id if caller.turns else None
-                self.exchanges.record(self.source, step, turn_id, recall_ids)
+                self.exchanges.record(self.source, step, caller, recall_ids)
 
     def intercept(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
         known = self._wrappers.get(path)

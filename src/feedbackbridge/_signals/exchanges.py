@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from .._feedback import matching
-from .._feedback.matching import Said, Search
+from .._feedback.matching import Said, Search, Writer
 from .._ledger import recent
 from .._ledger.database import Session
+from .._search.caller import Caller
 from .._search.repair import fitted
 from ..adapter import Exchange
 from ..errors import UnknownTargetError
@@ -24,10 +25,8 @@ class Exchanges:
         self._conversations: OrderedDict[str, str] = OrderedDict()
         """By recall id, for the answers that this process has seen."""
 
-    def record(
-        self, source: str, step: Exchange, turn_id: str | None, recall_ids: Sequence[str] = ()
-    ) -> None:
-        """`turn_id` is of the open turn, and `recall_ids` are of the searches that the call itself made."""
+    def record(self, source: str, step: Exchange, caller: Caller, recall_ids: Sequence[str] = ()) -> None:
+        """`recall_ids` are of the searches that the call itself made."""
         said = matching.last_exchange(step.messages)
         if not (said.question or said.answer):
             return
@@ -35,40 +34,36 @@ class Exchanges:
             each
             for each in self._read(lambda session: recent.of_scope(session, source, fitted(step.scope)))
             if step.conversation in (None, self._conversations.get(each.id, step.conversation))
+            and not (caller.user and each.user and each.user != caller.user)
         ]
-        in_turn = self._of_turn(turn_id)
-        behind = self._behind(said, step, searches, in_turn, recall_ids) if said.answer else []
+        writer = Writer(caller.user or step.scope, step.shared)
+        behind = self._behind(said, writer, searches, caller, recall_ids) if said.answer else []
         with suppress(UnknownTargetError):  # erased since it was found
             if said.answer and behind:
                 self._signals.record_answer([each.id for each in behind], said.answer)
                 self._note_conversation(behind, step.conversation)
+                writer = writer._replace(name=behind[0].user or writer.name)
             # With an answer that was recorded before, its question has been dealt with too.
-            if said.question and not any(each.answered for each in behind):
-                self._follow_up(said, step, searches, users={each.user for each in (*behind, *in_turn)})
+            if not any(each.answered for each in behind):
+                self._follow_up(said, writer, searches, step.conversation)
 
     def _behind(
-        self,
-        said: Said,
-        step: Exchange,
-        searches: list[Search],
-        in_turn: list[Search],
-        recall_ids: Sequence[str],
+        self, said: Said, writer: Writer, searches: list[Search], caller: Caller, recall_ids: Sequence[str]
     ) -> list[Search]:
+        in_turn = self._of_turn(caller.turns[-1].id) if caller.turns else []
         if made := [each for each in searches if each.id in recall_ids]:
-            return list(
-                {each.id: each for one in made for each in matching.with_its_turn(one, in_turn)}.values()
-            )
-        search = matching.search_in_turn(said, searches, in_turn) or matching.search_behind(
-            said, searches, step.scope, shared=step.shared
-        )
+            return list(dict.fromkeys(each for one in made for each in matching.with_its_turn(one, in_turn)))
+        search = matching.search_in_turn(said, searches, in_turn)
+        search = search or matching.search_behind(said, searches, writer)
         return matching.with_its_turn(search, self._of_turn(search.turn_id)) if search else []
 
-    def _follow_up(self, said: Said, step: Exchange, searches: list[Search], users: set[str | None]) -> None:
-        shared = step.shared
-        if shared and step.conversation:  # a conversation is one person's, whoever else shares its scope
-            searches, shared = [each for each in searches if each.id in self._conversations], False
-        search = matching.search_before(said, searches, step.scope, shared=shared, users=users)
-        if search and said.question:
+    def _follow_up(
+        self, said: Said, writer: Writer, searches: list[Search], conversation: str | None
+    ) -> None:
+        if writer.shares_scope and conversation:  # a conversation is one person's, whoever shares its scope
+            searches = [each for each in searches if each.id in self._conversations]
+            writer = writer._replace(shares_scope=False)
+        if said.question and (search := matching.search_before(said, searches, writer)):
             before = matching.with_its_turn(search, self._of_turn(search.turn_id))
             self._signals.record_followup([each.id for each in before], said.question)
 

@@ -1,4 +1,4 @@
-"""Our own time per search, beside a bare search on embedded Mem0.
+"""Our own time per search, beside a bare search on embedded Mem0, and per answer, beside a rank.
 
 "Our own time" is a wrapped search less the vendor's call inside it. The record of the search is written in
 the background. "Its record" is that write, timed by waiting for it at once; a real turn has the model's
@@ -25,7 +25,7 @@ from feedbackbridge._ranking.text import FILLER
 from feedbackbridge.local import local_mem0
 from tests.support.postgres import Cluster
 
-from .workload import POOL, SHOWN, fact, ms, print_machine, print_table, question, timed
+from .workload import POOL, SHOWN, answer, fact, ms, print_machine, print_table, question, search, timed
 
 LEDGERS = ["SQLite", "PostgreSQL"]
 MODES = ["hybrid", "semantic only"]
@@ -128,6 +128,20 @@ def compare(mem0, title, new_ledger, options):
     )
 
 
+def compare_answers(new_ledger, options):
+    """Every turn is answered. The first half of them fills the windows of signals, and is not counted."""
+    rows = []
+    for database in options.ledgers:
+        draw, ranks, answers = random.Random(0), [], []
+        with Bridge(new_ledger(database), strict=True) as bridge:
+            for _ in range(2 * options.searches):
+                recall = timed(ranks, search, bridge, draw, "ana", 0)
+                timed(answers, answer, bridge, draw, recall)
+        ranks, answers = ranks[options.searches :], answers[options.searches :]
+        rows.append([database, ms(ranks), ms(answers), f"{median(answers) / median(ranks):.2f}"])
+    print_table(["Ledger", f"`rank`, {SHOWN} of {POOL}", "`record_answer`", "Ratio"], rows)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--memories", type=int, default=1000)
@@ -135,6 +149,7 @@ def main():
     parser.add_argument("--history", type=int, nargs="+", default=[0, 4, 128], help="turns per candidate")
     parser.add_argument("--ledgers", nargs="+", choices=LEDGERS, default=LEDGERS)
     parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES, help="how Mem0 searches")
+    parser.add_argument("--answers-only", action="store_true", help="leave out the searches on Mem0")
     options = parser.parse_args()
     logging.getLogger("feedbackbridge").addHandler(FailOnWarning(logging.WARNING))
     print_machine()
@@ -148,7 +163,8 @@ def main():
                 else cluster.new_database()
             )
 
-        for title in options.modes:
+        compare_answers(new_ledger, options)
+        for title in () if options.answers_only else options.modes:
             mem0 = loaded_mem0(Path(folder, title), options.memories, hybrid=title == "hybrid")
             compare(mem0, title, new_ledger, options)
             mem0.vector_store.client.close()

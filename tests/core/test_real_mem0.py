@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import subprocess
 import sys
 
@@ -117,7 +118,7 @@ def test_a_pydantic_field_takes_the_wrapped_client(memory, bare):
     assert Agent(memory=memory).memory is memory
 
 
-def test_the_demo_shows_both_corrections():
+def test_the_demo_shows_both_corrections_and_learning_from_answers():
     printed = subprocess.check_output([sys.executable, "-m", "feedbackbridge", "demo"], text=True)
     searches = [part.split("\n\n")[0] for part in printed.split(">>> hits")[1:]]
     stale_before, stale_after, useful_before, _, useful_after = searches
@@ -125,6 +126,9 @@ def test_the_demo_shows_both_corrections():
     assert "Lisbon" not in stale_after
     assert "peanuts" not in useful_before
     assert "peanuts" in useful_after
+    assert "simulated" in printed
+    *_, (alone, with_answers) = re.findall(r"\d+-\d+ +(\d+)% +(\d+)%", printed)
+    assert int(with_answers) > int(alone) + 20
 
 
 def test_the_demo_says_so_when_its_model_cannot_be_downloaded(tmp_path, monkeypatch):

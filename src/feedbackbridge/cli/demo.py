@@ -9,6 +9,7 @@ from rich.table import Table
 
 from ..bridge import Bridge
 from ..local import MODEL, local_mem0
+from ._demo_answers import learn_from_answers
 
 MEMORIES = (
     "Ana lives in Lisbon.",
@@ -25,7 +26,7 @@ OUTDATED, USEFUL = MEMORIES[0], MEMORIES[7]
 
 
 def command() -> None:
-    """Watch outcomes change recalls, on real Mem0 with a local model. Needs the `demo` extra."""
+    """Watch outcomes and answers change recalls, on real Mem0 with a local model. Needs the `demo` extra."""
     console = Console(markup=False, highlight=False, soft_wrap=True)
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -35,6 +36,7 @@ def command() -> None:
         demo = _Demo(console, bridge, bridge.wrap(bare))
         demo.outdated_fact()
         demo.useful_memory()
+        learn_from_answers(console, bridge, bare)
 
 
 class _Demo:

@@ -4,6 +4,7 @@ import pty
 import subprocess
 import sys
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import pytest
 from typer.testing import CliRunner
@@ -303,3 +304,23 @@ def test_help_loads_no_sdk():
     result = subprocess.run([sys.executable, "-c", code, "--help"], capture_output=True, text=True)
     assert (result.returncode, result.stderr.strip()) == (0, "")
     assert "outcome" in result.stdout
+
+
+def test_import_takes_a_mapping_a_scale_and_unknown_turns(run, turn, tmp_path):
+    (tmp_path / "scores.json").write_text('[{"for": {"id": "msg-1"}, "n": 0}, {"for": {"id": 9}, "n": 1}]')
+    command = ["import", "scores.json", "--column", "target=for.id", "--column", "verdict=n"]
+    assert "--scale 0..1" in run(*command, status=1).stderr
+    assert "Cannot use --scale '0-1'" in run(*command, "--scale", "0-1", status=1).stderr
+    assert "Cannot use --column 'rater'" in run(*command, "--column", "rater", status=1).stderr
+    assert "--skip-unknown" in run(*command, "--scale", "-1..1", status=1).stderr
+    assert "1 target: '9'" in run(*command, "--scale", "0..1", "--skip-unknown").stderr
+    assert run("stats", "--json")["verdicts"] == {"unhelpful": 1}
+
+
+def test_stats_take_a_scope_and_whole_days(run, turn):
+    today = f"{datetime.now(UTC):%Y-%m-%d}"
+    assert run("stats", "--scope", "ana", "--since", "2020-01-01", "--until", today, "--json")["recalls"] == 1
+    assert run("stats", "--until", f"{today}T00:00+23:00", "--json")["recalls"] == 0
+    assert "of the scope 'bob'" in run("stats", "--scope", "bob").stdout
+    assert "Learning for default: Off." in run("stats").stdout
+    assert "'01/02/2026'" in run("stats", "--since", "01/02/2026", status=1).stderr

@@ -170,6 +170,13 @@ def test_a_category_goes_by_its_label_and_a_bare_comment_is_left_out(asked):
     assert values(asked) == [-1]
 
 
+def test_no_single_record_of_a_tool_stops_a_pull(asked):
+    endless, of_a_project = langsmith(thumb(1, 1, False, "no " * 9000)), langsmith(THUMBS[0])
+    text = as_lines([endless, of_a_project | {"run_id": None, "trace_id": None}])
+    assert load(asked, text, skip_unknown=True).outcomes == 1
+    assert len(said(asked)[0][2]) == 20_000
+
+
 def test_a_pull_that_found_nothing_is_no_error(asked):
     assert load(asked, "[]").rows == load(asked, '{"data": [], "meta": {}}', score_name="thumbs").rows == 0
 

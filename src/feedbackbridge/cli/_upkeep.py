@@ -139,11 +139,13 @@ def import_(
             raise InvalidInputError(problem)
     if done.ignored_columns:
         say(f"warning: Ignored the columns {', '.join(map(repr, done.ignored_columns))}.", err=True)
+    if done.kind == "outcomes" and (left_out := done.rows - done.outcomes):
+        say(f"warning: Left out {counted(left_out, 'row')} with no rating, another score or an unknown target.", err=True)
     if unknown := done.unknown_targets:
         listed = ", ".join(map(repr, unknown[:_LISTED])) + (
             " and so on; --json lists them all" * (len(unknown) > _LISTED)
         )
-        say(f"warning: Skipped the rows of {counted(len(unknown), 'unknown target')}: {listed}.", err=True)
+        say(f"warning: The ledger does not know {counted(len(unknown), 'target')}: {listed}.", err=True)
     summary = (
         f"{'Would import' if dry_run else 'Imported'} {counted(done.new_outcomes, 'new outcome')} from "
         f"{counted(done.rows, 'record' if done.kind == 'log' else 'row')}"

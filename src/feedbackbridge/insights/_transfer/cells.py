@@ -58,7 +58,7 @@ def timestamp(cell: object) -> float | None:
             (number / unit for unit in (1, 1000) if _SECONDS[0] * unit < number < _SECONDS[1] * unit), None
         )
     try:
-        moment = datetime.fromisoformat(str(cell))
+        moment = datetime.fromisoformat(str(cell).replace("/", "-"))
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
     except (ValueError, OverflowError):
         return None

@@ -65,7 +65,7 @@ def import_file(
         progress: Called with the number of rows done since its last call.
     """
     inside, layouts = Internals(bridge), Layouts(columns)
-    reader = Reader(inside, layouts, scale, score_name)
+    reader = Reader(inside, layouts, scale, score_name, skip_unknown)
     with reading(file, encoding) as lines, imports.spool() as spool:
         head = []
         for line in lines:

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..._model.records import OutcomeRequest
-from ..._model.validation import check_id, quote
+from ..._model.validation import MAX_NOTE, check_id, quote
 from ...errors import InvalidInputError, InvalidVerdictError
 from .._access import Internals
 from .._files import at_line
+from .._text import shorten
 from . import cells
 from .layouts import Layouts
 from .sheets import Row
@@ -37,13 +38,14 @@ class Reader:
     """Some faults show only in the file as a whole, so nothing may be stored until `ratings` has ended."""
 
     def __init__(
-        self, inside: Internals, layouts: Layouts, scale: tuple[float, float] | None, score_name: str | None
+        self, inside: Internals, layouts: Layouts, scale: tuple[float, float] | None, score_name: str | None, skip_unknown: bool
     ) -> None:
         if scale is not None and not _is_range(scale):
             raise InvalidInputError(
                 f"scale must be the worst score and the best, such as (0, 1) or (1, 5), not {quote(scale)}."
             )
         self._inside, self._layouts, self._scale, self._score_name = inside, layouts, scale, score_name
+        self._skip_unknown = skip_unknown
         self.rows = self.left_out = 0
         self._names: Counter[str] = Counter()
         self._zero = self._fraction = self._negative = False
@@ -73,8 +75,10 @@ class Reader:
             self._names[name := str(fields.get("score_name", ""))] += 1
             if self._score_name not in (None, name):
                 return False
-        # Tools also export comments that have no rating.
-        return not self._layouts.current.tool or bool(fields.keys() & {"verdict", "label"})
+        if not self._layouts.current.tool:
+            return True
+        # Tools also export comments that have no rating, and ratings of a whole session or project.
+        return bool(fields.keys() & {"verdict", "label"}) and ("target" in fields or not self._skip_unknown)
 
     def _rating(self, place: int | str, fields: dict[str, Any]) -> Rating:
         verdict = self._verdict(fields)
@@ -93,8 +97,8 @@ class Reader:
             None if id_cell else named,
             cells.identifier(fields.get("rater")),
             cells.number_or_word(fields.get("trust")),
-            cells.note(fields.get("reason")),
-            cells.note(fields.get("correction")),
+            self._note(fields.get("reason")),
+            self._note(fields.get("correction")),
         )
         self._negative |= request.value < 0
         ids = sorted(map(str, cells.split_ids(id_cell, ())) if id_cell else request.memory_ids)
@@ -102,8 +106,13 @@ class Reader:
         values = (request.verdict, request.value, ids, request.rater, request.reason, request.correction)
         said = ascii((request.target, *values)) + ascii(fields.get("trust") and request.trust)
         own_id = str(cells.identifier(fields["id"])) if "id" in fields else None
-        time, vote = cells.timestamp(fields.get("time")), ascii((request.target, ids, request.rater))
+        time, vote = cells.timestamp(fields.get("time")), ascii((targets, ids, request.rater))
         return Rating(place, targets, request, id_cell, own_id, time, said, vote)
+
+    def _note(self, cell: object) -> str | None:
+        # One user's endless comment in a tool must not stop every later pull from it.
+        text = cells.note(cell)
+        return shorten(text, MAX_NOTE) if text and self._layouts.current.tool else text
 
     def _verdict(self, fields: dict[str, Any]) -> Any:
         data_type = str(fields.get("data_type")).upper()

@@ -167,7 +167,8 @@ def _documents(number: int, lines: Iterator[Line]) -> Iterator[tuple[int, object
         try:
             value, end = json.JSONDecoder().raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            place = first + getattr(error, "lineno", 1) - 1
-            problem = f"The file is not JSON from here on ({getattr(error, 'msg', error)}). Was it cut short?"
+            place, at = first + getattr(error, "lineno", 1) - 1, getattr(error, "pos", start)
+            found = f"at {quote(text[at : at + 40])}" if text[at:].strip() else "where it ends"
+            problem = f"The file is not JSON {found} ({getattr(error, 'msg', error)}). Was it edited or cut short?"
             raise at_line(place, problem) from None
         yield number, value

@@ -13,7 +13,10 @@ from .traffic import answer, ask, follow_up
 def add_turns(bridge, numbers):
     """Each user has two turns, and every turn also searches the handbook."""
     for number in numbers:
-        user, own = f"user-{number // 2}", [Candidate(f"{number}-{n}", f"Fact {number} {n}") for n in range(2)]
+        user, own = (
+            f"user-{number // 2}",
+            [Candidate(f"{number}-{n}", f"Fact {number} {n}") for n in range(2)],
+        )
         with bridge.turn(number, user=user):
             ask(bridge, scope=user, candidates=own)
             ask(bridge, scope="handbook", candidates=[Candidate("leave", "Leave is 25 days")])
@@ -45,7 +48,9 @@ def test_five_times_the_ledger_costs_about_the_same(ledger_path, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(sqlite3, "connect", counting)
             with Bridge(ledger_path, strict=True, retention_days=None) as reader:
-                views = {kind: partial(insights.review_page, reader, kind, limit=2) for kind in review.HEADINGS}
+                views = {
+                    kind: partial(insights.review_page, reader, kind, limit=2) for kind in review.HEADINGS
+                }
                 views["stats"] = partial(insights.stats, reader, newest=6)
                 views["gaps"] = partial(insights.gaps, reader, newest=3)
                 for name, view in views.items():

@@ -112,6 +112,21 @@ def test_a_correction_of_a_whole_turn_is_under_one_scope(bridge, user, rater, us
     assert [each for each in ("ana", "handbook") if page(bridge, "correction", scope=each)] == [scope]
 
 
+def test_a_correction_of_a_turn_that_searched_nothing_is_listed_while_it_stands(either):
+    with either.turn("hello", user="ana"):
+        pass
+    for text in ("I live in Faro", "I live in Porto"):
+        receipt = either.outcome("hello", "missing", correction=text)
+    [item] = page(either, "correction", scope="ana")
+    assert (item.correction, item.recall_id, item.shown) == ("I live in Porto", None, ())
+    insights.dismiss(either, item.id)
+    assert not list(insights.review(either))
+    insights.dismiss(either, item.id, undo=True)
+    assert list(insights.review(either)) == [item]
+    either.retract(receipt)
+    assert not list(insights.review(either))
+
+
 def test_only_what_was_often_rated_is_never_useful(bridge):
     recalls = [ask(bridge, k=2) for _ in range(8)]
     for recall in recalls[:4]:

@@ -140,7 +140,10 @@ def import_(
     if done.ignored_columns:
         say(f"warning: Ignored the columns {', '.join(map(repr, done.ignored_columns))}.", err=True)
     if done.kind == "outcomes" and (left_out := done.rows - done.outcomes):
-        say(f"warning: Left out {counted(left_out, 'row')} with no rating, another score or an unknown target.", err=True)
+        say(
+            f"warning: Left out {counted(left_out, 'row')} with another score, none or an unknown target.",
+            err=True,
+        )
     if unknown := done.unknown_targets:
         listed = ", ".join(map(repr, unknown[:_LISTED])) + (
             " and so on; --json lists them all" * (len(unknown) > _LISTED)

@@ -12,7 +12,8 @@ def settle(session: Session, key: Key, kind: str, rater: str) -> bool:
     """Logs a "release" or a "review". False if the scope is gone: the log must not learn its name again."""
     source, scope, memory_id, digest = key
     known = "SELECT 1 FROM {} WHERE scope = ? LIMIT 1"
-    if not any(first(session, known.format(table), [scope]) for table in ("fb_recall_scopes", "fb_memories")):
+    tables = ("fb_recall_scopes", "fb_memories", "fb_events")
+    if scope and not any(first(session, known.format(table), [scope]) for table in tables):
         return False
     memory = {"source": source, "scope": scope, "memory_id": memory_id}
     digests, by_id = {digest}, f"{recalls.ANY_TEXT}{memory_id}"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..._model.records import Member, RecallRecord
@@ -87,7 +88,7 @@ def _corrections(ledger: Ledger, session: Session, scope: str | None, start: int
         votes[seq].append(vote)
     ids = {recall_id for of_event in votes.values() for recall_id, _ in of_event}
     known = {recall.id: recall for recall in recalls.load_all(session, sorted(ids))}
-    flags = []
+    flags, homes = list(_unsearched(ledger, session, seqs)), _Homes(session, [*known.values()])
     for seq, rater, text in (event for event in events if event[2]):
         whole = []
         for recall_id, memory_id in votes[seq]:
@@ -99,10 +100,20 @@ def _corrections(ledger: Ledger, session: Session, scope: str | None, start: int
                     Flag("correction", key_of(recall.source, recall.member(memory_id)), seq, recall_id)
                 )
         if whole:
-            recall, owner = _home(session, whole, rater)
+            recall, owner = homes.of(whole, rater)
             key = (recall.source, owner, "", f"new:{ledger.text_digest(text, '')}")
             flags.append(Flag("correction", key, seq, recall.id))
     return Stretch(flags, _rest(seqs))
+
+
+def _unsearched(ledger: Ledger, session: Session, seqs: Sequence[int]) -> Iterator[Flag]:
+    """The standing corrections of turns that searched nothing. They have no source and no recall."""
+    sql = """SELECT seq, scope, correction FROM fb_events e WHERE turn_id IS NOT NULL AND correction <> ''
+             AND NOT EXISTS (SELECT 1 FROM fb_events undone WHERE undone.retracts = e.seq)
+             AND seq = (SELECT max(seq) FROM fb_events WHERE turn_id = e.turn_id AND rater = e.rater)
+             AND seq IN (?)"""
+    for seq, user, text in select_in(session, sql, [], seqs):
+        yield Flag("correction", ("", user or "", "", f"new:{ledger.text_digest(text, '')}"), seq, "")
 
 
 def _followups(session: Session, scope: str | None, start: int) -> Stretch:
@@ -123,33 +134,37 @@ def _followups(session: Session, scope: str | None, start: int) -> Stretch:
     by_turn = defaultdict(list)
     for at, digest, text, recall_id in sorted(rows, key=lambda row: row[3]):
         by_turn[round(at * 1000), digest, text, known[recall_id].turn_id].append(known[recall_id])
-    flags = []
+    flags, homes = [], _Homes(session, [*known.values()])
     for (position, digest, text, _), found in by_turn.items():
-        recall, owner = _home(session, found, None)
+        recall, owner = homes.of(found, None)
         key = (recall.source, owner, "", f"said:{digest}:{recall.id}")
         flags.append(Flag("followup", key, position, recall.id, text))
     return Stretch(flags, _rest(positions))
 
 
-def _home(session: Session, found: Sequence[RecallRecord], rater: str | None) -> tuple[RecallRecord, str]:
-    """The one recall and scope under which to list what was said about a whole turn.
+class _Homes:
+    """Chooses the one recall and scope under which to list what was said about a whole turn."""
 
-    That is the scope that the answer drew on, else the user's own, else the least searched: a shared scope
-    is searched by everyone.
-    """
-    owners = {recall.member("").scope: recall for recall in reversed(found)}
-    if len({member.scope for recall in found for member in recall.pool} | owners.keys()) > 1:
-        used = {
-            recall.pool[index].scope: recall
+    def __init__(self, session: Session, found: Sequence[RecallRecord]) -> None:
+        self._session = session
+        self._used = {
+            recall.id: answer.used
             for recall, answer in zip(found, turns.answers(session, found), strict=True)
-            for index in answer.used or ()
         }
-        searched = owners | {recall.pool[index].scope: recall for recall in found for index in recall.shown}
+        self._searches = cache(self._count_searches)
+
+    def of(self, found: Sequence[RecallRecord], rater: str | None) -> tuple[RecallRecord, str]:
+        """The scope that the answer drew on, else the user's own, else the least searched."""
+        owners = {recall.member("").scope: recall for recall in reversed(found)}
+        used = {recall.pool[index].scope: recall for recall in found for index in self._used[recall.id] or ()}
+        searched = owners | {recall.pool[n].scope: recall for recall in found for n in recall.shown} | used
         for scope in (*(used if len(used) == 1 else ()), found[0].user, rater):
-            if scope is not None and scope in searched:
+            if scope and scope in searched:
                 return searched[scope], scope
-    if len(owners) == 1:
-        return found[0], next(iter(owners))
-    sql = f"SELECT count(*) FROM ({narrowing.RECALLS_IN_SCOPE} LIMIT {_ENOUGH_TO_COMPARE}) found"
-    scope = min(reversed(owners), key=lambda each: first(session, sql, [each]))
-    return owners[scope], scope
+        # A shared scope is searched by everyone.
+        scope = min(reversed(owners), key=self._searches) if len(owners) > 1 else next(iter(owners))
+        return owners[scope], scope
+
+    def _count_searches(self, scope: str) -> int:
+        sql = f"SELECT count(*) FROM ({narrowing.RECALLS_IN_SCOPE} LIMIT {_ENOUGH_TO_COMPARE}) found"
+        return int(first(self._session, sql, [scope]))

@@ -10,7 +10,7 @@ from ..._model.records import Event, RecallRecord
 from .. import outcomes, recalls
 from ..database import Row, Session, first
 from ..store import Ledger
-from . import decisions, flags, turns
+from . import decisions, flags, narrowing, turns
 from .flags import Flag, Key
 from .paging import Progress, Scratch, scratch
 from .votes import LiveVote, rated_recalls
@@ -212,9 +212,9 @@ class Queue:
 
 @contextmanager
 def empty(
-    ledger: Ledger, scope: str | None, source: str | None, *, include_done: bool = False
+    ledger: Ledger, scope: str | None, source: str | None, *, paged: bool, include_done: bool = False
 ) -> Iterator[Queue]:
-    with ledger.read(consistent=True) as session, scratch(_SCHEMA) as work:
+    with narrowing.reading(ledger, by_index=paged) as session, scratch(_SCHEMA) as work:
         yield Queue(ledger, session, work, (source, scope), include_done)
 
 

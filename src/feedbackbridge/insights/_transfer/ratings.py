@@ -38,7 +38,12 @@ class Reader:
     """Some faults show only in the file as a whole, so nothing may be stored until `ratings` has ended."""
 
     def __init__(
-        self, inside: Internals, layouts: Layouts, scale: tuple[float, float] | None, score_name: str | None, skip_unknown: bool
+        self,
+        inside: Internals,
+        layouts: Layouts,
+        scale: tuple[float, float] | None,
+        score_name: str | None,
+        skip_unknown: bool,
     ) -> None:
         if scale is not None and not _is_range(scale):
             raise InvalidInputError(

@@ -169,6 +169,8 @@ def _documents(number: int, lines: Iterator[Line]) -> Iterator[tuple[int, object
         except (ValueError, RecursionError) as error:
             place, at = first + getattr(error, "lineno", 1) - 1, getattr(error, "pos", start)
             found = f"at {quote(text[at : at + 40])}" if text[at:].strip() else "where it ends"
-            problem = f"The file is not JSON {found} ({getattr(error, 'msg', error)}). Was it edited or cut short?"
+            problem = (
+                f"The file is not JSON {found} ({getattr(error, 'msg', error)}). Was it edited or cut short?"
+            )
             raise at_line(place, problem) from None
         yield number, value

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ... import _ranking as ranking
 from ..._ledger import recalls
-from ..._ledger.views import votes
+from ..._ledger.views import narrowing, votes
 from ...bridge import Bridge
 from .._access import Internals, check_filters, check_limit, moment
 
@@ -48,7 +48,7 @@ def gaps(
         newest: How many outcomes to read at most. This bounds the cost.
     """
     most = check_limit(limit)
-    with Internals(bridge).ledger.read() as session:
+    with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
         groups = _grouped(votes.misses(session, *check_filters(scope, source), check_limit(newest, "newest")))
     return sorted(map(_gap, groups), key=lambda gap: -gap.reports)[:most]
 

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ... import _ranking as ranking
+from ..._ledger.database import Session
 from ..._ledger.recalls import is_erased
+from ..._ledger.views import totals
+from ..._ledger.views.totals import Selection
 from ..._model.validation import quote
 from ..._ranking.status import Input
 
@@ -40,7 +43,22 @@ class Suspect:
     """The share of the usual weight that its reports still get, from 0 to 1."""
 
 
-def learning(status: ranking.Status) -> Learning:
+def assess(
+    session: Session, asked: Selection, searched: set[str]
+) -> tuple[dict[str, Learning], list[Suspect]]:
+    """Covers the `searched` sources and, unless a scope is asked for, all others with a model."""
+    models = totals.models(session)
+    others = {source for source in models if asked.scope is None and asked.source in (None, source)}
+    statuses = {source: ranking.status(models.get(source)) for source in sorted(searched | others)}
+    any_doubt = any(belief < _SUSPECT_BELOW for each in statuses.values() for belief in each.beliefs.values())
+    voices = totals.recent_voices(session, asked.scope) if any_doubt else []
+    return (
+        {source: _learning(status) for source, status in statuses.items()},
+        _suspects(statuses, (voice for voice in voices if asked.scope in (None, voice[1]))),
+    )
+
+
+def _learning(status: ranking.Status) -> Learning:
     inputs: Mapping[Literal["outcomes", "answers"], Input] = {
         "outcomes": status.outcomes,
         "answers": status.answers,
@@ -53,7 +71,9 @@ def learning(status: ranking.Status) -> Learning:
     return Learning(on=on, inputs=used, lacks=lacks, stuck=stuck, summary=" ".join([state, *lacks]))
 
 
-def suspects(statuses: Mapping[str, ranking.Status], voices: Iterable[tuple[str, str, str]]) -> list[Suspect]:
+def _suspects(
+    statuses: Mapping[str, ranking.Status], voices: Iterable[tuple[str, str, str]]
+) -> list[Suspect]:
     """The least believed first."""
     found = set()
     for source, scope, rater in voices:

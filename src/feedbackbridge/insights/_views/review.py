@@ -133,7 +133,7 @@ def review(
         progress: Called with the number of rows read since its last call.
     """
     ledger, most = Internals(bridge).ledger, check_limit(limit)
-    with queue.empty(ledger, *check_filters(scope, source), include_done=include_done) as found:
+    with queue.empty(ledger, *check_filters(scope, source), paged=False, include_done=include_done) as found:
         found.add_votes(votes.rated_ids(found.session), progress)
         found.add_flags(flags.twins(found.session))
         for kind in FLAGGED:
@@ -172,7 +172,7 @@ def review_page(
         raise InvalidInputError(f"after must be the `next` of an earlier page, not {quote(after)}.")
     ledger, most = Internals(bridge).ledger, max(1, check_limit(limit))
     scope, source = check_filters(scope, source)
-    with queue.empty(ledger, scope, source) as found:
+    with queue.empty(ledger, scope, source, paged=True) as found:
         recent = list(votes.newest_rated_ids(found.session, scope, RECENT_OUTCOMES))
         found.add_votes(recent, no_progress)
         if kind in FLAGGED:
@@ -224,9 +224,9 @@ def key_of(given: object) -> Key:
 
 def subject(item: ReviewItem) -> str:
     """What to call an item that has no text of its own."""
-    if item.memory_id or not item.question:
-        return "(no text stored)"
-    return f"Asked: {item.question}"
+    if not item.recall_id:
+        return "(nothing was searched)"
+    return f"Asked: {item.question}" if item.question and not item.memory_id else "(no text stored)"
 
 
 def telling_notes(item: ReviewItem) -> list[Note]:
@@ -262,7 +262,7 @@ def _item(kind: Kind, entry: Entry, text: str | None, events: list[Event], excha
         withheld=bool(entry.withheld),
         correction=entry.followup or next((note.correction for note in notes if note.correction), None),
         notes=notes,
-        recall_id=entry.recall_id,
+        recall_id=entry.recall_id or None,
         turn_id=exchange.turn_id,
         question=exchange.question,
         answer=exchange.answer,

@@ -8,8 +8,7 @@ from datetime import date, datetime
 from itertools import groupby
 from typing import Any, Literal
 
-from ... import _ranking as ranking
-from ..._ledger.views import totals
+from ..._ledger.views import narrowing, totals
 from ..._ledger.views.totals import Cell, Selection
 from ..._model.records import RecallRecord
 from ..._model.validation import quote
@@ -18,7 +17,7 @@ from ...errors import InvalidInputError
 from .._access import Internals, check_filters, check_limit, moment
 from .._text import counted
 from .intervals import Tally, difference, wilson
-from .learning import Learning, Suspect, learning, suspects, suspects_warning, thumb_warnings
+from .learning import Learning, Suspect, assess, suspects_warning, thumb_warnings
 
 ARMS = ("ranked", "holdout", "shadow", "observed")
 ENOUGH_TURNS = 30
@@ -153,18 +152,13 @@ def _seconds(name: str, given: datetime | None, default: float) -> float:
 def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tuple[Stats, list[Cell]]:
     inside = Internals(bridge)
     inside.finish_training()
-    with inside.ledger.read(consistent=True) as session:
+    with narrowing.reading(inside.ledger, by_index=newest is not None) as session:
         selection = totals.narrowed(session, asked, None if newest is None else check_limit(newest, "newest"))
         cells, pruned = totals.cells(session, selection), totals.pruned(session, selection)
         kept, rated, answered = totals.recall_counts(session, selection)
         verdicts = totals.verdicts(session, selection)
         recent, sources = _activity(totals.newest_recalls(session, selection))
-        models, voices = totals.models(session), totals.recent_voices(session, asked.scope)
-    # Under a scope, only the sources that it searches are its business.
-    sources |= {source for source in models if asked.scope is None and asked.source in (None, source)}
-    statuses = {source: ranking.status(models.get(source)) for source in sorted(sources)}
-    learned = {source: learning(status) for source, status in statuses.items()}
-    doubted = suspects(statuses, (voice for voice in voices if asked.scope in (None, voice[1])))
+        learned, doubted = assess(session, asked, sources)
     total = kept + sum(number for _, number, _ in pruned)
     every = [*cells, *(Cell(0, arm, 0, number, 0, 0) for arm, _, number in pruned)]
     arms = {arm: sum_up(own) for arm in ARMS if (own := [cell for cell in every if cell.arm == arm])}

@@ -90,7 +90,8 @@ def suspects_warning(found: Iterable[Suspect]) -> Iterator[str]:
         more = f" and {len(names) - _SUSPECTS_NAMED:,} more" if len(names) > _SUSPECTS_NAMED else ""
         yield (
             f"The reports of {', '.join(names[:_SUSPECTS_NAMED])}{more} disagree with the rest, and count "
-            "for little in shared learning. Check that their thumbs are not swapped or random."
+            "for little in shared learning. Check that their thumbs are not swapped or random. "
+            "'feedbackbridge set-aside RATER' takes back a rater's reports."
         )
 
 

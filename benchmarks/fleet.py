@@ -72,32 +72,27 @@ def prepare(location, recalls):
         answer(bridge, draw, recall)
         return recall
 
-    def without_texts():
-        bridge.flush()
-        with bridge._ledger.read() as session:
-            [(texts,)] = session.all(
-                "SELECT sum(length(query) + length(answer)) FROM fb_recalls JOIN fb_signals ON recall_id = id"
-            )
-        return stored_bytes(bridge) - texts
-
     with Bridge(location, strict=True) as bridge:
-        # A memory's windows are bounded, and are no part of a recall's size, so they are filled first.
-        for n in range(recalls):
-            recall = turn(n)
-            if n < 20 * SCOPES:
-                timed(rating, rate, bridge, draw, recall)
-        before = without_texts() - window_bytes(bridge)
+        for n in range(20 * SCOPES):
+            timed(rating, rate, bridge, draw, turn(n))
+        before = growing_bytes(bridge)
         for n in range(recalls):
             turn(n)
-        grown = without_texts() - window_bytes(bridge) - before
-        return [f"{grown / recalls:,.0f}", f"{1000 / mean(rating):,.0f}"]
+        return [f"{(growing_bytes(bridge) - before) / recalls:,.0f}", f"{1000 / mean(rating):,.0f}"]
 
 
-def window_bytes(bridge):
+def growing_bytes(bridge):
+    """The size of the ledger, without texts and without the rows that are bounded and only rewritten."""
+    bridge.flush()
+    bounded = "'fb_signal_windows', 'fb_blends', 'fb_memories'"
+    if bridge._ledger.location.startswith("postgresql:"):
+        sizes = f"SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relname IN ({bounded})"
+    else:
+        sizes = f"SELECT sum(pgsize) FROM dbstat WHERE name IN ({bounded})"
+    texts = "SELECT sum(length(query) + length(answer)) FROM fb_recalls JOIN fb_signals ON recall_id = id"
     with bridge._ledger.read() as session:
-        if bridge._ledger.location.startswith("postgresql:"):
-            return session.all("SELECT pg_total_relation_size('fb_signal_windows')")[0][0]
-        return session.all("SELECT sum(pgsize) FROM dbstat WHERE name = 'fb_signal_windows'")[0][0]
+        left_out = sum(session.all(sql)[0][0] for sql in (sizes, texts))
+    return stored_bytes(bridge) - left_out
 
 
 def round_trips(cluster, location):

@@ -205,9 +205,21 @@ def test_a_retraining_that_is_interrupted_is_finished_by_a_flush(bridge):
     assert contents(bridge, ["fb_blends", "fb_retraining"]) == wanted
 
 
-@pytest.mark.parametrize("scores", [[None] * 3, [0.5, None, -2.0], [0.1, 1e300, 5e-324]])
-def test_a_pool_is_packed_without_loss(bridge, scores):
-    found = [Candidate(name, name, score) for name, score in zip(["é\n", "[", "\x00"], scores, strict=True)]
+UUID = "0b7e52c1-93fa-4d06-8c2e-5a1f7d9e3b4"
+
+
+@pytest.mark.parametrize(
+    ("ids", "scores"),
+    [
+        (["é\n", "[", "\x00"], [None] * 3),
+        ([f"{UUID}{n}" for n in "012"], [0.5, None, -2.0]),
+        ([f"passage-{UUID}{n}" for n in "012"], [0.1, 1e300, 5e-324]),
+        ([f"{UUID}0", f"{UUID}1".upper(), f"{UUID}2"], [0.0, 1.0, 2.0]),
+        ([f"a{UUID}0", f"b{UUID}0", f"{UUID}0"], [0.0, 1.0, 2.0]),
+    ],
+)
+def test_a_pool_is_packed_without_loss(bridge, ids, scores):
+    found = [Candidate(name, name, score) for name, score in zip(ids, scores, strict=True)]
     [stored] = bridge._ledger.turn_view(ask(bridge, candidates=found).id).recalls
     assert [(each.id, each.score) for each in stored.pool] == [(each.id, each.score) for each in found]
     assert bridge._ledger.turn_view(ask(bridge, candidates=pool("")).id).recalls[0].pool == []

@@ -1,10 +1,6 @@
 """Recalls in the log: how they are written, and found again by recall id or turn id."""
 
 import json
-import math
-import struct
-import zlib
-from array import array
 from collections.abc import Collection, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -15,6 +11,8 @@ from .._model.validation import quote
 from ..errors import UnknownTargetError
 from . import locks
 from .database import Batch, Later, Row, Session, ask_in, first, insert, run_in, select_in
+from .packing import ANY_TEXT as ANY_TEXT
+from .packing import pack, to_json, unpack
 
 COLUMNS = (
     "id, at, source, scope, turn_id, arm, query, seen_seq, ranking, account, route, context, sketch, pool, "
@@ -23,8 +21,6 @@ COLUMNS = (
 LINK_TURN = "INSERT INTO fb_turns (turn_id, recall_id) VALUES (?, ?) ON CONFLICT DO NOTHING"
 MEMORY_VERSION = "source = ? AND memory_id = ? AND scope = ? AND digest = ?"
 UNRATED = "NOT EXISTS (SELECT 1 FROM fb_votes v WHERE v.recall_id = r.id)"
-ANY_TEXT = "#"
-"""Before its id, the digest of a memory that came without text."""
 DAY = 86_400
 TARGET = f"""SELECT id FROM fb_recalls WHERE id = ? AND scope <> '{ERASED}'
     UNION ALL SELECT recall_id FROM fb_turns t WHERE turn_id = ?
@@ -50,7 +46,6 @@ _COUNT_SHOWN = """
     WHERE excluded.times_shown > 0 OR excluded.last_day > fb_memories.last_day
         OR (fb_memories.text IS NULL AND excluded.text IS NOT NULL)
 """
-_to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class Target(NamedTuple):
@@ -67,16 +62,16 @@ class Target(NamedTuple):
 def to_row(recall: RecallRecord) -> Row:
     return (
         *(recall.id, recall.at, recall.source, recall.scope, recall.turn_id, recall.arm, recall.query),
-        *(recall.seen_seq, recall.ranking, recall.account, recall.route and _to_json(recall.route)),
-        *(_to_json(recall.context), recall.fingerprint, _pack(recall), recall.trace),
-        *(recall.user, _to_json(recall.settings) if recall.settings else None),
+        *(recall.seen_seq, recall.ranking, recall.account, recall.route and to_json(recall.route)),
+        *(to_json(recall.context), recall.fingerprint, pack(recall), recall.trace),
+        *(recall.user, to_json(recall.settings) if recall.settings else None),
     )
 
 
 def from_row(row: Row) -> RecallRecord:
     fields: dict[str, Any] = dict(zip(_NAMES, row, strict=True))
     fields.update(
-        _unpack(fields["pool"], fields["scope"]),
+        unpack(fields["pool"], fields["scope"]),
         fingerprint=fields.pop("sketch"),
         route=fields["route"] and json.loads(fields["route"]),
         context=json.loads(fields["context"]),
@@ -84,59 +79,6 @@ def from_row(row: Row) -> RecallRecord:
         settings=json.loads(fields["settings"] or "{}"),
     )
     return RecallRecord(**fields)
-
-
-def _pack(recall: RecallRecord) -> bytes:
-    """Packs JSON, deflated, then 8 bytes for each member's digest, then its score if any has one."""
-    pool = recall.pool
-    blank = [n for n, member in enumerate(pool) if member.digest[:1] == ANY_TEXT]
-    head = [
-        [member.id for member in pool],
-        [(n, member.scope) for n, member in enumerate(pool) if member.scope != recall.scope],
-        [n for n, member in enumerate(pool) if member.invalidated],
-        blank,
-        recall.order,
-        recall.shown,
-        list(recall.withheld.items()),
-    ]
-    digests = bytes.fromhex("".join(["0" * 16 if m.digest[:1] == ANY_TEXT else m.digest for m in pool]))
-    if len(digests) != 8 * len(pool):
-        raise ValueError("A text's digest must be 16 hex digits.")
-    scores = [math.nan if member.score is None else member.score for member in pool]
-    # The ids are random, so looking for repeats would only cost time.
-    deflater = zlib.compressobj(1, wbits=9, memLevel=5, strategy=zlib.Z_HUFFMAN_ONLY)
-    deflated = deflater.compress(_to_json(head).encode()) + deflater.flush()
-    return deflated + digests + _pack_scores(scores)
-
-
-def _pack_scores(scores: Sequence[float]) -> bytes:
-    """Takes 0, 4 or 8 bytes for each: the fewest that lose nothing."""
-    if all(map(math.isnan, scores)):
-        return b""
-    double = array("d", scores).tobytes()
-    is_single = array("d", array("f", scores)).tobytes() == double
-    return struct.pack(f"<{len(scores)}{'f' if is_single else 'd'}", *scores)
-
-
-def _unpack(packed: bytes, scope: str) -> dict[str, Any]:
-    if packed[:1] == b"[":  # format 1 has the JSON as a plain line
-        head, _, tail = packed.partition(b"\n")
-    else:
-        inflater = zlib.decompressobj()
-        head, tail = inflater.decompress(packed), inflater.unused_data
-    ids, others, invalidated, blank, order, shown, withheld = json.loads(head)
-    owners, digests = dict(others), tail[: 8 * len(ids)].hex(" ", 8).split()
-    for n in blank:
-        digests[n] = f"{ANY_TEXT}{ids[n]}"
-    tail = tail[8 * len(ids) :]
-    width = "f" if len(tail) == 4 * len(ids) else "d"
-    scores = struct.unpack(f"<{len(ids)}{width}", tail) if tail else [math.nan] * len(ids)
-    invalidated = set(invalidated)
-    pool = [
-        Member(memory_id, owners.get(n, scope), digest, None if score != score else score, n in invalidated)
-        for n, (memory_id, digest, score) in enumerate(zip(ids, digests, scores, strict=True))
-    ]
-    return {"pool": pool, "order": order, "shown": shown, "withheld": dict(withheld)}
 
 
 def is_erased(name: str) -> bool:

@@ -16,19 +16,32 @@ from psycopg.waiting import Wait
 from ..database import Later, Row, Rows, escape, unescape
 
 _MOST_QUEUED = 2000
+_MOST_PREPARED = 200
+_MOST_PREPARED_VALUES = 64
+"""A statement with more has a long list, whose length is unlikely to come again."""
+
+Prepared = dict[tuple[str, tuple[int, ...] | None], bytes]
+"""The names under which a server session knows statements, by their text and the types of their values."""
 
 
 class Pipeline:
     """A session that holds statements back until a result is needed, and then sends them all in order.
 
     psycopg's own pipeline mode sends a packet for each statement, and takes several times the processor
-    time. Only the unnamed prepared statement is used, so this works behind a transaction pooler.
+    time. With `prepared`, the server keeps its plans, which are most of its work. That needs a session of our
+    own: behind a transaction pooler, only the unnamed statement may be used.
     With `beginning`, each round trip is a transaction of its own that starts with those statements.
     """
 
     def __init__(
-        self, connection: psycopg.Connection[Any], *, concurrent: bool = False, beginning: Sequence[str] = ()
+        self,
+        connection: psycopg.Connection[Any],
+        *,
+        concurrent: bool = False,
+        beginning: Sequence[str] = (),
+        prepared: Prepared | None = None,
     ) -> None:
+        self._prepared = prepared
         self._beginning = beginning
         self.concurrent = concurrent
         self._connection = connection
@@ -69,17 +82,19 @@ class Pipeline:
             queued.append(("COMMIT", (), []))
         server, adapt = self._connection.pgconn, self._adapt
         answers: list[list[PGresult]] = []
-        prepared = None
+        last, name = None, b""
         try:
             server.enter_pipeline_mode()
             for sql, values, answer in queued:
                 dumped = adapt.dump_sequence(values, [PyFormat.AUTO] * len(values)) if values else None
                 types, formats = (adapt.types, adapt.formats) if values else (None, None)
-                if prepared != (sql, types):
-                    prepared = sql, types
-                    server.send_prepare(b"", numbered(sql).encode(), types)
-                    answers.append([])
-                server.send_query_prepared(b"", dumped, formats, Format.BINARY)
+                if (sql, types) != last:
+                    last = sql, types
+                    name, is_new = self._name(sql, types)
+                    if is_new:
+                        server.send_prepare(name, numbered(sql).encode(), types)
+                        answers.append([])
+                server.send_query_prepared(name, dumped, formats, Format.BINARY)
                 answers.append(answer)
             server.pipeline_sync()
             for answer, result in zip(answers, self._connection.wait(_results(server)), strict=True):
@@ -88,6 +103,15 @@ class Pipeline:
         except BaseException:
             self._connection.close()  # it is somewhere in the middle of the exchange
             raise
+
+    def _name(self, sql: str, types: tuple[int, ...] | None) -> tuple[bytes, bool]:
+        """Gives the name to run a statement by, and whether it must be prepared first."""
+        known = self._prepared
+        if known is not None and (sql, types) in known:
+            return known[sql, types], False
+        if known is None or len(known) >= _MOST_PREPARED or len(types or ()) > _MOST_PREPARED_VALUES:
+            return b"", True
+        return known.setdefault((sql, types), f"fb_{len(known)}".encode()), True
 
 
 def _results(server: PGconn) -> Generator[Wait, Any, list[PGresult]]:

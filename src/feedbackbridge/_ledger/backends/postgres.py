@@ -18,7 +18,7 @@ from .. import database, migrations
 from ..database import Batch, Later, Row, Rows, Session, escape, first
 from . import postgres_urls
 from .breaker import Breaker
-from .pipeline import Pipeline, numbered, plain
+from .pipeline import Pipeline, Prepared, numbered, plain
 from .pool import Pool
 
 # Byte order, as in SQLite: it is faster, and the same on every server.
@@ -77,11 +77,13 @@ class _Session:
         self._cursor = psycopg.RawCursor(connection)
         self.pooled = False
         """A pooler lends the server's session to others, so settings must not outlast a transaction."""
+        self.prepared: Prepared = {}
 
     def pipeline(self) -> Pipeline:
         """For statements outside any transaction."""
-        beginning = [_BEGIN, *_settings("SET LOCAL")] if self.pooled else []
-        return Pipeline(self.connection, beginning=beginning)
+        if self.pooled:
+            return Pipeline(self.connection, beginning=[_BEGIN, *_settings("SET LOCAL")])
+        return Pipeline(self.connection, prepared=self.prepared)
 
     def run(self, sql: str, values: Row = ()) -> None:
         self._cursor.execute(numbered(sql), escape(values) or None)
@@ -156,7 +158,8 @@ class PostgresDatabase:
             self._breaker.check()
             self._recording_breaker.check()
         with self._session(urgent=False) as session:
-            pipeline = Pipeline(session.connection, concurrent=concurrent)
+            prepared = session.prepared if concurrent and not session.pooled else None
+            pipeline = Pipeline(session.connection, concurrent=concurrent, prepared=prepared)
             for statement in _beginning(concurrent, session.pooled):
                 pipeline.run(statement)
             version = migrations.ask_version(pipeline)  # a later release may have upgraded it

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from feedbackbridge import Bridge, IncompatibleLedgerError
+from feedbackbridge import Bridge, IncompatibleLedgerError, OneValence
 from feedbackbridge._ledger import Ledger, migrations
 from tests.fixtures.make_ledger_v1 import MEMORIES, PATH, QUESTION
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
@@ -110,3 +110,13 @@ def test_a_newer_file_is_left_byte_for_byte(ledger_path):
     with pytest.raises(IncompatibleLedgerError, match="version 999"):
         Bridge(ledger_path)
     assert {path: path.read_bytes() for path in ledger_path.parent.iterdir()} == before
+
+
+def test_a_recall_keeps_its_user_and_the_settings_that_are_not_the_defaults(bridge, ledger_location):
+    with Bridge(ledger_location, strict=True, policy=OneValence(alpha=0), holdout=0.1) as other:
+        with other.turn("turn", user="bob"):
+            ask(other)
+        [stored] = other._ledger.turn_view("turn").recalls
+    assert (stored.user, stored.settings) == ("bob", {"policy": "OneValence", "alpha": 0, "holdout": 0.1})
+    [plain] = bridge._ledger.turn_view(ask(bridge).id).recalls
+    assert (plain.user, plain.settings) == (None, {})

@@ -87,10 +87,22 @@ class SearchService:
 
     def __post_init__(self) -> None:
         self.counts_retrievals = self.policy.popularity > 0
+        self.settings = self._settings()
         self.failing_open = FailingOpen(strict=self.strict)
         self.fail_open, self.recorder = self.failing_open.handle, Recorder(self.ledger, self.failing_open)
         # These move the order before there is any feedback.
         self._always_widens = self.counts_retrievals or getattr(self.policy, "text_features", False)
+
+    def _settings(self) -> dict[str, object]:
+        """Gives what each recall keeps of how it was ranked. To save space, defaults are left out."""
+        defaults = vars(type(self.policy)())
+        changed = {name: value for name, value in vars(self.policy).items() if value != defaults[name]}
+        others = {
+            "policy": not isinstance(self.policy, ranking.LearnedBlend) and type(self.policy).__name__,
+            "on_wrong": self.demote and "demote",
+            "holdout": self.holdout,
+        }
+        return changed | {name: value for name, value in others.items() if value}
 
     def knows_depth(self, source: str) -> bool:
         """Says whether `depth` can answer without the ledger."""
@@ -206,6 +218,7 @@ class SearchService:
             account=self.ledger.account_digest(search.account),
             route=vars(route) if route else None,
             context=context,
+            settings=self.settings,
         )
 
     def _record(self, search: Search, recall: Callable[[], RecallRecord], *, late: bool = False) -> None:

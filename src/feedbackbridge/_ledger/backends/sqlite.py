@@ -199,8 +199,8 @@ class SQLiteDatabase:
             current = self._version(session)
             if current == 0:
                 self.path.chmod(files.PRIVATE)
-                # A recall takes 2 to 4 kB, and so would have a page of the default size to itself.
-                session.all("PRAGMA page_size = 8192")
+                # A recall takes about 2 kB, so smaller pages would be up to a half empty.
+                session.all("PRAGMA page_size = 16384")
             for setting in _SETTINGS:
                 session.all(f"PRAGMA {setting}")
             if current < migrations.VERSION:

@@ -1,0 +1,123 @@
+"""What answers do to the order: only as much as their reader is seen to choose, and never against a rater."""
+
+import random
+import statistics
+
+import pytest
+
+from feedbackbridge import Bridge, Candidate
+
+HANDBOOK = {
+    "refund": "Payments go back onto the original card within five days.",
+    "shipping": "A courier collects every box at noon from our warehouse.",
+    "password": "Recovery links arrive by email, valid during one hour.",
+    "invoice": "Receipts showing your tax number sit under Billing.",
+    "warranty": "Broken devices get repaired free over two years.",
+    "discount": "Students save ten percent after showing their campus badge.",
+}
+ASIDES = ["urgent", "today", "again", "account", "order", "mobile", "website", "team", "problem"]
+
+
+class Desk:
+    """A retriever in random order, so only the answers can reveal which memory fits which question."""
+
+    def __init__(self, bridge):
+        self.bridge, self.random = bridge, random.Random(0)
+
+    def ask(self, topic=None):
+        self.topic = topic or self.random.choice(sorted(HANDBOOK))
+        ids = self.random.sample(sorted(HANDBOOK), len(HANDBOOK))
+        self.vendors = ids[:3]
+        query = f"{self.topic} {' '.join(self.random.sample(ASIDES, 2))} {self.topic}s"
+        self.recall = self.bridge.rank(
+            query, [Candidate(each, HANDBOOK[each]) for each in ids], scope="all", k=3
+        )
+        return [item.id for item in self.recall.items]
+
+    def run(self, turns, reader):
+        for _ in range(turns):
+            used = reader(self, self.ask())
+            self.bridge.record_answer(self.recall.id, HANDBOOK.get(used, "Let me think about that."))
+
+    def hit_rate(self):
+        return statistics.fmean(self.ask()[0] == self.topic for _ in range(40))
+
+    def serves_the_vendors_order(self):
+        return all(self.ask() == self.vendors for _ in range(20))
+
+
+def careful(desk, shown):
+    return desk.topic if desk.topic in shown else shown[0]
+
+
+def parrot(desk, shown):
+    return shown[0]
+
+
+@pytest.fixture(scope="module")
+def trained_file(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("answers")
+    with Bridge(folder / "ledger.db", strict=True) as bridge:
+        Desk(bridge).run(200, careful)
+        bridge.flush()
+        bridge.backup(folder / "copy.db")
+    return folder / "copy.db"
+
+
+@pytest.fixture
+def trained(trained_file, ledger_path):
+    ledger_path.write_bytes(trained_file.read_bytes())
+    with Bridge(ledger_path, strict=True) as bridge:
+        yield Desk(bridge)
+
+
+def test_answers_alone_teach_which_memory_fits(trained):
+    assert trained.hit_rate() > 0.9  # the retriever's own order gives one in six
+    assert trained.ask("refund")[0] == "refund"
+    assert next(iter(trained.bridge.explain(trained.recall))).terms["similar uses"] > 0
+
+
+@pytest.mark.parametrize(
+    "reader",
+    [parrot, lambda desk, shown: None, lambda desk, shown: desk.random.choice(shown)],
+    ids=["takes the first", "uses none", "takes any"],
+)
+def test_a_reader_that_does_not_choose_moves_nothing(bridge, reader):
+    desk = Desk(bridge)
+    desk.run(200, reader)
+    assert desk.serves_the_vendors_order()
+
+
+def test_what_answers_taught_outlives_their_recalls_and_a_rebuild(trained):
+    assert trained.bridge.prune(0) == 200
+    trained.bridge.rebuild()
+    assert trained.hit_rate() > 0.9
+
+
+def test_answers_do_not_overrule_the_least_trusted_outcome(trained):
+    found = [Candidate(each, text) for each, text in HANDBOOK.items()]
+
+    def ask():
+        return trained.bridge.rank("refund refunds", found, scope="all", k=3)
+
+    assert (recall := ask()).items[0].id == "refund"
+    trained.bridge.outcome(recall, "unhelpful", memory_ids=["refund"], rater="guest", trust=0.01)
+    for _ in range(10):
+        trained.bridge.record_answer((recall := ask()).id, HANDBOOK["refund"])
+    assert recall.items[0].id != "refund"
+    [rated] = [each for each in trained.bridge.explain(recall) if each.id == "refund"]
+    assert rated.terms["similar uses"] == 0
+
+
+def test_an_objection_turns_a_use_against_the_memory(trained):
+    def uses_after(followup):
+        found = [Candidate(each, text) for each, text in HANDBOOK.items()]
+        recall = trained.bridge.rank("How is money returned?", found, scope=followup)
+        trained.bridge.record_answer(recall.id, HANDBOOK["refund"])
+        trained.bridge.record_followup(recall.id, followup)
+        again = trained.bridge.explain(trained.bridge.rank("How is money returned?", found, scope=followup))
+        return next(each.terms for each in again if each.id == "refund")
+
+    thanked, neutral, objected = map(uses_after, ("Thanks, that helped!", "And parcels?", "That is wrong."))
+    assert thanked["similar uses"] > neutral["similar uses"] > objected["similar uses"] == 0
+    assert objected["similar non-uses"] < 0

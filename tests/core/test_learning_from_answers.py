@@ -100,7 +100,8 @@ def test_answers_do_not_overrule_the_least_trusted_outcome(trained):
     def ask():
         return trained.bridge.rank("refund refunds", found, scope="all", k=3)
 
-    assert (recall := ask()).items[0].id == "refund"
+    recall = ask()
+    assert recall.items[0].id == "refund"
     trained.bridge.outcome(recall, "unhelpful", memory_ids=["refund"], rater="guest", trust=0.01)
     for _ in range(10):
         trained.bridge.record_answer((recall := ask()).id, HANDBOOK["refund"])

@@ -4,7 +4,7 @@ import pytest
 
 from feedbackbridge import Candidate
 
-PROMPT = "You are a support assistant. Answer briefly and politely, from the notes alone, and hand over when asked."
+PROMPT = "You are a support assistant. Answer briefly, from the notes alone, and hand over when asked."
 CHAT = "User: I ordered a lamp last week.\nAssistant: It left our warehouse on Monday. Anything else?\n"
 ENGLISH = ("Where do I live?", "Which city do I live in?", "Any food allergies?")
 CASES = {

@@ -2,13 +2,14 @@
 
 from .codec import window_of
 from .evidence import BUCKET_SIZES, Evidence, evidence_from, window_with
-from .fingerprint import ALIKE, fingerprint_of, strict_similarity
+from .fingerprint import fingerprint_of
 from .focus import focus
 from .learning import learn, without_outcomes
 from .meaning import PROBES, Meaning, Space
 from .policies import LearnedBlend, OneValence, Policy
 from .ranker import influences, rank, read_trace
 from .signals import learn_signals, signal_members, with_signal
+from .similarity import ALIKE, strict_similarity
 from .status import Status, status
 
 __all__ = [

@@ -270,6 +270,20 @@ def read_windows(windows: Sequence[bytes]) -> tuple[Array, list[int]]:
     return np.frombuffer(b"".join(each), EVIDENCE), [len(one) // EVIDENCE.itemsize for one in each]
 
 
+def distinct_fingerprints(evidence: Array) -> tuple[Array, Array]:
+    """Gives each fingerprint once, and for each piece of evidence, which of those is its own."""
+    every = evidence["fingerprint"]
+    # The query and the vendor's answer to it; the rest follows from the query.
+    leaders = np.ascontiguousarray(every["leaders"]).view("<u8")
+    keys = (
+        (leaders[:, 0] * 31 + leaders[:, 1]) * 31
+        + (every["key"] ^ every["space"]).astype("<u8") * 2**16
+        + every["scores"]
+    )
+    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+    return every.view(f"V{FINGERPRINT.itemsize}").take(firsts).view(FINGERPRINT), which
+
+
 def write_window(evidence: Array) -> bytes:
     return _HEADER + evidence.tobytes() if len(evidence) else b""
 

@@ -7,7 +7,7 @@ from . import text
 
 TOPIC_RESULTS = 5
 """The words of this many first results show what the vendor took the query to be about."""
-_LONG_LINE = 300  # characters; people seldom type more, so a longer line is taken for a prompt
+_LONG_LINE = 160  # characters; people seldom type more, so a longer line may begin with a prompt
 _SHORTEST = 8  # characters; "yes" or "and him?" needs what came before it
 _LABEL = re.compile(r"\s*[\[<*#]*\s*([^\s:：]{1,20})\s*[:：](?!//)\**\s*")
 _ASKERS = frozenset(("user", "human", "customer", "question", "query", "q", "message", "input"))
@@ -33,9 +33,16 @@ def focus(query: str, texts: Sequence[str]) -> str:
             each.end() for each in _SENTENCE_END.finditer(last, len(last) - _LONG_LINE, len(last) - _SHORTEST)
         ]
         last = last[starts[-1] :] if starts else last
-    # Otherwise it may be a signature or a footer, which would make all queries look the same.
-    asks = spoken or text.is_question(last) or any(topical(text.plain(last).split(), texts))
-    return last if asks and text.width(last) >= _SHORTEST else query
+    if text.width(last) < _SHORTEST:
+        return query
+    # Otherwise it may be a signature, or a "What should I do?", which would make all queries look the same.
+    if spoken or _on_topic(last, texts) or (text.is_question(last) and not _on_topic(query, texts)):
+        return last
+    return query
+
+
+def _on_topic(part: str, texts: Sequence[str]) -> bool:
+    return any(topical(text.plain(part).split(), texts))
 
 
 def topical(words: Sequence[str], texts: Sequence[str]) -> list[bool]:

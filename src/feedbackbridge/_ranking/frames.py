@@ -1,8 +1,8 @@
-"""Compares queries by what sets them apart, leaving out a long opening or ending that they share.
+"""Finds the frame that a query shares with past ones, such as a prompt or "Could you please tell me".
 
 A past query is only a fingerprint. But the present one is text, so we can ask which of its character runs
-the past one has too. An unbroken stretch of those at either end is a frame, such as "Could you please tell
-me", unless the vendor's results show that those words are the topic.
+the past one has too. A long stretch of those is a frame, unless the vendor's results show that its words
+are the topic.
 """
 
 from collections.abc import Sequence
@@ -14,55 +14,41 @@ from .codec import LETTER_SLOTS, letter_slot
 from .focus import topical
 from .meaning import Array
 
-_OPENING, _ENDING = 16, 24  # the least widths of a frame; a shared ending is more often the topic
-_UNBROKEN = 0.8  # the share of runs that must match; about a fifth do by chance
-_LEAST_REST = 4  # slots; with fewer left over, one query merely extends the other
-_FRAME_SHARE = 0.2  # of the similarity that a frame keeps, in case it was the topic after all
-_SUSPECT = 0.3  # a frame that gives less similarity than this does no harm
+# The least widths of a frame. Words that two queries share later on are more often their topic.
+_AT_THE_START, _ELSEWHERE = 16, 24
 
 
-def without_frames(similarity: Array, query: str, texts: Sequence[str], ours: Array, past: Array) -> Array:
-    """Lowers the word `similarity` of the past fingerprints that share a frame with the query."""
-    [suspects] = (similarity > _SUSPECT).nonzero()
+def frame_slots(query: str, texts: Sequence[str], agreeing: Array) -> Array | None:
+    """Gives, for each past fingerprint, the slots that its shared frame fills. None if no frame is shared.
+
+    `agreeing` and the result have a row of bits for each fingerprint. The former has the slots in which
+    that fingerprint equals the query's.
+    """
     words = text.content_words(text.plain(query).split())
-    joined = f" {' '.join(words)} "
-    if not len(suspects) or text.width(joined) < _OPENING + _LEAST_REST:
-        return similarity
     runs = text.runs(words, 4)
-    slots = np.array([letter_slot(run) for run in runs]) >> 1
-    widths = np.array([text.width(run[0]) for run in runs])
-    own, theirs = _signs(ours)[0], _signs(past[suspects])
-    gains = (theirs[:, slots] == own[slots]) - _UNBROKEN
-    framed = _stretch(gains, widths, _OPENING) | _stretch(gains[:, ::-1], widths[::-1], _ENDING)[:, ::-1]
+    widths = np.cumsum([0, *(text.width(run[0]) for run in runs)])
+    if widths[-1] <= _AT_THE_START:
+        return None
+    slots = np.array([letter_slot(run) >> 1 for run in runs])
+    shared = _smoothed(np.unpackbits(agreeing.view(np.uint8), axis=1, bitorder="little").take(slots, axis=1))
+    starts = np.maximum.accumulate(np.where(shared, 0, widths[1:]), axis=1)
+    ends = np.minimum.accumulate(np.where(shared, widths[-1], widths[:-1])[:, ::-1], axis=1)[:, ::-1]
+    framed = ends - starts >= np.where(starts, _ELSEWHERE, _AT_THE_START)
     if not framed.any():
-        return similarity
-    off_topic = ~np.repeat(topical(words, texts), [len(word) + 1 for word in words])[: len(runs)]
-    rows, places = (framed[:, : len(off_topic)] & off_topic).nonzero()
-    shorter = np.array([letter_slot(run) for run in text.runs(words, 3)]) >> 1
-    kept = np.ones_like(theirs)
-    kept[rows, slots[places]] = kept[rows, shorter[places]] = 0
-    own_rest, their_rest = own * kept, theirs * kept
-    own_size, their_size = np.abs(own_rest).sum(axis=1), np.abs(their_rest).sum(axis=1)
-    rest = (own_rest * their_rest).sum(axis=1) / np.sqrt(np.maximum(own_size * their_size, 1))
-    whole = similarity[suspects]
-    apart = np.minimum(whole, _FRAME_SHARE * whole + (1 - _FRAME_SHARE) * rest)
-    lowered = similarity.copy()
-    lowered[suspects] = np.where(np.minimum(own_size, their_size) >= _LEAST_REST, apart, whole)
-    return lowered
+        return None
+    framed &= ~np.repeat(topical([*words, ""], texts), [len(word) + 1 for word in (*words, "")])[: len(runs)]
+    rows, places = framed.nonzero()
+    shorter = np.array([letter_slot(run) >> 1 for run in text.runs(words, 3)])
+    filled = np.zeros((len(agreeing), LETTER_SLOTS), bool)
+    filled[rows, slots[places]] = filled[rows, shorter[places]] = True
+    return np.packbits(filled, axis=1, bitorder="little").view("<u8")
 
 
-def _stretch(gains: Array, widths: Array, least: int) -> Array:
-    """Marks, in each row, the leading runs that best match, if they are wide enough for a frame."""
-    ends = gains.cumsum(axis=1).argmax(axis=1)
-    ends[widths.cumsum()[ends] < least] = -1
-    marked: Array = np.arange(len(widths)) <= ends[:, None]
-    return marked
-
-
-def _signs(fingerprints: Array) -> Array:
-    """Gives +1, -1 or 0 for each slot of each fingerprint."""
-    filled, signs = (
-        np.unpackbits(np.ascontiguousarray(fingerprints[name]).view(np.uint8), bitorder="little")
-        for name in ("filled", "signs")
-    )
-    return (2 * signs.astype(np.int8) - filled).astype(np.int8).reshape(-1, LETTER_SLOTS)
+def _smoothed(matches: Array) -> Array:
+    """Fills gaps of one or two runs, which other runs cause by falling into the same slot."""
+    filled: Array = matches.astype(bool)
+    before, after = filled.copy(), filled.copy()
+    before[:, 1:] |= filled[:, :-1]
+    after[:, :-1] |= filled[:, 1:]
+    filled[:, 1:-1] |= (before[:, :-2] & filled[:, 2:]) | (filled[:, :-2] & after[:, 2:])
+    return filled

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from .._model.records import Member
-from .codec import read_windows, scope_tag
+from .codec import distinct_fingerprints, read_windows, scope_tag
 from .evidence import GOOD, LOW_TRUST, NAMED, text_tag
-from .fingerprint import ALIKE, Comparison, beyond
 from .meaning import Array
+from .similarity import ALIKE, Similarities, beyond, compare
 
 _UNRELATED = 0.1  # the broad similarity that two queries have by chance
 _SUPERSEDED = 0.15  # evidence gives way by this much to each newer piece about the same query
@@ -25,15 +25,9 @@ class _Evidence:
     """A pool's evidence of one origin as flat arrays, each memory's oldest first."""
 
     def __init__(
-        self,
-        fingerprint: bytes,
-        pool: Sequence[Member],
-        windows: Sequence[bytes],
-        query: str,
-        texts: Sequence[str],
+        self, pool: Sequence[Member], entries: Array, counts: Sequence[int], queries: Similarities
     ) -> None:
-        past, counts = read_windows(windows)
-        self.entries, self.queries = past["entry"], Comparison(fingerprint, past["fingerprint"], query, texts)
+        self.entries, self.queries = entries, queries
         self._size, self.owner = len(pool), np.arange(len(pool)).repeat(counts)
         self._last = np.cumsum(counts)[self.owner] - 1
         self._buckets = self.entries["bucket"].copy()
@@ -44,7 +38,7 @@ class _Evidence:
 
     def weight_in_model(self) -> Array:
         """Says how much each piece of evidence counts in the model's features."""
-        return self._kernel(self.queries.broad_similarity)
+        return self._kernel(self.queries.broad)
 
     def _kernel(self, similarity: Array) -> Array:
         ramp = np.maximum(beyond(similarity, _UNRELATED), 0)
@@ -53,7 +47,7 @@ class _Evidence:
         return self._fading(kernel) / math.sqrt(kernel.max() + _NO_CLOSE_QUERY)
 
     def _column(self, name: str) -> Array:
-        return self.entries[name].astype(np.float32)
+        return self.entries[name].astype(float)
 
     def _fading(self, counts: Array) -> Array:
         faded: Array = counts * np.exp(-_SUPERSEDED * self._newer(counts))
@@ -61,7 +55,7 @@ class _Evidence:
 
     def _newer(self, values: Array) -> Array:
         """Sums, for each piece of evidence, over its memory's newer ones."""
-        running = values.astype(float).cumsum()
+        running = values.cumsum()
         newer: Array = running.take(self._last) - running
         return newer
 
@@ -70,7 +64,7 @@ class _Evidence:
 
     def _largest(self, values: Array) -> Array:
         largest = np.zeros(self._size)
-        np.maximum.at(largest, self.owner, values.astype(float))
+        np.maximum.at(largest, self.owner, values)
         return largest
 
 
@@ -83,20 +77,21 @@ class Signals(_Evidence):
 
     def features(self) -> dict[str, Array]:
         """Gives each feature's values by its name."""
-        share, similar = self._column("share"), self.weight_in_model()
+        share, surprise = self._column("share"), self._column("surprise")
+        similar, by_results = self.weight_in_model(), self._kernel(self.queries.of_results)
         use = share * self.good
-        uses, non_uses = self._total(similar * use), self._total(similar * (share - use))
-        surprise = self._total(similar * self._column("surprise"))
-        by_results = self._kernel(self.queries.similarity_of_results)
+        non_use, similar_use = share - use, similar * use
+        uses, non_uses = self._total(similar_use), self._total(similar * non_use)
+        seen_by_results = self._total(by_results * share)
         return {
-            "surprising uses, by results": self._total(by_results * self._column("surprise"))
-            / (self._total(by_results * share) + _SURPRISE_UNIT),
             "similar uses": np.log1p(uses / _SUCCESS_UNIT),
-            "closest use": np.sqrt(self._largest(similar * use)),
+            "closest use": np.sqrt(self._largest(similar_use)),
             "similar non-uses": np.log1p(non_uses / _FAILURE_UNIT),
-            "surprising uses": surprise / (uses + non_uses + _SURPRISE_UNIT),
+            "surprising uses": self._total(similar * surprise) / (uses + non_uses + _SURPRISE_UNIT),
+            "surprising uses, by results": self._total(by_results * surprise)
+            / (seen_by_results + _SURPRISE_UNIT),
             "all uses": np.log1p(self._total(self.weight * use)),
-            "all non-uses": np.log1p(self._total(self.weight * (share - use)) / _ALL_FAILURES_UNIT),
+            "all non-uses": np.log1p(self._total(self.weight * non_use) / _ALL_FAILURES_UNIT),
         }
 
 
@@ -105,14 +100,13 @@ class History(_Evidence):
 
     def __init__(
         self,
-        fingerprint: bytes,
         pool: Sequence[Member],
-        windows: Sequence[bytes],
-        query: str,
-        texts: Sequence[str],
+        entries: Array,
+        counts: Sequence[int],
+        queries: Similarities,
         beliefs: Mapping[int, float],
     ) -> None:
-        super().__init__(fingerprint, pool, windows, query, texts)
+        super().__init__(pool, entries, counts, queries)
         self.named, self.low_trust = self._buckets & NAMED > 0, self._buckets & LOW_TRUST > 0
         self._trusted = (self.weight > 0) & ~self.low_trust
         if beliefs:
@@ -153,7 +147,7 @@ class History(_Evidence):
             # A vote that the vendor counts too is left out of a term that would push the same way again.
             return self._total(values * (unechoed if weights[name] > 0 else self.weight))
 
-        by_results = self._kernel(self.queries.similarity_of_results)
+        by_results = self._kernel(self.queries.of_results)
         return {
             "similar credit, by results": np.log1p(self._total(by_results * credit) / _SUCCESS_UNIT),
             "similar successes": np.log1p(successes / _SUCCESS_UNIT),
@@ -168,7 +162,7 @@ class History(_Evidence):
 
     def weight_at_once(self) -> Array:
         """Says how much each piece counts at once: from a like query, enough to move its memory a place."""
-        ramp = beyond(self.queries.strict_similarity, ALIKE)
+        ramp = beyond(self.queries.strict, ALIKE)
         return self._fading((ramp >= 0) * (_LEAST_AT_ONCE + (1 - _LEAST_AT_ONCE) * ramp) * self.weight)
 
     def at_once(self) -> Array:
@@ -183,7 +177,7 @@ class History(_Evidence):
 
     @cached_property
     def _alike(self) -> Array:
-        return self.queries.strict_similarity >= ALIKE
+        return self.queries.strict >= ALIKE
 
     def _belief(self, pool: Sequence[Member], beliefs: Mapping[int, float]) -> Array:
         raters, which = np.unique(self.entries["rater"], return_inverse=True)
@@ -202,3 +196,32 @@ class History(_Evidence):
         # An end user's evidence must not wear down an operator's.
         trusted = super()._fading(counts * ~self.low_trust)
         return np.where(self.low_trust, super()._fading(counts), trusted)
+
+
+def read_past(
+    fingerprint: bytes,
+    pool: Sequence[Member],
+    evidence: Sequence[bytes],
+    signals: Sequence[bytes],
+    beliefs: Mapping[int, float],
+    query: str = "",
+    texts: Sequence[str] = (),
+) -> tuple[History | None, Signals | None]:
+    """Reads a pool's windows of both origins. Each past query is compared once, however many hold it."""
+    if not (any(evidence) or any(signals)):
+        return None, None
+    past, counts = read_windows([*evidence, *signals])
+    distinct, which = distinct_fingerprints(past)
+    queries, entries, rated = (
+        compare(fingerprint, distinct, query, texts),
+        past["entry"],
+        sum(counts[: len(pool)]),
+    )
+    history = used = None
+    if rated:
+        history = History(pool, entries[:rated], counts[: len(pool)], queries.of(which[:rated]), beliefs)
+    if rated < len(past):
+        used = Signals(pool, entries[rated:], counts[len(pool) :], queries.of(which[rated:]))
+        if history:
+            used.yield_to(history.leaning)
+    return history, used

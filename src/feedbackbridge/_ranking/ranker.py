@@ -9,7 +9,7 @@ from .._model.records import Member, RecallRecord, Snapshot
 from . import codec, placement
 from .features import ordered_scores, places_by, pool_features, reranker_features
 from .focus import focus
-from .history import History, Signals
+from .history import read_past
 from .meaning import Array
 from .model import ANCHOR, FEATURES
 from .policies import OneValence, Policy
@@ -39,9 +39,9 @@ def rank(
 ) -> Ranked:
     """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
     summary, size, asked = codec.read_summary(snapshot.model), len(pool), focus(query, texts)
-    history = None
-    if any(snapshot.evidence):
-        history = History(fingerprint, pool, snapshot.evidence, asked, texts, summary.beliefs)
+    history, signals = read_past(
+        fingerprint, pool, snapshot.evidence, snapshot.signals, summary.beliefs, asked, texts
+    )
     plain_valence = isinstance(policy, OneValence)
     trace = Trace.blank(0.0 if plain_valence else summary.confidence, summary.weights, summary.habits, size)
     # Kept under every policy, so that the model goes on learning while another is in use.
@@ -49,10 +49,7 @@ def rank(
         found = pool_features(asked, pool, texts) | (reranker_features(reranked) if reranked else {})
         if history:
             found |= history.features(dict(zip(_NAMES, summary.weights.tolist(), strict=False)))
-        if any(snapshot.signals):
-            signals = Signals(fingerprint, pool, snapshot.signals, asked, texts)
-            if history:
-                signals.yield_to(history.leaning)
+        if signals:
             found |= signals.features()
         for name, values in found.items():
             trace.features[:, _NAMES[name]] = values
@@ -95,9 +92,9 @@ def read_trace(recall: RecallRecord) -> Reading:
 
 def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tuple[int, bool, float]]:
     """Lists the evidence behind a candidate, weightiest first: place in the window, named, similarity."""
-    if not window:
+    history, _ = read_past(recall.fingerprint, [member], [window], (), {})
+    if history is None:
         return []
-    history = History(recall.fingerprint, [member], [window], "", (), {})
     confidence = codec.read_trace(recall.trace).confidence
     if recall.ranking == VALENCE_VERSION:
         weights = history.weight
@@ -108,7 +105,7 @@ def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tupl
         (weights > _NEGLIGIBLE) | (history.queries.repeat & (history.named * history.weight > 0))
     )
     return [
-        (at, bool(history.named[at]), round(float(history.queries.broad_similarity[at].clip(0, 1)), 3))
+        (at, bool(history.named[at]), round(float(history.queries.broad[at].clip(0, 1)), 3))
         for at in sorted(bearing.tolist(), key=lambda at: (-weights[at], -at))
     ]
 

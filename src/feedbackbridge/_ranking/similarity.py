@@ -1,0 +1,128 @@
+"""How alike a query is to past ones, told from their fingerprints."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .codec import FINGERPRINT, FINGERPRINT_FIELDS, LEADERS
+from .fingerprint import SHORT_HASHES
+from .frames import frame_slots
+from .meaning import Array, cosine, same_space
+
+ALIKE = 0.36
+"""The strict similarity from which two queries count as the same question in other words."""
+_WORDS_SHARE, _MEANING_SHARE = 0.75, 0.6  # of the broad similarity; fitted to the benchmarks
+_UNRELATED_MEANING, _RELATED_MEANING = 0.2, 0.4  # cosines that embedding models give by chance, and by topic
+_WORDS_ALONE = 0.25  # what equal words count for in the strict similarity if the results all differ
+_ONE_SHARED_WORD = 0.15  # about the similarity of two short queries that have one word in common
+_HALF_THE_RESULTS, _SAME_RESULTS = (
+    0.5,
+    0.999,
+)  # cosines of two lists of results; the second allows for rounding
+_HARMLESS = 0.3  # a frame that gives less similarity than this is not looked for
+_FRAME_SHARE = 0.2  # of the similarity that a frame keeps, in case it was the topic after all
+_LEAST_REST = 3  # slots beside the frame; with fewer, one query merely extends the other
+
+# Each of the vendor's first results counts by its place: broadly in the first row, narrowly in the second.
+# The last column is for a result that the other query lacks.
+_PLACES = np.pad(np.arange(1.0, LEADERS + 1) ** np.array([[-0.5], [-1]]), ((0, 0), (0, 1))).astype(np.float32)
+_LENGTHS = np.sqrt(np.roll(_PLACES**2, 1, axis=1).cumsum(axis=1).clip(min=1))
+"""Of those vectors, by the number of results."""
+
+
+class Similarities(NamedTuple):
+    """Each has a value for each past query."""
+
+    repeat: Array
+    broad: Array
+    """For the model, which can tell how much it is worth."""
+    strict: Array
+    """For acting at once: both the words and the vendor's results must agree."""
+    of_results: Array
+    """Of the vendor's first results alone, which stand in for the embedding that we cannot see."""
+
+    def of(self, chosen: Array) -> Self:
+        return type(self)(*(each.take(chosen) for each in self))
+
+
+def compare(fingerprint: bytes, past: Array, query: str = "", texts: Sequence[str] = ()) -> Similarities:
+    """Compares a query with past ones. Given its text and its candidates', a shared frame is left out."""
+    scores, key, space, *leaders, filled, signs, bits = FINGERPRINT_FIELDS.unpack(fingerprint)
+    repeat = past["key"] == key
+    words = _by_words(_bits(filled), _bits(signs), past, repeat, query, texts)
+    results, narrow = _by_results(leaders, past["leaders"])
+    broad = _WORDS_SHARE * words + (1 - _WORDS_SHARE) * results
+    if space and (comparable := same_space(space, past["space"])).any():
+        meaning = cosine(_ones(past["meaning"] ^ _bits(bits)))
+        mixed = (1 - _MEANING_SHARE) * broad + _MEANING_SHARE * beyond(meaning, _UNRELATED_MEANING)
+        broad = np.where(comparable, mixed, broad)
+        words = np.where(comparable, np.maximum(words, beyond(meaning, _RELATED_MEANING)), words)
+    strict = np.maximum(words * (_WORDS_ALONE + (1 - _WORDS_ALONE) * narrow * narrow), 0)
+    # Results say nothing if their scores are the same too: that retriever does not look at the query.
+    same_scores = past["scores"] == scores
+    if scores:
+        # Nearly the same first results reveal a paraphrase that shares only a word.
+        telling = ~same_scores & (past["scores"] != 0) & (words > _ONE_SHARED_WORD)
+        strict = np.maximum(strict, telling * (narrow - _HALF_THE_RESULTS))
+    results[same_scores & (results > _SAME_RESULTS) & ~repeat] = 0
+    broad[repeat] = strict[repeat] = 1
+    return Similarities(repeat, broad, strict, results)
+
+
+def strict_similarity(fingerprint: bytes, others: Sequence[bytes]) -> Array:
+    return compare(fingerprint, np.frombuffer(b"".join(others), FINGERPRINT)).strict
+
+
+def beyond(values: Array, threshold: float) -> Array:
+    """Rescales so that the threshold becomes 0, and 1 stays 1."""
+    return (values - threshold) / (1 - threshold)
+
+
+def _by_words(
+    filled: Array, signs: Array, past: Array, repeat: Array, query: str, texts: Sequence[str]
+) -> Array:
+    theirs, differing = np.ascontiguousarray(past["filled"]), past["signs"] ^ signs
+    similarity, _ = _cosine(filled, theirs, differing)
+    [suspects] = ((similarity > _HARMLESS) & ~repeat).nonzero()
+    if query and len(suspects):
+        theirs, differing, whole = theirs[suspects], differing[suspects], similarity[suspects]
+        if (frame := frame_slots(query, texts, ~(differing | (theirs ^ filled)))) is not None:
+            rest, size = _cosine(filled & ~frame, theirs & ~frame, differing)
+            apart = np.minimum(whole, _FRAME_SHARE * whole + (1 - _FRAME_SHARE) * rest)
+            similarity[suspects] = np.where(size >= _LEAST_REST, apart, whole)
+    return similarity
+
+
+def _cosine(ours: Array, theirs: Array, differing: Array) -> tuple[Array, Array]:
+    """Gives the cosine of the signs in the filled slots, and how many slots the smaller side fills."""
+    both, own_size, their_size = ours & theirs, _ones(ours), _ones(theirs)
+    agreement = _ones(both) - 2 * _ones(both & differing)
+    return agreement / np.sqrt(np.maximum(own_size * their_size, 1)), np.minimum(own_size, their_size)
+
+
+def _by_results(ours: Sequence[int], theirs: Array) -> tuple[Array, Array]:
+    """Gives the broad and the narrow cosine of the vendor's first results."""
+    place_of, count = bytearray([LEADERS]) * SHORT_HASHES, LEADERS - ours.count(0)
+    for place in range(count):
+        place_of[ours[place]] = place
+    places, counts = np.frombuffer(place_of, np.uint8).take(theirs), _row_sums(theirs != 0).astype(int)
+    broad, narrow = (
+        weights.take(places) @ weights[:LEADERS] / (lengths.take(counts) * lengths[count])
+        for weights, lengths in zip(_PLACES, _LENGTHS, strict=True)
+    )
+    return broad, narrow
+
+
+def _bits(packed: bytes) -> Array:
+    return np.frombuffer(packed, "<u8")
+
+
+def _ones(rows: Array) -> Array:
+    return _row_sums(np.bitwise_count(rows))
+
+
+def _row_sums(rows: Array) -> Array:
+    # A product with ones is several times faster than summing many short rows.
+    sums: Array = rows.astype(np.float32) @ np.ones(rows.shape[-1], np.float32)
+    return sums

@@ -240,6 +240,18 @@ class TestWhoWaitsForTheRecord:
         app.flush()
         assert mentions(app, "medication") == mentions(app, "a secret") == []
 
+    def test_not_an_erasure_in_another_process_which_the_record_must_not_outlive(self, app, ledger_location):
+        wrapped = app.wrap(Store(ana=["a secret"], ben=["a habit"]), adapter=StoreAdapter())
+        with Bridge(ledger_location) as other:
+            wrapped.search("my medication", "ana")
+            wrapped.search("my hobby", "ben")
+            pending._active.clear()  # `other` now stands for another process
+            other.erase(scope="ana")
+            assert stored(other) == 0
+        app._ledger.pending.catch_up()
+        assert rows(app, "SELECT query FROM fb_recalls") == [("my hobby",)]
+        assert mentions(app, "a secret") == []
+
     @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
     def test_a_fork(self, app, toy):
         toy.search(QUERY)

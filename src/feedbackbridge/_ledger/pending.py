@@ -196,9 +196,10 @@ class PendingWrites:
                 mark = self._write_late(write, patient)
             else:
                 try:
-                    self._append(write)
-                except LedgerError:
-                    if not patient:
+                    # The search has returned, so another process may be erasing its scope by now.
+                    self._append(write, tombstones.guard(write.at))
+                except LedgerError as error:
+                    if not (patient or _is_refusal(error)):
                         raise
                     mark = self._write_late(write, patient)
             self._remove(write)
@@ -214,8 +215,8 @@ class PendingWrites:
             # Now, since whoever waited for the write is about to read its turn.
             self._make(mark, patient=patient)
 
-    def _append(self, write: Write) -> None:
-        batches = write.batches()
+    def _append(self, write: Write, *checks: Batch) -> None:
+        batches = [*checks, *write.batches()]
         with self._gate:
             self._database.append(batches)
 
@@ -232,7 +233,7 @@ class PendingWrites:
                 linked = "SELECT 1 FROM fb_turns WHERE turn_id IN (?)"
                 needs_mark = erased and ("scope" not in erased or select_in(session, linked, [], write.ids))
         except LedgerError as error:
-            if _REFUSALS.isdisjoint(kind.__name__ for kind in type(error.__context__).__mro__):
+            if not _is_refusal(error):
                 raise
             raise RefusedWriteError from None
         mark = write.if_lost() if needs_mark and write.if_lost else None
@@ -279,6 +280,10 @@ class PendingWrites:
 
 class RefusedWriteError(Exception):
     """The database will never take these values, such as ids too long for its index."""
+
+
+def _is_refusal(error: LedgerError) -> bool:
+    return any(kind.__name__ in _REFUSALS for kind in type(error.__context__).__mro__)
 
 
 _active: set[PendingWrites] = set()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import psycopg
@@ -13,7 +13,7 @@ from psycopg.pq import ConnStatus, ExecStatus, Format
 from psycopg.pq.abc import PGconn, PGresult
 from psycopg.waiting import Wait
 
-from ..database import Later, Row, Rows, escape, unescape
+from ..database import Later, Row, Rows, escape, unescape_all
 
 _MOST_QUEUED = 2000
 _MOST_PREPARED = 200
@@ -142,7 +142,9 @@ def numbered(sql: str) -> str:
 
 def plain(rows: Rows) -> Rows:
     """Gives rows as SQLite would, sums and averages included."""
-    return [unescape([_number(each) if type(each) is Decimal else each for each in row]) for row in rows]
+    if Decimal in map(type, chain.from_iterable(rows)):
+        rows = [tuple(_number(each) if type(each) is Decimal else each for each in row) for row in rows]
+    return unescape_all(rows)
 
 
 def _number(number: Decimal) -> int | float:

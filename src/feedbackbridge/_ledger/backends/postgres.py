@@ -15,7 +15,7 @@ import psycopg
 from ..._runtime.deadlines import time_left
 from ...errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
-from ..database import Batch, Later, Row, Rows, Session, escape, first
+from ..database import Batch, Later, Row, Rows, Session, escape, escape_all, first
 from . import postgres_urls
 from .breaker import Breaker
 from .pipeline import Pipeline, Prepared, numbered, plain
@@ -96,7 +96,7 @@ class _Session:
             self._cursor.executemany(numbered(sql), map(escape, listed))
 
     def all(self, sql: str, values: Row = ()) -> list[tuple[Any, ...]]:
-        return plain(self._cursor.execute(numbered(sql), escape(values), binary=True).fetchall())
+        return plain(self._cursor.execute(numbered(sql), escape_all([values])[0], binary=True).fetchall())
 
     def ask(self, sql: str, values: Row = ()) -> Later[Rows]:
         return self.all(sql, values).copy

@@ -19,6 +19,8 @@ WITH_QUESTION = "The build fails because the cache is stale. Have you tried clea
         "That's wrong, I live in Porto.",
         "That’s outdated. We relocated to Porto last spring.",
         "No, I don't live in Lisbon.",
+        "I don't live in Lisbon anymore.",
+        "It's actually Porto.",
         "I already told you that I left.",
         "No, me mudé a Oporto.",
         "Non, j'ai déménagé à Porto.",
@@ -51,6 +53,9 @@ def test_corrections_that_only_a_statement_makes_plain(followup):
         "That's not what I asked.",
         "Thanks, but that is incorrect.",
         "That didn't work.",
+        "I don't think that's right.",
+        "That doesn't make sense.",
+        "Nope, wrong again",
         "Eso es incorrecto.",
         "C'est faux.",
         "Das stimmt nicht.",
@@ -84,6 +89,8 @@ def test_thanks(followup):
         "No, thank you.",
         "No, that's all for now.",
         "No worries.",
+        "No, I just wanted to know.",
+        "I don't have a car anymore.",
         "No one told me about the meeting. When is it?",
         "What's wrong with my code?",
         "Correct me if that is wrong.",
@@ -123,3 +130,15 @@ def test_a_no_that_replies_to_a_question_is_no_objection(followup):
 def test_a_change_is_a_correction_where_the_answer_asked_for_confirmation():
     assert reaction_to("Please confirm: a table for two.", "Make it four.") == "correction"
     assert reaction_to("Here is a poem of two verses.", "Make it four.") is None
+
+
+@pytest.mark.parametrize(
+    ("followup", "expected"),
+    [
+        ("No, it renews monthly.", "correction"),
+        ("不是，是5号", "correction"),
+        ("No, leave it as it is.", None),
+    ],
+)
+def test_a_no_after_a_closing_courtesy(followup, expected):
+    assert reaction_to("Your plan renews on the 3rd. Let me know if you need more!", followup) == expected

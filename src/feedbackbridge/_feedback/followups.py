@@ -25,6 +25,7 @@ _SUPPOSING = re.compile(
 )
 _QUESTION = re.compile(r"(?:^|(?<=[.!?。\n]))[^.!?。\n]*\?")
 _CONTRAST = re.compile(r"(?:, ?| and )(?:not|no|pas|nicht|nao|non|а не) ([^.,!?]+)[.!]?$")
+_NO_LONGER = r"^i (no longer|(don'?t|do not) (?!want|need)[^.]* any ?more)"
 _ENOUGH = 0.55  # the weight of one word or number that says something
 
 
@@ -43,7 +44,7 @@ def reaction_to(answer: str | None, followup: str) -> Reaction | None:
         if _is_asserted(objection):
             rest = _pattern("thanks").sub(" ", f"{text[: objection.start()]} {text[objection.end() :]}")
             return "correction" if terms_of(rest).total > 2 * _ENOUGH or _has_number(rest) else "negative"
-    if _pattern("corrects").search(text) or _contrasts(said, text):
+    if _pattern("corrects").search(text) or _contrasts(said, text) or _denies(said, text, _NO_LONGER):
         return "correction"
     if no := _pattern("no", _HESITATION + "{}" + _ALONE).match(text):
         return _after_no(said, text[no.end() :])
@@ -75,11 +76,16 @@ def _after_no(said: str, rest: str) -> Reaction | None:
     stated, asked = _QUESTION.sub(" ", said), " ".join(_QUESTION.findall(said))
     if not informs or terms_of(stated).total < 2 * _ENOUGH or _overlap(rest, asked) > _ENOUGH:
         return None
-    return "correction" if _pattern("changed").search(rest) or _denies(stated, rest) else None
+    returns = not rest.endswith("?") and _overlap(rest, stated) > _ENOUGH
+    renumbers = _has_number(stated) and _has_number(rest) and not asked
+    return "correction" if returns or renumbers or _pattern("changed").search(rest) else None
 
 
-def _denies(stated: str, text: str) -> bool:
-    return bool(re.search(r"\bnot\b|n't\b", text)) and _overlap(text, stated) > _ENOUGH
+def _denies(said: str, text: str, negation: str) -> bool:
+    """Whether the message negates something that the answer stated."""
+    if "?" in text or not re.search(negation, text):
+        return False
+    return _overlap(text, _QUESTION.sub(" ", said)) > _ENOUGH
 
 
 def _overlap(first: str, second: str) -> float:
@@ -114,7 +120,7 @@ def _amends(said: str, text: str) -> bool:
         or said.rstrip().endswith("?")
     ):
         return False
-    return bool(_pattern("changed").search(text, actually.end())) or _denies(said, text)
+    return bool(_pattern("changed").search(text, actually.end())) or _denies(said, text, r"\bnot\b|n't\b")
 
 
 def _contrasts(said: str, text: str) -> bool:

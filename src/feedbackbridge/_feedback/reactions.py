@@ -35,21 +35,24 @@ ENGLISH = Phrases(
             |irrelevant)
             |(n'?t| not| no longer) (quite |really |very |even |at all )?
             (right(?! now)|correct|true|accurate|helpful|the case|it\b(?! )
-            |what i (asked|said|meant|wanted|need)|my\b))
-        |^\W*(still )?(wrong|incorrect|false|useless
-            |not (true|correct|right(?! now)|helpful|what i \w+))( again| answer)? ?([.,!;:-]|$)
+            |what (i (asked|said|meant|wanted|need)|(my|the) \w+ says)|my\b))
+        |^\W*(no\w*\W+)?(still )?(wrong|incorrect|false|useless
+            |not (true|correct|right(?! now)|helpful|what i \w+))( again| answer| at all)? ?([.,!;:-]|$)
         |\byou('?re| are){_QUITE} (wrong|mistaken|incorrect|confusing|making (that|this|it|things) up
             |hallucinating)
         |\byou('ve| have)? (got (it|that|this|my \w+|the \w+) wrong|misunderstood|made (that|this|it) up
             |mixed (\w+ )?up|the wrong)
         |\b(you|that|this) (didn'?t|did not|doesn'?t|does not) (answer|help)\b|^wrong \w+[.,!]
-        |(^|[.,!] ?|\bbut )(that|it still|still) (didn'?t|did not|doesn'?t|does not) work\b(?! for)|👎""",
+        |\b(that|this) (doesn'?t|does not) (make (any )?sense|(sound|look|seem) (right|correct))
+        |\b(that|this) makes no sense|\bi (don'?t|do not) think {_THAT_IS} (right|correct|true)
+        |(^|[.,!] ?|\bbut )(that|it still|still) (didn'?t|did not|doesn'?t|does not) work\b(?! for)
+        |^it (didn'?t|did not) work\b|👎""",
     corrects=r"""(^|[.,!] ?|\b(no|but) )i (meant(?! to)|(already |just )?told you|(already|just|never) said
             |didn'?t (say|ask))\b
-        |^correction\b""",
+        |^correction\b|^(it'?s|it is|it was) actually (?!(a |pretty |quite |really )?(good|great|fine|ok))""",
     changed=r"""\b(never|no longer|any ?more|moved|changed|switched|quit|left|sold|now|these days|used to
             |should be
-            |it'?s|it (is|was)|my( \w+){1,2} (is|was|are)
+            |it('?s| is| was)(?= \w)|my( \w+){1,2} (is|was|are)
             |i'?m(?! (going|looking|wondering|trying|curious|just|not))|i (am|live|work|said))\b""",
     amends=r"""\b(change[ds]?|instead|rather|make (it|that|the)|should be|switch|reschedule|prefer
             |on second thoughts?|mind)\b""",
@@ -60,7 +63,8 @@ ENGLISH = Phrases(
             |not (right |just )?(now|yet|today)|(for|right) now
             |at (the|this) (moment|time|point)|later|nothing|no (need|problem|worries)|never ?mind|bye|goodbye
             |you('re| are| were) right
-            |(don'?t|do not) (need|want|think so|know|care|mind|worry)|not sure|anything else)\b""",
+            |(don'?t|do not) (need|want|think so|know|care|mind|worry)|not sure|anything else
+            |just (wanted|curious|checking|wondering|asking))\b""",
     thanks=rf"""\b(thanks|thank you|thx|cheers
             |appreciate (it|that))\b(?! (in advance|to|anyway|for nothing|note|letter|card|email))
         |^\W*(perfect|great|awesome|excellent|brilliant|exactly|correct|spot on|nice) ?([.,!]|$)

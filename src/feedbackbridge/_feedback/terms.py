@@ -17,6 +17,7 @@ _ASCII_WORD = re.compile("[a-z0-9]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0655]")
 _COMMON_WEIGHT = 0.1
+_STRADDLING = 0.3  # where no spaces show the words, about this much of the weight is in runs across two
 _LONGEST_CACHED = 1000
 
 Term = tuple[str, float]
@@ -52,16 +53,20 @@ def terms_in(words: Sequence[str]) -> Terms:
     """The terms of words that are already split."""
     weights: dict[str, float] = {}
     units: list[str] = []
+    straddling = 0.0
     for word in words:
         if word.isascii() or not _IS_UNSPACED.match(word):
             terms = _stems(word[:30])
             units.append(terms[0][0])
         else:
             terms = _character_runs(word)
+            straddling += _STRADDLING * sum(
+                weight for term, weight in dict(terms).items() if term not in weights
+            )
             size = _run_length(word)
             units += [word[at : at + size] for at in range(max(1, len(word) - size + 1))]
         weights.update(terms)
-    return Terms(weights, sum(weights.values()), frozenset(pairwise(units)))
+    return Terms(weights, sum(weights.values()) - straddling, frozenset(pairwise(units)))
 
 
 def _terms_of(text: str) -> Terms:

@@ -1,9 +1,11 @@
-"""`record_answers=True` on real open-source Mem0."""
+"""`record_answers=True` on real open-source Mem0, and with the hosted client against its stand-in."""
 
 import pytest
+from mem0 import AsyncMemoryClient
 
 from feedbackbridge import Bridge
 from tests.signals.support import ANSWER, CORRECTION, FACTS, QUESTION, reactions, stored
+from tests.support.mem0_platform import Mem0Platform
 
 EXCHANGE = [{"role": "user", "content": QUESTION}, {"role": "assistant", "content": ANSWER}]
 
@@ -38,3 +40,15 @@ def test_an_agents_scope_needs_the_very_question(bridge, memory):
     assert stored(bridge, hits) is None
     memory.add(EXCHANGE, agent_id="handbook", infer=False)
     assert stored(bridge, hits) == [FACTS["home"]]
+
+
+async def test_the_hosted_async_client(bridge):
+    with Mem0Platform() as server:
+        for fact in FACTS.values():
+            server.store(fact, {}, user_id="ana")
+        memory = bridge.wrap(AsyncMemoryClient(api_key="m0-key", host=server.url))
+        hits = await memory.search(QUESTION, filters={"user_id": "ana"})
+        await memory.add(EXCHANGE, user_id="ana")
+        await bridge.aflush()
+        assert stored(bridge, hits) == [FACTS["home"]]
+        assert server.received("/feedback") == []

@@ -7,14 +7,15 @@ from langgraph.checkpoint.memory import InMemorySaver
 from llama_index.core.chat_engine import SimpleChatEngine
 from llama_index.core.llms import ChatMessage
 from llama_index.core.memory import Memory
+from llama_index.memory.mem0 import Mem0Memory
 
 from feedbackbridge import Bridge
 from feedbackbridge.integrations.langchain import MemoryMiddleware
-from feedbackbridge.integrations.llamaindex import MemoryBlock
+from feedbackbridge.integrations.llamaindex import MemoryBlock, SkipFinalSearch
 from tests.signals.support import reactions, stored
 
 from .langchain_support import ScriptedModel, as_user, asking
-from .support import BAD, QUESTION
+from .support import BAD, QUESTION, script_extractor
 from .test_llamaindex_memory import Chat, calling_the_clock
 
 ANSWER, CORRECTION = "She is based in Lisbon.", "No, she left last year."
@@ -95,4 +96,14 @@ async def test_a_llamaindex_chat_engine_is_caught_up_with_at_the_next_message(br
     with bridge.turn("msg-1"):
         await engine.achat(QUESTION)
     await engine.achat(CORRECTION)
+    assert (stored(bridge, "msg-1"), reactions(bridge, "msg-1")) == ([BAD], {"correction"})
+
+
+async def test_the_official_mem0_memory(bridge, client, stocked):
+    script_extractor(stocked)
+    official = Mem0Memory(primary_memory=Memory.from_defaults(), context={"user_id": "ana"}, client=client)
+    chat, memory = Chat(bridge), SkipFinalSearch(official)
+    chat.script.append(ChatMessage(role="assistant", content=ANSWER))
+    await chat.ask("msg-1", memory)
+    await chat.agent.run(CORRECTION, memory=memory)
     assert (stored(bridge, "msg-1"), reactions(bridge, "msg-1")) == ([BAD], {"correction"})

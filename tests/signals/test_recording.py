@@ -1,6 +1,6 @@
 import pytest
 
-from feedbackbridge import InvalidInputError, LimitExceededError, UnknownTargetError
+from feedbackbridge import InvalidInputError, LimitExceededError, UnknownTargetError, insights
 from tests.support.toy import dump
 
 from .support import ANSWER, CORRECTION, FACTS, QUESTION, reactions, show, stored
@@ -42,6 +42,14 @@ def test_a_followup_is_read_in_the_light_of_its_answer(bridge):
     bridge.record_answer(told, ANSWER)
     assert bridge.record_followup(asked, "No.").reaction is None
     assert bridge.record_followup(told, "No.").reaction == "negative"
+
+
+def test_a_correction_goes_to_the_review_queue_with_its_question_and_answer(bridge):
+    recall = show(bridge)
+    bridge.record_answer(recall, ANSWER)
+    bridge.record_followup(recall, CORRECTION)
+    [item] = insights.review_page(bridge, "followup").items
+    assert (item.question, item.answer, item.correction) == (QUESTION, ANSWER, CORRECTION)
 
 
 def test_a_signal_never_withholds(bridge):

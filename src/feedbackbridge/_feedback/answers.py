@@ -58,7 +58,7 @@ _WEIGHTS = _Features(
     memory_length=-2.21,
     refuses=-0.81,
 )
-_FIRST, _FURTHER = 0.15, 1.2
+_FIRST, _FURTHER = 0.15, 1.2  # the score that the best memory needs, and that each one after it does
 _SURE = 2.0  # above this score, an embedding model is not worth its cost
 _MEANING_WEIGHT, _MEANING_BY_CHANCE = 15.0, 0.3
 

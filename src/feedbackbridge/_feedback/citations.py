@@ -10,6 +10,7 @@ _BY_NUMBER = re.compile(
     r"|\bmemory #?(\d{1,3})\b(?! ?[gmk]i?b)",
     re.IGNORECASE,
 )
+_MAY_CITE = re.compile(r"[\[(【]|[Mm]emory")  # a quick test that spares most answers the others
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 _BRACKETED = re.compile(
     r"[\[【]([^\[\]【】\n]{1,300})[\]】]"
@@ -21,25 +22,29 @@ _SHORTEST_BARE_ID = 6
 
 def cited(query: str, answer: str, texts: Sequence[str], ids: Sequence[str]) -> list[int]:
     """Return the positions that the answer cites. Numbers count from 1, unless they are the ids."""
+    prose = _CODE.sub(" ", answer) if _MAY_CITE.search(answer) else ""
     bracketed = {
         word.strip("^#\"'`")
-        for match in _BRACKETED.finditer(_CODE.sub(" ", answer))
+        for match in _BRACKETED.finditer(prose)
         if not _is_quoted(match[0], query, texts)
         for word in [match[1] or match[2], *re.split(r"[\s,;]+|(?<=id)[:=]", match[1] or match[2])]
     }
-    found = {
+    by_id = [
         position
         for position, id_ in enumerate(ids)
         if id_ in bracketed or (_is_named(id_, answer) and not _is_quoted(id_, query, texts))
-    }
-    if not found and ("[" in answer or "(" in answer or "【" in answer or "emory" in answer):
-        for match in _BY_NUMBER.finditer(_CODE.sub(" ", answer)):
-            numbers = _numbers(match[1] or match[2] or match[3])
-            # One number out of range shows that the brackets hold something else.
-            if all(1 <= number <= len(texts) for number in numbers) and not _is_quoted(
-                match[0], query, texts
-            ):
-                found.update(number - 1 for number in numbers)
+    ]
+    return by_id or _by_number(query, prose, texts)
+
+
+def _by_number(query: str, prose: str, texts: Sequence[str]) -> list[int]:
+    found: set[int] = set()
+    for match in _BY_NUMBER.finditer(prose):
+        numbers = _numbers(match[1] or match[2] or match[3])
+        # One number out of range shows that the brackets hold something else.
+        in_range = all(1 <= number <= len(texts) for number in numbers)
+        if in_range and not _is_quoted(match[0], query, texts):
+            found.update(number - 1 for number in numbers)
     return sorted(found)
 
 

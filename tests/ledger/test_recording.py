@@ -5,6 +5,7 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -277,6 +278,11 @@ class TestTurns:
         assert turn.user == "ana"
         assert rows(app, "SELECT user_id FROM fb_recalls ORDER BY id") == [("ana",), ("ana",), ("ben",)]
 
+    def test_one_in_which_its_user_is_erased_does_not_bring_them_back(self, app):
+        with app.turn("forget me", user="ana"):
+            app.erase(scope="ana")
+        assert size(app, "fb_turn_states") == 0
+
     async def test_one_that_searched_nothing_differs_from_a_mistyped_id(self, app):
         def in_a_thread():
             with app.turn("plain") as turn:
@@ -337,6 +343,21 @@ class TestNothingElseStallsASearch:
                 await asyncio.gather(*searches)
         await app.aflush()
         assert stored(app) == 41
+
+
+def test_the_programs_own_work_does_not_use_up_the_deadline(monkeypatch):
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(deadlines, "time", clock)
+
+    def job():
+        clock.now += 1
+        with deadlines.not_waiting():
+            clock.now += 60
+
+    budget = deadlines.Budget(3)
+    budget.spend_on(job)()
+    clock.now += 60  # the vendor's call
+    assert budget.spend_on(deadlines.time_left)() == 2
 
 
 def test_waiting_threads_are_let_in_in_order_and_can_give_up():

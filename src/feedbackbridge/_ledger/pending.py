@@ -55,7 +55,7 @@ class Write:
     """Gives the mark to write in its place, should it be given up."""
     characters: int = 0
     late: bool = False
-    """The ledger has failed since `at`, so an erasure may have overtaken it."""
+    """The ledger has failed since `at`. It is then made in a transaction, which can wait for the ledger."""
     at: float = field(default_factory=lambda: time.time())
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -173,6 +173,7 @@ class PendingWrites:
         count("lost")
         mark = write.if_lost() if write.if_lost and len(self._writes) < MAX_WRITES + MAX_MARKS else None
         if mark:
+            mark.at = write.at
             self._writes[mark] = None
         self._remove(write)
         return mark
@@ -192,7 +193,7 @@ class PendingWrites:
                 return
             if write.if_lost and time.time() - write.at > MAX_AGE:
                 mark = self._give_up(write, "the ledger was down for too long")
-            elif write.late or time.time() - write.at > database.URGENT_WAIT:
+            elif write.late:
                 mark = self._write_late(write, patient)
             else:
                 try:

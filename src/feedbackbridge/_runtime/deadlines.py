@@ -8,7 +8,8 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -27,6 +28,16 @@ def time_left(at_most: float = math.inf) -> float:
     return max(0.0, min(at_most, _deadline.get() - time.monotonic()))
 
 
+@contextmanager
+def not_waiting() -> Iterator[None]:
+    """Stops the clock for work that the program asked for, such as its own embedding model."""
+    began = time.monotonic()
+    try:
+        yield
+    finally:
+        _deadline.set(_deadline.get() + time.monotonic() - began)
+
+
 class Budget:
     """The waiting time that the jobs of one call share. The vendor's time between them does not count."""
 
@@ -42,8 +53,8 @@ class Budget:
             try:
                 return job()
             finally:
+                self._left = _deadline.get() - time.monotonic()
                 _deadline.reset(token)
-                self._left = deadline - time.monotonic()
 
         return limited
 

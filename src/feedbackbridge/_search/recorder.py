@@ -36,13 +36,6 @@ class Recorder:
         """Writes a change to the recalls or turns with these ids, after their own records."""
         Budget().spend_on(partial(self.write, action, Write(lambda: batches, ids)))()
 
-    def note(self, note: Write, *, may_wait: bool) -> None:
-        """Writes a `turn_note`. Even under `strict`, it is left to the background unless one `may_wait`."""
-        if may_wait:
-            Budget().spend_on(partial(self.write, "record a turn", note))()
-        else:
-            self.ledger.pending.defer(note)
-
     def wait_for(self, ids: Collection[str]) -> None:
         """Waits until these recalls or turns can be used in any process, unless the ledger is down."""
         if len(self.ledger.pending):

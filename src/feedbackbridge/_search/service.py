@@ -25,7 +25,7 @@ from .._model.validation import (
     usable_score,
 )
 from .._model.values import Candidate, Id, Recall
-from .._runtime.deadlines import time_left
+from .._runtime.deadlines import not_waiting, time_left
 from .._runtime.failing_open import FailingOpen
 from .._runtime.telemetry import count, span
 from ..adapter import Rank, Widen
@@ -297,7 +297,7 @@ class SearchService:
 
     def _embed(self, request: Rank) -> ranking.Meaning | None:
         if self.embedder is not None and time_left():
-            with self.failing_open("embed the query"):
+            with self.failing_open("embed the query"), not_waiting():
                 return self.embedder(ranking.focus(request.query, [each.text for each in request.candidates]))
         return None
 

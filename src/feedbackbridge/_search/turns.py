@@ -69,6 +69,7 @@ class Turn:
         self._entered: list[blocks.Block] = []
         # The user and every scope searched: erasing any of them takes this turn's unwritten records.
         self._scopes = {self.user} if self.user else set()
+        self._began_at = time.time()
         self._is_known = False
         self._streams = False
 
@@ -81,7 +82,7 @@ class Turn:
         if block.may_wait and kind is not GeneratorExit and running_loop() is None:
             self._finish()
         else:
-            self._note_if_empty(may_wait=False)
+            self._note_if_empty()
 
     async def __aenter__(self) -> Self:
         return self._enter(sys._getframe().f_back, may_wait=True)
@@ -89,7 +90,7 @@ class Turn:
     async def __aexit__(self, kind: type[BaseException] | None = None, *details: object) -> None:
         self._leave()
         if kind and not issubclass(kind, Exception):
-            self._note_if_empty(may_wait=False)
+            self._note_if_empty()
         elif not self._is_known or len(self._recorder.ledger.pending):
             await self._workers.serve(self._finish)
 
@@ -153,17 +154,19 @@ class Turn:
 
     def _finish(self) -> None:
         """Makes the turn's id work in any process."""
-        self._note_if_empty(may_wait=True)
+        self._note_if_empty()
         self._recorder.wait_for(self._ids)
 
-    def _note_if_empty(self, *, may_wait: bool) -> None:
+    def _note_if_empty(self) -> None:
         """Stores a turn that searched nothing, so that a thumb on it differs from one on a mistyped id."""
         if self._is_known or self._entered:
             return
         self._is_known = True
         if not self._streams:
             empty_turn_ended_at[self._recorder.ledger] = time.monotonic()
-        self._recorder.note(turn_note([*self._ids], self.user, incomplete=False), may_wait=may_wait)
+        note = turn_note([*self._ids], self.user, incomplete=False)
+        note.at = self._began_at  # so that it does not bring back a user who was erased during the turn
+        self._recorder.ledger.pending.defer(note)
 
     def _stream(self, chunks: Iterator[T]) -> Iterator[T]:
         block = blocks.Block(self, may_wait=running_loop() is None)
@@ -182,7 +185,7 @@ class Turn:
         if running_loop() is None:
             self._finish()
         else:
-            self._note_if_empty(may_wait=False)
+            self._note_if_empty()
 
     async def _astream(self, chunks: AsyncIterator[T]) -> AsyncIterator[T]:
         block = blocks.Block(self, may_wait=True)

@@ -124,7 +124,8 @@ class Interception:
                     await self._work(turn.annotate, step.context)
             case Exchange():
                 recall_ids = [self.recall_ids[id(each)] for each in step.ranks]
-                await self._work(self.wrapping.record_exchange, step, self.caller, recall_ids)
+                job = partial(self.wrapping.record_exchange, step, self.caller, recall_ids)
+                await self._send(self.caller.budget.spend_on(job))  # not on the searches' threads
             case Warn() if step.message not in self.wrapping.warned:
                 self.wrapping.warned.add(step.message)
                 log.warning("%s", step.message)
@@ -135,7 +136,7 @@ class Interception:
         job = self.caller.budget.spend_on(partial(function, *args))
         return await self.wrapping.workers.serve(job) if self.awaits else job()
 
-    async def _send(self, step: Invoke) -> Any:
+    async def _send(self, step: flows.Step) -> Any:
         if self.awaits:
             return await flows.perform_async(self.wrapping.workers, step)
         return await flows.perform_blocking(self.wrapping.workers.wait, step)

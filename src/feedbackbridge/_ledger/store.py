@@ -100,7 +100,7 @@ class Ledger:
     @contextmanager
     def read_for_search(self) -> Iterator[Session]:
         """Opens a read that waits its turn, and no longer than the search's deadline."""
-        with self._readers, self.database.read(urgent=True) as session:
+        with self._readers, self.database.read(urgent=True, quick=True) as session:
             yield session
 
     def known_rated(self, source: str) -> bool:

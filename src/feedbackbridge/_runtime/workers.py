@@ -14,7 +14,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # More searches than may use the ledger at once, so that those past their deadline can leave the queue.
-_THREADS = {"search": 16, "write": 8, "upkeep": 2}
+_THREADS = {"search": 16, "write": 8}
 
 
 def is_async(function: Callable[..., Any]) -> bool:

@@ -13,12 +13,12 @@ from psycopg.pq import ConnStatus, ExecStatus, Format
 from psycopg.pq.abc import PGconn, PGresult
 from psycopg.waiting import Wait
 
-from ..database import Later, Row, Rows, escape, unescape_all
+from ..database import Later, Row, Rows, escape_all, unescape_all
 
 _MOST_QUEUED = 2000
 _MOST_PREPARED = 200
-_MOST_PREPARED_VALUES = 64
-"""A statement with more has a long list, whose length is unlikely to come again."""
+_MOST_PREPARED_VALUES = 160
+"""Enough for a search's 30 candidates. The length of a longer list is unlikely to come again."""
 
 Prepared = dict[tuple[str, tuple[int, ...] | None], bytes]
 """The names under which a server session knows statements, by their text and the types of their values."""
@@ -62,7 +62,7 @@ class Pipeline:
         if len(self._queued) >= _MOST_QUEUED:
             self.send()
         answer: list[PGresult] = []
-        self._queued.append((sql, escape(values), answer))
+        self._queued.append((sql, escape_all([values])[0], answer))
 
         def rows() -> Rows:
             if not answer:

@@ -38,6 +38,7 @@ from ._runtime.workers import Workers, running_loop
 from ._search import explanation
 from ._search.caller import Caller
 from ._search.embedding import QueryEmbedder
+from ._search.reranking import Reranker
 from ._search.results import RecentResults
 from ._search.service import SearchService
 from ._search.turns import Turn
@@ -66,6 +67,10 @@ class Bridge:
         policy: The ranking rule; `LearnedBlend()` by default.
         embedder: A function from a string to a vector, or a LangChain or LlamaIndex embedding model,
             to tell better which queries are alike and what an answer used.
+        reranker: A function from a query and a list of texts to a score for each, highest best, or a
+            sentence-transformers, fastembed or rerankers model. Results start from its order, and feedback
+            teaches how far to trust it. Shadow mode and holdout turns do not call it.
+        reranker_timeout: The seconds that a search waits for the reranker before going on without it.
         record_answers: Take answers and follow-ups from the chat messages that pass through wrapped clients,
             `remember` and the framework integrations.
         judge: A function from a prompt to a text, or a LangChain or LlamaIndex language model, that reads
@@ -89,6 +94,8 @@ class Bridge:
         trust: Mapping[Any, float] | Callable[[str], float] | None = None,
         policy: ranking.LearnedBlend | ranking.OneValence | None = None,
         embedder: object = None,
+        reranker: object = None,
+        reranker_timeout: float = 2.0,
         record_answers: bool = False,
         judge: object = None,
         judge_share: float = 1.0,
@@ -117,6 +124,7 @@ class Bridge:
         self._trust = _trust_function(trust)
         holdout = check_share("holdout", holdout)
         query_embedder = None if embedder is None else QueryEmbedder(embedder)
+        asked_reranker = None if reranker is None else Reranker(reranker, reranker_timeout)
         self._workers, unstored = Workers(), UnstoredTexts()
         judge_share = check_share("judge_share", judge_share)
         asked_judge = None if judge is None else Judge(judge, self._workers.wait)
@@ -125,6 +133,7 @@ class Bridge:
             ledger=self._ledger,
             policy=policy or ranking.LearnedBlend(),
             embedder=query_embedder,
+            reranker=asked_reranker,
             demote=on_wrong == "demote",
             strict=strict,
             shadow=shadow,

@@ -32,6 +32,7 @@ from ..adapter import Rank, Widen
 from .caller import Caller
 from .embedding import QueryEmbedder
 from .recorder import Recorder, turn_note
+from .reranking import Reranker
 from .turns import check_context
 
 MIN_DEPTH = 30
@@ -78,6 +79,7 @@ class SearchService:
     ledger: Ledger
     policy: ranking.Policy
     embedder: QueryEmbedder | None
+    reranker: Reranker | None = None
     demote: bool
     strict: bool
     shadow: bool
@@ -91,7 +93,9 @@ class SearchService:
         self.failing_open = FailingOpen(strict=self.strict)
         self.fail_open, self.recorder = self.failing_open.handle, Recorder(self.ledger, self.failing_open)
         # These move the order before there is any feedback.
-        self._always_widens = self.counts_retrievals or getattr(self.policy, "text_features", False)
+        self._always_widens = bool(
+            self.counts_retrievals or self.reranker or getattr(self.policy, "text_features", False)
+        )
 
     def _settings(self) -> dict[str, object]:
         """Gives what each recall keeps of how it was ranked. To save space, defaults are left out."""
@@ -101,6 +105,7 @@ class SearchService:
             "policy": not isinstance(self.policy, ranking.LearnedBlend) and type(self.policy).__name__,
             "on_wrong": self.demote and "demote",
             "holdout": self.holdout,
+            "reranker": self.reranker is not None,
         }
         return changed | {name: value for name, value in others.items() if value}
 
@@ -148,7 +153,8 @@ class SearchService:
             with span("rank") as attributes:
                 pool, snapshot = self._read(search)
                 withheld = snapshot.withheld
-                recall = self._rank(search, pool, snapshot, self._embed(request))
+                arm = self._arm(search)
+                recall = self._rank(search, arm, pool, snapshot, self._embed(request))
                 attributes.update(
                     source=source, arm=recall.arm, candidates=len(pool), shown=len(recall.shown)
                 )
@@ -180,15 +186,23 @@ class SearchService:
         return pool, Snapshot.blank(len(pool))
 
     def _rank(
-        self, search: Search, pool: list[Member], snapshot: Snapshot, meaning: ranking.Meaning | None
+        self,
+        search: Search,
+        arm: Arm,
+        pool: list[Member],
+        snapshot: Snapshot,
+        meaning: ranking.Meaning | None,
     ) -> RecallRecord:
         request, turns = search.request, search.caller.turns
         texts = [candidate.text for candidate in request.candidates]
         fingerprint = ranking.fingerprint_of(request.query, pool, meaning, texts)
-        ranked = ranking.rank(self.policy, request.query, fingerprint, pool, texts, snapshot)
+        paging = bool(request.offset or request.earlier or request.peek)
+        reranked = self._rerank(arm, request.query, texts, paging=paging)
+        ranked = ranking.rank(
+            self.policy, request.query, fingerprint, pool, texts, snapshot, reranked=reranked
+        )
 
         turn_id = turns[0].id if turns else None
-        arm = "observed" if request.observe else self._arm(turn_id)
         order = self._order(arm, ranked.order, snapshot)
         if request.earlier:
             order.sort(key=lambda index: index not in request.earlier)
@@ -257,8 +271,8 @@ class SearchService:
 
         def recall() -> RecallRecord:
             # As "observed", it counts for neither side of a comparison.
-            ranked = self._rank(search, self.pool(search), blank, None)
-            return replace(ranked, arm="observed", order=order, shown=shown, withheld=withheld)
+            ranked = self._rank(search, "observed", self.pool(search), blank, None)
+            return replace(ranked, order=order, shown=shown, withheld=withheld)
 
         if not request.peek:
             self._record(search, recall, late=True)
@@ -272,8 +286,12 @@ class SearchService:
     def _rank_again(self, recall: RecallRecord, texts: Sequence[str]) -> Recall:
         pool = recall.pool
         snapshot = self.ledger.snapshot(recall.source, pool, with_counts=self.counts_retrievals)
-        ranked = ranking.rank(self.policy, recall.query or "", recall.fingerprint, pool, texts, snapshot)
         arm: Arm = "observed" if recall.arm == "observed" else "shadow" if self.shadow else "ranked"
+        query = recall.query or ""
+        reranked = self._rerank(arm, query, texts, paging=True)
+        ranked = ranking.rank(
+            self.policy, query, recall.fingerprint, pool, texts, snapshot, reranked=reranked
+        )
         items = [
             Candidate(
                 pool[n].id, texts[n], pool[n].score, owner=pool[n].scope, invalidated=pool[n].invalidated
@@ -301,7 +319,17 @@ class SearchService:
                 return self.embedder(ranking.focus(request.query, [each.text for each in request.candidates]))
         return None
 
-    def _arm(self, turn_id: str | None) -> Arm:
+    def _rerank(self, arm: Arm, query: str, texts: Sequence[str], *, paging: bool) -> list[float] | None:
+        """A search that is served in the vendor's order does not wait for scores that it cannot use."""
+        if self.reranker and arm == "ranked" and query and len(texts) > 1 and any(texts) and time_left():
+            with self.failing_open("get the reranker's scores"):
+                return self.reranker.scores(ranking.focus(query, texts), texts, paging=paging) or None
+        return None
+
+    def _arm(self, search: Search) -> Arm:
+        turn_id = search.caller.turns[0].id if search.caller.turns else None
+        if search.request.observe:
+            return "observed"
         if self.shadow:
             return "shadow"
         if not self.holdout:

@@ -1,0 +1,123 @@
+"""Asks the user's reranker for scores, whatever its interface, and waits only so long for them."""
+
+import contextvars
+import inspect
+import math
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .._model.validation import quote
+from .._runtime.workers import is_async
+from ..errors import FeedbackBridgeError, InvalidInputError
+
+Scorer = Callable[[str, list[str]], Iterable[Any]]
+
+_MOST_OVERDUE = 4  # calls given up on and still running, each of which keeps a thread and perhaps a core
+_LISTS_KEPT = 256
+
+
+class Reranker:
+    """Runs each call on a daemon thread, so that a model that hangs can hold up neither a search nor exit."""
+
+    def __init__(self, model: object, timeout: float) -> None:
+        if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
+            raise InvalidInputError(f"reranker_timeout must be seconds above 0, not {quote(timeout)}.")
+        self._score, self._timeout = _scorer(model), min(timeout, threading.TIMEOUT_MAX)
+        self._reset()
+
+    def _reset(self) -> None:
+        self._pid, self._lock = os.getpid(), threading.Lock()
+        self._overdue: set[Future[list[float]]] = set()
+        self._recent: OrderedDict[int, list[float]] = OrderedDict()
+
+    def scores(self, query: str, texts: Sequence[str], *, paging: bool = False) -> list[float]:
+        """Gives a score for each text, or none at all if the reranker cannot tell them apart.
+
+        While `paging`, a recent list gets what it got before, even if that was no scores. Otherwise the
+        pages would be cut from different orders, and repeat some memories and skip others.
+        """
+        if self._pid != os.getpid():
+            self._reset()
+        key = hash((query, *texts))
+        if paging and (earlier := self._recent.get(key)) is not None:
+            return earlier
+        scores: list[float] = []
+        try:
+            scores = self._ask(query, list(texts))
+        finally:
+            with self._lock:
+                self._recent[key] = scores
+                self._recent.move_to_end(key)
+                if len(self._recent) > _LISTS_KEPT:
+                    self._recent.popitem(last=False)
+        return scores
+
+    def _ask(self, query: str, texts: list[str]) -> list[float]:
+        if len(self._overdue) >= _MOST_OVERDUE:
+            raise FeedbackBridgeError("The reranker's earlier calls have not returned.")
+        reply: Future[list[float]] = Future()
+
+        def call() -> None:
+            try:
+                reply.set_result(_checked(self._score(query, texts.copy()), len(texts)))
+            except Exception as error:
+                reply.set_exception(error)
+
+        run = contextvars.copy_context().run
+        threading.Thread(target=run, args=(call,), name="feedbackbridge-reranker", daemon=True).start()
+        if wait([reply], self._timeout).done:
+            return reply.result()
+        self._overdue.add(reply)
+        reply.add_done_callback(self._overdue.discard)
+        raise FeedbackBridgeError(f"The reranker took longer than reranker_timeout={self._timeout:g}.")
+
+
+def _scorer(model: Any) -> Scorer:
+    # In this order, because a sentence-transformers model also has `rank`, and is callable.
+    interfaces = {"predict": _by_pairs, "rerank": _by_texts, "rank": _by_results}
+    name = next((each for each in interfaces if callable(getattr(model, each, None))), None)
+    function = getattr(model, name) if name else model
+    if not callable(function) or isinstance(model, type):
+        raise InvalidInputError(
+            "reranker must be a function from a query and texts to scores, or a loaded "
+            f"sentence-transformers, fastembed or rerankers model, not a {type(model).__name__}."
+        )
+    if is_async(function) or is_async(type(function).__call__):
+        raise InvalidInputError("reranker must not be async. Every search calls it in a worker thread.")
+    if name == "predict" and "show_progress_bar" in inspect.signature(function).parameters:
+        function = partial(function, show_progress_bar=False)
+    return partial(interfaces[name] if name else _by_texts, function)
+
+
+def _by_texts(score: Callable[..., Any], query: str, texts: list[str]) -> Any:
+    return score(query, texts)
+
+
+def _by_pairs(predict: Callable[..., Any], query: str, texts: list[str]) -> Any:
+    return predict([(query, text) for text in texts])
+
+
+def _by_results(rank: Callable[..., Any], query: str, texts: list[str]) -> Any:
+    """The rerankers package sorts its results, and some of its models give a rank without a score."""
+    results = rank(query, texts, doc_ids=list(range(len(texts)))).results
+    by_text = sorted(results, key=lambda result: int(result.document.doc_id))
+    return [-result.rank if result.score is None else result.score for result in by_text]
+
+
+def _checked(given: Any, expected: int) -> list[float]:
+    """Gives the scores within -1..1, where no arithmetic on them can overflow."""
+    listed = list(given) if isinstance(given, Iterator) else given
+    try:
+        scores = np.asarray(listed, dtype=float).squeeze()
+    except (TypeError, ValueError, OverflowError):
+        scores = np.zeros(0)
+    if scores.shape != (expected,) or not np.isfinite(scores).all():
+        raise InvalidInputError("The reranker must return one finite number for each text, in their order.")
+    return [] if scores.min() == scores.max() else (scores / np.abs(scores).max()).tolist()

@@ -1,6 +1,6 @@
 """Outcome feedback for agent memory: bad memories stop coming back, and good ones rise."""
 
-from ._model.values import AnswerSignal, Candidate, FollowupSignal, Recall, Receipt
+from ._model.values import AnswerSignal, Candidate, Correction, FollowupSignal, Recall, Receipt
 from ._ranking import LearnedBlend, OneValence
 from ._search.explanation import ExplainedCandidate, ExplainedRecall, Explanation, PastOutcome
 from ._search.turns import Turn
@@ -21,6 +21,7 @@ __all__ = [
     "AnswerSignal",
     "Bridge",
     "Candidate",
+    "Correction",
     "ExplainedCandidate",
     "ExplainedRecall",
     "Explanation",

@@ -29,6 +29,7 @@ __all__ = [
     "Candidate",
     "Delivery",
     "Exchange",
+    "Fact",
     "Failure",
     "Flow",
     "Forget",
@@ -133,6 +134,18 @@ class Delivery:
     """What `Adapter.forward` last returned for this slot."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    """A corrected fact, to be stored where the search that was corrected will find it."""
+
+    text: str
+    scope: str
+    like: str | None
+    """The id of a memory that the search returned: the one replaced, if there is one."""
+    context: Mapping[str, Any]
+    """The `context` of that search's `Rank`."""
+
+
 class Failure(NamedTuple):
     """What a vendor's error says about a delivery."""
 
@@ -168,6 +181,8 @@ class Rank:
     route: Route | None = None
     context: Mapping[str, Any] = field(default_factory=dict)
     """JSON facts that forwarding will need. Never a secret."""
+    reaches: bool = field(default=False, kw_only=True)
+    """The flow asks `Widen` again after None. It may then get None for a memory that lies further down."""
 
 
 @dataclass(frozen=True)
@@ -257,6 +272,10 @@ class Adapter(ABC):
         """The vendor's plain write. Serves `Bridge.remember`."""
         raise UnsupportedClientError(f"The {self.name} adapter cannot write. Call the client itself.")
 
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Any]:
+        """Stores a corrected fact through the bare client, word for word if the vendor can."""
+        return self.remember(client, [{"role": "user", "content": fact.text}], fact.scope)
+
     def forward(self, client: Any, delivery: Delivery) -> Flow[Mapping[str, Any] | None]:
         """Sends one rating, once, with the SDK's own retries off. May return JSON facts for the next."""
         raise UnsupportedClientError(f"The {self.name} adapter has no feedback route.")
@@ -308,12 +327,14 @@ def rerank(
             k=None if depth == k else k,
             scope=scope,
             deeper=next_depth > depth,
+            reaches=True,
             route=route,
             context=context(result),
         )
         if shown is not None:
             return result if shown == list(range(len(candidates))) else rebuild(result, shown)
-        depth, further = next_depth, widen(next_depth)
+        depth = max(next_depth, (yield Widen(depth, cap)))
+        further = widen(depth)
         try:
             result = yield further
         except Exception:

@@ -3,10 +3,12 @@
 import asyncio
 import os
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
 from . import _ranking as ranking
+from ._corrections.service import CorrectionService, Writer
 from ._feedback.meanings import Meanings
 from ._forwarding import Forwarder
 from ._intercept.caps import Cap
@@ -15,7 +17,7 @@ from ._intercept.proxy import interceptor_of
 from ._intercept.wrapping import Wrapping
 from ._ledger import Ledger
 from ._ledger.erasure_requests import Erasure
-from ._model.records import OutcomeRequest, new_id
+from ._model.records import Fix, OutcomeRequest, new_id
 from ._model.validation import (
     MAX_NOTE,
     check_count,
@@ -29,7 +31,7 @@ from ._model.validation import (
     parse_verdict,
     quote,
 )
-from ._model.values import AnswerSignal, Candidate, FollowupSignal, Id, Recall, Receipt
+from ._model.values import AnswerSignal, Candidate, Correction, FollowupSignal, Id, Recall, Receipt
 from ._runtime import flows
 from ._runtime.judge import Judge
 from ._runtime.telemetry import count, span
@@ -40,6 +42,7 @@ from ._search.caller import Caller
 from ._search.embedding import QueryEmbedder
 from ._search.reranking import Reranker
 from ._search.results import RecentResults
+from ._search.rewordings import Models
 from ._search.service import SearchService
 from ._search.turns import Turn
 from ._signals.exchanges import Exchanges
@@ -129,11 +132,13 @@ class Bridge:
         judge_share = check_share("judge_share", judge_share)
         asked_judge = None if judge is None else Judge(judge, self._workers.wait)
         self._ledger = Ledger(ledger, store_text=store_text, retention_days=retention_days, fsync=fsync)
+        meanings = None if query_embedder is None else Meanings(query_embedder.vector)
         self._service = SearchService(
             ledger=self._ledger,
             policy=policy or ranking.LearnedBlend(),
             embedder=query_embedder,
             reranker=asked_reranker,
+            models=Models(self._ledger, meanings, asked_judge),
             demote=on_wrong == "demote",
             strict=strict,
             shadow=shadow,
@@ -142,12 +147,19 @@ class Bridge:
         )
         self._signals = SignalService(
             ledger=self._ledger,
-            meanings=None if query_embedder is None else Meanings(query_embedder.vector),
+            meanings=meanings,
             judge=asked_judge,
             judge_share=judge_share,
             unstored=unstored,
         )
         self._exchanges = Exchanges(self._signals) if record_answers else None
+        self._corrections = CorrectionService(
+            ledger=self._ledger,
+            meanings=meanings,
+            judge=asked_judge,
+            unstored=unstored,
+            store_outcome=self._store,
+        )
         self._results = RecentResults(partial(self._ledger.pending.settle, patient=True))
         self._forwarder = Forwarder(self._ledger, enabled=forward, reasons=forward_reasons)
         self._warned: set[str] = set()
@@ -285,15 +297,36 @@ class Bridge:
             rater: Who gives the verdict. A rater's later vote replaces their earlier one.
             trust: From 0 to 1, in place of the rater's usual trust. Only 1 can withhold.
             reason: Why, in the rater's words.
-            correction: What is true instead. It is kept for review.
+            correction: What is true instead. It is kept for review, and ends a `stale` hold on that text.
         """
         report = self._report(target, verdict, memory_ids, rater, trust, reason, correction)
-        with span("outcome") as attributes:
-            attributes.update(verdict=report.verdict, named=len(report.memory_ids))
-            receipt = self._ledger.store_outcome(report, self._forwarder.options)
-        count("outcomes", verdict=report.verdict)
-        self._forwarder.wake()
-        return receipt
+        if correction:
+            report = replace(report, fix=Fix(self._ledger.copy_key(correction, None)))
+        return self._store(report)
+
+    def correct(
+        self,
+        target: object,
+        text: str,
+        *,
+        client: object = None,
+        memory_ids: Iterable[Id] | None = None,
+        rater: Id | None = None,
+        trust: float | None = None,
+    ) -> Correction:
+        """Withholds the shown memories that a true statement replaces, and lifts it in their place.
+
+        A memory that it only may replace goes last, and into the review queue. Repeating the call is safe.
+
+        Args:
+            target: A recent result, a recall id or a turn id.
+            text: What is true, as one fact that stands alone.
+            client: The wrapped client that made the search. The fact is written through it.
+            memory_ids: The memories that it replaces; by default, they are worked out.
+            rater: Who says so. Without full trust, a turn's user can correct only their own scope.
+            trust: From 0 to 1, in place of the rater's usual trust.
+        """
+        return flows.run(self._correct(target, text, client, memory_ids, rater, trust), self._workers)
 
     def record_answer(self, target: object, text: str) -> AnswerSignal:
         """Finds which shown memories an answer drew on, and learns from that.
@@ -317,7 +350,7 @@ class Bridge:
         """
         return self._signals.record_followup([self._results.target_id(target)], text)
 
-    def retract(self, outcome_id: str | Receipt) -> Receipt:
+    def retract(self, outcome_id: str | Receipt | Correction) -> Receipt:
         """Undoes the outcome with `outcome_id`, or with that receipt. Doing so twice changes nothing."""
         receipt = self._ledger.retract(_outcome_id(outcome_id), self._forwarder.options)
         self._forwarder.wake()
@@ -436,13 +469,26 @@ class Bridge:
         report = partial(self.outcome, target, verdict, memory_ids=memory_ids, rater=rater, trust=trust)
         return await self._workers.run(report, reason=reason, correction=correction)
 
+    async def acorrect(
+        self,
+        target: object,
+        text: str,
+        *,
+        client: object = None,
+        memory_ids: Iterable[Id] | None = None,
+        rater: Id | None = None,
+        trust: float | None = None,
+    ) -> Correction:
+        flow = await self._workers.run(self._correct, target, text, client, memory_ids, rater, trust)
+        return await flows.arun(flow, self._workers)
+
     async def arecord_answer(self, target: object, text: str) -> AnswerSignal:
         return await self._workers.run(self.record_answer, target, text)
 
     async def arecord_followup(self, target: object, text: str) -> FollowupSignal:
         return await self._workers.run(self.record_followup, target, text)
 
-    async def aretract(self, outcome_id: str | Receipt) -> Receipt:
+    async def aretract(self, outcome_id: str | Receipt | Correction) -> Receipt:
         return await self._workers.run(self.retract, outcome_id)
 
     async def areceipt(self, outcome_id: str | Receipt) -> Receipt:
@@ -498,6 +544,33 @@ class Bridge:
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         # Frameworks deep-copy objects that hold a bridge, and the copy must use the same ledger.
         return self
+
+    def _store(self, report: OutcomeRequest) -> Receipt:
+        with span("outcome") as attributes:
+            attributes.update(verdict=report.verdict, named=len(report.memory_ids))
+            receipt = self._ledger.store_outcome(report, self._forwarder.options)
+        count("outcomes", verdict=report.verdict)
+        self._forwarder.wake()
+        return receipt
+
+    def _correct(
+        self,
+        target: object,
+        text: str,
+        client: object,
+        memory_ids: Iterable[Id] | None,
+        rater: Id | None,
+        trust: float | None,
+    ) -> Generator[Any, Any, Correction]:
+        if not check_text("The correction", text, MAX_NOTE).strip():
+            raise InvalidInputError("The correction is blank. Say what is true, or report 'wrong' instead.")
+        writer = None
+        if client is not None:
+            wrapping = self._wrapping(client)
+            writer = Writer(wrapping.source, partial(wrapping.adapter.write_fact, wrapping.client))
+        return self._corrections.correct(
+            self._report(target, "missing", memory_ids, rater, trust, None, text), writer
+        )
 
     def _report(
         self,
@@ -569,8 +642,8 @@ def _check_switches(**switches: object) -> None:
             raise InvalidInputError(f"{name} must be True or False, not {quote(given)}.")
 
 
-def _outcome_id(given: str | Receipt) -> str:
-    return check_id("The outcome id", given.id if isinstance(given, Receipt) else given)
+def _outcome_id(given: str | Receipt | Correction) -> str:
+    return check_id("The outcome id", given.id if isinstance(given, Receipt | Correction) else given)
 
 
 def _trust_function(trust: Mapping[Any, float] | Callable[[str], float] | None) -> Callable[[str], float]:

@@ -7,7 +7,7 @@ from typing import get_args
 
 import pytest
 
-from feedbackbridge import Bridge, InvalidInputError, LedgerError, insights
+from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, insights
 from feedbackbridge._ledger import erasure_requests
 from feedbackbridge._ledger.migrations import primary_keys
 from feedbackbridge._ledger.views import log
@@ -63,6 +63,12 @@ def origin(tmp_path, clock):
             pass
         bridge.outcome("hello", "like")
         suspect(bridge, "porto")
+        for text in ("Kim lives in Oslo", "Kim lives in Bergen"):
+            homes = [Candidate("bergen", "Kim lives in Bergen"), Candidate("oslo", "Kim lives in Oslo")]
+            bridge.correct(bridge.rank("Where does Kim live?", homes, scope="kim"), text)
+        bridge.correct(
+            bridge.rank("Job?", [Candidate("job", "Kim cooks and sails")], scope="kim"), "Kim never cooks"
+        )
         bridge._ledger.erase_memories("default", ["billing-0"])
         insights.resolve(bridge, lambda item: "done" if item.memory_id == "lisbon" else None)
         with bridge._ledger.write() as session:
@@ -94,7 +100,7 @@ def test_the_log_forgets_no_table_and_no_field():
     of_events = {name for model in schema.EVENTS.values() for name in model.model_fields}
     assert {*Event._fields} - {"kind"} <= of_events
     assert {*get_args(Event.__annotations__["kind"])} == schema.EVENTS.keys()
-    assert {*Member._fields} <= schema.Candidate.model_fields.keys()
+    assert {*Member._fields} - {"copy_key"} <= schema.Candidate.model_fields.keys()  # it goes with the memory
     of_recalls = {field.name for field in dataclasses.fields(RecallRecord) if field.init}
     assert of_recalls - {"pool", "withheld", "fingerprint", "trace"} == schema.RECALL.model_fields.keys()
     documented = (Path(__file__).parents[2] / "docs/data.md").read_text()

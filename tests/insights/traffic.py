@@ -116,8 +116,8 @@ def suspect(bridge, memory_id):
     """Marks a memory as a suspected rewording of the one that was withheld first."""
     with bridge._ledger.write() as session:
         session.run(
-            """INSERT INTO fb_suspects (source, scope, memory_id, digest, seq, recall_id)
-               SELECT m.source, m.scope, m.memory_id, m.digest, h.seq, h.recall_id
+            """INSERT INTO fb_facts (source, scope, memory_id, digest, seq, recall_id, kind)
+               SELECT m.source, m.scope, m.memory_id, m.digest, h.seq, h.recall_id, 5
                FROM fb_memories m, fb_holds h
                WHERE m.memory_id = ? AND h.scope = m.scope ORDER BY h.seq LIMIT 1""",
             [memory_id],

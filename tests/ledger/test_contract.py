@@ -209,9 +209,9 @@ def test_an_unknown_target_is_refused(bridge):
 def test_every_table_is_classed_as_log_derived_or_outbox(ledger_path):
     classed = [*migrations.LOG_TABLES, *DERIVED_TABLES, "fb_ballots", "fb_outbox", "fb_pauses", "fb_meta"]
     classed += ["fb_training", "fb_retraining"]
-    classed += {"fb_signals", "fb_signal_windows", "fb_turn_states", "fb_imported", "fb_suspects"} - {
-        *classed
-    }
+    classed += {"fb_signals", "fb_signal_windows", "fb_turn_states", "fb_imported"} - {*classed}
+    classed += ["fb_rated_texts", "fb_corrections", "fb_doubts", "fb_restorations", "fb_facts"]
+    classed += ["fb_erasures", "fb_tombstones"]
     with Bridge(ledger_path) as bridge:
         created = [name for (name,) in rows(bridge, "SELECT name FROM sqlite_master WHERE type = 'table'")]
     assert sorted(classed) == sorted(migrations.primary_keys()) == sorted(created)

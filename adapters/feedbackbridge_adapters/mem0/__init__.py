@@ -5,10 +5,10 @@ from typing import Any
 
 from mem0.memory import telemetry
 
-from feedbackbridge.adapter import Adapter, Delivery, Flow, Handler, Invoke, Message, require_version
+from feedbackbridge.adapter import Adapter, Delivery, Fact, Flow, Handler, Invoke, Message, require_version
 
 from .. import _shared
-from . import _deletes, _messages, _reads
+from . import _deletes, _facts, _messages, _reads
 from ._sdk import BEFORE_2, HOSTED, OPEN_SOURCE, open_source_arguments, session_of
 
 __all__ = ["Mem0Adapter"]
@@ -61,6 +61,9 @@ class Mem0Adapter(Adapter):
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         return (yield Invoke(client.add, [dict(message) for message in messages], user_id=scope))
+
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Any]:
+        return _facts.write(client, fact)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[None]:
         # No `failure` is needed: the SDK keeps the HTTP error as the context of its own. It never retries.

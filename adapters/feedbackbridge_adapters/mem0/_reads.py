@@ -6,6 +6,7 @@ from typing import Any
 from feedbackbridge.adapter import Call, Candidate, Flow, Rank, Route, Warn, is_count, rerank
 
 from .. import _shared
+from ._facts import agent_of, filing
 from ._filters import owner_of, required_owners
 from ._sdk import BEFORE_2, HOSTED, hits_in, options_of, with_hits
 
@@ -31,6 +32,7 @@ def search(call: Call) -> Flow[Any]:
         cap=HOSTED_CAP if hosted else None,
         scope=owner_of({}, owners),
         route=_FEEDBACK if hosted else None,
+        context=lambda result: filing(options.get("filters"), owners, hits_in(result)),
         widen=lambda depth: call.replace(**{count_name: depth}),
         read=lambda result: _candidates(result, owners),
         rebuild=lambda result, shown: with_hits(result, [hits_in(result)[n] for n in shown]),
@@ -111,5 +113,6 @@ def _candidate(hit: Mapping[str, Any], filtered: Mapping[str, str]) -> Candidate
         score=hit.get("score") if reranked is None else reranked,
         # `fields` may have left out an id that the filter names.
         owner=owner_of(hit, filtered),
+        agent=agent_of(hit, filtered),
         invalidated=bool(hit.get("replaced_by")),
     )

@@ -90,7 +90,7 @@ def set_aside_to(decisions: Iterable[Event]) -> dict[str, int]:
 def derive(says: Iterable[Rated]) -> Derived:
     derived = Derived(set(), set(), set())
     for rated in (each for each in says if each.live):
-        recall, votes = rated.recall, rated.counted
+        recall, votes = rated.recall, rated.with_say
         derived.live.update((recall.id, rated.rater, vote.memory_id, vote.seq) for vote in rated.live)
         for vote in votes:
             if vote.withholds and not vote.memory_id.startswith(ERASED):

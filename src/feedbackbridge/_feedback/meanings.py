@@ -28,6 +28,9 @@ class Meanings:
         added = said - (said @ asked) * asked
         return [float(added @ self._direction(text[:_LONGEST])) for text in texts]
 
+    def cosine(self, one: str, other: str) -> float:
+        return float(self._direction(one[:_LONGEST]) @ self._direction(other[:_LONGEST]))
+
     def _embed(self, text: str) -> Any:
         return _unit(_unit(self._vector_of(text)) - self._centre)
 

@@ -35,6 +35,18 @@ class Rated(NamedTuple):
             for vote in self.live
         ]
 
+    @property
+    def with_say(self) -> list[Vote]:
+        """The counted votes, with full trust for those in which the turn's user names their own memory."""
+        recall = self.recall
+        return [
+            vote._replace(trust=1.0)
+            if vote.memory_id
+            and recall.gives_say(self.rater, vote.trust, recall.member(vote.memory_id).scope)
+            else vote
+            for vote in self.counted
+        ]
+
 
 def cast(request: OutcomeRequest, targets: Sequence[Rated], *, incomplete: bool) -> list[Vote]:
     """Gives the votes of an outcome, sorted. Their seq is 0 until the outcome is in the log.

@@ -31,8 +31,8 @@ RECALLS = 50
 ROWS = 500
 """How many recalls, and how many rows of any other table, one transaction takes."""
 
-_PER_MEMORY = ("fb_marks", "fb_evidence", "fb_signal_windows")
-_PER_SCOPE = (*_PER_MEMORY, "fb_holds", "fb_suspects")
+_PER_MEMORY = ("fb_marks", "fb_evidence", "fb_signal_windows", "fb_facts", "fb_proofs", "fb_doubts")
+_PER_SCOPE = (*_PER_MEMORY, "fb_holds", "fb_rated_texts", "fb_corrections", "fb_restorations")
 _PER_SOURCE = ("fb_counts", "fb_pauses", "fb_training", "fb_retraining", "fb_blends")
 _KEYS = migrations.primary_keys()
 _RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"

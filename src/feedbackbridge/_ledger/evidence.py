@@ -1,15 +1,14 @@
 """Per-memory evidence. Every entry is kept, so that the bounded window a search reads can be refilled."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from .. import _ranking as ranking
 from .._feedback.effects import Entry
-from .._model.records import Member, RecallRecord, Snapshot
+from .._model.records import Member, RecallRecord
 from .database import Later, Session, ask_in
-from .recalls import ANY_TEXT
 
 MEMORY = "source = ? AND scope = ? AND memory_id = ?"
 ENTRY_COLUMNS = "source, scope, memory_id, lane, seq, recall_id, entry"
@@ -42,43 +41,6 @@ class Windows:
 
 def keys_of(recall: RecallRecord, memory_ids: Iterable[str]) -> set[Key]:
     return {(recall.source, recall.member(each).scope, each) for each in memory_ids if each}
-
-
-def keyed_snapshot(
-    session: Session, source: str, pool: Sequence[Member], *, with_counts: bool
-) -> tuple[str, Snapshot]:
-    """Reads the ledger's key and a snapshot in one statement: one round trip, and one consistent view."""
-    values = [value for member in pool for value in member[:3]]
-    found = session.all(_snapshot_sql(len(pool), with_counts), [*values, source, source])
-    by_index = {row[0]: row for row in found}
-    _, model, seq, _, key, _ = by_index[-1]
-    members = [by_index[index] for index in range(len(pool))]
-    return key, Snapshot(
-        model=model,
-        seq=seq or 0,
-        evidence=[row[1] or b"" for row in members],
-        withheld={row[0]: row[2] for row in members if row[2] is not None},
-        times_shown=[int(row[3] or 0) for row in members],
-        signals=[row[5] or b"" for row in members],
-    )
-
-
-@lru_cache(maxsize=128)
-def _snapshot_sql(size: int, with_counts: bool) -> str:
-    rows = "".join(f", ({index}, ?, ?, ?)" for index in range(size))
-    same_memory = "source = s.name AND scope = c.owner AND memory_id = c.id"
-    withheld = "SELECT max(seq) FROM fb_holds WHERE source = s.name AND scope = c.owner AND digest"
-    times_shown = f"(SELECT sum(times_shown) FROM fb_memories WHERE {same_memory})" if with_counts else "0"
-    return f"""
-        SELECT n, (SELECT entries FROM fb_evidence WHERE {same_memory}),
-            coalesce(({withheld} = c.hash), ({withheld} = '{ANY_TEXT}' || c.id)), {times_shown}, NULL,
-            (SELECT entries FROM fb_signal_windows WHERE {same_memory})
-        FROM (
-            SELECT column1 AS n, column2 AS id, column3 AS owner, column4 AS hash
-            FROM (VALUES (-1, '', '', ''){rows}) v
-        ) c CROSS JOIN (SELECT CAST(? AS TEXT) AS name) s WHERE n >= 0
-        UNION ALL SELECT -1, state, (SELECT seq FROM fb_last_seq), 0, value, NULL
-        FROM fb_meta m LEFT JOIN fb_blends ON source = ? WHERE m.name = 'key'"""
 
 
 def newest(session: Session, source: str, member: Member, up_to: int = _NO_LIMIT) -> list[Stored]:

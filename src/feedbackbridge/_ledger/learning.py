@@ -10,10 +10,17 @@ from .._feedback.effects import Change, Derived
 from .._feedback.readings import Reading, StoredSignal
 from .._feedback.voting import Rated
 from .._model.records import Event, RecallRecord, Vote
-from . import evidence, recalls
+from . import evidence, facts, recalls
 from .database import Later, Row, Session, ask_in, insert
 
-DERIVED_TABLES = ("fb_live_votes", "fb_holds", "fb_marks", "fb_evidence", "fb_blends")
+DERIVED_TABLES = (
+    "fb_live_votes",
+    "fb_holds",
+    "fb_marks",
+    "fb_evidence",
+    "fb_blends",
+    "fb_proofs",
+)
 EVENT_COLUMNS = ", ".join(Event._fields)
 LIVE_COLUMNS = "recall_id, rater, memory_id, seq"
 HOLD_COLUMNS = ", ".join(effects.Hold._fields)
@@ -114,12 +121,12 @@ def load_live(session: Session, recall_ids: Collection[str], rater: str) -> list
 def write(session: Session, changes: Sequence[Change], windows: evidence.Windows | None = None) -> None:
     """Stores what some changes do to live votes, withholding and evidence."""
     old, new = effects.derive(c.before for c in changes), effects.derive(c.after for c in changes)
-    write_rows(session, old, new)
     fingerprints = {change.after.recall.id: change.after.recall.fingerprint for change in changes}
+    write_rows(session, old, new, fingerprints)
     evidence.update(session, old.evidence, new.evidence, fingerprints, windows)
 
 
-def write_rows(session: Session, old: Derived, new: Derived) -> None:
+def write_rows(session: Session, old: Derived, new: Derived, fingerprints: Mapping[str, bytes]) -> None:
     """Leaves the evidence windows to the caller."""
     tables: list[tuple[str, str, set[Any], set[Any]]] = [
         ("fb_live_votes", LIVE_COLUMNS, old.live, new.live),
@@ -130,6 +137,8 @@ def write_rows(session: Session, old: Derived, new: Derived) -> None:
         same = " AND ".join(f"{name} = ?" for name in columns.split(", "))
         session.many(f"DELETE FROM {table} WHERE {same}", sorted(before - after))
         session.many(insert(table, columns), sorted(after - before))
+    facts.update_proofs(session, old.evidence, new.evidence, fingerprints)
+    facts.refresh(session, [hold[:2] for hold in old.holds ^ new.holds])
 
 
 def note_echo(session: Session, recall: RecallRecord, rater: str, seq: int, memory_id: str) -> None:
@@ -145,3 +154,4 @@ def apply(session: Session, decision: Event) -> None:
     if decision.kind == "release":
         text = [decision.source, decision.scope, decision.digest]
         session.run("DELETE FROM fb_holds WHERE source = ? AND scope = ? AND digest = ?", text)
+        facts.refresh(session, [(decision.source or "", decision.scope or "")])

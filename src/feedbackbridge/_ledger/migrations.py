@@ -159,17 +159,64 @@ CREATE TABLE fb_signal_windows (
 -- Hashes of erased memories that their vendor may still return.
 CREATE TABLE fb_queued_deletes (hash TEXT PRIMARY KEY, expires DOUBLE PRECISION) {keyed};
 CREATE INDEX fb_queued_deletes_by_expiry ON fb_queued_deletes (expires);
+-- Copies of a text share a key. That of a memory with votes outlasts the memory, as its hold does.
+ALTER TABLE fb_memories ADD COLUMN copy_key TEXT;
+CREATE TABLE fb_rated_texts (
+    source TEXT NOT NULL, scope TEXT NOT NULL, memory_id TEXT NOT NULL, digest TEXT NOT NULL,
+    copy_key TEXT NOT NULL, PRIMARY KEY (source, scope, memory_id, digest)
+) {keyed};
+CREATE INDEX fb_rated_texts_by_copy ON fb_rated_texts (source, scope, copy_key);
+
+-- What corrections state, the memories that they may replace, and the holds that they end.
+CREATE TABLE fb_corrections (
+    source TEXT NOT NULL, scope TEXT NOT NULL, seq BIGINT NOT NULL, recall_id TEXT NOT NULL,
+    copy_key TEXT NOT NULL, gist TEXT NOT NULL, written INTEGER NOT NULL, needs_review INTEGER NOT NULL,
+    PRIMARY KEY (source, scope, seq)
+) {keyed};
+CREATE INDEX fb_corrections_by_seq ON fb_corrections (seq);
+CREATE TABLE fb_doubts (
+    source TEXT NOT NULL, scope TEXT NOT NULL, memory_id TEXT NOT NULL, seq BIGINT NOT NULL,
+    digest TEXT NOT NULL, recall_id TEXT NOT NULL, PRIMARY KEY (source, scope, memory_id, seq)
+) {keyed};
+CREATE INDEX fb_doubts_by_seq ON fb_doubts (seq);
+CREATE TABLE fb_restorations (
+    source TEXT NOT NULL, scope TEXT NOT NULL, seq BIGINT NOT NULL, hold_seq BIGINT NOT NULL,
+    recall_id TEXT NOT NULL, memory_id TEXT NOT NULL,
+    PRIMARY KEY (source, scope, seq, hold_seq, recall_id, memory_id)
+) {keyed};
+CREATE INDEX fb_restorations_by_seq ON fb_restorations (seq);
+CREATE INDEX fb_restorations_by_hold ON fb_restorations (hold_seq);
+
+-- Derived, for searches to read. The kinds are in facts.py.
+CREATE TABLE fb_facts (
+    source TEXT NOT NULL, scope TEXT NOT NULL, kind INTEGER NOT NULL, seq BIGINT NOT NULL,
+    memory_id TEXT NOT NULL, digest TEXT NOT NULL, recall_id TEXT NOT NULL, copy_key TEXT, text TEXT,
+    fingerprint {bytes}, PRIMARY KEY (source, scope, kind, seq, memory_id, digest)
+);
+CREATE INDEX fb_facts_by_seq ON fb_facts (seq) WHERE kind IN (4, 5);
+CREATE INDEX fb_facts_by_scope ON fb_facts (scope, seq) WHERE kind IN (4, 5);
+CREATE INDEX fb_facts_by_recall ON fb_facts (recall_id);
+INSERT INTO fb_facts (source, scope, kind, seq, memory_id, digest, recall_id, text)
+    SELECT h.source, h.scope, 1, h.seq, h.memory_id, h.digest, h.recall_id, m.text
+    FROM (SELECT *, row_number() OVER (PARTITION BY source, scope ORDER BY seq DESC) AS n FROM fb_holds) h
+    JOIN fb_memories m
+        ON m.source = h.source AND m.memory_id = h.memory_id AND m.scope = h.scope AND m.digest = h.digest
+    WHERE n <= 32 AND length(m.text) <= 4000 ON CONFLICT DO NOTHING;
+CREATE VIEW fb_suspects AS
+    SELECT source, scope, memory_id, digest, seq, recall_id FROM fb_facts s
+    WHERE kind IN (4, 5) AND NOT EXISTS (
+        SELECT 1 FROM fb_facts r WHERE r.source = s.source AND r.scope = s.scope
+            AND r.kind = 6 AND r.seq > s.seq AND r.digest = s.digest
+    );
+CREATE TABLE fb_proofs (
+    source TEXT NOT NULL, scope TEXT NOT NULL, topic BIGINT NOT NULL, seq BIGINT NOT NULL,
+    recall_id TEXT NOT NULL, memory_id TEXT NOT NULL, weight INTEGER NOT NULL, fingerprint {bytes} NOT NULL,
+    PRIMARY KEY (source, scope, topic, seq, recall_id, memory_id)
+) {keyed};
+CREATE INDEX fb_proofs_by_memory ON fb_proofs (source, scope, memory_id);
 
 -- The rows of files that were imported, by keyed hashes of their identity and of what they said.
 CREATE TABLE fb_imported (id TEXT PRIMARY KEY, said TEXT NOT NULL, at DOUBLE PRECISION) {keyed};
-
--- Memories that are only suspected to be reworded or replaced, by the outcome that made them so.
-CREATE TABLE fb_suspects (
-    source TEXT NOT NULL, scope TEXT NOT NULL, memory_id TEXT NOT NULL, digest TEXT NOT NULL,
-    seq BIGINT NOT NULL, recall_id TEXT NOT NULL, PRIMARY KEY (source, scope, digest, seq, memory_id)
-) {keyed};
-CREATE INDEX fb_suspects_by_seq ON fb_suspects (seq);
-CREATE INDEX fb_suspects_by_scope ON fb_suspects (scope, seq);
 
 -- For the review queue.
 CREATE INDEX fb_events_correcting ON fb_events (seq) WHERE correction IS NOT NULL;

@@ -9,7 +9,7 @@ from .._model.records import Event, OutcomeRequest, new_id
 from .._model.validation import quote
 from .._model.values import Receipt
 from ..errors import InvalidInputError, UnknownTargetError
-from . import evidence, learning, locks, outbox, recalls
+from . import corrections, evidence, facts, learning, locks, outbox, recalls, replay
 from .database import Later, Session, ask_in, first, insert
 from .training import Trainer
 
@@ -47,6 +47,8 @@ def store(session: Session, request: OutcomeRequest, forwarding: outbox.Options)
     request = voting.without_unsafe_notes(request, targets)
     votes = voting.cast(request, targets, incomplete=target.incomplete)
     if retried := voting.repeated(request, votes, targets, standing()):
+        if request.fix:
+            corrections.store(session, retried, request.fix, found)
         return Stored(retried, is_new=False)
     drawn = seq()
     votes = [vote._replace(seq=drawn) for vote in votes]
@@ -56,7 +58,10 @@ def store(session: Session, request: OutcomeRequest, forwarding: outbox.Options)
     event = _append(session, drawn, "outcome", **_said(request))
     rows = [(vote.seq, vote.recall_id, vote.memory_id, int(vote.implied)) for vote in votes]
     session.many(insert("fb_votes", "seq, recall_id, memory_id, implied"), rows)
+    facts.keep_copy_keys(session, found, votes)
     learning.write(session, changes, windows)
+    if request.fix:
+        corrections.store(session, event, request.fix, found)
     outbox.enqueue(session, event, changes, forwarded, forwarding)
     sources = {change.after.recall.source for change in changes}
     return Stored(event, True, trainer.train(effects.lesson_of(event.seq, changes), sources))
@@ -100,6 +105,9 @@ def retract(session: Session, outcome: Event, forwarding: outbox.Options) -> Non
     says = learning.load_live(session, [recall_id for (recall_id,) in rated], outcome.rater)
     changes = [effects.retracted(each, outcome.seq) for each in says]
     learning.write(session, changes)
+    if restored := corrections.restored_recalls(session, outcome.seq):
+        replay.rederive(session, restored)
+    facts.refresh(session, corrections.places_of(session, [outcome.seq]))
     forwarded = outbox.ask_earlier(session, [each.recall for each in says], outcome.rater)
     outbox.enqueue(session, event, changes, forwarded, forwarding)
 
@@ -113,6 +121,7 @@ def release(session: Session, memory_id: str, scope: str | None, source: str | N
            )""",
         [memory_id, memory_id],
     )
+    rows += corrections.releasable(session, memory_id) - {*rows}
     withheld = sorted(row for row in rows if source in (None, row[0]) and scope in (None, row[1]))
     if not withheld:
         raise UnknownTargetError(f"No withheld memory has the id {quote(memory_id)}. See the review queue.")

@@ -37,14 +37,16 @@ _NAMES = COLUMNS.split(", ")
 _INSERT = insert("fb_recalls", COLUMNS)
 _LEAVE_SCOPE = "DELETE FROM fb_recall_scopes WHERE scope = ? AND recall_id = ?"
 _COUNT_SHOWN = """
-    INSERT INTO fb_memories (source, memory_id, scope, digest, times_shown, last_day, text)
-    VALUES (?, ?, ?, ?, ?, ?, ?)
+    INSERT INTO fb_memories (source, memory_id, scope, digest, times_shown, last_day, text, copy_key)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (source, memory_id, scope, digest) DO UPDATE SET
         times_shown = fb_memories.times_shown + excluded.times_shown,
         last_day = excluded.last_day,
-        text = coalesce(fb_memories.text, excluded.text)
+        text = coalesce(fb_memories.text, excluded.text),
+        copy_key = coalesce(excluded.copy_key, fb_memories.copy_key)
     WHERE excluded.times_shown > 0 OR excluded.last_day > fb_memories.last_day
         OR (fb_memories.text IS NULL AND excluded.text IS NOT NULL)
+        OR excluded.copy_key <> coalesce(fb_memories.copy_key, '')
 """
 
 
@@ -90,7 +92,7 @@ def inserts(recall: RecallRecord, texts: Sequence[str | None], turn_ids: Sequenc
     row, shown, day = to_row(recall), set(recall.shown), int(recall.at // DAY)
     # Sorted, so that concurrent searches lock their rows in the same order.
     memories = sorted(
-        (recall.source, member.id, member.scope, member.digest, int(index in shown), day, text)
+        (recall.source, *member[:3], int(index in shown), day, text, member.copy_key or None)
         for index, (member, text) in enumerate(zip(recall.pool, texts, strict=True))
     )
     return [
@@ -139,7 +141,8 @@ def delete(session: Session, found: Sequence[RecallRecord]) -> None:
     ids = [recall.id for recall in found]
     unlink(session, ids)
     session.many(_LEAVE_SCOPE, [(scope, recall.id) for recall in found for scope in scopes_of(recall)])
-    run_in(session, "DELETE FROM fb_signals WHERE recall_id IN (?)", ids)
+    for table in ("fb_signals", "fb_facts"):
+        run_in(session, f"DELETE FROM {table} WHERE recall_id IN (?)", ids)
     run_in(session, "DELETE FROM fb_recalls WHERE id IN (?)", ids)
 
 

@@ -90,6 +90,8 @@ def _remove(session: Session, found: Sequence[RecallRecord]) -> None:
 def _remove_outcomes(session: Session, seqs: Collection[int]) -> None:
     for column in ("retracts", "seq"):
         run_in(session, f"DELETE FROM fb_events WHERE {column} IN (?)", seqs)
+    for table in ("fb_corrections", "fb_doubts"):
+        run_in(session, f"DELETE FROM {table} WHERE seq IN (?)", seqs)
 
 
 def _remove_emptied_turns(session: Session, turn_ids: Collection[str]) -> None:
@@ -149,10 +151,11 @@ def _remove_evidence(
     """
     sql = "SELECT DISTINCT source, scope, memory_id, recall_id FROM fb_marks WHERE recall_id IN (?)"
     marks = [row for row in select_in(session, sql, [], recall_ids) if only is None or row[2] in only]
-    session.many(
-        f"DELETE FROM fb_marks WHERE recall_id = ? AND {evidence.MEMORY}",
-        [(row[3], *row[:3]) for row in marks],
-    )
+    for table in ("fb_marks", "fb_proofs"):
+        session.many(
+            f"DELETE FROM {table} WHERE recall_id = ? AND {evidence.MEMORY}",
+            [(row[3], *row[:3]) for row in marks],
+        )
     evidence.refill(session, {row[:3] for row in marks})
     sql = "SELECT seq, recall_id, memory_id FROM fb_holds WHERE seq IN (?)"
     holds = [

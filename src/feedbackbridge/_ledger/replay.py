@@ -6,7 +6,7 @@ from typing import Any
 from .._feedback import effects
 from .._feedback.effects import Derived, Entry, Hold
 from .._model.records import Event
-from . import evidence, learning, training
+from . import corrections, evidence, facts, learning, training
 from .database import Session, Sessions, select_in
 
 _VOTES_AT_ONCE = 200
@@ -62,7 +62,7 @@ def _repair_rows(session: Session, recall_ids: Collection[str]) -> tuple[Derived
     live = {key: effects.still_live(votes, retracted, aside.get(key[1], 0)) for key, votes in logged.items()}
     says = learning.load(session, recall_ids, live)
     derived = effects.derive(says)
-    derived = derived._replace(holds=_unreleased(session, derived.holds))
+    derived = derived._replace(holds=corrections.unrestored(session, _unreleased(session, derived.holds)))
 
     holds = select_in(session, f"SELECT {learning.HOLD_COLUMNS} FROM fb_holds WHERE seq IN (?)", [], seqs)
     ours = set(recall_ids)
@@ -71,7 +71,8 @@ def _repair_rows(session: Session, recall_ids: Collection[str]) -> tuple[Derived
         {hold for hold in map(Hold._make, holds) if hold.recall_id in ours},
         set(map(Entry._make, rows(evidence.ENTRY_COLUMNS, "fb_marks"))),
     )
-    learning.write_rows(session, stored, derived)
+    learning.write_rows(session, stored, derived, {each.recall.id: each.recall.fingerprint for each in says})
+    facts.refresh(session, corrections.places_of(session, seqs))
     training.add_models(session, {each.recall.source for each in says})
     return stored, derived
 

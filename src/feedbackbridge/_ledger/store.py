@@ -12,6 +12,8 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from .._feedback import readings
+from .._feedback.facts.copies import canonical
+from .._feedback.facts.replacement import gist
 from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
 from .._model.values import Receipt
 from .._ranking.text import memoised
@@ -19,7 +21,6 @@ from .._runtime.deadlines import Gate
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from . import (
-    evidence,
     migrations,
     outbox,
     outcomes,
@@ -28,6 +29,7 @@ from . import (
     replay,
     retention,
     signals,
+    snapshots,
     training,
     transfer,
 )
@@ -36,6 +38,8 @@ from .database import URGENT_WAIT, Batch, Session, Sessions
 from .erasure_queue import ErasureQueue
 from .erasure_requests import Erasure
 from .pending import PendingWrites
+
+_LONGEST_GIST = 500
 
 
 class Ledger:
@@ -125,12 +129,30 @@ class Ledger:
         """Equal for texts that differ only in letter case and spacing. A blank one goes by its id."""
         return _text_digests(self._known_key())(text) or f"{recalls.ANY_TEXT}{memory_id}"
 
+    def copy_key(self, text: str, agent: str | None) -> str:
+        """Equal for copies of a text that one agent keeps. Empty for a blank text."""
+        key = self._known_key()
+        of_text = _copy_keys(key)(text)
+        return of_text + _keyed_hash(key, agent)[:8] if of_text and agent else of_text
+
+    def gist_key(self, text: str, scope: str) -> str:
+        """Equal for texts that state one fact in the same order, as a vendor may put it."""
+        return _gist_key(self._known_key(), text, scope) if len(text) <= _LONGEST_GIST else ""
+
     def account_digest(self, account: str) -> str:
         return account and _keyed_hash(self._known_key(), account)
 
-    def snapshot(self, source: str, pool: Sequence[Member], *, with_counts: bool) -> Snapshot:
+    def snapshot(
+        self,
+        source: str,
+        pool: Sequence[Member],
+        *,
+        with_counts: bool,
+        scope: str = "",
+        topics: Sequence[int] = (),
+    ) -> Snapshot:
         with self.read_for_search() as session:
-            key, found = evidence.keyed_snapshot(session, source, pool, with_counts=with_counts)
+            key, found = snapshots.read(session, source, scope, pool, topics, with_counts=with_counts)
         if found.model is None:
             self._rated.discard(source)
         if bytes.fromhex(key) != self._key:
@@ -289,6 +311,23 @@ class Ledger:
 
 def _keyed_hash(key: bytes | None, text: str) -> str:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), key=key or b"", digest_size=8).hexdigest()
+
+
+@lru_cache(maxsize=4096)
+def _gist_key(key: bytes | None, text: str, scope: str) -> str:
+    words = gist(text, scope)
+    return words and _keyed_hash(key, words)
+
+
+@lru_cache(maxsize=4)
+def _copy_keys(key: bytes | None) -> Callable[[str], str]:
+    def copy_key(text: str) -> str:
+        form = canonical(text)
+        return form and _keyed_hash(key, form)
+
+    # Pages are worth remembering too, but fewer of them.
+    short, long = lru_cache(maxsize=4096)(copy_key), lru_cache(maxsize=256)(copy_key)
+    return lambda text: (short if len(text) <= 500 else long if len(text) <= 20_000 else copy_key)(text)
 
 
 @lru_cache(maxsize=4)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from .facts import Facts
 from .values import Verdict
 
 # How a recall was served. "observed" is one that we could only record, such as finished text.
@@ -21,6 +22,27 @@ def new_id(prefix: str) -> str:
     return f"{prefix}_{time.time_ns() // 1000:014x}{os.urandom(6).hex()}"
 
 
+class Place(NamedTuple):
+    """Where a corrected fact belongs."""
+
+    recall_id: str
+    source: str
+    scope: str
+
+
+class Fix(NamedTuple):
+    """What an outcome with a correction does beside voting."""
+
+    text_key: str
+    """The text's part of its copy key."""
+    gist: str = ""
+    place: Place | None = None
+    """Where to lift the fact, if anywhere."""
+    doubted: Sequence[tuple[str, str]] = ()
+    """The recall and the id of each memory that it may replace."""
+    needs_review: bool = True
+
+
 class Member(NamedTuple):
     """A candidate as a recall keeps it. Its text is stored once, elsewhere, under `digest`."""
 
@@ -29,6 +51,8 @@ class Member(NamedTuple):
     digest: str
     score: float | None
     invalidated: bool
+    copy_key: str = ""
+    """Equal for copies of one text by one agent. Only a search has it: it is stored with the text."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,6 +91,10 @@ class RecallRecord:
     def shown_ids(self) -> list[str]:
         return [self.pool[index].id for index in self.shown]
 
+    def gives_say(self, rater: str, trust: float, scope: str) -> bool:
+        """Whether a rater may withhold in a scope: with full trust, or as the turn's user in their own."""
+        return trust >= 1 or (bool(rater) and rater == self.user == scope)
+
     def member(self, memory_id: str) -> Member:
         """The candidate with that id. `missing` may name one that was none; its text is then unknown."""
         if not self._by_id:
@@ -91,6 +119,7 @@ class OutcomeRequest:
     reason: str | None
     correction: str | None
     origin: str = "caller"
+    fix: Fix | None = None
 
 
 class Vote(NamedTuple):
@@ -157,6 +186,8 @@ class Snapshot(NamedTuple):
     signals: Sequence[bytes] = ()
     suspected: Collection[int] = ()
     """The candidates that go last."""
+    facts: Facts | None = None
+    """For the search to apply around the ranking, which does not read it."""
 
     @classmethod
     def blank(cls, size: int) -> "Snapshot":

@@ -125,6 +125,8 @@ def check_candidates(given: Iterable[Candidate]) -> list[Candidate]:
             raise InvalidInputError(f"The text of candidate {quote(candidate.id)} must be a string.")
         if candidate.owner is not None:
             check_text("A candidate's owner", candidate.owner, MAX_ID)
+        if candidate.agent is not None:
+            check_text("A candidate's agent", candidate.agent, MAX_ID)
     if len({candidate.id for candidate in candidates}) < len(candidates):
         [(repeated, _)] = Counter(candidate.id for candidate in candidates).most_common(1)
         raise InvalidInputError(f"Duplicate candidate id {quote(repeated)}. Give each candidate its own id.")

@@ -18,6 +18,7 @@ class Candidate:
 
     `owner` is the scope that the memory belongs to, where that differs from the call's scope.
     `invalidated` says that the vendor no longer holds the memory true; it then gets no boost.
+    `agent` tells apart the agents that share a scope. A verdict on one's text spares the other's.
     """
 
     id: str
@@ -25,6 +26,7 @@ class Candidate:
     score: float | None = None
     owner: str | None = field(default=None, kw_only=True)
     invalidated: bool = field(default=False, kw_only=True)
+    agent: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         # An integer or a UUID stands for its usual spelling.
@@ -72,3 +74,22 @@ class FollowupSignal:
 
     reaction: Literal["positive", "negative", "correction"] | None
     """None if the message does not plainly react to the answer."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Correction:
+    """What `Bridge.correct` did. `id` is that of its outcome, and is what `Bridge.retract` takes."""
+
+    id: str
+    withheld: tuple[str, ...]
+    """The memories that it replaces."""
+    demoted: tuple[str, ...]
+    """The memories that it may replace. They go last, and into the review queue."""
+    restored: tuple[str, ...]
+    """The stale memories that it makes true again."""
+    needs_review: bool
+    """Some or all of it waits for review: its rater lacks the say, or its text was reported wrong."""
+    write: Literal["written", "present", "skipped", "failed"]
+    """What became of the new fact. `present`: the vendor has it already. `skipped`: no client, or no say."""
+    error: str | None
+    """Why the write failed. The same call again tries only the write."""

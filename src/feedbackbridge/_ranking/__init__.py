@@ -1,8 +1,9 @@
 """Ranking: pure functions and values, with no I/O, clock or vendor. docs/ranking.md has the formula."""
 
 from .codec import window_of
+from .copies import last_objection, shared_window, weight_as_proof
 from .evidence import BUCKET_SIZES, Evidence, evidence_from, window_with
-from .fingerprint import fingerprint_of
+from .fingerprint import fingerprint_of, topics_near, topics_of
 from .focus import focus
 from .learning import learn, without_outcomes
 from .meaning import PROBES, Meaning, Space
@@ -27,13 +28,18 @@ __all__ = [
     "fingerprint_of",
     "focus",
     "influences",
+    "last_objection",
     "learn",
     "learn_signals",
     "rank",
     "read_trace",
+    "shared_window",
     "signal_members",
     "status",
     "strict_similarity",
+    "topics_near",
+    "topics_of",
+    "weight_as_proof",
     "window_of",
     "window_with",
     "with_signal",

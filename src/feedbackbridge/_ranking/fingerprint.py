@@ -23,7 +23,7 @@ def fingerprint_of(
     filled = sum([1 << slot for slot, total in sums.items() if total])
     signs = sum([1 << slot for slot, total in sums.items() if total > 0])
     leaders = [_short_hash(member.id) for member in pool[:LEADERS]]
-    key = stored_hash(" ".join(query.casefold().split()).rstrip("?!.。？！ "))
+    key = _query_key(query)
     space, bits = meaning or (0, bytes(BITS // 8))
     scores = [f"{member.score:.4g}" for member in pool[:3] if member.score is not None]
     return FINGERPRINT_FIELDS.pack(
@@ -35,6 +35,21 @@ def fingerprint_of(
         signs.to_bytes(LETTER_SLOTS // 8, "little"),
         bits,
     )
+
+
+def topics_of(fingerprint: bytes) -> set[int]:
+    """Gives the numbers to file a query under: its own, and one for the vendor's first result."""
+    _, key, _, first, *_ = FINGERPRINT_FIELDS.unpack(fingerprint)
+    return {key, -first} if first else {key}
+
+
+def topics_near(query: str, pool: Sequence[Member]) -> list[int]:
+    """Gives the numbers under which repeats of a query, and most like ones, are filed."""
+    return [_query_key(query), *(-_short_hash(member.id) for member in pool[:4])]
+
+
+def _query_key(query: str) -> int:
+    return stored_hash(" ".join(query.casefold().split()).rstrip("?!.。？！ "))
 
 
 def _short_hash(value: str) -> int:

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Self
 
+from .._model.facts import Wanted
 from .._runtime.deadlines import Budget
 from . import blocks
 from .recorder import Recorder
@@ -29,6 +30,9 @@ class Caller:
     budget: Budget = field(default_factory=Budget)
     rated_is_fresh: bool = False
     """This call has just asked the ledger whether its source has outcomes."""
+    wanted: Wanted | None = None
+    """What this call is asking the vendor for once more."""
+    has_reached: bool = False
 
     @classmethod
     def here(cls, recorder: Recorder, *, may_defer: bool = False) -> Self:

@@ -8,6 +8,7 @@ from .._ledger import Ledger, evidence, outcomes, recalls
 from .._ledger.database import Session
 from .._model.records import Event, RecallRecord
 from .._model.values import Verdict
+from .page import MOVED
 
 _OUTCOMES_LISTED = 5
 
@@ -28,7 +29,7 @@ class PastOutcome:
 
 @dataclass(frozen=True, kw_only=True)
 class ExplainedCandidate:
-    """Positions count from 1. `final_position` is None for a candidate that was withheld."""
+    """Positions count from 1. `final_position` is None for a candidate that was withheld, or a copy."""
 
     recall_id: str
     id: str
@@ -74,7 +75,11 @@ class Explanation:
         for recall in self.recalls:
             lines.append(f"{recall.query!r} ({recall.arm}, confidence {recall.confidence:.2f})")
             for each in recall.candidates:
-                place = "withheld" if each.withheld else f"{each.final_position}{'*' if each.shown else ''}"
+                place = (
+                    "withheld"
+                    if each.withheld
+                    else f"{each.final_position or 'copy'}{'*' if each.shown else ''}"
+                )
                 terms = ", ".join(f"{name} {value:+.2f}" for name, value in each.terms.items() if value)
                 lines.append(f"  {each.vendor_position} -> {place}  {(each.text or each.id)[:80]!r}  {terms}")
                 lines += [f"      {each.why}"] if each.why else []
@@ -91,10 +96,19 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
     trace = ranking.read_trace(recall)
     texts = recalls.texts(session, recall)
     places = {index: place for place, index in enumerate(recall.order, 1)}
+    moved = recall.context.get(MOVED, {})
+    reached = dict(moved.get("reached", ()))
     candidates = []
     for index in [*recall.order, *(n for n in range(len(recall.pool)) if n not in places)]:
         member, why = recall.pool[index], trace.notes.get(index)
         past = _past_outcomes(session, recall, index)
+        if index in moved.get("corrected", ()):
+            why = "put first, since it is what a correction said for a similar query"
+        elif index not in places:
+            why = "left out as a copy of another result"
+        if index in reached:
+            fetched = "fetched by a second, deeper search, since it was wanted for a similar query"
+            why = f"{fetched}; {why}" if why else fetched
         if index in recall.withheld:
             hold = outcomes.event_at(session, recall.withheld[index])
             why = f"reported {hold.verdict if hold else 'wrong or stale'}"
@@ -105,13 +119,13 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
                 id=member.id,
                 text=texts[index],
                 scope=member.scope,
-                vendor_position=index + 1,
+                vendor_position=reached.get(index, index) + 1,
                 vendor_score=member.score,
                 final_position=places.get(index),
                 shown=index in recall.shown,
                 terms=trace.terms[index],
                 score=sum(trace.terms[index].values()),
-                withheld=index not in places,
+                withheld=index in recall.withheld and index not in places,
                 why=why,
                 outcomes=tuple(past),
             )

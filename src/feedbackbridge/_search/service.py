@@ -9,9 +9,10 @@ from functools import partial
 from typing import NamedTuple
 
 from .. import _ranking as ranking
-from .._ledger import Ledger, recalls
+from .._ledger import Ledger, corrections, facts, recalls
 from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
+from .._model.facts import Suspicion, Wanted
 from .._model.records import Arm, Member, RecallRecord, Snapshot, new_id
 from .._model.validation import (
     MAX_CANDIDATES,
@@ -31,12 +32,17 @@ from .._runtime.telemetry import count, span
 from ..adapter import Rank, Widen
 from .caller import Caller
 from .embedding import QueryEmbedder
+from .page import MOVED, Page
 from .recorder import Recorder, turn_note
 from .reranking import Reranker
+from .rewordings import Models
 from .turns import check_context
 
 MIN_DEPTH = 30
 WIDENING = 3
+REACH = 500
+"""How many results to ask for in search of a memory that has proved itself."""
+_COMPARED_BY_MODELS = 10
 
 
 class Served(NamedTuple):
@@ -70,8 +76,28 @@ class Search:
     account: str = ""
     textless: Collection[int] = ()
     """Candidates whose text is not stored. We renamed them, so a vendor's delete would not find it."""
+    reached: Mapping[int, int] = field(default_factory=dict)
+    """For each candidate that was fetched from further down, its index among the vendor's results."""
     id: str = field(default_factory=partial(new_id, "rc"))
     at: float = field(default_factory=lambda: time.time())
+
+
+def _may_reach(search: Search) -> bool:
+    request = search.request
+    first_page = not (request.offset or request.earlier or request.peek)
+    return request.reaches and request.deeper and first_page and not search.caller.has_reached
+
+
+def _narrowed(search: Search, kept: Sequence[int], depth: int) -> Search:
+    """Keeps only some of a search's candidates. Those from `depth` on were fetched from further down."""
+    candidates = [search.request.candidates[index] for index in kept]
+    return replace(
+        search,
+        request=replace(search.request, candidates=candidates, deeper=False),
+        scores=[search.scores[index] for index in kept],
+        textless={at for at, index in enumerate(kept) if index in search.textless},
+        reached={at: index for at, index in enumerate(kept) if index >= depth},
+    )
 
 
 @dataclass(kw_only=True)
@@ -79,6 +105,7 @@ class SearchService:
     ledger: Ledger
     policy: ranking.Policy
     embedder: QueryEmbedder | None
+    models: Models
     reranker: Reranker | None = None
     demote: bool
     strict: bool
@@ -120,7 +147,7 @@ class SearchService:
         with self.failing_open("read the ledger"):
             if self._always_widens or self.ledger.is_rated(source):
                 cap = min(step.cap or MAX_CANDIDATES, MAX_CANDIDATES)
-                return max(step.k, min(cap, max(MIN_DEPTH, WIDENING * step.k)))
+                return max(step.k, min(cap, max(REACH if caller.wanted else MIN_DEPTH, WIDENING * step.k)))
             caller.rated_is_fresh = True
         return step.k
 
@@ -147,14 +174,42 @@ class SearchService:
 
     def serve(self, search: Search) -> Served | None:
         """Ranks and records one list. Gives None if the request offers to go deeper, and has to."""
+        if not (wanted := search.caller.wanted):
+            return self._serve(search)
+        search.caller.wanted = None
+        kept = list(range(min(wanted.depth, len(search.scores))))
+        with self.failing_open("look further down the results"):
+            kept += self._far_down(search, wanted)
+        served = self._serve(_narrowed(search, kept, wanted.depth))
+        return served and served._replace(shown=[kept[index] for index in served.shown])
+
+    def _far_down(self, search: Search, wanted: Wanted) -> list[int]:
+        """Finds the wanted memories among the results beyond the first."""
+        found = []
+        for index, each in enumerate(search.request.candidates[wanted.depth :], wanted.depth):
+            scope = each.owner or search.request.scope or ""
+            keys = (
+                (self.ledger.copy_key(each.text, None), self.ledger.gist_key(each.text, scope))
+                if wanted.facts
+                else ()
+            )
+            if (scope, each.id) in wanted.memories or any(
+                fact.is_stated_by(scope, *keys) for fact in wanted.facts
+            ):
+                found.append(index)
+        return found
+
+    def _serve(self, search: Search) -> Served | None:
         request, source = search.request, search.source
         withheld: Mapping[int, int] = {}
         try:
             with span("rank") as attributes:
                 pool, snapshot = self._read(search)
                 withheld = snapshot.withheld
-                arm = self._arm(search)
-                recall = self._rank(search, arm, pool, snapshot, self._embed(request))
+                page = self._page(pool, [each.text for each in request.candidates], snapshot, request.earlier)
+                withheld = page.snapshot.withheld
+                recall = self._rank(search, self._arm(search), page, self._embed(request))
+                wanted = page.wanted(recall.fingerprint, len(pool)) if _may_reach(search) else None
                 attributes.update(
                     source=source, arm=recall.arm, candidates=len(pool), shown=len(recall.shown)
                 )
@@ -162,12 +217,17 @@ class SearchService:
             self.fail_open("rank and record a recall", error)
             return self._serve_unranked(search, withheld)
         if not request.peek:
-            left = len(pool) - len({*recall.withheld, *request.earlier})
-            if request.deeper and recall.withheld and left < request.offset + (request.k or 0):
+            dropped = {*recall.withheld, *(page.copies if recall.arm == "ranked" else ())}
+            left = len(pool) - len({*dropped, *request.earlier})
+            is_short = request.deeper and dropped and left < request.offset + (request.k or 0)
+            if wanted and recall.arm == "ranked" and not is_short:
+                search.caller.wanted, search.caller.has_reached = wanted, True
+            if is_short or search.caller.wanted:
                 return None
-            self._record(search, lambda: recall)
+            self._record(search, lambda: recall, suspicions=page.new_suspicions())
+            self.models.judge_later(source, recall.id, page.open_pairs, pool, page.texts)
             count("recalls", source=source, arm=recall.arm)
-            count("withheld", len(pool) - len(recall.order), source=source)
+            count("withheld", len({*recall.withheld} - {*recall.order}), source=source)
         return Served(search.id, list(recall.shown))
 
     def note_unrecorded(self, caller: Caller) -> None:
@@ -182,32 +242,43 @@ class SearchService:
         rated = self.ledger.known_rated(source) if fresh else self.ledger.is_rated(source)
         pool = self.pool(search)
         if rated or self.counts_retrievals:
-            return pool, self.ledger.snapshot(source, pool, with_counts=self.counts_retrievals)
+            request, counted = search.request, self.counts_retrievals
+            topics = ranking.topics_near(request.query, pool) if _may_reach(search) else ()
+            return pool, self.ledger.snapshot(
+                source, pool, with_counts=counted, scope=request.scope or "", topics=topics
+            )
         return pool, Snapshot.blank(len(pool))
 
-    def _rank(
-        self,
-        search: Search,
-        arm: Arm,
-        pool: list[Member],
-        snapshot: Snapshot,
-        meaning: ranking.Meaning | None,
-    ) -> RecallRecord:
+    def _page(
+        self, pool: Sequence[Member], texts: Sequence[str], snapshot: Snapshot, earlier: Collection[int] = ()
+    ) -> Page:
+        page = Page(pool, texts, snapshot, self.ledger.gist_key, earlier)
+        if self.models and page.false_texts:
+            with self.failing_open("compare memories by their meaning"):
+                page.open_pairs = self.models.open_pairs(
+                    page.false_texts, pool, texts, page.unsuspected(_COMPARED_BY_MODELS)
+                )
+                page.suspect(self.models.by_meaning(page.open_pairs, texts))
+        return page
+
+    def _rank(self, search: Search, arm: Arm, page: Page, meaning: ranking.Meaning | None) -> RecallRecord:
         request, turns = search.request, search.caller.turns
-        texts = [candidate.text for candidate in request.candidates]
+        pool, texts, snapshot = page.pool, page.texts, page.snapshot
         fingerprint = ranking.fingerprint_of(request.query, pool, meaning, texts)
         paging = bool(request.offset or request.earlier or request.peek)
         reranked = self._rerank(arm, request.query, texts, paging=paging)
         ranked = ranking.rank(
-            self.policy, request.query, fingerprint, pool, texts, snapshot, reranked=reranked
+            self.policy, request.query, fingerprint, pool, texts, page.for_ranking(), reranked=reranked
         )
 
         turn_id = turns[0].id if turns else None
-        order = self._order(arm, ranked.order, snapshot)
+        lifted, moved = page.lift(ranked.order, request.query, fingerprint, search.reached, request.k)
+        order = self._order(arm, lifted, snapshot)
         if request.earlier:
             order.sort(key=lambda index: index not in request.earlier)
         context = {key: value for turn in turns for key, value in turn._context.items()}
         context |= check_context(request.context) if request.context else {}
+        context |= {MOVED: moved} if moved and arm == "ranked" else {}
         route = request.route
         if route and route.moves_ranking and self.shadow and request.observe:
             # Its arm will not say "shadow", and a shadow bridge must not move the vendor's ranking.
@@ -235,7 +306,14 @@ class SearchService:
             settings=self.settings,
         )
 
-    def _record(self, search: Search, recall: Callable[[], RecallRecord], *, late: bool = False) -> None:
+    def _record(
+        self,
+        search: Search,
+        recall: Callable[[], RecallRecord],
+        *,
+        late: bool = False,
+        suspicions: Sequence[Suspicion] = (),
+    ) -> None:
         request, caller, turn_ids = search.request, search.caller, search.caller.turn_ids
         texts = [None if n in search.textless else each.text for n, each in enumerate(request.candidates)]
         scopes = {request.scope or "", *(each.owner for each in request.candidates if each.owner)}
@@ -244,7 +322,10 @@ class SearchService:
             record = recall()
             if self.keep_texts:
                 self.keep_texts(record, request.query, request.candidates)
-            return self.ledger.recording(record, texts, turn_ids)
+            return [
+                *self.ledger.recording(record, texts, turn_ids),
+                *facts.suspecting(search.source, search.id, suspicions),
+            ]
 
         write = Write(
             batches,
@@ -271,7 +352,8 @@ class SearchService:
 
         def recall() -> RecallRecord:
             # As "observed", it counts for neither side of a comparison.
-            ranked = self._rank(search, "observed", self.pool(search), blank, None)
+            page = self._page(self.pool(search), [each.text for each in request.candidates], blank)
+            ranked = self._rank(search, "observed", page, None)
             return replace(ranked, order=order, shown=shown, withheld=withheld)
 
         if not request.peek:
@@ -280,36 +362,56 @@ class SearchService:
 
     def preview(self, target: str) -> list[Recall]:
         with self.ledger.read() as session:
-            stored = [(each, recalls.texts(session, each)) for each in recalls.resolve(session, target)]
-        return [self._rank_again(recall, [text or "" for text in texts]) for recall, texts in stored]
+            stored = [
+                (each, corrections.copy_keys_and_texts(session, each))
+                for each in recalls.resolve(session, target)
+            ]
+        return [self._rank_again(recall, known) for recall, known in stored]
 
-    def _rank_again(self, recall: RecallRecord, texts: Sequence[str]) -> Recall:
-        pool = recall.pool
-        snapshot = self.ledger.snapshot(recall.source, pool, with_counts=self.counts_retrievals)
+    def _rank_again(self, recall: RecallRecord, known: Sequence[tuple[str | None, str | None]]) -> Recall:
+        query, texts = recall.query or "", [text or "" for _, text in known]
+        pool = [
+            member._replace(copy_key=key or "") for member, (key, _) in zip(recall.pool, known, strict=True)
+        ]
+        page = self._page(
+            pool, texts, self.ledger.snapshot(recall.source, pool, with_counts=self.counts_retrievals)
+        )
         arm: Arm = "observed" if recall.arm == "observed" else "shadow" if self.shadow else "ranked"
-        query = recall.query or ""
         reranked = self._rerank(arm, query, texts, paging=True)
         ranked = ranking.rank(
-            self.policy, query, recall.fingerprint, pool, texts, snapshot, reranked=reranked
+            self.policy, query, recall.fingerprint, pool, texts, page.for_ranking(), reranked=reranked
         )
+        lifted, _ = page.lift(ranked.order, query, recall.fingerprint, {}, None)
         items = [
             Candidate(
                 pool[n].id, texts[n], pool[n].score, owner=pool[n].scope, invalidated=pool[n].invalidated
             )
-            for n in self._order(arm, ranked.order, snapshot)
+            for n in self._order(arm, lifted, page.snapshot)
         ]
         return Recall(recall.id, items)
 
     def _order(self, arm: Arm, ranked: list[int], snapshot: Snapshot) -> list[int]:
         if arm in ("observed", "shadow"):
             return list(range(len(snapshot.evidence)))
-        order = ranked if arm == "ranked" else sorted(ranked)
+        order = (
+            ranked
+            if arm == "ranked"
+            else [n for n in range(len(snapshot.evidence)) if n not in snapshot.withheld]
+        )
         return order + sorted(snapshot.withheld) if self.demote else order
 
     def pool(self, search: Search) -> list[Member]:
         scope, digest = search.request.scope or "", self.ledger.text_digest
+        copy_key = self.ledger.copy_key
         return [
-            Member(each.id, each.owner or scope, digest(each.text, each.id), score, bool(each.invalidated))
+            Member(
+                each.id,
+                each.owner or scope,
+                digest(each.text, each.id),
+                score,
+                bool(each.invalidated),
+                copy_key(each.text, each.agent),
+            )
             for each, score in zip(search.request.candidates, search.scores, strict=True)
         ]
 

@@ -43,7 +43,8 @@ _GRACE = 1.0
 _STATEMENT_WAIT = 60.0
 _ROW = re.compile(r"(?<=VALUES )\([?, ]+\)")
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
-_PROBE_READING = "LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows IN ACCESS SHARE MODE"
+_PROBE_READING = """LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows,
+    fb_rated_texts, fb_facts, fb_proofs IN ACCESS SHARE MODE"""
 _PROBE_RECORDING = "LOCK fb_recalls, fb_recall_scopes, fb_turns, fb_memories IN ROW EXCLUSIVE MODE"
 
 

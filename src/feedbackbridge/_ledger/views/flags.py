@@ -88,8 +88,11 @@ def _corrections(ledger: Ledger, session: Session, scope: str | None, start: int
         votes[seq].append(vote)
     ids = {recall_id for of_event in votes.values() for recall_id, _ in of_event}
     known = {recall.id: recall for recall in recalls.load_all(session, sorted(ids))}
+    applied = select_in(
+        session, "SELECT seq FROM fb_corrections WHERE needs_review = 0 AND seq IN (?)", [], seqs
+    )
     flags, homes = list(_unsearched(ledger, session, seqs)), _Homes(session, [*known.values()])
-    for seq, rater, text in (event for event in events if event[2]):
+    for seq, rater, text in (event for event in events if event[2] and event[:1] not in applied):
         whole = []
         for recall_id, memory_id in votes[seq]:
             recall = known[recall_id]

@@ -27,7 +27,11 @@ TABLES = {
     "signal": "fb_signals",
     "signal_window": "fb_signal_windows",
     "erasure": "fb_erasures",
-    "suspect": "fb_suspects",
+    "rated_text": "fb_rated_texts",
+    "correction": "fb_corrections",
+    "doubt": "fb_doubts",
+    "restoration": "fb_restorations",
+    "fact": "fb_facts",
     "imported_row": "fb_imported",
 }
 """The table of each kind of record that is simply one row, with all of that table's columns."""

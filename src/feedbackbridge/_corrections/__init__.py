@@ -1,0 +1,1 @@
+"""A correction becomes an outcome, and a fact at the vendor."""

@@ -1,0 +1,89 @@
+"""What the ledger knows of a scope's facts: copies, withheld texts, suspicions and corrections."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+TEXT_PART = 16
+"""A copy key has this many characters for the text. The rest, if any, stand for the memory's agent."""
+NAMED_PROOF = 2
+"""The weight at which a memory has proved itself. A thumb up has 1, and a memory named as bad has 0."""
+
+
+class RatedCopy(NamedTuple):
+    """A memory with votes, whose text is a copy of a candidate's."""
+
+    scope: str
+    copy_key: str
+    memory_id: str
+    digest: str
+    withheld_by: int | None
+    window: bytes | None
+    """Its evidence, unless it is a candidate itself."""
+
+
+class FalseText(NamedTuple):
+    """The text of a withheld memory."""
+
+    scope: str
+    copy_key: str | None
+    """None for a hold from the first format."""
+    text: str
+    seq: int
+
+
+class Suspicion(NamedTuple):
+    """A memory that may reword, or be replaced by, what the outcome `seq` is about."""
+
+    scope: str
+    memory_id: str
+    digest: str
+    seq: int
+
+
+class StatedFact(NamedTuple):
+    """What a correction in force says is true."""
+
+    scope: str
+    copy_key: str
+    gist: str
+    seq: int
+    written: bool
+    fingerprint: bytes
+
+    def is_stated_by(self, scope: str, copy_key: str, gist: str) -> bool:
+        """Whether a candidate is this fact, as it was written or as the vendor has put it."""
+        return scope == self.scope and (copy_key[:TEXT_PART] == self.copy_key or gist == self.gist != "")
+
+
+class Proof(NamedTuple):
+    """A piece of evidence about a memory that is not a candidate."""
+
+    scope: str
+    memory_id: str
+    seq: int
+    weight: int
+    fingerprint: bytes
+
+
+class Wanted(NamedTuple):
+    """What should be on a page, and was not among the vendor's first results."""
+
+    memories: Collection[tuple[str, str]]
+    """The scope and the id of each that has proved itself."""
+    facts: Sequence[StatedFact]
+    depth: int
+    """How many results those were."""
+
+
+@dataclass(slots=True)
+class Facts:
+    """What one search reads beside its snapshot. In most scopes it is all empty."""
+
+    copies: list[RatedCopy] = field(default_factory=list)
+    false_texts: list[FalseText] = field(default_factory=list)
+    suspicions: list[Suspicion] = field(default_factory=list)
+    releases: list[Suspicion] = field(default_factory=list)
+    """Each with the seq of the release, which clears earlier suspicions."""
+    stated: list[StatedFact] = field(default_factory=list)
+    proofs: list[Proof] = field(default_factory=list)

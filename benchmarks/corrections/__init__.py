@@ -1,0 +1,1 @@
+"""Does one correction fix the next search? Run `python -m benchmarks.corrections`."""

@@ -1,5 +1,5 @@
-# The real Basic Memory, Mem0 and Cognee MCP servers, in environments of their own. The tests start and
-# stop them.
+# The real Basic Memory, Mem0, Cognee and reference MCP servers, in environments of their own. The tests
+# start and stop them.
 
 MCP_PINS = $(BIN)/uv pip compile - --quiet --no-header --no-annotate
 # These two servers need version 1 of the MCP SDK. They are installed without their own lists of
@@ -9,7 +9,7 @@ MCP_SDK1_NEEDS := cognee==1.6.6 mem0ai==2.2.1 "mcp<2" "fastmcp<4" dateparser pyt
 
 .PHONY: test-mcp constraints-mcp
 
-test-mcp: .venv/.dev .venv-basic-memory/.ready .venv-mcp-sdk1/.ready
+test-mcp: .venv/.dev .venv-basic-memory/.ready .venv-mcp-sdk1/.ready .servers/mcp-memory/.ready
 	$(BIN)/pytest -m live tests/mcp_server $(PYTEST_ARGS)
 
 constraints-mcp: $(BIN)/uv
@@ -31,4 +31,11 @@ constraints-mcp: $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
 	$(BIN)/uv pip install --quiet --python $(@D)/bin/python --constraints $< $(MCP_SDK1_NEEDS)
 	$(BIN)/uv pip install --quiet --python $(@D)/bin/python --no-deps $(MCP_SDK1_SERVERS)
+	touch $@
+
+# The reference server needs Node.js: an installed one if there is any, else conda-forge's.
+.servers/mcp-memory/.ready:
+	command -v npm >/dev/null || micromamba create --yes --quiet --prefix $(CURDIR)/.servers/node --channel conda-forge nodejs=22
+	PATH="$$PATH:$(CURDIR)/.servers/node/bin" npm install --silent --no-audit --no-fund --no-update-notifier \
+		--ignore-scripts --prefix $(@D) @modelcontextprotocol/server-memory@2026.8.31
 	touch $@

@@ -73,6 +73,25 @@ async def test_bad_calls_and_vendor_failures_are_tool_errors(bridge, mem0, caplo
 async def test_annotations_say_whether_a_vendor_is_reached(bridge, mem0, embedded):
     async with served(bridge, mem0, embedded=embedded) as client:
         hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
-    assert list(hints) == ["memory_recall", "memory_remember", "memory_feedback"]
-    assert [each.read_only_hint for each in hints.values()] == [True, False, False]
+    assert list(hints) == [
+        "memory_recall",
+        "memory_remember",
+        "memory_correct",
+        "memory_undo",
+        "memory_feedback",
+    ]
+    assert [each.read_only_hint for each in hints.values()] == [True, *[False] * 4]
     assert {each.open_world_hint for each in hints.values()} == {not embedded}
+
+
+async def test_a_correction_is_written_and_recalled(bridge, mem0):
+    async with served(bridge, mem0, embedded=True) as client:
+        mem0.add("Ana lives in Lisbon.", user_id="ana", infer=False)
+        asked = {"query": "Where does Ana live?"}
+        found = (await client.call_tool("memory_recall", asked)).structured_content
+        done = await client.call_tool(
+            "memory_correct", {"recall_id": found["recall_id"], "text": "Ana lives in Porto."}
+        )
+        after = (await client.call_tool("memory_recall", asked)).structured_content
+    assert "The new fact is saved." in done.structured_content["summary"]
+    assert [each["text"] for each in after["memories"]] == ["Ana lives in Porto."]

@@ -1,11 +1,12 @@
 """The real command in front of the real servers, driven by the official client. Run `make test-mcp`."""
 
+import os
 import re
 
 import pytest
 from mcp import types
 
-from tests.mcp_server.driving import ROOT, document, ids, launched, prose, rate
+from tests.mcp_server.driving import ROOT, document, ids, launched, prose, rate, recall_id
 from tests.support import cognee_engine
 from tests.support.model_server import DIMENSIONS, EMBEDDING_MODEL, ModelServer
 from tests.support.standin import StandIn, route
@@ -115,7 +116,60 @@ async def test_basic_memory(ledger_path, tmp_path, models):
         await client.call_tool(
             "edit_note", {"identifier": top, "operation": "append", "content": "Now by CI."}
         )
-        assert top in permalinks(await search(page_size=10))
+        edited = await search(page_size=10, output_format="json")
+        [note] = [hit for hit in document(edited)["results"] if hit["permalink"] == top]
+        assert note["content"].strip() == "Now by CI."
+
+        facts = "- [home] Ana lives in Lisbon #place (since 2020)\n- [pet] Ana has a dog\n- works_at [[Acme]]"
+        await client.call_tool("write_note", {"title": "Ana", "directory": "people", "content": facts})
+        fix = {"recall_id": recall_id(await search(query="Ana")), "text": "Ana lives in Porto."}
+        done = (await client.call_tool("memory_correct", fix)).structured_content
+        for more in ({}, {"entity_types": ["observation"]}):
+            found = await search(query="Ana", output_format="json", **more)
+            assert "Ana has a dog" in prose(found)
+            assert "Lisbon" not in prose(found) + str(found.structured_content)
+        await client.call_tool("memory_undo", {"outcome_id": done["outcome_id"]})
+        assert "Lisbon" in prose(await search(query="Ana", output_format="json"))
+
+
+async def test_the_reference_server(ledger_path, tmp_path):
+    server = ROOT / ".servers/mcp-memory/node_modules/.bin/mcp-server-memory"
+    path = os.pathsep.join([os.environ["PATH"], str(ROOT / ".servers/node/bin")])
+    env = {"MEMORY_FILE_PATH": str(tmp_path / "graph.jsonl"), "PATH": path}
+    async with launched(ledger_path, "--", server, env=env) as client:
+
+        async def graph(tool="search_nodes", **arguments):
+            result = await client.call_tool(tool, arguments)
+            assert result.structured_content["entities"] == document(result)["entities"]
+            return result, {each["name"]: each["observations"] for each in document(result)["entities"]}
+
+        people = {"Ana": ["Lives in Lisbon", "Has a dog"], "Ben": ["Lives in Lisbon", "Plays chess"]}
+        entities = [
+            {"name": name, "entityType": "person", "observations": said} for name, said in people.items()
+        ]
+        await client.call_tool("create_entities", {"entities": entities})
+        knows = {"from": "Ana", "to": "Ben", "relationType": "works_with"}
+        await client.call_tool("create_relations", {"relations": [knows]})
+        first, found = await graph(query="Lisbon")
+        assert found == people
+
+        fix = {"recall_id": recall_id(first), "text": "Ana lives in Porto."}
+        done = (await client.call_tool("memory_correct", fix)).structured_content
+        added = {"entityName": "Ana", "contents": ["Lives in Porto"]}
+        await client.call_tool("add_observations", {"observations": [added]})
+        corrected = {**people, "Ana": ["Has a dog", "Lives in Porto"]}
+        assert (await graph(query="person"))[1] == corrected
+        assert (await graph("open_nodes", names=["Ana", "Ben"]))[1] == corrected
+        whole, found = await graph("read_graph")
+        assert (found, document(whole)["relations"]) == (corrected, [knows])
+
+        reply = await rate(client, whole, "wrong", "Ana")
+        assert reply["withheld"] == []
+        await rate(client, whole, "wrong", re.search(r'- (\S+) "Ana works with Ben"', reply["summary"])[1])
+        assert document((await graph("read_graph"))[0])["relations"] == []
+
+        await client.call_tool("memory_undo", {"outcome_id": done["outcome_id"]})
+        assert "Lives in Lisbon" in (await graph(query="dog"))[1]["Ana"]
 
 
 async def test_cognee(ledger_path, tmp_path, models):

@@ -61,7 +61,7 @@ async def test_prompts_resources_and_other_tools_equal_the_servers(bridge, mode)
         assert [each.name for each in (await client.list_tools()).tools] == [
             "find",
             "echo",
-            "memory_feedback",
+            *("memory_correct", "memory_undo", "memory_feedback"),
         ]
 
 
@@ -108,5 +108,11 @@ async def test_the_servers_own_feedback_tool_stays_reachable(bridge, mode):
     toy.tools[1] = tool("memory_feedback")
     async with proxied(bridge, toy.server(), mapping(), mode=mode) as client:
         names = [each.name for each in (await client.list_tools()).tools]
-        assert names == ["find", "upstream_memory_feedback", "memory_feedback"]
+        assert names == [
+            "find",
+            "upstream_memory_feedback",
+            "memory_correct",
+            "memory_undo",
+            "memory_feedback",
+        ]
         assert document(await client.call_tool("upstream_memory_feedback", {"theirs": 1})) == {"theirs": 1}

@@ -184,7 +184,7 @@ async def test_hits_without_ids_are_given_some(bridge):
         assert len(set(made)) == 3
         assert ", ".join(made) in prose(first)
         await rate(client, first, "stale", made[0])
-        assert document(await find(client))["results"] == toy.notes[1:]
+        assert document(await find(client))["results"] == ["Ana lives in Porto.", "Ana sings."]
 
 
 async def test_one_users_verdict_does_not_touch_anothers_equal_memory(bridge):

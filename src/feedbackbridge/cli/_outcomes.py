@@ -1,13 +1,15 @@
 """Commands that report on recalls and explain them."""
 
+import asyncio
 from typing import Annotated
 
 import typer
 
-from .._model.values import Receipt
+from .._model.values import Correction, Receipt
 from .._search.explanation import ExplainedCandidate
 from ..insights._text import counted, shorten
 from ..insights._transfer.cells import number_or_word
+from ._clients import load_client
 from ._options import (
     ForwardOption,
     ForwardReasonsOption,
@@ -63,6 +65,51 @@ def outcome(
             correction=correction,
         )
     _print_receipt("Stored", receipt, as_json)
+
+
+def correct(
+    target: Target,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="What is true, as one fact.")],
+    memory: Annotated[
+        list[str] | None,
+        typer.Option("--memory", metavar="ID", help="A memory that it replaces. Worked out by default."),
+    ] = None,
+    client: Annotated[
+        str | None,
+        typer.Option(metavar="MODULE:ATTRIBUTE", help="Write the fact through this vendor client."),
+    ] = None,
+    source: SourceOption = None,
+    rater: RaterOption = None,
+    trust: Annotated[
+        float | None, number_option("--trust", float, "From 0 to 1. Below 1, it waits for review.", most=1)
+    ] = None,
+    forward: ForwardOption = True,
+    ledger: LedgerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say what is true, and withhold the memories that it replaces."""
+
+    async def run() -> Correction:
+        async with open_bridge(ledger, forward=forward) as bridge:
+            wrapped = bridge.wrap(await load_client(client), name=source) if client else None
+            return await bridge.acorrect(
+                target, text, client=wrapped, memory_ids=memory or None, rater=rater, trust=trust
+            )
+
+    done = asyncio.run(run())
+    lists = {"Withheld": done.withheld, "Ranked last": done.demoted, "True again": done.restored}
+    lines = [
+        f"Stored {done.id}{', for review' if done.needs_review else ''}.",
+        *(f"{label}: {', '.join(ids)}" for label, ids in lists.items() if ids),
+        f"Writing the new fact: {done.write}{f' ({done.error})' if done.error else ''}",
+    ]
+    if as_json:
+        print_json(done)
+    else:
+        for line in lines:
+            say(line)
+    if done.write == "failed":
+        raise typer.Exit(1)
 
 
 def retract(
@@ -136,7 +183,7 @@ def _row(candidate: ExplainedCandidate) -> list[object]:
     place = (
         "withheld"
         if candidate.withheld
-        else f"{'' if candidate.shown else 'cut, '}{candidate.final_position}"
+        else f"{'' if candidate.shown else 'cut, '}{candidate.final_position or 'a copy'}"
     )
     memory = [shorten(candidate.text, 80), candidate.id]
     return [place, candidate.vendor_position, memory, [terms, *why] if terms else why]

@@ -1,23 +1,22 @@
 """`feedbackbridge mcp`. The MCP SDK is imported only when the command runs."""
 
 import asyncio
-import inspect
 import logging
 import os
-import pkgutil
 import re
 import shutil
 import sys
 from collections.abc import Coroutine, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import platformdirs
 import typer
 
 from .._model.validation import check_id, check_share
 from ..errors import FeedbackBridgeError, InvalidInputError
+from ._clients import load_client
 from ._options import LedgerOption, open_bridge
 
 if TYPE_CHECKING:
@@ -43,7 +42,8 @@ def command(
         list[str] | None, _option("NAME=VARIABLE", "A header for --url, read from an environment variable.")
     ] = None,
     preset: Annotated[
-        str | None, _option("NAME", "basic-memory, cognee, graphiti or mem0. Detected by default.")
+        str | None,
+        _option("NAME", "basic-memory, cognee, graphiti, mem0 or server-memory. Detected by default."),
     ] = None,
     tool: Annotated[str | None, _option("NAME", "The search tool of a server that has no preset.")] = None,
     query_arg: Annotated[str | None, _option("NAME", "Its query argument. Default: query.")] = None,
@@ -67,6 +67,10 @@ def command(
     ] = None,
     rater: Annotated[str, _option("NAME", "Who the outcomes are filed under. Default: mcp.")] = "mcp",
     trust: Annotated[float, _option("0..1", "Below 1, a verdict demotes but never withholds.")] = 1.0,
+    on_wrong: Annotated[
+        Literal["withhold", "demote"],
+        _option("ACTION", "withhold, the default, or demote to the last place."),
+    ] = "withhold",
     http: Annotated[bool, typer.Option("--http", help="Serve streamable HTTP instead of stdio.")] = False,
     host: Annotated[str | None, _option("ADDRESS", f"Default: 127.0.0.1. Others need ${_TOKEN}.")] = None,
     port: Annotated[int | None, _option("NUMBER", "Default: 8765.", min=0, max=65535)] = None,
@@ -109,14 +113,16 @@ def command(
         front = _stdio.Stdio()
 
     async def serve() -> None:
-        async with open_bridge(ledger, create=True, retention_days=retention_days or None) as bridge:
+        async with open_bridge(
+            ledger, create=True, on_wrong=on_wrong, retention_days=retention_days or None
+        ) as bridge:
             feedback = _feedback.Feedback(bridge, check_id("--rater", rater), trust)
             if target:
                 proxy = partial(_proxy.open_proxy, preset=chosen, name=name, scope=scope)
                 async with proxy(bridge, feedback, target, front.identity()) as opened:
                     await front.serve(opened)
                 return
-            vendor = await _load(client) if client else _embedded(data)
+            vendor = await load_client(client) if client else _embedded(data)
             # Embedded Mem0 is a store of its own, whatever other Mem0 shares the ledger.
             wrapped = bridge.wrap(vendor, name=name if client else name or "mem0-embedded")
             await front.serve(
@@ -188,16 +194,6 @@ def _custom(tool: str, **given: Any) -> "Preset":
     )
     arguments = listed(query="query_arg", limit="limit_arg", page="page_arg", scope="owner_field")
     return Preset(name=None, searches={tool: SearchTool(read=json_reader(layout), **arguments)})
-
-
-async def _load(reference: str) -> object:
-    sys.path.insert(0, str(Path.cwd()))
-    try:
-        found = pkgutil.resolve_name(reference)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise InvalidInputError(f"Cannot load {reference}: {error}. Is its folder on $PYTHONPATH?") from None
-    made = found() if inspect.isroutine(found) or inspect.isclass(found) else found
-    return await made if inspect.iscoroutine(made) else made
 
 
 def _embedded(folder: Path | None) -> object:

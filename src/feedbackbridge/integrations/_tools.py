@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
-from feedbackbridge import FeedbackBridgeError, LedgerError
+from feedbackbridge import Correction, FeedbackBridgeError, LedgerError
 
 log = logging.getLogger("feedbackbridge")
 
@@ -15,9 +15,18 @@ FEEDBACK_DESCRIPTION = (
     "No memory is edited or deleted. Repeating a report changes nothing, and a new verdict on the same "
     "recall and memory replaces the earlier one."
 )
+CORRECT = "memory_correct"
+CORRECT_DESCRIPTION = (
+    "Correct what a memory search returned, by stating what is true. The memories that the statement "
+    "replaces are withheld from later searches. No memory is edited or deleted."
+)
 NOT_BLANK = r"\S"
 
 Query = Annotated[str, Field(pattern=NOT_BLANK, description="What you want to know, in plain words.")]
+# Turn ids are the application's own and can be guessed, so only recall ids are taken.
+_RecallId = Annotated[
+    str, Field(pattern="^rc_", description="The recall_id that came with the search results.")
+]
 # The model is offered these five, and the bridge also accepts the vendors' words.
 _Verdict = Annotated[
     str, WithJsonSchema({"type": "string", "enum": ["helpful", "unhelpful", "wrong", "stale", "missing"]})
@@ -30,8 +39,7 @@ class ToolArguments(BaseModel):
 
 
 class Rating(ToolArguments):
-    # Turn ids are the application's own and can be guessed, so only recall ids are taken.
-    recall_id: str = Field(pattern="^rc_", description="The recall_id that came with the search results.")
+    recall_id: _RecallId
     verdict: _Verdict = Field(
         description="helpful: rises for similar queries. unhelpful: sinks for similar queries. "
         "wrong (false) or stale (no longer true): the named memories are withheld from every search. "
@@ -46,6 +54,29 @@ class Rating(ToolArguments):
     correction: str | None = Field(
         default=None, description="What is true instead. It is kept for review and is not saved as a memory."
     )
+
+
+class Fix(ToolArguments):
+    recall_id: _RecallId
+    text: str = Field(pattern=NOT_BLANK, description="What is true, as one fact that stands alone.")
+    memory_ids: list[str] | None = Field(
+        default=None, description="The memories that it replaces. Leave it out to have them worked out."
+    )
+
+
+def describe_correction(done: Correction) -> str:
+    """What a correction did. A vendor's error may hold request headers, so the model is not told it."""
+    if done.needs_review:
+        return "Kept for review: this client may not change those memories."
+    lists = {"Withheld from now on": done.withheld, "Ranked last": done.demoted, "True again": done.restored}
+    sentences = [f"{label}: {', '.join(ids)}." for label, ids in lists.items() if ids]
+    writing = {
+        "written": "The new fact is saved.",
+        "present": "The new fact is in memory already.",
+        "skipped": "To have the new fact recalled, save it as a memory too.",
+        "failed": "The new fact could not be saved. Calling again is safe.",
+    }
+    return " ".join([*(sentences or ["It replaces no memory that was shown."]), writing[done.write]])
 
 
 def not_recorded(error: FeedbackBridgeError) -> str:

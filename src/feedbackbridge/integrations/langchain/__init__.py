@@ -10,7 +10,7 @@ except ImportError as error:
 from ._middleware import MemoryMiddleware
 from ._retrievers import FeedbackCompressor, FeedbackRetriever, MemoryRetriever
 from ._store import FeedbackStore
-from ._tools import feedback_tool, recall_tool
+from ._tools import correction_tool, feedback_tool, recall_tool
 
 __all__ = [
     "FeedbackCompressor",
@@ -18,6 +18,7 @@ __all__ = [
     "FeedbackStore",
     "MemoryMiddleware",
     "MemoryRetriever",
+    "correction_tool",
     "feedback_tool",
     "recall_tool",
 ]

@@ -19,7 +19,17 @@ from feedbackbridge import (
 
 from .._options import check_k
 from .._prompt import as_data
-from .._tools import FEEDBACK, FEEDBACK_DESCRIPTION, Query, Rating, not_recorded
+from .._tools import (
+    CORRECT,
+    CORRECT_DESCRIPTION,
+    FEEDBACK,
+    FEEDBACK_DESCRIPTION,
+    Fix,
+    Query,
+    Rating,
+    describe_correction,
+    not_recorded,
+)
 from ._scope import Scope, require_scope
 
 RECALL_TOOL = "recall_memory"
@@ -81,6 +91,46 @@ def feedback_tool(bridge: Bridge, *, scope: Scope = None, rater: str = "agent") 
         args_schema=Rating,
         func=report,
         coroutine=areport,
+        handle_tool_error=True,
+    )
+
+
+def correction_tool(bridge: Bridge, client: object, *, scope: Scope = None, rater: str = "agent") -> BaseTool:
+    """The tool `memory_correct`, which calls `Bridge.correct` on what `recall_tool` gave to the same scope.
+
+    Args:
+        bridge: The bridge that wraps `client`.
+        client: The wrapped client to which the new fact is written.
+        scope: As for `MemoryMiddleware`.
+        rater: Who the corrections are filed under. With a trust below 1, they wait for review.
+    """
+
+    def arguments(recall_id: str, text: str, memory_ids: list[str] | None = None) -> dict[str, Any]:
+        target = _ticket(_owner(scope), recall_id)
+        return {
+            "target": target,
+            "text": text,
+            "client": client,
+            "memory_ids": memory_ids or None,
+            "rater": rater,
+        }
+
+    def correct(**given: Any) -> str:
+        checked = arguments(**given)
+        with _telling_the_model():
+            return describe_correction(bridge.correct(**checked))
+
+    async def acorrect(**given: Any) -> str:
+        checked = arguments(**given)
+        with _telling_the_model():
+            return describe_correction(await bridge.acorrect(**checked))
+
+    return StructuredTool(
+        name=CORRECT,
+        description=CORRECT_DESCRIPTION,
+        args_schema=Fix,
+        func=correct,
+        coroutine=acorrect,
         handle_tool_error=True,
     )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import pairwise
+from pathlib import PurePosixPath
 from typing import Any
 
 from mcp.types import CallToolResult
@@ -11,11 +12,17 @@ from mcp.types import CallToolResult
 from feedbackbridge import Candidate
 from feedbackbridge.adapter import Call, Flow
 
+from ._facts import fact
 from ._json import JsonLayout, score_of
 from ._results import Arguments, Listing, Page, UnreadableError, only_text, replacing
 
 _JSON = JsonLayout(items=["results"])
 _FOOTER = re.compile(r"^---\n\*(\d+) results? \| page \d+, page_size (\d+)( \| more available)?\*\Z", re.M)
+# "- [category] text #tag (context)", but not a task's "- [x] text"; and "- relation [[Note]]".
+_OBSERVATION = re.compile(r"\s*[-*+] \[(?![ xX-]\])[^\[\]()]+\] +(\S.*)")
+_RELATION = re.compile(r"\s*[-*+] (\w[\w ]*) \[\[([^\[\]]+)\]\]")
+_TAG = re.compile(r" #\S+")
+_EXCERPT = "- match: "
 
 
 def read(call: Call, arguments: Arguments, result: CallToolResult) -> Flow[Listing]:
@@ -32,12 +39,61 @@ def read(call: Call, arguments: Arguments, result: CallToolResult) -> Flow[Listi
         detailed = yield call.replace(arguments={**details, "output_format": "json"})
     hits = _JSON.items_of(detailed)
     candidates = [_candidate(hit) for hit in hits]
+    facts = {_id(hit): _facts(hit) for hit in hits}
     if footer:
-        starts = _starts(footer, hits)
-        return Listing(candidates, partial(_markdown, result, footer, starts), "permalink")
-    if [_id(hit) for hit in _JSON.items_of(result)] != [each.id for each in candidates]:
+        rebuild = partial(_markdown, result, footer, _starts(footer, hits), [facts[_id(hit)] for hit in hits])
+    elif [_id(hit) for hit in _JSON.items_of(result)] == [each.id for each in candidates]:
+        rebuild = partial(_json, result, facts)
+    else:
         raise UnreadableError("the notes changed during the search")
-    return Listing(candidates, partial(_JSON.rebuild, result), "permalink")
+    bare = [n for n, hit in enumerate(hits) if hit.get("type") == "observation" and facts[_id(hit)]]
+    return Listing(candidates, rebuild, "permalink", [list(facts[_id(hit)].values()) for hit in hits], bare)
+
+
+def _facts(hit: Mapping[str, Any]) -> dict[str, Candidate]:
+    """By the line that states each. An observation is the same fact in its note and as a hit of its own."""
+    subject = PurePosixPath(hit.get("file_path") or hit["title"]).stem
+    lines = (hit.get("content") or "").splitlines()
+    if hit.get("type") == "observation":
+        stated = {line: line for line in lines[:1]}
+    else:
+        whole = lines[:-1] if hit.get("content_truncated") else lines
+        stated = {line: text for line in whole if (text := _stated(line))}
+    owner = hit.get("project_external_id")
+    return {line.strip(): fact(_id(hit), subject, _TAG.sub("", text), owner) for line, text in stated.items()}
+
+
+def _stated(line: str) -> str | None:
+    if found := _OBSERVATION.match(line):
+        text = found[1].rstrip()
+        # The server keeps a closing parenthesis apart, as context.
+        return text.rpartition(" (")[0] or text if text.endswith(")") else text
+    found = _RELATION.match(line)
+    return found and f"{found[1].replace('_', ' ')} {found[2]}"
+
+
+def _without(text: str, facts: Mapping[str, Candidate], page: Page) -> str:
+    """A note's text or an excerpt, whose last line may be cut short, without the hidden facts."""
+    hidden = [line for line, each in facts.items() if each.id in page.hidden]
+    kept = []
+    for line in text.split("\n") if hidden else [text]:
+        said = line.removeprefix(_EXCERPT).strip()
+        cut_short = (
+            "] " in said and said not in facts and any(each.startswith(said.rstrip(".")) for each in hidden)
+        )
+        if said not in hidden and not cut_short:
+            kept.append(line)
+        elif line.startswith(_EXCERPT):
+            kept.append(_EXCERPT.rstrip())
+    return "\n".join(kept)
+
+
+def _json(result: CallToolResult, facts: Mapping[str, Mapping[str, Candidate]], page: Page) -> CallToolResult:
+    def edit(hit: Mapping[str, Any]) -> dict[str, Any]:
+        texts = [key for key in ("content", "matched_chunk") if hit.get(key)]
+        return {**hit, **{key: _without(hit[key], facts[_id(hit)], page) for key in texts}}
+
+    return _JSON.rebuild(result, page._replace(edit=edit))
 
 
 def _id(hit: Mapping[str, Any]) -> str:
@@ -63,9 +119,15 @@ def _starts(footer: re.Match[str], hits: Sequence[Mapping[str, Any]]) -> list[in
     return starts
 
 
-def _markdown(result: CallToolResult, footer: re.Match[str], starts: list[int], page: Page) -> CallToolResult:
+def _markdown(
+    result: CallToolResult,
+    footer: re.Match[str],
+    starts: list[int],
+    facts: Sequence[Mapping[str, Candidate]],
+    page: Page,
+) -> CallToolResult:
     text, bounds = footer.string, [*starts, footer.start()]
-    sections = [text[start:end] for start, end in pairwise(bounds)]
+    sections = [_without(text[start:end], facts[n], page) for n, (start, end) in enumerate(pairwise(bounds))]
     count = f"{len(page.shown)} result{'' if len(page.shown) == 1 else 's'}"
     more = " | more available" if page.more or footer[3] else ""
     ending = f"---\n*{count} | page {page.number}, page_size {page.size or footer[2]}{more}*"

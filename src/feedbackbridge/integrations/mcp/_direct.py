@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import nullcontext
+from dataclasses import replace
 from importlib import metadata
 from typing import Any
 
@@ -13,9 +14,9 @@ from pydantic import BaseModel, Field
 from feedbackbridge import Bridge
 
 from .._prompt import as_data
-from .._tools import FEEDBACK, NOT_BLANK, Query, ToolArguments
+from .._tools import NOT_BLANK, Query, ToolArguments
 from ._arguments import input_schema, run_tool
-from ._feedback import INSTRUCTIONS, Feedback, recall_note
+from ._feedback import INSTRUCTIONS, OUR_TOOLS, Feedback, recall_note
 from ._results import text_result
 
 log = logging.getLogger("feedbackbridge")
@@ -48,6 +49,7 @@ def memory_server(
     """The scope is fixed here, so that a model cannot read or write another user's memories."""
     # An embedded store is not safe to use from two threads.
     turn = anyio.Lock() if embedded else nullcontext()
+    feedback = replace(feedback, client=client, client_lock=turn)
 
     async def recall(asked: _Query) -> types.CallToolResult:
         async with turn:
@@ -65,12 +67,12 @@ def memory_server(
         return text_result("Sent to memory.")
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[*_tools(embedded), feedback.tool(open_world=not embedded)])
+        return types.ListToolsResult(tools=[*_tools(embedded), *feedback.tools(open_world=not embedded)])
 
     async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         arguments = params.arguments or {}
-        if params.name == FEEDBACK:
-            return await feedback.call(arguments)
+        if params.name in OUR_TOOLS:
+            return await feedback.call(params.name, arguments)
         try:
             if params.name == _RECALL:
                 return await run_tool(_Query, arguments, recall)

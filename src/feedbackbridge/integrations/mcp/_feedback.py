@@ -1,21 +1,47 @@
-"""The `memory_feedback` tool."""
+"""The tools that we add to any memory server: `memory_feedback`, `memory_correct` and `memory_undo`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from mcp.types import CallToolResult, Tool, ToolAnnotations
 from pydantic import BaseModel, Field
 
-from feedbackbridge import Bridge, FeedbackBridgeError, Receipt
+from feedbackbridge import Bridge, ExplainedCandidate, FeedbackBridgeError, Receipt
 
-from .._tools import FEEDBACK, FEEDBACK_DESCRIPTION, Rating, not_recorded
+from .._prompt import as_data
+from .._tools import (
+    CORRECT,
+    CORRECT_DESCRIPTION,
+    FEEDBACK,
+    FEEDBACK_DESCRIPTION,
+    Fix,
+    Rating,
+    ToolArguments,
+    describe_correction,
+    not_recorded,
+)
 from ._arguments import input_schema, run_tool
+from ._facts import facts_of, is_fact, says_more_than_one_thing
 from ._results import Arguments, text_result
 
+UNDO = "memory_undo"
+OUR_TOOLS = (FEEDBACK, CORRECT, UNDO)
 INSTRUCTIONS = (
     "Memory searches return a recall_id. When you learn that a result helped, did not help, or is wrong or "
-    f"out of date, call {FEEDBACK} with that recall_id and the ids of the memories concerned."
+    f"out of date, call {FEEDBACK} with that recall_id and the ids of the memories concerned. "
+    f"When the user corrects a fact, call {CORRECT} with that recall_id and what is true."
 )
+
+# Any trust below 1 demotes and does not withhold.
+_DEMOTING_TRUST = 0.9
+_FACTS_LISTED = 50
+_WITHHOLDING = ("wrong", "very_negative", "incorrect", "stale", "outdated")
+
+
+class _Undoing(ToolArguments):
+    outcome_id: str = Field(description=f"The outcome_id that {FEEDBACK} or {CORRECT} returned.")
 
 
 class _Move(BaseModel):
@@ -24,11 +50,27 @@ class _Move(BaseModel):
     after: int
 
 
-class _Reply(BaseModel):
+class _Summary(BaseModel):
     summary: str
     outcome_id: str
+
+
+class _Corrected(_Summary):
+    withheld: list[str]
+    demoted: list[str]
+
+
+class _Reply(_Summary):
     withheld: list[str]
     moved: list[_Move] = Field(description="Places among the same candidates, counted from 1.")
+
+
+class _Aim(NamedTuple):
+    """What a verdict is stored against, once hits that hold several facts have been spared."""
+
+    memory_ids: list[str] | None
+    trust: float | None
+    advice: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -36,39 +78,94 @@ class Feedback:
     bridge: Bridge
     rater: str = "mcp"
     trust: float | None = None
+    has_facts: bool = False
+    """The server's hits may hold several facts each."""
+    client: object = None
+    """Where a correction is written. A proxied server has tools of its own for that."""
+    client_lock: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
 
-    def tool(self, *, open_world: bool) -> Tool:
+    def tools(self, *, open_world: bool) -> list[Tool]:
         """`open_world`: the outcome may be forwarded to a vendor."""
-        return Tool(
-            name=FEEDBACK,
-            title="Rate recalled memories",
-            description=FEEDBACK_DESCRIPTION,
-            input_schema=input_schema(Rating),
-            output_schema=_Reply.model_json_schema(),
-            annotations=ToolAnnotations(
-                read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=open_world
-            ),
+        hints = ToolAnnotations(
+            read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=open_world
+        )
+        undoing = "Take back a report or a correction that you made. What it withheld returns."
+        listed: list[tuple[str, str, str, type[ToolArguments], type[BaseModel]]] = [
+            (CORRECT, "Correct a recalled fact", CORRECT_DESCRIPTION, Fix, _Corrected),
+            (UNDO, "Undo feedback", undoing, _Undoing, _Summary),
+            (FEEDBACK, "Rate recalled memories", FEEDBACK_DESCRIPTION, Rating, _Reply),
+        ]
+        return [
+            Tool(
+                name=name,
+                title=title,
+                description=description,
+                input_schema=input_schema(arguments),
+                output_schema=reply.model_json_schema(),
+                annotations=hints,
+            )
+            for name, title, description, arguments, reply in listed
+        ]
+
+    async def call(self, name: str, arguments: Arguments) -> CallToolResult:
+        tools: dict[str, tuple[Any, Callable[[Any], Awaitable[_Summary]]]] = {
+            FEEDBACK: (Rating, self._rate),
+            CORRECT: (Fix, self._correct),
+            UNDO: (_Undoing, self._undo),
+        }
+        model, tool = tools[name]
+
+        async def answer(checked: Any) -> CallToolResult:
+            try:
+                reply = await tool(checked)
+            except FeedbackBridgeError as error:
+                return text_result(not_recorded(error), is_error=True)
+            # Some clients show the model only the text.
+            undoing = "" if name == UNDO else f"\noutcome_id: {reply.outcome_id}"
+            return text_result(reply.summary + undoing, reply.model_dump())
+
+        return await run_tool(model, arguments, answer)
+
+    async def _undo(self, undoing: _Undoing) -> _Summary:
+        receipt = await self.bridge.aretract(undoing.outcome_id)
+        return _Summary(summary=f"Undone: {receipt.verdict}.", outcome_id=receipt.id)
+
+    async def _correct(self, fix: Fix) -> _Corrected:
+        target, named = fix.recall_id, fix.memory_ids or None
+        if self.has_facts:
+            recalled = list(await self.bridge.aexplain(target))
+            if any(self._is_compound(each, recalled) for each in recalled if each.id in (named or ())):
+                named = [each for each in named or () if is_fact(each)] or None
+            if not named:
+                target = next((each.recall_id for each in recalled if is_fact(each.id)), target)
+        async with self.client_lock:
+            done = await self.bridge.acorrect(
+                target, fix.text, client=self.client, memory_ids=named, rater=self.rater, trust=self.trust
+            )
+        return _Corrected(
+            summary=describe_correction(done),
+            outcome_id=done.id,
+            withheld=list(done.withheld),
+            demoted=list(done.demoted),
         )
 
-    async def call(self, arguments: Arguments) -> CallToolResult:
-        return await run_tool(Rating, arguments, self._rate)
-
-    async def _rate(self, rating: Rating) -> CallToolResult:
-        try:
-            receipt = await self.bridge.aoutcome(
-                rating.recall_id,
-                rating.verdict,
-                memory_ids=rating.memory_ids or None,
-                rater=self.rater,
-                trust=self.trust,
-                reason=rating.reason,
-                correction=rating.correction,
-            )
-        except FeedbackBridgeError as error:
-            return text_result(not_recorded(error), is_error=True)
+    async def _rate(self, rating: Rating) -> _Reply:
+        aim = await self._aim(rating)
+        receipt = await self.bridge.aoutcome(
+            rating.recall_id,
+            rating.verdict,
+            memory_ids=aim.memory_ids,
+            rater=self.rater,
+            trust=aim.trust,
+            reason=rating.reason,
+            correction=rating.correction,
+        )
+        withheld = [
+            each for each in receipt.withheld if not is_fact(each) or each in (rating.memory_ids or ())
+        ]
         sentences = [f"Stored: {receipt.verdict}."]
-        if receipt.withheld:
-            sentences.append(f"Withheld from now on: {', '.join(receipt.withheld)}.")
+        if withheld:
+            sentences.append(f"Withheld from now on: {', '.join(withheld)}.")
         elif receipt.verdict in ("wrong", "stale"):
             sentences.append(f"Nothing is withheld{self._why_not(receipt)}.")
         try:
@@ -78,9 +175,30 @@ class Feedback:
             moved, places = [], ["The new order could not be read."]
         if rating.correction:
             places.append("The correction is kept for review. To have it recalled, save it as a memory too.")
-        summary = " ".join(sentences + places)
-        reply = _Reply(summary=summary, outcome_id=receipt.id, withheld=list(receipt.withheld), moved=moved)
-        return text_result(summary, reply.model_dump())
+        summary = "\n".join([" ".join(sentences + places), *aim.advice])
+        return _Reply(summary=summary, outcome_id=receipt.id, withheld=withheld, moved=moved)
+
+    async def _aim(self, rating: Rating) -> _Aim:
+        named = rating.memory_ids or None
+        if not self.has_facts or rating.verdict.strip().lower() not in _WITHHOLDING:
+            return _Aim(named, self.trust)
+        recalled = list(await self.bridge.aexplain(rating.recall_id))
+        shown = {each.id: each for each in recalled if each.shown}
+        if not named and len(hits := [each for each in shown if not is_fact(each)]) == 1:
+            named = hits
+        compound = [
+            each for each in named or () if each in shown and self._is_compound(shown[each], recalled)
+        ]
+        advice = [_choice(each, [one for one in facts_of(each, recalled) if one.shown]) for each in compound]
+        if simple := [each for each in named or () if each not in compound]:
+            # Its one fact is named too, so that it stays withheld when a line is added to the hit.
+            inside = [one.id for each in simple for one in facts_of(each, shown.values())]
+            return _Aim(simple + inside, self.trust, advice)
+        trust = min(_DEMOTING_TRUST, 1 if self.trust is None else self.trust) if compound else self.trust
+        return _Aim(named, trust, advice)
+
+    def _is_compound(self, hit: ExplainedCandidate, recalled: Sequence[ExplainedCandidate]) -> bool:
+        return not is_fact(hit.id) and says_more_than_one_thing(hit, facts_of(hit.id, recalled))
 
     def _why_not(self, receipt: Receipt) -> str:
         if self.trust is not None and self.trust < 1:
@@ -96,7 +214,9 @@ class Feedback:
             for place, each in enumerate(recall.items, 1)
         }
         moved, sentences = [], []
-        for memory_id in receipt.memory_ids or [each.id for each in then.values() if each.shown]:
+        for memory_id in receipt.memory_ids or [
+            each.id for each in then.values() if each.shown and not is_fact(each.id)
+        ]:
             before = then[memory_id].final_position if memory_id in then else None
             after, count = now.get(memory_id, (None, 0))
             if before and after and before != after:
@@ -122,3 +242,11 @@ def recall_note(
     naming = f" In memory_ids, name a result by its {id_field}." if id_field else ""
     lines.append(f"To rate these results, call {FEEDBACK} with this recall_id.{naming}")
     return "\n".join([*lines, advice] if advice else lines)
+
+
+def _choice(hit_id: str, facts: Sequence[ExplainedCandidate]) -> str:
+    spared = f"{hit_id} says more than one thing, so it is not withheld."
+    if not facts:
+        return f"{spared} Edit it with the server's own tools."
+    lines = [f"- {each.id} {as_data(each.text)}" for each in facts[:_FACTS_LISTED]]
+    return "\n".join([f"{spared} To withhold one of its facts, report again with that fact's id:", *lines])

@@ -31,6 +31,7 @@ class JsonLayout:
     owner: Sequence[str] = ()
     """The first that is present."""
     invalidated: Sequence[str] = ()
+    agent: Sequence[str] = ()
 
     def read(self, result: CallToolResult) -> Listing:
         items = self.items_of(result)
@@ -97,6 +98,7 @@ class JsonLayout:
             text,
             score_of(item),
             owner=next(iter(_fields(item, self.owner)), None),
+            agent=next(iter(_fields(item, self.agent)), None),
             invalidated=bool(_fields(item, self.invalidated)),
         )
 
@@ -113,7 +115,7 @@ def reports_error(result: CallToolResult) -> bool:
 
 def _find(value: Any, path: Sequence[str]) -> _Found | None:
     if isinstance(value, list):
-        return _Found(value, lambda page: [value[index] for index in page.shown])
+        return _Found(value, lambda page: [page.edit(value[index]) for index in page.shown])
     if isinstance(value, str):
         parsed = _parse(value)
         if isinstance(parsed, list | dict) and (inner := _find(parsed, path)):

@@ -8,7 +8,7 @@ from mcp.types import CallToolResult, Tool
 from feedbackbridge import InvalidInputError
 from feedbackbridge.adapter import Call, Flow, Forget
 
-from . import _basic_memory, _cognee
+from . import _basic_memory, _cognee, _knowledge_graph
 from ._json import JsonLayout
 from ._results import Arguments, Listing
 
@@ -39,6 +39,8 @@ class Preset:
     mark: tuple[str, str] | None = None
     """A tool and one of its arguments, by which the server is recognised."""
     deletes: Mapping[str, Callable[[Arguments], Forget]] = field(default_factory=dict)
+    has_facts: bool = False
+    """A hit may hold several facts."""
 
 
 def json_reader(layout: JsonLayout) -> Reader:
@@ -78,6 +80,7 @@ _MEM0_HITS = JsonLayout(
     text=["memory"],
     owner=["user_id", "agent_id", "app_id", "run_id"],
     invalidated=["replaced_by"],
+    agent=["agent_id", "app_id"],
 )
 
 PRESETS = {
@@ -86,6 +89,7 @@ PRESETS = {
         Preset(
             name="basic-memory",
             mark=("search_notes", "output_format"),
+            has_facts=True,
             searches={
                 "search_notes": SearchTool(
                     read=_basic_memory.read,
@@ -125,6 +129,24 @@ PRESETS = {
                 "delete_memory": lambda arguments: Forget(memory_ids=_strings(arguments.get("memory_id"))),
                 "delete_all_memories": _forget_user,
                 "delete_entities": _forget_user,
+            },
+        ),
+        Preset(
+            name="server-memory",
+            mark=("open_nodes", "names"),
+            has_facts=True,
+            searches={
+                "search_nodes": SearchTool(read=_knowledge_graph.read),
+                # Not searches, but they would show a withheld fact.
+                "open_nodes": SearchTool(read=_knowledge_graph.read, query=["names"]),
+                "read_graph": SearchTool(read=_knowledge_graph.read, query=()),
+            },
+            deletes={
+                "delete_entities": lambda arguments: Forget(
+                    memory_ids=_strings(arguments.get("entityNames"))
+                ),
+                "delete_observations": _knowledge_graph.forget_observations,
+                "delete_relations": _knowledge_graph.forget_relations,
             },
         ),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import Any
 
 from mcp import MCPError, types
@@ -9,15 +10,15 @@ from mcp.server import Server
 
 from feedbackbridge import Bridge, UnsupportedClientError
 
-from .._tools import FEEDBACK
-from ._feedback import INSTRUCTIONS, Feedback, recall_note
+from ._feedback import INSTRUCTIONS, OUR_TOOLS, Feedback, recall_note
 from ._presets import Preset, choose_preset
 from ._results import Arguments, allowing_recall, with_recall
 from ._search import Recalled, ServerAdapter, ToolCaller
 from ._upstream import Context, Identity, Target, Upstream, connect
 
-# What the server's own tool is called here, if it has the name of ours.
-_RENAMED = f"upstream_{FEEDBACK}"
+# What the server's own tool is called here, if it has the name of one of ours.
+_RENAMED = {name: f"upstream_{name}" for name in OUR_TOOLS}
+_ORIGINAL = {renamed: name for name, renamed in _RENAMED.items()}
 _MAX_TOOL_PAGES = 100
 _PASSED_ON: Mapping[str, list[tuple[Any, Any, Any]]] = {
     "prompts": [
@@ -53,6 +54,7 @@ async def open_proxy(
         preset = choose_preset(preset, tools)
         info = client.server_info or types.Implementation(name="memory", version="")
         adapter = ServerAdapter(f"{preset.name or info.name}-mcp", preset, tools, scope)
+        feedback = replace(feedback, has_facts=preset.has_facts)
         handlers = _Tools(
             bridge, bridge.wrap(ToolCaller(), name=name, adapter=adapter), feedback, upstream, preset
         )
@@ -86,14 +88,14 @@ class _Tools:
         )
         tools = [self._as_listed(tool) for tool in listed.tools]
         # On the first page, since some clients read no other.
-        ours = [] if params and params.cursor else [self._feedback.tool(open_world=False)]
+        ours = [] if params and params.cursor else self._feedback.tools(open_world=False)
         return listed.model_copy(update={"tools": tools + ours})
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> Any:
         given = params.arguments or {}
-        if params.name == FEEDBACK:
-            return await self._feedback.call(given)
-        name = FEEDBACK if params.name == _RENAMED else params.name
+        if params.name in OUR_TOOLS:
+            return await self._feedback.call(params.name, given)
+        name = _ORIGINAL.get(params.name, params.name)
 
         async def send(arguments: Arguments) -> Any:
             changes = {"name": name} if arguments is given else {"name": name, "arguments": dict(arguments)}
@@ -111,8 +113,8 @@ class _Tools:
         return with_recall(answer.result, note, fields)
 
     def _as_listed(self, tool: types.Tool) -> types.Tool:
-        if tool.name == FEEDBACK:
-            return tool.model_copy(update={"name": _RENAMED})
+        if tool.name in OUR_TOOLS:
+            return tool.model_copy(update={"name": _RENAMED[tool.name]})
         return allowing_recall(tool) if tool.name in self._preset.searches else tool
 
 

@@ -1,6 +1,6 @@
 """What any search result is read into, and how the recall id is added to it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -30,6 +30,10 @@ class Page(NamedTuple):
     size: int | None
     more: bool
     """Results that were fetched remain for a later page."""
+    hidden: Collection[str] = ()
+    """The ids of the facts to leave out of the results that are kept."""
+    edit: Callable[[Any], Any] = lambda hit: hit
+    """Takes those facts out of one hit of a JSON list."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,10 @@ class Listing:
     rebuild: Callable[[Page], CallToolResult]
     id_field: str | None
     """Where the model finds each id. None if the result has no ids and we made them."""
+    facts: Sequence[Sequence[Candidate]] = ()
+    """The single facts in each candidate, where the server's format has them."""
+    bare_facts: Collection[int] = ()
+    """The candidates that are one fact and nothing else, and so go with it."""
 
 
 def text_result(text: str, structured: Any = None, *, is_error: bool = False) -> CallToolResult:

@@ -15,6 +15,7 @@ from feedbackbridge.adapter import Adapter, Call, Flow, Handler, Rank, Warn, Wid
 
 from .._ids import distinct
 from .._reranker import warn_not_widened
+from ._facts import unique
 from ._json import reports_error
 from ._presets import Preset, SearchTool, arguments_of
 from ._results import Arguments, Listing, Page, UnreadableError
@@ -99,8 +100,9 @@ class ServerAdapter(Adapter):
             return result
         candidates = distinct(listing.candidates)
         shown = yield Rank(request.query, candidates, scope=self._scope_of(request, candidates))
-        if shown != list(range(len(candidates))):
-            result = listing.rebuild(Page(shown, request.page, request.size, more=False))
+        shown, hidden = yield from self._rank_facts(request, listing, shown)
+        if hidden or shown != list(range(len(candidates))):
+            result = listing.rebuild(Page(shown, request.page, request.size, more=False, hidden=hidden))
         return self._recalled(call, request, listing, result, [candidates[index] for index in shown])
 
     def _widened(self, call: Call, search: SearchTool, request: _Request) -> Flow[Recalled | None]:
@@ -128,14 +130,28 @@ class ServerAdapter(Adapter):
                 offset=offset,
                 scope=self._scope_of(request, candidates),
                 deeper=next_depth > depth,
+                reaches=request.page == 1,
             )
             if places is not None:
                 shown = [rest[place] for place in places]
                 more = len(shown) == request.size and len(rest) > offset + len(shown)
-                result = listing.rebuild(Page(shown, request.page, request.size, more))
+                shown, hidden = yield from self._rank_facts(request, listing, shown)
+                result = listing.rebuild(Page(shown, request.page, request.size, more, hidden))
                 return self._recalled(call, request, listing, result, [candidates[index] for index in shown])
-            depth = next_depth
+            depth = max(next_depth, (yield Widen(depth, request.cap)))
         return None
+
+    def _rank_facts(
+        self, request: _Request, listing: Listing, shown: list[int]
+    ) -> Flow[tuple[list[int], set[str]]]:
+        """Gives the hits that still have something to say, and the facts to leave out of them."""
+        facts = unique(each for index in shown if listing.facts for each in listing.facts[index])
+        if not facts:
+            return shown, set()
+        kept = yield Rank(request.query, facts, scope=self._scope_of(request, listing.candidates))
+        hidden = {each.id for each in facts} - {facts[index].id for index in kept}
+        emptied = {index for index in listing.bare_facts if listing.facts[index][0].id in hidden}
+        return [index for index in shown if index not in emptied], hidden
 
     def _request(self, call: Call, search: SearchTool) -> _Request:
         arguments, taken = call.get("arguments"), arguments_of(self._tools[call.get("tool")])

@@ -127,6 +127,15 @@ def test_a_correction_of_a_turn_that_searched_nothing_is_listed_while_it_stands(
     assert not list(insights.review(either))
 
 
+def test_a_suspected_memory_comes_with_its_cause_and_no_text_to_write_over_it(bridge):
+    bridge.outcome(ask(bridge), "stale", memory_ids=["lisbon"], correction="Ana lives in Faro")
+    bridge.outcome(ask(bridge), "unhelpful", memory_ids=["porto"])
+    suspect(bridge, "porto")
+    items = {item.kind: item for item in insights.review(bridge) if item.memory_id == "porto"}
+    assert {kind: item.correction for kind, item in items.items()} == {"suspected": None, "harmful": None}
+    assert "Ana lives in Faro" in [note.correction for note in items["suspected"].notes]
+
+
 def test_only_what_was_often_rated_is_never_useful(bridge):
     recalls = [ask(bridge, k=2) for _ in range(8)]
     for recall in recalls[:4]:

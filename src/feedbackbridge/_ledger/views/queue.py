@@ -158,9 +158,11 @@ class Queue:
         )
         return [Entry(cast(Key, row[:4]), *row[4:]) for row in rows]
 
-    def details(self, entry: Entry) -> Details:
+    def details(self, section: Kind, entry: Entry) -> Details:
         source, scope, memory_id, digest = entry.key
         same_text = "FROM notes WHERE source = ? AND scope = ? AND digest = ?"
+        if section != "suspected":
+            same_text += " AND kind <> 'suspected'"  # that outcome is about another memory
         # The outcomes that withhold it and its newest correction are listed, however many came later.
         seqs = {
             seq

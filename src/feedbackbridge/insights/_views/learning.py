@@ -64,8 +64,12 @@ def _learning(status: ranking.Status) -> Learning:
         "answers": status.answers,
     }
     used = tuple(name for name, each in inputs.items() if each.confidence > 0)
-    lacks = tuple(each.lacks for each in inputs.values() if each.lacks)
     on = status.confidence > 0
+    lacks = tuple(
+        f"To learn from {name} too: {each.lacks}" if on else each.lacks
+        for name, each in inputs.items()
+        if each.lacks
+    )
     state = f"On, from {' and '.join(used)}." if on and used else "On." if on else "Off."
     stuck = not on and any(each.stuck for each in inputs.values())
     return Learning(on=on, inputs=used, lacks=lacks, stuck=stuck, summary=" ".join([state, *lacks]))

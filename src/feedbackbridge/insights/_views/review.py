@@ -239,13 +239,15 @@ def telling_notes(item: ReviewItem) -> list[Note]:
 
 
 def _items(found: Queue, kind: Kind, entries: list[Entry]) -> tuple[ReviewItem, ...]:
-    return tuple(_item(kind, entry, *found.details(entry)) for entry in entries)
+    return tuple(_item(kind, entry, *found.details(kind, entry)) for entry in entries)
 
 
 def _item(kind: Kind, entry: Entry, text: str | None, events: list[Event], exchange: Exchange) -> ReviewItem:
     source, scope, memory_id, digest = entry.key
     said = ("verdict", "rater", "reason", "correction")
     notes = tuple(Note(outcome_id=e.id, at=moment(e.at), **{n: getattr(e, n) for n in said}) for e in events)
+    # A suspicion is no reason to rewrite a memory, so a hook finds nothing to write.
+    proposed = (note.correction for note in notes if note.correction and kind != "suspected")
     return ReviewItem(
         id=item_id(entry.key),
         kind=kind,
@@ -260,7 +262,7 @@ def _item(kind: Kind, entry: Entry, text: str | None, events: list[Event], excha
         benefit=round(float(entry.benefit), 3),
         harm=round(float(entry.harm), 3),
         withheld=bool(entry.withheld),
-        correction=entry.followup or next((note.correction for note in notes if note.correction), None),
+        correction=entry.followup or next(proposed, None),
         notes=notes,
         recall_id=entry.recall_id or None,
         turn_id=exchange.turn_id,

@@ -18,6 +18,9 @@ def test_thumbs_down_alone_do_not_read_as_all_well(bridge):
     for number in range(127):
         bridge.outcome(ask(bridge, f"Question {number}"), "dislike")
     found = insights.stats(bridge)
+    assert (found.learning["default"].on, found.learning["default"].stuck) == (False, True)
+    [(status, detail)] = checks(bridge, "learning")
+    assert (status, "Nearly every thumb is down" in detail) == ("warning", True)
     [(status, detail)] = checks(bridge, "thumbs")
     assert status == "warning"
     insights.report(bridge, page := io.StringIO())

@@ -107,7 +107,7 @@ def what_signals_taught(session: Session) -> Iterator[tuple[str, bytes]]:
 
 
 def training_is_due(session: Session) -> bool:
-    return any(first(session, f"SELECT 1 FROM {table} LIMIT 1") for table in ("fb_training", "fb_retraining"))
+    return bool(first(session, "SELECT 1 FROM fb_training LIMIT 1"))
 
 
 def all_recalls(session: Session) -> Iterator[RecallRecord]:

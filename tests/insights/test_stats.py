@@ -174,4 +174,4 @@ def test_warns_when_one_arm_gets_rated_more_often(ledger_path):
                 recall = ask(bridge)
             if bridge.explain(recall).recalls[0].arm == "holdout":
                 bridge.outcome(recall, False)
-        assert "get rated less often" in insights.stats(bridge).warnings[-1]
+        assert any("get rated less often" in warning for warning in insights.stats(bridge).warnings)

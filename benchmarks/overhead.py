@@ -14,7 +14,7 @@ import tempfile
 from collections import defaultdict
 from contextlib import ExitStack, closing
 from functools import wraps
-from itertools import cycle, islice, product
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -78,14 +78,6 @@ def measure(bridge, mem0, queries, searches):
     return times
 
 
-def measure_answers(bridge, found, searches, draw):
-    ranks, answers = [], []
-    for query, hits in islice(cycle(found.items()), searches):
-        recall = timed(ranks, bridge.rank, query, candidates_of(hits), scope="ana", k=SHOWN, source="mem0")
-        timed(answers, bridge.record_answer, recall.id, answer_from(recall, draw))
-    return [ms(ranks), ms(answers), f"{median(answers) / median(ranks):.1f}"]
-
-
 def loaded_mem0(folder, memories, hybrid):
     mem0 = local_mem0(folder)
     if hybrid:
@@ -99,7 +91,7 @@ def loaded_mem0(folder, memories, hybrid):
 
 
 def compare(mem0, title, new_ledger, options):
-    draw, rows, answer_rows, bare_times, deep_times = random.Random(0), [], [], [], []
+    draw, rows, bare_times, deep_times = random.Random(0), [], [], []
     queries = [question(draw) for _ in range(5)]
     found = {query: mem0.search(query, filters=FILTERS, top_k=POOL)["results"] for query in queries}
     assert all(len(hits) == POOL for hits in found.values())
@@ -108,10 +100,6 @@ def compare(mem0, title, new_ledger, options):
             give_history(bridge, found, turns, draw)
             times = measure(bridge, mem0, queries, options.searches)
             history = f"{POOL}, each in {turns} or more turns" if turns else f"{SHOWN}, nothing learned yet"
-            if turns:
-                answer_rows.append(
-                    [database, history, *measure_answers(bridge, found, options.searches, draw)]
-                )
         bare_times += times["bare"]
         deep_times += times["deep"]
         row = [database, history, ms(times["bare"])]
@@ -120,7 +108,6 @@ def compare(mem0, title, new_ledger, options):
         rows.append(row)
     head = ["Ledger", "Candidates", f"Bare search, {title}", "Our own time", "Share", "Its record", "Share"]
     print_table(head, rows)
-    print_table(["Ledger", "Candidates", "`rank`", "`record_answer`", "Ratio"], answer_rows)
     extra = median(deep_times) / median(bare_times) - 1
     print(
         f"Over-fetching: a bare search takes {ms(deep_times)} for {POOL} results "

@@ -11,8 +11,8 @@ from itertools import pairwise
 import httpx
 import pytest
 
-from feedbackbridge import Bridge, LedgerError, insights
-from feedbackbridge._ledger import erasure, erasure_queue
+from feedbackbridge import Bridge, Candidate, LedgerError, insights
+from feedbackbridge._ledger import erasure, erasure_queue, erasure_requests, retention
 from feedbackbridge._ledger.erasure_requests import Erasure
 from feedbackbridge.adapter import Forget
 
@@ -257,6 +257,26 @@ def test_a_forked_child_erases_by_itself(ledger_path):
                 os._exit(0)
         os.waitpid(pid, 0)
         assert mentions(bridge, MARK) == []
+
+
+def test_a_searching_bridge_retrains_after_deletes_and_finishes_what_others_left(bridge):
+    _, client = searched(bridge)
+    bridge.outcome(client.search("q", "ana"), "helpful")
+    client.delete_all("ana")
+    assert size(bridge, "fb_retraining") == 1
+    client.search(MARK, "cyd")
+    with bridge._ledger.write() as session:
+        erasure_requests.add(session, [Erasure("store", ["cyd"])])
+    bridge._ledger.erasures._next_sweep = 0
+    client.search("q", "bob")
+    eventually(lambda: not size(bridge, "fb_retraining") and not mentions(bridge, MARK))
+
+
+def test_recalls_with_many_candidates_go_fewer_at_a_time(bridge):
+    candidates = [Candidate(os.urandom(250).hex()) for _ in range(500)]
+    for _ in range(3):
+        bridge.rank("q", candidates, scope="ana", k=1)
+    assert list(retention.prune(bridge._ledger.database, 0)) == [1, 1, 1]
 
 
 def test_others_write_between_the_batches_of_an_erasure(bridge, monkeypatch):

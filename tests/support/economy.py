@@ -1,24 +1,23 @@
 """Makes once in a process what each test would make again: the embedding model and the TLS trust store."""
 
 from functools import cache
+from types import SimpleNamespace
 
 import wrapt
 
 
-@wrapt.when_imported("fastembed")
-def _share_the_model(_):
-    import onnxruntime
-
-    new_session, sessions = onnxruntime.InferenceSession, {}
+@wrapt.when_imported("fastembed.common.onnx_model")
+def _share_the_model(module):
+    runtime, sessions = module.ort, {}
 
     def shared_session(path, *, providers, sess_options):
         if path not in sessions:
             # Further threads spin between texts, and take three times as much processor time as the work.
             sess_options.intra_op_num_threads = sess_options.inter_op_num_threads = 1
-            sessions[path] = new_session(path, providers=providers, sess_options=sess_options)
+            sessions[path] = runtime.InferenceSession(path, providers=providers, sess_options=sess_options)
         return sessions[path]
 
-    onnxruntime.InferenceSession = shared_session
+    module.ort = SimpleNamespace(**vars(runtime) | {"InferenceSession": shared_session})
 
 
 @wrapt.when_imported("httpx._transports.default")

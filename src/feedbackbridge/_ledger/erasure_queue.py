@@ -57,6 +57,7 @@ class ErasureQueue:
         """Whether the next attempt also takes what other processes and earlier attempts left."""
         self._next_sweep = time.monotonic() + _SWEEP_EVERY
         self._working = False
+        self._owes_retraining = False
         self.held_up = False
         """A vendor's delete should not wait for the queue: it is failing, or busy with `bridge.erase`."""
 
@@ -112,6 +113,13 @@ class ErasureQueue:
             with self._lock():
                 self._next_sweep = now + _SWEEP_EVERY
                 self._wake(0, sweep=True)
+                owed, self._owes_retraining = self._owes_retraining, False
+            if owed:
+                # It reads every outcome, so it serves a minute's deletes at once and holds up none of them.
+                with suppress(RuntimeError):
+                    threading.Thread(
+                        target=self._retrain, name="feedbackbridge-retraining", daemon=True
+                    ).start()
 
     def flush(self, timeout: float) -> None:
         deadline = time.monotonic() + timeout
@@ -170,7 +178,7 @@ class ErasureQueue:
             try:
                 matched = self._attempt(attempts, sweep)
             except LedgerError as error:
-                failure = LedgerError(f"{error} The erasure stays due, and will be tried again.")
+                failure = type(error)(f"{error} The erasure stays due, and will be tried again.")
             except Exception as error:
                 failure = error
             # An outage with nothing due is no failure to erase.
@@ -212,6 +220,8 @@ class ErasureQueue:
                 matched.add(each.id)
         if any(each.source is None for each in work):
             self._retrain()
+        else:
+            self._owes_retraining |= bool(matched)
         # An earlier attempt may have removed the rows, and not reached the file.
         self._finish(write, work, [e for e in work if e.id in matched or e.id not in awaited or not e.source])
         return matched

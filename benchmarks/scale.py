@@ -16,7 +16,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from feedbackbridge import Bridge, Candidate
 from feedbackbridge._ledger import migrations
@@ -110,14 +110,14 @@ def compare(title, sizes, ledgers, searches):
 
 
 def changed_outcome(location, ids):
-    """Gives the times of changing a verdict that names so many memories."""
+    """Gives the mean milliseconds of three kinds of change to a verdict that names so many memories."""
     found, times = [Candidate(f"memory-{n}", f"Fact number {n}.") for n in range(ids)], []
     with Bridge(location, strict=True) as bridge:
         recall, named = bridge.rank("Which facts?", found, scope="ana"), [each.id for each in found]
         bridge.outcome(recall.id, "helpful", memory_ids=named)
         for verdict in ("unhelpful", "wrong", "helpful"):
             timed(times, bridge.outcome, recall.id, verdict, memory_ids=named)
-    return times
+    return mean(times)
 
 
 def longest_lock(location):
@@ -153,7 +153,7 @@ def main():
             return cluster.new_database() if cluster else Path(folder, f"{name}.db")
 
         few, many = (changed_outcome(new_ledger(f"ids-{ids}"), ids) for ids in (500, 5000))
-        row = ["A changed outcome", ms(few), ms(many), f"{median(many) / median(few):.1f}"]
+        row = ["A changed outcome", f"{few:,.0f} ms", f"{many:,.0f} ms", f"{many / few:.1f}"]
         print_table(["Ids in one outcome", "500", "5,000", "Ratio"], [row])
         if options.up_to == "ids":
             return

@@ -122,6 +122,16 @@ def insert(table: str, columns: str) -> str:
     return f"INSERT INTO {table} ({columns}) VALUES ({placeholders(columns.count(',') + 1)})"
 
 
+def delete(table: str, columns: str, *, not_by: str = "") -> str:
+    """Builds the DELETE of one row. It is kept from looking the row up by the columns in `not_by`.
+
+    Thousands of rows can share a seq or a recall, and PostgreSQL may still prefer their small index.
+    """
+    hidden = {"seq": "seq + 0", "recall_id": "recall_id || ''"}
+    names = [hidden[name] if name in not_by.split(", ") else name for name in columns.split(", ")]
+    return f"DELETE FROM {table} WHERE {' AND '.join(f'{name} = ?' for name in names)}"
+
+
 def batches(items: Iterable[T]) -> Iterator[list[T]]:
     listed = list(items)
     return (listed[start : start + BATCH] for start in range(0, len(listed), BATCH))

@@ -11,7 +11,7 @@ from .._feedback.readings import Reading, StoredSignal
 from .._feedback.voting import Rated
 from .._model.records import Event, RecallRecord, Vote
 from . import evidence, facts, recalls
-from .database import Later, Row, Session, ask_in, insert
+from .database import Later, Row, Session, ask_in, delete, insert
 
 DERIVED_TABLES = (
     "fb_live_votes",
@@ -128,14 +128,13 @@ def write(session: Session, changes: Sequence[Change], windows: evidence.Windows
 
 def write_rows(session: Session, old: Derived, new: Derived, fingerprints: Mapping[str, bytes]) -> None:
     """Leaves the evidence windows to the caller."""
-    tables: list[tuple[str, str, set[Any], set[Any]]] = [
-        ("fb_live_votes", LIVE_COLUMNS, old.live, new.live),
-        ("fb_holds", HOLD_COLUMNS, old.holds, new.holds),
-        ("fb_marks", evidence.ENTRY_COLUMNS, old.evidence, new.evidence),
+    tables: list[tuple[str, str, str, set[Any], set[Any]]] = [
+        ("fb_live_votes", LIVE_COLUMNS, "", old.live, new.live),
+        ("fb_holds", HOLD_COLUMNS, "seq", old.holds, new.holds),
+        ("fb_marks", evidence.ENTRY_COLUMNS, "recall_id", old.evidence, new.evidence),
     ]
-    for table, columns, before, after in tables:
-        same = " AND ".join(f"{name} = ?" for name in columns.split(", "))
-        session.many(f"DELETE FROM {table} WHERE {same}", sorted(before - after))
+    for table, columns, not_by, before, after in tables:
+        session.many(delete(table, columns, not_by=not_by), sorted(before - after))
         session.many(insert(table, columns), sorted(after - before))
     facts.update_proofs(session, old.evidence, new.evidence, fingerprints)
     facts.refresh(session, [hold[:2] for hold in old.holds ^ new.holds])

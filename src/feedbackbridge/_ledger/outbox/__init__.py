@@ -10,7 +10,7 @@ from ..._feedback.effects import Change
 from ..._model.records import Event, RecallRecord, Vote
 from ..._model.values import ForwardStatus, Verdict
 from .. import locks, recalls
-from ..database import Later, Rows, Session, placeholders, run_in, select_in
+from ..database import Later, Rows, Session, delete, placeholders, run_in, select_in
 from . import vote_groups
 
 STATUSES = ("queued", "sent", "failed", "unknown", "unsupported", "skipped")
@@ -71,8 +71,8 @@ def enqueue(
     locks.lock_outbox(session)
     removed = {(vote.seq, vote.recall_id, vote.memory_id) for change in routed for vote in change.removed}
     lost = [each for each in earlier.votes() if (each.seq, each.recall_id, each.memory_id) in removed]
-    key = "seat = ? AND trusted = ? AND seq = ? AND recall_id = ? AND memory_id = ?"
-    session.many(f"DELETE FROM fb_ballots WHERE {key}", [each[:5] for each in lost])
+    sql = delete("fb_ballots", "seat, trusted, seq, recall_id, memory_id", not_by="seq, recall_id")
+    session.many(sql, [each[:5] for each in lost])
     touched = {each.group for each in lost}
     if event.retracts:
         touched |= {each.group for each in vote_groups.entries(session, "seq = ?", [event.retracts])}

@@ -67,10 +67,6 @@ def command(
     ] = None,
     rater: Annotated[str, _option("NAME", "Who the outcomes are filed under. Default: mcp.")] = "mcp",
     trust: Annotated[float, _option("0..1", "Below 1, a verdict demotes but never withholds.")] = 1.0,
-    on_wrong: Annotated[
-        Literal["withhold", "demote"],
-        _option("ACTION", "withhold, the default, or demote to the last place."),
-    ] = "withhold",
     http: Annotated[bool, typer.Option("--http", help="Serve streamable HTTP instead of stdio.")] = False,
     host: Annotated[str | None, _option("ADDRESS", f"Default: 127.0.0.1. Others need ${_TOKEN}.")] = None,
     port: Annotated[int | None, _option("NUMBER", "Default: 8765.", min=0, max=65535)] = None,
@@ -81,6 +77,10 @@ def command(
         int, _option("DAYS", "How long unrated recalls are kept; 0 is for ever. Default: 90.", min=0)
     ] = 90,
     ledger: LedgerOption = None,
+    on_wrong: Annotated[
+        Literal["withhold", "demote"],
+        _option("ACTION", "withhold, the default, or demote to the last place."),
+    ] = "withhold",
 ) -> None:
     """Add memory_feedback to an MCP memory server, or be one.
 

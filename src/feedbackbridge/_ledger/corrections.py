@@ -1,5 +1,6 @@
 """Stores what a correction does beside voting: the fact to lift, its doubts, and the holds that it ends."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -70,8 +71,12 @@ def _copy_keys(session: Session, recall: RecallRecord) -> list[str]:
 def copy_keys_and_texts(session: Session, recall: RecallRecord) -> list[tuple[str | None, str | None]]:
     """Parallel to the pool. Both are None for a memory that has been deleted."""
     sql = """SELECT memory_id, scope, digest, copy_key, text FROM fb_memories
-             WHERE source = ? AND memory_id IN (?)"""
-    rows = select_in(session, sql, [recall.source], [member.id for member in recall.pool])
+             WHERE source = ? AND scope = ? AND memory_id IN (?)"""
+    # By scope, since every user may have a memory with the same id.
+    ids = defaultdict(list)
+    for member in recall.pool:
+        ids[member.scope].append(member.id)
+    rows = [row for scope in ids for row in select_in(session, sql, [recall.source, scope], ids[scope])]
     found = {row[:3]: (row[3], row[4]) for row in rows}
     return [found.get(member[:3], (None, None)) for member in recall.pool]
 

@@ -8,6 +8,15 @@ from ._views.decisions import dismiss, resolve
 from ._views.doctor import Check, Checkup, doctor
 from ._views.gaps import Gap, gaps
 from ._views.learning import Learning, Suspect
+from ._views.lookups import (
+    FoundMemory,
+    FoundOutcome,
+    FoundRecall,
+    FoundTurn,
+    find_memories,
+    find_turn,
+    find_turns,
+)
 from ._views.outbox import Outbox, OutboxEntry, outbox, retry_outbox
 from ._views.review import Note, Review, ReviewItem, ReviewPage, ShownMemory, review, review_page
 from ._views.stats import Activity, ArmStats, Comparison, Day, Stats, stats
@@ -19,6 +28,10 @@ __all__ = [
     "Checkup",
     "Comparison",
     "Day",
+    "FoundMemory",
+    "FoundOutcome",
+    "FoundRecall",
+    "FoundTurn",
     "Gap",
     "Imported",
     "Learning",
@@ -35,6 +48,9 @@ __all__ = [
     "doctor",
     "export",
     "export_training",
+    "find_memories",
+    "find_turn",
+    "find_turns",
     "gaps",
     "import_file",
     "outbox",

@@ -1,6 +1,7 @@
 """What people looked for and did not get: similar queries that were reported `missing`."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -37,6 +38,7 @@ def gaps(
     source: str | None = None,
     limit: int | None = 20,
     newest: int = 5000,
+    only: Callable[[str], bool] | None = None,
 ) -> list[Gap]:
     """Groups the newest `missing` outcomes by query, the most reported first.
 
@@ -46,10 +48,12 @@ def gaps(
         source: Only this source.
         limit: The most groups to give, or None for all.
         newest: How many outcomes to read at most. This bounds the cost.
+        only: Says of a recall's id whether its reports may be included, such as for one tenant.
     """
     most = check_limit(limit)
     with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
-        groups = _grouped(votes.misses(session, *check_filters(scope, source), check_limit(newest, "newest")))
+        misses = votes.misses(session, *check_filters(scope, source), check_limit(newest, "newest"))
+    groups = _grouped([miss for miss in misses if only is None or only(miss.recall_id)])
     return sorted(map(_gap, groups), key=lambda gap: -gap.reports)[:most]
 
 

@@ -1,0 +1,259 @@
+"""Finds a turn, a user's turns, or a memory."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..._ledger import recalls
+from ..._ledger.database import Session
+from ..._ledger.views import lookups, narrowing
+from ..._model.records import Member, RecallRecord
+from ..._model.validation import MAX_ID, check_id, check_text
+from ..._model.values import Verdict
+from ...bridge import Bridge
+from .._access import Internals, check_limit, moment
+
+_LOADED_AT_ONCE = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoundRecall:
+    id: str
+    at: datetime
+    source: str
+    scope: str
+    user: str | None
+    query: str | None
+    owners: Mapping[str, str]
+    """The scope of each candidate, by its id."""
+    shown: tuple[str, ...]
+    used: tuple[str, ...] | None
+    """The shown memories that the answer drew on; None while no answer is known."""
+    withheld: tuple[str, ...]
+    """The candidates that a search would withhold now."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoundOutcome:
+    id: str
+    at: datetime
+    verdict: Verdict
+    rater: str
+    reason: str | None
+    correction: str | None
+    recall_ids: tuple[str, ...]
+    memory_ids: tuple[str, ...]
+    standing: bool
+    """False once it has been retracted or replaced."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoundTurn:
+    """A whole turn. A recall that was made outside any turn counts as one, under the recall's id."""
+
+    id: str
+    recalls: tuple[FoundRecall, ...]
+    matched: tuple[str, ...]
+    """The ids of the recalls that were looked for. The others only share their turn."""
+    answer: str | None
+    followup: str | None
+    reaction: str | None
+    outcomes: tuple[FoundOutcome, ...]
+    """The newest 50, newest first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoundMemory:
+    """One text of one memory."""
+
+    id: str
+    source: str
+    scope: str
+    text: str | None
+    times_shown: int
+    withheld_by: FoundOutcome | None
+    """The newest outcome that withholds it, or None if it is not withheld."""
+
+
+def find_turn(bridge: Bridge, target: str) -> FoundTurn:
+    """Gives a turn with its answer and its outcomes, or raises `UnknownTargetError`.
+
+    Args:
+        bridge: The bridge whose ledger is read.
+        target: The id of the turn, of one of its recalls, or of an outcome on it.
+    """
+    target = check_id("The target", target)
+    with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
+        matched = lookups.recalls_rated_by(session, target) or recalls.resolve(session, target)
+        return _turn(session, target, matched)
+
+
+def find_turns(
+    bridge: Bridge,
+    *,
+    scope: str | None = None,
+    containing: str | None = None,
+    memory_id: str | None = None,
+    id_prefix: str | None = None,
+    before: str | None = None,
+    limit: int = 20,
+) -> list[FoundTurn]:
+    """Gives the newest turns that match. It looks at 2,000 recalls at most, however large the ledger is.
+
+    Args:
+        bridge: The bridge whose ledger is read.
+        scope: Only this user's turns, and those that searched or found this scope.
+        containing: Only those whose query or answer holds all these words, in any letter case.
+        memory_id: Only those that showed this memory.
+        id_prefix: Instead of all the above, the turns whose id starts with this, in the order of their ids.
+        before: For the next page, the least id in `matched` of any turn of the page before.
+        limit: The most turns to give.
+    """
+    _check_filters(
+        scope=scope, containing=containing, memory_id=memory_id, id_prefix=id_prefix, before=before
+    )
+    most = min(check_limit(limit), lookups.RECENT_RECALLS)
+    with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
+        if id_prefix is not None:
+            turn_ids = lookups.turn_ids_starting(session, id_prefix, most)
+            turns = {turn_id: lookups.recalls_of_turn(session, turn_id) for turn_id in turn_ids}
+        else:
+            turns = _grouped(_matching(session, scope, containing, memory_id, before), most)
+        return [_turn(session, turn_id, matched) for turn_id, matched in turns.items() if matched]
+
+
+def find_memories(
+    bridge: Bridge,
+    *,
+    scope: str | None = None,
+    containing: str | None = None,
+    memory_id: str | None = None,
+    limit: int = 20,
+) -> list[FoundMemory]:
+    """Gives the memories that searches have returned, the most shown first.
+
+    Args:
+        bridge: The bridge whose ledger is read.
+        scope: Only this scope's. Without it or `memory_id`, those of the scopes that were searched last.
+            Up to 10,000 memories are looked at.
+        containing: Only those that hold all these words, in any letter case.
+        memory_id: Only those with this id, the text that was seen last first.
+        limit: The most memories to give.
+    """
+    _check_filters(scope=scope, containing=containing, memory_id=memory_id)
+    most, words = min(check_limit(limit), lookups.MEMORIES_READ), _words(containing)
+    with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
+        if memory_id is None:
+            stored = sorted(lookups.memories_in(session, scope), key=lambda each: -each.times_shown)
+        else:
+            stored = lookups.memories_with_id(session, memory_id, scope, most)
+            stored.sort(key=lambda each: -each.last_day)
+        return [
+            _memory(session, each) for each in [each for each in stored if _holds(words, each.text)][:most]
+        ]
+
+
+def _check_filters(**filters: str | None) -> None:
+    for name, given in filters.items():
+        if given is not None:
+            check_text(name, given, MAX_ID)
+
+
+def _words(text: str | None) -> list[str]:
+    return (text or "").casefold().split()
+
+
+def _holds(words: Sequence[str], *texts: str | None) -> bool:
+    together = " ".join(filter(None, texts)).casefold() if words else ""
+    return all(word in together for word in words)
+
+
+def _matching(
+    session: Session, scope: str | None, containing: str | None, memory_id: str | None, before: str | None
+) -> Iterator[RecallRecord]:
+    """Newest first, and loaded only as far as they are asked for."""
+    words = _words(containing)
+    for _ in range(lookups.RECENT_RECALLS // _LOADED_AT_ONCE):
+        heads = lookups.newest_heads(session, scope, before, _LOADED_AT_ONCE)
+        wanted = [head.id for head in heads if _holds(words, head.query, head.answer)]
+        for recall in sorted(recalls.load_all(session, wanted), key=lambda each: each.id, reverse=True):
+            if recall.scope != recalls.ERASED and (memory_id is None or memory_id in recall.shown_ids):
+                yield recall
+        if len(heads) < _LOADED_AT_ONCE:
+            return
+        before = heads[-1].id
+
+
+def _grouped(found: Iterator[RecallRecord], most: int) -> dict[str, list[RecallRecord]]:
+    turns: dict[str, list[RecallRecord]] = {}
+    for recall in found:
+        turn_id = recall.turn_id or recall.id
+        if turn_id not in turns and len(turns) == most:
+            break
+        turns.setdefault(turn_id, []).append(recall)
+    return turns
+
+
+def _turn(session: Session, target: str, matched: Sequence[RecallRecord]) -> FoundTurn:
+    turn_ids = sorted({recall.turn_id for recall in matched if recall.turn_id})
+    siblings = [recall for turn_id in turn_ids for recall in lookups.recalls_of_turn(session, turn_id)]
+    by_id = dict(sorted({recall.id: recall for recall in [*siblings, *matched]}.items()))
+    signals = lookups.signals(session, list(by_id))
+    used = {recall_id: json.loads(indices) for recall_id, indices, *_ in signals if indices is not None}
+    answer, followup, reaction = (next((row[n] for row in signals if row[n]), None) for n in (2, 3, 4))
+    return FoundTurn(
+        id=turn_ids[0] if len(turn_ids) == 1 else next(iter(by_id)) if len(by_id) == 1 else target,
+        recalls=tuple(_recall(session, recall, used.get(recall.id)) for recall in by_id.values()),
+        matched=tuple(sorted(recall.id for recall in matched)),
+        answer=answer,
+        followup=followup,
+        reaction=reaction,
+        outcomes=tuple(map(_outcome, lookups.reports_on(session, list(by_id), including=target))),
+    )
+
+
+def _recall(session: Session, recall: RecallRecord, used: Sequence[int] | None) -> FoundRecall:
+    pool = lookups.pool_with_copy_keys(session, recall)
+    return FoundRecall(
+        id=recall.id,
+        at=moment(recall.at),
+        source=recall.source,
+        scope=recall.scope,
+        user=recall.user,
+        query=recall.query,
+        owners={member.id: member.scope for member in pool if member.scope != recalls.ERASED},
+        shown=tuple(recall.shown_ids),
+        used=None if used is None else tuple(pool[index].id for index in used),
+        withheld=tuple(
+            pool[index].id for index in sorted(lookups.withheld_now(session, recall.source, pool))
+        ),
+    )
+
+
+def _outcome(report: lookups.Report) -> FoundOutcome:
+    event = report.event
+    return FoundOutcome(
+        id=event.id,
+        at=moment(event.at),
+        verdict=event.verdict,
+        rater=event.rater,
+        reason=event.reason,
+        correction=event.correction,
+        recall_ids=report.recall_ids,
+        memory_ids=report.memory_ids,
+        standing=report.standing,
+    )
+
+
+def _memory(session: Session, stored: lookups.StoredMemory) -> FoundMemory:
+    member = Member(stored.id, stored.scope, stored.digest, None, False, stored.copy_key or "")
+    report = lookups.report_at(session, lookups.withheld_now(session, stored.source, [member]).get(0, 0))
+    return FoundMemory(
+        id=stored.id,
+        source=stored.source,
+        scope=stored.scope,
+        text=stored.text,
+        times_shown=stored.times_shown,
+        withheld_by=_outcome(report) if report else None,
+    )

@@ -50,7 +50,7 @@ $(BIN)/uv:
 
 # What CI runs once `test` is done. Each has its own folders and ports, so they can run side by side.
 .PHONY: test-rest
-test-rest: test-judge test-letta test-mcp test-packaging test-zep3 test-older-mem0 lint
+test-rest: test-judge test-letta test-mcp test-packaging test-server test-zep3 test-older-mem0 lint
 
 # Targets that need servers or environments of their own.
 include $(wildcard make/*.mk)

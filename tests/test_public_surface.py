@@ -14,7 +14,7 @@ import pytest
 PINNED = Path(__file__).with_name("public_surface.txt")
 MODULES = [
     "feedbackbridge",
-    *(f"feedbackbridge.{name}" for name in ("adapter", "insights", "local", "testing")),
+    *(f"feedbackbridge.{name}" for name in ("adapter", "insights", "local", "server", "testing")),
     *(f"feedbackbridge.integrations.{name}" for name in ("langchain", "llamaindex")),
     # Not Cognee's: importing that SDK reconfigures the process. Its page's examples pin CogneeAdapter.
     *(f"feedbackbridge_adapters.{name}" for name in ("mem0", "supermemory", "zep_cloud")),

@@ -77,6 +77,7 @@ class TestWithNoExtra:
     @pytest.mark.parametrize(
         ("arguments", "extra"),
         [
+            (["serve"], "server"),
             (["demo"], "demo"),
             (["mcp", "--", "true"], "mcp"),
             (["stats", "--ledger", "postgresql:///none?host=/nonexistent"], "postgres"),

@@ -157,6 +157,16 @@ def langsmith(names):
         yield server.feedback
 
 
+@contextmanager
+def service(names):
+    """The real service, on the page's own ledger."""
+    from .service import TOKEN, running
+
+    with running("serve") as started:
+        os.environ.update(FEEDBACKBRIDGE_URL=started.url, FEEDBACKBRIDGE_TOKEN=TOKEN)
+        yield
+
+
 STAND_INS = {
     "Cognee with a model key and a dataset": cognee,
     "a graph database and a model key": graphiti,
@@ -165,6 +175,7 @@ STAND_INS = {
     "a Mem0 REST server": mem0_rest,
     "a Mem0 key": mem0,
     "a Mnemoverse key": mnemoverse,
+    "a running service": service,
     "a Supermemory key": supermemory,
     "a Supermemory key and a terminal": supermemory,
     "a Zep key": zep,

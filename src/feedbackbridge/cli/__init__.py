@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from ..errors import FeedbackBridgeError
-from . import _outcomes, _upkeep, _views, demo, mcp
+from . import _outcomes, _upkeep, _views, demo, mcp, serve
 from ._output import say
 
 
@@ -70,6 +70,7 @@ for _command in (
     *(_upkeep.erase, _upkeep.prune, _upkeep.rebuild, _upkeep.backup, _upkeep.copy),
 ):
     app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
+app.command("serve")(serve.command)
 # Options after the server's own command belong to that server.
 app.command("mcp", context_settings={"allow_interspersed_args": False})(mcp.command)
 

@@ -2,14 +2,16 @@
 
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+import typer
 from rich.console import Console
 from rich.table import Table
 
 from ..bridge import Bridge
 from ..local import MODEL, local_mem0
 from ._demo_answers import learn_from_answers
+from .serve import PORT, PortOption, serve_demo
 
 MEMORIES = (
     "Ana lives in Lisbon.",
@@ -25,8 +27,16 @@ MEMORIES = (
 OUTDATED, USEFUL = MEMORIES[0], MEMORIES[7]
 
 
-def command() -> None:
+def command(
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Open the console on simulated traffic. Needs the `server` extra.")
+    ] = False,
+    port: PortOption = PORT,
+) -> None:
     """Watch outcomes and answers change recalls, on real Mem0 with a local model. Needs the `demo` extra."""
+    if serve:
+        serve_demo(port)
+        return
     console = Console(markup=False, highlight=False, soft_wrap=True)
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -1,0 +1,150 @@
+"""How the console's pages slow down when the ledger grows tenfold, and what HTTP adds to a rank.
+
+python -m benchmarks.service
+
+Each ledger is 1,000 outcomes made through the public API, copied under new scopes as in benchmarks.scale.
+Each has its own `feedbackbridge serve` process, and the two take turns. Times are medians, from sending
+a request on an open loopback connection to having read the reply.
+It needs about 4 GB in the temporary folder.
+"""
+
+import argparse
+import json
+import random
+import tempfile
+from contextlib import ExitStack, closing, nullcontext
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median
+from typing import get_args
+
+from feedbackbridge import Bridge
+from feedbackbridge.server import make_token
+from feedbackbridge.server._schemas import ReviewKind
+from tests.support.postgres import Cluster
+from tests.support.service import TOKEN, running
+
+from .scale import RATERS, SEED_OUTCOMES, SEED_SCOPES, multiply, scope_name
+from .workload import POOL, SHOWN, memories, ms, print_machine, print_table, question, rate, search, timed
+
+SCOPE = scope_name(0)
+
+
+def fill(location):
+    """Of each 100 outcomes, 2 are `missing`, 1 withholds a memory and 1 proposes a correction."""
+    draw = random.Random(0)
+    with Bridge(location, strict=True) as bridge:
+        for n in range(SEED_OUTCOMES):
+            if n % RATERS == 0:
+                number = n // RATERS % SEED_SCOPES
+                recall = search(bridge, draw, scope_name(number), number)
+                bridge.record_answer(recall.id, draw.choice(recall.items).text)
+            named, rater = [draw.choice(recall.items).id], f"rater-{n % RATERS}"
+            if n % 50 == 0:
+                bridge.outcome(recall.id, "missing", rater=rater)
+            elif n % 100 == 41:
+                bridge.outcome(recall.id, "wrong", memory_ids=named, rater=rater)
+            elif n % 100 == 83:
+                bridge.outcome(
+                    recall.id, "stale", memory_ids=named, rater=rater, trust=0.5, correction=f"Now {n}."
+                )
+            else:
+                rate(bridge, draw, recall, rater)
+
+
+def request(connection, path, body=None, token=TOKEN):
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    connection.request("POST" if body else "GET", path, body and json.dumps(body).encode(), headers)
+    reply = connection.getresponse()
+    content = reply.read()
+    assert reply.status == 200, (path, content)
+    return json.loads(content) if body else content
+
+
+def rank_request(query, candidates, **more):
+    listed = [{"id": each.id, "text": each.text, "score": each.score} for each in candidates]
+    return {"query": query, "candidates": listed, "scope": SCOPE, "k": SHOWN, **more}
+
+
+def pages(connection):
+    shown = request(connection, "/v1/rank", rank_request("A question", memories(0), turn="sample"))["items"]
+    return {
+        "Overview": "/",
+        "Overview of one scope": f"/?scope={SCOPE}",
+        "Overview of a source with no recalls": "/?source=other",
+        **{f"Review: {kind}": f"/review?kind={kind}" for kind in get_args(ReviewKind)},
+        "Review of one scope": f"/review?scope={SCOPE}",
+        "Newest turns": "/find",
+        "Find an id": "/find?q=sample",
+        "Find words that are nowhere": "/find?q=zeppelin",
+        "Turn": "/turn?id=sample",
+        "User": f"/user?scope={SCOPE}",
+        "Memory": f"/memory?id={shown[0]['id']}&scope={SCOPE}&source=default",
+        "Gaps": "/gaps",
+        "Gaps of one scope": f"/gaps?scope={SCOPE}",
+        "Erase, the confirmation": f"/erase?scope={SCOPE}",
+    }
+
+
+def compare_pages(sizes, connections, repeats):
+    paths, rows = [pages(connection) for connection in connections], []
+    for name in paths[0]:
+        small, large = times = [], []
+        for _ in range(repeats):
+            for connection, own_paths, own_times in zip(connections, paths, times, strict=True):
+                timed(own_times, request, connection, own_paths[name])
+        rows.append([name, ms(small), ms(large), f"{median(large) / median(small):.2f}"])
+    print_table(["Page, at this many outcomes", *(f"{size:,}" for size in sizes), "Ratio"], rows)
+
+
+def compare_ranks(location, connection, ranks):
+    draw, rows = random.Random(1), []
+    tenant = make_token(TOKEN, rater="tenant", scopes=[SCOPE])
+    with Bridge(location, strict=True) as bridge:
+
+        def in_process(query, candidates, turn):
+            with bridge.turn(turn) if turn else nullcontext():
+                bridge.rank(query, candidates, scope=SCOPE, k=SHOWN)
+
+        for name, token, in_turn in [
+            ("The operator's token", TOKEN, False),
+            ("The operator's token, in a turn", TOKEN, True),
+            ("A tenant's token, in a turn", tenant, True),
+        ]:
+            library, http = [], []
+            for _ in range(ranks):
+                # Each side gets a query of its own, so that neither finds the other's work in a cache.
+                searches = [(question(draw), draw.sample(memories(0), POOL)) for _ in range(2)]
+                turns = [f"turn-{draw.getrandbits(64)}" if in_turn else None for _ in range(2)]
+                timed(library, in_process, *searches[0], turns[0])
+                timed(http, request, connection, "/v1/rank", rank_request(*searches[1], turn=turns[1]), token)
+            rows.append([name, ms(library), ms(http), f"{median(http) / median(library):.2f}"])
+    print_table([f"Rank of {POOL} candidates", "Library", "HTTP", "Ratio"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--outcomes", type=int, default=100_000, help="in the smaller ledger")
+    parser.add_argument("--repeats", type=int, default=9, help="of each page")
+    parser.add_argument("--ranks", type=int, default=500)
+    parser.add_argument("--postgres", action="store_true", help="instead of SQLite")
+    options = parser.parse_args()
+    print_machine()
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        cluster = options.postgres and stack.enter_context(closing(Cluster(durable=True)))
+        sizes = [options.outcomes, 10 * options.outcomes]
+        locations = [cluster.new_database() if cluster else Path(folder, f"{size}.db") for size in sizes]
+        for size, location in zip(sizes, locations, strict=True):
+            fill(location)
+            multiply(location, size // SEED_OUTCOMES)
+        services = [stack.enter_context(running("serve", "--ledger", each)) for each in locations]
+
+        def connect(service):
+            return stack.enter_context(closing(HTTPConnection(service.url.removeprefix("http://"))))
+
+        compare_pages(sizes, [connect(service) for service in services], options.repeats)
+        compare_ranks(locations[1], connect(services[1]), options.ranks)
+
+
+if __name__ == "__main__":
+    main()

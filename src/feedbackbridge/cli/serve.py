@@ -1,0 +1,182 @@
+"""`feedbackbridge serve`. The web framework is imported only when the command runs."""
+
+import logging
+import os
+import secrets
+import signal
+import socket
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import urlencode
+
+import typer
+
+from ..bridge import Bridge
+from ..errors import InvalidInputError
+from ._options import LedgerOption, load_object, number_option, open_bridge
+from ._output import say
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+TOKEN_VARIABLE = "FEEDBACKBRIDGE_TOKEN"
+LOOPBACK, PORT = "127.0.0.1", 8642
+_SIMULATED = "Simulated traffic: the shop, its customers and its answers are made up. Nothing here is kept."
+
+PortOption = Annotated[int, number_option("--port", int, "The port. 0 takes any that is free.", most=65_535)]
+
+
+@dataclass(frozen=True)
+class _Settings:
+    """All that a worker process needs to build the service for itself."""
+
+    token: str
+    ledger: str | None
+    bridge: str | None
+    client: str | None
+    options: dict[str, Any]
+
+
+def command(
+    port: PortOption = PORT,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = LOOPBACK,
+    workers: Annotated[int, number_option("--workers", int, "Processes to run.", least=1, most=256)] = 1,
+    ledger: LedgerOption = None,
+    holdout: Annotated[
+        float | None, number_option("--holdout", float, "The share of turns in the vendor's order.", most=1)
+    ] = None,
+    retention_days: Annotated[
+        int | None,
+        number_option("--retention-days", int, "How long unrated recalls are kept: 90, or 0 for ever."),
+    ] = None,
+    bridge: Annotated[
+        str | None,
+        typer.Option(metavar="MODULE:NAME", help="Serve your own Bridge, or what this function returns."),
+    ] = None,
+    client: Annotated[
+        str | None, typer.Option(metavar="MODULE:NAME", help="Write corrections through this vendor client.")
+    ] = None,
+) -> None:
+    """Serve the HTTP API and the console. Needs the `server` extra.
+
+    $FEEDBACKBRIDGE_TOKEN is the operator's token. Without it, one is made and printed.
+    """
+    given = {"ledger": ledger, "holdout": holdout, "retention-days": retention_days}
+    if bridge is not None and (clash := [name for name, value in given.items() if value is not None]):
+        raise typer.BadParameter(
+            f"Give either --bridge or --{clash[0]}. Your own Bridge has its own settings."
+        )
+    options = {
+        "holdout": holdout or 0.0,
+        "retention_days": 90 if retention_days is None else retention_days or None,
+    }
+    settings = _Settings(operator_token(), ledger, bridge, client, options)
+    run(partial(_build, settings), settings.token, host=host, port=port, workers=workers)
+
+
+def operator_token() -> str:
+    return os.environ.get(TOKEN_VARIABLE, "").strip() or secrets.token_urlsafe(24)
+
+
+def run(
+    build: Callable[[], "FastAPI"], token: str, *, host: str = LOOPBACK, port: int, workers: int = 1
+) -> None:
+    """Serves until it is stopped. With several workers, `build` must be picklable."""
+    # Imported first, because its error names the extra to install.
+    from .. import server  # noqa: F401
+
+    # isort: split
+    import uvicorn
+    from uvicorn.supervisors import Multiprocess
+
+    logging.basicConfig(format="%(name)s: %(message)s", level=logging.WARNING)
+    with _listening(host, port) as listener:
+        # Built here even for workers, so that a mistake in the settings is one clear error.
+        app = build()
+        _announce(listener, token)
+        config = uvicorn.Config(
+            build if workers > 1 else app,
+            factory=workers > 1,
+            workers=workers,
+            log_config=None,
+            # An access log would hold sign-in links, and what people searched for.
+            access_log=False,
+            ws="none",
+            timeout_graceful_shutdown=10,
+            timeout_worker_healthcheck=60,
+        )
+        if workers > 1:
+            app.state.service.bridge.close()
+            Multiprocess(config, sockets=[listener]).run()
+            return
+        # uvicorn repeats the signal that stopped it, which would end us before we have tidied up.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: None)
+        uvicorn.Server(config).run([listener])
+
+
+def _build(settings: _Settings) -> "FastAPI":
+    from ..server import create_app
+
+    if settings.bridge is None:
+        bridge = open_bridge(settings.ledger, create=True, **settings.options)
+    elif not isinstance(bridge := load_object("--bridge", settings.bridge, call=True), Bridge):
+        raise InvalidInputError(f"--bridge {settings.bridge!r} is a {type(bridge).__name__}, not a Bridge.")
+    client = settings.client and bridge.wrap(load_object("--client", settings.client, call=True))
+    app = create_app(bridge, token=settings.token, client=client)
+
+    @asynccontextmanager
+    async def closing_bridge(_: object) -> AsyncIterator[None]:
+        async with bridge:
+            yield
+
+    app.router.lifespan_context = closing_bridge
+    return app
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, TypeError) as error:
+        raise InvalidInputError(
+            f"Cannot listen on {host!r}, port {port} ({error}). Choose another --host or --port."
+        ) from None
+    # Connections inherit this. Without it a reply's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _announce(listener: socket.socket, token: str) -> None:
+    host, port = listener.getsockname()[:2]
+    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    say(f"Serving on {address}")
+    if token == os.environ.get(TOKEN_VARIABLE, "").strip():
+        say(f"Sign in there with the token in ${TOKEN_VARIABLE}.")
+        return
+    say(f"Sign in: {address}/sign-in?{urlencode({'token': token})}")
+    say(f"That token lasts until the service stops. Set ${TOKEN_VARIABLE} to keep one.")
+
+
+def serve_demo(port: int) -> None:
+    """Serves the console over a temporary ledger of simulated traffic."""
+    token = operator_token()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Bridge(Path(folder, "ledger.db"), holdout=0.2, strict=True) as bridge,
+    ):
+
+        def build() -> "FastAPI":
+            from ..server import create_app
+            from ._simulated_shop import simulate
+
+            say("Simulating two weeks of an online shop's assistant...")
+            return create_app(bridge, token=token, client=simulate(bridge), banner=_SIMULATED)
+
+        run(build, token, port=port)

@@ -1,0 +1,250 @@
+"""The bridge as one token may use it. Routes and pages reach the ledger only through here."""
+
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+
+from feedbackbridge import (
+    Bridge,
+    Candidate,
+    Correction,
+    Explanation,
+    InvalidInputError,
+    Receipt,
+    insights,
+)
+
+from . import _schemas as schemas
+from ._access import Access
+from ._errors import RefusalError
+from ._tokens import Grant, Signer, without_suffix
+
+NEWEST_RECALLS = 10_000
+"""The most that one request for figures reads, so that its cost does not grow with the ledger."""
+_THUMBS = (True, False, "helpful", "unhelpful")
+
+
+@dataclass(frozen=True)
+class Service:
+    """What one running service is made of."""
+
+    bridge: Bridge
+    signer: Signer
+    client: object
+    banner: str | None
+
+
+class Caller(Access):
+    def __init__(self, service: Service, grant: Grant) -> None:
+        super().__init__(service.bridge, grant)
+        self.service = service
+
+    # Recording
+
+    async def rank(self, request: schemas.RankRequest) -> schemas.Ranked:
+        user = self._user_of(request)
+        turn_id = self._stored_turn_id(request.turn) if request.turn else None
+        candidates = [
+            Candidate(each.id, each.text, each.score, owner=each.owner, agent=each.agent)
+            for each in request.candidates
+        ]
+        async with self._bridge.turn(turn_id, user=user) if turn_id or user else nullcontext():
+            recall = await self._bridge.arank(
+                request.query,
+                candidates,
+                scope=request.scope,
+                k=request.k,
+                source=request.source or "default",
+            )
+        items = [schemas.Item(each.id, each.text, each.score, each.owner) for each in recall.items]
+        return schemas.Ranked(recall.id, items, turn_id)
+
+    def outcome(self, request: schemas.OutcomeRequest) -> Receipt:
+        if self.grant.turn is not None:
+            return self._thumb(request, self.grant.turn)
+        target, trust = self._target_and_trust(
+            request.target, None if request.correction else request.memory_ids
+        )
+        return self._bridge.outcome(
+            target,
+            request.verdict,
+            memory_ids=request.memory_ids,
+            rater=self.grant.rater,
+            trust=trust,
+            reason=request.reason,
+            correction=request.correction,
+        )
+
+    def record_answer(self, request: schemas.AnswerRequest) -> schemas.AnswerReply:
+        signal = self._bridge.record_answer(self._target(request.target), request.answer)
+        return schemas.AnswerReply(list(signal.used))
+
+    def record_followup(self, request: schemas.FollowupRequest) -> schemas.FollowupReply:
+        signal = self._bridge.record_followup(self._target(request.target), request.followup)
+        return schemas.FollowupReply(signal.reaction)
+
+    def correct(self, request: schemas.CorrectionRequest) -> Correction:
+        target, trust = self._target_and_trust(request.target, None)
+        correct = partial(
+            self._bridge.correct,
+            target,
+            request.text,
+            memory_ids=request.memory_ids,
+            rater=self.grant.rater,
+            trust=trust,
+        )
+        # A turn of another source than the client's is refused, before anything is stored. It is then
+        # corrected without a write; any other mistake is raised again.
+        with suppress(InvalidInputError):
+            return correct(client=self.service.client)
+        return correct()
+
+    # Undoing and removing
+
+    def retract(self, outcome_id: str) -> Receipt:
+        if self.grant.limited or not self.grant.fully_trusted:
+            turn = self.turn(outcome_id)
+            outcome = next((each for each in turn.outcomes if each.id == outcome_id), None)
+            if outcome is None or not self.may_retract(turn, outcome):
+                raise RefusalError(
+                    "forbidden", "This token cannot retract that. Give the id of its own outcome."
+                )
+        return self._bridge.retract(outcome_id)
+
+    def release(self, request: schemas.ReleaseRequest) -> None:
+        scope = self._managed_scope(request.scope)
+        self._bridge.release(request.memory_id, scope=scope, source=request.source, rater=self.grant.rater)
+
+    def dismiss(self, request: schemas.DismissalRequest) -> None:
+        scope = self._managed_scope(request.scope)
+        insights.dismiss(self._bridge, request.id, scope=scope, undo=request.undo, rater=self.grant.rater)
+
+    def erase(self, scope: str) -> bool:
+        """Erases a scope, and says whether it had any turn or memory, so that a mistyped name shows."""
+        self._managed_scope(scope)
+        finders = (insights.find_turns, insights.find_memories)
+        found = any(find(self._bridge, scope=scope, limit=1) for find in finders)
+        self._bridge.erase(scope=scope)
+        return found
+
+    def make_token(self, request: schemas.TokenRequest) -> schemas.TokenReply:
+        grant = self.grant.narrowed(request)
+        if request.turn is not None and self.grant.limited:
+            # The new token has no scopes, so what they would decide is decided now.
+            target, trust = self._target_and_trust(request.turn, None)
+            grant = replace(grant, turn=target, trust=min(trust, grant.trust))
+        expires_at = datetime.fromtimestamp(grant.expires_at or 0, UTC)
+        return schemas.TokenReply(self.service.signer.token_for(grant), expires_at)
+
+    # Reading
+
+    def turn(self, target: str) -> insights.FoundTurn:
+        return self._own_turn(target)[1]
+
+    def turns(
+        self,
+        *,
+        scope: str | None = None,
+        id_prefix: str | None = None,
+        containing: str | None = None,
+        memory_id: str | None = None,
+        before: str | None = None,
+        limit: int,
+    ) -> tuple[list[insights.FoundTurn], str | None]:
+        """Gives the newest turns that match, and the `before` of the next page if there may be one."""
+        found = insights.find_turns(
+            self._bridge,
+            scope=None if id_prefix else self.readable_scope(scope),
+            id_prefix=id_prefix,
+            containing=containing,
+            memory_id=memory_id,
+            before=before,
+            limit=limit,
+        )
+        more = min(turn.matched[0] for turn in found) if len(found) == limit else None
+        return [turn for turn in found if self.may_see(turn)], more
+
+    def recall_showing(self, memory_id: str, scope: str, source: str) -> str | None:
+        """Finds the newest recall that showed a memory, since a verdict on a memory needs one."""
+        turns, _ = self.turns(scope=scope, memory_id=memory_id, limit=10)
+        showing = (
+            recall.id
+            for turn in turns
+            for recall in turn.recalls
+            if recall.source == source and memory_id in recall.shown and recall.owners.get(memory_id) == scope
+        )
+        return next(showing, None)
+
+    def memories(
+        self, *, scope: str | None, memory_id: str | None = None, containing: str | None = None, limit: int
+    ) -> list[insights.FoundMemory]:
+        return insights.find_memories(
+            self._bridge,
+            scope=self.readable_scope(scope),
+            memory_id=memory_id,
+            containing=containing,
+            limit=limit,
+        )
+
+    def explain(self, target: str) -> Explanation:
+        explanation = self._bridge.explain(self._target(target))
+        if not self.grant.limited:
+            return explanation
+        # Other tenants rate shared memories too, and their questions and reasons are theirs.
+        recalls = []
+        for recall in explanation.recalls:
+            candidates = tuple(
+                replace(each, outcomes=tuple(past for past in each.outcomes if self.may_see_id(past.id)))
+                for each in recall.candidates
+            )
+            recalls.append(replace(recall, candidates=candidates))
+        return Explanation(tuple(recalls))
+
+    def stats(
+        self, *, scope: str | None, source: str | None, since: datetime | None, until: datetime | None
+    ) -> insights.Stats:
+        found = insights.stats(
+            self._bridge,
+            scope=self.readable_scope(scope),
+            source=source,
+            since=since,
+            until=until,
+            newest=NEWEST_RECALLS,
+        )
+        suspects = tuple(each for each in found.suspects if self.grant.owns(each.name))
+        # The warnings name the suspects, who may be another tenant's users.
+        return found if suspects == found.suspects else replace(found, suspects=suspects, warnings=())
+
+    def review(
+        self,
+        kind: schemas.ReviewKind,
+        *,
+        scope: str | None,
+        source: str | None,
+        after: str | None,
+        limit: int,
+    ) -> insights.ReviewPage:
+        page = insights.review_page(
+            self._bridge, kind, scope=self.readable_scope(scope), source=source, after=after, limit=limit
+        )
+        return replace(page, items=tuple(filter(None, map(self._own_part, page.items))))
+
+    def gaps(self, *, scope: str | None, source: str | None) -> list[insights.Gap]:
+        scope = self.readable_scope(scope)
+        # For a limited token each report's turn must be read too, so it gets fewer.
+        only, newest = (self.may_see_id, 200) if self.grant.limited else (None, 1_000)
+        return insights.gaps(self._bridge, scope=scope, source=source, limit=50, newest=newest, only=only)
+
+    def _target(self, target: str) -> str:
+        return self._target_and_trust(target, None)[0]
+
+    def _thumb(self, request: schemas.OutcomeRequest, turn_id: str) -> Receipt:
+        if request.target not in (turn_id, without_suffix(turn_id)):
+            raise RefusalError("forbidden", "This token is for another turn.")
+        is_thumb = isinstance(request.verdict, bool | str) and request.verdict in _THUMBS
+        if not is_thumb or request.memory_ids is not None or request.correction is not None:
+            raise RefusalError("forbidden", "This token can send only helpful or unhelpful, and a reason.")
+        return self._bridge.outcome(
+            turn_id, request.verdict, rater=self.grant.rater, trust=self.grant.trust, reason=request.reason
+        )

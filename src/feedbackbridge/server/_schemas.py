@@ -1,0 +1,205 @@
+"""The bodies of the JSON routes. The library checks the limits on texts, so that they are stated once."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+    ValidationError,
+)
+
+from feedbackbridge import InvalidInputError
+
+from ._errors import Code
+
+MAX_ID = 512
+MAX_LIST = 5_000
+_TEN_YEARS = 3650 * 86_400
+
+Id = Annotated[str, Field(min_length=1, max_length=MAX_ID, coerce_numbers_to_str=True)]
+Target = Annotated[Id, Field(description="A recall id or a turn id.")]
+MemoryIds = Annotated[list[Id], Field(max_length=MAX_LIST, fail_fast=True)]
+ScopePatterns = Annotated[list[Annotated[Id, Field(pattern=r"^[^*]+\*?$")]], Field(max_length=100)]
+ReviewKind = Literal[
+    "correction", "followup", "suspected", "harmful", "contested", "never_useful", "withheld", "relied_upon"
+]
+
+
+class Body(BaseModel):
+    # A misspelled field that was ignored would look as if it had worked.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Candidate(Body):
+    """One result of your retriever."""
+
+    id: Id
+    text: str = Field(default_factory=str)
+    score: StrictFloat | None = None
+    owner: Id | None = None
+    """The scope that the memory belongs to, where that differs from the search's."""
+    agent: Id | None = None
+    """Tells apart the agents that share a scope. A verdict on one's text spares the other's."""
+
+
+class RankRequest(Body):
+    query: str
+    candidates: Annotated[list[Candidate], Field(max_length=MAX_LIST, fail_fast=True)]
+    """Best first. Send more than `k`, so that there is something to move up."""
+    scope: Id | None = None
+    """Whose memories were searched."""
+    k: Annotated[StrictInt, Field(ge=0, le=MAX_LIST)] | None = None
+    """How many to show. All by default."""
+    turn: Id | None = None
+    """Your own id for the turn, such as a chat message's."""
+    user: Id | None = None
+    """Whose turn it is."""
+    source: Id | None = None
+    """Keeps two retrievers apart, which then learn apart."""
+
+
+class OutcomeRequest(Body):
+    target: Target
+    verdict: StrictBool | StrictFloat | StrictStr
+    """helpful, unhelpful, wrong, stale or missing; true or false; or a number from -1 to 1."""
+    memory_ids: MemoryIds | None = None
+    """The shown memories that the verdict is about. Without them it is about the whole recall."""
+    reason: str | None = None
+    correction: str | None = None
+
+
+class AnswerRequest(Body):
+    target: Target
+    answer: str
+
+
+class FollowupRequest(Body):
+    target: Target
+    followup: str
+    """The user's next message."""
+
+
+class CorrectionRequest(Body):
+    target: Target
+    text: str
+    """The true fact."""
+    memory_ids: MemoryIds | None = None
+    """The shown memories that it replaces. By default they are worked out."""
+
+
+class RetractionRequest(Body):
+    id: Id
+    """The id of an outcome or a correction."""
+
+
+class ReleaseRequest(Body):
+    memory_id: Id
+    scope: Id | None = None
+    source: Id | None = None
+
+
+class DismissalRequest(Body):
+    id: str
+    """The id of an item of the review queue."""
+    scope: Id | None = None
+    """The item's scope. A token with several scopes must give it."""
+    undo: StrictBool = False
+    """Puts the item back."""
+
+
+class ErasureRequest(Body):
+    scope: Id
+
+
+class TokenRequest(Body):
+    rater: Id
+    """Who the holder's outcomes are filed under."""
+    trust: Annotated[StrictFloat, Field(ge=0, le=1)] | None = None
+    """By default your own, and with `turn` at most 0.5."""
+    scopes: Annotated[ScopePatterns, Field(min_length=1)] | None = None
+    """The holder's own scopes; by default yours. `acme/*` stands for all that start with `acme/`."""
+    shared: ScopePatterns | None = None
+    """Scopes that the holder may search and rate, but not look into or withhold from."""
+    turn: Id | None = None
+    """Makes a token for a browser, which can send a thumb on this turn and do nothing else."""
+    expires_in: Annotated[StrictInt, Field(ge=1, le=_TEN_YEARS)] | None = None
+    """Seconds. By default 30 days, or one day with `turn`; never past your own token's end."""
+
+
+@dataclass
+class Item:
+    id: str
+    text: str
+    score: float | None
+    owner: str | None
+
+
+@dataclass
+class Ranked:
+    """The candidates to show, in order. `id` and `turn` are targets for any token that may see the turn."""
+
+    id: str
+    items: list[Item]
+    turn: str | None
+
+
+@dataclass
+class AnswerReply:
+    """The ids of the shown memories that the answer drew on."""
+
+    used: list[str]
+
+
+@dataclass
+class FollowupReply:
+    reaction: Literal["positive", "negative", "correction"] | None
+
+
+@dataclass
+class ErasureReply:
+    """`found` is false if the ledger held no turn or memory under that name."""
+
+    found: bool
+
+
+@dataclass
+class TokenReply:
+    token: str
+    expires_at: datetime
+
+
+@dataclass
+class Status:
+    status: Literal["ok"]
+
+
+@dataclass
+class Problem:
+    """`code` is stable. `message` is for people, and may change."""
+
+    code: Code
+    message: str
+
+
+@dataclass
+class ErrorReply:
+    error: Problem
+
+
+Checked = TypeVar("Checked", bound=Body)
+
+
+def checked(kind: type[Checked], **fields: object) -> Checked:
+    """Builds a body from Python arguments, raising the library's own error for a bad one."""
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InvalidInputError(f"{problem['loc'][0]}: {problem['msg']}.") from None

@@ -1,0 +1,206 @@
+"""Tokens: the operator's own, and signed ones that allow less."""
+
+import hashlib
+import hmac
+import json
+import re
+import time
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from typing import Any
+
+import jwt
+
+from feedbackbridge import InvalidInputError
+
+from ._errors import RefusalError, log
+from ._schemas import TokenRequest, checked
+
+END_USER_TRUST = 0.5
+"""Enough to demote a memory, and too little to withhold it."""
+TENANT_MARK, SUFFIX_LENGTH = "~", 21
+_SAFE_LENGTH = 20
+_THUMB_SECONDS, _OTHER_SECONDS = 86_400, 30 * 86_400
+# A session's cookie holds a token, and browsers drop cookies over 4,096 bytes.
+_LONGEST_TOKEN = 3_500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grant:
+    """What a token allows. A scope that ends in `*` stands for all that start that way."""
+
+    rater: str
+    trust: float = 1.0
+    scopes: tuple[str, ...] | None = None
+    """The holder's own. None is all of them."""
+    shared: tuple[str, ...] = ()
+    """Those that the holder may search and rate, but not look into or change."""
+    turn: str | None = None
+    """If set, the holder may send a thumb on this turn, and do nothing else."""
+    makers: tuple[str, ...] = ()
+    """The `turn_suffix` of each limited token that this one was made from, the nearest first."""
+    expires_at: int | None = None
+
+    @property
+    def limited(self) -> bool:
+        return self.scopes is not None
+
+    @property
+    def fully_trusted(self) -> bool:
+        return self.trust >= 1
+
+    @property
+    def named_scopes(self) -> list[str]:
+        """The holder's own scopes that are spelled out in full."""
+        return [scope for scope in self.scopes or () if not scope.endswith("*")]
+
+    @property
+    def sole_scope(self) -> str | None:
+        """The holder's own scope, if it has just the one."""
+        return self.named_scopes[0] if len(self.scopes or ()) == len(self.named_scopes) == 1 else None
+
+    @property
+    def turn_suffix(self) -> str:
+        """What is added to the holder's turn ids, so that no tenant can join or block another's turn."""
+        if self.scopes is None:
+            return ""
+        scopes = json.dumps(sorted(set(self.scopes))).encode()
+        return TENANT_MARK + hashlib.sha256(scopes).hexdigest()[: SUFFIX_LENGTH - 1]
+
+    def owns(self, scope: str) -> bool:
+        return self.scopes is None or _matches(self.scopes, scope)
+
+    def may_search(self, scope: str) -> bool:
+        return self.owns(scope) or _matches(self.shared, scope)
+
+    def narrowed(self, request: TokenRequest) -> "Grant":
+        """Builds the grant that a request asks for, or refuses if it would allow more than this one."""
+        thumb = request.turn is not None
+        usual_trust = min(self.trust, END_USER_TRUST) if thumb else self.trust
+        scopes = self.scopes if request.scopes is None else tuple(request.scopes)
+        shared = self.shared if request.shared is None else tuple(request.shared)
+        trust = usual_trust if request.trust is None else request.trust
+        if request.rater != self.rater and not (self.fully_trusted and self.owns(request.rater)):
+            raise RefusalError(
+                "forbidden", "A token for another rater needs full trust over that rater's scope."
+            )
+        if trust > self.trust:
+            raise RefusalError("forbidden", f"This token can pass on a trust of {self.trust:g} at most.")
+        if not all(map(self.owns, scopes or ())) or not all(map(self.may_search, shared)):
+            raise RefusalError("forbidden", "This token cannot pass on a scope that it does not have.")
+        if shared and scopes is None:
+            raise InvalidInputError("shared needs scopes. A token without scopes already has them all.")
+        expires_at = int(time.time()) + (request.expires_in or (_THUMB_SECONDS if thumb else _OTHER_SECONDS))
+        return Grant(
+            rater=request.rater,
+            trust=trust,
+            # A browser can read its token, so a thumb's names no scope.
+            scopes=() if thumb else scopes,
+            shared=() if thumb else shared,
+            turn=request.turn,
+            makers=tuple(dict.fromkeys([self.turn_suffix, *self.makers])) if self.limited else (),
+            expires_at=min(expires_at, self.expires_at or expires_at),
+        )
+
+
+OPERATOR = Grant(rater="operator")
+
+
+def _matches(patterns: Iterable[str], scope: str) -> bool:
+    return any(scope.startswith(each[:-1]) if each.endswith("*") else scope == each for each in patterns)
+
+
+def without_suffix(turn_id: str) -> str:
+    """Gives a turn's id as the tenant who made it spelled it."""
+    return re.sub(rf"{TENANT_MARK}[0-9a-f]{{{SUFFIX_LENGTH - 1}}}\Z", "", turn_id)
+
+
+class Signer:
+    """Signs and checks with a key derived from the operator's token, so changing that ends every token."""
+
+    def __init__(self, operator_token: str) -> None:
+        usable = isinstance(operator_token, str) and operator_token.isascii() and operator_token.isprintable()
+        if not usable or not operator_token or " " in operator_token:
+            raise InvalidInputError("The operator's token must be ASCII letters, digits and punctuation.")
+        self._operator_token = operator_token.encode()
+        self._key = _signing_key(self._operator_token)
+
+    def token_for(self, grant: Grant) -> str:
+        claims = asdict(grant)
+        token = self.seal("token", {"exp": claims.pop("expires_at"), **claims})
+        if len(token) > _LONGEST_TOKEN:
+            raise RefusalError(
+                "limit_exceeded", "The token would be too long. Join scopes with *, as in acme/*."
+            )
+        return token
+
+    def grant_of(self, token: str | None) -> Grant:
+        if not token:
+            raise RefusalError("missing_token", "Send a token, in the header Authorization: Bearer TOKEN.")
+        if hmac.compare_digest(token.encode(errors="replace"), self._operator_token):
+            return OPERATOR
+        claims = self.unseal("token", token)
+        return Grant(
+            rater=claims["rater"],
+            trust=claims["trust"],
+            scopes=None if claims["scopes"] is None else tuple(claims["scopes"]),
+            shared=tuple(claims["shared"]),
+            turn=claims["turn"],
+            makers=tuple(claims["makers"]),
+            expires_at=claims["exp"],
+        )
+
+    def seal(self, purpose: str, claims: dict[str, Any]) -> str:
+        """Signs claims, which must include `exp`. What is sealed for one purpose is void for any other."""
+        return jwt.encode({**claims, "aud": purpose}, self._key, "HS256")
+
+    def unseal(self, purpose: str, sealed: str) -> dict[str, Any]:
+        try:
+            claims: dict[str, Any] = jwt.decode(
+                sealed.encode(errors="replace"), self._key, ["HS256"], {"require": ["exp"]}, audience=purpose
+            )
+        except jwt.ExpiredSignatureError:
+            raise RefusalError("expired_token", "The token has expired. Get a new one.") from None
+        except (jwt.InvalidTokenError, RecursionError):
+            raise RefusalError("invalid_token", "The token is not one of this service's. Check it.") from None
+        return claims
+
+    def form_key(self, session: str) -> str:
+        """Gives the value by which a form proves that it came from a page of this session."""
+        return hmac.new(self._key, f"form {session}".encode(errors="replace"), "sha256").hexdigest()
+
+
+def make_token(
+    operator_token: str,
+    *,
+    rater: str,
+    trust: float | None = None,
+    scopes: Iterable[str] | None = None,
+    shared: Iterable[str] | None = None,
+    turn: str | None = None,
+    expires_in: int | None = None,
+) -> str:
+    """Signs a token that allows less than the operator's, as `POST /v1/tokens` does.
+
+    Args:
+        operator_token: The token that the service was started with.
+        rater: Who the holder's outcomes are filed under.
+        trust: From 0 to 1. By default 1, or 0.5 with `turn`. Releasing, dismissing and erasing need 1.
+        scopes: The holder's own scopes; all by default. `acme/*` stands for all that start with `acme/`.
+        shared: Scopes that the holder may search and rate, but not look into or withhold from.
+        turn: Makes a token for a browser, which can send a thumb on this turn and do nothing else.
+        expires_in: Seconds. By default 30 days, or one day with `turn`.
+    """
+    request = checked(
+        TokenRequest, rater=rater, trust=trust, scopes=scopes, shared=shared, turn=turn, expires_in=expires_in
+    )
+    return Signer(operator_token).token_for(OPERATOR.narrowed(request))
+
+
+@lru_cache(maxsize=4)
+def _signing_key(operator_token: bytes) -> bytes:
+    if len(operator_token) < _SAFE_LENGTH:
+        log.warning("The operator's token is easy to guess. Use %d or more characters.", _SAFE_LENGTH)
+    # Slow on purpose: anyone who holds a signed token can try guesses against its signature.
+    return hashlib.pbkdf2_hmac("sha256", operator_token, b"feedbackbridge tokens", 100_000)

@@ -1,0 +1,72 @@
+"""`feedbackbridge serve`, as a process."""
+
+import re
+import socket
+
+import httpx
+import pytest
+from typer.testing import CliRunner
+
+from feedbackbridge import Bridge, insights
+from feedbackbridge.cli import app
+from tests.support.service import TOKEN, running
+
+from .clients import QUESTION, candidates
+
+SEARCH = {"query": QUESTION, "candidates": candidates(), "scope": "ana", "k": 1}
+
+
+def test_with_no_token_set_it_makes_one_and_prints_a_link(ledger_path):
+    with (
+        running("serve", "--ledger", ledger_path, token=None) as service,
+        httpx.Client(trust_env=False) as http,
+    ):
+        assert service.url.startswith("http://127.0.0.1:")
+        assert http.get(service.url).status_code == 401
+        link, token = re.search(r"Sign in: (\S+=(\S{32}))", service.printed).groups()
+        assert "No recalls yet" in http.get(link, follow_redirects=True).text
+        http.post(f"{service.url}/v1/rank", json=SEARCH, headers={"authorization": f"Bearer {token}"})
+    assert service.process.returncode == 0
+    with Bridge(ledger_path) as bridge:
+        assert insights.stats(bridge).recalls == 1
+
+
+def test_several_workers_share_a_ledger_and_their_tokens(postgres_url):
+    with running("serve", "--ledger", postgres_url, "--workers", 2) as service:
+        assert TOKEN not in service.printed
+
+        def post(route, token, **body):
+            """On a new connection each time, which either worker may take."""
+            headers = {"authorization": f"Bearer {token}"}
+            reply = httpx.post(
+                f"{service.url}/v1/{route}", json=body, headers=headers, trust_env=False, timeout=60
+            )
+            return reply.raise_for_status().json()
+
+        token = post("tokens", TOKEN, rater="shop", scopes=["ana"])["token"]
+        post("outcomes", token, target=post("rank", token, **SEARCH)["id"], verdict="wrong")
+        assert {post("rank", token, **SEARCH)["items"][0]["id"] for _ in range(6)} == {"dog"}
+
+
+def test_a_port_that_is_taken_is_one_clear_error(ledger_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ran = CliRunner().invoke(
+            app, ["serve", "--ledger", str(ledger_path), "--port", str(taken.getsockname()[1])]
+        )
+    assert ran.exit_code == 1
+    assert "Choose another --host or --port" in ran.output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["--bridge", "os:sep"], "is a str, not a Bridge"),
+        (["--bridge", "os:sep", "--holdout", "0.1"], "either --bridge or --holdout"),
+        (["--client", "nowhere:client"], "Cannot load --client"),
+        (["--workers", "0"], "from 1 to 256"),
+    ],
+)
+def test_a_bad_option_is_one_clear_error(arguments, says):
+    ran = CliRunner().invoke(app, ["serve", "--port", "0", *arguments])
+    assert ran.exit_code
+    assert says in ran.output

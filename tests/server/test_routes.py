@@ -1,0 +1,129 @@
+"""Each route does what its library call does."""
+
+import jsonschema
+import pytest
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from feedbackbridge import Bridge, InvalidInputError, LedgerError
+from feedbackbridge.server import create_app
+from tests.support.service import TOKEN
+
+from .clients import FACTS, Client, candidates, code, text_of
+
+
+def test_every_reply_of_a_whole_session_fits_the_description(ledger_location):
+    with Bridge(ledger_location, strict=True) as bridge:
+        client = Client(create_app(bridge, token=TOKEN), TOKEN)
+        description, called = client.get("/openapi.json").json(), set()
+
+        def call(method, path, **given):
+            reply = client.request(method, path, **{"json" if method == "post" else "params": given})
+            assert reply.status_code == 200, reply.text
+            schema = description["paths"][path][method]["responses"]["200"]["content"]["application/json"]
+            jsonschema.validate(reply.json(), schema["schema"] | {"components": description["components"]})
+            called.add(path)
+            return reply.json()
+
+        search = {"query": "Where does Ana live?", "candidates": candidates(), "scope": "ana", "k": 2}
+        ranked = call("post", "/v1/rank", **search, turn="t1", user="ana")
+        assert [(item["id"], item["text"]) for item in ranked["items"]] == list(FACTS.items())[:2]
+        assert call("post", "/v1/answers", target="t1", answer="You live in Lisbon.") == {"used": ["home"]}
+        objection = "No, that's wrong. I moved to Porto."
+        assert call("post", "/v1/followups", target="t1", followup=objection)["reaction"] == "correction"
+
+        fix = call("post", "/v1/corrections", target="t1", text="Ana lives in Porto.")
+        assert (fix["withheld"], client.shown()) == (["home"], ["dog", "job"])
+        assert call("post", "/v1/retractions", id=fix["id"])["retracted"]
+        assert "home" in client.shown()
+
+        receipt = call("post", "/v1/outcomes", target=ranked["id"], verdict="wrong", memory_ids=["dog"])
+        assert receipt["withheld"] == ["dog"]
+        [explained] = call("get", "/v1/explanation", target=client.rank()["id"])["recalls"]
+        assert [each["id"] for each in explained["candidates"] if each["withheld"]] == ["dog"]
+        [item] = call("get", "/v1/review", kind="withheld")["items"]
+        call("post", "/v1/dismissals", id=item["id"])
+        assert call("get", "/v1/review", kind="withheld")["items"] == []
+        call("post", "/v1/releases", memory_id="dog")
+        assert "dog" in client.shown(k=3)
+
+        assert call("get", "/v1/stats", scope="ana")["recalls"] == 5
+        assert [call("post", "/v1/erasures", scope=name)["found"] for name in ("anna", "ana")] == [
+            False,
+            True,
+        ]
+        assert code(client.get("/v1/explanation?target=t1")) == (404, "unknown_target")
+        call("post", "/v1/tokens", rater="ben")
+        call("get", "/healthz")
+        assert called == set(description["paths"])
+
+
+def test_the_service_and_the_library_share_turns(operator, bridge):
+    operator.rank(turn=42, scope=7)
+    assert bridge.outcome("42", "stale", memory_ids=["home"]).withheld == ("home",)
+    assert operator.shown(scope="7") == ["dog", "job"]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "value"), [(True, 1), (False, -1), (0, 0), (1, 1), (-0.5, -0.5), ("like", 1)]
+)
+def test_a_verdict_keeps_its_type(operator, verdict, value):
+    assert operator.ok("outcomes", target=operator.rank()["id"], verdict=verdict)["value"] == value
+
+
+def test_the_review_queue_comes_in_pages(operator):
+    for scope in "abcde":
+        operator.ok("outcomes", target=operator.rank(scope=scope)["id"], verdict="wrong", memory_ids=["home"])
+    scopes, query = [], {"kind": "withheld", "limit": 2}
+    while query.get("after", "") is not None:
+        page = operator.get("/v1/review", params=query).json()
+        scopes, query["after"] = scopes + [item["scope"] for item in page["items"]], page["next"]
+    assert scopes == list("edcba")
+
+
+def test_it_works_mounted_in_another_application(app):
+    client = Client(Starlette(routes=[Mount("/tools/memory", app)]), TOKEN, "/tools/memory")
+    client.rank(turn="t1")
+    assert client.get("/openapi.json").json()["servers"] == [{"url": "/tools/memory"}]
+    browser = client.signed_in()
+    assert [cookie.path for cookie in browser.cookies.jar] == ["/tools/memory"]
+    page = browser.press(browser.get("/turn?id=t1"), "Withhold")
+    assert page.url.path == "/tools/memory/turn"
+    assert "Withheld." in text_of(page)
+    assert page.text.count('href="/') == page.text.count('href="/tools/memory/') > 5
+
+
+def test_only_thumbs_may_come_from_another_origin(app, operator):
+    asking = {"origin": "https://shop.example", "access-control-request-method": "POST"}
+    allowed = Client(app).options("/v1/outcomes", headers=asking).headers
+    assert allowed["access-control-allow-origin"] == "*"
+    assert "access-control-allow-credentials" not in allowed
+    assert Client(app).attempt("outcomes").headers["access-control-allow-origin"] == "*"
+    assert "access-control-allow-origin" not in Client(app).options("/v1/rank", headers=asking).headers
+    assert "access-control-allow-origin" not in operator.get("/v1/stats").headers
+
+
+@pytest.mark.parametrize(
+    ("error", "expected"),
+    [
+        (LedgerError("/srv/secret.db is locked"), (503, "ledger_unavailable")),
+        (KeyError("secret"), (500, "internal_error")),
+    ],
+)
+def test_a_failure_has_a_code_and_its_details_go_only_to_the_log(
+    operator, monkeypatch, caplog, error, expected
+):
+    def fail(*arguments, **options):
+        raise error
+
+    monkeypatch.setattr(Bridge, "outcome", fail)
+    reply = operator.attempt("outcomes", target="t1", verdict=True)
+    assert code(reply) == expected
+    assert "secret" not in reply.text
+    assert "secret" in caplog.text
+
+
+@pytest.mark.parametrize("token", ["", " ", "two words", "clé", None, ["x"]])
+def test_there_is_no_service_without_a_usable_token(bridge, token):
+    with pytest.raises(InvalidInputError, match="operator's token"):
+        create_app(bridge, token=token)

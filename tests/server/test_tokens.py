@@ -1,0 +1,149 @@
+"""The service is closed by default, and a token decides what its holder is."""
+
+import time
+from unittest import mock
+
+import jwt
+import pytest
+
+from feedbackbridge import InvalidInputError, insights
+from feedbackbridge.server import _api, _console, make_token
+from tests.support.service import TOKEN
+
+from .clients import Client, code
+
+OPEN = {"/healthz", "/sign-in", "/console.css"}
+# Read from the routers, so that a new route is tested without being listed.
+GUARDED = [
+    (method, route.path)
+    for router in (_api.routes, _api.open_routes, *_console.routers)
+    for route in router.routes
+    for method in route.methods - {"OPTIONS"}
+    if route.path not in OPEN
+]
+
+
+def expired():
+    with mock.patch("time.time", return_value=time.time() - 120):
+        return make_token(TOKEN, rater="ana", expires_in=60)
+
+
+def claims_of(token):
+    return jwt.decode(token, options={"verify_signature": False})
+
+
+@pytest.mark.parametrize(
+    ("token", "expected"),
+    [
+        (lambda: None, (401, "missing_token")),
+        (expired, (401, "expired_token")),
+        (lambda: TOKEN[:-1], (401, "invalid_token")),
+        (lambda: make_token("the-token-of-another-service", rater="ana"), (401, "invalid_token")),
+        (lambda: jwt.encode(claims_of(make_token(TOKEN, rater="ana")), None, "none"), (401, "invalid_token")),
+        (lambda: make_token(TOKEN, rater="ana", turn="t1"), (403, "forbidden")),
+    ],
+    ids=["missing", "expired", "mistyped", "another service's", "unsigned", "a thumb's"],
+)
+def test_each_route_refuses_a_bad_token_before_reading_the_body(app, token, expected):
+    client, cookie_holder = Client(app, token()), Client(app)
+    cookie_holder.cookies.set("feedbackbridge_session", client.token or "")
+    assert len(GUARDED) > 20
+    for method, path in GUARDED:
+        if (path, expected[0]) == ("/v1/outcomes", 403):
+            continue
+        reply = client.request(method, path, content=b"{not json")
+        assert reply.status_code == expected[0], path
+        if path.startswith("/v1/"):
+            assert code(reply) == expected, path
+        else:
+            assert cookie_holder.request(method, path).status_code == expected[0], path
+    assert Client(app).get("/sign-in", params={"token": client.token or "x"}).status_code == expected[0]
+
+
+def test_a_console_session_does_not_open_the_json_routes(operator):
+    assert code(operator.signed_in().attempt("erasures", scope="ana")) == (401, "missing_token")
+
+
+def test_the_token_decides_the_rater_and_trust(operator, bridge):
+    operator.rank(turn="t1")
+    ben = operator.narrowed(rater="ben", trust=0.5)
+    report = {"target": "t1", "verdict": "wrong", "memory_ids": ["home"]}
+    for claim in ({"rater": "operator"}, {"trust": 1}):
+        reply = ben.attempt("outcomes", **report, **claim)
+        assert code(reply) == (422, "invalid_input")
+        assert "The token decides this" in reply.text
+    assert ben.ok("outcomes", **report)["withheld"] == []
+    assert [each.rater for each in insights.find_turn(bridge, "t1").outcomes] == ["ben"]
+
+
+def test_less_than_full_trust_undoes_only_its_own_outcomes(operator):
+    operator.rank(turn="t1")
+    withholding = operator.ok("outcomes", target="t1", verdict="wrong", memory_ids=["home"])
+    [item] = operator.get("/v1/review?kind=withheld").json()["items"]
+    ben = operator.narrowed(rater="ben", trust=0.9)
+    for route, body in {
+        "retractions": {"id": withholding["id"]},
+        "releases": {"memory_id": "home"},
+        "dismissals": {"id": item["id"]},
+        "erasures": {"scope": "ana"},
+        "tokens": {"rater": "ana"},
+    }.items():
+        assert code(ben.attempt(route, **body)) == (403, "forbidden"), route
+    assert "home" not in operator.shown()
+    assert ben.ok("retractions", id=ben.ok("outcomes", target="t1", verdict=True)["id"])["retracted"]
+
+
+@pytest.mark.parametrize(
+    "wider",
+    [
+        {"scopes": ["globex/ben"]},
+        {"scopes": ["acme*"]},
+        {"scopes": ["handbook"]},
+        {"shared": ["globex/ben"]},
+        {"rater": "operator"},
+        {"rater": "handbook"},
+    ],
+)
+def test_a_token_cannot_pass_on_more_than_it_has(operator, wider):
+    acme = operator.narrowed(rater="acme", scopes=["acme/*"], shared=["handbook"])
+    assert code(acme.attempt("tokens", **{"rater": "acme"} | wider)) == (403, "forbidden")
+
+
+def test_a_token_passes_on_its_limits(operator):
+    acme = operator.narrowed(rater="acme", scopes=["acme/*"], trust=0.7, expires_in=100)
+    assert code(acme.attempt("tokens", rater="acme", trust=0.8)) == (403, "forbidden")
+    parent, child = claims_of(acme.token), claims_of(acme.narrowed(rater="acme", expires_in=10**6).token)
+    assert [child[name] for name in ("scopes", "trust", "exp")] == [["acme/*"], 0.7, parent["exp"]]
+
+
+@pytest.mark.parametrize("limited", [False, True])
+def test_a_thumb_token_sends_a_thumb_on_its_turn_and_nothing_else(operator, bridge, limited):
+    server = operator.narrowed(rater="shop", scopes=["ana", "ben"]) if limited else operator
+    recall = server.rank(turn="t1")
+    server.rank(turn="t2")
+    browser = server.narrowed(rater="ana", turn="t1")
+    assert (claims_of(browser.token)["trust"], claims_of(browser.token)["scopes"]) == (0.5, [])
+    for more in (
+        {"target": "t2"},
+        {"verdict": "wrong"},
+        {"verdict": -1},
+        {"memory_ids": ["home"]},
+        {"correction": "Ana lives on Mars."},
+    ):
+        assert code(browser.attempt("outcomes", **{"target": "t1", "verdict": False} | more)) == (
+            403,
+            "forbidden",
+        )
+    browser.ok("outcomes", target="t1", verdict=False, reason="Not true")
+    browser.ok("outcomes", target="t1", verdict="helpful")
+    outcomes = insights.find_turn(bridge, recall["id"]).outcomes
+    assert [(each.rater, each.verdict) for each in outcomes if each.standing] == [("ana", "helpful")]
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{"scopes": "ana"}, {"scopes": []}, {"scopes": ["*"]}, {"trust": 2}, {"shared": ["a"]}, {"rater": ""}],
+)
+def test_make_token_refuses_what_it_could_misread(bad):
+    with pytest.raises(InvalidInputError, match=next(iter(bad))):
+        make_token(TOKEN, **{"rater": "ana"} | bad)

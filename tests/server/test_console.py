@@ -1,10 +1,11 @@
 """The console's pages and buttons, without a browser."""
 
 import re
+from unittest import mock
 
 import pytest
 
-from feedbackbridge import insights
+from feedbackbridge import Bridge, Candidate, insights
 from feedbackbridge._ranking.model import FEATURES
 from feedbackbridge.cli._simulated_shop import Store, StoreAdapter
 from feedbackbridge.server import create_app
@@ -105,7 +106,7 @@ def test_a_turn_of_another_source_than_the_client_s_is_corrected_without_a_write
     assert (fix["withheld"], fix["write"]) == (["home"], "skipped")
 
 
-def test_approving_a_correction_writes_it_and_can_be_undone(bridge):
+def test_approving_a_correction_writes_it_and_can_be_undone(bridge, monkeypatch):
     store = bridge.wrap(Store(), adapter=StoreAdapter())
     for text in FACTS.values():
         store.add(text, "ana")
@@ -117,13 +118,62 @@ def test_approving_a_correction_writes_it_and_can_be_undone(bridge):
     browser = Client(create_app(bridge, token=TOKEN, client=store), TOKEN).signed_in()
     page = browser.get("/review")
     assert all(text in text_of(page) for text in ("Ana lives in Porto.", QUESTION, FACTS["dog"], "by ben"))
+    assert browser.press(page, "Approve", text=" ").status_code == 422
+    with monkeypatch.context() as outage:
+        outage.setattr(Store, "add", mock.Mock(side_effect=ConnectionError))
+        page = browser.press(browser.get("/review"), "Approve")
+    assert "Writing the new fact to the vendor failed." in text_of(page)
     page = browser.press(page, "Approve")
     assert "1 memory is withheld. The new fact was written to the vendor." in text_of(page)
     assert "Approve" not in Forms(page.text).buttons
     assert "Ana lives in Porto." in texts()
     assert FACTS["home"] not in texts()
-    assert "Approve" in Forms(browser.press(page, "Undo").text).buttons
+    page = browser.press(page, "Undo")
     assert FACTS["home"] in texts()
+    browser.press(page, "Approve")
+    assert FACTS["home"] in text_of(browser.get("/review?kind=withheld"))
+
+
+@pytest.mark.parametrize(("label", "left"), [("Withhold", ["dog"]), ("Release", ["same", "dog"])])
+def test_a_suspected_rewording_is_withheld_or_cleared(operator, browser, label, left):
+    facts = {
+        "old": "Parcels go to the north depot.",
+        "same": "Parcels are sent to the depot in the north.",
+        "dog": FACTS["dog"],
+    }
+    operator.ok(
+        "outcomes",
+        target=operator.rank(candidates=candidates(facts))["id"],
+        verdict="wrong",
+        memory_ids=["old"],
+    )
+    assert operator.shown(candidates=candidates(facts), k=1) == ["dog"]
+    page = browser.press(browser.get("/review?kind=suspected"), label)
+    assert "Nothing here" in text_of(page)
+    assert operator.shown(candidates=candidates(facts)) == left
+
+
+def test_pages_show_what_is_left_of_turns_without_text_searches_or_a_user(ledger_path):
+    with Bridge(ledger_path, store_text=False, strict=True) as bridge:
+        browser = Client(create_app(bridge, token=TOKEN), TOKEN)
+        found = [Candidate("m1", "We close at six.", owner="handbook"), Candidate("m2", "Ben's", owner="ben")]
+        with bridge.turn("no-search"):
+            pass
+        bridge.outcome("no-search", False, correction="A fact")
+        erased = bridge.outcome(bridge.rank("When?", found, scope="ben"), "wrong", memory_ids=["m1"])
+        bridge.erase(scope="ben")
+        no_scope = bridge.outcome(bridge.rank("When?", [*found[:1], Candidate("m3")]), "missing").id
+        no_results = bridge.rank("When?", [], scope="ana").id
+        paths = ["/", "/find", "/find?q=no-search", "/gaps", "/user?scope=handbook"]
+        paths += ["/review?kind=withheld", "/review?kind=correction", "/memory?id=m3&source=default"]
+        paths += ["/memory?id=m1&scope=handbook&source=default"]
+        paths += [f"/turn?id={target}" for target in (no_scope, no_results)]
+        assert dict.fromkeys(paths, 200) == {path: browser.get(path).status_code for path in paths}
+        assert "text not stored" in browser.get("/find").text
+        assert [browser.get(f"/turn?id={each}").status_code for each in ("no-search", erased.id)] == [
+            404,
+            404,
+        ]
 
 
 def test_a_dismissal_can_be_undone(operator, browser):

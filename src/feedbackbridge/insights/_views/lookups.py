@@ -9,9 +9,10 @@ from ..._ledger import recalls
 from ..._ledger.database import Session
 from ..._ledger.views import lookups, narrowing
 from ..._model.records import Member, RecallRecord
-from ..._model.validation import MAX_ID, check_id, check_text
+from ..._model.validation import MAX_ID, check_id, check_text, quote
 from ..._model.values import Verdict
 from ...bridge import Bridge
+from ...errors import UnknownTargetError
 from .._access import Internals, check_limit, moment
 
 _LOADED_AT_ONCE = 50
@@ -86,6 +87,10 @@ def find_turn(bridge: Bridge, target: str) -> FoundTurn:
     target = check_id("The target", target)
     with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
         matched = lookups.recalls_rated_by(session, target) or recalls.resolve(session, target)
+        if not matched:
+            raise UnknownTargetError(
+                f"The turn {quote(target)} searched nothing, so there is nothing to show."
+            )
         return _turn(session, target, matched)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -95,11 +96,14 @@ def _correct(caller: Caller, form: FormData) -> Notice:
 
 def _approve(caller: Caller, form: FormData) -> Notice:
     dismissal = checked(schemas.DismissalRequest, id=form.get("item_id"), scope=form.get("scope"))
-    correction = _correction(caller, form)
-    # After a failed write the item stays, so that approving it again is one click.
-    if correction.needs_review or correction.write == "failed":
-        return _said_of(correction)._replace(undo={"outcome_id": correction.id})
+    # Dismissed first, since a later dismissal would also hide the memory from the list of those withheld.
     caller.dismiss(dismissal)
+    with ExitStack() as unless_done:
+        unless_done.callback(caller.dismiss, dismissal.model_copy(update={"undo": True}))
+        correction = _correction(caller, form)
+        if correction.needs_review or correction.write == "failed":
+            return _said_of(correction)._replace(undo={"outcome_id": correction.id})
+        unless_done.pop_all()
     undo = {"outcome_id": correction.id, "item_id": dismissal.id, "scope": dismissal.scope}
     return _said_of(correction)._replace(undo=undo)
 

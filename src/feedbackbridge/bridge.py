@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
@@ -398,13 +399,12 @@ class Bridge:
 
     # Upkeep
 
-    def erase(self, *, scope: Id) -> bool:
+    def erase(self, *, scope: Id) -> None:
         """Removes all that the ledger holds about `scope`, and all that a user of that name asked.
 
-        Says whether anything matched. If it raises `LedgerError`, the erasure stays due and is tried again.
-        The vendor's memories stay.
+        If it raises `LedgerError`, the erasure stays due and is tried again. The vendor's memories stay.
         """
-        return self._ledger.erase(Erasure(None, [check_name("The scope", scope)])).result()
+        self._erase(scope).result()
 
     def rebuild(self) -> None:
         """Derives all learned state again from the log, which clears any residue of retracted outcomes."""
@@ -512,9 +512,8 @@ class Bridge:
         await self._workers.run(self._signals.flush, timeout)
         await self._workers.run(self._ledger.train, timeout)
 
-    async def aerase(self, *, scope: Id) -> bool:
-        erasure = Erasure(None, [check_name("The scope", scope)])
-        return await asyncio.wrap_future(self._ledger.erase(erasure))
+    async def aerase(self, *, scope: Id) -> None:
+        await asyncio.wrap_future(self._erase(scope))
 
     async def aclose(self) -> None:
         try:
@@ -571,6 +570,10 @@ class Bridge:
         return self._corrections.correct(
             self._report(target, "missing", memory_ids, rater, trust, None, text), writer
         )
+
+    def _erase(self, scope: Id) -> Future[bool]:
+        """Starts an erasure. Its result says whether anything matched."""
+        return self._ledger.erase(Erasure(None, [check_name("The scope", scope)]))
 
     def _report(
         self,

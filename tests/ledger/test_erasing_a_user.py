@@ -82,7 +82,7 @@ def test_a_turn_that_searched_nothing(bridge):
     with bridge.turn(f"{MARK}-turn", user="ana"):
         pass
     bridge.outcome(f"{MARK}-turn", "unhelpful", reason=MARK)
-    assert bridge.erase(scope="ana") is True
+    bridge.erase(scope="ana")
     assert mentions(bridge, MARK) == mentions(bridge, "'ana'") == []
 
 
@@ -97,7 +97,12 @@ def test_an_answer_goes_with_a_memory_that_it_may_quote(bridge, client):
 def test_erase_says_whether_anything_matched(bridge, client):
     converse(bridge, client, "flu", "handbook", user="ana")
     bridge.outcome(client.search("q", "bob"), "helpful", rater="cyd")
-    assert [bridge.erase(scope=name) for name in ("anna", "ana", "ana", "cyd")] == [False, True, False, True]
+    assert [bridge._erase(name).result() for name in ("anna", "ana", "ana", "cyd")] == [
+        False,
+        True,
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize("user", ["ana", None])

@@ -196,7 +196,7 @@ def erase(
     with open_bridge(ledger) as bridge, progress("Erasing"):
         with Internals(bridge).ledger.read() as session:
             recalls = recalls_in_scope(session, scope)
-        matched = bridge.erase(scope=scope)
+        matched = Internals(bridge).erase(scope).result()
     if matched:
         summary = (
             f"Erased the scope {scope!r}, which had {counted(recalls, 'recall')}. The vendor's memories stay."

@@ -6,8 +6,10 @@ result, so one flow serves a sync client and an async one:
     def search(call):
         return (yield from rerank(...))
 
-An error from the vendor goes straight to the caller. If the flow itself fails, the caller gets the
-result of the call as they made it.
+An error from the vendor is thrown into the flow, which may catch it, and otherwise reaches the caller
+unchanged. If the flow itself fails, the caller gets the result of the call as they made it, which is sent
+then unless the flow had sent it unchanged. Whatever a handler returns becomes the target for all the
+recalls that it made.
 """
 
 import inspect
@@ -50,7 +52,7 @@ T = TypeVar("T")
 
 
 class Invoke:
-    """Step: call the vendor. Gives the result, awaited if need be."""
+    """Step: call the vendor's `function` with `args` and `kwargs`. Gives the result, awaited if need be."""
 
     def __init__(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
         self.function, self.args, self.kwargs = function, args, kwargs
@@ -67,13 +69,14 @@ class Call(Invoke):
     """Runs another flow, from inside the vendor's call or after it. Awaitable if this call is async."""
 
     def get(self, name: str, default: Any = None) -> Any:
-        """An argument, whether it was given by position or by keyword."""
+        """Gives an argument, whether it came by position or keyword. The method's default is not applied."""
         if name in self.kwargs:
             return self.kwargs[name]
         position = self._position(name)
         return default if position is None else self.args[position]
 
     def replace(self, **changes: Any) -> Invoke:
+        """Gives an `Invoke` of the same method with some arguments changed."""
         args, kwargs = list(self.args), dict(self.kwargs)
         for name, value in changes.items():
             if (position := self._position(name)) is None:
@@ -99,6 +102,7 @@ class Route:
     """A vendor's native feedback route. It is stored with the recall, so any process can queue for it."""
 
     name: str
+    """Comes back as the delivery's `route`."""
     rates: Literal["memory", "recall"]
     """A "memory" route gets only votes that name one. A "recall" route gets one verdict for it all."""
     slot: str | None = None
@@ -110,26 +114,37 @@ class Route:
     overwrites: bool = True
     """The vendor keeps one rating per slot, and so gets the newest live vote. Else ratings add up."""
     idempotent: bool = True
+    """A repeat does no harm. Otherwise a delivery that may have arrived becomes `unknown`, with no retry."""
     retractable: bool = True
+    """The vendor can take a rating back."""
     moves_ranking: bool = False
     """The vendor's own ranking reads the rating, so we must not count it again."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Delivery:
-    """One rating to send. A `verdict` of None takes the earlier one back."""
+    """One rating to send."""
 
     route: str
+    """The route's name."""
     key: str
-    """A UUID that stays the same over every attempt."""
+    """A UUID that stays the same over every attempt. Use it as the idempotency key."""
     verdict: Verdict | None
+    """None takes the earlier rating back."""
     value: float
+    """The verdict's strength, from -1 to 1."""
     reason: str | None
+    """None if there is none, or under `forward_reasons=False`."""
     memory_id: str | None
+    """The rated memory, on a "memory" route."""
     shown_ids: Sequence[str]
+    """What the recall showed."""
     query: str | None
+    """The recall's query. None under `store_text=False`."""
     scope: str
+    """The recall's scope."""
     context: Mapping[str, Any]
+    """The facts from `Rank`, `Annotate` and `Bridge.turn(context=...)`."""
     earlier: Mapping[str, Any]
     """What `Adapter.forward` last returned for this slot."""
 
@@ -155,7 +170,11 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class Widen:
-    """Step: gives the number of results to ask for. That is `k` until there is something to re-rank by."""
+    """Step: gives the number of results to ask for. That is `k` until there is something to re-rank by.
+
+    After that it is more, within the vendor's `cap`. If the vendor refuses the wider call, the handler is
+    run again and gets `k`. It must therefore be safe to run twice up to its first `Rank`.
+    """
 
     k: int
     cap: int | None = None
@@ -163,15 +182,24 @@ class Widen:
 
 @dataclass(frozen=True)
 class Rank:
-    """Step: rank and record one list. Gives the indices of the candidates to show, in order."""
+    """Step: rank and record one list. Gives the indices of the candidates to show, in order.
+
+    Yield `Widen` and `Rank` yourself where `rerank` does not fit: for pages, finished text, or several
+    lists in one result.
+    """
 
     query: str
+    """What was searched for."""
     candidates: Sequence[Candidate]
+    """In the vendor's order, best first."""
     k: int | None = None
+    """How many to show, or None for all."""
     scope: str | None = None
+    """The recall's scope, and the owner of candidates that name none."""
     offset: int = 0
+    """How many to skip."""
     deeper: bool = False
-    """The vendor has more. If withholding leaves too few, record nothing and give None."""
+    """The vendor has more. If withholding leaves too few, record nothing and give None: fetch more then."""
     observe: bool = False
     """The result is out of our hands: record it as it is."""
     earlier: Collection[int] = ()
@@ -179,6 +207,7 @@ class Rank:
     peek: bool = False
     """Only give the order, and record nothing. Lets a pager count what earlier pages held."""
     route: Route | None = None
+    """The vendor's feedback route, if it has one."""
     context: Mapping[str, Any] = field(default_factory=dict)
     """JSON facts that forwarding will need. Never a secret."""
     reaches: bool = field(default=False, kw_only=True)
@@ -187,7 +216,11 @@ class Rank:
 
 @dataclass(frozen=True)
 class Forget:
-    """Step: the vendor deleted these memories, these scopes, or everything; erase our side too."""
+    """Step: the vendor deleted these memories, these scopes, or everything; erase our side too.
+
+    It reaches only this source. Name a scope only if all of it is gone, because its withheld memories are
+    forgotten with it.
+    """
 
     memory_ids: Sequence[str] = ()
     scopes: Sequence[str] = ()
@@ -231,7 +264,9 @@ class Warn:
 
 
 Flow: TypeAlias = Generator[Invoke | Widen | Rank | Forget | Annotate | Exchange | Warn, Any, T]
+"""A generator that yields steps, and is sent the result of each."""
 Handler: TypeAlias = Callable[[Call], Flow[Any]]
+"""A function from the user's call to the flow that serves it."""
 Message: TypeAlias = Mapping[str, str]
 """A chat message: `role` and `content`."""
 
@@ -242,7 +277,7 @@ class Adapter(ABC):
     name: str
     """The source that its recalls are filed under, unless `wrap` is given another."""
     clones: Sequence[str] = ()
-    """Methods that return another client, which must be wrapped too."""
+    """Methods that return another client, such as `with_options`. Their results are wrapped too."""
     queues_deletes: bool = False
     """The vendor may go on returning a memory after it has accepted the delete. It never reuses an id."""
     reuses_scopes: bool = True
@@ -250,7 +285,7 @@ class Adapter(ABC):
 
     @abstractmethod
     def handlers(self) -> Mapping[str, Handler]:
-        """The calls to intercept, by dotted attribute path."""
+        """The calls to intercept, by dotted attribute path, such as "graph.search"."""
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
         """The calls that carry chat messages, which yield `Exchange`. Used only under `record_answers`."""
@@ -291,7 +326,7 @@ class Adapter(ABC):
 
 
 def is_count(value: object) -> bool:
-    """Anything else is left for the vendor to accept or refuse."""
+    """Says whether `value` is a positive integer. Any other count is left for the vendor to judge."""
     return isinstance(value, int) and not isinstance(value, bool) and value > 0
 
 
@@ -308,7 +343,24 @@ def rerank(
     route: Route | None = None,
     context: Callable[[T], Mapping[str, Any]] = lambda _: {},
 ) -> Flow[T]:
-    """The whole flow for a call that returns one ranked list."""
+    """Widens, ranks and rebuilds a call that returns one ranked list.
+
+    It fetches deeper if withholding leaves too few. Leave the caller's arguments and the vendor's fields,
+    the score too, as they are.
+
+    Args:
+        call: The user's call.
+        query: What was searched for.
+        k: The count that the caller expects, the vendor's default included. If `is_count` refuses it, the
+            call passes through.
+        widen: Gives the same call for a larger count.
+        read: Gives the candidates in a result, best first. It may be a flow.
+        rebuild: Gives a result of the vendor's own type that holds only the items at these indices.
+        cap: The most results that the vendor gives.
+        scope: The recall's scope, and the owner of candidates that name none.
+        route: The vendor's feedback route, if it has one.
+        context: Gives the JSON facts in a result that the route will need.
+    """
     if not is_count(k):
         unranked: T = yield call
         return unranked
@@ -343,7 +395,7 @@ def rerank(
 
 
 def require_version(distribution: str, *, at_least: tuple[int, ...], below: tuple[int, ...]) -> None:
-    """Refuses an SDK version that the adapter was not written for."""
+    """Raises `UnsupportedClientError` for an SDK outside a range, such as from `(2,)` to below `(3,)`."""
     try:
         installed = metadata.version(distribution)
     except metadata.PackageNotFoundError:

@@ -63,11 +63,18 @@ class Bridge:
     A `target` is a recent result object, a recall id or a turn id; the ids work in any process. A method
     whose name starts with an extra `a`, such as `aoutcome`, is the async twin, with the same arguments.
 
+    A result is a target by object identity, among the last 1,024 of that bridge. A copy or a part of it is
+    not, so keep `recall_id(result)` or use a turn.
+
+    Make one bridge for each process. It is a context manager, sync and async. Once it is closed, its
+    wrapped clients return the vendor's results and outcomes raise.
+
     Args:
         ledger: A SQLite path or a `postgresql://` URL. By default `$FEEDBACKBRIDGE_LEDGER`, else a file
             in the user's data folder.
         on_wrong: Whether a memory reported `wrong` or `stale` is withheld, or only ranked last.
-        trust: Each rater's trust from 0 to 1, as a mapping or a function. Raters left out have 1.
+        trust: Each rater's trust from 0 to 1, as a mapping or a function. A rater that the mapping lacks
+            has 1, unless it is a `defaultdict`. The default rater is `""`.
         policy: The ranking rule; `LearnedBlend()` by default.
         embedder: A function from a string to a vector, or a LangChain or LlamaIndex embedding model,
             to tell better which queries are alike and what an answer used.
@@ -176,6 +183,9 @@ class Bridge:
     def wrap(self, client: Client, *, name: str | None = None, adapter: Adapter | None = None) -> Client:
         """Gives the same client, whose searches are now recorded and re-ranked.
 
+        It passes `isinstance` and pydantic validation, and keeps its static type. It stays wrapped through
+        `with`, `copy.copy` and `copy.deepcopy`, which shares the client. It cannot be pickled.
+
         Args:
             client: A vendor's client, sync or async.
             name: The source to file its recalls under. It keeps two accounts of one vendor apart.
@@ -217,7 +227,9 @@ class Bridge:
             candidates: The retriever's results, best first. Pass more than `k`.
             scope: Who owns the memories, such as a user's id.
             k: How many to show; by default, all.
-            offset: How many to skip, for a later page.
+            offset: How many to skip, for a later page. Pages neither lose nor repeat an item if they have
+                the same candidates, no feedback arrives between them and, while a comparison runs, one turn
+                surrounds them all.
             source: The retriever's name. Sources learn apart.
         """
         return self._service.ranking_job(query, candidates, scope, k, offset, source)()
@@ -294,9 +306,11 @@ class Bridge:
         Args:
             target: A recent result, a recall id or a turn id.
             verdict: "helpful", "unhelpful", "wrong", "stale", "missing", a bool, or a number from -1 to 1.
-            memory_ids: The memories that the verdict is about; by default, the whole recall.
+            memory_ids: The memories that the verdict is about; by default, the whole recall. An empty list
+                is refused.
             rater: Who gives the verdict. A rater's later vote replaces their earlier one.
-            trust: From 0 to 1, in place of the rater's usual trust. Only 1 can withhold.
+            trust: From 0 to 1, in place of the rater's usual trust. Only 1 can withhold, except that a
+                turn's user can always withhold their own memories.
             reason: Why, in the rater's words.
             correction: What is true instead. It is kept for review, and ends a `stale` hold on that text.
         """

@@ -22,7 +22,15 @@ _NEEDS_EXTRA = "Local Mem0 needs the packages mem0ai and fastembed. Install feed
 
 
 def local_mem0(folder: str | os.PathLike[str], *, asynchronous: bool = False, in_memory: bool = False) -> Any:
-    """It has no language model, so add with `infer=False`. The embedding model is downloaded once."""
+    """Gives an open-source Mem0 client that needs no API key. Install the `demo` extra first.
+
+    It has no language model, so add with `infer=False`. The embedding model is downloaded once.
+
+    Args:
+        folder: Where it keeps its files. One process at a time can open them.
+        asynchronous: Give an `AsyncMemory` instead of a `Memory`.
+        in_memory: Keep the memories only as long as the process lives.
+    """
     folder = Path(folder)
     _prepare(folder)
     import mem0

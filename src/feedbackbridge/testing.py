@@ -90,7 +90,12 @@ class _Trial:
 
 
 class AdapterContract:
-    """Subclass it and give it a `vendor` fixture."""
+    """Subclass it and give it a `vendor` fixture.
+
+    It checks that types, signatures, errors and unrated results stay the vendor's, that outcomes move and
+    withhold memories before the cut, and that owners stay apart. It does not cover deletes, paging or
+    forwarding. Each test leaves six memories behind under a random owner, so use a scratch account.
+    """
 
     @pytest.fixture
     def trial(self, vendor: Vendor, tmp_path: Path) -> Iterator[_Trial]:

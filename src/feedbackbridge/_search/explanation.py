@@ -40,6 +40,7 @@ class ExplainedCandidate:
     final_position: int | None
     shown: bool
     terms: Mapping[str, float]
+    """The parts that add up to its `score`, by name."""
     score: float
     withheld: bool
     why: str | None
@@ -49,13 +50,18 @@ class ExplainedCandidate:
 
 @dataclass(frozen=True, kw_only=True)
 class ExplainedRecall:
+    """One recall, as it was ranked at the time."""
+
     id: str
     at: float
+    """Seconds since 1970."""
     source: str
     scope: str
     query: str | None
     arm: str
+    """How it was served, such as `ranked`, `holdout` or `shadow`; `observed` if it could only be recorded."""
     ranking: str
+    """The version of the ranking formula."""
     confidence: float
     """How far the learned model had earned the right to replace the vendor's order, from 0 to 1."""
     candidates: tuple[ExplainedCandidate, ...]
@@ -63,7 +69,10 @@ class ExplainedRecall:
 
 @dataclass(frozen=True)
 class Explanation:
-    """One recall, or all of a turn's. Iterating gives the candidates, each recall's in final order."""
+    """One recall, or all of a turn's. Iterating gives the candidates, each recall's in final order.
+
+    `str()` gives a readable listing.
+    """
 
     recalls: tuple[ExplainedRecall, ...]
 

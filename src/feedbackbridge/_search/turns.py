@@ -45,6 +45,10 @@ class Turn:
     Its methods still work after the block, and on a turn opened again by id. They run while an agent is
     answering, so like a search they log a ledger failure and go on, and are written when it is back.
 
+    Turns nest, and follow `contextvars`. Tasks inherit them and plain threads do not, so enter `with
+    turn:` again in a thread. A turn in which nothing was searched is stored too, and an outcome on it
+    blames nothing.
+
     Attributes:
         id: The turn's id.
         user: Whose turn it is, if that was given.

@@ -1,4 +1,7 @@
-"""See, prove and act on what a ledger learned. Each call takes a `Bridge`, and blocks while it reads."""
+"""See, prove and act on what a ledger learned. Each call takes a `Bridge`, and blocks while it reads.
+
+In async code, run them with `asyncio.to_thread`.
+"""
 
 from ._report.page import report
 from ._transfer.exporting import export

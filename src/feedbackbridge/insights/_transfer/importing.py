@@ -50,6 +50,20 @@ def import_file(
     Exports of Dify, Open WebUI, Langfuse and LangSmith are recognised. The whole file is checked first, and
     then written in short transactions. If that is interrupted, importing the file again completes it.
 
+    A file of ratings may be as untidy as spreadsheets make it:
+
+    - It may be UTF-8 or UTF-16, with or without a byte order mark, and have any line ending.
+    - Cells may be separated by commas, semicolons, tabs or bars, and a number may have a decimal comma.
+    - Headings may come in any order, letter case or spacing, such as `Memory IDs`. An unknown column is
+      ignored with a warning, but one that looks like a misspelt column of ours is refused.
+    - Blank rows and spaces around a cell are skipped. In CSV, so are a repeated header and a title within
+      the first 50 lines, and a cell that is exactly `NULL`, `NA` or a backslash and `N` is read as empty.
+    - Memory ids may be separated by commas, semicolons, bars or spaces, or be a JSON list or a PostgreSQL
+      array. A candidate's id that contains a separator stays whole.
+
+    It refuses, with the cause, a workbook, a JSON document of over 128 million characters, an unclosed
+    quotation mark, and a row that has too many cells or stands above the header.
+
     Args:
         bridge: The bridge whose ledger takes them.
         file: A path, or a file opened in binary mode. It may be gzipped.

@@ -37,14 +37,28 @@ def export_training(
 
     Labels come from votes that name a memory, or rate a recall that showed only one.
 
+    A memory's label for a query is the sign of its standing votes, weighted by trust, over all recalls of
+    that exact query in one scope. Scopes are never paired with each other. Each positive is paired with up
+    to five negatives, the surest first.
+
+    Retracted, replaced and erased outcomes are left out, as are deleted memories and a `wrong` or `stale`
+    whose memory was released. A withheld memory is never a positive. The columns of each form are:
+
+    - `triples`: `query`, `positive`, `negative`, as in sentence-transformers' triplets.
+    - `pairs`: `query`, `passage`, `label` (1.0 or 0.0), as for a cross-encoder.
+    - `preference`: `prompt`, `chosen`, `rejected`, as for TRL's DPO. The prompt is the query, and the
+      others are memories.
+    - `unpaired`: `prompt`, `completion`, `label` (a bool), as for TRL's KTO.
+
     Args:
         bridge: The bridge whose ledger is read.
         file: A path, or a file opened for text.
         form: `triples` or `pairs` for sentence-transformers, `preference` or `unpaired` for TRL.
         weak: Add the other votes: one on a whole recall labels all that it showed, and what was shown
-            beside a helpful memory is a negative.
-        inferred: Add labels from answers: what one used is a positive, and what it passed over a negative.
-            Any vote overrules these. Every example then has a last column, `inferred`, true or false.
+            beside a helpful memory is a negative. These labels never outvote the others.
+        inferred: Add labels from answers: what one used is a positive, and what it passed over a negative,
+            unless the user objected or voted it down. Any vote overrules these. Every example then has a
+            last column, `inferred`, which you must drop before a trainer that reads columns by position.
         scope: Only the memories of this scope.
         source: Only this source.
         progress: Called with the number of rows read since its last call.

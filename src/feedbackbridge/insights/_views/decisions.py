@@ -28,6 +28,8 @@ def resolve(
 
     Each decision is stored at once, so a hook that raises is not asked again about earlier items.
 
+    The queue is read once, at the start, and a decision also covers complaints that arrive during the run.
+
     Args:
         bridge: The bridge whose queue is worked on.
         hook: May be async, and act at the vendor. It returns "done" to take the memory off the queue until

@@ -52,6 +52,26 @@ def doctor(
 ) -> Checkup:
     """Checks the ledger, whether each source is learning, the outbox, the installed SDKs, and a client.
 
+    These are its checks, by name:
+
+    - `ledger` warns if the file does not exist. It fails if the ledger cannot be read or written, or a
+      restore is unfinished.
+    - `ratings` warns if no recall is recorded, or none is rated or answered.
+    - `learning` warns if a source is not learning, and says what it lacks.
+    - `thumbs` warns if nearly all thumbs are down, or 0 seems to stand for a thumb down.
+    - `suspects` warns if the reports of a rater or scope disagree with the rest.
+    - `mode` warns if the bridge is in shadow mode.
+    - `erasures` warns if an erasure is still due.
+    - `outbox` warns if native feedback has failed, may not have arrived, or has waited over an hour.
+    - `sdks` warns if an installed SDK is outside the supported range.
+    - `client` fails if no adapter handles the client.
+    - `settings` warns if a vendor's setting interferes, such as Mem0's Memory Decay.
+    - `trial` fails if the rated memory stays first, or the search raises. It warns if the query finds
+      nothing, or the control moves too.
+
+    The trial searches, reports the first result `unhelpful` (`wrong`, if it is the only one) and searches
+    again. A third search, which has no rating behind it, is the control.
+
     Args:
         bridge: The bridge to check.
         client: A memory client, wrapped or not.

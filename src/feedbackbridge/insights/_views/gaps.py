@@ -42,6 +42,8 @@ def gaps(
 ) -> list[Gap]:
     """Groups the newest `missing` outcomes by query, the most reported first.
 
+    Queries are grouped by the similarity that ranking uses, across scopes unless you give one.
+
     Args:
         bridge: The bridge whose ledger is read.
         scope: Only the searches that involved this scope.

@@ -124,6 +124,28 @@ def review(
 
     This reads every standing vote. `review_page` does not.
 
+    The sections, by `kind`:
+
+    - `withheld` has the memories reported `wrong` or `stale`, the most shown first.
+    - `correction` has the newest proposed correction of each memory, and each that names no memory, the
+      most shown first.
+    - `followup` has users' messages that were read as a correction, the newest first.
+    - `suspected` has the memories that go last because they may be reworded or replaced, the most shown
+      first.
+    - `harmful` has the memories in use whose harm is at least 1 and above their benefit, the most net harm
+      first.
+    - `never_useful` has those in use that were rated 5 times or more with no benefit, the most harm first.
+    - `contested` has those named both ways, by at most three to one, and withheld ones that someone named
+      helpful. The most disputed come first.
+    - `relied_upon` has those in use with more benefit than harm, the most net benefit first. They are not
+      tasks, and stay listed.
+
+    A vote that names a memory adds 1 to its benefit or its harm. A vote on a whole recall is split evenly
+    among the memories shown. Grade and trust do not weigh here, though a rater with no trust is left out.
+
+    What is said about a whole turn is listed under one scope: the one that the answer drew on, else the
+    user's or the rater's own, else the least searched.
+
     Args:
         bridge: The bridge whose ledger is read.
         scope: Only the memories of this scope.

@@ -50,6 +50,11 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
 
     Under `Bridge(record_answers=True)` it also records each answer, and the message that follows it.
 
+    It searches with the text of the last user message. The memories are appended to the system message of
+    each model call, one quoted string a line, so they never enter the message history. An agent takes one
+    `MemoryMiddleware`. List it first if other middleware replaces the answer in `after_agent`. A ledger
+    failure never ends a run, unless the bridge is `strict`.
+
     Args:
         bridge: The bridge that wrapped `client`.
         client: Any wrapped client. Without one nothing is injected, and the answer's id stands for the
@@ -58,10 +63,12 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
             for a run without memory. By default the `user_id` of the run's context or `configurable`.
         k: How many memories to inject.
         remember: Write each exchange to the vendor. "user" leaves out the answer, which may repeat a
-            bad memory in new words.
+            bad memory in new words. The write ends before the run returns. If it fails, it is logged as an
+            error and is not retried.
         on_vendor_error: Whether a failed search ends the run, or is logged and the run goes on.
         expire_tools: Tools whose results from earlier turns are kept from the model, since they may
-            hold a memory that has been withheld by now.
+            hold a memory that has been withheld by now. The model gets a note to search again, and the
+            stored history is not changed. Add your own retriever tools.
     """
 
     state_schema = _State

@@ -85,8 +85,13 @@ class MemoryRetriever(_ConfiguredRetriever):
 class FeedbackRetriever(_ConfiguredRetriever):
     """Re-ranks any other retriever. `k` is by default that retriever's own count.
 
-    `source` keeps the outcomes of two collections apart. Keywords to `invoke`, other than `k` and
-    `scope`, are passed on.
+    Once there is feedback, it asks for more if the retriever is a vector store's, or has a `k`, `top_k` or
+    `top_k_results` field. That search has the retriever's usual costs and side effects, such as marking
+    documents as accessed. If it fails, the original one is sent. From any other retriever, fetch plenty.
+
+    A document with no id is known by a digest of its text, and a repeated id is numbered (`7`, `7#2`).
+    `Bridge.explain` lists the ids. `source` keeps the outcomes of two collections apart. `k` and `scope`
+    can also be given to `invoke`, whose other keywords are passed on.
     """
 
     retriever: Runnable[str, list[Document]]

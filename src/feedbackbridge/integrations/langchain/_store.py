@@ -24,12 +24,22 @@ _Batch = Callable[[Sequence[Op]], Any]
 class FeedbackStore(BaseStore):
     """Wraps any `BaseStore`. A search with a query is recorded and re-ranked; all else passes through.
 
+    - A search without a query, and `get`, return withheld items too, so that you can find and mend them.
+    - With an `offset`, items move within blocks of 50 of the store's order, so pages neither lose nor
+      repeat any. An outcome between two pages changes the order. While a comparison runs, page inside one
+      turn.
+    - An item that `put` gives new text is no longer withheld.
+    - `delete` also erases the item from the ledger. Expiry by TTL does not.
+    - Only the items that you receive have their TTL refreshed, by one extra batch of reads.
+
     Args:
         bridge: Records the searches.
         store: The store that holds the items.
-        scope: Gives the owner of a namespace. By default its labels, joined by dots.
+        scope: Gives the owner of a namespace. By default its labels, joined by dots. With
+            `lambda namespace: namespace[1]`, erasing the scope `ana` covers `("memories", "ana")`.
         text: Gives the text of a value, which is what a verdict is about. By default a value's only
-            string, else all of it as JSON.
+            string, else all of it as JSON. Set it if values hold timestamps or counters, whose change would
+            release a withheld item.
         source: Keeps the outcomes of two stores apart.
     """
 

@@ -40,7 +40,10 @@ class _RecallArguments(BaseModel):
 
 
 def recall_tool(bridge: Bridge, client: object, *, scope: Scope = None, k: int = 5) -> BaseTool:
-    """The tool `recall_memory(query)` over any wrapped client. `scope` is as for `MemoryMiddleware`."""
+    """The tool `recall_memory(query)` over any wrapped client. `scope` is as for `MemoryMiddleware`.
+
+    It replies with the recall's id, and each memory's id and text.
+    """
     check_k(k)
 
     def recall(query: str) -> str:
@@ -68,7 +71,12 @@ def recall_tool(bridge: Bridge, client: object, *, scope: Scope = None, k: int =
 
 
 def feedback_tool(bridge: Bridge, *, scope: Scope = None, rater: str = "agent") -> BaseTool:
-    """The tool `memory_feedback`. It rates only what `recall_tool` gave to the same scope."""
+    """The tool `memory_feedback`. It rates only what `recall_tool` gave to the same scope.
+
+    It takes `recall_id` and `verdict`, and optionally `memory_ids`, `reason` and `correction`. It replies
+    with what was recorded and withheld, or why nothing was. Any other recall is answered as unknown, and
+    an unknown argument is refused.
+    """
 
     def arguments(recall_id: str, memory_ids: list[str] | None = None, **rest: Any) -> dict[str, Any]:
         # Models write an empty list where they mean none.

@@ -27,6 +27,14 @@ class MemoryBlock(BaseMemoryBlock[str]):
     `Memory`'s `session_id`. With `accept_short_term_memory=True`, messages that overflow the chat
     history are written to the vendor. Under `Bridge(record_answers=True)` each answer is recorded, and the
     message that follows it.
+
+    It searches with the text of the last user message, and shows the same `k` memories after each tool
+    call, as quoted strings with no ids. It does not search when an agent reads its memory once more after
+    the answer, so a turn holds only what the model saw. The block is never truncated, so `priority` must
+    stay 0.
+
+    A short chat never overflows. To write every exchange, call `Bridge.aremember` after the run. A
+    vendor's error ends the run. A ledger failure does not, unless the bridge is `strict`.
     """
 
     name: str = "long_term_memory"

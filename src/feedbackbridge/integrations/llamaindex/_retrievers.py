@@ -61,6 +61,10 @@ class FeedbackRetriever(_Retriever):
     """Re-ranks any other retriever. `k` is by default its `similarity_top_k`.
 
     `source` keeps the outcomes of two indexes apart.
+
+    Once there is feedback, it asks for more if the retriever has a `similarity_top_k`, and neither
+    `objects` nor `hybrid_top_k`. If that search fails, the original one is sent. From any other retriever,
+    fetch plenty.
     """
 
     def __init__(

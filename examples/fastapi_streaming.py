@@ -1,4 +1,4 @@
-"""Streamed answers from FastAPI, rated later by the message id that the response carried.
+"""Streamed answers from FastAPI, recorded as they end and rated later by their message id.
 
 A generator runs only as the response is sent, after the handler has returned. So either open the turn
 inside the generator, or hand the generator to `turn.stream`. Both work for sync and async generators.
@@ -12,7 +12,7 @@ from fastapi import FastAPI, HTTPException
 from fastapi.responses import StreamingResponse
 from fastapi.testclient import TestClient
 
-from feedbackbridge import Bridge, Candidate, UnknownTargetError
+from feedbackbridge import Bridge, Candidate, UnknownTargetError, insights
 
 MEMORIES = [Candidate("m1", "Ana lives in Lisbon"), Candidate("m2", "Ana moved to Porto in May")]
 
@@ -20,28 +20,43 @@ MEMORIES = [Candidate("m1", "Ana lives in Lisbon"), Candidate("m2", "Ana moved t
 def make_app(bridge):
     app = FastAPI()
 
+    def agent(user, question):
+        yield "Let me look. "
+        # With a wrapped client, this is your usual memory.search(...).
+        yield bridge.rank(question, MEMORIES, scope=user, k=2).items[0].text
+
     # In your app, `user` is the signed-in user. In the turn id, it keeps one from rating another's answers.
     @app.post("/chat")
     def chat(user: str, question: str):
         message_id = uuid.uuid4().hex
 
         def answer():
-            with bridge.turn(f"{user}:{message_id}", user=user):
-                yield "Let me look. "
-                # With a wrapped client, this is your usual memory.search(...).
-                yield bridge.rank(question, MEMORIES, scope=user, k=1).items[0].text
+            with bridge.turn(f"{user}:{message_id}", user=user) as turn:
+                said = []
+                for chunk in agent(user, question):
+                    said.append(chunk)
+                    yield chunk
+                bridge.record_answer(turn.id, "".join(said))
 
         return StreamingResponse(answer(), headers={"X-Message-Id": message_id})
 
-    async def agent(user, question):
+    async def async_agent(user, question):
         yield "Let me look. "
-        yield (await bridge.arank(question, MEMORIES, scope=user, k=1)).items[0].text
+        yield (await bridge.arank(question, MEMORIES, scope=user, k=2)).items[0].text
 
     @app.post("/agent")
     async def run_agent(user: str, question: str):
         message_id = uuid.uuid4().hex
         turn = bridge.turn(f"{user}:{message_id}", user=user)
-        return StreamingResponse(turn.stream(agent(user, question)), headers={"X-Message-Id": message_id})
+
+        async def answer():
+            said = []
+            async for chunk in async_agent(user, question):
+                said.append(chunk)
+                yield chunk
+            await bridge.arecord_answer(turn.id, "".join(said))
+
+        return StreamingResponse(turn.stream(answer()), headers={"X-Message-Id": message_id})
 
     @app.post("/thumbs")
     async def thumbs(user: str, message_id: str, up: bool):
@@ -66,6 +81,7 @@ def main():
             rated = browser.post("/thumbs", params=thumb).json()
             print(f"{path} streamed {reply.text!r}, and the thumb rated {rated}.")
             assert rated == {"recalls": 1}
+        assert insights.stats(bridge).answered_share == 1
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
-from feedbackbridge import InvalidInputError
+from feedbackbridge import InvalidInputError, UnknownTargetError
 from tests.support.toy import QUERY, Toy, ToyAdapter, ask, pool
 
 
@@ -131,3 +131,39 @@ async def test_a_lost_turn_is_warned_of_at_its_first_search(bridge, wrapped, cap
     assert not caplog.records
     assert [chunk async for chunk in stream]
     assert "turn.stream(generator)" in caplog.text
+
+
+async def test_a_generator_lost_by_a_turn_that_did_search_is_warned_of_too(bridge, caplog):
+    def unrelated():
+        yield ask(bridge)
+
+    async def answer():
+        yield ask(bridge)
+
+    def handler():
+        with bridge.turn("t"):
+            ask(bridge)
+            return answer()
+
+    stream = handler()
+    assert list(unrelated())
+    assert not caplog.records
+    assert [chunk async for chunk in stream]
+    assert "turn.stream(generator)" in caplog.text
+
+
+async def test_a_stream_that_searched_nothing_can_record_its_answer(bridge):
+    def small_talk():
+        with bridge.turn("sync"):
+            yield "Hello."
+            yield bridge.record_answer("sync", "Hello.").used
+
+    async def async_small_talk():
+        yield "Hello."
+        yield (await bridge.arecord_answer("async", "Hello.")).used
+
+    stream = small_talk()
+    assert [step(stream), step(stream), *stream] == ["Hello.", ()]
+    assert [each async for each in bridge.turn("async").stream(async_small_talk())] == ["Hello.", ()]
+    with bridge.turn("open"), pytest.raises(UnknownTargetError):
+        bridge.record_answer("mistyped", "Hello.")

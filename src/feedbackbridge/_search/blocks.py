@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextvars import ContextVar, Token
 from dataclasses import dataclass, field
-from types import FrameType
+from types import CodeType, FrameType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ class Block:
     may_wait: bool
     """Whether its end may wait for the ledger. A plain `with` on an event loop must not."""
     generator: FrameType | None = None
+    opener: CodeType | None = None
+    """The function that holds the `with` statement."""
     token: Token[tuple["Block", ...]] = field(init=False)
     abandoned: bool = False
 
@@ -50,6 +52,7 @@ def enter(block: Block, caller: FrameType | None) -> None:
     # A helper made with `contextmanager`, or an ExitStack, opens the block for its own caller.
     while caller and (_is_contextlib(caller) or _is_contextlib(caller.f_back)):
         caller = caller.f_back
+    block.opener = caller.f_code if caller else None
     if caller and caller.f_code.co_flags & _GENERATOR:
         block.generator = caller
         _in_generators[caller] = (*_in_generators.get(caller, ()), block)
@@ -82,8 +85,14 @@ def reopened(earlier: tuple[Block, ...]) -> Iterator[None]:
             _in_context.reset(token)
 
 
-def inside_a_generator() -> bool:
-    return any(frame.f_code.co_flags & _GENERATOR for frame in _stack())
+def running_generators() -> set[str]:
+    """Names the generator functions that the running code is inside."""
+    return {frame.f_code.co_name for frame in _stack() if frame.f_code.co_flags & _GENERATOR}
+
+
+def names_in(code: CodeType) -> set[str]:
+    """Gives the names that a function mentions."""
+    return {*code.co_names, *code.co_varnames, *code.co_cellvars, *code.co_freevars}
 
 
 def _stack() -> Iterator[FrameType]:

@@ -9,11 +9,11 @@ from .._model.facts import Wanted
 from .._runtime.deadlines import Budget
 from . import blocks
 from .recorder import Recorder
-from .turns import Turn, empty_turn_ended_at
+from .turns import Turn, block_ended_at, empty_turn_ended_at
 
 _LOST_WITHIN_SECONDS = 10
 _LOST_TURN = (
-    "A generator searched outside any turn, just after a turn had ended without a search. If the generator "
+    "A generator searched outside any turn, just after a turn had ended. If the generator "
     "was made inside that turn, its recalls cannot be rated by the turn's id. Return turn.stream(generator), "
     "or open the turn inside the generator."
 )
@@ -56,8 +56,16 @@ class Caller:
         return self.turns[0]._scopes if self.turns else scopes
 
     def warn_if_turn_lost(self, recorder: Recorder) -> None:
-        """Warns of a turn that seems lost. It looks empty, so a thumb on it would silently teach nothing."""
-        ended_at = empty_turn_ended_at.get(recorder.ledger, -math.inf)
-        just_ended = time.monotonic() - ended_at < _LOST_WITHIN_SECONDS
-        if just_ended and not self.turns and blocks.inside_a_generator():
+        """Warns of a search that seems to have lost its turn, since a thumb would silently pass it by.
+
+        That is one made by a generator soon after a turn ended empty, or ended in a function that names
+        the generator.
+        """
+        if self.turns:
+            return
+        since = time.monotonic() - _LOST_WITHIN_SECONDS
+        ended_empty = empty_turn_ended_at.get(recorder.ledger, -math.inf) > since
+        openers = [code for code, at in block_ended_at.get(recorder.ledger, {}).copy().items() if at > since]
+        generators = blocks.running_generators() if ended_empty or openers else set()
+        if generators and (ended_empty or any(generators & blocks.names_in(code) for code in openers)):
             recorder.warnings.warn(_LOST_TURN)

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, Self, TypeVar, overload
 from weakref import WeakKeyDictionary
 
@@ -24,10 +24,20 @@ T = TypeVar("T")
 empty_turn_ended_at: WeakKeyDictionary[Ledger, float] = WeakKeyDictionary()
 """When each bridge last saw a turn end without a search. Its searches may yet come, from a generator."""
 
+block_ended_at: WeakKeyDictionary[Ledger, dict[CodeType, float]] = WeakKeyDictionary()
+"""When each function last left a turn's block. A generator that it made there may yet search."""
+
 
 def open_turns(ledger: Ledger) -> list["Turn"]:
     """Lists this ledger's open turns, outermost first."""
     return [each.turn for each in blocks.open_blocks() if each.turn._recorder.ledger is ledger]
+
+
+def make_known(ledger: Ledger, target: str) -> None:
+    """Lets the id of an open turn be a target before that turn has searched anything."""
+    for turn in open_turns(ledger):
+        if target in turn._ids and not turn._is_known:
+            turn._note()
 
 
 def check_context(context: Mapping[str, Any]) -> dict[str, Any]:
@@ -154,6 +164,8 @@ class Turn:
         block = ([each for each in blocks.open_blocks() if each in self._entered] or self._entered)[-1]
         self._entered.remove(block)
         blocks.leave(block)
+        if block.opener and not self._streams:
+            block_ended_at.setdefault(self._recorder.ledger, {})[block.opener] = time.monotonic()
         return block
 
     def _finish(self) -> None:
@@ -165,9 +177,12 @@ class Turn:
         """Stores a turn that searched nothing, so that a thumb on it differs from one on a mistyped id."""
         if self._is_known or self._entered:
             return
-        self._is_known = True
         if not self._streams:
             empty_turn_ended_at[self._recorder.ledger] = time.monotonic()
+        self._note()
+
+    def _note(self) -> None:
+        self._is_known = True
         note = turn_note([*self._ids], self.user, incomplete=False)
         note.at = self._began_at  # so that it does not bring back a user who was erased during the turn
         self._recorder.ledger.pending.defer(note)

@@ -17,6 +17,7 @@ from .._model.validation import check_text
 from .._model.values import AnswerSignal, FollowupSignal
 from .._runtime.judge import Judge
 from .._runtime.telemetry import RareWarnings, cause_of, count, span
+from .._search.turns import make_known
 from ..errors import UnknownTargetError
 from .unstored import UnstoredTexts
 
@@ -131,6 +132,8 @@ class SignalService:
     # What the turn showed
 
     def _view(self, targets: Sequence[str]) -> TurnView:
+        for target in targets:
+            make_known(self.ledger, target)
         view, *others = map(self.ledger.turn_view, targets)
         for other in others:
             view = view._replace(

@@ -45,7 +45,7 @@ from ._search.reranking import Reranker
 from ._search.results import RecentResults
 from ._search.rewordings import Models
 from ._search.service import SearchService
-from ._search.turns import Turn
+from ._search.turns import Turn, open_turns
 from ._signals.exchanges import Exchanges
 from ._signals.service import SignalService
 from ._signals.unstored import UnstoredTexts
@@ -177,6 +177,11 @@ class Bridge:
     def record_answers(self) -> bool:
         """Whether answers are to be recorded without a call for each. Integrations go by it."""
         return self._exchanges is not None
+
+    @property
+    def open_turns(self) -> tuple[Turn, ...]:
+        """The turns that a search made here would be filed under, outermost first."""
+        return tuple(open_turns(self._ledger))
 
     # Recalling
 

@@ -4,18 +4,19 @@ import pytest
 from langchain.agents import create_agent
 from langchain_core.messages import AIMessage
 from langgraph.checkpoint.memory import InMemorySaver
+from llama_index.core.agent.workflow import FunctionAgent
 from llama_index.core.chat_engine import SimpleChatEngine
 from llama_index.core.llms import ChatMessage
 from llama_index.core.memory import Memory
 from llama_index.memory.mem0 import Mem0Memory
 
-from feedbackbridge import Bridge
+from feedbackbridge import Bridge, Candidate
 from feedbackbridge.integrations.langchain import MemoryMiddleware
 from feedbackbridge.integrations.llamaindex import MemoryBlock, SkipFinalSearch
 from tests.signals.support import reactions, stored
 
 from .langchain_support import ScriptedModel, as_user, asking
-from .support import BAD, QUESTION, script_extractor
+from .support import BAD, BOBS, QUESTION, script_extractor
 from .test_llamaindex_memory import Chat, calling_the_clock
 
 ANSWER, CORRECTION = "She is based in Lisbon.", "No, she left last year."
@@ -107,3 +108,32 @@ async def test_the_official_mem0_memory(bridge, client, stocked):
     await chat.ask("msg-1", memory)
     await chat.agent.run(CORRECTION, memory=memory)
     assert (stored(bridge, "msg-1"), reactions(bridge, "msg-1")) == ([BAD], {"correction"})
+
+
+HANDBOOK = "Staff based abroad get a rail pass."
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+async def test_a_llamaindex_answer_goes_to_every_search_of_its_turn(bridge, client, streaming):
+    async def clock() -> str:
+        """Looks in the handbook."""
+        return (await bridge.arank("benefits", [Candidate("h1", HANDBOOK)], scope="handbook")).items[0].text
+
+    chat, memory = Chat(bridge), llamaindex_memory(bridge, client)
+    chat.agent = FunctionAgent(llm=chat.llm, tools=[clock], streaming=streaming)
+    chat.script += [calling_the_clock(), ChatMessage(role="assistant", content="Lisbon, with a rail pass.")]
+    await chat.ask("msg-1", memory)
+    assert sorted(stored(bridge, "msg-1")) == [BAD, HANDBOOK]
+    await chat.agent.run(CORRECTION, memory=memory)
+    assert [each.reaction for each in bridge._ledger.turn_view("msg-1").signals.values()] == [
+        "correction"
+    ] * 2
+
+
+async def test_a_llamaindex_turn_that_spans_two_people_keeps_their_answers_apart(bridge, client):
+    chat = Chat(bridge)
+    chat.script += [ChatMessage(role="assistant", content=text) for text in (ANSWER, "In Oslo.")]
+    for user in ("ana", "bob"):
+        block = MemoryBlock(bridge=bridge, client=client)
+        await chat.ask("batch", Memory.from_defaults(user, memory_blocks=[block]))
+    assert sorted(stored(bridge, "batch")) == [BAD, BOBS]

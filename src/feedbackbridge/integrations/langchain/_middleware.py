@@ -24,7 +24,8 @@ from .._options import check_k
 from .._prompt import render
 from .._reranker import log
 from .._signals import recording
-from ._scope import Scope, require_scope
+from .._users import turn_user
+from ._scope import Scope, require_scope, run_user_id
 from ._tools import RECALL_TOOL
 
 _EXPIRED = "These results are from an earlier turn and were removed. Search again for current ones."
@@ -36,6 +37,7 @@ class _TurnState(TypedDict):
     """Plain values only: it is checkpointed, and another process may resume the run."""
 
     id: str
+    user: NotRequired[str | None]  # an older checkpoint has none
     scope: str | None
     question: str
     memories: str
@@ -48,7 +50,8 @@ class _State(AgentState[Any]):
 class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     """Recalls once a turn, and makes the id of the answer stand for every recall behind it.
 
-    Under `Bridge(record_answers=True)` it also records each answer, and the message that follows it.
+    Under `Bridge(record_answers=True)` it also records each answer, and the message that follows it, and
+    takes the run's `user_id`, never `scope`, as the user of the turn.
 
     It searches with the text of the last user message. The memories are appended to the system message of
     each model call, one quoted string a line, so they never enter the message history. An agent takes one
@@ -125,10 +128,12 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         return {"feedbackbridge_turn": facts}
 
     def _begin(self, state: _State) -> tuple[Turn, _TurnState]:
-        turn, messages = self._bridge.turn(), state["messages"]
+        turn = self._bridge.turn(user=turn_user(self._bridge, run_user_id()))
+        messages = state["messages"]
         start = _turn_start(messages)
         return turn, _TurnState(
             id=turn.id,
+            user=turn.user,
             scope=None if self._client is None else require_scope(self._scope),
             question="" if start is None else messages[start].text.strip(),
             memories="",
@@ -189,7 +194,7 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     def _turn(self, state: Any) -> Turn:
         # Each step of a graph has a context of its own, so each opens the turn again.
         facts = state.get("feedbackbridge_turn")
-        return self._bridge.turn(facts["id"] if facts else None)
+        return self._bridge.turn(facts["id"], user=facts.get("user")) if facts else self._bridge.turn()
 
     def _with_memories(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
         start = _turn_start(request.messages) or 0

@@ -20,8 +20,13 @@ def find_scope(scope: Scope, config: RunnableConfig | None = None) -> str | None
     config = ensure_config(config)
     if scope is not None:
         return scope_text(scope(config) if callable(scope) else scope)
+    return scope_text(run_user_id(config))
+
+
+def run_user_id(config: RunnableConfig | None = None) -> object:
+    """The `user_id` of the run's context, or else of its `configurable`, as it was given."""
     in_context = _user_in_context()
-    return scope_text(config.get("configurable", {}).get("user_id") if in_context is None else in_context)
+    return ensure_config(config).get("configurable", {}).get("user_id") if in_context is None else in_context
 
 
 def require_scope(scope: Scope, config: RunnableConfig | None = None) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext
 from typing import Any, Literal, NoReturn, Self
 
 from llama_index.core.llms import ChatMessage, MessageRole
@@ -10,14 +10,14 @@ from llama_index.core.memory import BaseMemory, BaseMemoryBlock
 from llama_index_instrumentation.dispatcher import active_instrument_tags
 from pydantic import Field, PositiveInt, PrivateAttr, SerializeAsAny
 
-from feedbackbridge import Bridge, InvalidInputError, UnsupportedClientError
+from feedbackbridge import Bridge, InvalidInputError, Recall, UnsupportedClientError
 
 from .._options import scope_text
 from .._prompt import render
 from .._signals import recording
+from .._users import turn_user
+from ._answers import Asked, keep, note_question
 from ._scope import Scope, find_scope
-
-_OPEN_TURNS = 1024
 
 
 class MemoryBlock(BaseMemoryBlock[str]):
@@ -25,8 +25,9 @@ class MemoryBlock(BaseMemoryBlock[str]):
 
     `scope` is a string, or a function that may give None for a run without memory. By default it is the
     `Memory`'s `session_id`. With `accept_short_term_memory=True`, messages that overflow the chat
-    history are written to the vendor. Under `Bridge(record_answers=True)` each answer is recorded, and the
-    message that follows it.
+    history are written to the vendor. Under `Bridge(record_answers=True)` each answer is recorded for the
+    searches of its turn, with the message that follows it, and a `session_id` that serves as the scope is
+    taken as the turn's user. Give a shared or an agent's scope as `scope`.
 
     It searches with the text of the last user message, and shows the same `k` memories after each tool
     call, as quoted strings with no ids. It does not search when an agent reads its memory once more after
@@ -51,7 +52,7 @@ class MemoryBlock(BaseMemoryBlock[str]):
     # again after each tool call would make one thumb count as many.
     _open: OrderedDict[tuple[object, ...], tuple[str, str]] = PrivateAttr(default_factory=OrderedDict)
     # Per session and scope: the last question and its recall, until the user writes again.
-    _last: OrderedDict[tuple[object, str], tuple[str, str]] = PrivateAttr(default_factory=OrderedDict)
+    _last: OrderedDict[tuple[object, str], Asked] = PrivateAttr(default_factory=OrderedDict)
 
     async def _aget(self, messages: list[ChatMessage] | None = None, **block_kwargs: Any) -> str:
         session, messages = block_kwargs.get("session_id"), messages or []
@@ -66,12 +67,19 @@ class MemoryBlock(BaseMemoryBlock[str]):
         if run and earlier and earlier[0] == question and _follows_a_tool(messages):
             content = earlier[1]
         else:
-            recall = await self.bridge.asearch(self.client, question, scope=scope, k=self.k)
+            recall = await self._search(question, scope)
             content = render(item.text for item in recall.items)
             if self.bridge.record_answers:
-                _keep(self._last, (session, scope), (question, recall.id))
-        _keep(self._open, (run, session, scope), (question, content))
+                keep(self._last, (session, scope), note_question(self.bridge, session, question, recall.id))
+        keep(self._open, (run, session, scope), (question, content))
         return content
+
+    async def _search(self, question: str, scope: str) -> Recall:
+        # A `scope` that was set may be a handbook, a tenant or an agent, so it names no user.
+        user = turn_user(self.bridge, scope if self.scope is None else None)
+        is_new = user and all(turn.user != user for turn in self.bridge.open_turns)
+        async with self.bridge.turn(user=user) if is_new else nullcontext():
+            return await self.bridge.asearch(self.client, question, scope=scope, k=self.k)
 
     async def _record(self, key: tuple[object, str], messages: Sequence[ChatMessage]) -> None:
         """Records what the history holds after the last question: its answer, and then the follow-up.
@@ -83,12 +91,13 @@ class MemoryBlock(BaseMemoryBlock[str]):
         said = [m for m in messages if m.role in (MessageRole.USER, MessageRole.ASSISTANT)]
         followup = said.pop() if said and said[-1].role == MessageRole.USER else None
         asked = next((_text(m) for m in reversed(said) if m.role == MessageRole.USER), None)
-        if asked != last[0] or not _is_answered(said) or _calls_a_tool(said[-1]):
+        if asked != last.question or not _is_answered(said) or _calls_a_tool(said[-1]):
             return
+        target = last.target(self.bridge)
         with recording():
-            await self.bridge.arecord_answer(last[1], _text(said[-1]))
+            await self.bridge.arecord_answer(target, _text(said[-1]))
             if followup is not None:
-                await self.bridge.arecord_followup(last[1], _text(followup))
+                await self.bridge.arecord_followup(target, _text(followup))
 
     async def _aput(self, messages: list[ChatMessage]) -> None:
         said = [m for m in messages if m.role in (MessageRole.USER, MessageRole.ASSISTANT) and _text(m)]
@@ -153,14 +162,6 @@ class SkipFinalSearch(BaseMemory):
 
     def reset(self) -> None:
         self.memory.reset()
-
-
-def _keep(recent: OrderedDict[Any, tuple[str, str]], key: object, value: tuple[str, str]) -> None:
-    recent.pop(key, None)
-    recent[key] = value
-    with suppress(KeyError):
-        while len(recent) > _OPEN_TURNS:
-            recent.popitem(last=False)
 
 
 def _calls_a_tool(message: ChatMessage) -> bool:

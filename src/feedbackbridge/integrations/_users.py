@@ -1,0 +1,19 @@
+"""Decides whose turn a framework's run is."""
+
+from feedbackbridge import Bridge, InvalidInputError
+
+from ._options import scope_text
+
+
+def turn_user(bridge: Bridge, named_by_run: object) -> str | None:
+    """Gives the user of the caller's own turn, or else the one that the run names, if that is a valid id.
+
+    A turn's user may withhold their own memories however little they are trusted. A program must ask for
+    that, so the run's word counts only under `record_answers`.
+    """
+    if given := next((turn.user for turn in reversed(bridge.open_turns) if turn.user), None):
+        return given
+    try:
+        return bridge.turn(user=scope_text(named_by_run)).user if bridge.record_answers else None
+    except InvalidInputError:
+        return None

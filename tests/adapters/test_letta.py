@@ -13,6 +13,7 @@ from letta_client import AsyncLetta, Letta
 
 from feedbackbridge import Bridge, FeedbackBridgeError
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
+from tests.signals.support import reactions, stored
 from tests.support.cassettes import RECORD_VARIABLE, cassette
 from tests.support.letta import drain, embedding_config, new_agent, service, settle
 from tests.support.letta_server import letta_server
@@ -295,6 +296,31 @@ async def test_streams_are_recorded(scene):
         (recall,) = scene.bridge.explain(stream).recalls
         assert (recall.query, recall.scope) == (QUERY, scene.agent)
         assert scene.shown(stream) == returned_ids(*of_type(messages, "tool_return"))
+
+
+@pytest.mark.live
+@pytest.mark.parametrize(
+    "options", [{}, {"streaming": True, "stream_tokens": True}], ids=["whole", "streamed"]
+)
+async def test_answers_and_followups_are_recorded_hands_free(kind, models, server, ledger_path, options):
+    models.reset()
+    async with Bridge(ledger_path, strict=True, record_answers=True) as bridge:
+        scene = Scene(connect(kind, server), bridge, models)
+        scene.agent = await new_agent(scene.bare, models.url, MEMORIES)
+
+        async def say(text, *replies):
+            models.script(*replies)
+            reply = await settle(scene.client.agents.messages.create(scene.agent, input=text, **options))
+            if options:
+                await drain(reply)
+            return reply
+
+        search = tool_call("archival_memory_search", query=QUERY, top_k=len(MEMORIES))
+        reply = await say(QUERY, search, "She is based in Lisbon.")
+        assert (stored(bridge, reply), reactions(bridge, reply)) == (["Ana lives in Lisbon."], set())
+        await say("No, she moved to Porto.", "Noted.")
+        assert (stored(bridge, reply), reactions(bridge, reply)) == (["Ana lives in Lisbon."], {"correction"})
+    await settle(scene.bare.close())
 
 
 async def test_a_stream_stands_for_all_its_searches_and_keeps_its_turn(scene):

@@ -5,6 +5,7 @@ import pytest
 from tests.support.programs import ROOT, check, run_python
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
+OWN_ENVIRONMENT = {"crewai_crew"}  # run by `make test-crewai`
 
 FAILS_OPEN = """
 import logging
@@ -20,8 +21,16 @@ def test_there_are_examples():
     assert EXAMPLES
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_example(example, tmp_path):
+@pytest.mark.parametrize(
+    "example",
+    [
+        pytest.param(path, marks=[pytest.mark.live] if path.stem in OWN_ENVIRONMENT else [])
+        for path in EXAMPLES
+    ],
+    ids=lambda path: path.stem,
+)
+def test_example(example, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))  # CrewAI keeps its tasks' outputs there
     ran = run_python(example, folder=tmp_path)
     check(ran)
     assert ran.stdout.strip(), "An example should print what it shows."

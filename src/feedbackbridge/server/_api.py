@@ -148,7 +148,7 @@ def stats(
     since: datetime | None = None,
     until: datetime | None = None,
 ) -> Response:
-    """Says whether it is learning and whether it helps, from the newest 10,000 recalls that match."""
+    """Says whether it is learning and whether it helps, from at most the period's newest 10,000 recalls."""
     return json_reply(_caller(request).stats(scope=scope, source=source, since=since, until=until))
 
 

@@ -62,11 +62,14 @@ def run(case: Case, client: Any, *, with_answer: bool) -> Counter[str]:
         after = memory.search(case.question, filters={"user_id": "ana"}, top_k=SHOWN)
         withheld = {each.text for each in bridge.explain(after) if each.withheld}
     client.delete_all(user_id="ana")
-    page = {hit["memory"] for hit in after["results"]}
+    page = [hit["memory"] for hit in after["results"]]
+    # Mem0 leaves out what it finds unrelated, so a short page may have room for a memory that goes last.
+    ahead = page[: len(page) - sum(texts[each] in page for each in fix.demoted)]
     return Counter(
         {
             "cases": 1,
-            "right": int(case.correction in page and page.isdisjoint(case.replaced)),
+            "right": int(case.correction in page and {*page}.isdisjoint(case.replaced)),
+            "right, or but for the last place": int(case.correction in page[:1] and {*ahead}.isdisjoint(case.replaced)),
             "replaced": len(case.replaced),
             "replaced and withheld": len(withheld & {*case.replaced}),
             "true": len(case.true) + len(BACKGROUND),

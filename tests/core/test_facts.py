@@ -190,6 +190,8 @@ def test_only_open_questions_are_worth_asking_a_model():
         Ana does not live in Lisbon | Ana lives in Lisbon
         Ana is no longer vegetarian | Ana is vegetarian
         The wifi password is tulip9 | The wifi password is rose4
+        The office is closed on Fridays | The office is open on Fridays
+        Dogs are allowed | Dogs are banned
         The deadline is 3 April | The deadline is 12 March
         Parcels go to the south depot | Parcels are sent to the depot in the north
         Ana lives in Rio de Janeiro | Ana lives in New York
@@ -239,6 +241,43 @@ def test_a_plain_conflict_is_certain(correction, memory):
         The office in Porto closes at 6 | The office in Lisbon closes at 6
         The office in Porto has a gym | The office in Lisbon has a gym
         The shop closes at 6 on Tuesday | The shop closes at 6 on Monday
+        Check-out is at 10 am | Check-in is at 3 pm
+        Check-in is at 3 pm | Check-out is at 10 am
+        Sign-up is on Monday | Sign-off is on Friday
+        Ana will live in Porto | Ana lives in Lisbon
+        Ana lives in Porto | Ana might live in Lisbon
+        Ana sometimes works in Porto | Ana works in Lisbon
+        There is a train at 11 | There is a train at 9
+        Ana has a meeting at 3 | Ana has a meeting at 10
+        A bus leaves at 8 | A bus leaves at 7
+        Ana lives in Porto | Ana's family lives in Lisbon
+        Ana works at Bosch | Ana applied to work at Siemens
+        Ana works at Bosch | Ana volunteers at Oxfam
+        Ana was in Rome | Ana was in Paris
+        Ana's flight is on Monday | Ana's return flight is on Friday
+        The flight to Rome is at 9 | The flight to Paris is at 9
+        The flight to Rome costs 90 | The flight from Rome costs 80
+        Tickets for children cost 5 | Tickets cost 10
+        Tickets cost 5 for children | Tickets cost 10
+        Tickets cost 10 | Tickets cost 5 for children
+        The shop closes at 4 during holidays | The shop closes at 6
+        Ana lives in Porto during term | Ana lives in Lisbon
+        Ana's hobby is Karate | Ana's hobby is Judo
+        Our customer is Acme | Our customer is Globex
+        Ana's allergy is Penicillin | Ana's allergy is Latex
+        Error 404 means not found | Error 500 means not found
+        Ana is on floor 3 | Ana is on call 2
+        The 2024 budget is 50 | The 2023 budget is 40
+        The budget for 2024 is 50 | The budget for 2023 is 50
+        Revenue was 5 million in 2024 | Revenue was 4 million in 2023
+        Revenue is 5 million in 2024 | Revenue is 4 million in 2023
+        Ana has 2 sons | Ana has 3 daughters
+        Ana runs 5 km on Mondays | Ana runs 10 km on Sundays
+        Ana knows 3 people in Rome | Ana knows 5 people in Paris
+        Ana likes number 7 | Ana likes number 3
+        Ana owns flat 12 | Ana owns flat 14
+        We support version 3 | We support version 2
+        Ana does not like Ben's dog | Ana likes Ben
         Flight 12 leaves at noon | Flight 14 leaves at noon
         Invoice 12 is paid | Invoice 14 is paid
         The fee for plan 2 is waived | The fee for plan 1 is waived

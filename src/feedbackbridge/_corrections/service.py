@@ -181,7 +181,7 @@ class CorrectionService:
                     query=recall.query or kept.query or "",
                     speaker=correcting.speaker_of(recall, member.scope),
                     used=memory_id in (used or ()),
-                    first=used is None and place == 0,
+                    first=not used and place == 0,
                 )
                 if memory_id not in gone:
                     found.append(Shown(recall, member, text or kept.texts.get(memory_id), setting))

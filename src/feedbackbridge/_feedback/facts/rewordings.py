@@ -23,7 +23,7 @@ _LONGEST_RATIO = 8
 # Often left out or exchanged when a fact is put in other words.
 _LIGHT_WORDS = frozenset({"like", "favourite", "go"})
 # Their object mostly says as much. They may be left out, but not exchanged.
-_IMPLIED_VERBS = "to eat, drink, play, listen, watch, read, drive, wear, spend"
+_IMPLIED_VERBS = "to eat, drink, play, listen, watch, read, drive, wear, spend, use, take, make, time"
 # Beside these, the same words make another claim: "sent from the depot", "moved out of Lisbon".
 _TURNING_WORDS = frozenset({"from", "dislike", "move"})
 
@@ -112,8 +112,6 @@ def comparable(false: str, text: str) -> bool:
 def differs(old: Statement, new: Statement) -> bool:
     """Whether `new` has another polarity, time, person, place, name or number."""
     about = _about(old, new)
-    if "NOW" in new.roles - old.roles and len(about) < len(new.clauses()):
-        return True  # as in "She likes tea, but now drinks coffee"
     if _denied(old.clauses()) != _denied(about):
         return True
     if any("ONCE" in clause.roles for clause in about) and "ONCE" not in old.roles:

@@ -26,6 +26,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CONTRACTED_NOT = re.compile(r"\b(?:ca|wo|(\w+?))n ?'t\b|\b(do|does|did|is)nt\b", re.IGNORECASE)
+_OPPOSITE = re.compile(rf"\b((?:is|are)(?: now| not)?) ({'|'.join(vocabulary.ENGLISH_OPPOSITES)})\b")
 _CLOCK = re.compile(r"(?<=\d)(?::00)? ?([ap])\.?m\b", re.IGNORECASE)
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _KANA = re.compile("[\u3040-\u30ff]")
@@ -107,6 +108,7 @@ def read(text: str) -> Statement:
 
 def _read(text: str) -> Statement:
     text = _CONTRACTED_NOT.sub(r"\1\2 not", plain_characters(text))
+    text = _OPPOSITE.sub(lambda found: f"{found[1]} not {vocabulary.ENGLISH_OPPOSITES[found[2]]}", text)
     tokens, table = _tokens_and_table(_CLOCK.sub(lambda found: f" {found[1].lower()}mclock", text))
     words: list[Word] = []
     grammar: list[set[str]] = [set()]
@@ -208,7 +210,8 @@ def _key_and_kind(written: str, table: _Table, opening: bool) -> _Entry:
         return folded, NAME
     if not folded.strip("〇零一二两三四五六七八九十百千万"):
         return folded, NUMBER
-    if table is _table(vocabulary.ENGLISH) and folded.isascii():
+    # A name gets one stem, whichever language a short text is taken for.
+    if folded.isascii() and (table is _table(vocabulary.ENGLISH) or written[0].isupper()):
         stem = _DOUBLED.sub(r"\1", _ENGLISH_ENDING.sub("", _ENGLISH_ENDING.sub("", folded)))
     else:
         stem = _OTHER_ENDING.sub("", folded)

@@ -7,7 +7,7 @@ grammar, and its words are not content:
     BE    "is"                     SELF  the speaker              ONCE  puts the statement in the past
     AT    a place or time follows  THEY  someone named before     ALSO  adds to what is known
     AS    a role follows           AND   starts another clause    OVER  "instead of"
-    OF    "Ana's"
+    OF    "Ana's"                  MAY   holds only at times
 
 A line in lower case lists words of one meaning. A line that starts with "+" lists the members of a class,
 which differ from each other. A word that no line lists is compared by its stem.
@@ -15,11 +15,12 @@ which differ from each other. A word that no line lists is compared by its stem.
 
 ENGLISH = """
 SKIP a an the of for with by about that this these those there here do does has have having got get gets
-SKIP will would can could should shall must be been being so very really just quite lot lots
-SKIP some any own oh well yes yeah ok okay please sorry always usually still currently which who what where
-SKIP when how as_well_as up out o_clock ll ve d m re every each all per thing things kind huge
-SKIP only even pretty mostly often sometimes normally generally typically definitely absolutely totally truly
-SKIP a_bit both such then than though if or hi hello hey thanks spare_time free_time in_general
+MAY will would can could should shall must might sometimes if or some
+SKIP be been being so very really just quite lot lots
+SKIP any oh well yes yeah ok okay please sorry always usually still currently which who what where
+SKIP when how as_well_as o_clock ll ve d m re every each all per thing things kind huge
+SKIP only even pretty mostly often normally generally typically definitely absolutely totally truly
+SKIP dr mr mrs ms a_bit both such then than though hi hello hey thanks spare_time free_time in_general
 BE is are am
 AT in at on to into
 AS as
@@ -40,7 +41,8 @@ go go goes going send sends sent ship ships shipped deliver delivers delivered r
 like like likes liked love loves loved loving enjoy enjoys enjoying adore adores fond fan hobby hobbies
 dislike dislike dislikes hate hates detest detests
 favourite favourite favorite fav fave preferred prefer prefers
-name name named called
+name name named called renamed
+due due deadline
 born born birthday
 marry married marry
 cost cost costs price priced fee
@@ -52,6 +54,7 @@ mother mother mom mum
 father father dad
 phone phone telephone phone_number
 colour colour color
+allow allow allows allowed permitted
 from from
 near near
 +kin sister brother wife husband son daughter friend partner boss manager colleague neighbour neighbor cousin
@@ -92,8 +95,19 @@ west western
 100 hundred
 """
 
+# Read as "not" and the other word, so that "is closed" denies "is open".
+ENGLISH_OPPOSITES = {
+    "closed": "open",
+    "banned": "allowed",
+    "forbidden": "allowed",
+    "prohibited": "allowed",
+    "disabled": "enabled",
+    "unavailable": "available",
+    "optional": "required",
+}
+
 SPANISH = """
-SKIP el la los las un una unos unas de del por para con que se lo le les muy ha han hay tiene tengo
+SKIP el la los las un una unos unas de del por para con que se lo le les muy ha han hay tiene tengo ya
 BE es son está están soy estoy
 AT en a al
 AS como

@@ -60,6 +60,15 @@ def test_an_outcome_is_stored_explained_and_retracted(run, bridge, turn):
     assert ids(ask(bridge)) == ids(turn)
 
 
+def test_a_correction_finds_what_it_replaces(run, bridge, turn):
+    assert "for review" in run("correct", "msg-1", "Ana lives in Faro", "--rater", "kim", "--trust", "0.5").stdout
+    fix = run("correct", "msg-1", "Ana lives in Faro", "--json")
+    assert ("lisbon" in fix["withheld"], fix["write"]) == (True, "skipped")
+    assert "lisbon" not in ids(ask(bridge))
+    run("retract", fix["id"])
+    assert "lisbon" in [each.id for each in bridge.explain(ask(bridge)) if not each.withheld]
+
+
 @pytest.mark.parametrize(
     ("given", "value"), [("-0.5", -0.5), ("-1", -1), ("true", 1), ("False", -1), ("0", 0)]
 )

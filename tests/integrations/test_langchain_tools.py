@@ -5,7 +5,8 @@ from langchain.agents import create_agent
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.checkpoint.memory import InMemorySaver
 
-from feedbackbridge.integrations.langchain import MemoryMiddleware, feedback_tool, recall_tool
+from feedbackbridge.integrations.langchain import MemoryMiddleware, correction_tool, feedback_tool, recall_tool
+from tests.support.notebook import Notebook, NotebookAdapter
 
 from .langchain_support import ScriptedModel, as_user, asking, both_ways, calling, tool_result
 from .support import BAD, BOBS, QUESTION, call, report, shown
@@ -153,3 +154,14 @@ async def test_a_broken_ledger_is_told_to_the_model(broken_bridge, stocked, tmp_
 def test_a_run_without_memory(bridge, client):
     tool = recall_tool(bridge, client, scope=lambda config: None)
     assert tool.invoke({"query": QUESTION}) == "This conversation has no long-term memory."
+
+
+@both_ways
+async def test_a_model_corrects_a_fact_in_its_own_scope_only(bridge, method):
+    client = bridge.wrap(Notebook("Ana lives in Lisbon."), adapter=NotebookAdapter())
+    recall, asked = recall_tool(bridge, client, scope="ana"), {"query": "Where does Ana live?"}
+    fix = {"recall_id": json.loads(await call(recall, method, asked))["recall_id"], "text": "Ana lives in Porto."}
+    assert "Not recorded" in await call(correction_tool(bridge, client, scope="bob"), method, fix)
+    assert "The new fact is saved." in await call(correction_tool(bridge, client, scope="ana"), method, fix)
+    after = json.loads(await call(recall, method, asked))
+    assert [each["text"] for each in after["memories"]] == ["Ana lives in Porto."]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from feedbackbridge import Bridge, Candidate, InvalidInputError, UnknownTargetError
+from feedbackbridge import Bridge, Candidate, InvalidInputError, UnknownTargetError, insights
 from tests.support.notebook import Notebook, NotebookAdapter, notebook, texts
 
 WHERE = "Where does Ana live?"
@@ -154,6 +154,21 @@ def test_a_correction_is_written_only_where_its_rater_has_the_say(plain, rater, 
     fix = plain.correct("message", text, rater=rater, client=memory)
     assert (fix.withheld, fix.needs_review) == (withheld, written_to is None)
     assert [each.owner for each in memory.memories[4:]] == ([written_to] if written_to else [])
+
+
+def test_the_review_queue_has_what_is_unsettled_and_nothing_else(plain):
+    def queue():
+        sections = insights.review(plain).sections
+        return {kind: [item.text for item in sections[kind]] for kind in ("correction", "suspected")}
+
+    memory = two_scopes(plain)
+    moved = plain.correct("message", PORTO, rater="ana", client=memory)
+    plain.correct("message", "The shop closes at seven.", rater="ana", client=memory)
+    memory.add("Ana resides in Lisbon")
+    memory.search(WHERE)
+    assert queue() == {"correction": ["The shop closes at six."], "suspected": ["Ana resides in Lisbon"]}
+    plain.retract(moved)
+    assert queue()["suspected"] == []
 
 
 def test_a_fact_is_not_written_to_a_scope_that_is_only_a_guess(plain):

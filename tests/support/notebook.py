@@ -30,6 +30,9 @@ class NotebookAdapter(Adapter):
     def handlers(self):
         return {"search": self._search}
 
+    def search(self, client, query, scope, k):
+        return (yield Invoke(client.search, query, scope, k))
+
     def remember(self, client, messages, scope):
         yield Invoke(client.add, messages[0]["content"], scope)
 

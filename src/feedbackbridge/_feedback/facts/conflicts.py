@@ -144,10 +144,15 @@ def _value(words: Sequence[Word], unshared: list[Word]) -> list[Word]:
     at = words.index(unshared[0])
     value = [unshared[0]]
     for word in words[at + 1 :]:
-        if word not in unshared or word.after - {"NOW"}:
+        if word not in unshared or word.after - {"NOW"} or _ends_a_name(value[-1], word):
             break
         value.append(word)
     return value
+
+
+def _ends_a_name(last: Word, word: Word) -> bool:
+    """Whether a plain word follows a name, as in "Porto during term". The "de" of a longer name does not."""
+    return last.kind == NAME and word.kind == WORD and len(word.written) > 3
 
 
 def _is_label(value: Sequence[Word], at: int, words: Sequence[Word]) -> bool:

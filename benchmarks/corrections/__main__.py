@@ -69,7 +69,9 @@ def run(case: Case, client: Any, *, with_answer: bool) -> Counter[str]:
         {
             "cases": 1,
             "right": int(case.correction in page and {*page}.isdisjoint(case.replaced)),
-            "right, or but for the last place": int(case.correction in page[:1] and {*ahead}.isdisjoint(case.replaced)),
+            "right, or but for the last place": int(
+                case.correction in page[:1] and {*ahead}.isdisjoint(case.replaced)
+            ),
             "replaced": len(case.replaced),
             "replaced and withheld": len(withheld & {*case.replaced}),
             "true": len(case.true) + len(BACKGROUND),

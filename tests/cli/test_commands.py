@@ -61,7 +61,10 @@ def test_an_outcome_is_stored_explained_and_retracted(run, bridge, turn):
 
 
 def test_a_correction_finds_what_it_replaces(run, bridge, turn):
-    assert "for review" in run("correct", "msg-1", "Ana lives in Faro", "--rater", "kim", "--trust", "0.5").stdout
+    assert (
+        "for review"
+        in run("correct", "msg-1", "Ana lives in Faro", "--rater", "kim", "--trust", "0.5").stdout
+    )
     fix = run("correct", "msg-1", "Ana lives in Faro", "--json")
     assert ("lisbon" in fix["withheld"], fix["write"]) == (True, "skipped")
     assert "lisbon" not in ids(ask(bridge))

@@ -5,7 +5,12 @@ from langchain.agents import create_agent
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.checkpoint.memory import InMemorySaver
 
-from feedbackbridge.integrations.langchain import MemoryMiddleware, correction_tool, feedback_tool, recall_tool
+from feedbackbridge.integrations.langchain import (
+    MemoryMiddleware,
+    correction_tool,
+    feedback_tool,
+    recall_tool,
+)
 from tests.support.notebook import Notebook, NotebookAdapter
 
 from .langchain_support import ScriptedModel, as_user, asking, both_ways, calling, tool_result
@@ -160,7 +165,10 @@ def test_a_run_without_memory(bridge, client):
 async def test_a_model_corrects_a_fact_in_its_own_scope_only(bridge, method):
     client = bridge.wrap(Notebook("Ana lives in Lisbon."), adapter=NotebookAdapter())
     recall, asked = recall_tool(bridge, client, scope="ana"), {"query": "Where does Ana live?"}
-    fix = {"recall_id": json.loads(await call(recall, method, asked))["recall_id"], "text": "Ana lives in Porto."}
+    fix = {
+        "recall_id": json.loads(await call(recall, method, asked))["recall_id"],
+        "text": "Ana lives in Porto.",
+    }
     assert "Not recorded" in await call(correction_tool(bridge, client, scope="bob"), method, fix)
     assert "The new fact is saved." in await call(correction_tool(bridge, client, scope="ana"), method, fix)
     after = json.loads(await call(recall, method, asked))

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from feedbackbridge import Bridge, insights
+from feedbackbridge import Bridge, Candidate, insights
 from tests.fixtures.make_trained_v1 import EXPECTED, LEDGER, LOG, QUESTIONS, candidates, reworded_orders
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
 
@@ -52,3 +52,17 @@ def test_the_released_log_is_restored(bridge):
     insights.import_file(bridge, LOG)
     assert_learned(bridge)
     assert [item.correction for item in insights.review(bridge).sections["withheld"]] == ["Call 555 0199."]
+
+
+def test_a_released_hold_reaches_copies_and_rewordings(upgraded):
+    [false] = [each for each in candidates(0) if each.id == "old-phone"]
+    [hold] = insights.review(upgraded).sections["withheld"]
+    offered = [
+        Candidate("copy", f"“{false.text}”"),
+        Candidate("again", f"So: {false.text}"),
+        Candidate("other", "Hello"),
+    ]
+    assert [each.id for each in upgraded.rank("Anything", offered, scope=hold.scope).items] == [
+        "other",
+        "again",
+    ]

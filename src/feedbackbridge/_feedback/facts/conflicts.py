@@ -7,9 +7,25 @@ from .statements import NAME, NUMBER, WORD, Statement, Word, is_unspaced, read
 
 # What is said with one of these has one value at a time. One may like, own or speak any number of things.
 SINGLE_VALUED = frozenset(
-    {"live", "work", "go", "favourite", "name", "born", "marry", "cost", "start", "close", "phone", "colour", "due"}
+    {
+        "live",
+        "work",
+        "go",
+        "favourite",
+        "name",
+        "born",
+        "marry",
+        "cost",
+        "start",
+        "close",
+        "phone",
+        "colour",
+        "due",
+    }
 )
-_ONE_OF_A_KIND = frozenset({"wife", "husband", "partner", "boss", "manager", "mother", "father", "上司", "妻", "夫", "老板"})
+_ONE_OF_A_KIND = frozenset(
+    {"wife", "husband", "partner", "boss", "manager", "mother", "father", "上司", "妻", "夫", "老板"}
+)
 _ONE_OF_MANY = frozenset({"a", "an", "there", "one", "un", "una", "une", "um", "uma", "ein", "eine", "een"})
 _TIMES = frozenset({"day", "month", "season", "hour"})
 _IRREGULAR_PAST = frozenset(
@@ -17,7 +33,8 @@ _IRREGULAR_PAST = frozenset(
 )
 OPPOSITES = frozenset({"like", "dislike"})
 # What is said with one of these often has many values, so a new one adds to the others.
-_MANY_VALUED = "to like, speak, know, own, play, accept, support, offer, sell, allergic, allergy, customer, client, available, open, friend"
+_MANY_VALUED = """to like, speak, know, own, play, accept, support, offer, sell,
+    allergic, allergy, customer, client, available, open, friend"""
 
 
 class Replaces(IntEnum):
@@ -75,7 +92,9 @@ def conflict(
     return _other_value(ours, theirs, lost, added, new, query, marked)
 
 
-def _denial(ours: Sequence[Word], theirs: Sequence[Word], lost: list[Word], added: list[Word]) -> Replaces | None:
+def _denial(
+    ours: Sequence[Word], theirs: Sequence[Word], lost: list[Word], added: list[Word]
+) -> Replaces | None:
     if not lost and not added:
         in_order = all(
             a.key == b.key or {a.key, b.key} == OPPOSITES for a, b in zip(ours, theirs, strict=False)
@@ -107,7 +126,9 @@ def _other_value(
     if not verb_first and (_is_label(was, at, ours) or _is_label(now, theirs.index(added[0]), theirs)):
         return Replaces.NO if len(frame) > at else None
     if _link(was[0]) != _link(now[0]) and "move" not in new.keys and {"live", "work"} & new.keys:
-        return None if "NOW" in new.roles else Replaces.NO  # an employer, a role, a town and a colleague do not compete
+        return (
+            None if "NOW" in new.roles else Replaces.NO
+        )  # an employer, a role, a town and a colleague do not compete
     if {word.key for word in was} <= read(query).keys and len(frame) > at:
         return Replaces.NO  # the question was about this one, and the correction is about another
     kind = _common_kind(was, now)
@@ -117,7 +138,11 @@ def _other_value(
         narrowed = any(word.kind == NUMBER or "BE" in word.after for word in rest)
         conditional = kind != NUMBER and any(word.kind == NUMBER for word in frame)
         unclear = (narrowed or conditional) and not marked
-        return Replaces.MAYBE if unclear or ("ONCE" in new.roles and "NOW" not in new.roles and "born" not in new.keys) else Replaces.YES
+        return (
+            Replaces.MAYBE
+            if unclear or ("ONCE" in new.roles and "NOW" not in new.roles and "born" not in new.keys)
+            else Replaces.YES
+        )
     conditions = [{word.key for word in each if word.kind in _TIMES} for each in (lost, added)]
     if all(conditions) and len(lost) > len(was):
         return Replaces.NO  # other hours on another day

@@ -165,7 +165,11 @@ def _compare(old: Statement, new: Statement, setting: Setting) -> Replaces:
     if not ours or not theirs or kin(ours) != kin(theirs) or _other_name(ours[0], theirs[0]):
         return Replaces.NO
     if "ONCE" in old.roles - new.roles:
-        return Replaces.NO if "BE" not in new.roles or not setting.used else _by_setting(ours, theirs, new, setting)
+        return (
+            Replaces.NO
+            if "BE" not in new.roles or not setting.used
+            else _by_setting(ours, theirs, new, setting)
+        )
     if "ONCE" in new.roles - old.roles and not new.roles & {"NOW", "NOT"}:
         # "Ana used to live in Lisbon" ends "Ana lives in Lisbon", and "was promoted" may end anything.
         return Replaces.MAYBE if old.keys <= new.keys else _by_setting(ours, theirs, new, setting)
@@ -203,7 +207,11 @@ def _by_setting(ours: Sequence[Word], theirs: Sequence[Word], new: Statement, se
         one_subject = ours[0].key == theirs[0].key or unnamed or (on_topic and not subject(ours))
     asked = any(word.key in read(setting.query).keys for word in ours[len(subject(ours)) :])
     objects = bool(new.roles & {"NOW", "NOT", "OVER"})
-    aimed = setting.used or setting.close or (setting.first and (asked or objects) and (on_topic or asked or ours[0].key == theirs[0].key))
+    aimed = (
+        setting.used
+        or setting.close
+        or (setting.first and (asked or objects) and (on_topic or asked or ours[0].key == theirs[0].key))
+    )
     return Replaces.FOR_LACK_OF_BETTER if aimed and one_subject else Replaces.NO
 
 

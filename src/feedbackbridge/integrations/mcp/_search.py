@@ -3,7 +3,7 @@
 import json
 import logging
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -99,8 +99,12 @@ class ServerAdapter(Adapter):
             log.warning("A result of %s was passed on unchanged, because %s.", call.get("tool"), why)
             return result
         candidates = distinct(listing.candidates)
-        shown = yield Rank(request.query, candidates, scope=self._scope_of(request, candidates))
-        shown, hidden = yield from self._rank_facts(request, listing, shown)
+        rest = yield from self._with_facts_left(request, listing)
+        places = yield Rank(
+            request.query, [candidates[index] for index in rest], scope=self._scope_of(request, candidates)
+        )
+        shown = [rest[place] for place in places]
+        hidden = yield from self._hidden_facts(request, listing, shown)
         if hidden or shown != list(range(len(candidates))):
             result = listing.rebuild(Page(shown, request.page, request.size, more=False, hidden=hidden))
         return self._recalled(call, request, listing, result, [candidates[index] for index in shown])
@@ -121,7 +125,8 @@ class ServerAdapter(Adapter):
             # A later page is ranked from a deeper pool, maybe after an outcome, so places have shifted.
             # Leaving out what the earlier pages showed is the one way to neither lose nor repeat a hit.
             seen = self._earlier_pages(call, request)
-            rest = [index for index, each in enumerate(candidates) if seen is None or each.id not in seen]
+            left = yield from self._with_facts_left(request, listing)
+            rest = [index for index in left if seen is None or candidates[index].id not in seen]
             offset = wanted - request.size if seen is None else 0
             places = yield Rank(
                 request.query,
@@ -135,23 +140,29 @@ class ServerAdapter(Adapter):
             if places is not None:
                 shown = [rest[place] for place in places]
                 more = len(shown) == request.size and len(rest) > offset + len(shown)
-                shown, hidden = yield from self._rank_facts(request, listing, shown)
+                hidden = yield from self._hidden_facts(request, listing, shown)
                 result = listing.rebuild(Page(shown, request.page, request.size, more, hidden))
                 return self._recalled(call, request, listing, result, [candidates[index] for index in shown])
             depth = max(next_depth, (yield Widen(depth, request.cap)))
         return None
 
-    def _rank_facts(
-        self, request: _Request, listing: Listing, shown: list[int]
-    ) -> Flow[tuple[list[int], set[str]]]:
-        """Gives the hits that still have something to say, and the facts to leave out of them."""
-        facts = unique(each for index in shown if listing.facts for each in listing.facts[index])
-        if not facts:
-            return shown, set()
-        kept = yield Rank(request.query, facts, scope=self._scope_of(request, listing.candidates))
-        hidden = {each.id for each in facts} - {facts[index].id for index in kept}
+    def _with_facts_left(self, request: _Request, listing: Listing) -> Flow[list[int]]:
+        """Gives the hits to rank: all but those that are one withheld fact and nothing else."""
+        hidden: set[str] = set()
+        if listing.bare_facts:
+            hidden = yield from self._hidden_facts(request, listing, listing.bare_facts, peek=True)
         emptied = {index for index in listing.bare_facts if listing.facts[index][0].id in hidden}
-        return [index for index in shown if index not in emptied], hidden
+        return [index for index in range(len(listing.candidates)) if index not in emptied]
+
+    def _hidden_facts(
+        self, request: _Request, listing: Listing, hits: Iterable[int], *, peek: bool = False
+    ) -> Flow[set[str]]:
+        """Ranks the single facts of some hits, and gives the ids of those to leave out."""
+        facts = unique(each for index in hits if listing.facts for each in listing.facts[index])
+        if not facts:
+            return set()
+        kept = yield Rank(request.query, facts, scope=self._scope_of(request, listing.candidates), peek=peek)
+        return {each.id for each in facts} - {facts[index].id for index in kept}
 
     def _request(self, call: Call, search: SearchTool) -> _Request:
         arguments, taken = call.get("arguments"), arguments_of(self._tools[call.get("tool")])

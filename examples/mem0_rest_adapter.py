@@ -2,7 +2,13 @@
 
     client = bridge.wrap(httpx.Client(base_url="http://localhost:8888"), adapter=Mem0Rest())
 
-docs/adapters.md walks through it. Run as a program, it plays the server with open-source Mem0.
+An outcome's target is the response, not its JSON. Only `post` and `delete` are intercepted, so `request`,
+`send` and `stream` pass by, and the client needs a `base_url`. The server must take `top_k`, which those from
+before Mem0 2 do not. It has no feedback route, so receipts say `unsupported`.
+
+The routes follow `server/main.py` and `server/routers/entities.py` in mem0ai/mem0. The tests use a loopback
+stand-in for them, in front of real open-source Mem0; the server itself was not run. Run as a program, this
+file plays the server in the same way. docs/adapters.md explains adapters.
 """
 
 import httpx

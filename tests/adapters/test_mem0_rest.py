@@ -1,6 +1,5 @@
 """The guide's example adapter, against a stand-in for the REST routes in front of real open-source Mem0."""
 
-import ast
 import gzip
 import inspect
 import json
@@ -9,6 +8,7 @@ import subprocess
 import sys
 import uuid
 
+import griffe
 import httpx
 import pytest
 
@@ -194,25 +194,17 @@ def test_a_refused_delete_erases_nothing(bridge, client, server, user):
 
 
 class TestTheGuide:
-    @staticmethod
-    def statements(code):
-        return [ast.unparse(node) for node in ast.parse(code).body]
-
-    def test_it_shows_the_whole_example_as_it_is(self):
-        _docstring, *example, _main, _guard = self.statements(inspect.getsource(mem0_rest_adapter))
-        guide = self.statements("".join(b.code for b in Page(GUIDE).blocks if b.language == "python"))
-        assert guide[: len(example)] == example
-
-    def test_it_names_all_of_the_protocol(self):
-        words = set(GUIDE.read_text().replace("(", "`").split("`"))
-        names = set(adapter.__all__)
-        for kind in (adapter.Adapter, adapter.Call, adapter.Rank, adapter.Route, adapter.Delivery, Vendor):
-            names |= {name for name in [*vars(kind), *kind.__annotations__] if not name.startswith("_")}
-        assert names <= words, names - words
+    def test_the_reference_describes_all_of_the_protocol(self):
+        package = griffe.load("feedbackbridge", search_paths=[ROOT / "src"])
+        described = [package["adapter"][name] for name in adapter.__all__]
+        for kind in ("Adapter", "Call", "Rank", "Route", "Delivery"):
+            described += package["adapter"][kind].members.values()
+        described += package["testing.Vendor"].members.values()
+        assert not [each.path for each in described if not (each.docstring or each.name.startswith("_"))]
 
     def test_its_contract_test_passes_outside_this_suite(self, server, tmp_path):
         [suite] = [block for block in Page(GUIDE).blocks if "(AdapterContract)" in block.code]
-        (tmp_path / "test_theirs.py").write_text(f"from mem0_rest_adapter import *\n{suite.code}")
+        (tmp_path / "test_theirs.py").write_text(suite.code)
         ran = subprocess.run(
             [sys.executable, "-m", "pytest", "-q"],
             cwd=tmp_path,

@@ -1,4 +1,4 @@
-"""The ten rules in docs/concepts.md, in order."""
+"""The first ten rules in docs/concepts.md, in order."""
 
 import logging
 import math

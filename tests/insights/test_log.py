@@ -103,7 +103,7 @@ def test_the_log_forgets_no_table_and_no_field():
     assert {*Member._fields} - {"copy_key"} <= schema.Candidate.model_fields.keys()  # it goes with the memory
     of_recalls = {field.name for field in dataclasses.fields(RecallRecord) if field.init}
     assert of_recalls - {"pool", "withheld", "fingerprint", "trace"} == schema.RECALL.model_fields.keys()
-    documented = (Path(__file__).parents[2] / "docs/data.md").read_text()
+    documented = (Path(__file__).parents[2] / "docs/tables.md").read_text()
     assert not [kind for kind in (*schema.ROWS, *schema.EVENTS) if f"`{kind}`" not in documented]
 
 

@@ -7,10 +7,8 @@ only defines. SDKs are imported late, so that a page pays only for its own.
 
 import asyncio
 import os
-import tempfile
 from contextlib import contextmanager
 from functools import partialmethod
-from pathlib import Path
 from unittest import mock
 
 from .standin import StandIn, route
@@ -75,22 +73,6 @@ def mnemoverse(names):
     with MnemoverseCore() as server, _always(MnemoClient, api_key="key", base_url=server.url):
         for fact in FACTS:
             server.store(fact, domain="ana")
-        yield
-
-
-@contextmanager
-def mem0_rest(names):
-    from feedbackbridge.local import local_mem0
-
-    from .mem0_rest import Mem0RestStandIn
-
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Mem0RestStandIn(local_mem0(Path(folder), in_memory=True)) as server,
-        mock.patch.dict(os.environ, MEM0_URL=server.url),
-    ):
-        for fact in FACTS:
-            server.engine.add(fact, user_id="ana", infer=False)
         yield
 
 
@@ -172,7 +154,6 @@ STAND_INS = {
     "a graph database and a model key": graphiti,
     "a Langfuse key": langfuse,
     "a LangSmith key": langsmith,
-    "a Mem0 REST server": mem0_rest,
     "a Mem0 key": mem0,
     "a Mnemoverse key": mnemoverse,
     "a running service": service,

@@ -28,7 +28,7 @@ lint: .venv/.dev
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--extra all --group dev pyproject.toml --output-file constraints.txt
+		--extra all --group dev --group docs pyproject.toml --output-file constraints.txt
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -50,7 +50,7 @@ $(BIN)/uv:
 
 # What CI runs once `test` is done. Each has its own folders and ports, so they can run side by side.
 .PHONY: test-rest
-test-rest: test-judge test-letta test-mcp test-packaging test-server test-zep3 test-older-mem0 lint
+test-rest: test-judge test-letta test-mcp test-packaging test-server test-zep3 test-older-mem0 lint docs
 
 # Targets that need servers or environments of their own.
 include $(wildcard make/*.mk)

@@ -54,8 +54,8 @@ nav:
       - guides/thumbs.md
       - guides/corrections.md
       - guides/reranker.md
-      - guides/agents.md
-      - guides/service.md
+      - Use an agent framework: guides/agents.md
+      - Run the service and console: guides/service.md
       - guides/erasure.md
       - guides/deploy.md
   - Vendors and frameworks:

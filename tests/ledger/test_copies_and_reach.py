@@ -63,6 +63,7 @@ def test_a_hold_stays_with_its_agent(bridge):
         texts(rank(bridge, "We close at six", "Other", agent="cafe", prefix="cafe"))[0] == "We close at six"
     )
     assert texts(rank(bridge, "We close at six", "Other", agent="shop")) == ["Other"]
+    assert texts(rank(bridge, "We close at six.", "Other")) == ["Other"]
 
 
 def test_a_rewording_goes_last_until_it_is_released(bridge):

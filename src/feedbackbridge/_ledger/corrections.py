@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .._feedback.correcting import StaleText, restored_by
 from .._feedback.effects import Hold
+from .._model.facts import TEXT_PART, may_be_one_agents
 from .._model.records import Event, Fix, RecallRecord
 from . import facts, recalls
 from .database import Session, ask_in, first, insert, select_in
@@ -125,23 +126,26 @@ def places_of(session: Session, seqs: Collection[int]) -> list[tuple[str, str]]:
 def withholds_text(session: Session, source: str, scope: str, copy_key: str, digest: str) -> bool:
     """Whether a memory with this text would be withheld."""
     rows = session.all(
-        f"""SELECT 1 FROM fb_holds h WHERE source = ? AND scope = ?
-            AND coalesce((SELECT copy_key = ? FROM fb_rated_texts WHERE {_SAME_TEXT}), digest = ?) LIMIT 1""",
-        [source, scope, copy_key, digest],
+        f"""SELECT digest, (SELECT copy_key FROM fb_rated_texts WHERE {_SAME_TEXT})
+            FROM fb_holds h WHERE source = ? AND scope = ?""",
+        [source, scope],
     )
-    return bool(rows)
+    return any(_covers(key, copy_key) if key else held == digest for held, key in rows)
 
 
 def releasable(session: Session, memory_id: str) -> set[tuple[str, str, str]]:
     """Gives the source, scope and digest of each withheld copy of a memory, and of its suspected text."""
-    rows = session.all(
-        f"""SELECT source, scope, digest FROM fb_holds h WHERE EXISTS (
-                SELECT 1 FROM fb_rated_texts t WHERE {_SAME_TEXT} AND (
-                    EXISTS (SELECT 1 FROM fb_memories m WHERE m.source = t.source AND m.memory_id = ?
-                            AND m.scope = t.scope AND m.copy_key = t.copy_key)
-                    OR EXISTS (SELECT 1 FROM fb_rated_texts o WHERE o.source = t.source AND o.scope = t.scope
-                               AND o.memory_id = ? AND o.copy_key = t.copy_key)))
-            UNION SELECT source, scope, digest FROM fb_suspects WHERE memory_id = ?""",
-        [memory_id] * 3,
-    )
-    return set(rows)
+    found = set(session.all("SELECT source, scope, digest FROM fb_suspects WHERE memory_id = ?", [memory_id]))
+    for table in ("fb_memories", "fb_rated_texts"):
+        rows = session.all(
+            f"""SELECT t.source, t.scope, t.digest, t.copy_key, m.copy_key FROM fb_holds h
+                JOIN fb_rated_texts t USING (source, scope, memory_id, digest)
+                JOIN {table} m ON m.source = t.source AND m.scope = t.scope AND m.memory_id = ?""",
+            [memory_id],
+        )
+        found.update(row[:3] for row in rows if _covers(row[3], row[4] or ""))
+    return found
+
+
+def _covers(held: str, copy_key: str) -> bool:
+    return held[:TEXT_PART] == copy_key[:TEXT_PART] and may_be_one_agents(held, copy_key)

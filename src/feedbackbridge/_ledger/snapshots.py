@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
-from .._model.facts import Facts, FalseText, Proof, RatedCopy, StatedFact, Suspicion
+from .._model.facts import TEXT_PART, Facts, FalseText, Proof, RatedCopy, StatedFact, Suspicion
 from .._model.records import Member, Snapshot
 from .database import Row, Session, placeholders
 from .facts import SAME_MEMORY, Kind
@@ -35,7 +35,9 @@ def read(
 ) -> tuple[str, Snapshot]:
     """Gives the ledger's key and the snapshot, with the proofs filed under `topics`."""
     scopes = list(dict.fromkeys([scope, *(member.scope for member in pool)]))[:_MOST_SCOPES]
-    members = [value for each in pool for value in (each.id, each.scope, each.digest, each.copy_key)]
+    members = [
+        value for each in pool for value in (each.id, each.scope, each.digest, each.copy_key[:TEXT_PART])
+    ]
     proofs = [source, *scopes, *topics] if topics else []
     sql = _sql(len(pool), len(scopes), len(topics), with_counts)
     rows = session.all(sql, [*members, source, source, *scopes, *proofs])
@@ -100,8 +102,9 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool) -> str:
                 SELECT t.*, (SELECT max(seq) FROM fb_holds WHERE {SAME_MEMORY} AND digest = t.digest) AS hold,
                     CASE WHEN memory_id NOT IN (SELECT id FROM c)
                         THEN (SELECT entries FROM fb_evidence WHERE {SAME_MEMORY}) END AS entries
-                FROM s CROSS JOIN (SELECT DISTINCT owner, copy FROM c) k CROSS JOIN fb_rated_texts t
-                WHERE source = s.name AND scope = k.owner AND copy_key = k.copy
+                FROM s CROSS JOIN (SELECT DISTINCT owner, copy FROM c WHERE copy <> '') k
+                    CROSS JOIN fb_rated_texts t
+                WHERE source = s.name AND scope = k.owner AND copy_key BETWEEN k.copy AND k.copy || 'z'
             ) found WHERE hold IS NOT NULL OR entries IS NOT NULL
             ORDER BY hold IS NULL LIMIT {size + _OTHER_COPIES}
         ) copies

@@ -10,6 +10,12 @@ NAMED_PROOF = 2
 """The weight at which a memory has proved itself. A thumb up has 1, and a memory named as bad has 0."""
 
 
+def may_be_one_agents(copy_key: str, other: str) -> bool:
+    """Whether a verdict on one memory reaches the other. It does unless two different agents keep them."""
+    ours, theirs = copy_key[TEXT_PART:], other[TEXT_PART:]
+    return ours == theirs or not ours or not theirs
+
+
 class RatedCopy(NamedTuple):
     """A memory with votes, whose text is a copy of a candidate's."""
 

@@ -9,7 +9,17 @@ from typing import Any, TypeVar
 from .. import _ranking as ranking
 from .._feedback.facts.copies import canonical
 from .._feedback.facts.replacement import asks_about_another
-from .._model.facts import NAMED_PROOF, Facts, FalseText, Proof, StatedFact, Suspicion, Wanted
+from .._model.facts import (
+    NAMED_PROOF,
+    TEXT_PART,
+    Facts,
+    FalseText,
+    Proof,
+    StatedFact,
+    Suspicion,
+    Wanted,
+    may_be_one_agents,
+)
 from .._model.records import Member, Snapshot
 from . import rewordings
 
@@ -141,13 +151,17 @@ class Page:
 
     def _withhold_copies(self) -> None:
         facts, withheld = self.facts, dict(self.snapshot.withheld)
-        holds = {each[:2]: each.withheld_by for each in facts.copies if each.withheld_by}
+        holds = defaultdict(list)
+        for each in facts.copies:
+            if each.withheld_by:
+                holds[each.scope, each.copy_key[:TEXT_PART]].append((each.withheld_by, each.copy_key))
         # A hold from the first format has no copy key, so its text is compared.
         unkeyed = {
             (f.scope, _canonical(f.text)): f.seq for f in facts.false_texts if f.text and not f.copy_key
         }
         for index, member in enumerate(self.pool) if holds or unkeyed else ():
-            seq = holds.get((member.scope, member.copy_key))
+            on_text = holds.get((member.scope, member.copy_key[:TEXT_PART]), ())
+            seq = max((seq for seq, key in on_text if may_be_one_agents(key, member.copy_key)), default=None)
             if unkeyed and not seq:
                 seq = unkeyed.get((member.scope, _canonical(self.texts[index])))
             if seq:

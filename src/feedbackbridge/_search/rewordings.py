@@ -11,7 +11,7 @@ from .._feedback.correcting import rewording_prompt
 from .._feedback.facts.rewordings import may_reword, rewords, shares_words, swaps_one_word
 from .._feedback.meanings import Meanings
 from .._ledger import Ledger, facts
-from .._model.facts import TEXT_PART, FalseText, Suspicion
+from .._model.facts import TEXT_PART, FalseText, Suspicion, may_be_one_agents
 from .._model.records import Member
 from .._runtime.deadlines import time_left
 from .._runtime.judge import Judge
@@ -45,8 +45,7 @@ def by_words(false: Sequence[FalseText], pool: Sequence[Member], texts: Sequence
 
 
 def applies(false: FalseText, member: Member) -> bool:
-    same_agent = false.copy_key is None or false.copy_key[TEXT_PART:] == member.copy_key[TEXT_PART:]
-    return false.scope == member.scope and same_agent
+    return false.scope == member.scope and may_be_one_agents(false.copy_key or "", member.copy_key)
 
 
 @lru_cache(maxsize=2048)

@@ -198,3 +198,11 @@ def test_the_open_turn_says_who_is_writing(bridge, add):
         with bridge.turn(user=name):
             add([user(CORRECTION)], "agent-1")
         assert reactions(bridge, recall) == expected
+
+
+def test_two_messages_without_words_are_not_one_question(bridge, add):
+    recall = show(bridge, "👍", scope="helpdesk")
+    add([user("🎉"), assistant()], "helpdesk", shared=True)
+    assert answered(bridge, recall) == [False]
+    add([user("👍"), assistant()], "helpdesk", shared=True)
+    assert answered(bridge, recall) == [True]

@@ -142,3 +142,102 @@ def test_a_change_is_a_correction_where_the_answer_asked_for_confirmation():
 )
 def test_a_no_after_a_closing_courtesy(followup, expected):
     assert reaction_to("Your plan renews on the 3rd. Let me know if you need more!", followup) == expected
+
+
+@pytest.mark.parametrize(
+    "followup",
+    """No-code tools: which are best?
+    No. 5 by Chanel, how much is it?
+    Non-stop flights to Rome?
+    No, seriously, that's awesome
+    Nah, I'll figure it out myself
+    no i have another question
+    Wrong number, sorry
+    I told my boss and he said you are wrong to ask for a raise
+    Write a story where the hero shouts: you are wrong, old man!
+    I ran my script and it is not correct for negative numbers
+    I tried to fix my bike yesterday. That didn't work. So I need a shop
+    I never said goodbye to my grandmother
+    I didn't ask my manager yet. Should I?
+    Correction fluid: how do I get it out of a shirt?
+    It's actually my birthday today!
+    This is not my first time in Lisbon
+    It was wrong of me to shout at her
+    That's not right-aligned in my browser
+    Actually I'm also interested in Porto
+    Actually, now write it as a poem
+    Now do the same for Porto, not Lisbon
+    I don't know Lisbon well
+    How do I say thank you in Japanese?
+    Can you list three cafes? Thanks
+    帮我写一封邮件，谢谢
+    不，我只是好奇
+    我觉得他说得不对，你怎么看
+    不是这样的话怎么办
+    正しくはどう書きますか？
+    母は行かないと言いました
+    いや、すごいですね
+    Mi jefe dice que no es correcto usar jeans
+    Ich habe Aspirin genommen, aber das hilft nicht
+    Неправильно работает принтер, что делать
+    Nee, dank je.
+    Nie, dziękuję.
+    Hayır, teşekkürler.
+    Tidak, terima kasih.
+    Không, cảm ơn bạn.
+    لا، شكرا
+    नहीं, धन्यवाद""".splitlines(),
+)
+def test_ordinary_chat_is_no_reaction(followup):
+    assert reaction_to(STATEMENT, followup) is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "followup"),
+    [
+        ("i love hiking . do you", "no , i prefer to read"),
+        ("你有宠物吗", "没有，我不喜欢动物"),
+        ("ペットはいますか。", "いいえ、いません。"),
+        ("Tell me if you have any allergies.", "No, I eat everything"),
+        ("You don't have a car, then.", "No, I don't."),
+        ("Sorry for the wait.", "No, it was quick"),
+        ("I have two big dogs. Do you have pets?", "nope, my mom is allergic"),
+        ("If you live in Lisbon, take the tram.", "I don't live in Lisbon"),
+    ],
+)
+def test_a_reply_to_what_was_asked_without_a_question_mark_is_no_objection(answer, followup):
+    assert reaction_to(answer, followup) is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "followup"),
+    [
+        (STATEMENT, "I don't live in Lisbon"),
+        (STATEMENT, "I never lived in Lisbon"),
+        (STATEMENT, "Not Lisbon, Porto"),
+        (STATEMENT, "I said Porto"),
+        ("Vives en Lisboa.", "Ya no vivo en Lisboa"),
+        ("Du wohnst in Köln.", "Ich wohne nicht mehr in Köln"),
+        ("你住在北京。", "我不住在北京了"),
+        ("Je woont in Gent.", "Nee, ik woon nu in Leiden"),
+    ],
+)
+def test_denying_what_the_answer_stated_is_a_correction(answer, followup):
+    assert reaction_to(answer, followup) == "correction"
+
+
+@pytest.mark.parametrize(
+    ("objection", "thanks"),
+    [
+        ("You made a mistake", "That solved my problem, thanks"),
+        ("Dat klopt niet", "Bedankt!"),
+        ("To nieprawda", "Dziękuję"),
+        ("Bu yanlış", "Teşekkürler"),
+        ("Itu salah", "Terima kasih"),
+        ("Sai rồi", "Cảm ơn bạn"),
+        ("هذا خطأ", "شكراً"),
+        ("यह गलत है", "धन्यवाद"),
+    ],
+)
+def test_the_plainest_phrases_of_further_languages(objection, thanks):
+    assert (reaction_to(STATEMENT, objection), reaction_to(STATEMENT, thanks)) == ("negative", "positive")

@@ -6,9 +6,7 @@ A message that could belong to another person's search is matched to nothing.
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from .terms import folded, terms_of, words_of
-
-_RELATED = 0.55  # the weight of one shared word that says something
+from .terms import ONE_WORD, folded, overlap, words_of
 
 
 class Search(NamedTuple):
@@ -76,10 +74,10 @@ def search_behind(said: Said, searches: Sequence[Search], writer: Writer) -> Sea
     if waiting:
         return waiting[0]
     open_ones = [] if writer.shares_scope else _since_last_answer(searches, writer.name)
-    if said.question:
+    if question := said.question:
         # The query may be the question in other words.
-        open_ones = sorted(open_ones, key=lambda each: -_overlap(each.query, said.question))
-        open_ones = [each for each in open_ones if _overlap(each.query, said.question) > _RELATED]
+        open_ones = sorted(open_ones, key=lambda each: -overlap(each.query or "", question))
+        open_ones = [each for each in open_ones if overlap(each.query or "", question) > ONE_WORD]
     if open_ones:
         return open_ones[0]
     # The same answer again, or a regenerated one. In a shared scope, it could be someone else's.
@@ -119,11 +117,7 @@ def _since_last_answer(searches: Sequence[Search], name: str) -> list[Search]:
 
 
 def _is_same(stored: str | None, written: str | None) -> bool:
-    return bool(stored and written and words_of(folded(stored)) == words_of(folded(written)))
-
-
-def _overlap(query: str | None, question: str | None) -> float:
-    theirs = terms_of(question or "").weights
-    return sum(
-        weight for term, weight in terms_of(query or "").weights.items() if term in theirs and weight > 0.15
-    )
+    if not (stored and written):
+        return False
+    # Messages with no words, such as two emoji, are told apart as they stand.
+    return (words_of(folded(stored)) or [stored]) == (words_of(folded(written)) or [written])

@@ -16,9 +16,13 @@ _WORD = re.compile(f"[{_UNSPACED}]+|(?:[^\\W_{_UNSPACED}]|[{_INDIC}])+")
 _ASCII_WORD = re.compile("[a-z0-9]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0655]")
+_THOUSANDS = re.compile(r"[,.](?<=\d.)(?=\d{3}(?!\d))")  # "1,200" is 1200, and not 1 and 200
 _COMMON_WEIGHT = 0.1
 _STRADDLING = 0.3  # where no spaces show the words, about this much of the weight is in runs across two
 _LONGEST_CACHED = 1000
+
+ONE_WORD = 0.55
+"""A weight that one telling word or number exceeds."""
 
 Term = tuple[str, float]
 
@@ -32,7 +36,8 @@ class Terms(NamedTuple):
 
 
 def folded(text: str) -> str:
-    """Lower case, without accents, and with one form of each character."""
+    """Lower case, without accents, and with one form of each character and number."""
+    text = _THOUSANDS.sub("", text)
     if text.isascii():
         return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("\u2019", "'").casefold()))
@@ -47,6 +52,12 @@ def words_of(text: str) -> list[str]:
 def terms_of(text: str) -> Terms:
     """The terms of a text. Short texts are cached, since the same memories are shown again and again."""
     return _cached(text) if len(text) <= _LONGEST_CACHED else _terms_of(text)
+
+
+def overlap(first: str, second: str) -> float:
+    """The weight of the telling terms that two texts share."""
+    theirs = terms_of(second).weights
+    return sum(weight for term, weight in terms_of(first).weights.items() if term in theirs and weight > 0.15)
 
 
 def terms_in(words: Sequence[str]) -> Terms:

@@ -160,6 +160,12 @@ def test_nothing_to_read_is_no_use(answer, texts):
         ("Try `items[1]` or\n```\nx = [2]\n```", []),
         ("The range is [0, 1].", []),
         ("Take me home.", []),
+        ("见［3］。", [2]),
+        ("Use items[1] to get it.", []),
+        ("    x = rows[2]", []),
+        ("The sorted list is [1, 2, 3].", []),
+        ("It lies in the interval [1, 3].", []),
+        ("It is in Lisbon[2] and sunny.", [1]),
     ],
 )
 def test_citations(answer, expected):
@@ -183,3 +189,25 @@ def test_an_embedder_finds_other_words_and_is_not_fooled_by_an_echo():
     assert (
         used_memories("A puppy?", "You asked about a puppy.", MEMORIES, added_meaning=Meanings(embed)) == []
     )
+
+
+def test_one_word_in_a_long_answer_is_chance():
+    memories = ["Is learning Spanish at an evening school", "Has a dog"]
+    answer = (
+        "There are three ways to reverse a list. The built-in function gives an iterator over a sequence. "
+        "Slicing makes a copy, which doubles the space needed. The method of the same name changes the list "
+        "in place and returns nothing, which surprises people who are learning the language. For large "
+        "inputs, measure each variant first, because allocation usually dominates the running time. Strings "
+        "are immutable, so only slicing or joining applies to them. Tuples behave similarly."
+    )
+    assert used_memories("How do I reverse a list?", answer, memories) == []
+
+
+def test_a_models_reasoning_is_not_its_answer():
+    answer = "<think>[1] says a dog called Rex, and [3] a nurse. Neither helps.</think>She is in Lisbon."
+    assert used_memories(QUERY, answer, MEMORIES) == [1]
+
+
+def test_a_number_is_one_term_however_its_thousands_are_marked():
+    memories = ["Rent is 1200 dollars", "Deposit is 200 dollars"]
+    assert used_memories("How much?", "It's $1,200.", memories) == [0]

@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from heapq import nlargest
 from itertools import chain
-from math import fsum, inf, log1p
+from math import fsum, inf, log, log1p
 from operator import mul
 from typing import NamedTuple
 
@@ -46,6 +46,7 @@ class _Features(NamedTuple):
     on_topic: float  # weight of the terms that the memory shares with the question
     memory_length: float
     refuses: float
+    chance: float  # a long answer's length, times the share of the memory that it lacks
 
 
 _WEIGHTS = _Features(
@@ -57,8 +58,10 @@ _WEIGHTS = _Features(
     on_topic=1.70,
     memory_length=-2.21,
     refuses=-0.81,
+    chance=-1.0,
 )
 _FIRST, _FURTHER = 0.15, 1.2  # the score that the best memory needs, and that each one after it does
+_SHORT = 15.0  # the weight of an answer of two sentences, beyond which words are shared by chance
 _SURE = 2.0  # above this score, an embedding model is not worth its cost
 _MEANING_WEIGHT, _MEANING_BY_CHANCE = 15.0, 0.3
 
@@ -88,6 +91,9 @@ def used_memories(
         ids: The id of each text, so that an answer can cite it.
         added_meaning: Asked only if the words leave doubt.
     """
+    answer = answer.rpartition("</think>")[
+        2
+    ]  # a model's reasoning goes through memories that it then rejects
     if named := cited(query, answer, texts, ids):
         return named
     # Sorted, so that not even a tie depends on the order shown.
@@ -152,6 +158,7 @@ def _scores(said: _Answer, memories: dict[str, Terms], on_topic: dict[str, float
     """The log odds of each memory against none. One that the answer takes nothing from has no chance."""
     new, repeated = _shared(said.new, memories), _shared(said.repeated, memories)
     whole = sum(said.new.values()) + sum(said.repeated.values())
+    length = log(max(whole / _SHORT, 1))
     scores = dict.fromkeys(memories, -inf)
     for text, memory in memories.items():
         restated = min(repeated[text], 1)
@@ -166,6 +173,7 @@ def _scores(said: _Answer, memories: dict[str, Terms], on_topic: dict[str, float
                 on_topic=min(on_topic[text], 1),
                 memory_length=log1p(memory.total),
                 refuses=said.refuses,
+                chance=length * max(1 - (new[text] + repeated[text]) / memory.total, 0),
             )
             scores[text] = sum(map(mul, _WEIGHTS, features))
     return scores

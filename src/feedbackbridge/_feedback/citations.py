@@ -3,15 +3,22 @@
 import re
 from collections.abc import Sequence
 
+from .terms import ONE_WORD, overlap
+
 _NUMBERS = r"\d{1,3}(?:\s*[,;、，–-]\s*\d{1,3}){0,20}"
 _LABEL = r"(?:memory|memories|source|sources|doc|document|note|fact|passage|ref)s?[ :#]{0,3}"
 _BY_NUMBER = re.compile(
-    rf"[\[【]\^?(?:{_LABEL})?({_NUMBERS})[\]】†]|\({_LABEL}({_NUMBERS})\)"
+    rf"[\[【［]\^?(?:{_LABEL})?({_NUMBERS})[\]】］†]|\({_LABEL}({_NUMBERS})\)"
     r"|\bmemory #?(\d{1,3})\b(?! ?[gmk]i?b)",
     re.IGNORECASE,
 )
-_MAY_CITE = re.compile(r"[\[(【]|[Mm]emory")  # a quick test that spares most answers the others
+_MAY_CITE = re.compile(r"[\[(【［]|[Mm]emory")  # a quick test that spares most answers the others
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
+# What stands before a list or an interval, and on both sides of an index.
+_BEFORE_VALUE = re.compile(
+    r"(?:=[^.\n]*|\b(?:is|be|returns?|prints?|interval|range|list|array|vector):? )\Z", re.IGNORECASE
+)
+_INDEX = re.compile(r"(?<=[a-z_])\[\d+\] ?[a-z=+*/]")
 _BRACKETED = re.compile(
     r"[\[【]([^\[\]【】\n]{1,300})[\]】]"
     r"|\((?:id|memory|source)s?[ :=]+([^()\n]{1,300})\)",
@@ -39,13 +46,22 @@ def cited(query: str, answer: str, texts: Sequence[str], ids: Sequence[str]) -> 
 
 def _by_number(query: str, prose: str, texts: Sequence[str]) -> list[int]:
     found: set[int] = set()
+    doubtful: set[int] = set()
     for match in _BY_NUMBER.finditer(prose):
         numbers = _numbers(match[1] or match[2] or match[3])
         # One number out of range shows that the brackets hold something else.
         in_range = all(1 <= number <= len(texts) for number in numbers)
         if in_range and not _is_quoted(match[0], query, texts):
-            found.update(number - 1 for number in numbers)
-    return sorted(found)
+            (doubtful if _may_be_value(match) else found).update(number - 1 for number in numbers)
+    return sorted(found | {at for at in doubtful - found if overlap(texts[at], prose) > ONE_WORD})
+
+
+def _may_be_value(mark: re.Match[str]) -> bool:
+    """Whether it reads like "the list is [1, 2]" or "items[1] gives", so that the words must bear it out."""
+    text, start = mark.string, mark.start()
+    return bool(re.match(r"\[\d", mark[0])) and bool(
+        _BEFORE_VALUE.search(text, max(start - 40, 0), start) or _INDEX.match(text, start)
+    )
 
 
 def _is_quoted(mark: str, query: str, texts: Sequence[str]) -> bool:

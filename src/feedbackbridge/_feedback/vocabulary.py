@@ -20,7 +20,7 @@ par pas peut plus pour quand quel quelle qui sa ses sont suis sur une vos votre 
 
 aber als auch auf aus bei bin bis das dass dein deine dem den der die ein eine einem einen einer für habe
 haben hast ich ihr ihre ihnen ist ja kann können mein meine mich mir mit nach nein nicht noch oder sich sie
-sind und von wann welche wenn wer werden wie wir wird wo zu zum zur
+sind und von wann welche wenn wer werden wie wir wird wo zu zum zur dann diese hat immer sehr sein seine
 
 ao da dos ele ela em essa esse isso mais meu minha na não nas os pela pelo pode qual quando seu sua são sim
 tem um uma você
@@ -31,6 +31,10 @@ aan bij dat een heb heeft het hij ik jij maar mijn naar niet ook op te uw van vo
 
 а бы был была было в вам вас ваш ваша вы где да для до его ее если есть же за и из или их к как когда ли мне
 мой моя можно мы на не нет но о он она они от по при с так то ты у уже что это я
+
+ale bardzo być czy dla jak jest jestem jesteś która które który może nie oraz się są też tylko
+
+bạn các có của đã đang được không là một này những rất tôi và với
 
 acaba ama bir bu da daha değil evet hayır için ile mı mu ne nasıl var ve veya
 

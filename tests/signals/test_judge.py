@@ -5,6 +5,7 @@ import pytest
 
 from feedbackbridge import Bridge, InvalidInputError
 from feedbackbridge._feedback.judging import numbers_in
+from feedbackbridge._ledger.erasure_requests import Erasure
 from feedbackbridge._runtime.judge import Judge
 
 from .support import ANSWER, FACTS, reactions, show, stored
@@ -168,3 +169,20 @@ def test_a_small_real_model(bridge_with, caplog):
 
     choosing = bridge_with(judge=lambda prompt: chosen.append(model(prompt, among="123")) or chosen[-1])
     assert stored(choosing, judged(choosing)) == [list(FACTS.values())[int(chosen[0]) - 1]]
+
+
+@pytest.mark.parametrize("store_text", [True, False])
+def test_the_judge_is_sent_nothing_of_a_deleted_memory(bridge_with, store_text):
+    prompts = []
+    bridge = bridge_with(judge=lambda prompt: prompts.append(prompt) or "none", store_text=store_text)
+    recall = judged(bridge, ANSWER)
+    bridge._ledger.erase(Erasure("default", memory_ids=["home"])).result()
+    prompts.clear()
+
+    bridge.record_followup(recall, "Thanks")
+    bridge.flush()
+    judged_again = bridge.record_answer(recall, "She has a dog.")
+    bridge.flush()
+    assert judged_again.used == ("dog",)
+    assert prompts
+    assert not [prompt for prompt in prompts if "Lisbon" in prompt]

@@ -11,15 +11,16 @@ from .._feedback import judging
 from .._feedback.answers import used_memories
 from .._feedback.followups import reaction_to
 from .._feedback.meanings import Meanings
-from .._ledger import Ledger
+from .._ledger import Ledger, recalls
 from .._ledger.signals import TurnView
+from .._model.records import RecallRecord
 from .._model.validation import check_text
 from .._model.values import AnswerSignal, FollowupSignal
 from .._runtime.judge import Judge
 from .._runtime.telemetry import RareWarnings, cause_of, count, span
 from .._search.turns import make_known
 from ..errors import UnknownTargetError
-from .unstored import UnstoredTexts
+from .unstored import Texts, UnstoredTexts
 
 MAX_MESSAGE = 100_000
 _CLOSING_SECONDS = 2.0
@@ -145,8 +146,9 @@ class SignalService:
         return view
 
     def _shown(self, view: TurnView) -> list[_Shown]:
+        kept = {recall.id: self._kept(recall).texts for recall in view.recalls}
         return [
-            _Shown(recall_id, memory_id, text or self.unstored.of(recall_id).texts.get(memory_id, ""))
+            _Shown(recall_id, memory_id, text or kept[recall_id].get(memory_id, ""))
             for recall_id, texts in view.texts.items()
             for memory_id, text in texts.items()
         ]
@@ -157,7 +159,18 @@ class SignalService:
         )
 
     def _answer(self, view: TurnView) -> str | None:
-        return view.answer or (self.unstored.of(view.recalls[0].id).answer if view.recalls else None)
+        kept = [self._kept(recall).answer for recall in view.recalls]
+        return view.answer or (kept[0] if kept and all(kept) else None)
+
+    def _kept(self, recall: RecallRecord) -> Texts:
+        """What this process has of the recall, less deleted memories and an answer that may quote them."""
+        kept = self.unstored.of(recall.id)
+        if not kept.texts:
+            return kept
+        with self.ledger.read() as session:
+            gone = recalls.forgotten_ids(session, recall)
+        texts = {memory_id: text for memory_id, text in kept.texts.items() if memory_id not in gone}
+        return Texts(kept.query, texts, None if gone else kept.answer)
 
 
 def _by_recall(view: TurnView, shown: Sequence[_Shown], found: Sequence[int]) -> dict[str, list[str]]:

@@ -21,7 +21,7 @@ class Texts:
 
 
 class UnstoredTexts:
-    """It is only ever asked for what the ledger still has, so what is erased there cannot be reached here."""
+    """It is only ever asked for recalls that the ledger still has, so an erased one cannot be reached."""
 
     def __init__(self) -> None:
         self._by_recall: OrderedDict[str, Texts] = OrderedDict()

@@ -108,6 +108,8 @@ def test_different_facts_keep_different_forms(one, other):
         Pakete gehen zum Lager im Norden | Die Pakete werden an das Lager im Norden geschickt
         Анна живёт в Москве | Анна проживает в Москве
         包裹送到北仓库 | 包裹被发往北边的仓库
+        我是一名老师 | 我是老师
+        我不吃肉 | 我从来不吃肉
         荷物は北の倉庫に送ります | 荷物は北側の倉庫へ配送されます
     """),
 )
@@ -162,6 +164,12 @@ def test_a_rewording_is_recognised(false, text):
         包裹送到北仓库 | 包裹不送到北仓库
         包裹送到北仓库 | 包裹送到南仓库
         小王住在北京 | 小李住在北京
+        I am a teacher | I want to be a teacher
+        I have a dog | I am afraid of dogs
+        I eat meat | I rarely eat meat
+        我是老师 | 我想当老师
+        我有狗 | 我怕狗
+        我吃肉 | 我很少吃肉
         荷物は北の倉庫に送ります | 荷物は北の倉庫に送りません
         私はうどんが好きです | 私はそばが好きです
     """),
@@ -289,6 +297,30 @@ def test_a_plain_conflict_is_certain(correction, memory):
         小王是医生 | 小王是北京人
         小王的猫是白色的 | 小王的狗是黑色的
         田中さんは医者です | 田中さんは日本人です
+        Does Ana live in Porto? | Ana lives in Lisbon
+        I am moving to Porto next year | Ana lives in Lisbon
+        No I like tea | I like tea
+        no I live in Lisbon | Ana lives in Lisbon
+        No Ana lives in Lisbon | Ana lives in Lisbon
+        I prefer aisle seats | Prefers vegetarian meals
+        My friend lives in Porto | My friend lives in Lisbon
+        Ana has a cat named Tom | Ana has a cat named Felix
+        Ana was born on 3 May | Ana was born in 1990
+        Ana is 34 | Ana is 170 cm
+        The parcel is 3 kg | The parcel is 40 cm
+        The plan costs $10 monthly | The plan costs $100 yearly
+        We close at 18:00 | We close at 6pm
+        The fee is 5.00 | The fee is 5
+        The deadline is 2026-03-12 | The deadline is 12 March
+        Ana's phone is 555-1234 | Ana's phone is 555 1234
+        Pokój 12 | Pokój 14
+        Ana does not always drink coffee | Ana drinks coffee
+        Ana did not eat meat | Ana eats meat
+        Ana does not work for Ben | Ana works with Ben
+        The meeting is on Zoom | The meeting is with Ben
+        The report is for Ben | The report is by Eva
+        The hotel is in Lisbon | The hotel is the Ritz
+        Ana wohnt in einer Wohnung | Ana wohnt in Köln
     """),
 )
 def test_what_can_both_be_true_is_never_certain(correction, memory):
@@ -333,3 +365,8 @@ def test_no_text_replaces_itself_and_no_pair_raises(one, other, used):
     assert not (affirms(one, other, setting) and replaces(one, other, setting))
     assert {about_another(one, other, setting), rewords(one, other), may_reword(one, other)} <= {True, False}
     assert gist(one, "ana") == gist(f"{one} ", "ana")
+
+
+def test_in_a_language_without_a_vocabulary_the_used_memory_is_suspected():
+    found = replaces("민수는 서울에 산다", "민수는 부산에 산다", Setting(used=True))
+    assert Replaces.NO < found < Replaces.YES

@@ -272,3 +272,37 @@ def test_on_mem0_each_agent_keeps_its_own_facts(plain, mem0):
     assert found(agent_id="shop", kind="hours") == found(agent_id="shop") == ["We close at seven"]
     assert found(agent_id="cafe") == ["We close at six"]
     assert sorted(found()) == ["We close at seven", "We close at six"]
+
+
+@pytest.mark.parametrize("verdict", ["wrong", "stale"])
+def test_a_correction_does_not_lift_the_hold_of_a_bare_verdict_before_it(plain, verdict):
+    memory = notebook(plain, LISBON)
+    found = memory.search(WHERE)
+    plain.outcome(found, verdict)
+    plain.correct(found, "The river is nearer than that.")
+    assert texts(memory.search(WHERE)) == []
+
+
+def test_a_correction_that_states_the_fact_takes_back_a_bare_stale(plain):
+    memory = notebook(plain, LISBON)
+    found = memory.search(WHERE)
+    plain.outcome(found, "stale")
+    plain.correct(found, LISBON)
+    assert texts(memory.search(WHERE)) == [LISBON]
+
+
+@pytest.mark.parametrize("answer", [None, "En Telefónica, en Madrid."])
+def test_of_two_values_that_stood_side_by_side_neither_is_withheld(plain, answer):
+    memory = notebook(plain, "Ana trabaja en Madrid.", "Ana trabaja en Telefónica.")
+    found = memory.search("¿Dónde trabaja Ana?")
+    if answer:
+        plain.record_answer(found, answer)
+    fix = plain.correct(found, "Ana trabaja en Google.")
+    assert (fix.withheld, fix.demoted) == ((), ("m0", "m1"))
+
+
+def test_a_move_that_is_not_of_house_withholds_no_home(plain):
+    memory = notebook(plain, "Uses Windows", "Lives in Lisbon")
+    with plain.turn("t", user="ana"):
+        memory.search("Which system do I use?")
+    assert "m1" not in plain.correct("t", "I moved to Linux", rater="ana").withheld

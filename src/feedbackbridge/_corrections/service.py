@@ -9,10 +9,10 @@ from .._feedback import correcting, judging
 from .._feedback.correcting import Shown
 from .._feedback.facts.replacement import Setting, affirms
 from .._feedback.meanings import Meanings
-from .._ledger import Ledger, corrections, recalls
+from .._ledger import Ledger, corrections, learning, recalls
 from .._ledger.signals import TurnView
 from .._model.facts import TEXT_PART
-from .._model.records import Fix, OutcomeRequest, Place, RecallRecord
+from .._model.records import Fix, OutcomeRequest, Place, RecallRecord, Vote
 from .._model.values import Correction, Receipt
 from .._runtime.judge import Judge
 from .._runtime.telemetry import cause_of, count, log
@@ -154,7 +154,21 @@ class CorrectionService:
         request = replace(request, fix=fix)
         if named := request.memory_ids or tuple(dict.fromkeys(each.member.id for each in certain)):
             request = replace(request, verdict="stale", value=-1.0, memory_ids=named)
+        elif vote := self._bare_hold(request, view):
+            request = replace(request, verdict=vote.verdict, value=vote.value)
         return _Plan(request, places, aimed_at, fix.needs_review)
+
+    def _bare_hold(self, request: OutcomeRequest, view: TurnView) -> Vote | None:
+        """Finds the rater's bare `wrong` or `stale`, which an outcome with another verdict would undo."""
+        if not view.votes:
+            return None
+        with self.ledger.read() as session:
+            says = learning.ask_live(session, [recall.id for recall in view.recalls], request.rater)()
+        vote = next((vote for votes in says.values() for vote in votes if vote.implied), None)
+        text = request.correction or ""
+        if vote and any(each.text and affirms(text, each.text, each.setting) for each in self._shown(view)):
+            return None
+        return vote
 
     def _aim(self, request: OutcomeRequest, view: TurnView) -> tuple[list[Shown], list[Shown]]:
         """Gives the shown memories that the correction replaces, and those that it may replace."""
@@ -166,7 +180,7 @@ class CorrectionService:
         weighed = [
             (each, correcting.weigh(text, each, said)) for each, said in zip(shown, judged, strict=True)
         ]
-        return correcting.sort_out(weighed)
+        return correcting.sort_out(weighed, judged=any(judged))
 
     def _shown(self, view: TurnView) -> list[Shown]:
         found = []

@@ -47,16 +47,17 @@ def weigh(text: str, shown: Shown, judged: bool | None) -> Replaces:
     return Replaces.MAYBE if found == Replaces.YES else Replaces.NO
 
 
-def sort_out(weighed: Sequence[tuple[Shown, Replaces]]) -> tuple[list[Shown], list[Shown]]:
+def sort_out(weighed: Sequence[tuple[Shown, Replaces]], *, judged: bool) -> tuple[list[Shown], list[Shown]]:
     """Gives the memories that a correction replaces, and those that it may replace."""
     conflicting = [each for each, found in weighed if found == Replaces.YES]
     # Once the memory behind the answer is found, another that only looks like it is no more than suspect.
     behind = [each.text or "" for each in conflicting if each.setting.used]
-    sure = {
-        each.member[:3]
+    aimed_at = [
+        each
         for each in conflicting
         if each.setting.used or not behind or any(rewords(one, each.text or "") for one in behind)
-    }
+    ]
+    sure = {each.member[:3] for each in aimed_at if judged or not _has_rival(each, aimed_at)}
     # An outcome names a memory by its id, which another scope may use for another memory.
     shared_ids = {each.member.id for each, _ in weighed if each.member[:3] not in sure}
     certain = [each for each, _ in weighed if each.member.id not in shared_ids]
@@ -66,6 +67,15 @@ def sort_out(weighed: Sequence[tuple[Shown, Replaces]]) -> tuple[list[Shown], li
         else Replaces.FOR_LACK_OF_BETTER
     )
     return certain, [each for each, found in weighed if found >= least and each.member.id in shared_ids]
+
+
+def _has_rival(one: Shown, others: Sequence[Shown]) -> bool:
+    """Whether its scope gives another value too, like an employer and a town. Then there can be several."""
+    return any(
+        other.member.scope == one.member.scope
+        and replaces(other.text or "", one.text or "", one.setting) == Replaces.YES
+        for other in others
+    )
 
 
 def places_for(recalls: Sequence[RecallRecord], aimed_at: Sequence[Shown]) -> list[Place]:

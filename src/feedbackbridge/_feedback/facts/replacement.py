@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from .conflicts import OPPOSITES, SINGLE_VALUED, Replaces, conflict, denies, kin, subject
 from .copies import canonical
+from .doubts import may_both_hold
 from .rewordings import rewords
 from .statements import NAME, NUMBER, Statement, Word, is_unspaced, other_pronoun, parts_of, read
 
@@ -66,8 +67,9 @@ def replaces(correction: str, memory: str, setting: Setting) -> Replaces:
     found = max(_compare(old, new, setting) for old in clauses for new in _claims(whole))
     if "ALSO" in whole.roles:
         return Replaces.NO if found < Replaces.YES else Replaces.MAYBE
-    # The rest of a longer memory may be true.
-    return min(found, Replaces.MAYBE) if len(clauses) > 1 else found
+    # The rest of a longer memory may be true, and a question states nothing.
+    unsure = len(clauses) > 1 or correction.rstrip().endswith(("?", "？", "؟"))
+    return min(found, Replaces.MAYBE) if unsure else found
 
 
 def gist(text: str, speaker: str) -> str:
@@ -176,10 +178,18 @@ def _compare(old: Statement, new: Statement, setting: Setting) -> Replaces:
     found = conflict(ours, theirs, old, new, setting.query, marked=setting.used and "NOW" in new.roles)
     if found is None and origin and origin <= old.keys and "move" not in new.keys:
         found = Replaces.MAYBE  # "switched from Vim to Emacs"
-    if found is None:
+    # Without a vocabulary, the order of the words cannot show that both hold.
+    if found is None or (found == Replaces.NO and not new.known_language):
         return _by_setting(ours, theirs, new, setting)
-    sure = sure and ("MAY" in old.roles) == ("MAY" in new.roles)
+    sure = sure and not may_both_hold(ours, theirs, old, new) and not _moves_elsewhere(old, new, setting)
     return found if sure else min(found, Replaces.MAYBE)
+
+
+def _moves_elsewhere(old: Statement, new: Statement, setting: Setting) -> bool:
+    """Whether nothing shows that "moved" is about a home: one also moves to Linux, or to another firm."""
+    aimed = setting.used or setting.first or setting.close or "live" in read(setting.query).keys
+    moved = any(word.written in ("move", "moves", "moved") for word in new.words)
+    return moved and "live" in old.keys - new.keys and not aimed
 
 
 def _with_subject_apart(words: Sequence[Word], other: Sequence[Word]) -> Sequence[Word]:

@@ -24,8 +24,8 @@ _LONGEST_RATIO = 8
 _LIGHT_WORDS = frozenset({"like", "favourite", "go"})
 # Their object mostly says as much. They may be left out, but not exchanged.
 _IMPLIED_VERBS = "to eat, drink, play, listen, watch, read, drive, wear, spend, use, take, make, time"
-# Beside these, the same words make another claim: "sent from the depot", "moved out of Lisbon".
-_TURNING_WORDS = frozenset({"from", "dislike", "move"})
+# Beside these, the same words make another claim: "sent from the depot", "wants to be a teacher".
+_TURNING_WORDS = frozenset({"from", "dislike", "move", "want", "afraid", "rarely"})
 
 
 def rewords(false: str, text: str) -> bool:

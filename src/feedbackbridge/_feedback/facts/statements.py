@@ -27,6 +27,8 @@ _TOKEN = re.compile(
 )
 _CONTRACTED_NOT = re.compile(r"\b(?:ca|wo|(\w+?))n ?'t\b|\b(do|does|did|is)nt\b", re.IGNORECASE)
 _OPPOSITE = re.compile(rf"\b((?:is|are)(?: now| not)?) ({'|'.join(vocabulary.ENGLISH_OPPOSITES)})\b")
+# "No I like tea" objects to what was said before, and denies nothing.
+_OPENING_NO = re.compile(r"\A\W*no(?= (?:i|we|you|he|she|it|they|my|our|the|that)\b)", re.IGNORECASE)
 _CLOCK = re.compile(r"(?<=\d)(?::00)? ?([ap])\.?m\b", re.IGNORECASE)
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _KANA = re.compile("[\u3040-\u30ff]")
@@ -107,7 +109,7 @@ def read(text: str) -> Statement:
 
 
 def _read(text: str) -> Statement:
-    text = _CONTRACTED_NOT.sub(r"\1\2 not", plain_characters(text))
+    text = _CONTRACTED_NOT.sub(r"\1\2 not", _OPENING_NO.sub("No,", plain_characters(text)))
     text = _OPPOSITE.sub(lambda found: f"{found[1]} not {vocabulary.ENGLISH_OPPOSITES[found[2]]}", text)
     tokens, table = _tokens_and_table(_CLOCK.sub(lambda found: f" {found[1].lower()}mclock", text))
     words: list[Word] = []

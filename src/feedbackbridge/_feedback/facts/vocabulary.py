@@ -57,6 +57,9 @@ colour colour color
 allow allow allows allowed permitted
 from from
 near near
+want want wants wish wishes hope hopes
+afraid afraid scared fear fears
+rarely rarely seldom hardly
 +kin sister brother wife husband son daughter friend partner boss manager colleague neighbour neighbor cousin
 +kin aunt uncle grandmother grandfather parents girlfriend boyfriend roommate niece nephew
 +day monday tuesday wednesday thursday friday saturday sunday weekend weekday
@@ -276,6 +279,7 @@ from из от
 CHINESE = """
 OF 的
 SKIP 了 被 把 会 很 都 个 吗 呢 吧 啊 着 边 部 有 一个 非常 已经 每天 每 将 要 请 哪里 什么 谁 点 钟 号码
+SKIP 一名 一位 一辆 一家 一种 真的 从来 今年
 BE 是 为
 AT 在 到 于 往 去
 NOT 不 没 没有 未 别 无 不再 从不 戒
@@ -292,6 +296,9 @@ work 工作 上班 任职 就职
 go 送 发 寄 运 发送 运送 配送
 like 喜欢 爱 喜爱
 dislike 讨厌
+want 想 想要 希望
+afraid 怕 害怕
+rarely 很少
 favourite 最喜欢 最爱
 name 叫 名字
 born 生日 出生

@@ -267,7 +267,7 @@ def test_a_searching_bridge_retrains_after_deletes_and_finishes_what_others_left
     client.search(MARK, "cyd")
     with bridge._ledger.write() as session:
         erasure_requests.add(session, [Erasure("store", ["cyd"])])
-    bridge._ledger.erasures._next_sweep = 0
+    bridge._ledger.erasures._next_sweep = bridge._ledger._retraining._due = 0
     client.search("q", "bob")
     eventually(lambda: not size(bridge, "fb_retraining") and not mentions(bridge, MARK))
 

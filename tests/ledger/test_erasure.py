@@ -73,7 +73,7 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
         pass
     with bridge._ledger.write() as session:  # what only a delivery or a crowd of writers leaves
         session.run("INSERT INTO fb_training SELECT 1, id, source, 'answer' FROM fb_recalls")
-        session.run("INSERT INTO fb_retraining VALUES ('store', '', 0)")
+        session.run("INSERT INTO fb_retraining VALUES ('store', '', 0, 1)")
         session.run("INSERT INTO fb_echoes SELECT recall_id, seq, memory_id FROM fb_votes")
         session.run("INSERT INTO fb_queued_deletes VALUES ('hash', NULL)")
         session.run("INSERT INTO fb_imported VALUES ('id', 'said', NULL)")

@@ -8,15 +8,17 @@ from contextlib import contextmanager
 import pytest
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge._ledger import outcomes, replay, training
+from feedbackbridge import _ranking as ranking
+from feedbackbridge._ledger import outcomes, replay, retraining, training
 from feedbackbridge._ledger.backends import pipeline
+from feedbackbridge._ledger.database import Sessions
 from feedbackbridge._ledger.learning import DERIVED_TABLES
 from feedbackbridge._model.records import RecallRecord
 from tests.support.postgres import shared_cluster
 from tests.support.relay import Relay
 from tests.support.toy import ask, order, pool
 
-from .helpers import Store, StoreAdapter, assert_replays, contents, size
+from .helpers import Store, StoreAdapter, assert_replays, contents, eventually, size
 from .test_signals import answer
 
 
@@ -154,7 +156,7 @@ def test_a_rebuild_lets_others_write_and_keeps_withholding_throughout(
     bridge, ledger_location, short_waits, monkeypatch
 ):
     monkeypatch.setattr(replay, "_VOTES_AT_ONCE", 2)
-    monkeypatch.setattr(training, "BATCH", 2)
+    monkeypatch.setattr(retraining, "_PAGE", 2)
     for _ in range(4):
         bridge.outcome(ask(bridge).id, "helpful")
     bridge.outcome(ask(bridge, k=6).id, "wrong", memory_ids=["a"])
@@ -203,6 +205,42 @@ def test_a_retraining_that_is_interrupted_is_finished_by_a_flush(bridge):
     assert contents(bridge, ["fb_blends"]) != wanted
     bridge.flush()
     assert contents(bridge, ["fb_blends", "fb_retraining"]) == wanted
+
+
+def rated_by_each(bridge, scopes):
+    for scope in scopes:
+        bridge.outcome(bridge.rank("q", pool(), scope=scope, k=2), "helpful", rater=scope)
+
+
+def test_on_a_large_ledger_no_caller_waits_for_retraining_and_one_run_serves_all(
+    bridge, ledger_location, monkeypatch
+):
+    monkeypatch.setattr(retraining, "_FEW_EVENTS", 2)
+    rated_by_each(bridge, "abcdef")
+    before, runs, afresh = contents(bridge, ["fb_blends"]), [], ranking.without_outcomes
+    monkeypatch.setattr(ranking, "without_outcomes", lambda state: runs.append(state) or afresh(state))
+    for scope in "abc":
+        bridge.erase(scope=scope)
+        bridge.flush()
+    assert (runs, contents(bridge, ["fb_blends"])) == ([], before)
+
+    monkeypatch.setattr(retraining, "_EVERY_SECONDS", 0)
+    with Bridge(ledger_location, strict=True, retention_days=None) as other:
+        ask(other)
+        eventually(lambda: not size(bridge, "fb_retraining"))
+    assert len(runs) == 1
+    assert contents(bridge, ["fb_blends"]) != before
+    assert_replays(bridge, weights=True)
+
+
+def test_an_erasure_lets_a_retraining_finish_and_asks_for_another(bridge):
+    rated_by_each(bridge, "abc")
+    bridge.retract(bridge.outcome(ask(bridge).id, "unhelpful"))
+    before = contents(bridge, ["fb_blends"])
+    retraining.run(Sessions(bridge._ledger.database), ["default"], lambda _: bridge.erase(scope="a"))
+    assert contents(bridge, ["fb_blends"]) != before
+    assert size(bridge, "fb_retraining") == 1
+    assert_replays(bridge, weights=True)
 
 
 UUID = "0b7e52c1-93fa-4d06-8c2e-5a1f7d9e3b4"

@@ -35,7 +35,7 @@ _CLOSING_WAIT = 10.0
 
 
 class ErasureQueue:
-    """`catch_up` writes the records that this process still holds, and `retrain` repairs the weights."""
+    """`catch_up` writes the records that this process holds. `retrain` repairs the weights, if quickly."""
 
     def __init__(self, database: Database, catch_up: Callable[[], None], retrain: Callable[[], None]) -> None:
         self._database, self._catch_up, self._retrain = database, catch_up, retrain
@@ -57,7 +57,6 @@ class ErasureQueue:
         """Whether the next attempt also takes what other processes and earlier attempts left."""
         self._next_sweep = time.monotonic() + _SWEEP_EVERY
         self._working = False
-        self._owes_retraining = False
         self.held_up = False
         """A vendor's delete should not wait for the queue: it is failing, or busy with `bridge.erase`."""
 
@@ -113,13 +112,6 @@ class ErasureQueue:
             with self._lock():
                 self._next_sweep = now + _SWEEP_EVERY
                 self._wake(0, sweep=True)
-                owed, self._owes_retraining = self._owes_retraining, False
-            if owed:
-                # It reads every outcome, so it serves a minute's deletes at once and holds up none of them.
-                with suppress(RuntimeError):
-                    threading.Thread(
-                        target=self._retrain, name="feedbackbridge-retraining", daemon=True
-                    ).start()
 
     def flush(self, timeout: float) -> None:
         deadline = time.monotonic() + timeout
@@ -220,8 +212,6 @@ class ErasureQueue:
                 matched.add(each.id)
         if any(each.source is None for each in work):
             self._retrain()
-        else:
-            self._owes_retraining |= bool(matched)
         # An earlier attempt may have removed the rows, and not reached the file.
         self._finish(write, work, [e for e in work if e.id in matched or e.id not in awaited or not e.source])
         return matched

@@ -236,7 +236,7 @@ CREATE TABLE fb_training (
     PRIMARY KEY (seq, recall_id)
 ) {keyed};
 CREATE TABLE fb_retraining (
-    source TEXT PRIMARY KEY, claim TEXT NOT NULL, until DOUBLE PRECISION NOT NULL
+    source TEXT PRIMARY KEY, claim TEXT NOT NULL, until DOUBLE PRECISION NOT NULL, requested INTEGER NOT NULL
 ) {keyed}
 """
 

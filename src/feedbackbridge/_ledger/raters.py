@@ -3,7 +3,7 @@
 from .._feedback.effects import Change
 from .._model.validation import quote
 from ..errors import UnknownTargetError
-from . import learning, outbox, outcomes, replay, training
+from . import learning, outbox, outcomes, replay, retraining
 from .database import Sessions, first
 
 _RECALLS_AT_ONCE = 100
@@ -41,7 +41,5 @@ def set_aside(database: Sessions, rater: str, forwarding: outbox.Options, *, und
             earlier = outbox.ask_earlier(session, [change.after.recall for change in changes], rater)
             outbox.enqueue(session, event, changes, earlier, forwarding)
         moved |= {vote.seq for change in changes for vote in (*change.added, *change.removed)}
-    with database.write() as session:
-        training.request_retraining(session, {source for _, source in rated})
-    training.retrain(database, lambda _: None)
+    retraining.run(database, {source for _, source in rated})
     return len(moved)

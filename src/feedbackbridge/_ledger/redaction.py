@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from .._model.records import ERASED, RecallRecord
-from . import evidence, outbox, recalls, replay, signals, training
+from . import evidence, outbox, recalls, replay, retraining, signals
 from .database import Session, batches, run_in, select_in
 
 
@@ -63,7 +63,7 @@ def rename_rater(session: Session, name: str, nobody: str, most: int) -> bool:
     sql = "SELECT id, source FROM fb_recalls WHERE id IN (SELECT recall_id FROM fb_votes WHERE seq IN (?))"
     rated: dict[str, str] = dict(select_in(session, sql, [], seqs))
     replay.rederive(session, rated)
-    training.request_retraining(session, rated.values())
+    retraining.request(session, rated.values())
     return True
 
 
@@ -76,7 +76,7 @@ def _remove(session: Session, found: Sequence[RecallRecord]) -> None:
     signals.erase(session, found)
     votes = select_in(session, "SELECT seq, recall_id FROM fb_votes WHERE recall_id IN (?)", [], by_id)
     if seqs := {seq for seq, _ in votes}:
-        training.request_retraining(session, [by_id[recall_id].source for _, recall_id in votes])
+        retraining.request(session, [by_id[recall_id].source for _, recall_id in votes])
         _remove_evidence(session, list(by_id), seqs)
         outbox.erase_recalls(session, list(by_id))
         for table in ("fb_live_votes", "fb_echoes", "fb_votes"):
@@ -109,7 +109,7 @@ def _redact(session: Session, recall: RecallRecord, scope: str | None, own: bool
     if own:
         # Evidence about a named memory that was no candidate is filed under the recall's own scope.
         gone |= {each for _, each in votes if each} - {member.id for member in recall.pool}
-        training.request_retraining(session, [recall.source])
+        retraining.request(session, [recall.source])
         signals.erase(session, [recall])
         outbox.erase_recalls(session, [recall.id])
         recalls.unlink(session, [recall.id])

@@ -6,7 +6,7 @@ from typing import Any
 from .._feedback import effects
 from .._feedback.effects import Derived, Entry, Hold
 from .._model.records import Event
-from . import corrections, evidence, facts, learning, training
+from . import corrections, evidence, facts, learning, retraining, training
 from .database import Session, Sessions, select_in
 
 _VOTES_AT_ONCE = 200
@@ -42,10 +42,8 @@ def rebuild(database: Sessions, progress: Callable[[int], None]) -> None:
                    SELECT 1 FROM fb_votes v WHERE v.seq = fb_holds.seq AND v.recall_id = fb_holds.recall_id
                )"""
         )
-        training.request_retraining(
-            session, [each for (each,) in session.all("SELECT source FROM fb_blends")]
-        )
-    training.retrain(database, progress)
+        sources = [each for (each,) in session.all("SELECT source FROM fb_blends")]
+    retraining.run(database, sources, progress)
 
 
 def _repair_rows(session: Session, recall_ids: Collection[str]) -> tuple[Derived, Derived]:

@@ -2,13 +2,13 @@
 
 import math
 import numbers
-import threading
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from .._model.records import RecallRecord
 from .._model.validation import quote
+from .._runtime.periodic import Periodic
 from .._runtime.telemetry import count, log
 from ..errors import InvalidInputError, LedgerError
 from . import queued_deletes, recalls, tombstones
@@ -83,44 +83,23 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
         time.sleep(PAUSE)
 
 
-class Schedule:
-    """Prunes now and then on a thread of its own, in a process that records recalls."""
+def schedule(database: Database, days: float) -> Periodic:
+    """Prunes now and then, in a process that records recalls."""
 
-    def __init__(self, database: Database, days: float) -> None:
-        self._database, self._days = database, days
-        self._due = -math.inf
-        self._thread: threading.Thread | None = None
-        self._closed = False
-
-    def tick(self) -> None:
-        if (now := time.monotonic()) < self._due:
-            return
-        self._due = now + _EVERY_SECONDS
-        if self._thread is None or not self._thread.is_alive():
-            thread = threading.Thread(target=self._run, name="feedbackbridge-retention", daemon=True)
-            try:
-                thread.start()
-            except RuntimeError:  # the interpreter is exiting, or is out of threads
-                return
-            self._thread = thread
-
-    def close(self) -> None:
-        self._closed = True
-        if self._thread is not None:
-            self._thread.join(1)
-
-    def _run(self) -> None:
+    def job(is_closed: Callable[[], bool]) -> None:
         try:
             started = time.monotonic()
-            for _ in prune(self._database, self._days, resume=True):
-                if self._closed:
+            for _ in prune(database, days, resume=True):
+                if is_closed():
                     return
                 # Rests as long as it worked, so that a backlog cannot take over the write lock.
                 time.sleep(min(time.monotonic() - started, 0.5))
                 started = time.monotonic()
         except LedgerError as error:
-            if not self._closed:
+            if not is_closed():
                 log.warning("Could not remove expired recalls, and will try again later: %s", error)
+
+    return Periodic("retention", job, every=_EVERY_SECONDS, first=0)
 
 
 def _page(session: Session, after: tuple[float, str], cutoff: float) -> list[tuple[str, int, float, bool]]:

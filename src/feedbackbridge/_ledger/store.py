@@ -28,6 +28,7 @@ from . import (
     recalls,
     replay,
     retention,
+    retraining,
     signals,
     snapshots,
     training,
@@ -61,7 +62,8 @@ class Ledger:
         self._readers = Gate(self.database.readers)
         self._store_text = store_text
         self._retention_days = retention_days
-        self._retention = retention.Schedule(self.database, retention_days) if retention_days else None
+        self._retention = retention.schedule(self.database, retention_days) if retention_days else None
+        self._retraining = retraining.schedule(self.database)
         self._rated: set[str] = set()
         self._key: bytes | None = None
         self._left_training = False
@@ -93,6 +95,7 @@ class Ledger:
     def close(self) -> None:
         self.erasures.close()
         self.pending.close()
+        self._retraining.close()
         if self._left_training:
             self.train(URGENT_WAIT)
         if self._retention:
@@ -172,6 +175,7 @@ class Ledger:
         if self._retention:
             self._retention.tick()
         self.erasures.tick()
+        self._retraining.tick()
         return recalls.inserts(recall, kept, turn_ids)
 
     def _known_key(self) -> bytes | None:
@@ -270,10 +274,14 @@ class Ledger:
     # Upkeep
 
     def train(self, timeout: float = math.inf) -> None:
-        """Does the training that is waiting, by any process. What it cannot do in time goes on waiting."""
+        """Does the training that is waiting, by any process. What it cannot do in time goes on waiting.
+
+        Retraining a large ledger is left to the background, since one that is cut short must start again.
+        """
         self._left_training = False
         try:
-            training.retrain(Sessions(self.database), lambda _: None, time.monotonic() + timeout)
+            retraining.run_if_quick(Sessions(self.database))
+            training.drain(Sessions(self.database), time.monotonic() + timeout)
         except LedgerError as error:
             log.warning("Could not finish training the shared weights, which stays to be done: %s", error)
 

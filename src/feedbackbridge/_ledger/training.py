@@ -6,29 +6,24 @@ committed, it leaves its lesson in a queue for whoever trains next. So no writer
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from .. import _ranking as ranking
 from .._feedback import effects
 from .._feedback.effects import Lesson
-from .._feedback.readings import StoredSignal
 from .._feedback.voting import Rated
-from .._model.records import new_id
 from . import learning, locks, recalls
-from .database import BATCH, Session, Sessions, ask_in, first, insert
+from .database import Session, Sessions, ask_in, insert
 
 _AT_ONCE = 32
 """The most queued lessons that one transaction trains on."""
-_LEASE = 60.0
-"""Seconds for which a retraining that has died keeps the queue waiting."""
 _NEXT = f"SELECT DISTINCT seq FROM fb_training ORDER BY seq LIMIT {_AT_ONCE}"
 _RECALL = ", ".join(f"r.{name}" for name in recalls.COLUMNS.split(", "))
 _SIGNAL = ", ".join(f"s.{name}" for name in learning.SIGNAL_COLUMNS.split(", "))
 _WIDTH = _RECALL.count(",") + 1
 # The column `seq` is left over from format 1.
 _ADD_MODEL = "INSERT INTO fb_blends (source, seq, state) VALUES (?, 0, ?) ON CONFLICT (source) DO"
-_STORE_MODEL = f"{_ADD_MODEL} UPDATE SET seq = 0, state = excluded.state"
+STORE_MODEL = f"{_ADD_MODEL} UPDATE SET seq = 0, state = excluded.state"
 
 
 class Trainer:
@@ -71,8 +66,8 @@ class Trainer:
             session.run("DELETE FROM fb_training WHERE seq <= ?", [max(due)])
             states |= dict(self._queued_models())
         taught = {recall.source for lesson in lessons for recall in lesson.recalls}
-        trained = _trained({source: states.get(source, b"") for source in taught}, lessons)
-        session.many(_STORE_MODEL, sorted(trained.items() - states.items()))
+        updated = trained({source: states.get(source, b"") for source in taught}, lessons)
+        session.many(STORE_MODEL, sorted(updated.items() - states.items()))
         return caught_up
 
     def _lessons(self, seqs: Collection[int]) -> list[Lesson]:
@@ -84,7 +79,7 @@ class Trainer:
             if seq in seqs and row[0] is not None:
                 recall, signal = recalls.from_row(row[:_WIDTH]), learning.signal_from(row[_WIDTH:])
                 unrated[seq, kind][recall.id] = Rated(recall, "", [], set(), set(), signal)
-        votes = _by_seq(self._votes())
+        votes = by_seq(self._votes())
         return [
             effects.taught(
                 seq,
@@ -113,113 +108,16 @@ def add_models(session: Session, sources: Iterable[str]) -> None:
     session.many(f"{_ADD_MODEL} NOTHING", [(source, b"") for source in sorted(sources)])
 
 
-def request_retraining(session: Session, sources: Iterable[str]) -> None:
-    """Notes that these sources' weights learned from votes that no longer stand. `retrain` repairs them.
-
-    A retraining that is under way may have read those votes, so it loses its claim.
-    """
-    session.many(
-        """INSERT INTO fb_retraining (source, claim, until) VALUES (?, '', 0)
-           ON CONFLICT (source) DO UPDATE SET claim = '', until = 0""",
-        [(source,) for source in sorted(set(sources))],
-    )
-
-
-def retrain(database: Sessions, progress: Callable[[int], None], deadline: float = float("inf")) -> None:
-    """Trains afresh, on the votes that stand, each source for which that was requested.
-
-    It holds no lock meanwhile. Searches use the old weights, and new lessons wait in the queue.
-    """
-    while time.monotonic() < deadline:
-        with database.read() as session:
-            if not session.all("SELECT 1 FROM fb_retraining WHERE until <= ?", [time.time()]):
-                break
-        claim = new_id("cl")
-        try:
-            _retrain(database, claim, progress, deadline)
-        except BaseException:
-            database.try_write("UPDATE fb_retraining SET until = 0 WHERE claim = ?", [claim])
-            raise
-    drain(database, deadline)
-
-
-def _retrain(database: Sessions, claim: str, progress: Callable[[int], None], deadline: float) -> None:
-    renew, claimed = "UPDATE fb_retraining SET until = ? WHERE claim = ?", "fb_retraining WHERE claim = ?"
-    with database.write() as session:
-        renewed = time.time()
-        session.run("UPDATE fb_retraining SET claim = ? WHERE until <= ?", [claim, renewed])
-        session.run(renew, [renewed + _LEASE, claim])
-        last_seq = first(session, "SELECT seq FROM fb_last_seq")
-        model = "SELECT state FROM fb_blends b WHERE b.source = fb_retraining.source"
-        stored = session.all(f"SELECT source, ({model}) FROM {claimed}", [claim])
-    states = {source: ranking.without_outcomes(state or b"") for source, state in stored}
-    after, rated = 0, set()
-    while after < last_seq and time.monotonic() < deadline:
-        with database.read() as session:
-            after, lessons = _standing(session, after, last_seq, states.keys())
-        states = _trained(states, lessons)
-        rated |= {recall.source for lesson in lessons for recall in lesson.recalls}
-        progress(len(lessons))
-        if time.time() > renewed + _LEASE / 4:
-            with database.write() as session:
-                session.run(renew, [(renewed := time.time()) + _LEASE, claim])
-    with database.write() as session:
-        if after < last_seq:
-            session.run(renew, [0, claim])
-            return
-        for (source,) in session.all(f"SELECT source FROM {claimed}", [claim]):
-            sql = "DELETE FROM fb_training WHERE source = ? AND kind = 'outcome' AND seq <= ?"
-            session.run(sql, [source, last_seq])
-            if source in rated or _has_feedback(session, source):
-                session.run(_STORE_MODEL, [source, states[source]])
-            else:
-                session.run("DELETE FROM fb_blends WHERE source = ?", [source])
-        session.run(f"DELETE FROM {claimed}", [claim])
-
-
-def _standing(
-    session: Session, after: int, last_seq: int, sources: Collection[str]
-) -> tuple[int, list[Lesson]]:
-    """Loads a page of the outcomes that stand, and gives the seq at which it ends."""
-    sql = f"SELECT seq FROM fb_events WHERE seq > ? ORDER BY seq LIMIT 1 OFFSET {BATCH}"
-    end = min(first(session, sql, [after]) or last_seq, last_seq)
-    sql = (
-        f"{learning.VOTES} WHERE v.seq > ? AND v.seq <= ? AND e.seq > ? AND e.seq <= ? AND {learning.IS_LIVE}"
-    )
-    rows = session.all(sql, [after, end] * 2)
-    ids = list({row[1] for row in rows})
-    signals = learning.ask_signals(session, ids)()
-    unrated = {
-        recall.id: Rated(recall, "", [], set(), set(), signals.get(recall.id, StoredSignal()))
-        for recall in recalls.load_all(session, ids)
-        if recall.source in sources
-    }
-    outcomes = sorted(_by_seq(rows).items())
-    return end, [effects.taught(seq, learning.with_votes(unrated, says)) for seq, says in outcomes]
-
-
-def _has_feedback(session: Session, source: str) -> bool:
-    return bool(
-        session.all("SELECT 1 FROM fb_signal_windows WHERE source = ? LIMIT 1", [source])
-        or session.all(
-            """SELECT 1 FROM fb_recalls r WHERE source = ?
-               AND (id IN (SELECT recall_id FROM fb_votes) OR id IN (SELECT recall_id FROM fb_signals))
-               LIMIT 1""",
-            [source],
-        )
-    )
-
-
-def _by_seq(vote_rows: Iterable[tuple[Any, ...]]) -> dict[int, learning.Says]:
+def by_seq(vote_rows: Iterable[tuple[Any, ...]]) -> dict[int, learning.Says]:
     grouped = defaultdict(list)
     for row in vote_rows:
         grouped[row[4]].append(row)
     return {seq: learning.says_in(rows) for seq, rows in grouped.items()}
 
 
-def _trained(states: Mapping[str, bytes], lessons: Sequence[Lesson]) -> dict[str, bytes]:
-    trained = dict(states)
+def trained(states: Mapping[str, bytes], lessons: Sequence[Lesson]) -> dict[str, bytes]:
+    updated = dict(states)
     for lesson in lessons:
         for source in {recall.source for recall in lesson.recalls}:
-            trained[source] = effects.trained(trained[source], source, lesson)
-    return trained
+            updated[source] = effects.trained(updated[source], source, lesson)
+    return updated

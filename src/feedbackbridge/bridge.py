@@ -536,6 +536,7 @@ class Bridge:
 
     async def aclose(self) -> None:
         try:
+            await self._workers.run(self._signals.close)
             await self._forwarder.aclose()
         finally:
             await self._workers.run(self._ledger.close)

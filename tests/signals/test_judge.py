@@ -1,3 +1,4 @@
+import asyncio
 import json
 import threading
 
@@ -27,6 +28,17 @@ def test_the_judge_reads_what_words_cannot(bridge_with):
     assert bridge.record_followup(recall, "That was years ago").reaction is None
     bridge.flush()
     assert reactions(bridge, recall) == {"correction"}
+
+
+async def test_aclose_waits_for_the_judge_as_close_does(ledger_path):
+    async def judge(prompt):
+        await asyncio.sleep(0.1)
+        return "2"
+
+    async with Bridge(ledger_path, judge=judge) as bridge:
+        await bridge.arecord_answer(recall := show(bridge), PARAPHRASE)
+    with Bridge(ledger_path) as reopened:
+        assert stored(reopened, recall) == [FACTS["home"]]
 
 
 def test_an_async_judge(bridge_with):

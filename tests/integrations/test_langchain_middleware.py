@@ -9,7 +9,7 @@ from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command, interrupt
 
-from feedbackbridge import InvalidInputError, UnsupportedClientError
+from feedbackbridge import InvalidInputError, UnknownTargetError, UnsupportedClientError
 from feedbackbridge.integrations.langchain import MemoryMiddleware
 
 from .langchain_support import ScriptedModel, as_user, asking, both_ways, calling
@@ -185,7 +185,8 @@ def test_a_message_without_text_gets_no_memories_of_the_turn_before(agent_with, 
     agent.invoke(asking(), thread)
     result = agent.invoke(asking([{"type": "image", "base64": "AAAA", "mime_type": "image/png"}]), thread)
     assert BAD not in model.last_prompt
-    assert bridge.explain(answer_id(result)).recalls == ()
+    with pytest.raises(UnknownTargetError):
+        bridge.explain(answer_id(result))
 
 
 def test_memories_are_data_and_nothing_of_ours_is_in_the_prompt(agent_with, bridge, stocked, model):

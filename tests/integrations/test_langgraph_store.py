@@ -8,7 +8,7 @@ from langgraph.store.base import GetOp, InvalidNamespaceError, Item, ListNamespa
 from langgraph.store.memory import InMemoryStore
 from langmem import create_manage_memory_tool, create_search_memory_tool
 
-from feedbackbridge import Bridge
+from feedbackbridge import Bridge, UnknownTargetError
 from feedbackbridge.integrations.langchain import FeedbackStore, MemoryMiddleware
 
 from .langchain_support import ScriptedModel, WordEmbeddings, as_user, asking, calling
@@ -113,7 +113,8 @@ def test_a_listing_is_neither_ranked_nor_recorded_but_an_empty_query_is(bridge, 
     report(bridge, store.search(ANA, query=QUESTION), "wrong", BAD)
     with bridge.turn("listing"):
         assert texts(store.search(ANA)) == list(FACTS)
-    assert bridge.explain("listing").recalls == ()
+    with pytest.raises(UnknownTargetError):
+        bridge.explain("listing")
     assert BAD not in texts(store.search(ANA, query=""))
 
 

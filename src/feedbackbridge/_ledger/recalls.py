@@ -172,6 +172,13 @@ def resolve(session: Session, target: str) -> list[RecallRecord]:
     return ask_target(session, target)().recalls
 
 
+def resolve_searched(session: Session, target: str) -> list[RecallRecord]:
+    """Like `resolve`, but refuses a turn that has no recall."""
+    if found := resolve(session, target):
+        return found
+    raise UnknownTargetError(f"The turn {quote(target)} searched nothing, or its searches were not recorded.")
+
+
 def query_of(session: Session, recall_id: str) -> str | None:
     query: str | None = first(session, "SELECT query FROM fb_recalls WHERE id = ?", [recall_id])
     return query

@@ -98,7 +98,8 @@ class Explanation:
 
 def explain(ledger: Ledger, target: str) -> Explanation:
     with ledger.read() as session:
-        return Explanation(tuple(_explain(session, each) for each in recalls.resolve(session, target)))
+        found = recalls.resolve_searched(session, target)
+        return Explanation(tuple(_explain(session, each) for each in found))
 
 
 def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:

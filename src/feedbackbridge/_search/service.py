@@ -364,7 +364,7 @@ class SearchService:
         with self.ledger.read() as session:
             stored = [
                 (each, corrections.copy_keys_and_texts(session, each))
-                for each in recalls.resolve(session, target)
+                for each in recalls.resolve_searched(session, target)
             ]
         return [self._rank_again(recall, known) for recall, known in stored]
 

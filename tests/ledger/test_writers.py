@@ -207,6 +207,24 @@ def test_a_retraining_that_is_interrupted_is_finished_by_a_flush(bridge):
     assert contents(bridge, ["fb_blends", "fb_retraining"]) == wanted
 
 
+def test_only_a_signal_that_changes_no_vote_skips_the_wait_for_the_disk(on_postgres, monkeypatch):
+    settings, send = [], pipeline.Pipeline.send
+
+    def spy(self):
+        if self._queued and self._queued[-1][0] == "COMMIT":
+            commit = self._queued.pop()
+            settings.append(self.ask("SHOW synchronous_commit"))
+            self._queued.append(commit)
+        send(self)
+
+    recall = ask(on_postgres)
+    monkeypatch.setattr(pipeline.Pipeline, "send", spy)
+    answer(on_postgres, recall.id, "a")
+    on_postgres.outcome(recall.id, "wrong")
+    answer(on_postgres, recall.id, "b")
+    assert [rows()[0][0] for rows in settings] == ["off", "on", "on"]
+
+
 def rated_by_each(bridge, scopes):
     for scope in scopes:
         bridge.outcome(bridge.rank("q", pool(), scope=scope, k=2), "helpful", rater=scope)

@@ -45,6 +45,12 @@ def lock_outbox(session: Session) -> None:
         session.run(f"SELECT pg_advisory_xact_lock({_OUTBOX}, 0)")
 
 
+def release_before_disk(session: Session) -> None:
+    """Commits without waiting for the disk, as a search does. A crash of the server may lose the write."""
+    if session.concurrent:
+        session.run("SET LOCAL synchronous_commit = off")
+
+
 def ask_seq(session: Session) -> Later[int]:
     """Draws the next seq. Call `take_seq` if it is used.
 

@@ -95,6 +95,8 @@ def store(session: Session, seen: TurnView, update: Update) -> tuple[bool, bool]
     entries = [(each.recall, each.signal.about(each.recall), each.forgotten) for each in after.values()]
     _set_entries(session, signal_windows(), entries)
     says = {key: votes for key, votes in live().items() if key[0] in after}
+    if not says:  # with votes, it may change what is withheld
+        locks.release_before_disk(session)
     pairs = zip(learning.with_votes(before, says), learning.with_votes(after, says), strict=True)
     learning.write(session, [Change(*pair) for pair in pairs], windows)
     answered = [each for each in after.values() if each.used is not None]

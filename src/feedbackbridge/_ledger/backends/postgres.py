@@ -42,6 +42,7 @@ _GRACE = 1.0
 """How long after the server should have given up on a lock we give up on the server."""
 _STATEMENT_WAIT = 60.0
 _ROW = re.compile(r"(?<=VALUES )\([?, ]+\)")
+_REWRITTEN = {"fb_blends": "state", "fb_evidence": "entries", "fb_signal_windows": "entries"}
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
 _PROBE_READING = """LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows,
     fb_rated_texts, fb_facts, fb_proofs IN ACCESS SHARE MODE"""
@@ -266,6 +267,7 @@ class PostgresDatabase:
                 session.run("; ".join(_beginning(concurrent=False, pooled=session.pooled)))
                 session.connection.patience = math.inf  # indexing a large ledger takes time
                 migrations.migrate(session, _version(session), _WORDS)
+                _compress_quickly(session)
                 session.run("COMMIT")
         except BaseException:
             session.close()
@@ -276,6 +278,15 @@ class PostgresDatabase:
 def _version(session: _Session) -> int:
     sql = "SELECT 1 FROM pg_tables WHERE tablename = 'fb_meta' AND schemaname = ANY (current_schemas(false))"
     return migrations.version(session) if session.all(sql) else 0
+
+
+def _compress_quickly(session: _Session) -> None:
+    """Feedback rewrites these values under a lock, and the default method takes much of that time."""
+    if session.all(
+        "SELECT 1 FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)"
+    ):
+        for table, column in _REWRITTEN.items():
+            session.run(f"ALTER TABLE {table} ALTER {column} SET COMPRESSION lz4")
 
 
 def _settings(verb: str) -> list[str]:

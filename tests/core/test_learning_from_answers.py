@@ -106,8 +106,11 @@ def test_answers_do_not_overrule_the_least_trusted_outcome(trained):
     for _ in range(10):
         trained.bridge.record_answer((recall := ask()).id, HANDBOOK["refund"])
     assert recall.items[0].id != "refund"
-    [rated] = [each for each in trained.bridge.explain(recall) if each.id == "refund"]
-    assert rated.terms["similar uses"] == 0
+    uses = {
+        each.id: sum(term for name, term in each.terms.items() if "use" in name)
+        for each in trained.bridge.explain(recall)
+    }
+    assert uses["refund"] <= statistics.median(uses.values())
 
 
 def test_an_objection_turns_a_use_against_the_memory(trained):

@@ -16,6 +16,7 @@ _UNRELATED = 0.1  # the broad similarity that two queries have by chance
 _SUPERSEDED = 0.15  # evidence gives way by this much to each newer piece about the same query
 _AT_ONCE, _LEAST_AT_ONCE = 2.0, 0.4  # their product outweighs the gap between the first two places
 _NO_CLOSE_QUERY = 0.05  # bounds how far the evidence of distant queries is scaled up
+_NEARLY_THE_SAME = 0.6  # the strict similarity of queries that differ in a word or so
 _BELIEVED = 0.5  # a rater who is believed less neither overrules others nor, with low trust, forces a move
 # The amounts of evidence at which a feature turns from linear to logarithmic; fitted to the benchmarks.
 _SUCCESS_UNIT, _FAILURE_UNIT, _ALL_FAILURES_UNIT, _SURPRISE_UNIT = 0.1, 0.2, 3, 0.3
@@ -71,10 +72,6 @@ class _Evidence:
 class Signals(_Evidence):
     """What past answers and follow-ups say."""
 
-    def yield_to(self, leaning: Array) -> None:
-        """Drops the signals that contradict what outcomes say of their memory for like queries."""
-        self.weight = self.weight * (np.where(self.good, 1, -1) * leaning[self.owner] >= 0)
-
     def features(self) -> dict[str, Array]:
         """Gives each feature's values by its name."""
         share, surprise = self._column("share"), self._column("surprise")
@@ -125,6 +122,12 @@ class History(_Evidence):
     def leaning(self) -> Array:
         """Sums the verdicts on each candidate for like queries: above 0 if they are good on balance."""
         return self._total(self.weight * self._alike * np.sign(self._column("at_once")))
+
+    @property
+    def ruling(self) -> Array:
+        """Is like `leaning`, but a thumb, which is often a slip, speaks only for nearly the same query."""
+        reaches = self.queries.strict >= np.where(self.named, ALIKE, _NEARLY_THE_SAME)
+        return self._total(self.weight * reaches * np.sign(self._column("at_once")))
 
     @cached_property
     def may_force(self) -> Array:
@@ -222,6 +225,4 @@ def read_past(
         history = History(pool, entries[:rated], counts[: len(pool)], queries.of(which[:rated]), beliefs)
     if rated < len(past):
         used = Signals(pool, entries[rated:], counts[len(pool) :], queries.of(which[rated:]))
-        if history:
-            used.yield_to(history.leaning)
     return history, used

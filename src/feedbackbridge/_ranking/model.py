@@ -93,18 +93,29 @@ class Estimate(NamedTuple):
     def settled(self) -> Self:
         """Ends a lesson: keeps the weights within their bounds, and forgets a little."""
         symmetric = (self.covariance + self.covariance.T) / 2
-        return type(self)(bounded(self.weights), symmetric + _FORGETTING * (PRIOR_COVARIANCE - symmetric))
+        return type(self)(_nearest_bounded(self.weights, symmetric), symmetric + _FORGETTING * (PRIOR_COVARIANCE - symmetric))
 
 
 def bounded(weights: Array) -> Array:
     return weights.clip(_LOWEST, _HIGHEST)
 
 
+def _nearest_bounded(weights: Array, covariance: Array) -> Array:
+    """Brings weights within their bounds, and lets those that go with them make up for it."""
+    excess = weights - bounded(weights)
+    [beyond] = excess.nonzero()
+    if not len(beyond):
+        return weights
+    columns = covariance[:, beyond]
+    return bounded(weights - columns @ np.linalg.solve(columns[beyond], excess[beyond]))
+
+
 def combined(first: Estimate, second: Estimate) -> Array:
     """Gives the weights that one estimate would have if it had learned from the lessons of both."""
     one, other = np.linalg.inv(np.array([first.covariance, second.covariance]))
     pull = one @ (first.weights - PRIOR) + other @ (second.weights - PRIOR)
-    return bounded(PRIOR + np.linalg.solve(one + other - np.diag(_PRIOR_STD**-2), pull))
+    covariance = np.linalg.inv(one + other - np.diag(_PRIOR_STD**-2))
+    return _nearest_bounded(PRIOR + covariance @ pull, covariance)
 
 
 def chances(weights: Array, features: Array, eligible: Array) -> Array:

@@ -11,7 +11,7 @@ from .features import ordered_scores, places_by, pool_features, reranker_feature
 from .focus import focus
 from .history import read_past
 from .meaning import Array
-from .model import ANCHOR, FEATURES
+from .model import ANCHOR, FEATURES, FROM_SIGNALS
 from .policies import OneValence, Policy
 from .trace import BLEND_VERSION, VALENCE_VERSION, Move, Reading, Trace, reading_of
 
@@ -53,6 +53,8 @@ def rank(
             found |= signals.features()
         for name, values in found.items():
             trace.features[:, _NAMES[name]] = values
+        if history and signals:
+            _yield_to_outcomes(trace, history.ruling)
         trace.features[:] = codec.storable(trace.features)
 
     baseline, named, whole, popularity = trace.plain.T
@@ -84,6 +86,15 @@ def rank(
         order = [index for index in order if index not in snapshot.suspected] + suspected
         trace.moves[suspected] = Move.SUSPECTED
     return Ranked(order, VALENCE_VERSION if plain_valence else BLEND_VERSION, codec.write_trace(trace))
+
+
+def _yield_to_outcomes(trace: Trace, ruling: Array) -> None:
+    """Gives a candidate the pool's middling signals, where its own go against the outcomes on it."""
+    columns = FROM_SIGNALS[: len(FEATURES)]
+    signals = trace.features[:, columns]
+    terms = signals @ trace.weights[FROM_SIGNALS]
+    middling = terms.argsort()[(len(terms) - 1) // 2]
+    trace.features[np.ix_((terms - terms[middling]) * ruling < 0, columns)] = signals[middling]
 
 
 def read_trace(recall: RecallRecord) -> Reading:

@@ -13,7 +13,7 @@ from .model import chance_gradients, chances
 from .trace import eligible
 
 # How many uses and non-uses a memory keeps. Every search reads them, so each one has its price.
-_KEPT = {SIGNAL + GOOD: 32, SIGNAL: 16}
+_KEPT = {SIGNAL + GOOD: 48, SIGNAL: 16}
 
 
 def signal_members(recall: RecallRecord) -> list[Member]:

@@ -15,7 +15,7 @@ from feedbackbridge._ranking.model import (
     chance_gradients,
     chances,
 )
-from feedbackbridge._ranking.reader import Habits
+from feedbackbridge._ranking.reader import Habits, Reader
 from feedbackbridge._ranking.state import State
 from tests.support.toy import QUERY, UNRELATED, ask
 
@@ -61,6 +61,15 @@ def test_planted_weights_are_recovered(observation):
         seen = draw.multinomial(1, observation(planted, features)[0])
         estimate = estimate.observing(*observation(estimate.weights, features), seen, 1)
     assert estimate.weights[columns] == pytest.approx(planted[columns], abs=0.25)
+
+
+def test_a_few_misread_answers_do_not_pass_for_a_reader_that_chooses():
+    reader = Reader()
+    for n in range(300):
+        misread = n % 25 == 0
+        chance, seen = np.array([0.01, 0.2 if misread else 0.01]), np.array([0, misread, not misread], float)
+        reader = reader.after(chance, seen, 1)
+    assert reader.confidence == 0
 
 
 def test_outcomes_move_the_weights_towards_what_helped(bridge):

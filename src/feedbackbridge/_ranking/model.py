@@ -93,7 +93,10 @@ class Estimate(NamedTuple):
     def settled(self) -> Self:
         """Ends a lesson: keeps the weights within their bounds, and forgets a little."""
         symmetric = (self.covariance + self.covariance.T) / 2
-        return type(self)(_nearest_bounded(self.weights, symmetric), symmetric + _FORGETTING * (PRIOR_COVARIANCE - symmetric))
+        return type(self)(
+            _nearest_bounded(self.weights, symmetric),
+            symmetric + _FORGETTING * (PRIOR_COVARIANCE - symmetric),
+        )
 
 
 def bounded(weights: Array) -> Array:

@@ -13,11 +13,13 @@ from .guard import followed
 from .meaning import Array
 
 LEAST_ANSWERS = 30
+FEW_USES = 0.1
+"""A share of answers that misreading alone can give."""
 _MEMORY = 0.999  # about the last 1,000 answers, so that a change of model is noticed
 # Of `choosiness`. A reader that chooses gives about 1. Answers that are mistaken for a look-alike of the
 # first memory give up to about 0.55.
 _OPENS_AT, _OPEN_AT = 0.6, 0.7
-_LEAST_USE = 0.35  # a share of answers; with fewer uses than this, misreading may explain them
+_LEAST_USE = 0.35  # a share of answers; bounds how far a slope from few uses is scaled up
 _STANDARD_ERRORS = 2.0  # taken off the slope, so that chance does not open the guard
 _SLACK = 0.1  # given once it is open: a better order leaves the reader less to show
 
@@ -83,7 +85,7 @@ class Reader(NamedTuple):
     def choosiness(self) -> float:
         """Gives a lower bound on how much likelier a memory is to be used if it is likely to help."""
         spread = self.predicted_squared - self.predicted**2 / (self.places + 1e-9)
-        if self.answers < LEAST_ANSWERS or spread < 1e-6:
+        if self.answers < LEAST_ANSWERS or self.with_use < FEW_USES * self.answers or spread < 1e-6:
             return 0.0
         rate = self.used / self.places
         slope = (self.predicted_used - self.predicted * rate) / spread

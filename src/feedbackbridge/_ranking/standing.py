@@ -15,7 +15,7 @@ _LOWEST, _HIGHEST = -10.0, 8.0  # bounds on the log odds, so that a rater who ch
 _HEAD_START, _HEAD_START_ON_INVERSION = 4.0, 3.0
 _FULL_BELIEF = 0.85  # from here on, a little chance disagreement costs nothing
 _HEAD_START_IN_TRAINING = 1.5  # smaller, since the shared weights reach every scope
-_WARINESS = 1.2
+_WARINESS = 1.2  # halves the influence once swapped thumbs are about 2.5 times as likely as not
 _BOTH_KINDS = 20  # thumbs count in full once about one in this many is of the rarer kind
 
 

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from . import codec
 from .guard import LEAST_OUTCOMES, Guard
-from .reader import LEAST_ANSWERS, Reader
+from .reader import FEW_USES, LEAST_ANSWERS, Reader
 
 _ONE_SIDED = 0.5  # the balance below which thumbs are nearly all of one kind
 _DECIDED = 2.0  # log odds from which a finding is worth stating
-_FEW_USES = 0.1  # a share of answers that misreading alone can give
 
 
 class Input(NamedTuple):
@@ -72,7 +71,7 @@ def _answers_lack(reader: Reader) -> tuple[str, bool]:
         return "No answer has been recorded. Call record_answer(), or set record_answers=True.", False
     if reader.answers < LEAST_ANSWERS:
         return f"It needs at least {LEAST_ANSWERS} answers.", False
-    if reader.with_use < _FEW_USES * reader.answers:
+    if reader.with_use < FEW_USES * reader.answers:
         return "Hardly any answer uses a memory. Check that the memories reach the prompt.", True
     return (
         "The answers show no sign yet that the model chooses among the memories. It may take the first "

@@ -5,7 +5,7 @@ back on a habit: the first memory, another one, or none. Only the recognised use
 """
 
 import math
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -95,7 +95,7 @@ class Reader(NamedTuple):
         # Where answers are hard to read, all uses are fewer, and so is the slope.
         return least / max(self.with_use / self.answers, _LEAST_USE)
 
-    def after(self, chance: Array, seen: Array, weight: float) -> Self:
+    def after(self, chance: Array, seen: Array, weight: float) -> "Reader":
         """Counts one answer. `seen` is the share of its use that each shown memory had, and last, none."""
         habits = self.habits
         recognised = seen[:-1] * habits.recognises * chance / habits.uses(chance)[:-1]
@@ -110,8 +110,6 @@ class Reader(NamedTuple):
             *(by_habit[0], by_habit[1:].sum(), seen[-1]),
             *(len(used), predicted.sum(), used.sum(), predicted @ predicted, predicted @ used),
         )
-        summed = type(self)(
-            *(float(_MEMORY * old + weight * new) for old, new in zip(self, added, strict=True))
-        )
+        summed = Reader(*(float(_MEMORY * old + weight * new) for old, new in zip(self, added, strict=True)))
         earned = (summed.choosiness + _SLACK * self.confidence - _OPENS_AT) / (_OPEN_AT - _OPENS_AT)
         return summed._replace(confidence=followed(self.confidence, earned))

@@ -114,3 +114,14 @@ def test_the_embedder_is_used_and_its_failure_costs_nothing_else(bridge_with, ca
     assert bridge.record_answer(show(bridge), "On a volcano.").used == ()
     assert "Could not embed an answer" in caplog.text
     assert "volcano" not in caplog.text
+
+
+def test_an_objection_to_one_answer_is_not_held_against_the_regenerated_one(bridge_with):
+    bridge = bridge_with()
+    recall = show(bridge)
+    bridge.record_answer(recall, "She has a dog.")
+    bridge.record_followup(recall, "That's wrong.")
+    bridge.record_answer(recall, "She has a dog.")
+    assert reactions(bridge, recall) == {"negative"}
+    bridge.record_answer(recall, ANSWER)
+    assert reactions(bridge, recall) == set()

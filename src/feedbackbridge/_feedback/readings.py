@@ -46,6 +46,8 @@ def with_answer(
     """`last_vote` is the seq of the newest vote on the recall, or 0."""
     if not _replaces(answer, old.answer, used != old.used, only_if_current):
         return old
+    if old.answer and old.answer.digest != answer.digest and old.reaction != "correction":
+        old = old._replace(reaction=None)  # it was about the other answer; a correction still needs review
     # A name is implied only where one memory was shown, so any use is a use of that one.
     return old._replace(used=used, answer=answer, cleared_seq=last_vote if used == () else old.cleared_seq)
 

@@ -306,3 +306,18 @@ def test_a_move_that_is_not_of_house_withholds_no_home(plain):
     with plain.turn("t", user="ana"):
         memory.search("Which system do I use?")
     assert "m1" not in plain.correct("t", "I moved to Linux", rater="ana").withheld
+
+
+@pytest.mark.parametrize(("text", "written"), [("I live in Porto", False), ("We ship on Fridays", True)])
+def test_what_a_user_says_of_themselves_is_not_written_to_a_scope_that_others_read(plain, text, written):
+    memory = plain.wrap(Notebook("Refunds take 30 days", scope="handbook"), adapter=NotebookAdapter())
+    with plain.turn("t", user="ben"):
+        memory.search("Refunds?", scope="handbook")
+    fix = plain.correct("t", text, rater="ben", client=memory)
+    assert (text in texts(memory.memories), fix.needs_review) == (written, not written)
+
+
+def test_a_question_brings_no_stale_fact_back(plain):
+    memory = notebook(plain, LISBON, *OTHERS)
+    plain.correct(memory.search(WHERE), PORTO)
+    assert plain.correct(memory.search(WHERE), "Ana lives in Lisbon?").restored == ()

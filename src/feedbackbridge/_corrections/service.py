@@ -141,7 +141,7 @@ class CorrectionService:
         aimed_at = permitted(certain) or certain
         # A doubt is too weak a reason to write one user's fact into a scope that others read.
         own_doubts = [each for each in doubted if each.recall.user == each.member.scope]
-        places = correcting.places_for(view.recalls, aimed_at or own_doubts)
+        places = correcting.places_for(view.recalls, aimed_at or own_doubts, text)
         places = [place for place in places if has_say(place.recall_id, place.scope)]
         place = next((each for each in places if each.source == source), places[0] if places else None)
         fix = Fix(

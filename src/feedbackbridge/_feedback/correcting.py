@@ -7,7 +7,7 @@ from .._model.facts import TEXT_PART
 from .._model.records import ERASED, Event, Member, Place, RecallRecord
 from .effects import Hold
 from .facts.conflicts import Replaces
-from .facts.replacement import Setting, about_another, affirms, replaces
+from .facts.replacement import Setting, about_another, affirms, is_personal, replaces
 from .facts.rewordings import rewords
 from .judging import as_data
 
@@ -78,7 +78,7 @@ def _has_rival(one: Shown, others: Sequence[Shown]) -> bool:
     )
 
 
-def places_for(recalls: Sequence[RecallRecord], aimed_at: Sequence[Shown]) -> list[Place]:
+def places_for(recalls: Sequence[RecallRecord], aimed_at: Sequence[Shown], text: str) -> list[Place]:
     """Gives where the new fact belongs: with what it replaces, else with the user, else where searched.
 
     More than one scope means that it cannot be told. A guess might publish one user's fact to all.
@@ -90,7 +90,8 @@ def places_for(recalls: Sequence[RecallRecord], aimed_at: Sequence[Shown]) -> li
         if scope != ERASED
     ]
     users = {recall.user for recall in recalls}
-    return [place for place in places if place.scope in users] or places
+    own = [place for place in places if place.scope in users]
+    return own if own or (any(users) and not aimed_at and is_personal(text)) else places
 
 
 def restored_by(

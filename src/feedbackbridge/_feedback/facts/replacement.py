@@ -7,6 +7,7 @@ give different values for something that has only one. Any weaker sign is a doub
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from ..._ranking.text import is_question
 from .conflicts import OPPOSITES, SINGLE_VALUED, Replaces, conflict, denies, kin, subject
 from .copies import canonical
 from .doubts import may_both_hold
@@ -14,6 +15,7 @@ from .rewordings import rewords
 from .statements import NAME, NUMBER, Statement, Word, is_unspaced, other_pronoun, parts_of, read
 
 _LONGEST = 2000  # characters; a longer text is a page, of which one fact replaces at most a part
+_NOT_ONLY_ME = frozenset({"we", "our", "us", "you", "your", "user", "wir", "我们", "你", "用户"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,8 @@ def restates(correction: str, memory: str) -> bool:
 def affirms(correction: str, memory: str, setting: Setting) -> bool:
     """Like `restates`, but "I am back in Lisbon" also affirms its speaker's "Ana lives in Lisbon"."""
     old, stated = read(memory), read(correction)
+    if is_question(correction) and not is_question(memory):
+        return False
     if restates(correction, memory):
         return True
     if not stated.words or len(old.clauses()) != 1 or "ONCE" in old.roles:
@@ -68,7 +72,7 @@ def replaces(correction: str, memory: str, setting: Setting) -> Replaces:
     if "ALSO" in whole.roles:
         return Replaces.NO if found < Replaces.YES else Replaces.MAYBE
     # The rest of a longer memory may be true, and a question states nothing.
-    unsure = len(clauses) > 1 or correction.rstrip().endswith(("?", "？", "؟"))
+    unsure = len(clauses) > 1 or is_question(correction)
     return min(found, Replaces.MAYBE) if unsure else found
 
 
@@ -97,6 +101,11 @@ def about_another(correction: str, memory: str, setting: Setting) -> bool:
     return kin(ours) != kin(theirs) or (
         apart and [word.key for word in ours[1:2]] == [w.key for w in theirs[1:2]]
     )
+
+
+def is_personal(text: str) -> bool:
+    """Whether it says "I" or "my", which only the speaker's own scope can make sense of."""
+    return any("SELF" in word.after and word.markers.isdisjoint(_NOT_ONLY_ME) for word in read(text).words)
 
 
 def asks_about_another(query: str, fact: str) -> bool:

@@ -53,6 +53,7 @@ nav:
       - guides/answers.md
       - guides/thumbs.md
       - guides/corrections.md
+      - guides/proof.md
       - guides/reranker.md
       - Use an agent framework: guides/agents.md
       - Run the service and console: guides/service.md

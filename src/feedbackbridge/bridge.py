@@ -90,6 +90,8 @@ class Bridge:
         strict: Raise when a search cannot be ranked or recorded, instead of serving the vendor's order.
         shadow: Record and learn, but return the vendor's results untouched.
         holdout: The share of turns to serve in the vendor's order, less what is withheld, as a control.
+        interleave: The share of turns to serve as a fair mix of the vendor's order and ours.
+            `insights.stats` then says whose memories get used.
         forward: Send outcomes on to the vendor's own feedback route.
         forward_reasons: Send the reason's text along.
         store_text: If False, the ledger keeps hashed features, but no query or memory text.
@@ -113,6 +115,7 @@ class Bridge:
         strict: bool = False,
         shadow: bool = False,
         holdout: float = 0.0,
+        interleave: float = 0.0,
         forward: bool = True,
         forward_reasons: bool = True,
         store_text: bool = True,
@@ -133,7 +136,9 @@ class Bridge:
             fsync=fsync,
         )
         self._trust = _trust_function(trust)
-        holdout = check_share("holdout", holdout)
+        holdout, interleave = check_share("holdout", holdout), check_share("interleave", interleave)
+        if interleave > 0 and (holdout == 1 or holdout + interleave > 1 + 1e-9):
+            raise InvalidInputError("holdout and interleave are shares of all turns. Keep their sum to 1.")
         query_embedder = None if embedder is None else QueryEmbedder(embedder)
         asked_reranker = None if reranker is None else Reranker(reranker, reranker_timeout)
         self._workers, unstored = Workers(), UnstoredTexts()
@@ -151,6 +156,7 @@ class Bridge:
             strict=strict,
             shadow=shadow,
             holdout=holdout,
+            interleave=interleave,
             keep_texts=None if store_text else unstored.keep,
         )
         self._signals = SignalService(

@@ -37,7 +37,8 @@ def test_with_no_real_difference_the_interval_covers_zero_about_95_times_in_100(
             held = int(chance.binomial(turns, share))
             for arm, size in (("holdout", held), ("ranked", turns - held)):
                 cells.append(Cell(day * 24, arm, 1, size, size, int(chance.binomial(size, rate))))
-        covered += compare(cells).conclusion == "no clear difference"
+        found = compare(cells)
+        covered += found.low <= 0 <= found.high
     assert 0.935 <= covered / runs <= 0.975
 
 

@@ -10,7 +10,7 @@ from .facts import Facts
 from .values import Verdict
 
 # How a recall was served. "observed" is one that we could only record, such as finished text.
-Arm = Literal["ranked", "holdout", "shadow", "observed"]
+Arm = Literal["ranked", "interleaved", "holdout", "shadow", "observed"]
 
 Reaction = Literal["positive", "negative", "correction"]
 

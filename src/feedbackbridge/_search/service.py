@@ -32,6 +32,7 @@ from .._runtime.telemetry import count, span
 from ..adapter import Rank, Widen
 from .caller import Caller
 from .embedding import QueryEmbedder
+from .interleaving import Lottery, draft
 from .page import MOVED, Page
 from .recorder import Recorder, turn_note
 from .reranking import Reranker
@@ -111,12 +112,15 @@ class SearchService:
     strict: bool
     shadow: bool
     holdout: float
+    interleave: float = 0.0
     keep_texts: Callable[[RecallRecord, str, Sequence[Candidate]], None] | None = None
     """Is given each recall's texts, where the ledger does not store them."""
 
     def __post_init__(self) -> None:
         self.counts_retrievals = self.policy.popularity > 0
         self.settings = self._settings()
+        # Interleaved turns come out of those that the holdout leaves.
+        self._lottery = Lottery(self.interleave / (1 - self.holdout)) if self.interleave else None
         self.failing_open = FailingOpen(strict=self.strict)
         self.fail_open, self.recorder = self.failing_open.handle, Recorder(self.ledger, self.failing_open)
         # These move the order before there is any feedback.
@@ -132,6 +136,7 @@ class SearchService:
             "policy": not isinstance(self.policy, ranking.LearnedBlend) and type(self.policy).__name__,
             "on_wrong": self.demote and "demote",
             "holdout": self.holdout,
+            "interleave": self.interleave,
             "reranker": self.reranker is not None,
         }
         return changed | {name: value for name, value in others.items() if value}
@@ -273,12 +278,23 @@ class SearchService:
 
         turn_id = turns[0].id if turns else None
         lifted, moved = page.lift(ranked.order, request.query, fingerprint, search.reached, request.k)
-        order = self._order(arm, lifted, snapshot)
+        drafted = None
+        if self._lottery and arm == "ranked":
+            search_key = hash((search.source, request.scope, request.query))
+            if coins := self._lottery.coins(turn_id, search_key, paging=paging):
+                # A corrected fact stays corrected, even in an experiment.
+                arm, drafted = "interleaved", draft(lifted, moved.get("corrected", ()), page.suspected, coins)
+        order = self._order(arm, drafted.order if drafted else lifted, snapshot)
         if request.earlier:
             order.sort(key=lambda index: index not in request.earlier)
+        shown, settings = cut(order, request), self.settings
+        if drafted and any(teams := drafted.teams(shown)):
+            # Fixed before the answer is known, so that it cannot favour the answers that suit one side.
+            chooses = ranking.status(snapshot.model).answers.confidence > 0
+            settings = {**settings, "teams": teams, "chooses": int(chooses)}
         context = {key: value for turn in turns for key, value in turn._context.items()}
         context |= check_context(request.context) if request.context else {}
-        context |= {MOVED: moved} if moved and arm == "ranked" else {}
+        context |= {MOVED: moved} if moved and arm in ("ranked", "interleaved") else {}
         route = request.route
         if route and route.moves_ranking and self.shadow and request.observe:
             # Its arm will not say "shadow", and a shadow bridge must not move the vendor's ranking.
@@ -294,7 +310,7 @@ class SearchService:
             query=request.query,
             pool=pool,
             order=order,
-            shown=cut(order, request),
+            shown=shown,
             withheld=snapshot.withheld,
             seen_seq=snapshot.seq,
             ranking=ranked.version,
@@ -303,7 +319,7 @@ class SearchService:
             account=self.ledger.account_digest(search.account),
             route=vars(route) if route else None,
             context=context,
-            settings=self.settings,
+            settings=settings,
         )
 
     def _record(
@@ -393,11 +409,9 @@ class SearchService:
     def _order(self, arm: Arm, ranked: list[int], snapshot: Snapshot) -> list[int]:
         if arm in ("observed", "shadow"):
             return list(range(len(snapshot.evidence)))
-        order = (
-            ranked
-            if arm == "ranked"
-            else [n for n in range(len(snapshot.evidence)) if n not in snapshot.withheld]
-        )
+        order = ranked
+        if arm == "holdout":
+            order = [n for n in range(len(snapshot.evidence)) if n not in snapshot.withheld]
         return order + sorted(snapshot.withheld) if self.demote else order
 
     def pool(self, search: Search) -> list[Member]:
@@ -424,7 +438,7 @@ class SearchService:
     def _rerank(self, arm: Arm, query: str, texts: Sequence[str], *, paging: bool) -> list[float] | None:
         """A search that is served in the vendor's order does not wait for scores that it cannot use."""
         if self.reranker and arm == "ranked" and query and len(texts) > 1 and any(texts) and time_left():
-            with self.failing_open("get the reranker's scores"):
+            with self.failing_open("get the reranker's scores"), not_waiting():
                 return self.reranker.scores(ranking.focus(query, texts), texts, paging=paging) or None
         return None
 

@@ -16,6 +16,7 @@ from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from ..insights._text import counted, percent, shorten
 from ..insights._views.decisions import Decision, decide
 from ..insights._views.doctor import checkup, ledger_checks
+from ..insights._views.interleaving import MEASURES
 from ..insights._views.review import HEADINGS, subject, telling_notes
 from ..insights._views.stats import CAVEAT
 from ._options import (
@@ -81,6 +82,9 @@ def stats(
     say()
     for name, state in found.learning.items():
         say(f"Learning for {name}: {state.summary}")
+    if found.interleaving.turns:
+        say(f"Interleaved with the vendor's order: {found.interleaving}.")
+        say(MEASURES)
     say(f"Re-ranking against the holdout: {found.comparison}.")
     if found.rated_recalls:
         say(CAVEAT)

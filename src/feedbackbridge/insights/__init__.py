@@ -10,6 +10,7 @@ from ._transfer.training import export_training
 from ._views.decisions import dismiss, resolve
 from ._views.doctor import Check, Checkup, doctor
 from ._views.gaps import Gap, gaps
+from ._views.interleaving import Interleaving
 from ._views.learning import Learning, Suspect
 from ._views.lookups import (
     FoundMemory,
@@ -37,6 +38,7 @@ __all__ = [
     "FoundTurn",
     "Gap",
     "Imported",
+    "Interleaving",
     "Learning",
     "Note",
     "Outbox",

@@ -10,6 +10,7 @@ from .._access import moment
 from .._files import Output, writing
 from .._text import counted, percent, printable, shorten
 from .._views.gaps import gaps
+from .._views.interleaving import MEASURES
 from .._views.outbox import STATUSES, outbox
 from .._views.review import HEADINGS, review, subject, telling_notes
 from .._views.stats import ARMS, CAVEAT, ENOUGH_TURNS, measure, select
@@ -79,6 +80,7 @@ def _render(**values: Any) -> str:
     pages.globals.update(
         ARMS=ARMS, CAVEAT=CAVEAT, ENOUGH_TURNS=ENOUGH_TURNS, HEADINGS=HEADINGS, STATUSES=STATUSES
     )
+    pages.globals.update(MEASURES=MEASURES)
     columns = [f">{status.capitalize()}" for status in STATUSES]
     return pages.get_template("report.html").render(values, STATUS_COLUMNS=columns) + "\n"
 

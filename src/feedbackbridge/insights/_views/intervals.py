@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from .sequential import width
+
 _Z = 1.959963984540054
 
 
@@ -18,18 +20,19 @@ class Estimate(NamedTuple):
     high: float
 
 
-def wilson(rate: float, trials: float) -> Estimate:
-    spread = _Z**2 / trials
+def wilson(rate: float, trials: float, z: float = _Z) -> Estimate:
+    spread = z**2 / trials
     centre = (rate + spread / 2) / (1 + spread)
-    half = _Z * math.sqrt(max(0.0, rate * (1 - rate)) / trials + spread / (4 * trials)) / (1 + spread)
+    half = z * math.sqrt(max(0.0, rate * (1 - rate)) / trials + spread / (4 * trials)) / (1 + spread)
     return Estimate(rate, max(0.0, min(rate, centre - half)), min(1.0, max(rate, centre + half)))
 
 
-def difference(strata: Iterable[tuple[Tally, Tally]]) -> Estimate:
+def difference(strata: Iterable[tuple[Tally, Tally]], *, sequential: bool = False) -> Estimate:
     """The first arm's rate minus the second's. Each stratum needs a trial in both.
 
     Strata get Mantel-Haenszel weights, the same in both arms, so that a holdout share that changed
     between a good week and a bad one makes no difference of its own. One stratum gives Newcombe's interval.
+    With `sequential` it is wide enough to hold at every look.
     """
     pairs = list(strata)
     sizes = [a.trials * b.trials / (a.trials + b.trials) for a, b in pairs]
@@ -38,6 +41,7 @@ def difference(strata: Iterable[tuple[Tally, Tally]]) -> Estimate:
         wilson(
             min(1.0, sum(size * t.successes / t.trials for size, t in zip(sizes, arm, strict=True)) / total),
             total**2 / sum(size**2 / t.trials for size, t in zip(sizes, arm, strict=True)),
+            width(total) if sequential else _Z,
         )
         for arm in zip(*pairs, strict=True)
     )

@@ -8,7 +8,7 @@ from datetime import date, datetime
 from itertools import groupby
 from typing import Any, Literal
 
-from ..._ledger.views import narrowing, totals
+from ..._ledger.views import narrowing, teams, totals
 from ..._ledger.views.totals import Cell, Selection
 from ..._model.records import RecallRecord
 from ..._model.validation import quote
@@ -16,11 +16,14 @@ from ...bridge import Bridge
 from ...errors import InvalidInputError
 from .._access import Internals, check_filters, check_limit, moment
 from .._text import counted
+from .interleaving import Interleaving, judge
 from .intervals import Tally, difference, wilson
 from .learning import Learning, Suspect, assess, suspects_warning, thumb_warnings
+from .sequential import ENOUGH_TURNS as ENOUGH_TURNS
+from .sequential import concluded, outlook, turns_needed
 
-ARMS = ("ranked", "holdout", "shadow", "observed")
-ENOUGH_TURNS = 30
+ARMS = ("ranked", "interleaved", "holdout", "shadow", "observed")
+_ASSUMED_RATES = (0.75, 0.65)  # re-ranked and holdout, until there are enough turns to go by
 CAVEAT = "Only rated turns count, and they may differ from the turns that nobody rated."
 
 
@@ -47,14 +50,21 @@ class Comparison:
     ranked_turns: int
     holdout_turns: int
     """The rated turns that were compared: those served while both arms ran."""
+    sequential_low: float | None = None
+    sequential_high: float | None = None
+    """The interval behind `conclusion`. It holds at every look; `low` to `high` holds for one."""
+    turns_needed: int | None = None
+    """About how many more turns of all your traffic a verdict needs: 0 if there is one, None if unknown."""
 
     def __str__(self) -> str:
         turns = f"{self.ranked_turns:,} re-ranked and {self.holdout_turns:,} holdout turns"
-        if self.difference is None or self.low is None or self.high is None:
-            return f"not enough data ({turns} were rated side by side; each arm needs {ENOUGH_TURNS})"
+        low, high, ahead = self.sequential_low, self.sequential_high, outlook(self.turns_needed)
+        low, high = (self.low, self.high) if low is None else (low, high)
+        if self.difference is None or low is None or high is None:
+            return f"not enough data ({turns} were rated side by side; each arm needs {ENOUGH_TURNS}){ahead}"
         return (
             f"{self.conclusion}, {self.difference * 100:+.1f} points "
-            f"(95% interval {self.low * 100:+.1f} to {self.high * 100:+.1f}) over {turns}"
+            f"(95% interval {low * 100:+.1f} to {high * 100:+.1f}) over {turns}{ahead}"
         )
 
 
@@ -103,6 +113,7 @@ class Stats:
     days: tuple[Day, ...] = ()
     window_start: datetime | None = None
     """If `newest` left out older recalls, the time from which the rest were counted."""
+    interleaving: Interleaving = field(default_factory=Interleaving)
 
 
 def stats(
@@ -157,6 +168,8 @@ def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tupl
         cells, pruned = totals.cells(session, selection), totals.pruned(session, selection)
         kept, rated, answered = totals.recall_counts(session, selection)
         verdicts = totals.verdicts(session, selection)
+        interleaved = any(cell.arm == "interleaved" for cell in cells)
+        interleaving = judge(teams.credits(session, selection) if interleaved else ())
         recent, sources = _activity(totals.newest_recalls(session, selection))
         learned, doubted = assess(session, asked, sources)
     total = kept + sum(number for _, number, _ in pruned)
@@ -170,6 +183,7 @@ def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tupl
         verdicts=verdicts,
         arms=arms,
         comparison=compare(cells),
+        interleaving=interleaving,
         recent=recent,
         warnings=(
             *_warnings(total, rated + answered, cells, selection),
@@ -198,15 +212,45 @@ def sum_up(cells: Sequence[Cell]) -> ArmStats:
     return ArmStats(turns=turns, rated=rated, successes=successes, rate=rate, low=low, high=high)
 
 
-def compare(cells: Iterable[Cell]) -> Comparison:
+def compare(cells: Sequence[Cell]) -> Comparison:
     strata = _strata(cells, "successes", "rated")
     ranked, holdout = (sum(pair[arm].trials for pair in strata) for arm in (0, 1))
-    sizes = {"ranked_turns": ranked, "holdout_turns": holdout}
+    sizes: dict[str, Any] = {"ranked_turns": ranked, "holdout_turns": holdout}
     if min(ranked, holdout) < ENOUGH_TURNS:
-        return Comparison(conclusion="not enough data", difference=None, low=None, high=None, **sizes)
+        needed = _turns_needed(cells, _ASSUMED_RATES)
+        return Comparison(
+            conclusion="not enough data", difference=None, low=None, high=None, turns_needed=needed, **sizes
+        )
     gap, low, high = difference(strata)
-    conclusion: Any = "better" if low > 0 else "worse" if high < 0 else "no clear difference"
-    return Comparison(conclusion=conclusion, difference=gap, low=low, high=high, **sizes)
+    _, lowest, highest = difference(strata, sequential=True)
+    conclusion = concluded(lowest, highest)
+    rate = sum(pair[1].successes for pair in strata) / holdout
+    rates = min(1.0, max(0.0, rate + gap)), rate
+    return Comparison(
+        conclusion=conclusion,
+        difference=gap,
+        low=low,
+        high=high,
+        sequential_low=lowest,
+        sequential_high=highest,
+        turns_needed=_turns_needed(cells, rates) if conclusion == "no clear difference" else 0,
+        **sizes,
+    )
+
+
+def _turns_needed(cells: Sequence[Cell], rates: tuple[float, float]) -> int | None:
+    """Supposes that the arms go on being rated as often as so far, and succeed at these rates."""
+    tried = [cell for cell in cells if cell.in_trial]
+    rated = [sum(cell.rated for cell in tried if cell.arm == arm) for arm in ("ranked", "holdout")]
+
+    def settles(more: float) -> bool:
+        sizes = [round(more * each) for each in rated]
+        if min(sizes) < ENOUGH_TURNS:
+            return False
+        ranked, holdout = (Tally(round(rate * size), size) for rate, size in zip(rates, sizes, strict=True))
+        return concluded(*difference([(ranked, holdout)], sequential=True)[1:]) != "no clear difference"
+
+    return turns_needed(sum(cell.turns for cell in tried), settles) if all(rated) else None
 
 
 def _strata(cells: Iterable[Cell], successes: str, trials: str) -> list[tuple[Tally, Tally]]:
@@ -255,7 +299,7 @@ def _warnings(total: int, with_feedback: int, cells: Sequence[Cell], selection: 
             f"No recall has been rated or answered, out of {counted(total, 'recall')}, so nothing is being "
             "learned. Call bridge.record_answer() with each answer, and bridge.outcome() with each rating."
         )
-    if total and not any(cell.arm == "holdout" for cell in cells):
+    if total and not any(cell.arm in ("holdout", "interleaved") for cell in cells):
         yield "No holdout has run, so a gain cannot be measured. Start one with Bridge(holdout=0.1)."
     strata = _strata(cells, "rated", "turns")
     if strata and min(sum(pair[arm].trials for pair in strata) for arm in (0, 1)) >= ENOUGH_TURNS:

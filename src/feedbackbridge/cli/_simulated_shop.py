@@ -152,7 +152,7 @@ class _Shop:
         else:
             article = self.draw.choice(list(ARTICLES))
             turn, found = self.ask(customer, self.draw.choice(ARTICLES[article]), HANDBOOK, article)
-        if self.draw.random() < 0.1:
+        if self.draw.random() < 0.15:
             self.bridge.outcome(turn, found is not None, rater=customer, trust=0.5)
 
     def complaints(self) -> None:

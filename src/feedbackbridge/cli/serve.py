@@ -169,7 +169,7 @@ def serve_demo(port: int) -> None:
     token = operator_token()
     with (
         tempfile.TemporaryDirectory() as folder,
-        Bridge(Path(folder, "ledger.db"), holdout=0.2, strict=True) as bridge,
+        Bridge(Path(folder, "ledger.db"), holdout=0.3, strict=True) as bridge,
     ):
 
         def build() -> "FastAPI":

@@ -1,6 +1,8 @@
 """The console's pages and buttons, without a browser."""
 
 import re
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from unittest import mock
 
 import pytest
@@ -35,6 +37,20 @@ def browser(operator):
 )
 def test_an_empty_page_says_so(browser, path, says):
     assert says in text_of(browser.get(path))
+
+
+def test_the_overview_says_how_long_a_verdict_will_take(operator, browser, bridge, monkeypatch):
+    operator.rank()
+    assert text_of(browser.get("/")).count("Not measured") == 2
+    now = datetime.now(UTC)
+    days = [
+        insights.Day(date=now.date() - timedelta(age), turns=turns, rated=0, successes=0)
+        for age, turns in [(4, 7), (3, 150), (1, 150), (0, 2)]
+    ]
+    test = insights.Interleaving(turns=9, wins=3, losses=1, turns_needed=450, since=now, until=now)
+    found = replace(insights.stats(bridge), days=tuple(days), interleaving=test)
+    monkeypatch.setattr(insights, "stats", mock.Mock(return_value=found))
+    assert "Too early to say about 5 days to go" in text_of(browser.get("/"))
 
 
 def test_the_overview_is_filtered(operator, browser):

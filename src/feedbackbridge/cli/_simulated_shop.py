@@ -68,7 +68,7 @@ PERSONAL = {
 
 
 class Store:
-    """A weak memory store: it ranks by shared words, with a little noise."""
+    """A memory store that has the right article among its first three about seven times in ten."""
 
     def __init__(self) -> None:
         self._memories: dict[str, list[str]] = defaultdict(list)
@@ -77,11 +77,8 @@ class Store:
         self._memories[scope].append(text)
 
     def search(self, query: str, scope: str, limit: int = 3) -> list[Candidate]:
-        words = _words(query)
         found = [
-            Candidate(
-                f"{scope}-{n}", text, len(words & _words(text)) / 8 + random.Random(query + text).random() / 3
-            )
+            Candidate(f"{scope}-{n}", text, _score(query, text))
             for n, text in enumerate(self._memories[scope], 1)
         ]
         return sorted(found, key=lambda each: -(each.score or 0))[:limit]
@@ -199,6 +196,12 @@ class _Shop:
         found = next((each for each in shown if each.text == needed), None)
         self.bridge.record_answer(turn.id, found.text if found else "Sorry, I could not find that.")
         return turn.id, found.id if found else None
+
+
+def _score(query: str, text: str) -> float:
+    """Stands in for a semantic search: shared words, some grasp of the meaning, and a fixed error."""
+    meaning = 0.2 if query in ARTICLES.get(text, ()) else 0.0
+    return len(_words(query) & _words(text)) / 8 + meaning + random.Random(query + text).random() / 3
 
 
 def _words(text: str) -> set[str]:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 TOKEN_VARIABLE = "FEEDBACKBRIDGE_TOKEN"
 LOOPBACK, PORT = "127.0.0.1", 8642
-_SIMULATED = "Simulated traffic: the shop, its customers and its answers are made up. Nothing here is kept."
+_SIMULATED = "Simulated traffic: the shop, its customers and its answers are made up, and nothing is kept."
 
 PortOption = Annotated[int, number_option("--port", int, "The port. 0 takes any that is free.", most=65_535)]
 
@@ -50,6 +50,10 @@ def command(
     holdout: Annotated[
         float | None, number_option("--holdout", float, "The share of turns in the vendor's order.", most=1)
     ] = None,
+    interleave: Annotated[
+        float | None,
+        number_option("--interleave", float, "The share of turns that compare both orders.", most=1),
+    ] = None,
     retention_days: Annotated[
         int | None,
         number_option("--retention-days", int, "How long unrated recalls are kept: 90, or 0 for ever."),
@@ -66,13 +70,14 @@ def command(
 
     $FEEDBACKBRIDGE_TOKEN is the operator's token. Without it, one is made and printed.
     """
-    given = {"ledger": ledger, "holdout": holdout, "retention-days": retention_days}
+    given = {"ledger": ledger, "holdout": holdout, "interleave": interleave, "retention-days": retention_days}
     if bridge is not None and (clash := [name for name, value in given.items() if value is not None]):
         raise typer.BadParameter(
             f"Give either --bridge or --{clash[0]}. Your own Bridge has its own settings."
         )
     options = {
         "holdout": holdout or 0.0,
+        "interleave": interleave or 0.0,
         "retention_days": 90 if retention_days is None else retention_days or None,
     }
     settings = _Settings(operator_token(), ledger, bridge, client, options)
@@ -169,7 +174,7 @@ def serve_demo(port: int) -> None:
     token = operator_token()
     with (
         tempfile.TemporaryDirectory() as folder,
-        Bridge(Path(folder, "ledger.db"), holdout=0.3, strict=True) as bridge,
+        Bridge(Path(folder, "ledger.db"), holdout=0.2, interleave=0.6, strict=True) as bridge,
     ):
 
         def build() -> "FastAPI":

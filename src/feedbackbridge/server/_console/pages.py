@@ -1,5 +1,6 @@
 """The console's pages: what each reads, and which template shows it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import Annotated, NamedTuple
@@ -90,6 +91,7 @@ def overview(
         "overview.html",
         stats=stats,
         newest=NEWEST_RECALLS,
+        pace=_turns_a_day(stats.days),
         waiting=sum(len(each.items) for each in waiting),
         more_waiting=any(each.next for each in waiting),
         filters={"scope": scope, "source": source, "since": since, "until": until},
@@ -211,6 +213,12 @@ def gaps(request: Request, scope: Filter = None, source: Filter = None) -> Respo
 @routes.get("/erase")
 def erase(request: Request, scope: Required) -> Response:
     return page(request, "erase.html", scope=request.state.caller.readable_scope(scope))
+
+
+def _turns_a_day(days: Sequence[insights.Day]) -> float | None:
+    """Gives the pace of the last seven days, leaving out the first and the last, which may be partial."""
+    whole = days[1:-1][-7:]
+    return sum(day.turns for day in whole) / ((whole[-1].date - whole[0].date).days + 1) if whole else None
 
 
 def _must_choose(caller: Caller, scope: str | None) -> bool:

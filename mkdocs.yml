@@ -49,6 +49,7 @@ plugins:
 
 nav:
   - Home: index.md
+  - Tutorial: tutorial.md
   - Tasks:
       - guides/answers.md
       - guides/thumbs.md

@@ -79,7 +79,7 @@ def words_in(paths):
 
 def test_all_that_comes_before_the_reference_is_short():
     guides = (ROOT / "docs/guides").glob("*.md")
-    assert words_in([ROOT / "README.md", *guides]) <= 8_000
+    assert words_in([ROOT / "README.md", ROOT / "docs/tutorial.md", *guides]) <= 8_000
 
 
 def test_the_whole_manual_is_short():

@@ -3,6 +3,7 @@
 import pytest
 
 from feedbackbridge import Bridge, LedgerError, UnknownTargetError
+from feedbackbridge._ledger import erasure
 
 from .helpers import Store, StoreAdapter, assert_replays, mentions, rows, size
 
@@ -92,6 +93,26 @@ def test_an_answer_goes_with_a_memory_that_it_may_quote(bridge, client):
     assert mentions(bridge, "doctor's note") == []
     bridge.record_answer("flu-turn", "Again: sick leave needs a doctor's note.")
     assert mentions(bridge, "doctor's note") == []
+
+
+def test_deletes_in_a_much_answered_scope_share_one_later_search_of_its_answers(
+    bridge, client, ledger_location, monkeypatch
+):
+    for word in ("flu", "gout"):
+        converse(bridge, client, word, "handbook", rated=False)
+    converse(bridge, client, "cramp", "bob", rated=False)
+    searches, search = [], erasure._answered_from
+    monkeypatch.setattr(erasure, "_FEW_ANSWERS", 1)
+    monkeypatch.setattr(erasure, "_answered_from", lambda *given: searches.append(1) or search(*given))
+    client.delete("handbook-1")
+    client.delete("handbook-2")
+    assert (searches, mentions(bridge, "Lunch")) == ([], [])
+    assert len(bridge._ledger.erasures.due()) == 2
+
+    with Bridge(ledger_location, strict=True) as another:
+        another.flush()
+    assert (searches, bridge._ledger.erasures.due()) == ([1], [])
+    assert [bool(mentions(bridge, f"With {word}")) for word in ("flu", "gout", "cramp")] == [0, 0, 1]
 
 
 def test_erase_says_whether_anything_matched(bridge, client):

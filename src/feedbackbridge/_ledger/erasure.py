@@ -31,11 +31,16 @@ RECALLS = 50
 ROWS = 500
 """How many recalls, and how many rows of any other table, one transaction takes."""
 
+_FEW_ANSWERS = 500
+"""Each is read to see what it was shown. In a scope with more, a vendor's delete does not wait for that."""
+
 _PER_MEMORY = ("fb_marks", "fb_evidence", "fb_signal_windows", "fb_facts", "fb_proofs", "fb_doubts")
 _PER_SCOPE = (*_PER_MEMORY, "fb_holds", "fb_rated_texts", "fb_corrections", "fb_restorations")
 _PER_SOURCE = ("fb_counts", "fb_pauses", "fb_training", "fb_retraining", "fb_blends")
 _KEYS = migrations.primary_keys()
 _RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
+_ANSWERED = """SELECT s.recall_id FROM fb_recall_scopes s JOIN fb_signals g ON g.recall_id = s.recall_id
+               WHERE coalesce(g.answer, g.followup) IS NOT NULL AND s.scope IN (?)"""
 
 
 def carry_out(database: Database, write: Write, erasure: Erasure) -> bool:
@@ -51,6 +56,19 @@ def carry_out(database: Database, write: Write, erasure: Erasure) -> bool:
     for start in range(0, len(erasure.memory_ids), RECALLS):
         job.erase_memories(erasure.memory_ids[start : start + RECALLS])
     return job.matched
+
+
+def erase_answers(database: Database, write: Write, erasures: Sequence[Erasure]) -> None:
+    """Carries out erasures of `only_answers`, with one search of each source for all of them."""
+    sql = "SELECT scope, memory_id FROM fb_forgotten WHERE source = ? AND memory_id IN (?)"
+    for source in {each.source or "" for each in erasures}:
+        ids = {memory_id for each in erasures if each.source == source for memory_id in each.memory_ids}
+        with database.read() as session:
+            answered = _answered_from(session, source, set(select_in(session, sql, [source], ids)))
+        for some in batches(answered):
+            with write() as session:
+                signals.erase_texts(session, some)
+            pause(PAUSE)
 
 
 @dataclass
@@ -215,7 +233,12 @@ class _Job:
         with self.database.read() as session:
             noted = {seq for seq, _, _ in _votes_naming(session, source, memory_ids)}
             noted |= _noted_as_a_whole(session, source, owned)
-            answered = _answered_from(session, source, owned)
+            beyond_few = f"{_ANSWERED} LIMIT 1 OFFSET {_FEW_ANSWERS}"
+            has_many = select_in(session, beyond_few, [], {scope for scope, _ in owned})
+            answered = set() if has_many else _answered_from(session, source, owned)
+        if has_many:
+            later = Erasure(source, memory_ids=memory_ids, only_answers=True)
+            self._repeat(partial(erasure_requests.add, erasures=[later]))
         notes, answers = list(batches(noted)), list(batches(answered))
 
         def finish(session: Session) -> bool:
@@ -280,9 +303,7 @@ def _noted_as_a_whole(session: Session, source: str, owned: set[tuple[str, str]]
 
 def _answered_from(session: Session, source: str, owned: set[tuple[str, str]]) -> set[str]:
     """Recalls that showed one of these memories, and have an answer or a follow-up that may quote it."""
-    sql = """SELECT s.recall_id FROM fb_recall_scopes s JOIN fb_signals g ON g.recall_id = s.recall_id
-             WHERE coalesce(g.answer, g.followup) IS NOT NULL AND s.scope IN (?)"""
-    rows = select_in(session, sql, [], {scope for scope, _ in owned})
+    rows = select_in(session, _ANSWERED, [], {scope for scope, _ in owned})
     return _showing(session, source, owned, {recall_id for (recall_id,) in rows})
 
 

@@ -18,7 +18,7 @@ from .._runtime.telemetry import RareWarnings, cause_of, log
 from ..errors import LedgerError
 from . import erasure_requests as requests
 from .database import Database, batches
-from .erasure import Write, carry_out
+from .erasure import Write, carry_out, erase_answers
 from .erasure_journal import Journal
 from .erasure_requests import Erasure
 
@@ -58,7 +58,7 @@ class ErasureQueue:
         self._next_sweep = time.monotonic() + _SWEEP_EVERY
         self._working = False
         self.held_up = False
-        """A vendor's delete should not wait for the queue: it is failing, or busy with `bridge.erase`."""
+        """A vendor's delete should not wait for the queue: it is failing, or busy with a long erasure."""
 
     def expect(self, erasure: Erasure) -> None:
         """Notes a delete that is about to be sent. If the process dies before `withdraw`, it is due."""
@@ -206,10 +206,14 @@ class ErasureQueue:
             with self._database.read() as session:
                 # Newest first, so that one which keeps failing holds up no later one.
                 work = requests.listed(session)[::-1]
-        matched = set()
-        for each in work:
-            if carry_out(self._database, write, each):
-                matched.add(each.id)
+        # These take long, so they are left to a sweep that no caller is waiting for.
+        slow = [each for each in work if each.only_answers and not awaited]
+        work = [each for each in work if not each.only_answers]
+        matched = {each.id for each in work if carry_out(self._database, write, each)}
+        if slow:
+            self.held_up = True
+            erase_answers(self._database, write, slow)
+            work += slow
         if any(each.source is None for each in work):
             self._retrain()
         # An earlier attempt may have removed the rows, and not reached the file.

@@ -25,6 +25,8 @@ class Erasure:
     vendor_queues: bool = False
     """The vendor may go on returning what it is deleting."""
     vendor_reuses_scopes: bool = True
+    only_answers: bool = False
+    """The memories are gone, and what is left is to find the answers and follow-ups that may quote them."""
     rewrite_up_to: float = 0
     """Set once the rows are gone: the size in bytes up to which a SQLite file is then rewritten."""
     id: str = field(default_factory=lambda: new_id("er"))

@@ -282,10 +282,23 @@ def primary_keys() -> dict[str, str]:
     return {name: "".join(key.findall(columns)[0]) for name, columns in tables}
 
 
-def columns(table: str) -> str:
-    created = re.findall(rf"CREATE TABLE {table} ([^;]+)", _schema())[0]
-    added = re.findall(rf"ALTER TABLE {table} ADD COLUMN (\w+)", _schema())
-    return ", ".join(re.findall(r"[(,]\s*([a-z_]+) [A-Z{]", created) + added)
+class Column(NamedTuple):
+    type: str
+    nullable: bool
+    added_later: bool
+    """An older log does not have it."""
+
+
+def columns(table: str) -> dict[str, Column]:
+    schema = _schema()
+    [created] = re.findall(rf"CREATE TABLE {table} ([^;]+)", schema)
+    first_ones = re.findall(r"[(,]\s*([a-z_]+) ([A-Z{][^,]*)", created)
+    added = re.findall(rf"ALTER TABLE {table} ADD COLUMN (\w+) ([^;]+)", schema)
+    return {
+        name: Column(words.split()[0], "NOT NULL" not in words and "PRIMARY KEY" not in words, later)
+        for stated, later in ((first_ones, False), (added, True))
+        for name, words in stated
+    }
 
 
 def _schema() -> str:

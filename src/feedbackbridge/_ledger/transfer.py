@@ -21,7 +21,7 @@ def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> d
     target.run("DELETE FROM fb_meta")
     copied = dict.fromkeys(tables, 0)
     for table, key in tables.items():
-        columns = migrations.columns(table)
+        columns = ", ".join(migrations.columns(table))
         for rows in _pages(origin, table, key, columns):
             target.many(insert(table, columns), rows)
             copied[table] += len(rows)

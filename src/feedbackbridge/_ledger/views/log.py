@@ -1,11 +1,10 @@
 """Reads the log's tables for an export, and fills them from one."""
 
-import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from ... import _ranking as ranking
 from ..._model.records import Event, RecallRecord
@@ -44,25 +43,6 @@ NOT_RESTORED = ("fb_ballots", "fb_outbox", "fb_pauses", "fb_training", "fb_retra
 """Work in progress, which a restore must not repeat. A test fails for a table in none of the three lists."""
 _RESTORING = "restoring"
 _IMPORTED = "import:"
-
-
-class Column(NamedTuple):
-    type: str
-    nullable: bool
-    added_later: bool
-    """An older log does not have it."""
-
-
-def columns(table: str) -> dict[str, Column]:
-    schema = ";".join(step.sql for step in migrations.STEPS)
-    [created] = re.findall(rf"CREATE TABLE {table} ([^;]+)", schema)
-    first_ones = re.findall(r"[(,]\s*([a-z_]+) ([A-Z{][^,]*)", created)
-    added = re.findall(rf"ALTER TABLE {table} ADD COLUMN (\w+) ([^;]+)", schema)
-    return {
-        name: Column(words.split()[0], "NOT NULL" not in words and "PRIMARY KEY" not in words, later)
-        for stated, later in ((first_ones, False), (added, True))
-        for name, words in stated
-    }
 
 
 def identity(session: Session) -> tuple[str, int]:
@@ -190,7 +170,7 @@ def begin_restore(session: Session, key: str, last_seq: int) -> None:
 
 def copy_restored(origin: Session, target: Ledger, progress: Progress) -> None:
     """Copies a scratch ledger in short transactions. Doing it again completes one that was interrupted."""
-    keys, names = migrations.primary_keys(), migrations.columns("fb_blends")
+    keys, names = migrations.primary_keys(), ", ".join(migrations.columns("fb_blends"))
     # Withholding comes first, and a search looks for it only in a source that has a model.
     with target.write() as session:
         models = origin.all(f"SELECT {names} FROM fb_blends")
@@ -198,7 +178,7 @@ def copy_restored(origin: Session, target: Ledger, progress: Progress) -> None:
         session.many(insert("fb_blends", names), models)
     tables = sorted(keys.keys() - {"fb_meta", "fb_blends"}, key=lambda name: (name != "fb_holds", name))
     for table in tables:
-        names = migrations.columns(table)
+        names = ", ".join(migrations.columns(table))
         rows = paged(origin, table, names.split(", "), keys[table].split(", "))
         while batch := list(islice(rows, PAGE)):
             with target.write() as session:

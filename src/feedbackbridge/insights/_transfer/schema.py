@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError, create_model
 
+from ..._ledger import migrations
 from ..._ledger.views import log
 from ..._model.records import Arm, Member, Reaction, RecallRecord
 from ..._model.validation import quote
@@ -45,7 +46,7 @@ def _record(base: type[Record] = Record, /, **fields: Any) -> Any:
 def _row(table: str) -> Any:
     """Follows the table, so that a new column is exported without anyone having to think of it."""
     fields = {}
-    for name, column in log.columns(table).items():
+    for name, column in migrations.columns(table).items():
         kind = _NARROWER.get((table, name), _TYPES[column.type])
         fields[name] = (kind | None if column.nullable else kind, None if column.added_later else ...)
     return _record(**fields)

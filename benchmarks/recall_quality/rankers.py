@@ -17,25 +17,34 @@ from .vendor import Vendor
 class Product:
     """A wrapped Mem0 client with the default configuration, on a new SQLite ledger."""
 
-    def __init__(self, ledger: Path, *, scored: bool, embedder=None) -> None:
-        self.bridge = Bridge(ledger, strict=True, embedder=embedder)
-        self.wrapped = cache(lambda vendor: self.bridge.wrap(vendor.client(scored=scored)))
+    def __init__(self, ledger: Path, mem0, *, scored: bool, embedder=None, reranks: bool = False) -> None:
+        reranker = self._cached_scores if reranks else None
+        self.bridge = Bridge(ledger, strict=True, embedder=embedder, reranker=reranker, reranker_timeout=60)
+        self.wrapped = cache(lambda vendor: self.bridge.wrap(vendor.client(mem0, scored=scored)))
 
-    def search(self, vendor: Vendor, query: str) -> list[int]:
-        scope = vendor.scope
-        self.result = self.wrapped(vendor).search(query, filters={"user_id": scope.name}, top_k=scope.k)
-        self.ids = {vendor.index[hit["id"]]: hit["id"] for hit in self.result["results"]}
+    def search(self, vendor: Vendor, query: str, sent: str) -> list[int]:
+        """`sent` is the query as the host passes it on, which may be inside a transcript."""
+        scope, self.asking = vendor.scope, (vendor, query)
+        self.result = self.wrapped(vendor).search(sent, filters={"user_id": scope.name}, top_k=scope.k)
+        self.ids = {int(hit["id"].rpartition("/")[2]): hit["id"] for hit in self.result["results"]}
         return list(self.ids)
 
     def report(self, helpful: bool, cited: list[int]) -> None:
         self.bridge.outcome(self.result, helpful, memory_ids=[self.ids[each] for each in cited] or None)
+
+    def answer(self, text: str) -> None:
+        self.bridge.record_answer(self.result, text)
+
+    def _cached_scores(self, query: str, texts: list[str]) -> list[float]:
+        vendor, asked = self.asking
+        return vendor.cross_encoder_scores(asked)
 
 
 class VendorOrder:
     def __init__(self, *, scored: bool) -> None:
         self.scored = scored
 
-    def search(self, vendor: Vendor, query: str) -> list[int]:
+    def search(self, vendor: Vendor, query: str, sent: str) -> list[int]:
         hits = vendor.hits(query, scored=self.scored)
         order = np.argsort(-self.scores(vendor, query, hits), kind="stable") if hits else []
         self.shown = [hits[n][0] for n in order[: vendor.scope.k]]
@@ -46,6 +55,14 @@ class VendorOrder:
 
     def report(self, helpful: bool, cited: list[int]) -> None:
         """It does not learn."""
+
+    def answer(self, text: str) -> None:
+        """It does not read answers."""
+
+
+class CrossEncoderAlone(VendorOrder):
+    def scores(self, vendor, query, hits):
+        return np.array(vendor.cross_encoder_scores(query))
 
 
 class TextOnly(VendorOrder):
@@ -95,6 +112,7 @@ def _standardised(shortlist, scores, values, k):
 BASELINES = {
     "Mem0": [VendorOrder],
     "text only": [TextOnly],
+    "cross-encoder alone": [CrossEncoderAlone],
     "Cognee rule": [partial(PublishedRule, partial(_weighted, each), 0.1) for each in (0.1, 0.2, 0.4)],
     "Mnemoverse rule": [partial(PublishedRule, partial(_multiplied, each), 0.3) for each in (0.1, 0.3, 0.5)],
     "MemRL rule": [partial(PublishedRule, partial(_standardised, each), 0.3) for each in (2, 10)],

@@ -1,11 +1,12 @@
 """Asks every query once, and reports outcomes that are simulated from the data set's labels."""
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from typing import NamedTuple
 
 import numpy as np
 
+from . import reader
 from .vendor import Vendor
 
 
@@ -17,6 +18,9 @@ class Case(NamedTuple):
     scored: bool = True
     drifts: bool = False
     embeds: bool = False
+    answers: bool = False
+    transcript: bool = False
+    reranks: bool = False
 
 
 CASES = (
@@ -31,7 +35,13 @@ CASES = (
     Case("cited, drift", cites=True, drifts=True),
     Case("thumbs, drift", drifts=True),
     Case("thumbs, embedder", embeds=True),
+    Case("no ratings", rated=0, answers=True),
+    Case("5% thumbs", rated=0.05),
+    Case("a transcript as the query", cites=True, transcript=True),
+    Case("with reranker", cites=True, reranks=True),
 )
+_PROMPT = "System: You help our customers. Use the notes that you are given, and say when you do not know."
+_EARLIER_EXCHANGES = 3
 
 ANSWER = np.dtype([("query", int), ("progress", float), ("hit", float), ("reciprocal", float)])
 
@@ -40,14 +50,22 @@ def simulate(ranker, vendors: list[Vendor], case: Case, seed: int) -> np.ndarray
     """One ANSWER for each query. The same seed gives every ranker the same order and the same rater."""
     draw, answers, first = random.Random(seed), [], 0
     for vendor in vendors:
-        queries = vendor.scope.queries
+        queries, memories = vendor.scope.queries, vendor.scope.memories
+        chat, wording = deque(maxlen=_EARLIER_EXCHANGES), random.Random(f"{seed} {vendor.scope.name}")
         successors = _successors(vendor, draw) if case.drifts else {}
         for asked, index in enumerate(draw.sample(range(len(queries)), len(queries))):
             text, relevant = queries[index]
             progress = asked / len(queries)
             if progress >= 0.5:
                 relevant = successors.get(relevant, relevant)
-            shown = ranker.search(vendor, text)
+            sent = "\n".join([_PROMPT, *chat, f"User: {text}"]) if case.transcript else text
+            shown = ranker.search(vendor, text, sent)
+            if case.answers or case.transcript:
+                used = reader.pick("careful", shown, relevant, wording)
+                reply = reader.write(text, None if used is None else memories[used], wording)
+                chat.append(f"User: {text}\nAssistant: {reply}")
+                if case.answers:
+                    ranker.answer(reply)
             good = [memory for memory in shown if memory in relevant]
             answers.append(
                 (first + index, progress, bool(good), 1 / (shown.index(good[0]) + 1) if good else 0)

@@ -1,0 +1,65 @@
+"""Does interleaving find a real gain, and no false one? Replays a stream with answers and no ratings.
+
+A stream is JSON Lines, perhaps gzipped. Each line is a scope: its name in `scope`, `k`, a list of `memories`,
+and `queries`. Each query has its `text`, its `candidates` as pairs of a memory's index and a score, the
+indices of the `relevant` memories, and perhaps a person's `answer`.
+"""
+
+import argparse
+import gzip
+import json
+import random
+import tempfile
+from pathlib import Path
+
+from feedbackbridge import Bridge, Candidate, LearnedBlend, insights
+
+from .recall_quality import reader
+
+LOOK_EVERY = 100
+
+
+def replay(bridge: Bridge, scopes: list[dict], kind: str, seed: int) -> tuple[int, insights.Interleaving]:
+    """Stops at the first verdict, as an impatient team would. Gives the number of turns, and the result."""
+    draw, turns = random.Random(seed), 0
+    for scope in scopes:
+        memories, queries = scope["memories"], scope["queries"]
+        written = {n: query["answer"] for query in queries if "answer" in query for n in query["relevant"]}
+        for query in draw.sample(queries, len(queries)):
+            turns += 1
+            found = [Candidate(str(n), memories[n], score) for n, score in query["candidates"]]
+            with bridge.turn(f"{seed}/{turns}") as turn:
+                recall = bridge.rank(query["text"], found, scope=scope["scope"], k=scope["k"])
+            used = reader.pick(kind, [int(item.id) for item in recall.items], query["relevant"], draw)
+            answer = query.get("answer") if used in query["relevant"] else written.get(used)
+            memory = None if used is None else memories[used]
+            bridge.record_answer(turn.id, answer or reader.write(query["text"], memory, draw))
+            if turns % LOOK_EVERY == 0 and (result := insights.stats(bridge).interleaving).turns_needed == 0:
+                return turns, result
+    return turns, insights.stats(bridge).interleaving
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.interleaving", description=__doc__)
+    parser.add_argument("stream", type=Path)
+    parser.add_argument("--reader", choices=reader.KINDS, default="careful")
+    parser.add_argument("--text-features", action="store_true", help="make the orders differ from the start")
+    parser.add_argument("--seeds", type=int, default=10)
+    options = parser.parse_args()
+    try:
+        with (gzip.open if options.stream.suffix == ".gz" else open)(options.stream, "rb") as file:
+            scopes = [json.loads(line) for line in file]
+    except (OSError, ValueError) as error:
+        parser.error(f"cannot read the stream: {error}")
+    policy = LearnedBlend(text_features=options.text_features)
+    for seed in range(options.seeds):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            Bridge(Path(folder, "ledger.db"), strict=True, interleave=0.5, policy=policy) as bridge,
+        ):
+            turns, result = replay(bridge, scopes, options.reader, seed)
+        print(f"seed {seed}, after {turns:,} turns: {result}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -6,6 +6,8 @@ import statistics
 import pytest
 
 from feedbackbridge import Bridge, Candidate
+from feedbackbridge import _ranking as ranking
+from tests.support.toy import dump
 
 HANDBOOK = {
     "refund": "Payments go back onto the original card within five days.",
@@ -111,6 +113,16 @@ def test_answers_do_not_overrule_the_least_trusted_outcome(trained):
         for each in trained.bridge.explain(recall)
     }
     assert uses["refund"] <= statistics.median(uses.values())
+
+
+def test_a_thumb_down_on_an_answer_that_used_nothing_is_learned_from(bridge):
+    desk = Desk(bridge)
+    for _ in range(5):
+        desk.run(1, lambda desk, shown: None)
+        bridge.outcome(desk.recall, False)
+    bridge.flush()
+    [(_, _, state)] = dump(bridge)["fb_blends"]
+    assert ranking.status(state).outcomes.seen == 5
 
 
 def test_an_objection_turns_a_use_against_the_memory(trained):

@@ -61,7 +61,8 @@ def learn(
     """
     vote = votes[0]
     good, weight = value_of(vote) > 0, abs(value_of(vote)) * vote.trust
-    rated = _rated(recalls, votes, signals or {})
+    # A thumb down on an answer that used nothing still says that nothing shown helped.
+    rated = _rated(recalls, votes, signals or {}) or ([] if good else _rated(recalls, votes, {}))
     # That a memory is false says nothing of how to find relevant ones.
     falsity = vote.memory_id and vote.verdict in ("wrong", "stale")
     if not weight or falsity or not rated:

@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from feedbackbridge import Bridge, Candidate, insights
+from feedbackbridge import Bridge, Candidate, UnsupportedClientError, insights
 from feedbackbridge._ranking.model import FEATURES
 from feedbackbridge.cli._simulated_shop import Store, StoreAdapter
 from feedbackbridge.server import create_app
@@ -255,3 +255,14 @@ def test_the_session_keeps_the_operator_s_token_out_of_the_browser(app):
     assert {"httponly", "samesite=lax"} <= set(reply.headers["set-cookie"].lower().split("; "))
     browser.press(browser.get("/"), "Sign out")
     assert browser.get("/").status_code == 401
+
+
+def test_a_proposed_fact_of_several_lines_keeps_its_words_apart(operator, browser, bridge):
+    bridge.correct(operator.rank()["id"], "Ana lives\r\nin Porto.", rater="ben", trust=0.5)
+    [(_, fields)] = Forms(browser.get("/review").text).buttons["Approve"]
+    assert fields["text"] == "Ana lives in Porto."
+
+
+def test_a_client_that_cannot_be_used_is_refused_at_the_start(bridge):
+    with pytest.raises(UnsupportedClientError):
+        create_app(bridge, token=TOKEN, client=object())

@@ -1,5 +1,8 @@
 """Each route does what its library call does."""
 
+import time
+from datetime import UTC, datetime, timedelta
+
 import jsonschema
 import pytest
 from starlette.applications import Starlette
@@ -127,3 +130,16 @@ def test_a_failure_has_a_code_and_its_details_go_only_to_the_log(
 def test_there_is_no_service_without_a_usable_token(bridge, token):
     with pytest.raises(InvalidInputError, match="operator's token"):
         create_app(bridge, token=token)
+
+
+def test_a_time_with_no_zone_is_utc_wherever_the_service_runs(operator, monkeypatch):
+    operator.rank()
+    soon = (datetime.now(UTC) + timedelta(hours=1)).replace(tzinfo=None).isoformat()
+    try:
+        with monkeypatch.context() as tokyo:
+            tokyo.setenv("TZ", "JST-9")
+            time.tzset()
+            found = [operator.get("/v1/stats", params={end: soon}).json() for end in ("since", "until")]
+    finally:
+        time.tzset()
+    assert [each["recalls"] for each in found] == [0, 1]

@@ -200,3 +200,38 @@ def test_it_cannot_withhold_or_bring_back_a_shared_memory(acme, operator):
     assert code(acme.attempt("retractions", id=withholding["id"])) == (403, "forbidden")
     acme.ok("outcomes", target="t1", verdict="stale", memory_ids=["dog"], correction=HANDBOOK["hours"])
     assert acme.shown(**search) == ["post"]
+
+
+def search_both(acme, turn):
+    acme.rank(scope="acme/ana", user="acme/ana", turn=turn)
+    acme.rank(scope="handbook", user="acme/ana", turn=turn, candidates=candidates(HANDBOOK))
+
+
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("corrections", {"text": "Ana lives in Porto."}),
+        ("outcomes", {"verdict": "stale", "correction": "Ana lives in Porto."}),
+    ],
+)
+def test_it_corrects_its_own_memory_in_a_turn_that_also_searched_a_shared_scope(acme, route, body):
+    search_both(acme, "t1")
+    assert acme.ok(route, target="t1", memory_ids=["home"], **body)["withheld"] == ["home"]
+
+
+def test_it_approves_a_new_fact_from_a_turn_that_also_searched_a_shared_scope(acme):
+    search_both(acme, "t1")
+    assert acme.ok("corrections", target="t1", text="Ana plays the cello.")["needs_review"]
+    browser = acme.signed_in()
+    page = text_of(browser.press(browser.get("/review?scope=acme/ana"), "Approve"))
+    assert "Corrected." in page
+    assert acme.get("/v1/review?kind=correction&scope=acme/ana").json()["items"] == []
+
+
+@pytest.mark.parametrize(("verdict", "trust"), [("helpful", 0.5), ("wrong", 1)])
+def test_praise_that_passes_over_a_shared_memory_has_no_full_trust(acme, bridge, verdict, trust):
+    found = candidates() + candidates(HANDBOOK, owner="handbook")
+    recall = acme.rank(scope="acme/ana", candidates=found, k=5)
+    acme.ok("outcomes", target=recall["id"], verdict=verdict, memory_ids=["home"])
+    with bridge._ledger.read() as session:
+        assert session.all("SELECT trust FROM fb_events") == [(trust,)]

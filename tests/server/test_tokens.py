@@ -147,3 +147,11 @@ def test_a_thumb_token_sends_a_thumb_on_its_turn_and_nothing_else(operator, brid
 def test_make_token_refuses_what_it_could_misread(bad):
     with pytest.raises(InvalidInputError, match=next(iter(bad))):
         make_token(TOKEN, **{"rater": "ana"} | bad)
+
+
+@pytest.mark.parametrize("limit", ["scopes", "shared"])
+def test_a_thumb_token_refuses_a_limit_that_it_would_not_keep(operator, limit):
+    acme = operator.narrowed(rater="acme", scopes=["acme/*"])
+    acme.rank(scope="acme/bob", turn="t1")
+    reply = acme.attempt("tokens", rater="acme/ana", turn="t1", **{limit: ["acme/ana"]})
+    assert code(reply) == (422, "invalid_input")

@@ -132,7 +132,7 @@ def _build(settings: _Settings) -> "FastAPI":
         bridge = open_bridge(settings.ledger, create=True, **settings.options)
     elif not isinstance(bridge := load_object("--bridge", settings.bridge, call=True), Bridge):
         raise InvalidInputError(f"--bridge {settings.bridge!r} is a {type(bridge).__name__}, not a Bridge.")
-    client = settings.client and bridge.wrap(load_object("--client", settings.client, call=True))
+    client = load_object("--client", settings.client, call=True) if settings.client else None
     app = create_app(bridge, token=settings.token, client=client)
 
     @asynccontextmanager

@@ -105,16 +105,46 @@ class Access:
             "No turn that this token may see has that id. It may have expired or been erased."
         )
 
-    def _target_and_trust(self, target: str, named: Sequence[str] | None) -> tuple[str, float]:
-        """Gives the target's stored id, and a trust too low to withhold if a shared memory may be meant."""
+    def _target_and_trust(
+        self, target: str, named: Sequence[str] | None, *, only_named: bool = False
+    ) -> tuple[str, float]:
+        """Gives the target's stored id, and a trust too low to withhold if a shared memory may be meant.
+
+        Praise for one memory counts against those shown with it. `only_named` says that no others are meant.
+        """
         if not self.grant.limited:
             return target, self.grant.trust
         target, turn = self._own_turn(target)
         recalls = [recall for recall in turn.recalls if recall.id in turn.matched]
-        owners = [recall.owners[each] for recall in recalls for each in named or () if each in recall.owners]
-        all_shown = named and all(any(each in recall.shown for recall in recalls) for each in named)
-        ours = all(map(self.grant.owns, owners if all_shown else _scopes_in(recalls)))
+        meant = _scopes_in(recalls)
+        if named and (ids := set(named)) <= {each for recall in recalls for each in recall.shown}:
+            holding = [recall for recall in recalls if ids & recall.owners.keys()]
+            owners = {recall.owners[each] for recall in holding for each in ids & recall.owners.keys()}
+            meant = owners if only_named else _scopes_in(holding)
+        ours = all(map(self.grant.owns, meant))
         return target, self.grant.trust if ours else min(self.grant.trust, END_USER_TRUST)
+
+    def _corrected_and_trust(
+        self, target: str, named: Sequence[str] | None, scope: str | None = None
+    ) -> tuple[str, float]:
+        """Is like `_target_and_trust`, for a correction of the `named` memories or else of `scope`.
+
+        A correction can bring back a stale text in any scope of its target. So to keep its trust in a turn
+        that also searched a shared scope, it is aimed at the token's own search alone.
+        """
+        target, trust = self._target_and_trust(target, None)
+        if trust == self.grant.trust:
+            return target, trust
+        turn, ids = self._own_turn(target)[1], set(named or ())
+        about = [
+            recall
+            for recall in turn.recalls
+            if recall.id in turn.matched and (ids & {*recall.shown} if ids else scope in _scopes_in([recall]))
+        ]
+        one_place = len({(recall.source, recall.scope) for recall in about}) == 1
+        if one_place and ids <= {*about[0].shown} and all(map(self.grant.owns, _scopes_in(about))):
+            return about[0].id, self.grant.trust
+        return target, trust
 
     def _own_part(self, item: insights.ReviewItem) -> insights.ReviewItem | None:
         """Takes out of an item what others asked and said, which may leave nothing to review."""

@@ -22,7 +22,7 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
     Args:
         bridge: The bridge to serve. It stays yours to close.
         token: The operator's token, which allows everything and signs every other token.
-        client: A client wrapped by this bridge, through which corrections are written to the vendor.
+        client: A vendor's client, wrapped or not, through which corrections are written to the vendor.
         banner: A line to show at the top of every console page, such as "Staging".
     """
     if not isinstance(bridge, Bridge):
@@ -37,7 +37,9 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={HTTPException: _no_such_route},
     )
-    app.state.service = Service(bridge, Signer(token), client, banner)
+    app.state.service = Service(
+        bridge, Signer(token), None if client is None else bridge.wrap(client), banner
+    )
     for routes in (_api.routes, _api.open_routes, *_console.routers):
         app.include_router(routes)
     describe = app.openapi

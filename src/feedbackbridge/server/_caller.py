@@ -23,6 +23,7 @@ from ._tokens import Grant, Signer, without_suffix
 NEWEST_RECALLS = 10_000
 """The most that one request for figures reads, so that its cost does not grow with the ledger."""
 _THUMBS = (True, False, "helpful", "unhelpful")
+_COMPLAINTS = (False, "unhelpful", "wrong", "stale")
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,11 @@ class Caller(Access):
     def outcome(self, request: schemas.OutcomeRequest) -> Receipt:
         if self.grant.turn is not None:
             return self._thumb(request, self.grant.turn)
-        target, trust = self._target_and_trust(
-            request.target, None if request.correction else request.memory_ids
-        )
+        if request.correction:
+            target, trust = self._corrected_and_trust(request.target, request.memory_ids)
+        else:
+            only_named = request.verdict in _COMPLAINTS
+            target, trust = self._target_and_trust(request.target, request.memory_ids, only_named=only_named)
         return self._bridge.outcome(
             target,
             request.verdict,
@@ -84,8 +87,9 @@ class Caller(Access):
         signal = self._bridge.record_followup(self._target(request.target), request.followup)
         return schemas.FollowupReply(signal.reaction)
 
-    def correct(self, request: schemas.CorrectionRequest) -> Correction:
-        target, trust = self._target_and_trust(request.target, None)
+    def correct(self, request: schemas.CorrectionRequest, scope: str | None = None) -> Correction:
+        """Stores a correction. `scope` is where its fact belongs, if that is known."""
+        target, trust = self._corrected_and_trust(request.target, request.memory_ids, scope)
         correct = partial(
             self._bridge.correct,
             target,
@@ -208,8 +212,8 @@ class Caller(Access):
             self._bridge,
             scope=self.readable_scope(scope),
             source=source,
-            since=since,
-            until=until,
+            since=_zoned(since),
+            until=_zoned(until),
             newest=NEWEST_RECALLS,
         )
         suspects = tuple(each for each in found.suspects if self.grant.owns(each.name))
@@ -248,3 +252,8 @@ class Caller(Access):
         return self._bridge.outcome(
             turn_id, request.verdict, rater=self.grant.rater, trust=self.grant.trust, reason=request.reason
         )
+
+
+def _zoned(moment: datetime | None) -> datetime | None:
+    """Takes a time with no zone as UTC, since a caller cannot know the service's own zone."""
+    return moment.replace(tzinfo=UTC) if moment and moment.tzinfo is None else moment

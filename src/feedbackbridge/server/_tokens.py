@@ -77,6 +77,8 @@ class Grant:
     def narrowed(self, request: TokenRequest) -> "Grant":
         """Builds the grant that a request asks for, or refuses if it would allow more than this one."""
         thumb = request.turn is not None
+        if thumb and (request.scopes or request.shared):
+            raise InvalidInputError("A token with turn is for that turn alone. Leave out scopes and shared.")
         usual_trust = min(self.trust, END_USER_TRUST) if thumb else self.trust
         scopes = self.scopes if request.scopes is None else tuple(request.scopes)
         shared = self.shared if request.shared is None else tuple(request.shared)

@@ -100,7 +100,7 @@ def _approve(caller: Caller, form: FormData) -> Notice:
     caller.dismiss(dismissal)
     with ExitStack() as unless_done:
         unless_done.callback(caller.dismiss, dismissal.model_copy(update={"undo": True}))
-        correction = _correction(caller, form)
+        correction = _correction(caller, form, dismissal.scope)
         if correction.needs_review or correction.write == "failed":
             return _said_of(correction)._replace(undo={"outcome_id": correction.id})
         unless_done.pop_all()
@@ -147,10 +147,10 @@ def _outcome(caller: Caller, form: FormData, verdict: object) -> Receipt:
     )
 
 
-def _correction(caller: Caller, form: FormData) -> Correction:
+def _correction(caller: Caller, form: FormData, scope: str | None = None) -> Correction:
     named = form.getlist("memory_id") or None
     return caller.correct(
-        checked(schemas.CorrectionRequest, **_fields(form, "target", "text"), memory_ids=named)
+        checked(schemas.CorrectionRequest, **_fields(form, "target", "text"), memory_ids=named), scope
     )
 
 

@@ -49,3 +49,10 @@ def test_a_shared_opening_that_the_results_talk_about_is_the_topic(bridge):
     recall = bridge.rank("international shipping refund policy explained", found)
     bridge.outcome(recall, "helpful", memory_ids=["c"])
     assert shown(bridge.rank("international shipping refund policy summary", found)).index("c") < 2
+
+
+def test_the_longest_query_may_be_nearly_all_spaces(bridge):
+    # A label pattern that tries every way to divide the spaces takes minutes over this.
+    padded = " " * 99_000 + "Some notes\nUser: Where do I live?"
+    bridge.outcome(bridge.rank(padded, FOUND), "helpful", memory_ids=["c"])
+    assert shown(bridge.rank("Where do I live?", FOUND)).index("c") < 2

@@ -93,3 +93,13 @@ def test_stats_narrow_by_scope_dates_and_size(either, clock, monkeypatch, small_
     assert "Nothing has been reported missing" in page.getvalue()
     with pytest.raises(InvalidInputError, match="Swap them"):
         insights.stats(either, since=starts[1], until=starts[0])
+
+
+def test_recording_answers_is_advised_only_while_none_is_recorded(bridge):
+    for number in range(45):
+        bridge.outcome(ask(bridge, f"Question {number}"), "like")
+    assert "record_answer()" in insights.stats(bridge).learning["default"].summary
+    learn_from_answers(bridge, 3)
+    summary = insights.stats(bridge).learning["default"].summary
+    assert "Nearly every thumb is up" in summary
+    assert "record" not in summary

@@ -9,7 +9,8 @@ TOPIC_RESULTS = 5
 """The words of this many first results show what the vendor took the query to be about."""
 _LONG_LINE = 160  # characters; people seldom type more, so a longer line may begin with a prompt
 _SHORTEST = 8  # characters; "yes" or "and him?" needs what came before it
-_LABEL = re.compile(r"\s*[\[<*#]*\s*([^\s:：]{1,20})\s*[:：](?!//)\**\s*")
+# Such as "User:" or "## Question:". Spaces are never given back, or many would take quadratic time.
+_LABEL = re.compile(r"\s*+[\[<*#]*\s*+([^\s:：]{1,20})\s*[:：](?!//)\**\s*")
 _ASKERS = frozenset(("user", "human", "customer", "question", "query", "q", "message", "input"))
 _SENTENCE_END = re.compile(r"[.!?؟।]\s+|[。！？]")
 

@@ -61,7 +61,7 @@ PRIOR = np.array([each.prior for each in PARAMETERS])
 _PRIOR_STD, _SIGNS = np.array([(each.prior_std, each.sign) for each in PARAMETERS]).T
 PRIOR_COVARIANCE = np.diag(_PRIOR_STD**2)
 ANCHOR = np.where(np.isin(ORIGINS, ("outcomes", "signals")), 0, PRIOR)
-"""Weights that no report has touched, against which reports can be judged."""
+"""The starting weights, less those of outcomes and signals. Reports are judged against them."""
 
 # A signed weight keeps this share of its prior, so that no feedback can turn the vendor's order on its
 # head, or make good evidence count against a memory.

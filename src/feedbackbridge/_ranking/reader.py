@@ -15,7 +15,7 @@ from .meaning import Array
 LEAST_ANSWERS = 30
 FEW_USES = 0.1
 """A share of answers that misreading alone can give."""
-_MEMORY = 0.999  # about the last 1,000 answers, so that a change of model is noticed
+_DECAY = 0.999  # the sums follow about the last 1,000 answers, so that a change of model is noticed
 # Of `choosiness`. A reader that chooses gives about 1. Answers that are mistaken for a look-alike of the
 # first memory give up to about 0.55.
 _OPENS_AT, _OPEN_AT = 0.6, 0.7
@@ -110,6 +110,6 @@ class Reader(NamedTuple):
             *(by_habit[0], by_habit[1:].sum(), seen[-1]),
             *(len(used), predicted.sum(), used.sum(), predicted @ predicted, predicted @ used),
         )
-        summed = Reader(*(float(_MEMORY * old + weight * new) for old, new in zip(self, added, strict=True)))
+        summed = Reader(*(float(_DECAY * old + weight * new) for old, new in zip(self, added, strict=True)))
         earned = (summed.choosiness + _SLACK * self.confidence - _OPENS_AT) / (_OPEN_AT - _OPENS_AT)
         return summed._replace(confidence=followed(self.confidence, earned))

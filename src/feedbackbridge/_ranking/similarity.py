@@ -16,10 +16,8 @@ _WORDS_SHARE, _MEANING_SHARE = 0.75, 0.6  # of the broad similarity; fitted to t
 _UNRELATED_MEANING, _RELATED_MEANING = 0.2, 0.4  # cosines that embedding models give by chance, and by topic
 _WORDS_ALONE = 0.25  # what equal words count for in the strict similarity if the results all differ
 _ONE_SHARED_WORD = 0.15  # about the similarity of two short queries that have one word in common
-_HALF_THE_RESULTS, _SAME_RESULTS = (
-    0.5,
-    0.999,
-)  # cosines of two lists of results; the second allows for rounding
+# Cosines of two lists of results. The second allows for rounding.
+_HALF_THE_RESULTS, _SAME_RESULTS = 0.5, 0.999
 _HARMLESS = 0.3  # a frame that gives less similarity than this is not looked for
 _FRAME_SHARE = 0.2  # of the similarity that a frame keeps, in case it was the topic after all
 _LEAST_REST = 3  # slots beside the frame; with fewer, one query merely extends the other

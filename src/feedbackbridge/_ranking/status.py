@@ -56,7 +56,7 @@ def _outcomes_lack(guard: Guard, any_suspect: bool) -> tuple[str, bool]:
         return "No outcome has been reported that says how well a search went.", False
     if standing.balance < _ONE_SIDED:
         common, rare = ("up", "down") if standing.good > standing.bad else ("down", "up")
-        return f"Nearly every thumb is {common}. Report thumbs {rare} too, or record answers.", True
+        return f"Nearly every thumb is {common}. Report thumbs {rare} too.", True
     if standing.inverted > _DECIDED:
         return "Thumbs are down when the results look good. Check that they are not swapped.", True
     if guard.outcomes <= LEAST_OUTCOMES and not any_suspect:

@@ -10,7 +10,7 @@ from feedbackbridge import Bridge, Candidate, LearnedBlend
 from feedbackbridge._ranking import codec
 from feedbackbridge._ranking.model import ORIGINS, PRIOR, Estimate
 from feedbackbridge._ranking.state import State
-from tests.support.toy import ask, order
+from tests.support.toy import ask, dump, order
 
 WORDS = [random.Random(n).randbytes(3).hex() for n in range(300)]
 
@@ -101,13 +101,16 @@ def test_a_few_votes_with_almost_no_trust_do_not_outweigh_many(bridge):
     assert order(ask(bridge))[0] == "a"
 
 
-def test_raters_who_repeat_a_verdict_on_one_turn_prove_no_more_than_one(bridge):
+@pytest.mark.parametrize("step", [0, 0.01], ids=["one trust", "many trusts"])
+def test_raters_who_repeat_a_verdict_on_one_turn_prove_no_more_than_one(bridge, step):
     shop = Shop(bridge)
     for _ in range(6):
         hit = shop.ask("shared")
         for n in range(10):
-            bridge.outcome(shop.recall, hit, rater=f"user {n}")
-    assert confidence(bridge) == 0
+            bridge.outcome(shop.recall, hit, rater=f"user {n}", trust=1 - n * step)
+    bridge.flush()
+    [(_, _, state)] = dump(bridge)["fb_blends"]
+    assert codec.read_state(state).guard.standing.reports <= (12 if step else 6)
 
 
 @pytest.mark.parametrize("good", [True, False])

@@ -76,7 +76,8 @@ def learn(
     raters = [codec.rater_tag(rater)] if rater else []
     known = {tag: before.standing(tag) for tag in (*raters, *scopes)}
     judged = {tag: known[tag][0].after(report, 1) for tag in raters}
-    lesson_tag = codec.lesson_tag([(each.recall_id, each.memory_id) for each in votes], good, weight)
+    # A full-weight outcome has a tag of its own, or a slight one that came first could silence it.
+    lesson_tag = codec.lesson_tag([(each.recall_id, each.memory_id) for each in votes], good, weight >= 1)
     if lesson_tag in np.frombuffer(before.lessons, "<u4"):
         return codec.write_state(before.with_standings(judged, 0)) if judged else state
 

@@ -23,7 +23,7 @@ def shown(bridge, **options):
 
 
 class SentenceTransformers:
-    """Stand-ins with the three libraries' signatures. The fine-tuning example's test runs real ones."""
+    """Stand-ins with the three libraries' signatures."""
 
     def predict(self, pairs, show_progress_bar=None):
         assert show_progress_bar is False

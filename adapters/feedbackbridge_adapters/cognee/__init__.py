@@ -98,6 +98,11 @@ class CogneeAdapter(Adapter):
     def failure(self, error: Exception) -> Failure | None:
         if isinstance(error, EntryGoneError):
             return Failure(404)
+        # After cognee.serve(), the status is only in the message.
+        if isinstance(error, RuntimeError) and (
+            said := re.match(r"Remote \w+ failed \((\d{3})\)", str(error))
+        ):
+            return Failure(int(said[1]))
         return Failure(error.status_code) if isinstance(error, CogneeApiError) else None
 
     def diagnose(self, client: Any) -> Flow[Sequence[str]]:

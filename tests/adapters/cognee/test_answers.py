@@ -160,7 +160,7 @@ async def test_a_cancelled_call_leaves_nothing_behind(bridge, cognee, opted_in, 
     assert found["search_result"] == LISBON
 
 
-async def test_a_broken_ledger_still_gives_an_answer_from_top_k(
+async def test_a_broken_ranking_still_withholds_and_answers_from_top_k(
     ledger_path, cognee, kinds, fresh, monkeypatch, caplog
 ):
     from feedbackbridge_adapters.cognee import CogneeAdapter
@@ -171,7 +171,7 @@ async def test_a_broken_ledger_still_gives_an_answer_from_top_k(
         monkeypatch.setattr("feedbackbridge._ranking.rank", None)
         options = {"datasets": [ANA], "top_k": 1, "verbose": True, "session_id": fresh}
         [found] = await memory.search(QUERY, kinds.RAG_COMPLETION, **options)
-    assert found["context_result"] == LISBON
+    assert found["context_result"] == "Ana works where her brother lives."
     assert len(await cognee.session.get_session(fresh)) == 1
     assert "Could not rank" in caplog.text
 

@@ -54,9 +54,9 @@ def give_history(bridge, found, turns, draw):
         for n in range(turns):
             recall = bridge.rank(question(draw) if n else query, candidates, scope="ana", source="mem0")
             bridge.record_answer(recall.id, answer_from(recall, draw))
-            bridge.outcome(
-                recall.id, n % 4 < 2, memory_ids=None if n % 2 else [each.id for each in candidates]
-            )
+            named = None if n % 2 else [each.id for each in candidates]
+            # At full trust, these names would make other queries search the vendor a second time.
+            bridge.outcome(recall.id, n % 4 < 2, memory_ids=named, trust=0.9)
     bridge.flush()
 
 

@@ -57,7 +57,7 @@ def multiply(location, copies):
                 if not session.all(f"SELECT 1 FROM {table} LIMIT 1"):
                     continue
                 session.run(f"CREATE TABLE seed AS SELECT * FROM {table}")
-                names = migrations.columns(table)
+                names = ", ".join(migrations.columns(table))
                 columns = ", ".join(_RENAMED.get(name, name) for name in names.split(", "))
             for start in range(1, copies, COPIES_AT_ONCE):
                 with bridge._ledger.write() as session:

@@ -211,3 +211,13 @@ def test_a_models_reasoning_is_not_its_answer():
 def test_a_number_is_one_term_however_its_thousands_are_marked():
     memories = ["Rent is 1200 dollars", "Deposit is 200 dollars"]
     assert used_memories("How much?", "It's $1,200.", memories) == [0]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_of_two_look_alikes_the_one_that_the_question_is_about_was_used(step):
+    texts = [
+        "Is there a sauna at Birch Lane Lodge? Birch Lane Lodge does not have a sauna on site.",
+        "Harbour Inn: no sauna on site.",
+    ][::step]
+    [used] = used_memories("Does Birch Lane Lodge have a sauna?", "There is not a sauna on site.", texts)
+    assert "Birch" in texts[used]

@@ -62,6 +62,8 @@ _WEIGHTS = _Features(
 )
 _FIRST, _FURTHER = 0.15, 1.2  # the score that the best memory needs, and that each one after it does
 _SHORT = 15.0  # the weight of an answer of two sentences, beyond which words are shared by chance
+_LOOK_ALIKE = 0.9  # of what the answer takes from the best memory; a rival with more explains it as well
+_MORE_ON_TOPIC = 0.3  # about one word of the question that only the rival has
 _SURE = 2.0  # above this score, an embedding model is not worth its cost
 _MEANING_WEIGHT, _MEANING_BY_CHANCE = 15.0, 0.3
 
@@ -91,9 +93,8 @@ def used_memories(
         ids: The id of each text, so that an answer can cite it.
         added_meaning: Asked only if the words leave doubt.
     """
-    answer = answer.rpartition("</think>")[
-        2
-    ]  # a model's reasoning goes through memories that it then rejects
+    # A model's reasoning goes through memories that it then rejects.
+    answer = answer.rpartition("</think>")[2]
     if named := cited(query, answer, texts, ids):
         return named
     # Sorted, so that not even a tie depends on the order shown.
@@ -113,10 +114,29 @@ def used_memories(
         best = max(scores, key=scores.__getitem__)
         if scores[best] < (_FURTHER if used else _FIRST):
             break
+        best = _nearest_the_question(best, said, memories, scores, on_topic)
         used.append(best)
         said = _without(said, memories[best])
         scores = _scores(said, memories, on_topic) | dict.fromkeys(used, -inf)
     return [position for position, text in enumerate(texts) if text in used]
+
+
+def _nearest_the_question(
+    best: str, said: _Answer, memories: dict[str, Terms], scores: dict[str, float], on_topic: dict[str, float]
+) -> str:
+    """Chooses among look-alikes, such as one rule for two hotels, that the answer does not tell apart."""
+    taken = {
+        term: weight for term, weight in (said.repeated | said.new).items() if term in memories[best].weights
+    }
+    rivals = [
+        text
+        for text, memory in memories.items()
+        if scores[text] > -inf
+        and on_topic[text] > on_topic[best] + _MORE_ON_TOPIC
+        and sum(weight for term, weight in taken.items() if term in memory.weights)
+        > _LOOK_ALIKE * sum(taken.values())
+    ]
+    return max(rivals, key=on_topic.__getitem__, default=best)
 
 
 def _parse(query: str, answer: str) -> _Answer:

@@ -216,8 +216,8 @@ def test_a_number_is_one_term_however_its_thousands_are_marked():
 @pytest.mark.parametrize("step", [1, -1])
 def test_of_two_look_alikes_the_one_that_the_question_is_about_was_used(step):
     texts = [
-        "Is there a sauna at Birch Lane Lodge? Birch Lane Lodge does not have a sauna on site.",
-        "Harbour Inn: no sauna on site.",
+        "Birch Lane Lodge, our largest building beside the northern river, has neither gym nor sauna onsite.",
+        "Harbour Inn: no sauna onsite.",
     ][::step]
-    [used] = used_memories("Does Birch Lane Lodge have a sauna?", "There is not a sauna on site.", texts)
+    [used] = used_memories("Does Birch Lane Lodge have a sauna?", "There is no sauna onsite.", texts)
     assert "Birch" in texts[used]

@@ -40,7 +40,7 @@ def test_an_installed_sdk_is_named_with_its_version(bridge):
     assert f"mem0ai {metadata.version('mem0ai')}" in results(insights.doctor(bridge))["sdks"][1]
 
 
-@pytest.mark.parametrize("version", ["1.0.11", "3.0.0"])
+@pytest.mark.parametrize("version", ["0.0.20", "3.0.0"])
 def test_an_sdk_outside_its_range_is_named(bridge, monkeypatch, version):
     real = metadata.version
     monkeypatch.setattr(metadata, "version", lambda name: version if name == "mem0ai" else real(name))

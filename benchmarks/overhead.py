@@ -25,7 +25,21 @@ from feedbackbridge._ranking.text import FILLER
 from feedbackbridge.local import local_mem0
 from tests.support.postgres import Cluster
 
-from .workload import POOL, SHOWN, answer, fact, ms, print_machine, print_table, question, search, timed
+from .workload import (
+    PEOPLE,
+    POOL,
+    SHOWN,
+    THINGS,
+    answer,
+    fact,
+    memories,
+    ms,
+    print_machine,
+    print_table,
+    question,
+    search,
+    timed,
+)
 
 LEDGERS = ["SQLite", "PostgreSQL"]
 MODES = ["hybrid", "semantic only"]
@@ -57,7 +71,18 @@ def give_history(bridge, found, turns, draw):
             named = None if n % 2 else [each.id for each in candidates]
             # At full trust, these names would make other queries search the vendor a second time.
             bridge.outcome(recall.id, n % 4 < 2, memory_ids=named, trust=0.9)
+    open_guard(bridge, draw)
     bridge.flush()
+
+
+def open_guard(bridge, draw):
+    """Honest raters in another scope, so that searches use the model, which is their slowest way."""
+    for n in range(200):
+        person, thing = draw.choice(PEOPLE), draw.choice(THINGS)
+        candidates = draw.sample(memories(n % 8), POOL)
+        recall = bridge.rank(f"{person} and {thing}?", candidates, scope="ben", k=SHOWN, source="mem0")
+        good = [each.id for each in recall.items if person in each.text and thing in each.text]
+        bridge.outcome(recall.id, bool(good), memory_ids=good or None, rater=f"rater {n}")
 
 
 def measure(bridge, mem0, queries, searches):
@@ -78,14 +103,14 @@ def measure(bridge, mem0, queries, searches):
     return times
 
 
-def loaded_mem0(folder, memories, hybrid):
+def loaded_mem0(folder, size, hybrid):
     mem0 = local_mem0(folder)
     if hybrid:
         # What Mem0 sets up by itself where fastembed is installed, less the download of a stop-word list.
         mem0.vector_store._bm25_encoder = SparseTextEmbedding(
             "Qdrant/bm25", specific_model_path=str(folder), stopwords=set(FILLER)
         )
-    for n in range(memories):
+    for n in range(size):
         mem0.add(fact(n), user_id="ana", infer=False)
     return mem0
 

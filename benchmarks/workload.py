@@ -16,7 +16,7 @@ from statistics import median
 from feedbackbridge import Candidate
 
 POOL, SHOWN = 30, 5
-_PEOPLE = ["Ana", "Ben", "Chloe", "Dev", "Emil", "Farah", "Goran", "Hana", "Ivo", "June"]
+PEOPLE = ["Ana", "Ben", "Chloe", "Dev", "Emil", "Farah", "Goran", "Hana", "Ivo", "June"]
 _HABITS = [
     "prefers",
     "dislikes",
@@ -29,7 +29,7 @@ _HABITS = [
     "cancelled",
     "is saving for",
 ]
-_THINGS = [
+THINGS = [
     "night trains",
     "green tea",
     "the tax return",
@@ -45,11 +45,11 @@ _THINGS = [
 
 def fact(n):
     """The first 1,000 all differ."""
-    return f"{_PEOPLE[n % 10]} {_HABITS[n // 10 % 10]} {_THINGS[n // 100 % 10]}, as said in a chat."
+    return f"{PEOPLE[n % 10]} {_HABITS[n // 10 % 10]} {THINGS[n // 100 % 10]}, as said in a chat."
 
 
 def question(draw):
-    return f"What do we know about {draw.choice(_PEOPLE)} and {draw.choice(_THINGS)}?"
+    return f"What do we know about {draw.choice(PEOPLE)} and {draw.choice(THINGS)}?"
 
 
 @lru_cache(maxsize=64)

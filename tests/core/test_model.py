@@ -12,8 +12,7 @@ from feedbackbridge._ranking.model import (
     PARAMETERS,
     PRIOR,
     Estimate,
-    chance_gradients,
-    chances,
+    Prediction,
 )
 from feedbackbridge._ranking.reader import Habits, Reader
 from feedbackbridge._ranking.state import State
@@ -29,16 +28,16 @@ def numerical_gradient(function, weights):
 
 
 def thumb(weights, features):
-    return learning.thumb_chances(weights, chances(weights, features, ALL), features, [0, 1])
+    return learning.thumb_chances(Prediction(weights, features, ALL), [0, 1])
 
 
 def choice(weights, features):
-    return learning.choice_chances(chances(weights, features, ALL), features, [0, 1, 2])
+    return learning.choice_chances(Prediction(weights, features, ALL), [0, 1, 2])
 
 
 def use(weights, features):
-    chance = chances(weights, features, ALL)
-    return Habits().uses(chance[:3]), Habits().use_gradients(chance_gradients(chance, features, [0, 1, 2]))
+    predicted = Prediction(weights, features, ALL)
+    return Habits().uses(predicted.chances[:3]), Habits().use_gradients(predicted.gradients([0, 1, 2]))
 
 
 @pytest.mark.parametrize("observation", [thumb, choice, use])
@@ -55,7 +54,7 @@ def test_planted_weights_are_recovered(observation):
     draw, planted, estimate = np.random.default_rng(2), PRIOR.copy(), Estimate()
     columns = [COLUMN["shared words"], COLUMN["length"], COLUMN["is a question"]]
     planted[columns] = 1.5, 0.6, -0.8
-    for _ in range(2500):
+    for _ in range(4000):
         features = np.zeros((6, len(FEATURES)))
         features[:, columns] = draw.normal(size=(6, 3))
         seen = draw.multinomial(1, observation(planted, features)[0])

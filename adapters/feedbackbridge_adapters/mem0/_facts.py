@@ -14,9 +14,10 @@ _LONGEST_NAME = 512
 
 def agent_of(hit: Mapping[str, Any], filtered: Mapping[str, str]) -> str | None:
     """Gives a name for the agent that keeps a memory among its user's. `filtered` fills in missing ids."""
-    ids = {key: hit.get(key) or filtered.get(key) for key in ("user_id", *AGENT_KEYS)}
-    names = [str(ids[key]) for key in AGENT_KEYS if ids[key]]
-    return " ".join(names)[:_LONGEST_NAME] if names and ids["user_id"] else None
+    names = [str(name) for key in AGENT_KEYS if (name := hit.get(key) or filtered.get(key))]
+    return (
+        " ".join(names)[:_LONGEST_NAME] if names and (hit.get("user_id") or filtered.get("user_id")) else None
+    )
 
 
 def filing(filters: object, owners: Mapping[str, str], hits: Sequence[Mapping[str, Any]]) -> dict[str, Any]:

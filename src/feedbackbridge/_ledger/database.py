@@ -174,7 +174,7 @@ def unescape_all(rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
 
 
 def _all_text(rows: Sequence[Row]) -> str:
-    return "".join([value for row in rows for value in row if isinstance(value, str)])
+    return "".join([value for row in rows for value in row if value and isinstance(value, str)])
 
 
 def escape(row: Row) -> list[Any]:

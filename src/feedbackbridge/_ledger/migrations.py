@@ -165,7 +165,7 @@ CREATE TABLE fb_rated_texts (
     source TEXT NOT NULL, scope TEXT NOT NULL, memory_id TEXT NOT NULL, digest TEXT NOT NULL,
     copy_key TEXT NOT NULL, PRIMARY KEY (source, scope, memory_id, digest)
 ) {keyed};
-CREATE INDEX fb_rated_texts_by_copy ON fb_rated_texts (source, scope, copy_key);
+CREATE INDEX fb_rated_texts_by_copy ON fb_rated_texts ((substr(copy_key, 1, 16) || scope));
 
 -- What corrections state, the memories that they may replace, and the holds that they end.
 CREATE TABLE fb_corrections (
@@ -213,7 +213,7 @@ CREATE TABLE fb_proofs (
     recall_id TEXT NOT NULL, memory_id TEXT NOT NULL, weight INTEGER NOT NULL, fingerprint {bytes} NOT NULL,
     PRIMARY KEY (source, scope, topic, seq, recall_id, memory_id)
 ) {keyed};
-CREATE INDEX fb_proofs_by_memory ON fb_proofs (source, scope, memory_id);
+CREATE INDEX fb_proofs_by_memory ON fb_proofs (memory_id, scope, source);
 
 -- The rows of files that were imported, by keyed hashes of their identity and of what they said.
 CREATE TABLE fb_imported (id TEXT PRIMARY KEY, said TEXT NOT NULL, at DOUBLE PRECISION) {keyed};

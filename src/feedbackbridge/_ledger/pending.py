@@ -95,6 +95,8 @@ class PendingWrites:
         """Makes a write, after those that it depends on. If that raises, it stays queued for a `retry`."""
         earlier = self._bearing_on(write.ids)
         try:
+            # Should it have to wait, it keeps the rows and lets go of all that they were made from.
+            write.batches = list(write.batches()).copy
             for each in earlier:
                 self._make(each)
             self._append(write)

@@ -133,10 +133,11 @@ def _set_entries(
     """Sets each recall's entry in the windows of its memories, but for those that were deleted."""
     new = dict(old)
     for recall, signal, forgotten in entries:
-        for member in ranking.signal_members(recall):
+        said = ranking.signal_entries(recall, signal)
+        for member, entry in zip(ranking.signal_members(recall), said, strict=True):
             if member.id not in forgotten and not recalls.is_erased(member.id):
                 key = _key(recall, member)
-                new[key] = ranking.with_signal(new.get(key, b""), recall, member, signal)
+                new[key] = ranking.with_signal(new.get(key, b""), recall, entry)
     evidence.store_windows(session, _WINDOWS, {k: each for k, each in new.items() if each != old.get(k, b"")})
 
 

@@ -74,14 +74,19 @@ def _facts(rows: Sequence[Row]) -> Facts:
 
 @lru_cache(maxsize=256)
 def _sql(size: int, scopes: int, topics: int, with_counts: bool) -> str:
+    """Looks rows up in subqueries that name their keys, which PostgreSQL plans well without statistics."""
     rows = "".join(f", ({index}, ?, ?, ?, ?)" for index in range(size))
     candidate = "source = s.name AND scope = c.owner AND memory_id = c.id"
     searched = f"source = ? AND scope IN ({placeholders(scopes)})"
     times_shown = f"(SELECT sum(times_shown) FROM fb_memories WHERE {candidate})" if with_counts else "0"
     # A hold that has a copy key reaches other ids by that key alone, which spares another agent's memory.
     withheld = f"""SELECT max(seq) FROM fb_holds t WHERE source = s.name AND scope = c.owner
-        AND digest IN (c.hash, '{ANY_TEXT}' || c.id) AND (memory_id = c.id OR NOT EXISTS (
-            SELECT 1 FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest))"""
+        AND digest IN (c.hash, '{ANY_TEXT}' || c.id) AND (memory_id = c.id OR (
+            SELECT 1 FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest) IS NULL)"""
+    # Spelled so that only the index of copies fits. The primary key would have a whole scope read.
+    same_text = f"source || '' = name AND substr(copy_key, 1, {TEXT_PART}) || scope = copy || owner"
+    has_copy = f"""copy <> '' AND (SELECT 1 FROM fb_rated_texts WHERE {same_text}
+        AND (memory_id <> c.id OR digest <> c.hash) LIMIT 1) IS NOT NULL"""
     proofs = f"""
         UNION ALL SELECT {_Row.PROOF}, fingerprint, seq, weight, NULL, NULL, scope, memory_id, NULL, NULL
         FROM (SELECT * FROM fb_proofs WHERE {searched} AND topic IN ({placeholders(topics)})
@@ -102,9 +107,8 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool) -> str:
                 SELECT t.*, (SELECT max(seq) FROM fb_holds WHERE {SAME_MEMORY} AND digest = t.digest) AS hold,
                     CASE WHEN memory_id NOT IN (SELECT id FROM c)
                         THEN (SELECT entries FROM fb_evidence WHERE {SAME_MEMORY}) END AS entries
-                FROM s CROSS JOIN (SELECT DISTINCT owner, copy FROM c WHERE copy <> '') k
-                    CROSS JOIN fb_rated_texts t
-                WHERE source = s.name AND scope = k.owner AND copy_key BETWEEN k.copy AND k.copy || 'z'
+                FROM (SELECT DISTINCT name, owner, copy FROM s CROSS JOIN c WHERE {has_copy}) k
+                    CROSS JOIN fb_rated_texts t WHERE {same_text}
             ) found WHERE hold IS NOT NULL OR entries IS NOT NULL
             ORDER BY hold IS NULL LIMIT {size + _OTHER_COPIES}
         ) copies

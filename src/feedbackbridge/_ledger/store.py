@@ -15,8 +15,7 @@ from .._feedback import readings
 from .._feedback.facts.copies import canonical
 from .._feedback.facts.replacement import gist
 from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
-from .._model.values import Receipt
-from .._ranking.text import memoised
+from .._model.values import Candidate, Receipt
 from .._runtime.deadlines import Gate
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
@@ -130,12 +129,28 @@ class Ledger:
 
     def text_digest(self, text: str, memory_id: str) -> str:
         """Equal for texts that differ only in letter case and spacing. A blank one goes by its id."""
-        return _text_digests(self._known_key())(text) or f"{recalls.ANY_TEXT}{memory_id}"
+        return _text_keys(self._known_key())(text)[0] or f"{recalls.ANY_TEXT}{memory_id}"
+
+    def members(self, found: Sequence[Candidate], scores: Sequence[float | None], scope: str) -> list[Member]:
+        """Gives candidates as a recall keeps them. `scope` is that of those which name no owner."""
+        keys = _text_keys(self._known_key())
+        return [
+            Member(
+                each.id,
+                each.owner or scope,
+                digest or f"{recalls.ANY_TEXT}{each.id}",
+                score,
+                bool(each.invalidated),
+                self.copy_key(each.text, each.agent) if each.agent else copy_key,
+            )
+            for each, score in zip(found, scores, strict=True)
+            for digest, copy_key in [keys(each.text)]
+        ]
 
     def copy_key(self, text: str, agent: str | None) -> str:
         """Equal for copies of a text that one agent keeps. Empty for a blank text."""
         key = self._known_key()
-        of_text = _copy_keys(key)(text)
+        _, of_text = _text_keys(key)(text)
         return of_text + _keyed_hash(key, agent)[:8] if of_text and agent else of_text
 
     def gist_key(self, text: str, scope: str) -> str:
@@ -328,21 +343,13 @@ def _gist_key(key: bytes | None, text: str, scope: str) -> str:
 
 
 @lru_cache(maxsize=4)
-def _copy_keys(key: bytes | None) -> Callable[[str], str]:
-    def copy_key(text: str) -> str:
-        form = canonical(text)
-        return form and _keyed_hash(key, form)
+def _text_keys(key: bytes | None) -> Callable[[str], tuple[str, str]]:
+    """Gives the function from a text to its digest and its copy key."""
+
+    def keys(text: str) -> tuple[str, str]:
+        words, form = " ".join(unicodedata.normalize("NFC", text).casefold().split()), canonical(text)
+        return words and _keyed_hash(key, words), form and _keyed_hash(key, form)
 
     # Pages are worth remembering too, but fewer of them.
-    short, long = lru_cache(maxsize=4096)(copy_key), lru_cache(maxsize=256)(copy_key)
-    return lambda text: (short if len(text) <= 500 else long if len(text) <= 20_000 else copy_key)(text)
-
-
-@lru_cache(maxsize=4)
-def _text_digests(key: bytes | None) -> Callable[[str], str]:
-    @memoised
-    def digest(text: str) -> str:
-        words = " ".join(unicodedata.normalize("NFC", text).casefold().split())
-        return words and _keyed_hash(key, words)
-
-    return digest
+    short, long = lru_cache(maxsize=4096)(keys), lru_cache(maxsize=256)(keys)
+    return lambda text: (short if len(text) <= 500 else long if len(text) <= 20_000 else keys)(text)

@@ -9,7 +9,7 @@ from .learning import learn, without_outcomes
 from .meaning import PROBES, Meaning, Space
 from .policies import LearnedBlend, OneValence, Policy
 from .ranker import influences, rank, read_trace
-from .signals import learn_signals, signal_members, with_signal
+from .signals import learn_signals, signal_entries, signal_members, with_signal
 from .similarity import ALIKE, strict_similarity
 from .status import Status, status
 
@@ -34,6 +34,7 @@ __all__ = [
     "rank",
     "read_trace",
     "shared_window",
+    "signal_entries",
     "signal_members",
     "status",
     "strict_similarity",

@@ -1,7 +1,7 @@
 """Every byte that ranking stores, in every released format.
 
 Weights and features are stored with their names, so a release can add or drop a feature: one that the
-bytes lack gets its prior, and one that this release does not know is left out. Bytes of the second format
+bytes lack starts afresh, and one that this release does not know is left out. Bytes of the second format
 begin with a header that those of the first cannot begin with.
 """
 
@@ -10,12 +10,13 @@ import struct
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from .guard import Guard
 from .meaning import BITS, Array
-from .model import PARAMETERS, PRIOR, PRIOR_COVARIANCE, Estimate
+from .model import FEATURES, ORIGINS, PARAMETERS, PRIOR, PRIOR_COVARIANCE, Estimate
 from .reader import Habits, Reader
 from .standing import Standing
 from .state import STANDING_ROW, State, Summary
@@ -28,7 +29,15 @@ _FIRST_NAMES = (
     *("similar failures", "similar surprise", "all successes", "all credit", "all failures"),
     *("nothing helps", "flipped votes"),
 )
-_NOT_FEATURES = 2  # every format ends with two parameters that have no column in a trace
+# A trace with just these parameters leaves their names out.
+_SECOND_NAMES = (
+    *("vendor position", "vendor score", "vendor margin", "reranker position", "reranker score"),
+    *("shared words", "shared letters", "same subject", "length", "is a question", "similar successes"),
+    *("similar credit", "similar credit, by results", "closest success", "similar failures"),
+    *("similar surprise", "all successes", "all credit", "all failures", "found for unlike queries"),
+    *("similar uses", "closest use", "similar non-uses", "surprising uses", "surprising uses, by results"),
+    *("all uses", "all non-uses", "nothing helps", "flipped votes", "fallback share"),
+)
 _LARGEST_HALF = 6e4
 _STEPS = 20  # a stored feature is one byte, in steps of 1/20
 _PROVEN = 4.0  # the log odds given to a first-format guard that was open
@@ -66,7 +75,10 @@ def _tags(names: Iterable[str]) -> bytes:
     return np.array([stored_hash(name) % 2**16 for name in names], "<u2").tobytes()
 
 
-_TAGS, _FIRST_TAGS = _tags(each.name for each in PARAMETERS), _tags(_FIRST_NAMES)
+_TAGS = _tags(each.name for each in PARAMETERS)
+_FIRST_TAGS, _SECOND_TAGS = _tags(_FIRST_NAMES), _tags(_SECOND_NAMES)
+# Weights that were learned without an outcome feature have made up for it, so it starts at 0 beside them.
+_IF_NOT_STORED = np.where(ORIGINS == "outcomes", 0, PRIOR)
 
 
 @lru_cache(maxsize=16)
@@ -78,7 +90,7 @@ def _matched(tags: bytes) -> tuple[Array, Array]:
 
 
 def _weights(tags: bytes, stored: Array) -> Array:
-    weights, (ours, theirs) = PRIOR.copy(), _matched(tags)
+    weights, (ours, theirs) = _IF_NOT_STORED.copy(), _matched(tags)
     weights[ours] = stored[theirs]
     return weights
 
@@ -166,11 +178,18 @@ def write_state(state: State) -> bytes:
 
 # A recall's trace
 
+_TRACE_HEAD = struct.Struct("<4f")  # the confidence and the reader's habits; the weights follow
+
 
 def storable(features: Array) -> Array:
     """Rounds features to what a trace keeps of them, so that an explanation adds up to the order."""
     rounded: Array = np.rint(features * _STEPS).clip(-127, 127) / _STEPS
     return rounded
+
+
+def storable_weights(weights: Array) -> Array:
+    """Does the same for the weights."""
+    return weights.astype("<f2").astype(float)
 
 
 def read_trace(stored: bytes) -> Trace:
@@ -179,12 +198,13 @@ def read_trace(stored: bytes) -> Trace:
             tags, head, features, plain = _parts(_HEADER + zlib.decompress(stored[len(_HEADER) :]), 4)
         except zlib.error as error:
             raise ValueError(f"the trace cannot be read: {error}") from None
-        numbers = np.frombuffer(head, "<f4").astype(float)
-        confidence, habits, weights = numbers[0], Habits(*numbers[1:4].tolist()), numbers[4:]
+        confidence, *rates = np.frombuffer(head, "<f4", _TRACE_HEAD.size // 4).tolist()
+        tags, habits = tags or _SECOND_TAGS, Habits(*rates)
+        weights = np.frombuffer(head, "<f2", offset=_TRACE_HEAD.size)
         rest = np.frombuffer(plain, "<f2").reshape(PLAIN_COLUMNS + 1, -1).T
-        table = np.frombuffer(features, "i1").reshape(len(weights) - _NOT_FEATURES, len(rest)).T / _STEPS
+        table = np.frombuffer(features, "i1").reshape(-1 if len(rest) else len(weights), len(rest)).T / _STEPS
     else:
-        tags, habits, columns = _FIRST_TAGS, Habits(), len(_FIRST_NAMES) - _NOT_FEATURES
+        tags, habits, columns = _FIRST_TAGS, Habits(), _FIRST_NAMES.index("nothing helps")
         numbers = np.frombuffer(stored, "<f4", len(_FIRST_NAMES) + 1)
         confidence, weights = numbers[-1], numbers[:-1]
         table = np.frombuffer(stored[numbers.nbytes :], "<f2").reshape(-1, columns + PLAIN_COLUMNS + 1)
@@ -193,19 +213,21 @@ def read_trace(stored: bytes) -> Trace:
         Trace.blank(float(confidence), _weights(tags, weights), habits, len(rest)),
         _matched(tags),
     )
-    trace.features[:, ours[:-_NOT_FEATURES]] = table[:, theirs[:-_NOT_FEATURES]]
+    has_column = ours < len(FEATURES)
+    trace.features[:, ours[has_column]] = table[:, theirs[has_column]]
     trace.plain[:], trace.moves[:] = rest[:, :-1], rest[:, -1]
     return trace
 
 
 def write_trace(trace: Trace) -> bytes:
     """Stores a column at a time, since whole columns are often zero and then take almost no room."""
-    head = np.array([trace.confidence, *trace.habits, *trace.weights.tolist()], "<f4")
+    head = _TRACE_HEAD.pack(trace.confidence, *trace.habits) + trace.weights.astype("<f2").tobytes()
     features = np.rint(trace.features.T * _STEPS).astype("i1")
     rest = np.vstack([trace.plain.T, trace.moves]).clip(-_LARGEST_HALF, _LARGEST_HALF).astype("<f2")
-    body = _joined(_TAGS, head.tobytes(), features.tobytes(), rest.tobytes())[len(_HEADER) :]
+    tags = b"" if _TAGS == _SECOND_TAGS else _TAGS
+    body = _joined(tags, head, features.tobytes(), rest.tobytes())[len(_HEADER) :]
     # A small dictionary, since setting up the usual one takes longer than the work.
-    packer = zlib.compressobj(1, wbits=10, memLevel=4)
+    packer = zlib.compressobj(6, wbits=11, memLevel=5)
     return _HEADER + packer.compress(body) + packer.flush()
 
 
@@ -264,24 +286,58 @@ def read_window(window: bytes) -> Array:
     return np.frombuffer(_evidence(window), EVIDENCE)
 
 
-def read_windows(windows: Sequence[bytes]) -> tuple[Array, list[int]]:
-    """Gives all the evidence in one array, and how much of it each window holds."""
-    each = [_evidence(window) for window in windows]
-    return np.frombuffer(b"".join(each), EVIDENCE), [len(one) // EVIDENCE.itemsize for one in each]
+class Windows(NamedTuple):
+    """Several windows in a row. Each begins with one blank entry, so that none is empty."""
+
+    counts: Array
+    """How many entries each window has."""
+    entries: Array
+    amounts: Array
+    """The entries' fields from `weight` to `surprise`, a row for each."""
+    fingerprints: Array
+    """Each one once."""
+    which: Array
+    """For each entry, which of the fingerprints is its own."""
 
 
-def distinct_fingerprints(evidence: Array) -> tuple[Array, Array]:
-    """Gives each fingerprint once, and for each piece of evidence, which of those is its own."""
-    every = evidence["fingerprint"]
-    # The query and the vendor's answer to it; the rest follows from the query.
-    leaders = np.ascontiguousarray(every["leaders"]).view("<u8")
-    keys = (
-        (leaders[:, 0] * 31 + leaders[:, 1]) * 31
-        + (every["key"] ^ every["space"]).astype("<u8") * 2**16
-        + every["scores"]
+# With a window's header, which lands in bits that nothing reads, this makes the blank entry.
+_BEFORE_HEADER = bytes(EVIDENCE.itemsize - len(_HEADER))
+# An entry and the start of its fingerprint: the query, and the vendor's answer. The rest follows from those.
+_FRONT = np.dtype([("entry", ENTRY), ("asked", "<u8"), ("space", "<u2"), ("leaders", "<u8", 2)])
+_PARTS = np.dtype(
+    {
+        "names": ["front", "fingerprint"],
+        "formats": [f"V{_FRONT.itemsize}", f"V{FINGERPRINT.itemsize}"],
+        "offsets": [0, ENTRY.itemsize],
+    }
+)
+_FIRST_AMOUNT, _AMOUNTS = 12, 5  # where `weight` begins in an entry, and how many like fields follow
+
+
+def read_windows(windows: Sequence[bytes]) -> Windows:
+    headed = [each if each.startswith(_HEADER) else _HEADER + _evidence(each) for each in windows]
+    parts = np.frombuffer(_BEFORE_HEADER.join([b"", *headed]), _PARTS)
+    # Copied together, these fit the processor's cache.
+    front = parts["front"].copy().view(_FRONT)
+    amounts = np.ndarray((_AMOUNTS, len(front)), "<f2", front, _FIRST_AMOUNT, (2, _FRONT.itemsize))
+    leaders = front["leaders"]
+    firsts, which = _distinct((leaders[:, 0] * 31 + leaders[:, 1]) * 31 + front["asked"])
+    return Windows(
+        counts=np.array([len(each) // EVIDENCE.itemsize + 1 for each in headed]),
+        entries=front["entry"],
+        amounts=amounts.astype(np.float32, order="C"),
+        fingerprints=parts["fingerprint"][firsts].view(FINGERPRINT),
+        which=which,
     )
-    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
-    return every.view(f"V{FINGERPRINT.itemsize}").take(firsts).view(FINGERPRINT), which
+
+
+def _distinct(keys: Array) -> tuple[Array, Array]:
+    """Gives a place for each different key, and for every key, which of those it is."""
+    order = keys.argsort()
+    ordered, is_new, which = keys.take(order), np.ones(len(keys), bool), np.empty_like(order)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    which[order] = is_new.cumsum() - 1
+    return order[is_new], which
 
 
 def write_window(evidence: Array) -> bytes:

@@ -1,6 +1,7 @@
 """A query as a fixed number of hashed bytes, from which its similarity to another can be told."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from .._model.records import Member
 from . import text
@@ -15,14 +16,12 @@ def fingerprint_of(
     query: str, pool: Sequence[Member], meaning: Meaning | None, texts: Sequence[str] = ()
 ) -> bytes:
     words = text.content_words(text.plain(focus(query, texts)).split())
-    runs = {*text.runs(words, 3), *text.runs(words, 4)}
     sums: dict[int, int] = {}
-    for run in runs:
-        mixed = letter_slot(run)
+    for mixed in map(letter_slot, {*text.runs(words, 3), *text.runs(words, 4)}):
         sums[mixed >> 1] = sums.get(mixed >> 1, 0) + (1 if mixed & 1 else -1)
     filled = sum([1 << slot for slot, total in sums.items() if total])
     signs = sum([1 << slot for slot, total in sums.items() if total > 0])
-    leaders = [_short_hash(member.id) for member in pool[:LEADERS]]
+    leaders = [id_hash(member.id) for member in pool[:LEADERS]]
     key = _query_key(query)
     space, bits = meaning or (0, bytes(BITS // 8))
     scores = [f"{member.score:.4g}" for member in pool[:3] if member.score is not None]
@@ -45,7 +44,7 @@ def topics_of(fingerprint: bytes) -> set[int]:
 
 def topics_near(query: str, pool: Sequence[Member]) -> list[int]:
     """Gives the numbers under which repeats of a query, and most like ones, are filed."""
-    return [_query_key(query), *(-_short_hash(member.id) for member in pool[:4])]
+    return [_query_key(query), *(-id_hash(member.id) for member in pool[:4])]
 
 
 def _query_key(query: str) -> int:
@@ -54,3 +53,6 @@ def _query_key(query: str) -> int:
 
 def _short_hash(value: str) -> int:
     return stored_hash(value) % (SHORT_HASHES - 1) + 1
+
+
+id_hash = lru_cache(maxsize=4096)(_short_hash)

@@ -1,16 +1,19 @@
-"""What a pool's past outcomes and signals say about the present query."""
+"""What a pool's past outcomes and signals say about the present query.
 
-import math
+Every search runs this, and its time goes by the number of array operations more than by their size. So
+outcomes and signals lie in the same arrays, and like sums are taken together.
+"""
+
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from .._model.records import Member
-from .codec import distinct_fingerprints, read_windows, scope_tag
+from . import codec
 from .evidence import GOOD, LOW_TRUST, NAMED, text_tag
 from .meaning import Array
-from .similarity import ALIKE, Similarities, beyond, compare
+from .similarity import ALIKE, beyond, compare, times_found
 
 _UNRELATED = 0.1  # the broad similarity that two queries have by chance
 _SUPERSEDED = 0.15  # evidence gives way by this much to each newer piece about the same query
@@ -18,211 +21,200 @@ _AT_ONCE, _LEAST_AT_ONCE = 2.0, 0.4  # their product outweighs the gap between t
 _NO_CLOSE_QUERY = 0.05  # bounds how far the evidence of distant queries is scaled up
 _NEARLY_THE_SAME = 0.6  # the strict similarity of queries that differ in a word or so
 _BELIEVED = 0.5  # a rater who is believed less neither overrules others nor, with low trust, forces a move
+
+# What is summed, and by which weights. Each sum has a column for each of the two origins.
+_SUCCESS, _FAILURE, _CREDIT, _SURPRISE = range(4)
+_SIMILAR, _BY_RESULTS, _ALL = range(3)
+_OUTCOMES, _SIGNALS = range(2)
 # The amounts of evidence at which a feature turns from linear to logarithmic; fitted to the benchmarks.
-_SUCCESS_UNIT, _FAILURE_UNIT, _ALL_FAILURES_UNIT, _SURPRISE_UNIT = 0.1, 0.2, 3, 0.3
+_UNITS = np.array([[0.1, 0.2, 0.1], [0.1, 0.2, 0.1], [1, 3, 1]], np.float32)[:, :, None, None]
+_SURPRISE_UNIT = 0.3
 
 
-class _Evidence:
-    """A pool's evidence of one origin as flat arrays, each memory's oldest first."""
-
-    def __init__(
-        self, pool: Sequence[Member], entries: Array, counts: Sequence[int], queries: Similarities
-    ) -> None:
-        self.entries, self.queries = entries, queries
-        self._size, self.owner = len(pool), np.arange(len(pool)).repeat(counts)
-        self._last = np.cumsum(counts)[self.owner] - 1
-        self._buckets = self.entries["bucket"].copy()
-        self.good = self._buckets & GOOD > 0
-        tag = self.entries["text"]
-        same_text = (tag == np.array([text_tag(member) for member in pool])[self.owner]) | (tag == 0)
-        self.weight = self._column("weight") * same_text
-
-    def weight_in_model(self) -> Array:
-        """Says how much each piece of evidence counts in the model's features."""
-        return self._kernel(self.queries.broad)
-
-    def _kernel(self, similarity: Array) -> Array:
-        ramp = np.maximum(beyond(similarity, _UNRELATED), 0)
-        kernel = ramp * ramp * ramp * self.weight
-        # Where no past query is close, the closest ones count for more.
-        return self._fading(kernel) / math.sqrt(kernel.max() + _NO_CLOSE_QUERY)
-
-    def _column(self, name: str) -> Array:
-        return self.entries[name].astype(float)
-
-    def _fading(self, counts: Array) -> Array:
-        faded: Array = counts * np.exp(-_SUPERSEDED * self._newer(counts))
-        return faded
-
-    def _newer(self, values: Array) -> Array:
-        """Sums, for each piece of evidence, over its memory's newer ones."""
-        running = values.cumsum()
-        newer: Array = running.take(self._last) - running
-        return newer
-
-    def _total(self, values: Array) -> Array:
-        return np.bincount(self.owner, values, self._size)
-
-    def _largest(self, values: Array) -> Array:
-        largest = np.zeros(self._size)
-        np.maximum.at(largest, self.owner, values)
-        return largest
-
-
-class Signals(_Evidence):
-    """What past answers and follow-ups say."""
-
-    def features(self) -> dict[str, Array]:
-        """Gives each feature's values by its name."""
-        share, surprise = self._column("share"), self._column("surprise")
-        similar, by_results = self.weight_in_model(), self._kernel(self.queries.of_results)
-        use = share * self.good
-        non_use, similar_use = share - use, similar * use
-        uses, non_uses = self._total(similar_use), self._total(similar * non_use)
-        seen_by_results = self._total(by_results * share)
-        return {
-            "similar uses": np.log1p(uses / _SUCCESS_UNIT),
-            "closest use": np.sqrt(self._largest(similar_use)),
-            "similar non-uses": np.log1p(non_uses / _FAILURE_UNIT),
-            "surprising uses": self._total(similar * surprise) / (uses + non_uses + _SURPRISE_UNIT),
-            "surprising uses, by results": self._total(by_results * surprise)
-            / (seen_by_results + _SURPRISE_UNIT),
-            "all uses": np.log1p(self._total(self.weight * use)),
-            "all non-uses": np.log1p(self._total(self.weight * non_use) / _ALL_FAILURES_UNIT),
-        }
-
-
-class History(_Evidence):
-    """What past outcomes say."""
+class History:
+    """A pool's evidence as flat arrays: each memory's outcomes, oldest first, and then each one's signals."""
 
     def __init__(
         self,
+        fingerprint: bytes,
         pool: Sequence[Member],
-        entries: Array,
-        counts: Sequence[int],
-        queries: Similarities,
+        evidence: Sequence[bytes],
+        signals: Sequence[bytes],
         beliefs: Mapping[int, float],
+        query: str = "",
+        texts: Sequence[str] = (),
     ) -> None:
-        super().__init__(pool, entries, counts, queries)
-        self.named, self.low_trust = self._buckets & NAMED > 0, self._buckets & LOW_TRUST > 0
-        self._trusted = (self.weight > 0) & ~self.low_trust
+        self.has_outcomes, self.has_signals = any(evidence), any(signals)
+        self._pool, self._size = pool, len(pool)
+        self._past = past = codec.read_windows([*evidence, *(signals or [b""] * len(pool))])
+        self.entries, self._ends = past.entries, past.counts.cumsum()
+        self._starts, self._rated = self._ends - past.counts, int(self._ends[len(pool) - 1])
+        # Each past query is compared once, however many memories hold it.
+        self._queries = compare(fingerprint, past.fingerprints, query, texts)
+
+        buckets, tag = self.entries["bucket"].copy(), self.entries["text"]
+        self.good, self.named, self._low_trust = (buckets & flag > 0 for flag in (GOOD, NAMED, LOW_TRUST))
+        self._stated_weight, self.at_once_share, self._share, self._credit, self._surprise = past.amounts
+        same_text = (tag == self._spread([text_tag(member) for member in pool] * 2)) | (tag == 0)
+        self.weight: Array = self._stated_weight * same_text
+        self._trusted = (self.weight > 0) & ~self._low_trust
+        self._trusted[self._rated :] = False
         if beliefs:
-            self.weight = self.weight * self._belief(pool, beliefs)
-        self._any_low_trust = self.low_trust.any()
-        if self._any_low_trust:
+            self.weight[: self._rated] *= self._belief(beliefs)
+        self._mixed_trust = self._trusted.any() and self._low_trust.any()
+        if self._mixed_trust:
             # Where a trusted rater has named a memory for a like query, no number of others can gainsay it.
-            ruling = (
-                (self.weight > _BELIEVED * self._column("weight")) & self._trusted & self.named & self._alike
-            )
-            in_favour, against = self._total(ruling & self.good), self._total(ruling & ~self.good)
-            opposed = np.where(self.good, against[self.owner], in_favour[self.owner]) > 0
-            self.weight[self.low_trust & opposed] = 0
-
-    @cached_property
-    def leaning(self) -> Array:
-        """Sums the verdicts on each candidate for like queries: above 0 if they are good on balance."""
-        return self._total(self.weight * self._alike * np.sign(self._column("at_once")))
-
-    @property
-    def ruling(self) -> Array:
-        """Is like `leaning`, but a thumb, which is often a slip, speaks only for nearly the same query."""
-        reaches = self.queries.strict >= np.where(self.named, ALIKE, _NEARLY_THE_SAME)
-        return self._total(self.weight * reaches * np.sign(self._column("at_once")))
-
-    @cached_property
-    def may_force(self) -> Array:
-        """Says which evidence may force a move: a trusted rater's, and any that is not outweighed."""
-        if not self._any_low_trust:
-            return np.asarray(self._trusted)
-        agrees = np.where(self.good, 1, -1) * self.leaning[self.owner] >= 0
-        allowed: Array = self._trusted | (agrees & (self.weight > _BELIEVED * self._column("weight")))
-        return allowed
+            ruling = self._believed() & self._trusted & self.named & (self._strict >= ALIKE)
+            spoken = np.logical_or.reduceat([ruling & self.good, ruling & ~self.good], self._starts, axis=1)
+            in_favour, against = self._spread(spoken)
+            self.weight[self._low_trust & np.where(self.good, against, in_favour)] = 0
 
     def features(self, weights: Mapping[str, float]) -> dict[str, Array]:
         """Gives each feature's values by its name. `weights` are the model's."""
-        share, credit, similar = self._column("share"), self._column("credit"), self.weight_in_model()
-        success, failure = share * self.good, share * ~self.good
-        successes, failures = self._total(similar * success), self._total(similar * failure)
-        surprise = self._total(similar * self._column("surprise"))
-        unechoed = self.weight * (1 - self._column("echoed"))
-
-        def overall(name: str, values: Array) -> Array:
+        success, kernels = self._share * self.good, self._kernels()
+        amounts = np.array([success, self._share - success, self._credit, self._surprise])
+        weighted = kernels[:, None] * amounts
+        if self.entries["echoed"].any():
             # A vote that the vendor counts too is left out of a term that would push the same way again.
-            return self._total(values * (unechoed if weights[name] > 0 else self.weight))
-
-        by_results = self._kernel(self.queries.of_results)
+            same_way = [weights["all successes"] > 0, True, weights["all credit"] > 0, False]
+            weighted[_ALL, same_way] *= ~self.entries["echoed"]
+        sums = np.add.reduceat(weighted, self._starts, axis=2).reshape(3, 4, 2, -1)
+        logs = np.log1p(sums[:, :_SURPRISE] / _UNITS)
+        surprise = sums[:, _SURPRISE] / (sums[:, _SUCCESS] + sums[:, _FAILURE] + _SURPRISE_UNIT)
+        closest = np.sqrt(np.maximum.reduceat(weighted[_SIMILAR, _SUCCESS], self._starts)).reshape(2, -1)
         return {
-            "similar credit, by results": np.log1p(self._total(by_results * credit) / _SUCCESS_UNIT),
-            "similar successes": np.log1p(successes / _SUCCESS_UNIT),
-            "similar credit": np.log1p(self._total(similar * credit) / _SUCCESS_UNIT),
-            "closest success": np.sqrt(self._largest(similar * success)),
-            "similar failures": np.log1p(failures / _FAILURE_UNIT),
-            "similar surprise": surprise / (successes + failures + _SURPRISE_UNIT),
-            "all successes": np.log1p(overall("all successes", success)),
-            "all credit": np.log1p(overall("all credit", credit)),
-            "all failures": np.log1p(self._total(unechoed * failure) / _ALL_FAILURES_UNIT),
+            "similar successes": logs[_SIMILAR, _SUCCESS, _OUTCOMES],
+            "similar credit": logs[_SIMILAR, _CREDIT, _OUTCOMES],
+            "similar credit, by results": logs[_BY_RESULTS, _CREDIT, _OUTCOMES],
+            "closest success": closest[_OUTCOMES],
+            "similar failures": logs[_SIMILAR, _FAILURE, _OUTCOMES],
+            "similar surprise": surprise[_SIMILAR, _OUTCOMES],
+            "all successes": logs[_ALL, _SUCCESS, _OUTCOMES],
+            "all credit": logs[_ALL, _CREDIT, _OUTCOMES],
+            "all failures": logs[_ALL, _FAILURE, _OUTCOMES],
+            "found for unlike queries": np.log1p(self._found_for_unlike_queries()),
+            "similar uses": logs[_SIMILAR, _SUCCESS, _SIGNALS],
+            "closest use": closest[_SIGNALS],
+            "similar non-uses": logs[_SIMILAR, _FAILURE, _SIGNALS],
+            "surprising uses": surprise[_SIMILAR, _SIGNALS],
+            "surprising uses, by results": surprise[_BY_RESULTS, _SIGNALS],
+            "all uses": logs[_ALL, _SUCCESS, _SIGNALS],
+            "all non-uses": logs[_ALL, _FAILURE, _SIGNALS],
         }
+
+    def ruling(self) -> Array:
+        """Sums the verdicts on each candidate for like queries: above 0 if they are good on balance.
+
+        A thumb, which is often a slip, speaks only for nearly the same query.
+        """
+        return self._verdicts((self._strict >= _NEARLY_THE_SAME) | (self.named & (self._strict >= ALIKE)))
+
+    def forcing(self) -> tuple[Array, Array]:
+        """Finds the outcomes for this very query that may force a move, and the candidate of each.
+
+        Those are a trusted rater's, and any that is not outweighed.
+        """
+        [found] = self.repeat[: self._rated].nonzero()
+        owners = self._ends.searchsorted(found, side="right")
+        allowed = self._trusted[found]
+        if not allowed.all():
+            leaning = self._verdicts(self._strict >= ALIKE)[owners]
+            allowed |= (np.where(self.good[found], leaning, -leaning) >= 0) & self._believed()[found]
+        return found[allowed], owners[allowed]
+
+    @property
+    def repeat(self) -> Array:
+        """Says which evidence is about this very query."""
+        return self._queries.repeat.take(self._past.which)
+
+    @property
+    def similarity(self) -> Array:
+        return self._queries.broad.take(self._past.which)
+
+    def weight_in_model(self) -> Array:
+        """Says how much each piece of evidence counts in the model's features."""
+        weights: Array = self._kernels()[_SIMILAR]
+        return weights
 
     def weight_at_once(self) -> Array:
         """Says how much each piece counts at once: from a like query, enough to move its memory a place."""
-        ramp = beyond(self.queries.strict, ALIKE)
+        ramp = beyond(self._strict, ALIKE)
         return self._fading((ramp >= 0) * (_LEAST_AT_ONCE + (1 - _LEAST_AT_ONCE) * ramp) * self.weight)
 
     def at_once(self) -> Array:
         """Gives the terms that need no learning: a row from named outcomes, and one from whole recalls."""
-        return self._by_kind(_AT_ONCE * self.weight_at_once() * self._column("at_once"))
+        return self._by_kind(_AT_ONCE * self.weight_at_once() * self.at_once_share)
 
     def valence(self, step: float) -> Array:
         """The delta rule over all of a memory's evidence, split like `at_once`."""
-        size = self.weight * (1 - self._column("echoed")) * np.abs(self._column("at_once"))
+        size = self.weight.astype(float) * ~self.entries["echoed"] * np.abs(self.at_once_share)
         rate = np.minimum(step * size, 0.999)
         return self._by_kind((2 * self.good - 1) * rate * np.exp(self._newer(np.log1p(-rate))))
 
     @cached_property
-    def _alike(self) -> Array:
-        return self.queries.strict >= ALIKE
+    def _strict(self) -> Array:
+        return self._queries.strict.take(self._past.which)
 
-    def _belief(self, pool: Sequence[Member], beliefs: Mapping[int, float]) -> Array:
-        raters, which = np.unique(self.entries["rater"], return_inverse=True)
-        in_raters = np.array([beliefs.get(tag, 1.0) for tag in raters.tolist()])
-        in_scopes = np.array([beliefs.get(scope_tag(member.scope), 1.0) for member in pool])
-        belief: Array = np.minimum(in_raters[which], in_scopes[self.owner])
+    def _kernels(self) -> Array:
+        """Gives each piece's weight in the similar sums, in those by results, and in the totals."""
+        ramps = np.maximum(beyond(np.array([self._queries.broad, self._queries.of_results]), _UNRELATED), 0)
+        close = (ramps * ramps * ramps).take(self._past.which, axis=1) * self.weight
+        # Where no past query is close, the closest ones count for more.
+        closest = np.maximum.reduceat(close, [0, self._rated], axis=1)
+        scale = np.sqrt(closest + _NO_CLOSE_QUERY).repeat(
+            [self._rated, len(self.weight) - self._rated], axis=1
+        )
+        return np.concatenate([self._fading(close) / scale, self.weight[None]])
+
+    def _found_for_unlike_queries(self) -> Array:
+        weights = np.zeros(len(self._past.fingerprints), np.float32)
+        np.maximum.at(weights, self._past.which[: self._rated], self.weight[: self._rated])
+        return times_found(self._pool, self._past.fingerprints, weights * self._queries.unlike)
+
+    def _belief(self, beliefs: Mapping[int, float]) -> Array:
+        """Gives each outcome the belief in its rater or in its memory's scope, whichever is less."""
+        of_scope = {
+            scope: beliefs.get(codec.scope_tag(scope), 1.0) for scope in {m.scope for m in self._pool}
+        }
+        in_scopes = np.array([of_scope[m.scope] for m in self._pool]).repeat(self._past.counts[: self._size])
+        tags, raters = sorted(beliefs), self.entries["rater"][: self._rated].copy()
+        known = np.array(tags, raters.dtype)
+        nearest = known.searchsorted(raters)
+        in_raters = np.array([beliefs[tag] for tag in tags]).take(nearest, mode="clip")
+        belief: Array = np.minimum(
+            in_scopes, np.where(known.take(nearest, mode="clip") == raters, in_raters, 1)
+        )
         return belief
+
+    def _believed(self) -> Array:
+        believed: Array = self.weight > _BELIEVED * self._stated_weight
+        return believed
+
+    def _verdicts(self, counted: Array) -> Array:
+        return self._of_outcomes(self.weight * counted * np.sign(self.at_once_share))
 
     def _by_kind(self, values: Array) -> Array:
         named = values * self.named
-        return np.array([self._total(named), self._total(values - named)])
+        return self._of_outcomes(np.array([named, values - named]))
+
+    def _of_outcomes(self, values: Array) -> Array:
+        """Sums over each candidate's outcomes, exactly enough that opposite verdicts cancel."""
+        return np.add.reduceat(values[..., : self._rated], self._starts[: self._size], axis=-1, dtype=float)
 
     def _fading(self, counts: Array) -> Array:
-        if not self._any_low_trust:
-            return super()._fading(counts)
-        # An end user's evidence must not wear down an operator's.
-        trusted = super()._fading(counts * ~self.low_trust)
-        return np.where(self.low_trust, super()._fading(counts), trusted)
+        newer = self._newer(counts)
+        if self._mixed_trust:
+            # An end user's evidence must not wear down an operator's.
+            newer = np.where(self._low_trust, newer, self._newer(counts * ~self._low_trust))
+        faded: Array = counts * np.exp(-_SUPERSEDED * newer)
+        return faded
 
+    def _newer(self, values: Array) -> Array:
+        """Sums, for each piece of evidence, over the newer ones in its window."""
+        running = values.cumsum(axis=-1)
+        newer: Array = self._spread(running.take(self._ends - 1, axis=-1)) - running
+        return newer
 
-def read_past(
-    fingerprint: bytes,
-    pool: Sequence[Member],
-    evidence: Sequence[bytes],
-    signals: Sequence[bytes],
-    beliefs: Mapping[int, float],
-    query: str = "",
-    texts: Sequence[str] = (),
-) -> tuple[History | None, Signals | None]:
-    """Reads a pool's windows of both origins. Each past query is compared once, however many hold it."""
-    if not (any(evidence) or any(signals)):
-        return None, None
-    past, counts = read_windows([*evidence, *signals])
-    distinct, which = distinct_fingerprints(past)
-    queries, entries, rated = (
-        compare(fingerprint, distinct, query, texts),
-        past["entry"],
-        sum(counts[: len(pool)]),
-    )
-    history = used = None
-    if rated:
-        history = History(pool, entries[:rated], counts[: len(pool)], queries.of(which[:rated]), beliefs)
-    if rated < len(past):
-        used = Signals(pool, entries[rated:], counts[len(pool) :], queries.of(which[rated:]))
-    return history, used
+    def _spread(self, by_window: Array | list[int]) -> Array:
+        """Repeats each window's value for all of its evidence."""
+        return np.asarray(by_window).repeat(self._past.counts, axis=-1)

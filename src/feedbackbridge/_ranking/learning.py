@@ -16,9 +16,9 @@ from .model import (
     FLIPPED,
     FROM_SIGNALS,
     NOTHING,
-    PRIOR,
+    WITHOUT_ANCHOR,
     Estimate,
-    chance_gradients,
+    Prediction,
     chances,
     flip_rate,
 )
@@ -33,6 +33,7 @@ _CHOICE_WEIGHT = 0.6  # one rater's choices are not independent, so each counts 
 # No rater or scope trains the weights more than all the others together. But a source may have little else,
 # so the busiest one keeps this share of its weight.
 _LEAST_WEIGHT = 0.25
+_VAGUE_WEIGHT = 0.5  # a thumb alone also rates much that is not the memories
 _ALONE = 0.95  # the share from which it is simply the source's only one
 
 
@@ -69,8 +70,10 @@ def learn(
         return state
 
     before = codec.read_state(state)
+    answered = any(each.used is not None for each in (signals or {}).values())
+    is_vague = not (vote.memory_id or answered)
     lessons = [_lesson(recall, group, before.reader.confidence) for recall, group in rated]
-    report = _report(lessons, vote, before.summary().weights)
+    report = _report(lessons, vote, codec.read_summary(state).weights)
     scopes = sorted({codec.scope_tag(recall.pool[index].scope) for recall, group in rated for index in group})
     # The outcomes that name no rater may come from anyone, so only their scopes are judged.
     raters = [codec.rater_tag(rater)] if rater else []
@@ -88,6 +91,9 @@ def learn(
     influence = weight * min(each.influence * _fair_weight(share) for each, share in known.values())
     balance = min(each.balance for each, _ in known.values())
     estimate = before.from_outcomes
+    if is_vague:
+        influence *= _VAGUE_WEIGHT
+        estimate = estimate.hedged(influence * balance)
     for lesson in lessons:
         estimate = _taught(estimate, lesson, vote, influence / len(lessons), balance)
     new_rater = any(not known[tag][0].reports for tag in raters)
@@ -149,7 +155,7 @@ def _report(lessons: Sequence[_Lesson], vote: Vote, weights: Array) -> Report:
         predicted += float(chance[shown].sum()) / len(lessons)
         anchored += [float(np.sort(by_anchor)[-len(shown) :].sum())] * (by_anchor.argmax() in shown)
         if vote.memory_id and vote.verdict != "missing" and len(shown) > 1:
-            by_evidence = chances(PRIOR - ANCHOR, features, in_running)[shown]
+            by_evidence = chances(WITHOUT_ANCHOR, features, in_running)[shown]
             by_evidence[0] *= _CORRECTS_FIRST
             named = np.array([index in rated for index in shown])
             honest += _choice_odds(chance[shown], named, good) / len(lessons)
@@ -169,30 +175,29 @@ def _taught(estimate: Estimate, lesson: _Lesson, vote: Vote, weight: float, bala
     if weight < 1e-6:
         return estimate
     features, in_running, shown, rated = lesson
-    good, chance = value_of(vote) > 0, chances(estimate.weights, features, in_running)
-    group = shown if _is_thumb(vote) else rated
-    expected, gradients = thumb_chances(estimate.weights, chance, features, group)
+    good, group = value_of(vote) > 0, shown if _is_thumb(vote) else rated
+    expected, gradients = thumb_chances(Prediction(estimate.weights, features, in_running), group)
     if not vote.memory_id:
         weight *= balance
     estimate = estimate.observing(expected, gradients, np.array([good, not good]), weight)
     if good and vote.verdict != "missing" and len(rated) < len(shown):
-        among, gradients = choice_chances(chances(estimate.weights, features, in_running), features, shown)
+        among, gradients = choice_chances(Prediction(estimate.weights, features, in_running), shown)
         chosen = np.array([index in rated for index in shown]) / len(rated)
         estimate = estimate.observing(among, gradients, chosen, weight)
     return estimate
 
 
-def thumb_chances(weights: Array, chance: Array, features: Array, group: list[int]) -> tuple[Array, Array]:
+def thumb_chances(predicted: Prediction, group: list[int]) -> tuple[Array, Array]:
     """Gives the chances that a rater says yes and no to "one of these helped", and their gradients."""
-    flipped, inside = flip_rate(weights), float(chance[group].sum())
-    gradient = chance_gradients(chance, features, group).sum(axis=0)
+    flipped, inside = flip_rate(predicted.weights), float(predicted.chances[group].sum())
+    gradient = predicted.gradients(group).sum(axis=0)
     gradient[FLIPPED] = (1 - 2 * inside) * flipped
     yes = flipped + (1 - 2 * flipped) * inside
     return np.array([yes, 1 - yes]), np.outer([1, -1], (1 - 2 * flipped) * gradient)
 
 
-def choice_chances(chance: Array, features: Array, shown: list[int]) -> tuple[Array, Array]:
+def choice_chances(predicted: Prediction, shown: list[int]) -> tuple[Array, Array]:
     """Gives the chance that each shown memory is the one that helps, if one does, and their gradients."""
-    gradients, total = chance_gradients(chance, features, shown), chance[shown].sum()
-    among = chance[shown] / total
+    gradients, total = predicted.gradients(shown), predicted.chances[shown].sum()
+    among = predicted.chances[shown] / total
     return among, (gradients - np.outer(among, gradients.sum(axis=0))) / total

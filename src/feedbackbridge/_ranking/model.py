@@ -1,8 +1,11 @@
 """The model: the features, and the weights that all of a source's scopes share.
 
-It says that one candidate, or none, is the one that helps, with odds of exp(features @ weights).
+It says that one candidate, or none, is the one that helps, with odds of exp(features @ weights). But for a
+learned share of queries all that is beside the point, as when the right answer has changed. Those fall back
+on the vendor's order.
 """
 
+import math
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -37,9 +40,11 @@ FEATURES = (
     Feature("similar failures", "outcomes", -0.65, 0.4, -1),
     Feature("similar surprise", "outcomes", 1.3, 1.1, +1),
     # A memory that is rated often collects similar successes by chance. These correct for that.
-    Feature("all successes", "outcomes", -0.6, 0.4),
+    Feature("all successes", "outcomes", -0.35, 0.4),
     Feature("all credit", "outcomes", -1.1, 0.5),
-    Feature("all failures", "outcomes", -0.9, 0.4, -1),
+    Feature("all failures", "outcomes", -0.45, 0.4, -1),
+    # Vendors have favourites, which lie close to every query and answer few.
+    Feature("found for unlike queries", "outcomes", -0.6, 0.2),
     Feature("similar uses", "signals", 1.0, 0.5, +1),
     Feature("closest use", "signals", 1.0, 0.9, +1),
     Feature("similar non-uses", "signals", -0.2, 0.3, -1),
@@ -52,8 +57,9 @@ PARAMETERS = (
     *FEATURES,
     Feature("nothing helps", "none", 1.0, 1.5),
     Feature("flipped votes", "none", -2.5, 1.0),
+    Feature("fallback share", "none", -4.0, 2.0),
 )
-NOTHING, FLIPPED, SIZE = len(FEATURES), len(FEATURES) + 1, len(PARAMETERS)
+NOTHING, FLIPPED, FALLBACK, SIZE = range(len(FEATURES), len(PARAMETERS) + 1)
 ORIGINS = np.array([each.origin for each in PARAMETERS])
 FROM_SIGNALS = ORIGINS == "signals"
 
@@ -62,16 +68,22 @@ _PRIOR_STD, _SIGNS = np.array([(each.prior_std, each.sign) for each in PARAMETER
 PRIOR_COVARIANCE = np.diag(_PRIOR_STD**2)
 ANCHOR = np.where(np.isin(ORIGINS, ("outcomes", "signals")), 0, PRIOR)
 """The starting weights, less those of outcomes and signals. Reports are judged against them."""
+WITHOUT_ANCHOR = np.where(np.isin(ORIGINS, ("vendor", "reranker", "text")), 0, PRIOR)
+"""The starting weights, less those of the vendor, the reranker and the text."""
 
 # A signed weight keeps this share of its prior, so that no feedback can turn the vendor's order on its
-# head, or make good evidence count against a memory.
-_LEAST_SHARE = 0.25
+# head, or make good evidence count against a memory. Outcomes keep less, since answers repeat much of them.
+_LEAST_SHARE = np.where(ORIGINS == "outcomes", 0.1, 0.25)
 _FURTHEST = 4  # standard deviations from the prior; honest data stays well inside
 _LOWEST = np.where(_SIGNS > 0, _LEAST_SHARE * PRIOR, PRIOR - _FURTHEST * _PRIOR_STD)
 _HIGHEST = np.where(_SIGNS < 0, _LEAST_SHARE * PRIOR, PRIOR + _FURTHEST * _PRIOR_STD)
 # Each lesson gives back this share of the prior's variance, so that the weights never stop adapting.
 _FORGETTING = 5e-4
 _LEAST_CHANCE = 1e-3  # keeps one very unexpected observation from throwing the weights far
+_NEVER = -1e3  # log odds; finite, for a pool in which nothing is eligible
+_POSITION = [each.name for each in FEATURES].index("vendor position")
+_FALLBACK_SLOPE = 2.0  # of 30 candidates, the vendor's first then gets about 0.7 of the chance
+_HEDGE, _HEDGE_OVER = -1.0, 120  # the log odds of the fallback share, and the weight of thumbs that it takes
 
 
 class Estimate(NamedTuple):
@@ -89,6 +101,12 @@ class Estimate(NamedTuple):
         spread = directions @ gradients.T + np.diag(np.maximum(chances, _LEAST_CHANCE) / weight)
         gain = np.linalg.solve(spread, directions)
         return type(self)(self.weights + (seen - chances) @ gain, self.covariance - directions.T @ gain)
+
+    def hedged(self, weight: float) -> Self:
+        """Raises the fallback share a little, for a lesson that could hardly have shown it to be too low."""
+        weights = self.weights.copy()
+        weights[FALLBACK] += weight / _HEDGE_OVER * max(0.0, _HEDGE - weights[FALLBACK])
+        return self._replace(weights=weights)
 
     def settled(self) -> Self:
         """Ends a lesson: keeps the weights within their bounds, and forgets a little."""
@@ -121,24 +139,48 @@ def combined(first: Estimate, second: Estimate) -> Array:
     return _nearest_bounded(PRIOR + covariance @ pull, covariance)
 
 
+class Prediction:
+    """What the model expects of one pool."""
+
+    def __init__(self, weights: Array, features: Array, eligible: Array) -> None:
+        self.weights, self._features = weights, features
+        self._share = share = _logistic(weights[FALLBACK])
+        self._learned = (1 - share) * _softmax(features @ weights[:NOTHING], eligible, weights[NOTHING])
+        self._fallback = share * _softmax(_FALLBACK_SLOPE * features[:, _POSITION], eligible, _NEVER)
+        self.chances: Array = self._learned + self._fallback + 1e-12
+        """The probability that each candidate is the one that helps. The rest is that none does."""
+
+    def fallback_gain(self) -> Array:
+        """Gives what the fallback adds to the logarithm of each candidate's chance."""
+        return np.log1p(self._fallback / (self._learned + 1e-30))
+
+    def gradients(self, group: list[int]) -> Array:
+        """Gives, for each candidate of the group, the gradient of its chance by the weights."""
+        rest, learned = 1 - self._share, self._learned[group]
+        gradients = np.zeros((len(group), SIZE))
+        gradients[:, :NOTHING] = self._features[group] - self._learned @ self._features / rest
+        gradients[:, NOTHING] = self._learned.sum() / rest - 1
+        gradients *= learned[:, None]
+        gradients[:, FALLBACK] = rest * self._fallback[group] - self._share * learned
+        return gradients
+
+
 def chances(weights: Array, features: Array, eligible: Array) -> Array:
-    """Gives the probability that each candidate is the one that helps. The rest is that none does."""
-    logits = np.where(eligible, features @ weights[:NOTHING], -np.inf)
-    top = logits.max(initial=weights[NOTHING])
+    return Prediction(weights, features, eligible).chances
+
+
+def _softmax(logits: Array, eligible: Array, of_none: float) -> Array:
+    logits = np.where(eligible, logits, -np.inf)
+    top = logits.max(initial=of_none)
     odds: Array = np.exp(logits - top)
-    result: Array = odds / (odds.sum() + np.exp(weights[NOTHING] - top)) + 1e-12
+    result: Array = odds / (odds.sum() + math.exp(of_none - top))
     return result
 
 
-def chance_gradients(chance: Array, features: Array, group: list[int]) -> Array:
-    """Gives, for each candidate of the group, the gradient of its chance by the weights."""
-    gradients = np.zeros((len(group), SIZE))
-    gradients[:, :NOTHING] = features[group] - chance @ features
-    gradients[:, NOTHING] = chance.sum() - 1
-    result: Array = gradients * chance[group, None]
-    return result
+def _logistic(odds: float) -> float:
+    return 1 / (1 + math.exp(-odds))
 
 
 def flip_rate(weights: Array) -> float:
     """Gives the share of votes that say the opposite of the truth."""
-    return float(0.5 / (1 + np.exp(-weights[FLIPPED])))
+    return 0.5 * _logistic(weights[FLIPPED])

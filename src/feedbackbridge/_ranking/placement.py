@@ -24,14 +24,11 @@ class Bound(NamedTuple):
 
 def bounds(history: History) -> list[Bound]:
     """For each memory named for this very query, the position that its newest votes ask for."""
-    [relevant] = history.queries.repeat.nonzero()
-    if not len(relevant):
-        return []
-    relevant = relevant[history.may_force[relevant]]
-    entries = history.entries
-    columns = (history.owner, entries["bucket"], entries["seq"], entries["bound"])
+    relevant, owners = history.forcing()
+    entries = history.entries[relevant]
+    columns = (owners, entries["bucket"], entries["seq"], entries["bound"])
     found: dict[int, tuple[bool, int, int, bool]] = {}
-    for index, bucket, seq, position in zip(*(each[relevant].tolist() for each in columns), strict=True):
+    for index, bucket, seq, position in zip(*(each.tolist() for each in columns), strict=True):
         good, trusted, earlier = bucket & GOOD > 0, not bucket & LOW_TRUST, found.get(index)
         if earlier and earlier[0] and not trusted:
             continue

@@ -1,6 +1,7 @@
 """Scores a pool and puts it in order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,9 @@ from .._model.records import Member, RecallRecord, Snapshot
 from . import codec, placement
 from .features import ordered_scores, places_by, pool_features, reranker_features
 from .focus import focus
-from .history import read_past
+from .history import History
 from .meaning import Array
-from .model import ANCHOR, FEATURES, FROM_SIGNALS
+from .model import ANCHOR, FEATURES, FROM_SIGNALS, Prediction
 from .policies import OneValence, Policy
 from .trace import BLEND_VERSION, VALENCE_VERSION, Move, Reading, Trace, reading_of
 
@@ -24,7 +25,8 @@ class Ranked(NamedTuple):
     order: list[int]
     """Indices into the pool, best first, without the withheld."""
     version: str
-    trace: bytes
+    trace: Callable[[], bytes]
+    """Does the work that only the record needs."""
 
 
 def rank(
@@ -39,53 +41,79 @@ def rank(
 ) -> Ranked:
     """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
     summary, size, asked = codec.read_summary(snapshot.model), len(pool), focus(query, texts)
-    history, signals = read_past(
-        fingerprint, pool, snapshot.evidence, snapshot.signals, summary.beliefs, asked, texts
-    )
     plain_valence = isinstance(policy, OneValence)
-    trace = Trace.blank(0.0 if plain_valence else summary.confidence, summary.weights, summary.habits, size)
-    # Kept under every policy, so that the model goes on learning while another is in use.
-    if pool:
-        found = pool_features(asked, pool, texts) | (reranker_features(reranked) if reranked else {})
-        if history:
-            found |= history.features(dict(zip(_NAMES, summary.weights.tolist(), strict=False)))
-        if signals:
-            found |= signals.features()
-        for name, values in found.items():
-            trace.features[:, _NAMES[name]] = values
-        if history and signals:
-            _yield_to_outcomes(trace, history.ruling)
-        trace.features[:] = codec.storable(trace.features)
+    confidence = 0.0 if plain_valence else summary.confidence
+    trace = Trace.blank(confidence, codec.storable_weights(summary.weights), summary.habits, size)
+    history = None
+    if any(snapshot.evidence) or any(snapshot.signals):
+        history = History(
+            fingerprint, pool, snapshot.evidence, snapshot.signals, summary.beliefs, asked, texts
+        )
+    rated = history if history and history.has_outcomes else None
+
+    # Features are kept under every policy, so that the model goes on learning while another is in use.
+    unfinished = [partial(_add_features, trace, asked, pool, texts, history, reranked)] if pool else []
+
+    def finish() -> None:
+        while unfinished:  # popped, so that a record which has to wait does not hold on to the history
+            unfinished.pop()()
+
+    def packed() -> bytes:
+        finish()
+        return codec.write_trace(trace)
 
     baseline, named, whole, popularity = trace.plain.T
     if isinstance(policy, OneValence):
         baseline[:] = _positive_scores(pool) if not reranked else 1 / (1 + _SCORE_STEP * places_by(reranked))
-        if history:
-            named[:], whole[:] = policy.alpha * baseline * history.valence(policy.step)
+        if rated:
+            named[:], whole[:] = policy.alpha * baseline * rated.valence(policy.step)
     elif baseline_share := 1 - trace.confidence:
         places = places_by(reranked) if reranked else np.arange(size)
         if policy.text_features:
+            finish()
             places = places_by((trace.features @ ANCHOR[: len(FEATURES)]).tolist())
         baseline[:] = np.log1p(places) * -baseline_share
-        if history:
-            named[:], whole[:] = history.at_once() * baseline_share
+        if rated:
+            named[:], whole[:] = rated.at_once() * baseline_share
             whole *= summary.thumb_weight
     if policy.popularity:
         popularity[:] = policy.popularity * np.log1p(snapshot.times_shown)
     if invalidated := [index for index, member in enumerate(pool) if member.invalidated]:
         trace.plain[invalidated, 1:] = trace.plain[invalidated, 1:].clip(max=0)
 
+    if trace.confidence:
+        finish()
+        in_running = np.array([index not in snapshot.withheld for index in range(size)], bool)
+        baseline += trace.confidence * Prediction(trace.weights, trace.features, in_running).fallback_gain()
     totals = trace.plain.sum(axis=1)
     if trace.confidence:
         totals += trace.learned_terms(invalidated).sum(axis=1)
     order = [index for index in range(size) if index not in snapshot.withheld]
     order.sort(key=totals.tolist().__getitem__, reverse=True)  # stable, so ties keep the vendor's order
-    for index, move in placement.place(order, pool, placement.bounds(history) if history else ()).items():
+    for index, move in placement.place(order, pool, placement.bounds(rated) if rated else ()).items():
         trace.moves[index] = move
     if suspected := [index for index in order if index in snapshot.suspected]:
         order = [index for index in order if index not in snapshot.suspected] + suspected
         trace.moves[suspected] = Move.SUSPECTED
-    return Ranked(order, VALENCE_VERSION if plain_valence else BLEND_VERSION, codec.write_trace(trace))
+    return Ranked(order, VALENCE_VERSION if plain_valence else BLEND_VERSION, packed)
+
+
+def _add_features(
+    trace: Trace,
+    query: str,
+    pool: Sequence[Member],
+    texts: Sequence[str],
+    history: History | None,
+    reranked: Sequence[float] | None,
+) -> None:
+    found = pool_features(query, pool, texts) | (reranker_features(reranked) if reranked else {})
+    if history:
+        found |= history.features(dict(zip(_NAMES, trace.weights.tolist(), strict=False)))
+    for name, values in found.items():
+        trace.features[:, _NAMES[name]] = values
+    if history and history.has_outcomes and history.has_signals and (ruling := history.ruling()).any():
+        _yield_to_outcomes(trace, ruling)
+    trace.features[:] = codec.storable(trace.features)
 
 
 def _yield_to_outcomes(trace: Trace, ruling: Array) -> None:
@@ -103,20 +131,18 @@ def read_trace(recall: RecallRecord) -> Reading:
 
 def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tuple[int, bool, float]]:
     """Lists the evidence behind a candidate, weightiest first: place in the window, named, similarity."""
-    history, _ = read_past(recall.fingerprint, [member], [window], (), {})
-    if history is None:
-        return []
+    history = History(recall.fingerprint, [member], [window], (), {})
     confidence = codec.read_trace(recall.trace).confidence
     if recall.ranking == VALENCE_VERSION:
         weights = history.weight
     else:
-        at_once = history.weight_at_once() * np.abs(history.entries["at_once"])
+        at_once = history.weight_at_once() * np.abs(history.at_once_share)
         weights = (1 - confidence) * at_once + confidence * history.weight_in_model()
     bearing = np.flatnonzero(
-        (weights > _NEGLIGIBLE) | (history.queries.repeat & (history.named * history.weight > 0))
+        (weights > _NEGLIGIBLE) | (history.repeat & (history.named * history.weight > 0))
     )
-    return [
-        (at, bool(history.named[at]), round(float(history.queries.broad[at].clip(0, 1)), 3))
+    return [  # the history begins with a blank entry
+        (at - 1, bool(history.named[at]), round(float(history.similarity[at].clip(0, 1)), 3))
         for at in sorted(bearing.tolist(), key=lambda at: (-weights[at], -at))
     ]
 

@@ -108,7 +108,7 @@ class Reader(NamedTuple):
         added = (
             *(0, 1, 1 - seen[-1], recognised.sum(), habits.credit(chance, seen).sum() - recognised.sum()),
             *(by_habit[0], by_habit[1:].sum(), seen[-1]),
-            *(len(used), predicted.sum(), used.sum(), predicted @ predicted, predicted @ used),
+            *(len(used), predicted.sum(), used.sum(), float(predicted @ predicted), float(predicted @ used)),
         )
         summed = Reader(*(float(_DECAY * old + weight * new) for old, new in zip(self, added, strict=True)))
         earned = (summed.choosiness + _SLACK * self.confidence - _OPENS_AT) / (_OPEN_AT - _OPENS_AT)

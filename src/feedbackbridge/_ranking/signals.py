@@ -9,7 +9,8 @@ from .._model.records import Member, RecallRecord, Signal
 from . import codec
 from .evidence import GOOD, SIGNAL, text_tag
 from .meaning import Array
-from .model import chance_gradients, chances
+from .model import Prediction, chances
+from .reader import Habits
 from .trace import eligible
 
 # How many uses and non-uses a memory keeps. Every search reads them, so each one has its price.
@@ -21,44 +22,54 @@ def signal_members(recall: RecallRecord) -> list[Member]:
     return [recall.pool[index] for index in recall.shown]
 
 
-def with_signal(window: bytes, recall: RecallRecord, member: Member, signal: Signal | None) -> bytes:
-    """Sets what one recall says of a memory in its signal window. With no signal, removes that."""
-    tag = codec.stored_hash(recall.id)
-    past = codec.read_window(window)
-    past = past[past["entry"]["seq"] != tag]
-    if signal is None or member.id not in recall.shown_ids or (signal.used is None and not signal.reaction):
-        return codec.write_window(past)
-    used, credit, before = _read(recall, signal, recall.shown_ids.index(member.id))
-    bucket = SIGNAL + GOOD * used
-    entry = codec.write_entry(
-        seq=tag,
-        text=text_tag(member),
-        bucket=bucket,
-        weight=1,
-        share=credit if used else 1 - credit,
-        credit=credit,
-        surprise=credit - before,
-    )
-    return codec.window_with(codec.write_window(past), entry, recall.fingerprint, _KEPT[bucket])
-
-
-def _read(recall: RecallRecord, signal: Signal, place: int) -> tuple[bool, float, float]:
-    """Says whether a shown memory was of use, and its chance of helping after and before the signal."""
+def signal_entries(recall: RecallRecord, signal: Signal | None) -> list[bytes | None]:
+    """Gives what a signal says of each of the `signal_members`, or None for each if it says nothing."""
+    if signal is None or (signal.used is None and not signal.reaction):
+        return [None] * len(recall.shown)
     trace = codec.read_trace(recall.trace)
     chance = chances(trace.weights, trace.features, eligible(recall))[list(recall.shown)]
-    before = float(chance[place])
-    if signal.used is None:
-        used, credit = True, before / float(chance.sum())
+    seen = None if signal.used is None else _seen(recall, signal.used)
+    entries: list[bytes | None] = []
+    for place, member in enumerate(signal_members(recall)):
+        used, credit = _read(signal, trace.habits, chance, seen, place)
+        entry = codec.write_entry(
+            seq=codec.stored_hash(recall.id),
+            text=text_tag(member),
+            bucket=SIGNAL + GOOD * used,
+            weight=1,
+            share=credit if used else 1 - credit,
+            credit=credit,
+            surprise=credit - float(chance[place]),
+        )
+        entries.append(entry)
+    return entries
+
+
+def with_signal(window: bytes, recall: RecallRecord, entry: bytes | None) -> bytes:
+    """Sets what one recall says of a memory in its signal window. With no entry, removes that."""
+    past = codec.read_window(window)
+    if (own := past["entry"]["seq"] == codec.stored_hash(recall.id)).any():
+        window = codec.write_window(past[~own])
+    if entry is None:
+        return window
+    return codec.window_with(window, entry, recall.fingerprint, _KEPT[codec.bucket_of(entry)])
+
+
+def _read(
+    signal: Signal, habits: Habits, chance: Array, seen: Array | None, place: int
+) -> tuple[bool, float]:
+    """Says whether a shown memory was of use, and its chance of helping given the signal."""
+    if seen is None:
+        used, credit = True, float(chance[place] / chance.sum())
     else:
-        seen = _seen(recall, signal.used)
         used = bool(seen[place])
         # Several memories can help one answer, so each used one is read as if it had been the only one.
-        credit = float(trace.habits.credit(chance, np.eye(len(seen))[place] if used else seen)[place])
+        credit = float(habits.credit(chance, np.eye(len(seen))[place] if used else seen)[place])
     if used and signal.reaction in ("negative", "correction"):
-        return False, 0.0, before
+        return False, 0.0
     if used and signal.reaction == "positive" and signal.used:
         credit = (1 + credit) / 2
-    return used, credit, before
+    return used, credit
 
 
 def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[str, Signal]) -> bytes:
@@ -80,10 +91,10 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
             list(recall.shown),
             _seen(recall, used),
         )
-        chance, habits = chances(estimate.weights, features, eligible(recall)), reader.habits
-        gradients = habits.use_gradients(chance_gradients(chance, features, shown))
-        estimate = estimate.observing(habits.uses(chance[shown]), gradients, seen, 1 / len(lessons))
-        reader = reader.after(chance[shown], seen, 1 / len(lessons))
+        predicted, habits = Prediction(estimate.weights, features, eligible(recall)), reader.habits
+        chance, gradients = predicted.chances[shown], habits.use_gradients(predicted.gradients(shown))
+        estimate = estimate.observing(habits.uses(chance), gradients, seen, 1 / len(lessons))
+        reader = reader.after(chance, seen, 1 / len(lessons))
     return codec.write_state(replace(before, from_signals=estimate.settled(), reader=reader))
 
 

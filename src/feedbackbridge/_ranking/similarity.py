@@ -1,12 +1,13 @@
 """How alike a query is to past ones, told from their fingerprints."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
+from .._model.records import Member
 from .codec import FINGERPRINT, FINGERPRINT_FIELDS, LEADERS
-from .fingerprint import SHORT_HASHES
+from .fingerprint import SHORT_HASHES, id_hash
 from .frames import frame_slots
 from .meaning import Array, cosine, same_space
 
@@ -39,9 +40,8 @@ class Similarities(NamedTuple):
     """For acting at once: both the words and the vendor's results must agree."""
     of_results: Array
     """Of the vendor's first results alone, which stand in for the embedding that we cannot see."""
-
-    def of(self, chosen: Array) -> Self:
-        return type(self)(*(each.take(chosen) for each in self))
+    unlike: Array
+    """How far those results differ."""
 
 
 def compare(fingerprint: bytes, past: Array, query: str = "", texts: Sequence[str] = ()) -> Similarities:
@@ -63,9 +63,18 @@ def compare(fingerprint: bytes, past: Array, query: str = "", texts: Sequence[st
         # Nearly the same first results reveal a paraphrase that shares only a word.
         telling = ~same_scores & (past["scores"] != 0) & (words > _ONE_SHARED_WORD)
         strict = np.maximum(strict, telling * (narrow - _HALF_THE_RESULTS))
+    unlike = 1 - results
     results[same_scores & (results > _SAME_RESULTS) & ~repeat] = 0
     broad[repeat] = strict[repeat] = 1
-    return Similarities(repeat, broad, strict, results)
+    return Similarities(repeat, broad, strict, results, unlike)
+
+
+def times_found(pool: Sequence[Member], past: Array, weights: Array) -> Array:
+    """Sums, for each candidate, the weights of the past queries that found it, each over its place then."""
+    by_hash = np.bincount(
+        past["leaders"].ravel(), (weights[:, None] * _PLACES[1, :LEADERS]).ravel(), SHORT_HASHES
+    )
+    return by_hash.take([id_hash(member.id) for member in pool])
 
 
 def strict_similarity(fingerprint: bytes, others: Sequence[bytes]) -> Array:

@@ -176,6 +176,8 @@ class Page:
 
     def _share_evidence(self) -> None:
         """Lets the first of a text's copies stand for them all, with all their evidence."""
+        if not self.facts.copies and len({member.copy_key for member in self.pool}) == len(self.pool):
+            return
         groups: dict[tuple[str, str], list[int]] = defaultdict(list)
         for index, member in enumerate(self.pool):
             if member.copy_key and index not in self.snapshot.withheld:

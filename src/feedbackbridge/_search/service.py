@@ -213,7 +213,7 @@ class SearchService:
                 withheld = snapshot.withheld
                 page = self._page(pool, [each.text for each in request.candidates], snapshot, request.earlier)
                 withheld = page.snapshot.withheld
-                recall = self._rank(search, self._arm(search), page, self._embed(request))
+                recall, traced = self._rank(search, self._arm(search), page, self._embed(request))
                 wanted = page.wanted(recall.fingerprint, len(pool)) if _may_reach(search) else None
                 attributes.update(
                     source=source, arm=recall.arm, candidates=len(pool), shown=len(recall.shown)
@@ -229,7 +229,7 @@ class SearchService:
                 search.caller.wanted, search.caller.has_reached = wanted, True
             if is_short or search.caller.wanted:
                 return None
-            self._record(search, lambda: recall, suspicions=page.new_suspicions())
+            self._record(search, traced, suspicions=page.new_suspicions())
             self.models.judge_later(source, recall.id, page.open_pairs, pool, page.texts)
             count("recalls", source=source, arm=recall.arm)
             count("withheld", len({*recall.withheld} - {*recall.order}), source=source)
@@ -266,7 +266,10 @@ class SearchService:
                 page.suspect(self.models.by_meaning(page.open_pairs, texts))
         return page
 
-    def _rank(self, search: Search, arm: Arm, page: Page, meaning: ranking.Meaning | None) -> RecallRecord:
+    def _rank(
+        self, search: Search, arm: Arm, page: Page, meaning: ranking.Meaning | None
+    ) -> tuple[RecallRecord, Callable[[], RecallRecord]]:
+        """Gives the recall without its trace, which the caller need not wait for, and how to complete it."""
         request, turns = search.request, search.caller.turns
         pool, texts, snapshot = page.pool, page.texts, page.snapshot
         fingerprint = ranking.fingerprint_of(request.query, pool, meaning, texts)
@@ -299,7 +302,7 @@ class SearchService:
         if route and route.moves_ranking and self.shadow and request.observe:
             # Its arm will not say "shadow", and a shadow bridge must not move the vendor's ranking.
             route = None
-        return RecallRecord(
+        recall = RecallRecord(
             id=search.id,
             at=search.at,
             source=search.source,
@@ -315,12 +318,13 @@ class SearchService:
             seen_seq=snapshot.seq,
             ranking=ranked.version,
             fingerprint=fingerprint,
-            trace=ranked.trace,
+            trace=b"",
             account=self.ledger.account_digest(search.account),
             route=vars(route) if route else None,
             context=context,
             settings=settings,
         )
+        return recall, lambda: replace(recall, trace=ranked.trace())
 
     def _record(
         self,
@@ -369,8 +373,8 @@ class SearchService:
         def recall() -> RecallRecord:
             # As "observed", it counts for neither side of a comparison.
             page = self._page(self.pool(search), [each.text for each in request.candidates], blank)
-            ranked = self._rank(search, "observed", page, None)
-            return replace(ranked, order=order, shown=shown, withheld=withheld)
+            _, traced = self._rank(search, "observed", page, None)
+            return replace(traced(), order=order, shown=shown, withheld=withheld)
 
         if not request.peek:
             self._record(search, recall, late=True)
@@ -415,19 +419,7 @@ class SearchService:
         return order + sorted(snapshot.withheld) if self.demote else order
 
     def pool(self, search: Search) -> list[Member]:
-        scope, digest = search.request.scope or "", self.ledger.text_digest
-        copy_key = self.ledger.copy_key
-        return [
-            Member(
-                each.id,
-                each.owner or scope,
-                digest(each.text, each.id),
-                score,
-                bool(each.invalidated),
-                copy_key(each.text, each.agent),
-            )
-            for each, score in zip(search.request.candidates, search.scores, strict=True)
-        ]
+        return self.ledger.members(search.request.candidates, search.scores, search.request.scope or "")
 
     def _embed(self, request: Rank) -> ranking.Meaning | None:
         if self.embedder is not None and time_left():

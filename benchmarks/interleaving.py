@@ -10,16 +10,43 @@ import gzip
 import json
 import random
 import tempfile
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from feedbackbridge import Bridge, Candidate, LearnedBlend, insights
+from feedbackbridge import Bridge, Candidate, LearnedBlend, OneValence, insights
 
 from .recall_quality import reader
 
 LOOK_EVERY = 100
+ORDERS = {
+    "learned": "the default configuration",
+    "text": "text features from the start, so that the orders differ whatever the reader does",
+    "equal": "two orders that differ and are equally good: each is the vendor's, with noise of its own",
+}
 
 
-def replay(bridge: Bridge, scopes: list[dict], kind: str, seed: int) -> tuple[int, insights.Interleaving]:
+class Noise:
+    """Blurs the vendor's scores once for the vendor's side, and again as our reranker."""
+
+    def __init__(self, seed: int) -> None:
+        self.draw, self.scores = random.Random(f"noise {seed}"), {}
+
+    def vendor(self, found: list[Candidate]) -> list[Candidate]:
+        self.scores = {each.text: each.score for each in found}
+        blurred = [replace(each, score=self._blurred(each.text)) for each in found]
+        return sorted(blurred, key=lambda each: -each.score)
+
+    def reranker(self, query: str, texts: list[str]) -> list[float]:
+        return [self._blurred(text) for text in texts]
+
+    def _blurred(self, text: str) -> float:
+        return self.scores[text] + self.draw.gauss(0, 0.05)
+
+
+def replay(
+    bridge: Bridge, scopes: list[dict], kind: str, seed: int, vendor=list
+) -> tuple[int, insights.Interleaving]:
     """Stops at the first verdict, as an impatient team would. Gives the number of turns, and the result."""
     draw, turns = random.Random(seed), 0
     for scope in scopes:
@@ -27,7 +54,7 @@ def replay(bridge: Bridge, scopes: list[dict], kind: str, seed: int) -> tuple[in
         written = {n: query["answer"] for query in queries if "answer" in query for n in query["relevant"]}
         for query in draw.sample(queries, len(queries)):
             turns += 1
-            found = [Candidate(str(n), memories[n], score) for n, score in query["candidates"]]
+            found = vendor([Candidate(str(n), memories[n], score) for n, score in query["candidates"]])
             with bridge.turn(f"{seed}/{turns}") as turn:
                 recall = bridge.rank(query["text"], found, scope=scope["scope"], k=scope["k"])
             used = reader.pick(kind, [int(item.id) for item in recall.items], query["relevant"], draw)
@@ -43,7 +70,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.interleaving", description=__doc__)
     parser.add_argument("stream", type=Path)
     parser.add_argument("--reader", choices=reader.KINDS, default="careful")
-    parser.add_argument("--text-features", action="store_true", help="make the orders differ from the start")
+    described = "; ".join(f"{name}: {meaning}" for name, meaning in ORDERS.items())
+    parser.add_argument("--orders", choices=ORDERS, default="learned", help=described)
     parser.add_argument("--seeds", type=int, default=10)
     options = parser.parse_args()
     try:
@@ -51,14 +79,21 @@ def main() -> None:
             scopes = [json.loads(line) for line in file]
     except (OSError, ValueError) as error:
         parser.error(f"cannot read the stream: {error}")
-    policy = LearnedBlend(text_features=options.text_features)
+    conclusions = Counter()
     for seed in range(options.seeds):
+        noise = Noise(seed)
+        settings, vendor = {"policy": LearnedBlend(text_features=options.orders == "text")}, list
+        if options.orders == "equal":
+            # This policy ignores answers, so our side learns nothing from them.
+            settings, vendor = {"policy": OneValence(), "reranker": noise.reranker}, noise.vendor
         with (
             tempfile.TemporaryDirectory() as folder,
-            Bridge(Path(folder, "ledger.db"), strict=True, interleave=0.5, policy=policy) as bridge,
+            Bridge(Path(folder, "ledger.db"), strict=True, interleave=0.5, **settings) as bridge,
         ):
-            turns, result = replay(bridge, scopes, options.reader, seed)
+            turns, result = replay(bridge, scopes, options.reader, seed, vendor)
+        conclusions[result.conclusion] += 1
         print(f"seed {seed}, after {turns:,} turns: {result}", flush=True)
+    print(dict(conclusions))
 
 
 if __name__ == "__main__":

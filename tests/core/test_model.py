@@ -12,8 +12,8 @@ from feedbackbridge._ranking.model import (
     PARAMETERS,
     PRIOR,
     Estimate,
-    Prediction,
 )
+from feedbackbridge._ranking.prediction import Prediction
 from feedbackbridge._ranking.reader import Habits, Reader
 from feedbackbridge._ranking.state import State
 from tests.support.toy import QUERY, UNRELATED, ask

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from feedbackbridge import Bridge, Candidate, insights
-from feedbackbridge._ranking.model import Prediction
+from feedbackbridge._ranking.prediction import Prediction
 from tests.fixtures.make_trained_v1 import EXPECTED, LEDGER, LOG, QUESTIONS, candidates, reworded_orders
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
 

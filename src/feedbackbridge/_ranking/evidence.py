@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .._model.records import Member, RecallRecord, Vote
 from . import codec
-from .model import chances, flip_rate
+from .prediction import chances, flip_rate
 from .trace import eligible
 
 # A bucket is a sum of these. Each keeps its own newest evidence, so a flood of one kind, such as

@@ -11,17 +11,8 @@ from .._model.records import RecallRecord, Signal, Vote
 from . import codec
 from .evidence import value_of
 from .meaning import Array
-from .model import (
-    ANCHOR,
-    FLIPPED,
-    FROM_SIGNALS,
-    NOTHING,
-    WITHOUT_ANCHOR,
-    Estimate,
-    Prediction,
-    chances,
-    flip_rate,
-)
+from .model import ANCHOR, FLIPPED, FROM_SIGNALS, NOTHING, WITHOUT_ANCHOR, Estimate
+from .prediction import Prediction, chances, flip_rate
 from .standing import Report, log_odds
 from .state import State
 from .trace import eligible

@@ -1,11 +1,5 @@
-"""The model: the features, and the weights that all of a source's scopes share.
+"""The model: the features, and the weights that all of a source's scopes share."""
 
-It says that one candidate, or none, is the one that helps, with odds of exp(features @ weights). But for a
-learned share of queries all that is beside the point, as when the right answer has changed. Those fall back
-on the vendor's order.
-"""
-
-import math
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -80,9 +74,6 @@ _HIGHEST = np.where(_SIGNS < 0, _LEAST_SHARE * PRIOR, PRIOR + _FURTHEST * _PRIOR
 # Each lesson gives back this share of the prior's variance, so that the weights never stop adapting.
 _FORGETTING = 5e-4
 _LEAST_CHANCE = 1e-3  # keeps one very unexpected observation from throwing the weights far
-_NEVER = -1e3  # log odds; finite, for a pool in which nothing is eligible
-_POSITION = [each.name for each in FEATURES].index("vendor position")
-_FALLBACK_SLOPE = 2.0  # of 30 candidates, the vendor's first then gets about 0.7 of the chance
 _HEDGE, _HEDGE_OVER = -1.0, 120  # the log odds of the fallback share, and the weight of thumbs that it takes
 
 
@@ -137,50 +128,3 @@ def combined(first: Estimate, second: Estimate) -> Array:
     pull = one @ (first.weights - PRIOR) + other @ (second.weights - PRIOR)
     covariance = np.linalg.inv(one + other - np.diag(_PRIOR_STD**-2))
     return _nearest_bounded(PRIOR + covariance @ pull, covariance)
-
-
-class Prediction:
-    """What the model expects of one pool."""
-
-    def __init__(self, weights: Array, features: Array, eligible: Array) -> None:
-        self.weights, self._features = weights, features
-        self._share = share = _logistic(weights[FALLBACK])
-        self._learned = (1 - share) * _softmax(features @ weights[:NOTHING], eligible, weights[NOTHING])
-        self._fallback = share * _softmax(_FALLBACK_SLOPE * features[:, _POSITION], eligible, _NEVER)
-        self.chances: Array = self._learned + self._fallback + 1e-12
-        """The probability that each candidate is the one that helps. The rest is that none does."""
-
-    def fallback_gain(self) -> Array:
-        """Gives what the fallback adds to the logarithm of each candidate's chance."""
-        return np.log1p(self._fallback / (self._learned + 1e-30))
-
-    def gradients(self, group: list[int]) -> Array:
-        """Gives, for each candidate of the group, the gradient of its chance by the weights."""
-        rest, learned = 1 - self._share, self._learned[group]
-        gradients = np.zeros((len(group), SIZE))
-        gradients[:, :NOTHING] = self._features[group] - self._learned @ self._features / rest
-        gradients[:, NOTHING] = self._learned.sum() / rest - 1
-        gradients *= learned[:, None]
-        gradients[:, FALLBACK] = rest * self._fallback[group] - self._share * learned
-        return gradients
-
-
-def chances(weights: Array, features: Array, eligible: Array) -> Array:
-    return Prediction(weights, features, eligible).chances
-
-
-def _softmax(logits: Array, eligible: Array, of_none: float) -> Array:
-    logits = np.where(eligible, logits, -np.inf)
-    top = logits.max(initial=of_none)
-    odds: Array = np.exp(logits - top)
-    result: Array = odds / (odds.sum() + math.exp(of_none - top))
-    return result
-
-
-def _logistic(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds))
-
-
-def flip_rate(weights: Array) -> float:
-    """Gives the share of votes that say the opposite of the truth."""
-    return 0.5 * _logistic(weights[FLIPPED])

@@ -12,8 +12,9 @@ from .features import ordered_scores, places_by, pool_features, reranker_feature
 from .focus import focus
 from .history import History
 from .meaning import Array
-from .model import ANCHOR, FEATURES, FROM_SIGNALS, Prediction
+from .model import ANCHOR, FEATURES, FROM_SIGNALS
 from .policies import OneValence, Policy
+from .prediction import Prediction
 from .trace import BLEND_VERSION, VALENCE_VERSION, Move, Reading, Trace, reading_of
 
 _NAMES = {feature.name: column for column, feature in enumerate(FEATURES)}

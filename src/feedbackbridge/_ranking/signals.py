@@ -9,7 +9,7 @@ from .._model.records import Member, RecallRecord, Signal
 from . import codec
 from .evidence import GOOD, SIGNAL, text_tag
 from .meaning import Array
-from .model import Prediction, chances
+from .prediction import Prediction, chances
 from .reader import Habits
 from .trace import eligible
 

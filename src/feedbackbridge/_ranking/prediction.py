@@ -1,0 +1,66 @@
+"""What the model expects of a pool.
+
+It says that one candidate, or none, is the one that helps, with odds of exp(features @ weights). But for a
+learned share of queries all that is beside the point, as when the right answer has changed. Those fall back
+on the vendor's order.
+"""
+
+import math
+
+import numpy as np
+
+from .meaning import Array
+from .model import FALLBACK, FEATURES, FLIPPED, NOTHING, SIZE
+
+_NEVER = -1e3  # log odds; finite, for a pool in which nothing is eligible
+# Of 30 candidates, the vendor's first gets about 0.7 of the fallback's chance, unless it has failed before.
+_IN_FALLBACK = {"vendor position": 2.0, "similar failures": -1.0}
+_FALLBACK_WEIGHTS = np.array([_IN_FALLBACK.get(each.name, 0) for each in FEATURES])
+
+
+class Prediction:
+    """The chances of one pool's candidates, and how they would change with the weights."""
+
+    def __init__(self, weights: Array, features: Array, eligible: Array) -> None:
+        self.weights, self._features = weights, features
+        self._share = share = _logistic(weights[FALLBACK])
+        self._learned = (1 - share) * _softmax(features @ weights[:NOTHING], eligible, weights[NOTHING])
+        self._fallback = share * _softmax(features @ _FALLBACK_WEIGHTS, eligible, _NEVER)
+        self.chances: Array = self._learned + self._fallback + 1e-12
+        """The probability that each candidate is the one that helps. The rest is that none does."""
+
+    def fallback_gain(self) -> Array:
+        """Gives what the fallback adds to the logarithm of each candidate's chance."""
+        return np.log1p(self._fallback / (self._learned + 1e-30))
+
+    def gradients(self, group: list[int]) -> Array:
+        """Gives, for each candidate of the group, the gradient of its chance by the weights."""
+        rest, learned = 1 - self._share, self._learned[group]
+        gradients = np.zeros((len(group), SIZE))
+        gradients[:, :NOTHING] = self._features[group] - self._learned @ self._features / rest
+        gradients[:, NOTHING] = self._learned.sum() / rest - 1
+        gradients *= learned[:, None]
+        gradients[:, FALLBACK] = rest * self._fallback[group] - self._share * learned
+        return gradients
+
+
+def chances(weights: Array, features: Array, eligible: Array) -> Array:
+    """Gives the probability that each candidate is the one that helps."""
+    return Prediction(weights, features, eligible).chances
+
+
+def _softmax(logits: Array, eligible: Array, of_none: float) -> Array:
+    logits = np.where(eligible, logits, -np.inf)
+    top = logits.max(initial=of_none)
+    odds: Array = np.exp(logits - top)
+    result: Array = odds / (odds.sum() + math.exp(of_none - top))
+    return result
+
+
+def _logistic(odds: float) -> float:
+    return 1 / (1 + math.exp(-odds))
+
+
+def flip_rate(weights: Array) -> float:
+    """Gives the share of votes that say the opposite of the truth."""
+    return 0.5 * _logistic(weights[FLIPPED])

@@ -206,3 +206,17 @@ def test_two_messages_without_words_are_not_one_question(bridge, add):
     assert answered(bridge, recall) == [False]
     add([user("👍"), assistant()], "helpdesk", shared=True)
     assert answered(bridge, recall) == [True]
+
+
+@pytest.mark.parametrize("inside", [True, False])
+def test_one_query_to_two_users_scopes_keeps_their_messages_apart(bridge, add, inside):
+    with bridge.turn():
+        anas, bobs = show(bridge), show(bridge, scope="bob")
+        if inside:
+            add([user(), assistant()], "ana")
+    if not inside:
+        add([user(), assistant()], "ana")
+    assert answered(bridge, anas, bobs) == [True, False]
+    add([user(), assistant()], "bob")
+    add([user(CORRECTION)], "ana")
+    assert (reactions(bridge, anas), reactions(bridge, bobs)) == ({"correction"}, set())

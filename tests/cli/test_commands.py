@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from feedbackbridge import Bridge
 from feedbackbridge.cli import app
 from tests.insights.traffic import HOSTILE, ask, eventful, ids, refused_rating
-from tests.support.postgres import PASSWORD, postgres_url  # noqa: F401
+from tests.support.postgres import PASSWORD, ledger_location, postgres_url  # noqa: F401
 
 PROGRAM = [sys.executable, "-c", "from feedbackbridge.cli import main; main()"]
 READERS = [
@@ -336,3 +336,19 @@ def test_stats_take_a_scope_and_whole_days(run, turn):
     assert "of the scope 'bob'" in run("stats", "--scope", "bob").stdout
     assert "Learning for default: Off." in run("stats").stdout
     assert "'01/02/2026'" in run("stats", "--since", "01/02/2026", status=1).stderr
+
+
+def test_the_interleaving_verdict_follows_a_rater_who_is_set_aside(run, ledger_location):  # noqa: F811
+    def backwards(query, texts):
+        return range(len(texts))
+
+    with Bridge(ledger_location, strict=True, interleave=1, reranker=backwards) as bridge:
+        for recall in [ask(bridge, k=2) for _ in range(30)]:
+            bridge.outcome(recall, "helpful", memory_ids=["cat"], rater="kim")
+    where = ("--ledger", ledger_location)
+    for command in (["stats"], ["report", "-o", "-"]):
+        assert "better, +100.0 points" in run(*command, *where).stdout
+    for undo, expected in (([], ("not enough data", 0)), (["--undo"], ("better", 30))):
+        assert run("set-aside", "kim", *undo, *where, "--json")["outcomes"] == 30
+        found = run("stats", *where, "--json")["interleaving"]
+        assert (found["conclusion"], found["wins"]) == expected

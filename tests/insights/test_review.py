@@ -4,7 +4,7 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, insights
 
-from .traffic import ask, eventful, ids
+from .traffic import answer, ask, eventful, ids
 
 
 def listed(bridge, kind, **options):
@@ -188,3 +188,31 @@ def test_gaps_leave_out_an_erased_users_search_of_shared_memories(bridge):
     assert len(insights.gaps(bridge)) == 1
     bridge.erase(scope="ana")
     assert insights.gaps(bridge) == []
+
+
+def test_a_thumb_goes_to_what_the_answer_used(either):
+    for used, thumb in ((["porto"], True), (["porto", "cat"], True), (["tea"], False), ([], True)):
+        either.outcome(recall := ask(either, k=4), thumb)
+        answer(either, recall, "An answer.", used)
+    assert {item.memory_id: (item.benefit, item.harm, item.helpful) for item in insights.review(either)} == {
+        "porto": (1.5, 0, 0),
+        "cat": (0.5, 0, 0),
+        "tea": (0, 1, 0),
+    }
+
+
+def test_a_bare_wrong_is_not_about_the_only_memory_shown_once_the_answer_did_not_use_it(either):
+    either.outcome(recall := ask(either, k=1), "wrong", trust=0.5, correction="It opens at nine")
+    assert listed(either, "correction") == listed(either, "harmful") == ["lisbon"]
+    answer(either, recall, "It opens at ten.", [])
+    assert [(item.kind, item.memory_id) for item in insights.review(either)] == [("correction", None)]
+
+
+def test_a_release_overrules_a_user_who_withheld_their_own_memory(bridge):
+    with bridge.turn("msg-1", user="ana"):
+        ask(bridge)
+    bridge.outcome("msg-1", "wrong", memory_ids=["tea"], rater="ana", trust=0.5)
+    assert [item.harm for item in insights.review(bridge)] == [1]
+    bridge.release("tea")
+    bridge.outcome("msg-1", "helpful", memory_ids=["tea"], rater="kim")
+    assert listed(bridge, "relied_upon") == ["tea"]

@@ -119,3 +119,11 @@ def test_an_answer_that_met_an_objection_or_used_nothing_gives_no_label(bridge):
     follow_up(bridge, objected, "That is wrong.", "negative")
     bridge.outcome(voted_down, "dislike")
     assert examples(bridge, "pairs", inferred=True) == []
+
+
+def test_a_thumb_labels_only_what_the_answer_used(bridge):
+    for k, used in ((3, ["porto"]), (1, [])):
+        answer(bridge, recall := ask(bridge, k=k), "An answer.", used)
+        bridge.outcome(recall, "helpful")
+    assert labels(bridge) == {}
+    assert labels(bridge, weak=True) == {PORTO: 1}

@@ -11,6 +11,7 @@ from ..database import Session, first, select_in
 from ..store import Ledger
 from . import narrowing, turns
 from .paging import paged
+from .votes import NAMED
 
 Kind: TypeAlias = Literal["withheld", "correction", "followup", "suspected"]
 Key: TypeAlias = tuple[str, str, str, str]  # source, scope, memory id, digest
@@ -19,7 +20,7 @@ STRETCH = 250
 """How many index entries one step of a search reads."""
 NEWEST = 2**62
 _ENOUGH_TO_COMPARE = 500
-_LIVE_VOTES = """SELECT v.seq, v.recall_id, v.memory_id FROM fb_votes v CROSS JOIN fb_live_votes l
+_LIVE_VOTES = f"""SELECT v.seq, v.recall_id, {NAMED} FROM fb_votes v CROSS JOIN fb_live_votes l
     WHERE (l.recall_id, l.memory_id, l.seq) = (v.recall_id, v.memory_id, v.seq) AND v.seq IN (?)"""
 
 

@@ -1,12 +1,12 @@
 """Sums up each memory's votes, and sorts memories and flags into the review queue's sections."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
-from ..._model.records import Event, RecallRecord
+from ..._model.records import Event
 from .. import outcomes, recalls
 from ..database import Row, Session, first
 from ..store import Ledger
@@ -116,10 +116,12 @@ class Queue:
         notes: list[Row] = []
         for recall, votes in rated_recalls(self.session, pages, self._source, progress):
             for vote in votes:
-                lean = 0 if vote.overruled or not vote.trust else vote.lean
-                keys = _subjects(recall, vote) if lean and not recalls.is_erased(vote.memory_id) else []
+                lean = 0 if vote.overruled(recall) or not vote.trust else vote.lean
+                members = vote.subjects(recall) if lean and not recalls.is_erased(vote.memory_id) else []
+                keys = [flags.key_of(recall.source, member) for member in members]
+                alone = bool(vote.memory_id) or len(recall.shown) == 1
                 for key in (each for each in keys if self._scope in (None, each[1])):
-                    _count(tallies.setdefault(key, _Tally()), vote, lean, len(keys))
+                    _count(tallies.setdefault(key, _Tally()), vote, lean, len(keys), alone=alone)
                     if vote.memory_id and lean < 0:
                         notes.append((key[0], key[1], key[3], "complaint", vote.seq))
             if len(tallies) + len(notes) > _TALLIES_IN_MEMORY:
@@ -220,19 +222,14 @@ def empty(
         yield Queue(ledger, session, work, (source, scope), include_done)
 
 
-def _subjects(recall: RecallRecord, vote: LiveVote) -> Sequence[Key]:
-    members = [recall.member(vote.memory_id)] if vote.memory_id else [recall.pool[n] for n in recall.shown]
-    return [flags.key_of(recall.source, member) for member in members]
-
-
-def _count(tally: _Tally, vote: LiveVote, lean: float, shared_by: int) -> None:
+def _count(tally: _Tally, vote: LiveVote, lean: float, shared_by: int, *, alone: bool) -> None:
     tally.rated += 1
     tally.rated_in = max(tally.rated_in, vote.recall_id)
     if lean > 0:
-        tally.helpful += shared_by == 1
+        tally.helpful += alone
         tally.benefit += 1 / shared_by
     else:
-        tally.unhelpful += shared_by == 1
+        tally.unhelpful += alone
         tally.harm += 1 / shared_by
         tally.last_complaint = max(tally.last_complaint, vote.seq)
         tally.blamed_in = max(tally.blamed_in, vote.recall_id)

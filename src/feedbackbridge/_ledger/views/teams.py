@@ -46,7 +46,7 @@ def credits(session: Session, selection: Selection) -> Iterator[Credit]:
             if recall_id in rated:
                 recall, votes = rated[recall_id]
                 by_id = {recall.pool[index].id: side for index, side in sides.items()}
-                votes = [vote for vote in votes if vote.trust and vote.lean and not vote.overruled]
+                votes = [vote for vote in votes if vote.trust and vote.lean and not vote.overruled(recall)]
                 objected |= any(vote.lean < 0 for vote in votes)
                 if naming := [vote for vote in votes if vote.memory_id]:
                     named = sum(by_id.get(vote.memory_id, 0) * vote.lean * vote.trust for vote in naming)

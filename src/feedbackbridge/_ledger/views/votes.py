@@ -1,20 +1,27 @@
 """The votes that still stand, and the memories that they are about."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..._model.records import RecallRecord
+from ..._model.records import Member, RecallRecord
 from ..._model.values import Verdict
 from .. import recalls
 from ..database import Row, Session, batches, select_in
 from . import narrowing
 from .paging import PAGE, Progress, paged
 
-_LIVE_VOTES = """
-    SELECT l.recall_id, l.memory_id, e.seq, e.id, e.at, e.rater, e.verdict, e.value, e.trust, e.reason,
+# The memory that live vote `l` names. An implied name lapses once an answer did not use that memory.
+NAMED = """CASE WHEN EXISTS (
+    SELECT 1 FROM fb_signals s, fb_votes i WHERE s.recall_id = l.recall_id AND s.cleared_seq >= l.seq
+        AND i.seq = l.seq AND i.recall_id = l.recall_id AND i.memory_id = l.memory_id AND i.implied = 1
+    ) THEN '' ELSE l.memory_id END"""
+_LIVE_VOTES = f"""
+    SELECT l.recall_id, {NAMED}, e.seq, e.id, e.at, e.rater, e.verdict, e.value, e.trust, e.reason,
         e.correction, (SELECT count(*) FROM fb_holds h
-                       WHERE h.seq = l.seq AND h.recall_id = l.recall_id AND h.memory_id = l.memory_id)
+                       WHERE h.seq = l.seq AND h.recall_id = l.recall_id AND h.memory_id = l.memory_id),
+        (SELECT used FROM fb_signals g WHERE g.recall_id = l.recall_id)
     FROM fb_live_votes l JOIN fb_events e ON e.seq = l.seq WHERE l.recall_id IN (?)"""
 
 
@@ -33,17 +40,27 @@ class LiveVote(NamedTuple):
     reason: str | None
     correction: str | None
     holding: int
+    used: str | None
+    """In JSON, the indices of what the recall's answer used, if it has one."""
 
     @property
     def lean(self) -> float:
         """What it says of the memory that it names, or else of each that was shown."""
         return 1.0 if self.verdict == "missing" and self.memory_id else self.value
 
-    @property
-    def overruled(self) -> bool:
+    def overruled(self, recall: RecallRecord) -> bool:
         """It withheld a memory that has been released since."""
-        withheld = bool(self.memory_id) and self.verdict in ("wrong", "stale") and self.trust >= 1
-        return withheld and not self.holding
+        if self.holding or not self.memory_id or self.verdict not in ("wrong", "stale"):
+            return False
+        return recall.gives_say(self.rater, self.trust, recall.member(self.memory_id).scope)
+
+    def subjects(self, recall: RecallRecord) -> Sequence[Member]:
+        """As in ranking: the memory that it names, else those that the answer used, else all shown."""
+        if self.memory_id:
+            return [recall.member(self.memory_id)]
+        return [
+            recall.pool[index] for index in (recall.shown if self.used is None else json.loads(self.used))
+        ]
 
 
 class Miss(NamedTuple):

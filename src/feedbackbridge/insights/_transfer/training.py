@@ -35,7 +35,8 @@ def export_training(
 ) -> int:
     """Writes examples as JSON Lines, and gives their number.
 
-    Labels come from votes that name a memory, or rate a recall that showed only one.
+    Labels come from votes that name a memory, or rate a recall that showed only one. Where an answer is
+    recorded, a vote on the whole recall labels only what that used.
 
     A memory's label for a query is the sign of its standing votes, weighted by trust, over all recalls of
     that exact query in one scope. Scopes are never paired with each other. Each positive is paired with up
@@ -104,7 +105,7 @@ def _labels(
     """With each memory, whether the evidence is about it alone, and its weight."""
     shown = [recall.pool[index] for index in recall.shown]
     for vote in votes:
-        if vote.overruled or not (weight := vote.lean * vote.trust):
+        if vote.overruled(recall) or not (weight := vote.lean * vote.trust):
             continue
         if vote.memory_id:
             yield recall.member(vote.memory_id), (True, weight)
@@ -113,7 +114,8 @@ def _labels(
                     (each, (False, -weight / len(shown))) for each in shown if each.id != vote.memory_id
                 )
         elif weak or len(shown) == 1:
-            yield from ((each, (len(shown) == 1, weight / len(shown))) for each in shown)
+            among = vote.subjects(recall)
+            yield from ((each, (len(shown) == 1, weight / len(among))) for each in among)
 
 
 def _examples(labelled: Iterator[tuple[Any, ...]], form: Form) -> Iterator[tuple[dict[str, object], bool]]:

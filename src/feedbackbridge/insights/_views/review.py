@@ -141,7 +141,8 @@ def review(
       tasks, and stay listed.
 
     A vote that names a memory adds 1 to its benefit or its harm. A vote on a whole recall is split evenly
-    among the memories shown. Grade and trust do not weigh here, though a rater with no trust is left out.
+    among the memories that its answer used, or with no recorded answer, among those shown. Grade and trust
+    do not weigh here, though a rater with no trust is left out.
 
     What is said about a whole turn is listed under one scope: the one that the answer drew on, else the
     user's or the rater's own, else the least searched.

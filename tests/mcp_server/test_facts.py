@@ -70,3 +70,19 @@ async def test_a_correction_finds_the_fact_and_can_be_undone(bridge, search, nam
         unknown = await client.call_tool("memory_undo", {"outcome_id": "oc_none"})
     assert unknown.is_error
     assert "No outcome has the id" in prose(unknown)
+
+
+async def test_any_spelling_of_wrong_spares_a_note_of_several_facts(bridge, search):
+    async with proxied(bridge, basic_memory({"ana": ANA})) as client:
+        assert (await rate(client, await search(client), "Very negative", "ana"))["withheld"] == []
+
+
+async def test_notes_of_one_name_in_two_folders_keep_their_own_facts(bridge, search):
+    tea = "- [drink] Likes tea"
+    notes = {"ana/profile": f"{tea}\n- [pet] Has a dog", "ben/profile": f"{tea}\n- [pet] Has a cat"}
+    async with proxied(bridge, basic_memory(notes)) as client:
+        reply = await rate(client, await search(client), "stale", "ana/profile")
+        found = await search(client)
+        assert prose(found).count("Likes tea") == 2
+        await rate(client, found, "stale", re.search(r'- (\S+) ".*tea"', reply["summary"])[1])
+        assert prose(await search(client)).count("Likes tea") == 1

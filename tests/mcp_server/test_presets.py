@@ -135,7 +135,15 @@ async def test_cognees_generated_answer_is_never_widened_and_says_what_to_use(br
 
 def basic_memory(notes):
     def answer(name, query, page=1, page_size=10, output_format="text"):
-        hits = [{"title": "Home", "permalink": key, "content": body} for key, body in notes.items()]
+        hits = [
+            {
+                "title": "Home",
+                "permalink": key,
+                "file_path": f"{key.rpartition('/')[0]}/Home.md",
+                "content": body,
+            }
+            for key, body in notes.items()
+        ]
         hits, more = hits[(page - 1) * page_size : page * page_size], len(hits) > page * page_size
         if output_format == "json":
             return wrapped({"results": hits, "current_page": page, "page_size": page_size, "has_more": more})

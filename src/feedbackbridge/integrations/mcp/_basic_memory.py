@@ -12,6 +12,7 @@ from mcp.types import CallToolResult
 from feedbackbridge import Candidate
 from feedbackbridge.adapter import Call, Flow
 
+from .._ids import text_id
 from ._facts import fact
 from ._json import JsonLayout, score_of
 from ._results import Arguments, Listing, Page, UnreadableError, only_text, replacing
@@ -52,15 +53,19 @@ def read(call: Call, arguments: Arguments, result: CallToolResult) -> Flow[Listi
 
 def _facts(hit: Mapping[str, Any]) -> dict[str, Candidate]:
     """By the line that states each. An observation is the same fact in its note and as a hit of its own."""
-    subject = PurePosixPath(hit.get("file_path") or hit["title"]).stem
+    path = PurePosixPath(hit.get("file_path") or hit["title"])
     lines = (hit.get("content") or "").splitlines()
     if hit.get("type") == "observation":
         stated = {line: line for line in lines[:1]}
     else:
         whole = lines[:-1] if hit.get("content_truncated") else lines
         stated = {line: text for line in whole if (text := _stated(line))}
-    owner = hit.get("project_external_id")
-    return {line.strip(): fact(_id(hit), subject, _TAG.sub("", text), owner) for line, text in stated.items()}
+    # Notes of one name in two folders are about two things, so their facts must not pass for copies.
+    owner, folder = hit.get("project_external_id"), text_id(str(path.parent))
+    return {
+        line.strip(): fact(_id(hit), path.stem, _TAG.sub("", text), owner, folder)
+        for line, text in stated.items()
+    }
 
 
 def _stated(line: str) -> str | None:

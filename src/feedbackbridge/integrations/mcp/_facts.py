@@ -14,10 +14,12 @@ _SEPARATOR = "#fact-"
 _SENTENCE_END = re.compile(r"[.!?]\s+(?=\w)|[。！？]\s*(?=\w)")
 
 
-def fact(hit_id: str, subject: str, text: str, owner: str | None = None) -> Candidate:
+def fact(
+    hit_id: str, subject: str, text: str, owner: str | None = None, agent: str | None = None
+) -> Candidate:
     """A fact that stands alone: "Has a dog" is one fact under Ana, and another under Ben."""
     whole = text if text.casefold().startswith(f"{subject.casefold()} ") else f"{subject}: {text}"
-    return Candidate(f"{hit_id[:400]}{_SEPARATOR}{text_id(whole)[2:10]}", whole, owner=owner)
+    return Candidate(f"{hit_id[:400]}{_SEPARATOR}{text_id(whole)[2:10]}", whole, owner=owner, agent=agent)
 
 
 def is_fact(memory_id: str) -> bool:

@@ -1,5 +1,6 @@
 """The tools that we add to any memory server: `memory_feedback`, `memory_correct` and `memory_undo`."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
@@ -37,7 +38,7 @@ INSTRUCTIONS = (
 # Any trust below 1 demotes and does not withhold.
 _DEMOTING_TRUST = 0.9
 _FACTS_LISTED = 50
-_WITHHOLDING = ("wrong", "very_negative", "incorrect", "stale", "outdated")
+_WITHHOLDING = re.compile("wrong|very.negative|incorrect|stale|outdated")
 
 
 class _Undoing(ToolArguments):
@@ -180,7 +181,7 @@ class Feedback:
 
     async def _aim(self, rating: Rating) -> _Aim:
         named = rating.memory_ids or None
-        if not self.has_facts or rating.verdict.strip().lower() not in _WITHHOLDING:
+        if not self.has_facts or not _WITHHOLDING.match(rating.verdict.strip().lower()):
             return _Aim(named, self.trust)
         recalled = list(await self.bridge.aexplain(rating.recall_id))
         shown = {each.id: each for each in recalled if each.shown}

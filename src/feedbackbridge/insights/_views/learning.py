@@ -95,7 +95,8 @@ def suspects_warning(found: Iterable[Suspect]) -> Iterator[str]:
         yield (
             f"The reports of {', '.join(names[:_SUSPECTS_NAMED])}{more} disagree with the rest, and count "
             "for little in shared learning. Check that their thumbs are not swapped or random. "
-            "'feedbackbridge set-aside RATER' takes back a rater's reports."
+            "'feedbackbridge set-aside RATER' takes back a rater's reports, and a trust below 1 "
+            "limits their later ones."
         )
 
 

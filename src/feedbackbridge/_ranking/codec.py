@@ -17,6 +17,7 @@ import numpy as np
 from .guard import Guard
 from .meaning import BITS, Array
 from .model import FEATURES, ORIGINS, PARAMETERS, PRIOR, PRIOR_COVARIANCE, Estimate
+from .plausibility import RECORD
 from .reader import Habits, Reader
 from .standing import Standing
 from .state import STANDING_ROW, State, Summary
@@ -147,7 +148,7 @@ def read_state(stored: bytes | None) -> State:
         return State(
             _estimate(_FIRST_TAGS, stored), Guard(confidence, outcomes, standing._replace(good=good, bad=bad))
         )
-    tags, _, _, from_outcomes, from_signals, named, standings, lessons = _parts(stored, 8)
+    tags, _, _, from_outcomes, from_signals, named, standings, lessons, choices = _parts(stored, 9)
     fields = json.loads(named)
     confidence, outcomes, proof = fields["guard"]
     return State(
@@ -157,6 +158,7 @@ def read_state(stored: bytes | None) -> State:
         lessons=lessons,
         from_signals=_estimate(tags, from_signals),
         reader=Reader(*fields["reader"]),
+        choices=np.frombuffer(choices, RECORD),
     )
 
 
@@ -173,6 +175,7 @@ def write_state(state: State) -> bytes:
         json.dumps({"guard": state.guard, "reader": state.reader}).encode(),
         state.standings.tobytes(),
         state.lessons,
+        state.choices.tobytes(),
     )
 
 

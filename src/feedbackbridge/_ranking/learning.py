@@ -108,7 +108,9 @@ def without_outcomes(state: bytes) -> bytes:
     before = codec.read_state(state)
     if not before.reader.answers:
         return b""
-    return codec.write_state(State(from_signals=before.from_signals, reader=before.reader))
+    return codec.write_state(
+        State(from_signals=before.from_signals, reader=before.reader, choices=before.choices)
+    )
 
 
 def _rated(

@@ -71,6 +71,10 @@ _LEAST_SHARE = np.where(ORIGINS == "outcomes", 0.1, 0.25)
 _FURTHEST = 4  # standard deviations from the prior; honest data stays well inside
 _LOWEST = np.where(_SIGNS > 0, _LEAST_SHARE * PRIOR, PRIOR - _FURTHEST * _PRIOR_STD)
 _HIGHEST = np.where(_SIGNS < 0, _LEAST_SHARE * PRIOR, PRIOR + _FURTHEST * _PRIOR_STD)
+_OF_MATCH = np.isin(ORIGINS, ("vendor", "text")) & (_SIGNS > 0)
+_OF_FORM = (ORIGINS == "text") & (_SIGNS == 0)
+_NO_MATCH = 0.4  # as a share of the match's starting weights
+_TETHER = 2  # standard deviations from the prior, for each such share beyond that
 # Each lesson gives back this share of the prior's variance, so that the weights never stop adapting.
 _FORGETTING = 5e-4
 _LEAST_CHANCE = 1e-3  # keeps one very unexpected observation from throwing the weights far
@@ -110,6 +114,17 @@ class Estimate(NamedTuple):
 
 def bounded(weights: Array) -> Array:
     return weights.clip(_LOWEST, _HIGHEST)
+
+
+def tethered(weights: Array) -> Array:
+    """Lets length and the like count only as far as the match with the query still does.
+
+    Feedback that follows any steady rule, such as "the shortest is best", can be learned and predicted.
+    What gives it away is that the match with the query stops mattering.
+    """
+    match = weights[_OF_MATCH].sum() / PRIOR[_OF_MATCH].sum()
+    reach = _TETHER * max(0.0, match - _NO_MATCH) * _PRIOR_STD
+    return np.where(_OF_FORM, weights.clip(PRIOR - reach, PRIOR + reach), weights)
 
 
 def _nearest_bounded(weights: Array, covariance: Array) -> Array:

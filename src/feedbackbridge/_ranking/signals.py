@@ -6,15 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from .._model.records import Member, RecallRecord, Signal
-from . import codec
+from . import codec, plausibility
 from .evidence import GOOD, SIGNAL, text_tag
 from .meaning import Array
+from .model import ANCHOR
 from .prediction import Prediction, chances
 from .reader import Habits
 from .trace import eligible
 
 # How many uses and non-uses a memory keeps. Every search reads them, so each one has its price.
 _KEPT = {SIGNAL + GOOD: 48, SIGNAL: 16}
+_NEGLIGIBLE = 1e-3  # a lesson that weighs less would only make the others be forgotten
 
 
 def signal_members(recall: RecallRecord) -> list[Member]:
@@ -84,18 +86,22 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
     if not lessons:
         return state
     before = codec.read_state(state)
-    estimate, reader = before.from_signals, before.reader
+    estimate, reader, choices = before.from_signals, before.reader, before.choices
     for recall, used in lessons:
-        features, shown, seen = (
-            codec.read_trace(recall.trace).features,
-            list(recall.shown),
-            _seen(recall, used),
-        )
-        predicted, habits = Prediction(estimate.weights, features, eligible(recall)), reader.habits
-        chance, gradients = predicted.chances[shown], habits.use_gradients(predicted.gradients(shown))
-        estimate = estimate.observing(habits.uses(chance), gradients, seen, 1 / len(lessons))
-        reader = reader.after(chance, seen, 1 / len(lessons))
-    return codec.write_state(replace(before, from_signals=estimate.settled(), reader=reader))
+        features, in_running = codec.read_trace(recall.trace).features, eligible(recall)
+        shown, seen = list(recall.shown), _seen(recall, used)
+        tags = sorted({codec.scope_tag(member.scope) for member in signal_members(recall)})
+        weight = plausibility.influence(choices, tags) / len(lessons)
+        by_anchor = chances(ANCHOR, features, in_running)[shown]
+        choices = plausibility.after(choices, tags, by_anchor, seen[:-1] > 0)
+        if weight > _NEGLIGIBLE:
+            predicted, habits = Prediction(estimate.weights, features, in_running), reader.habits
+            chance, gradients = predicted.chances[shown], habits.use_gradients(predicted.gradients(shown))
+            estimate = estimate.observing(habits.uses(chance), gradients, seen, weight)
+            reader = reader.after(chance, seen, weight)
+    if estimate is not before.from_signals:
+        estimate = estimate.settled()
+    return codec.write_state(replace(before, from_signals=estimate, reader=reader, choices=choices))
 
 
 def _seen(recall: RecallRecord, used: Sequence[str]) -> Array:

@@ -8,7 +8,8 @@ import numpy as np
 
 from .guard import Guard
 from .meaning import Array
-from .model import FROM_SIGNALS, Estimate, bounded, combined
+from .model import FROM_SIGNALS, Estimate, bounded, combined, tethered
+from .plausibility import RECORD
 from .reader import Habits, Reader
 from .standing import Standing
 
@@ -41,6 +42,8 @@ class State:
     """A tag for each of the latest lessons, by which a repeat of one is known."""
     from_signals: Estimate = field(default_factory=Estimate)
     reader: Reader = field(default_factory=Reader)
+    choices: Array = field(default_factory=lambda: np.zeros(0, RECORD))
+    """How plausibly the latest scopes chose in their answers."""
 
     def summary(self) -> Summary:
         weights, by_signals = bounded(self.from_outcomes.weights), self.reader.confidence
@@ -49,7 +52,7 @@ class State:
             weights = weights + by_signals * (both - weights)
         suspects = self.standings[self.standings["belief"] < 1]
         return Summary(
-            np.where(FROM_SIGNALS, by_signals * weights, weights),
+            tethered(np.where(FROM_SIGNALS, by_signals * weights, weights)),
             max(self.guard.confidence, by_signals),
             self.guard.thumb_weight,
             self.reader.habits,

@@ -30,7 +30,7 @@ _REASONS = {
     "Where the vendor put it": r"^vendor",
     "The reranker's score": r"^reranker",
     "Its use in earlier answers": r"\buses?\b",
-    "Earlier ratings": r"outcomes|success|credit|failures|surprise",
+    "Earlier ratings": r"outcomes|success|credit|failures|surprise|unlike queries",
     "How its words fit the question": r"shared|subject|length|question",
 }
 _TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "The ledger is away"}

@@ -260,7 +260,7 @@ class _Job:
 
 
 def _sources_in(session: Session, table: str) -> list[str]:
-    """Hops from each source to the next along the primary key, which then finds a scope's rows too."""
+    """Hops from each source to the next along an index, which then finds a scope's rows too."""
     rows = session.all(
         f"""WITH RECURSIVE seen (name) AS (
                 SELECT min(source) FROM {table}

@@ -211,9 +211,9 @@ CREATE VIEW fb_suspects AS
 CREATE TABLE fb_proofs (
     source TEXT NOT NULL, scope TEXT NOT NULL, topic BIGINT NOT NULL, seq BIGINT NOT NULL,
     recall_id TEXT NOT NULL, memory_id TEXT NOT NULL, weight INTEGER NOT NULL, fingerprint {bytes} NOT NULL,
-    PRIMARY KEY (source, scope, topic, seq, recall_id, memory_id)
+    PRIMARY KEY (topic, scope, source, seq, recall_id, memory_id)
 ) {keyed};
-CREATE INDEX fb_proofs_by_memory ON fb_proofs (memory_id, scope, source);
+CREATE INDEX fb_proofs_by_memory ON fb_proofs (source, scope, memory_id);
 
 -- The rows of files that were imported, by keyed hashes of their identity and of what they said.
 CREATE TABLE fb_imported (id TEXT PRIMARY KEY, said TEXT NOT NULL, at DOUBLE PRECISION) {keyed};

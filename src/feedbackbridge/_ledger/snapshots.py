@@ -77,20 +77,25 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool) -> str:
     """Looks rows up in subqueries that name their keys, which PostgreSQL plans well without statistics."""
     rows = "".join(f", ({index}, ?, ?, ?, ?)" for index in range(size))
     candidate = "source = s.name AND scope = c.owner AND memory_id = c.id"
-    searched = f"source = ? AND scope IN ({placeholders(scopes)})"
+    in_scopes = f"scope IN ({placeholders(scopes)})"
     times_shown = f"(SELECT sum(times_shown) FROM fb_memories WHERE {candidate})" if with_counts else "0"
     # A hold that has a copy key reaches other ids by that key alone, which spares another agent's memory.
-    withheld = f"""SELECT max(seq) FROM fb_holds t WHERE source = s.name AND scope = c.owner
-        AND digest IN (c.hash, '{ANY_TEXT}' || c.id) AND (memory_id = c.id OR (
+    holds = f"""SELECT seq FROM fb_holds t WHERE source = s.name AND scope = c.owner
+        AND (memory_id = c.id OR (
             SELECT 1 FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest) IS NULL)"""
+    # With `digest IN`, each candidate would read all the holds of its scope.
+    withheld = f"""SELECT max(seq) FROM (
+        {holds} AND digest = c.hash UNION ALL {holds} AND digest = '{ANY_TEXT}' || c.id) holds"""
     # Spelled so that only the index of copies fits. The primary key would have a whole scope read.
     same_text = f"source || '' = name AND substr(copy_key, 1, {TEXT_PART}) || scope = copy || owner"
     has_copy = f"""copy <> '' AND (SELECT 1 FROM fb_rated_texts WHERE {same_text}
         AND (memory_id <> c.id OR digest <> c.hash) LIMIT 1) IS NOT NULL"""
+    # Here too the source is hidden, from the index that erasure uses.
     proofs = f"""
         UNION ALL SELECT {_Row.PROOF}, fingerprint, seq, weight, NULL, NULL, scope, memory_id, NULL, NULL
-        FROM (SELECT * FROM fb_proofs WHERE {searched} AND topic IN ({placeholders(topics)})
-              AND memory_id NOT IN (SELECT id FROM c) ORDER BY seq DESC LIMIT {_PROOFS}) proofs"""
+        FROM (SELECT * FROM fb_proofs WHERE source || '' = ? AND {in_scopes}
+              AND topic IN ({placeholders(topics)}) AND memory_id NOT IN (SELECT id FROM c)
+              ORDER BY seq DESC LIMIT {_PROOFS}) proofs"""
     return f"""
         WITH c AS (
             SELECT column1 AS n, column2 AS id, column3 AS owner, column4 AS hash, column5 AS copy
@@ -113,5 +118,6 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool) -> str:
             ORDER BY hold IS NULL LIMIT {size + _OTHER_COPIES}
         ) copies
         UNION ALL SELECT {_Row.FACT}, fingerprint, seq, kind, NULL, copy_key, scope, memory_id, digest, text
-        FROM fb_facts WHERE {searched} AND (kind <= {Kind.WRITTEN} OR digest IN (SELECT hash FROM c))
+        FROM fb_facts WHERE source = ? AND {in_scopes}
+            AND (kind <= {Kind.WRITTEN} OR digest IN (SELECT hash FROM c))
         {proofs if topics else ""}"""

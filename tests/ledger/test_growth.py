@@ -1,0 +1,55 @@
+"""What a search reads does not grow with the ledger. Rows are counted, not timed."""
+
+import pytest
+
+from feedbackbridge import Bridge
+from feedbackbridge._ledger import migrations, snapshots
+from feedbackbridge._ledger.database import first
+from tests.support.toy import Toy, ToyAdapter, ids
+
+ROWS_READ = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relname ~ '^fb_'"
+# Each is one memory's share of what outcomes and answers leave behind.
+FILLINGS = {
+    "fb_rated_texts": "id, id, id",
+    "fb_holds": "id, n, id, id",
+    "fb_evidence": "id, ''",
+    "fb_signal_windows": "id, ''",
+    "fb_proofs": "n, n, id, id, 1, ''",
+}
+
+
+def add_rated_texts(bridge, start, stop):
+    """Half go into the searched scope, and the rest into a hundred others."""
+    scope = "CASE WHEN mod(n, 2) = 0 THEN '' ELSE 'user' || mod(n, 200) END"
+    numbers = f"generate_series({start}, {stop - 1}) n, left(md5(n::text), 16) id"
+    with bridge._ledger.write() as session:
+        for table, columns in FILLINGS.items():
+            session.run(f"INSERT INTO {table} SELECT 'toy', {scope}, {columns} FROM {numbers}")
+
+
+@pytest.mark.parametrize("earlier", [0, 10], ids=["planned afresh", "planned while small"])
+def test_a_ledger_that_was_never_analysed(postgres_url, monkeypatch, earlier):
+    counts, read = [], snapshots.read
+
+    def counted(session, *args, **kwargs):
+        session.run("BEGIN")  # between transactions, the server may reset its counts
+        before = first(session, ROWS_READ)
+        found = read(session, *args, **kwargs)
+        counts.append(first(session, ROWS_READ) - before)
+        return found
+
+    with Bridge(postgres_url, strict=True, retention_days=None) as bridge:
+        with bridge._ledger.write() as session:
+            for table in migrations.primary_keys():
+                session.run(f"ALTER TABLE {table} SET (autovacuum_enabled = false)")
+        toy = bridge.wrap(Toy(), adapter=ToyAdapter())
+        bridge.outcome(toy.search("q"), "wrong", memory_ids=["m0"])
+        toy.memories[1] = {"id": "a copy", "text": "memory 0"}
+        for _ in range(earlier):
+            toy.search("q")
+        monkeypatch.setattr(snapshots, "read", counted)
+        for start, stop in [(1000, 3000), (3000, 11_000)]:
+            add_rated_texts(bridge, start, stop)
+            assert ids(toy.search("q")) == ["m2", "m3", "m4", "m5"]
+    smaller, larger = counts
+    assert 0 < larger <= smaller < 100

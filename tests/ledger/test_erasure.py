@@ -5,6 +5,7 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
 from feedbackbridge._ledger import erasure, erasure_queue, erasure_requests, migrations
+from feedbackbridge._ledger.backends import sqlite
 from feedbackbridge._ledger.erasure_requests import Erasure
 from feedbackbridge._ranking import codec
 from tests.support.toy import ask, order, pool
@@ -125,6 +126,27 @@ def test_no_copy_is_left_where_rows_moved_between_pages(ledger_path):
         for scope in scopes[:45]:
             bridge.erase(scope=scope)
             assert on_disk(ledger_path.parent, [scope, scopes[-1]]) == [scopes[-1]]
+
+
+def test_a_search_during_the_rewrite_withholds_and_is_recorded_afterwards(ledger_path, monkeypatch):
+    served, attempt = [], sqlite._try
+
+    def search_once():
+        if not served:
+            served.append(ask(other))
+
+    def watched(session, sql):
+        if sql == "VACUUM":
+            session.connection.set_progress_handler(search_once, 100)  # called from inside the statement
+        return attempt(session, sql)
+
+    with Bridge(ledger_path, strict=True) as bridge, Bridge(ledger_path) as other:
+        bridge.outcome(ask(bridge), "wrong", memory_ids=["a"])
+        ask(bridge, scope=MARK)
+        monkeypatch.setattr(sqlite, "_try", watched)
+        bridge.erase(scope=MARK)
+        assert [order(each) for each in served] == ["bcd"]
+        assert other.outcome(served[0], "helpful").recall_ids == (served[0].id,)
 
 
 def test_a_delete_does_not_rewrite_a_large_file_and_says_so(ledger_path, monkeypatch, caplog):

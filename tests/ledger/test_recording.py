@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -102,12 +103,19 @@ class TestWithholdingHolds:
 
     def test_for_two_hundred_threads(self, app, toy, caplog, monkeypatch):
         monkeypatch.setattr(deadlines, "SEARCH_WAIT", 120)  # however busy the machine is
-        together = threading.Barrier(200)
+        together, read = threading.Barrier(200), app._ledger.database.read
+
+        @contextmanager
+        def unhurried(**options):
+            with read(**options) as session:
+                time.sleep(0.08)  # so that on any machine, the last wait longer than one may for a lock
+                yield session
 
         def search(_):
             together.wait()
             return ids(toy.search(QUERY))
 
+        monkeypatch.setattr(app._ledger.database, "read", unhurried)
         with ThreadPoolExecutor(200) as threads:
             assert list(threads.map(search, range(200))) == [REFILLED] * 200
         app.flush()

@@ -1,5 +1,6 @@
 """Writers that overlap, the training queue, and a rebuild that lets others work."""
 
+import cProfile
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -125,31 +126,22 @@ def test_racing_retries_count_once(bridge):
             assert len(set(threads.map(send, [target] * 4))) == 1
 
 
-def test_a_changed_outcome_with_many_ids_does_work_in_proportion(on_postgres, monkeypatch):
-    """Counts statements, and how often a pool is gone through."""
-    counts = {"statements": 0, "passes": 0}
-
-    def counting(name, function):
-        def counted(*args):
-            counts[name] += 1
-            return function(*args)
-
-        return counted
+def test_a_changed_outcome_with_many_ids_does_work_in_proportion(bridge):
+    """Counts function calls, and how often a pool is gone through."""
 
     def work(number):
         found = [Candidate(f"m{n}", f"text {n}") for n in range(number)]
-        recall = on_postgres.rank("query", found, scope=str(number))
-        on_postgres.outcome(recall.id, "helpful", memory_ids=[each.id for each in found])
-        counts.update(statements=0, passes=0)
-        on_postgres.outcome(recall.id, "unhelpful", memory_ids=[each.id for each in found])
-        return dict(counts)
+        recall, named = bridge.rank("query", found, scope=str(number)), [each.id for each in found]
+        bridge.outcome(recall.id, "helpful", memory_ids=named)
+        with cProfile.Profile() as profile:
+            bridge.outcome(recall.id, "unhelpful", memory_ids=named)
+        return {each.code: each.callcount for each in profile.getstats()}
 
-    monkeypatch.setattr(pipeline.Pipeline, "ask", counting("statements", pipeline.Pipeline.ask))
-    monkeypatch.setattr(RecallRecord, "shown_ids", property(counting("passes", RecallRecord.shown_ids.fget)))
-    few, many = work(25), work(250)
-    assert many["statements"] <= 10 * few["statements"]
-    assert many["passes"] == few["passes"]
-    assert_replays(on_postgres)
+    few, many = work(60), work(600)
+    assert sum(many.values()) <= 12 * sum(few.values())
+    a_pass = RecallRecord.shown_ids.fget.__code__
+    assert many.get(a_pass) == few.get(a_pass)
+    assert_replays(bridge)
 
 
 def test_a_rebuild_lets_others_write_and_keeps_withholding_throughout(

@@ -76,9 +76,23 @@ def test_a_rater_who_names_memories_at_random_stops_counting(bridge):
         queries = ("Where does Ana live?", "Which city does Ana live in?")
         return [order(ask(bridge, query, scope=rater)).index("c") for query in queries]
 
-    # On its own query a trusted rater's word always counts.
+    # Where nobody else rates, its word still lifts a memory for its own query.
     assert place_after_a_vote("vandal") == [1, 2]
     assert max(place_after_a_vote("newcomer")) < 2
+
+
+@pytest.mark.parametrize("others_rate", [False, True])
+def test_nor_can_it_push_a_shared_memory_down_for_a_query_that_everyone_asks(bridge, others_rate):
+    shop = Shop(bridge)
+    for _ in range(150):
+        shop.ask("elsewhere")
+        named = [shop.random.choice(shop.shown)]
+        bridge.outcome(shop.recall, shop.random.random() < 0.5, memory_ids=named, rater="vandal")
+    if others_rate:
+        bridge.outcome(ask(bridge), True, rater="guest", trust=0.5)
+        bridge.outcome(ask(bridge), "helpful", memory_ids=["b"], rater="vandal")
+    bridge.outcome(ask(bridge), "unhelpful", memory_ids=["a"], rater="vandal")
+    assert order(ask(bridge))[0] == "a"
 
 
 def test_an_operator_who_only_corrects_the_vendor_is_still_believed(bridge):

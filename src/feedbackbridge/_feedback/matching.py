@@ -85,14 +85,14 @@ def search_behind(said: Said, searches: Sequence[Search], writer: Writer) -> Sea
 
 
 def with_its_turn(search: Search, of_turn: Sequence[Search]) -> list[Search]:
-    """Adds the other searches of the turn. One that names no user may span several people and answers."""
+    """Adds the other searches of the turn. Where it names no user, another scope may be another person's."""
     return [search] + [
         each
         for each in of_turn
         if each.id != search.id
         and (each.answered, each.answer) == (search.answered, search.answer)
         and each.user == search.user
-        and (each.user is not None or each.scope == search.scope or _is_same(each.query, search.query))
+        and (each.user is not None or each.scope == search.scope)
     ]
 
 

@@ -1,11 +1,12 @@
 """Compares an answer with memories by an embedding model, for answers that put them in other words."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from .._model.caching import cached_property
 from .._ranking import PROBES
 
 _LONGEST = 2000  # characters embedded, which most models cut at anyway

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial, wraps
+from functools import partial, wraps
 from typing import Any
 
 from .._forwarding import Forwarder
+from .._model.caching import cached_property
 from .._runtime import flows
 from .._runtime.workers import Workers, is_async
 from .._search.caller import Caller

@@ -5,7 +5,6 @@ outcomes and signals lie in the same arrays, and like sums are taken together.
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -51,6 +50,7 @@ class History:
         self._starts, self._rated = self._ends - past.counts, int(self._ends[len(pool) - 1])
         # Each past query is compared once, however many memories hold it.
         self._queries = compare(fingerprint, past.fingerprints, query, texts)
+        self._strict = self._queries.strict.take(past.which)
 
         buckets, tag = self.entries["bucket"].copy(), self.entries["text"]
         self.good, self.named, self._low_trust = (buckets & flag > 0 for flag in (GOOD, NAMED, LOW_TRUST))
@@ -59,8 +59,10 @@ class History:
         self.weight: Array = self._stated_weight * same_text
         self._trusted = (self.weight > 0) & ~self._low_trust
         self._trusted[self._rated :] = False
+        self._in_raters: Array | None = None
         if beliefs:
-            self.weight[: self._rated] *= self._belief(beliefs)
+            self._in_raters = _belief_in_raters(self.entries["rater"][: self._rated], beliefs)
+            self.weight[: self._rated] *= np.minimum(self._in_raters, self._belief_in_scopes(beliefs))
         self._mixed_trust = self._trusted.any() and self._low_trust.any()
         if self._mixed_trust:
             # Where a trusted rater has named a memory for a like query, no number of others can gainsay it.
@@ -112,7 +114,8 @@ class History:
     def forcing(self) -> tuple[Array, Array]:
         """Finds the outcomes for this very query that may force a move, and the candidate of each.
 
-        Those are a trusted rater's, and any that is not outweighed.
+        Those are a trusted rater's, and any that is not outweighed. A rater who is no longer believed can
+        only lift, and only where nobody else rates.
         """
         [found] = self.repeat[: self._rated].nonzero()
         owners = self._ends.searchsorted(found, side="right")
@@ -120,6 +123,10 @@ class History:
         if not allowed.all():
             leaning = self._verdicts(self._strict >= ALIKE)[owners]
             allowed |= (np.where(self.good[found], leaning, -leaning) >= 0) & self._believed()[found]
+        if self._in_raters is not None and len(found):
+            believed = self._in_raters > _BELIEVED
+            is_alone = not (believed & (self._stated_weight[: self._rated] > 0)).any()
+            allowed &= believed[found] | (is_alone & self.good[found])
         return found[allowed], owners[allowed]
 
     @property
@@ -151,10 +158,6 @@ class History:
         rate = np.minimum(step * size, 0.999)
         return self._by_kind((2 * self.good - 1) * rate * np.exp(self._newer(np.log1p(-rate))))
 
-    @cached_property
-    def _strict(self) -> Array:
-        return self._queries.strict.take(self._past.which)
-
     def _kernels(self) -> Array:
         """Gives each piece's weight in the similar sums, in those by results, and in the totals."""
         ramps = np.maximum(beyond(np.array([self._queries.broad, self._queries.of_results]), _UNRELATED), 0)
@@ -171,20 +174,10 @@ class History:
         np.maximum.at(weights, self._past.which[: self._rated], self.weight[: self._rated])
         return times_found(self._pool, self._past.fingerprints, weights * self._queries.unlike)
 
-    def _belief(self, beliefs: Mapping[int, float]) -> Array:
-        """Gives each outcome the belief in its rater or in its memory's scope, whichever is less."""
-        of_scope = {
-            scope: beliefs.get(codec.scope_tag(scope), 1.0) for scope in {m.scope for m in self._pool}
-        }
-        in_scopes = np.array([of_scope[m.scope] for m in self._pool]).repeat(self._past.counts[: self._size])
-        tags, raters = sorted(beliefs), self.entries["rater"][: self._rated].copy()
-        known = np.array(tags, raters.dtype)
-        nearest = known.searchsorted(raters)
-        in_raters = np.array([beliefs[tag] for tag in tags]).take(nearest, mode="clip")
-        belief: Array = np.minimum(
-            in_scopes, np.where(known.take(nearest, mode="clip") == raters, in_raters, 1)
-        )
-        return belief
+    def _belief_in_scopes(self, beliefs: Mapping[int, float]) -> Array:
+        scopes = [member.scope for member in self._pool]
+        belief = {scope: beliefs.get(codec.scope_tag(scope), 1.0) for scope in set(scopes)}
+        return np.array([belief[scope] for scope in scopes]).repeat(self._past.counts[: self._size])
 
     def _believed(self) -> Array:
         believed: Array = self.weight > _BELIEVED * self._stated_weight
@@ -218,3 +211,10 @@ class History:
     def _spread(self, by_window: Array | list[int]) -> Array:
         """Repeats each window's value for all of its evidence."""
         return np.asarray(by_window).repeat(self._past.counts, axis=-1)
+
+
+def _belief_in_raters(raters: Array, beliefs: Mapping[int, float]) -> Array:
+    tags = sorted(beliefs)
+    known, belief = np.array(tags, raters.dtype), np.array([beliefs[tag] for tag in tags])
+    nearest = known.searchsorted(raters)
+    return np.where(known.take(nearest, mode="clip") == raters, belief.take(nearest, mode="clip"), 1)

@@ -56,8 +56,9 @@ def rank(
     unfinished = [partial(_add_features, trace, asked, pool, texts, history, reranked)] if pool else []
 
     def finish() -> None:
-        while unfinished:  # popped, so that a record which has to wait does not hold on to the history
-            unfinished.pop()()
+        for job in unfinished:
+            job()
+        unfinished.clear()  # a record that has to wait must not hold on to the history
 
     def packed() -> bytes:
         finish()

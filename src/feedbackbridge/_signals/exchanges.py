@@ -52,10 +52,10 @@ class Exchanges:
     ) -> list[Search]:
         in_turn = self._of_turn(caller.turns[-1].id) if caller.turns else []
         if made := [each for each in searches if each.id in recall_ids]:
-            return list(dict.fromkeys(each for one in made for each in _with_its_turn(one, in_turn)))
+            return list(dict.fromkeys(each for one in made for each in matching.with_its_turn(one, in_turn)))
         search = matching.search_in_turn(said, searches, in_turn)
         search = search or matching.search_behind(said, searches, writer)
-        return _with_its_turn(search, self._of_turn(search.turn_id)) if search else []
+        return matching.with_its_turn(search, self._of_turn(search.turn_id)) if search else []
 
     def _follow_up(
         self, said: Said, writer: Writer, searches: list[Search], conversation: str | None
@@ -64,7 +64,7 @@ class Exchanges:
             searches = [each for each in searches if each.id in self._conversations]
             writer = writer._replace(shares_scope=False)
         if said.question and (search := matching.search_before(said, searches, writer)):
-            before = _with_its_turn(search, self._of_turn(search.turn_id))
+            before = matching.with_its_turn(search, self._of_turn(search.turn_id))
             self._signals.record_followup([each.id for each in before], said.question)
 
     def _of_turn(self, turn_id: str | None) -> list[Search]:
@@ -85,10 +85,3 @@ class Exchanges:
         with suppress(KeyError):  # another thread got there first
             while len(self._conversations) > _KNOWN_CONVERSATIONS:
                 self._conversations.popitem(last=False)
-
-
-def _with_its_turn(search: Search, of_turn: Sequence[Search]) -> list[Search]:
-    """Where the turn names no user, another scope may be another person's, even if it got the same query."""
-    return matching.with_its_turn(
-        search, [each for each in of_turn if each.user or each.scope == search.scope]
-    )

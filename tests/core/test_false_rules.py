@@ -61,3 +61,12 @@ def test_its_answers_stop_training_once_another_scope_has_chosen_plausibly(bridg
     for _ in range(10):
         library.prefer_the_shortest("answers")
     assert state_of(bridge).from_signals.weights == pytest.approx(before, abs=1e-3)
+
+
+def test_erasing_a_scope_leaves_no_hash_of_its_name_in_the_model(bridge):
+    library = Library(bridge)
+    for scope in ("ana", "ben"):
+        library.ask(scope)
+        bridge.record_answer(library.recall, library.recall.items[0].text)
+    bridge.erase(scope="ana")
+    assert state_of(bridge).choices["tag"].tolist() == [codec.scope_tag("ben")]

@@ -11,6 +11,7 @@ from functools import partial
 from time import sleep as pause
 from typing import TypeAlias
 
+from .. import _ranking as ranking
 from . import (
     erasure_requests,
     evidence,
@@ -115,7 +116,7 @@ class _Job:
     def erase_scope(self, scope: str) -> None:
         self._repeat(partial(tombstones.add, names=[("scope", scope)]))
         # Each transaction starts with the recalls, since the scope may still be in use.
-        steps = (self._scopes_recalls, self._scopes_rater, self._scopes_rows)
+        steps = (self._scopes_recalls, self._scopes_rater, self._scopes_rows, self._scopes_choices)
         self._repeat(lambda session: any(step(session, scope) for step in steps))
 
     def _scopes_recalls(self, session: Session, scope: str) -> bool:
@@ -152,6 +153,15 @@ class _Job:
             session, recalls.load_all(session, [row[0] for row in page]), scope, source, asked
         )
         return more
+
+    def _scopes_choices(self, session: Session, scope: str) -> None:
+        """Takes the hash of its name out of the models, which keep those of the latest scopes to answer."""
+        for source, state in session.all("SELECT source, state FROM fb_blends"):
+            if (
+                self.erasure.source in (None, source)
+                and (rest := ranking.without_choices(state, scope)) != state
+            ):
+                session.run("UPDATE fb_blends SET state = ? WHERE source = ?", [rest, source])
 
     def _scopes_rater(self, session: Session, scope: str) -> bool:
         if not scope or self.erasure.source is not None:

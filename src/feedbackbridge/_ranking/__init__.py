@@ -9,7 +9,7 @@ from .learning import learn, without_outcomes
 from .meaning import PROBES, Meaning, Space
 from .policies import LearnedBlend, OneValence, Policy
 from .ranker import influences, rank, read_trace
-from .signals import learn_signals, signal_entries, signal_members, with_signal
+from .signals import learn_signals, signal_entries, signal_members, with_signal, without_choices
 from .similarity import ALIKE, strict_similarity
 from .status import Status, status
 
@@ -44,5 +44,6 @@ __all__ = [
     "window_of",
     "window_with",
     "with_signal",
+    "without_choices",
     "without_outcomes",
 ]

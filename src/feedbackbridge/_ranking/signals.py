@@ -104,6 +104,13 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
     return codec.write_state(replace(before, from_signals=estimate, reader=reader, choices=choices))
 
 
+def without_choices(state: bytes, scope: str) -> bytes:
+    """Forgets how plausibly a scope chose."""
+    before = codec.read_state(state)
+    own = before.choices["tag"] == codec.scope_tag(scope)
+    return codec.write_state(replace(before, choices=before.choices[~own])) if own.any() else state
+
+
 def _seen(recall: RecallRecord, used: Sequence[str]) -> Array:
     """Gives the share of the answer's use that each shown memory had, and last, that none had."""
     flags = [each in used for each in recall.shown_ids]

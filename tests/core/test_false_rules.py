@@ -6,6 +6,7 @@ import statistics
 import pytest
 
 from feedbackbridge import Candidate
+from feedbackbridge._ledger import retraining
 from feedbackbridge._ranking import codec
 from tests.support.toy import dump
 
@@ -63,10 +64,23 @@ def test_its_answers_stop_training_once_another_scope_has_chosen_plausibly(bridg
     assert state_of(bridge).from_signals.weights == pytest.approx(before, abs=1e-3)
 
 
-def test_erasing_a_scope_leaves_no_hash_of_its_name_in_the_model(bridge):
+@pytest.mark.parametrize("while_retraining", [False, True])
+def test_erasing_a_scope_leaves_no_hash_of_its_name_in_the_model(bridge, while_retraining, monkeypatch):
     library = Library(bridge)
     for scope in ("ana", "ben"):
         library.ask(scope)
         bridge.record_answer(library.recall, library.recall.items[0].text)
-    bridge.erase(scope="ana")
+    bridge.outcome(library.recall, True)
+    if while_retraining:
+        standing = retraining._standing
+
+        def erase_first(*arguments):
+            monkeypatch.undo()
+            bridge.erase(scope="ana")
+            return standing(*arguments)
+
+        monkeypatch.setattr(retraining, "_standing", erase_first)
+        bridge.rebuild()
+    else:
+        bridge.erase(scope="ana")
     assert state_of(bridge).choices["tag"].tolist() == [codec.scope_tag("ben")]

@@ -78,6 +78,8 @@ def test_a_rater_who_names_memories_at_random_stops_counting(bridge):
 
     # Where nobody else rates, its word still lifts a memory for its own query.
     assert place_after_a_vote("vandal") == [1, 2]
+    bridge.outcome(ask(bridge, scope="vandal"), "unhelpful", memory_ids=["c"], rater="vandal")
+    assert order(ask(bridge, scope="vandal")).index("c") == 2
     assert max(place_after_a_vote("newcomer")) < 2
 
 

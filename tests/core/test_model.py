@@ -154,3 +154,15 @@ def test_stored_weights_are_matched_by_name():
 
 def test_no_two_parameters_share_a_stored_tag():
     assert len({codec.stored_hash(each.name) % 2**16 for each in PARAMETERS}) == len(PARAMETERS)
+
+
+def test_a_query_is_not_unlike_itself_when_the_vendors_results_change(bridge):
+    bridge.outcome(first := ask(bridge), "helpful", memory_ids=["a"])
+    found = [*(Candidate(f"new {n}") for n in range(9)), first.items[0]]
+    same, other = (features_of(bridge, ask(bridge, query, found)) for query in (QUERY, UNRELATED))
+    assert same["found for unlike queries"][-1] == 0 < other["found for unlike queries"][-1]
+
+
+def test_a_trace_of_the_first_release_has_no_fallback():
+    trace = codec.read_trace(bytes(19 * 4 + 6 * 21 * 2))
+    assert not Prediction(trace.weights, trace.features, ALL).fallback_gain().round(9).any()

@@ -116,7 +116,9 @@ def _retrain(
                 sql = "DELETE FROM fb_training WHERE source = ? AND kind = 'outcome' AND seq <= ?"
                 session.run(sql, [source, last_seq])
                 if source in rated or _has_feedback(session, source):
-                    session.run(training.STORE_MODEL, [source, states[source]])
+                    # A scope may have been erased since the start.
+                    now = first(session, "SELECT state FROM fb_blends WHERE source = ?", [source])
+                    session.run(training.STORE_MODEL, [source, ranking.with_choices_of(states[source], now)])
                 else:
                     session.run("DELETE FROM fb_blends WHERE source = ?", [source])
             session.run(f"DELETE FROM {_CLAIMED} AND requested = 0", [claim])

@@ -9,7 +9,14 @@ from .learning import learn, without_outcomes
 from .meaning import PROBES, Meaning, Space
 from .policies import LearnedBlend, OneValence, Policy
 from .ranker import influences, rank, read_trace
-from .signals import learn_signals, signal_entries, signal_members, with_signal, without_choices
+from .signals import (
+    learn_signals,
+    signal_entries,
+    signal_members,
+    with_choices_of,
+    with_signal,
+    without_choices,
+)
 from .similarity import ALIKE, strict_similarity
 from .status import Status, status
 
@@ -43,6 +50,7 @@ __all__ = [
     "weight_as_proof",
     "window_of",
     "window_with",
+    "with_choices_of",
     "with_signal",
     "without_choices",
     "without_outcomes",

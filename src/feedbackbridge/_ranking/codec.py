@@ -16,7 +16,7 @@ import numpy as np
 
 from .guard import Guard
 from .meaning import BITS, Array
-from .model import FEATURES, ORIGINS, PARAMETERS, PRIOR, PRIOR_COVARIANCE, Estimate
+from .model import FALLBACK, FEATURES, ORIGINS, PARAMETERS, PRIOR, PRIOR_COVARIANCE, Estimate
 from .plausibility import RECORD
 from .reader import Habits, Reader
 from .standing import Standing
@@ -41,6 +41,7 @@ _SECOND_NAMES = (
 )
 _LARGEST_HALF = 6e4
 _STEPS = 20  # a stored feature is one byte, in steps of 1/20
+_NO_FALLBACK = -50.0  # log odds
 _PROVEN = 4.0  # the log odds given to a first-format guard that was open
 
 
@@ -216,6 +217,8 @@ def read_trace(stored: bytes) -> Trace:
         Trace.blank(float(confidence), _weights(tags, weights), habits, len(rest)),
         _matched(tags),
     )
+    if FALLBACK not in ours:
+        trace.weights[FALLBACK] = _NO_FALLBACK  # it was ranked without one
     has_column = ours < len(FEATURES)
     trace.features[:, ours[has_column]] = table[:, theirs[has_column]]
     trace.plain[:], trace.moves[:] = rest[:, :-1], rest[:, -1]

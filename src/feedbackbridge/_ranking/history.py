@@ -115,7 +115,7 @@ class History:
         """Finds the outcomes for this very query that may force a move, and the candidate of each.
 
         Those are a trusted rater's, and any that is not outweighed. A rater who is no longer believed can
-        only lift, and only where nobody else rates.
+        only lift, by their newest vote, and only where no believed rater has rated.
         """
         [found] = self.repeat[: self._rated].nonzero()
         owners = self._ends.searchsorted(found, side="right")
@@ -126,7 +126,8 @@ class History:
         if self._in_raters is not None and len(found):
             believed = self._in_raters > _BELIEVED
             is_alone = not (believed & (self._stated_weight[: self._rated] > 0)).any()
-            allowed &= believed[found] | (is_alone & self.good[found])
+            is_newest = np.append(owners[1:] != owners[:-1], True)
+            allowed &= believed[found] | (is_alone & is_newest & self.good[found])
         return found[allowed], owners[allowed]
 
     @property

@@ -111,6 +111,13 @@ def without_choices(state: bytes, scope: str) -> bytes:
     return codec.write_state(replace(before, choices=before.choices[~own])) if own.any() else state
 
 
+def with_choices_of(state: bytes, other: bytes | None) -> bytes:
+    """Takes from another state how plausibly each scope chose."""
+    return state and codec.write_state(
+        replace(codec.read_state(state), choices=codec.read_state(other).choices)
+    )
+
+
 def _seen(recall: RecallRecord, used: Sequence[str]) -> Array:
     """Gives the share of the answer's use that each shown memory had, and last, that none had."""
     flags = [each in used for each in recall.shown_ids]

@@ -41,7 +41,7 @@ class Similarities(NamedTuple):
     of_results: Array
     """Of the vendor's first results alone, which stand in for the embedding that we cannot see."""
     unlike: Array
-    """How far those results differ."""
+    """How far those results differ, for another query."""
 
 
 def compare(fingerprint: bytes, past: Array, query: str = "", texts: Sequence[str] = ()) -> Similarities:
@@ -63,7 +63,7 @@ def compare(fingerprint: bytes, past: Array, query: str = "", texts: Sequence[st
         # Nearly the same first results reveal a paraphrase that shares only a word.
         telling = ~same_scores & (past["scores"] != 0) & (words > _ONE_SHARED_WORD)
         strict = np.maximum(strict, telling * (narrow - _HALF_THE_RESULTS))
-    unlike = 1 - results
+    unlike = (1 - results) * ~repeat
     results[same_scores & (results > _SAME_RESULTS) & ~repeat] = 0
     broad[repeat] = strict[repeat] = 1
     return Similarities(repeat, broad, strict, results, unlike)

@@ -70,7 +70,7 @@ def _answers_lack(reader: Reader) -> tuple[str, bool]:
     if not reader.answers:
         return "No answer has been recorded. Call record_answer(), or set record_answers=True.", False
     if reader.answers < LEAST_ANSWERS:
-        return f"It needs at least {LEAST_ANSWERS} answers.", False
+        return f"It needs more than {LEAST_ANSWERS} answers.", False
     if reader.with_use < FEW_USES * reader.answers:
         return "Hardly any answer uses a memory. Check that the memories reach the prompt.", True
     return (

@@ -71,7 +71,6 @@ def give_history(bridge, found, turns, draw):
             named = None if n % 2 else [each.id for each in candidates]
             # At full trust, these names would make other queries search the vendor a second time.
             bridge.outcome(recall.id, n % 4 < 2, memory_ids=named, trust=0.9)
-    open_guard(bridge, draw)
     bridge.flush()
 
 
@@ -83,6 +82,8 @@ def open_guard(bridge, draw):
         recall = bridge.rank(f"{person} and {thing}?", candidates, scope="ben", k=SHOWN, source="mem0")
         good = [each.id for each in recall.items if person in each.text and thing in each.text]
         bridge.outcome(recall.id, bool(good), memory_ids=good or None, rater=f"rater {n}")
+    bridge.flush()
+    assert bridge.explain(recall).recalls[0].confidence > 0.9
 
 
 def measure(bridge, mem0, queries, searches):
@@ -123,15 +124,19 @@ def compare(mem0, title, new_ledger, options):
     for database, turns in product(options.ledgers, options.history):
         with Bridge(new_ledger(database)) as bridge:
             give_history(bridge, found, turns, draw)
-            times = measure(bridge, mem0, queries, options.searches)
-            history = f"{POOL}, each in {turns} or more turns" if turns else f"{SHOWN}, nothing learned yet"
-        bare_times += times["bare"]
-        deep_times += times["deep"]
-        row = [database, history, ms(times["bare"])]
-        for part in (times["ours"], times["record"]):
-            row += [ms(part), f"{median(part) / median(times['bare']):.1%}"]
-        rows.append(row)
-    head = ["Ledger", "Candidates", f"Bare search, {title}", "Our own time", "Share", "Its record", "Share"]
+            history = f"{POOL}, each in {turns} or more turns" if turns else f"{SHOWN}, no feedback yet"
+            for model in ("not in use", "in use") if turns else ("not in use",):
+                if model == "in use":
+                    open_guard(bridge, draw)
+                times = measure(bridge, mem0, queries, options.searches)
+                bare_times += times["bare"]
+                deep_times += times["deep"]
+                row = [database, history, model, ms(times["bare"])]
+                for part in (times["ours"], times["record"]):
+                    row += [ms(part), f"{median(part) / median(times['bare']):.1%}"]
+                rows.append(row)
+    head = ["Ledger", "Candidates", "Model", f"Bare search, {title}"]
+    head += ["Our own time", "Share", "Its record", "Share"]
     print_table(head, rows)
     extra = median(deep_times) / median(bare_times) - 1
     print(

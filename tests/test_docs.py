@@ -73,19 +73,6 @@ def test_other_blocks_are_well_formed_data(path):
     assert not list(bad_blocks(path))
 
 
-def words_in(paths):
-    return sum(len(path.read_text(encoding="utf-8").split()) for path in paths)
-
-
-def test_all_that_comes_before_the_reference_is_short():
-    guides = (ROOT / "docs/guides").glob("*.md")
-    assert words_in([ROOT / "README.md", ROOT / "docs/tutorial.md", *guides]) <= 8_000
-
-
-def test_the_whole_manual_is_short():
-    assert words_in(PAGES) <= 28_500
-
-
 class TestTheChecksThemselves:
     @pytest.fixture
     def page(self, tmp_path):

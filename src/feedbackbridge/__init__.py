@@ -17,6 +17,8 @@ from .errors import (
     UnsupportedClientError,
 )
 
+__version__ = "0.2.0"
+
 __all__ = [
     "AnswerSignal",
     "Bridge",

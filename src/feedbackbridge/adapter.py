@@ -15,20 +15,21 @@ recalls that it made.
 import inspect
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib import metadata
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from ._model.values import Candidate, Verdict
-from .errors import UnsupportedClientError
+from .errors import UnsupportedClientError, WriteRefusedError
 
 __all__ = [
     "Adapter",
     "Annotate",
     "Call",
     "Candidate",
+    "Check",
     "Delivery",
     "Exchange",
     "Fact",
@@ -37,12 +38,18 @@ __all__ = [
     "Forget",
     "Handler",
     "Invoke",
+    "Listing",
     "Message",
     "Rank",
     "Route",
+    "Shown",
+    "Standing",
+    "Stored",
     "UnsupportedClientError",
     "Warn",
     "Widen",
+    "WriteRefusedError",
+    "Written",
     "is_count",
     "require_version",
     "rerank",
@@ -161,6 +168,22 @@ class Fact:
     """The `context` of that search's `Rank`."""
 
 
+class Written(NamedTuple):
+    """What the vendor said on taking a fact."""
+
+    memory_id: str | None = None
+    queued: bool = False
+    """It accepted the fact for later, so a search may not find it yet."""
+
+
+class Listing(NamedTuple):
+    """One page of a scope's memories."""
+
+    candidates: Sequence[Candidate]
+    cursor: Any = None
+    """What gives the next page. None after the last."""
+
+
 class Failure(NamedTuple):
     """What a vendor's error says about a delivery."""
 
@@ -180,9 +203,18 @@ class Widen:
     cap: int | None = None
 
 
+class Shown(list[int]):
+    """The indices of the candidates to show, in order."""
+
+    def __init__(self, indices: Iterable[int] = (), marks: Mapping[int, str] | None = None) -> None:
+        super().__init__(indices)
+        self.marks = marks or {}
+        """By index, what to put before the text of a copy of that item, such as "[outdated] "."""
+
+
 @dataclass(frozen=True)
 class Rank:
-    """Step: rank and record one list. Gives the indices of the candidates to show, in order.
+    """Step: rank and record one list. Gives what is `Shown`.
 
     Yield `Widen` and `Rank` yourself where `rerank` does not fit: for pages, finished text, or several
     lists in one result.
@@ -212,6 +244,35 @@ class Rank:
     """JSON facts that forwarding will need. Never a secret."""
     reaches: bool = field(default=False, kw_only=True)
     """The flow asks `Widen` again after None. It may then get None for a memory that lies further down."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """Step: gives the `Standing` of memories that were read without a search. Nothing is recorded."""
+
+    candidates: Sequence[Candidate]
+    scope: str | None = None
+    """The owner of candidates that name none."""
+
+
+class Standing(NamedTuple):
+    """What is known against the candidates of a `Check`, by index."""
+
+    withheld: Collection[int]
+    """Finished context leaves these out. A listing keeps them, marked."""
+    marks: Mapping[int, str]
+    """What to put before the text of each that is marked or withheld."""
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Step: a write has just stored these memories, which may end older ones."""
+
+    memories: Sequence[Candidate]
+    scope: str
+    """The owner of memories that name none."""
+    context: Mapping[str, Any] = field(default_factory=dict)
+    """What `Adapter.nearest` needs to search beside them, in the form of a `Rank`'s context."""
 
 
 @dataclass(frozen=True)
@@ -263,7 +324,8 @@ class Warn:
     message: str
 
 
-Flow: TypeAlias = Generator[Invoke | Widen | Rank | Forget | Annotate | Exchange | Warn, Any, T]
+Step: TypeAlias = Invoke | Widen | Rank | Check | Stored | Forget | Annotate | Exchange | Warn
+Flow: TypeAlias = Generator[Step, Any, T]
 """A generator that yields steps, and is sent the result of each."""
 Handler: TypeAlias = Callable[[Call], Flow[Any]]
 """A function from the user's call to the flow that serves it."""
@@ -308,8 +370,20 @@ class Adapter(ABC):
         raise UnsupportedClientError(f"The {self.name} adapter cannot write. Call the client itself.")
 
     def write_fact(self, client: Any, fact: Fact) -> Flow[Any]:
-        """Stores a corrected fact through the bare client, word for word if the vendor can."""
+        """Stores a corrected fact through the bare client, word for word if the vendor can.
+
+        It may give a `Written`, and raises `WriteRefusedError` if the vendor's reply declines the fact.
+        """
         return self.remember(client, [{"role": "user", "content": fact.text}], fact.scope)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
+        """Searches the bare client for the `k` memories of the fact's owner that are most like it."""
+        yield from ()
+        return ()
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        """Lists one page of a scope through the bare client. The first `cursor` is None."""
+        raise UnsupportedClientError(f"The {self.name} adapter cannot list a scope's memories.")
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[Mapping[str, Any] | None]:
         """Sends one rating, once, with the SDK's own retries off. May return JSON facts for the next."""
@@ -338,6 +412,7 @@ def rerank(
     widen: Callable[[int], Invoke],
     read: Callable[[T], Sequence[Candidate] | Flow[Sequence[Candidate]]],
     rebuild: Callable[[T, Sequence[int]], T],
+    mark: Callable[[T, Mapping[int, str]], T] | None = None,
     cap: int | None = None,
     scope: str | None = None,
     route: Route | None = None,
@@ -356,6 +431,8 @@ def rerank(
         widen: Gives the same call for a larger count.
         read: Gives the candidates in a result, best first. It may be a flow.
         rebuild: Gives a result of the vendor's own type that holds only the items at these indices.
+        mark: Gives a copy of a result in which the texts at these indices start with these prefixes.
+            Without it, a marked memory only goes last.
         cap: The most results that the vendor gives.
         scope: The recall's scope, and the owner of candidates that name none.
         route: The vendor's feedback route, if it has one.
@@ -384,6 +461,8 @@ def rerank(
             context=context(result),
         )
         if shown is not None:
+            if mark and shown.marks:
+                result = mark(result, shown.marks)
             return result if shown == list(range(len(candidates))) else rebuild(result, shown)
         depth = max(next_depth, (yield Widen(depth, cap)))
         further = widen(depth)

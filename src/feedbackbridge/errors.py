@@ -29,6 +29,10 @@ class UnsupportedClientError(FeedbackBridgeError, TypeError):
     """No adapter handles this client, this version of its SDK, or this use of it."""
 
 
+class WriteRefusedError(FeedbackBridgeError):
+    """A corrected fact was not stored: the vendor declined it, or has no such owner."""
+
+
 class LedgerError(FeedbackBridgeError):
     """The ledger could not be read or written."""
 

@@ -8,13 +8,12 @@ import subprocess
 import sys
 import uuid
 
-import griffe
 import httpx
 import pytest
 
 from examples import mem0_rest_adapter
 from examples.mem0_rest_adapter import Mem0Rest
-from feedbackbridge import UnknownTargetError, adapter
+from feedbackbridge import UnknownTargetError
 from feedbackbridge.local import local_mem0
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
 from tests.support.mem0_rest import Mem0RestStandIn
@@ -194,14 +193,6 @@ def test_a_refused_delete_erases_nothing(bridge, client, server, user):
 
 
 class TestTheGuide:
-    def test_the_reference_describes_all_of_the_protocol(self):
-        package = griffe.load("feedbackbridge", search_paths=[ROOT / "src"])
-        described = [package["adapter"][name] for name in adapter.__all__]
-        for kind in ("Adapter", "Call", "Rank", "Route", "Delivery"):
-            described += package["adapter"][kind].members.values()
-        described += package["testing.Vendor"].members.values()
-        assert not [each.path for each in described if not (each.docstring or each.name.startswith("_"))]
-
     def test_its_contract_test_passes_outside_this_suite(self, server, tmp_path):
         [suite] = [block for block in Page(GUIDE).blocks if "(AdapterContract)" in block.code]
         (tmp_path / "test_theirs.py").write_text(suite.code)

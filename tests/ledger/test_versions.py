@@ -8,7 +8,7 @@ from tests.fixtures.make_ledger_v1 import MEMORIES, PATH, QUESTION
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
 from tests.support.toy import ask, order
 
-from .helpers import assert_replays, contents, rows
+from .helpers import contents, rows
 
 LATER = "CREATE TABLE fb_later (id TEXT PRIMARY KEY); ALTER TABLE fb_events ADD COLUMN mood TEXT"
 
@@ -62,7 +62,7 @@ def test_an_upgraded_ledger_has_the_tables_of_a_new_one(version_1, ledger_path):
 def test_a_later_step_runs_once_and_older_releases_then_refuse(bridge, ledger_location, monkeypatch):
     bridge.outcome(recall := ask(bridge), "wrong", memory_ids=["a"])
     with monkeypatch.context() as later:
-        later.setattr(migrations, "STEPS", (*migrations.STEPS, migrations.Step(LATER)))
+        later.setattr(migrations, "STEPS", (*migrations.STEPS, LATER))
         later.setattr(migrations, "VERSION", migrations.VERSION + 1)
         for _ in range(2):
             with Bridge(ledger_location, strict=True, retention_days=None) as upgraded:
@@ -75,32 +75,6 @@ def test_a_later_step_runs_once_and_older_releases_then_refuse(bridge, ledger_lo
         with pytest.raises(IncompatibleLedgerError, match="Upgrade feedbackbridge"):
             still_running()
     assert contents(bridge) == before
-
-
-def test_a_later_step_that_only_adds_stops_no_older_process(
-    bridge, ledger_location, ledger_path, monkeypatch
-):
-    def upgrade(*steps):
-        with monkeypatch.context() as later:
-            later.setattr(migrations, "STEPS", (*migrations.STEPS, *steps))
-            later.setattr(migrations, "VERSION", len(migrations.STEPS))
-            Bridge(ledger_location).close()
-
-    adding = migrations.Step(LATER, only_adds=True)
-    upgrade(adding)
-    bridge.outcome(ask(bridge), "wrong", memory_ids=["a"])
-    with Bridge(ledger_location, strict=True) as restarted:
-        assert order(ask(restarted)) == "bcd"
-        assert restarted._ledger.describe()["format_version"] == migrations.VERSION + 1
-    assert_replays(bridge)
-    with (
-        Bridge(ledger_path.with_name("copy.db")) as copy,
-        pytest.raises(IncompatibleLedgerError, match="lose"),
-    ):
-        bridge._ledger.copy_to(copy._ledger)
-    upgrade(adding, migrations.Step("DROP TABLE fb_later"))
-    with pytest.raises(IncompatibleLedgerError, match="Upgrade feedbackbridge"):
-        bridge.outcome(ask(bridge), "helpful")
 
 
 def test_a_newer_file_is_left_byte_for_byte(ledger_path):

@@ -17,7 +17,7 @@ from .._search.queued_deletes import serve_around_deletes
 from .._search.repair import repaired
 from .._search.service import Search, Served, check_request, cut
 from .._search.turns import check_context
-from ..adapter import Annotate, Call, Exchange, Flow, Forget, Invoke, Rank, Warn, Widen
+from ..adapter import Annotate, Call, Exchange, Flow, Forget, Invoke, Rank, Shown, Step, Warn, Widen
 from ..errors import InvalidInputError
 from .caps import Widening
 from .deletes import Deletes
@@ -104,7 +104,7 @@ class Interception:
         caller = Caller.here(self.wrapping.service.recorder)
         return Interception(self.wrapping, self.awaits, None, caller, self.widening, [], self.recall_ids)
 
-    async def _perform(self, step: Invoke | Widen | Rank | Forget | Annotate | Exchange | Warn) -> Any:
+    async def _perform(self, step: Step) -> Any:
         match step:
             case Widen():
                 return await self._widen(step)
@@ -161,7 +161,7 @@ class Interception:
             self._unchanged_result = result
         return result
 
-    def _rank(self, request: Rank) -> list[int] | None:
+    def _rank(self, request: Rank) -> Shown | None:
         service = self.wrapping.service
         served: Served | None
         try:
@@ -177,7 +177,7 @@ class Interception:
         if served and not request.peek:
             self.recalls.append(Recall(served.recall_id, [candidates[n] for n in served.shown]))
             self.recall_ids[id(request)] = served.recall_id
-        return served.shown if served else None
+        return Shown(served.shown) if served else None
 
     def _checked(self, request: Rank) -> Search:
         renamed: set[int] = set()

@@ -240,15 +240,10 @@ CREATE TABLE fb_retraining (
 ) {keyed}
 """
 
+_THIRD = """
+"""
 
-class Step(NamedTuple):
-    sql: str
-    only_adds: bool = False
-    """Processes of the format before may go on using the ledger, as they must in a rolling deploy."""
-
-
-# Format 1 refuses any later one, whatever that adds.
-STEPS = (Step(_FIRST), Step(_SECOND))
+STEPS = (_FIRST, _SECOND, _THIRD)
 VERSION = len(STEPS)
 
 
@@ -258,16 +253,15 @@ def version(session: Session) -> int:
 
 
 def ask_version(session: Session) -> Later[int]:
-    rows = session.ask("SELECT name, value FROM fb_meta WHERE name IN ('version', 'oldest_version')")
+    rows = session.ask("SELECT name, value FROM fb_meta WHERE name = 'version'")
     return lambda: _checked(dict(rows()))
 
 
 def _checked(meta: Mapping[str, str]) -> int:
     stated = meta.get("version", "")
-    oldest = meta.get("oldest_version", stated)
-    if not (stated.isdecimal() and oldest.isdecimal()):
+    if not stated.isdecimal():
         raise LedgerError("The ledger is damaged: it states no format version. Restore it from a backup.")
-    if int(oldest) > VERSION:
+    if int(stated) > VERSION:
         raise IncompatibleLedgerError(
             f"The ledger has format version {stated}, and this release reads up to {VERSION}. "
             "It was left untouched. Upgrade feedbackbridge."
@@ -302,7 +296,7 @@ def columns(table: str) -> dict[str, Column]:
 
 
 def _schema() -> str:
-    return ";".join(step.sql for step in STEPS)
+    return ";".join(STEPS)
 
 
 def migrate(session: Session, current: int, words: Mapping[str, str]) -> None:
@@ -310,12 +304,11 @@ def migrate(session: Session, current: int, words: Mapping[str, str]) -> None:
     if current >= VERSION:
         return
     for step in STEPS[current:]:
-        for statement in step.sql.replace(" TEXT", " {text}").format_map(words).split(";"):
-            session.run(statement)
+        for statement in step.replace(" TEXT", " {text}").format_map(words).split(";"):
+            if statement.strip():
+                session.run(statement)
     meta = {"version": str(VERSION)}
     if current == 0:
         meta |= {"seq": "0", "key": os.urandom(16).hex()}
-    if STEPS[-1].only_adds:
-        meta["oldest_version"] = str(max(n for n, step in enumerate(STEPS, 1) if not step.only_adds))
-    session.run("DELETE FROM fb_meta WHERE name IN ('version', 'oldest_version')")
+    session.run("DELETE FROM fb_meta WHERE name = 'version'")
     session.many("INSERT INTO fb_meta (name, value) VALUES (?, ?)", meta.items())

@@ -5,6 +5,7 @@ import numbers
 import reprlib
 from collections import Counter
 from collections.abc import Iterable
+from datetime import datetime
 from uuid import UUID
 
 import numpy as np
@@ -127,10 +128,19 @@ def check_candidates(given: Iterable[Candidate]) -> list[Candidate]:
             check_text("A candidate's owner", candidate.owner, MAX_ID)
         if candidate.agent is not None:
             check_text("A candidate's agent", candidate.agent, MAX_ID)
+        if not (candidate.created_at is None or is_aware(candidate.created_at)):
+            raise InvalidInputError(
+                f"created_at of candidate {quote(candidate.id)} must be a datetime with a time zone, "
+                f"not {quote(candidate.created_at)}."
+            )
     if len({candidate.id for candidate in candidates}) < len(candidates):
         [(repeated, _)] = Counter(candidate.id for candidate in candidates).most_common(1)
         raise InvalidInputError(f"Duplicate candidate id {quote(repeated)}. Give each candidate its own id.")
     return candidates
+
+
+def is_aware(given: object) -> bool:
+    return isinstance(given, datetime) and given.utcoffset() is not None
 
 
 def usable_score(candidate: Candidate) -> float | None:

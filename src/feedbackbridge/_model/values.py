@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from numbers import Integral
 from typing import Literal
 from uuid import UUID
@@ -19,6 +20,7 @@ class Candidate:
     `owner` is the scope that the memory belongs to, where that differs from the call's scope.
     `invalidated` says that the vendor no longer holds the memory true; it then gets no boost.
     `agent` tells apart the agents that share a scope. A verdict on one's text spares the other's.
+    `created_at` is when the vendor stored it, with a time zone. It tells which of two facts is the newer.
     """
 
     id: str
@@ -27,6 +29,7 @@ class Candidate:
     owner: str | None = field(default=None, kw_only=True)
     invalidated: bool = field(default=False, kw_only=True)
     agent: str | None = field(default=None, kw_only=True)
+    created_at: datetime | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         # An integer or a UUID stands for its usual spelling.

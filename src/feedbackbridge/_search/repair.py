@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import replace
 
-from .._model.validation import MAX_ID, MAX_QUERY, usable_score
+from .._model.validation import MAX_ID, MAX_QUERY, is_aware, usable_score
 from .._model.values import Candidate
 from ..adapter import Rank
 from ..errors import InvalidInputError
@@ -46,4 +46,5 @@ def _repaired(candidate: Candidate) -> Candidate:
         text="" if candidate.text is None else str(candidate.text),
         score=score,
         owner=None if candidate.owner is None else fitted(str(candidate.owner)),
+        created_at=candidate.created_at if is_aware(candidate.created_at) else None,
     )

@@ -1,0 +1,1 @@
+"""Pure functions from votes and readings to what a page should hold."""

@@ -1,0 +1,1 @@
+"""What texts say: read by the judge, or by their words."""

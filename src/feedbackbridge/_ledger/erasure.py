@@ -25,6 +25,7 @@ from . import (
 )
 from .database import PAUSE, Database, Row, Session, batches, first, placeholders, select_in
 from .erasure_requests import Erasure
+from .tables import Rows, having
 
 Write: TypeAlias = Callable[[], AbstractContextManager[Session]]
 
@@ -35,9 +36,6 @@ ROWS = 500
 _FEW_ANSWERS = 500
 """Each is read to see what it was shown. In a scope with more, a vendor's delete does not wait for that."""
 
-_PER_MEMORY = ("fb_marks", "fb_evidence", "fb_signal_windows", "fb_facts", "fb_proofs", "fb_doubts")
-_PER_SCOPE = (*_PER_MEMORY, "fb_holds", "fb_rated_texts", "fb_corrections", "fb_restorations")
-_PER_SOURCE = ("fb_counts", "fb_pauses", "fb_training", "fb_retraining", "fb_blends")
 _KEYS = migrations.primary_keys()
 _RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
 _ANSWERED = """SELECT s.recall_id FROM fb_recall_scopes s JOIN fb_signals g ON g.recall_id = s.recall_id
@@ -173,7 +171,7 @@ class _Job:
 
     def _scopes_rows(self, session: Session, scope: str) -> bool:
         source = self.erasure.source
-        for table in _PER_SCOPE:
+        for table in having(Rows.OF_SCOPE):
             for each in _sources_in(session, table) if source is None else [source]:
                 if self._delete(session, table, "source = ? AND scope = ?", [each, scope]):
                     return True
@@ -182,7 +180,7 @@ class _Job:
         )
         return (
             # Turns that searched nothing, and the outcomes on them, belong to no source.
-            self._delete(session, "fb_turn_states", "user_id = ?", [scope])
+            any(self._delete(session, table, "user_id = ?", [scope]) for table in having(Rows.OF_USER))
             or self._delete(session, "fb_events", "scope = ? AND source IS NULL", [scope])
             or any(
                 self._delete(session, table, where, values)
@@ -206,7 +204,7 @@ class _Job:
             return more
 
         def finish(session: Session) -> bool:
-            tables = (*_PER_SCOPE, "fb_forgotten", "fb_memories", *_PER_SOURCE)
+            tables = (*having(Rows.OF_SCOPE), "fb_forgotten", "fb_memories", *having(Rows.OF_SOURCE))
             return (
                 remove(session, session.all(finding, [source, after]))
                 or self._delete(session, "fb_events", "scope IS NOT NULL AND source = ?", [source])
@@ -260,7 +258,10 @@ class _Job:
             for scope in sorted({scope for scope, _ in owned}):
                 ids = [memory_id for owner, memory_id in owned if owner == scope]
                 where = f"source = ? AND scope = ? AND memory_id IN ({placeholders(len(ids))})"
-                if any(self._delete(session, table, where, [source, scope, *ids]) for table in _PER_MEMORY):
+                if any(
+                    self._delete(session, table, where, [source, scope, *ids])
+                    for table in having(Rows.OF_MEMORY)
+                ):
                     return True
             outbox.erase_memories(session, source, memory_ids)
             where = f"source = ? AND memory_id IN ({placeholders(len(memory_ids))})"

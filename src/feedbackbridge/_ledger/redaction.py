@@ -12,6 +12,7 @@ from typing import Any
 from .._model.records import ERASED, RecallRecord
 from . import evidence, outbox, recalls, replay, retraining, signals
 from .database import Session, batches, run_in, select_in
+from .tables import Rows, having
 
 
 def leave_scope(
@@ -84,13 +85,19 @@ def _remove(session: Session, found: Sequence[RecallRecord]) -> None:
         standing = set(_column(session, "SELECT seq FROM fb_votes WHERE seq IN (?)", seqs))
         erase_notes(session, standing)
         _remove_outcomes(session, seqs - standing)
+    _forget_asker(session, by_id)
     recalls.delete(session, found)
+
+
+def _forget_asker(session: Session, recall_ids: Collection[str]) -> None:
+    for table in having(Rows.OF_ASKER):
+        run_in(session, f"DELETE FROM {table} WHERE recall_id IN (?)", recall_ids)
 
 
 def _remove_outcomes(session: Session, seqs: Collection[int]) -> None:
     for column in ("retracts", "seq"):
         run_in(session, f"DELETE FROM fb_events WHERE {column} IN (?)", seqs)
-    for table in ("fb_corrections", "fb_doubts"):
+    for table in having(Rows.OF_OUTCOME):
         run_in(session, f"DELETE FROM {table} WHERE seq IN (?)", seqs)
 
 
@@ -112,7 +119,7 @@ def _redact(session: Session, recall: RecallRecord, scope: str | None, own: bool
         retraining.request(session, [recall.source])
         signals.erase(session, [recall])
         outbox.erase_recalls(session, [recall.id])
-        recalls.unlink(session, [recall.id])
+        _forget_asker(session, [recall.id])
     else:
         gone |= {each for _, each in votes if each and recall.member(each).scope == scope}
         for ids in batches(gone & {each for _, each in votes}):

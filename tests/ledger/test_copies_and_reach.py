@@ -7,6 +7,7 @@ from tests.support.notebook import notebook, texts
 
 ASK = "Where do parcels go?"
 NORTH, REWORDED = "Parcels go to the north depot", "Parcels are sent to the depot in the north"
+MARKED = f"[disputed] {REWORDED}"
 SPARED = ["Parcels do not go to the north depot", "Parcels go to the south depot", "Returns are free"]
 PAGE = "Customers may send an item back in its box, and we pay the postage. " * 5
 
@@ -52,7 +53,7 @@ def test_a_copy_stays_gone_after_a_delete_and_returns_with_a_release(bridge):
     bridge._ledger.erase_memories("default", ["old0"])
     bridge.flush()
     bridge.rebuild()
-    assert texts(rank(bridge, f"{NORTH}.", REWORDED, "Other", k=3)) == ["Other", REWORDED]
+    assert texts(rank(bridge, f"{NORTH}.", REWORDED, "Other", k=3)) == ["Other", MARKED]
     bridge.release("new0")
     assert texts(rank(bridge, f"{NORTH}.", REWORDED, "Other")) == [f"{NORTH}.", REWORDED, "Other"]
 
@@ -69,7 +70,7 @@ def test_a_hold_stays_with_its_agent(bridge):
 def test_a_rewording_goes_last_until_it_is_released(bridge):
     wrong = report(bridge, NORTH)
     page = rank(bridge, REWORDED, *SPARED)
-    assert texts(page) == [*SPARED, REWORDED]
+    assert texts(page) == [*SPARED, MARKED]
     assert list(bridge.explain(page))[-1].why
     assert texts(bridge.preview(page)[0]) == texts(page)
     assert texts(rank(bridge, REWORDED, *SPARED, scope="ben"))[0] == REWORDED
@@ -78,12 +79,12 @@ def test_a_rewording_goes_last_until_it_is_released(bridge):
     assert texts(rank(bridge, REWORDED, NORTH, *SPARED)) == [REWORDED, *SPARED]
     bridge.retract(wrong)
     report(bridge, NORTH)
-    assert texts(rank(bridge, REWORDED, *SPARED))[-1] == REWORDED
+    assert texts(rank(bridge, REWORDED, *SPARED))[-1] == MARKED
 
 
 def test_a_rewording_is_seen_without_stored_text_while_the_vendor_offers_the_false_one(either):
     wrong = report(either, NORTH)
-    assert texts(rank(either, REWORDED, NORTH, *SPARED)) == [*SPARED, REWORDED]
+    assert texts(rank(either, REWORDED, NORTH, *SPARED)) == [*SPARED, MARKED]
     either.retract(wrong)
     assert texts(rank(either, REWORDED, NORTH, *SPARED))[0] == REWORDED
 
@@ -96,7 +97,7 @@ def test_the_embedder_finds_a_rewording_but_does_not_overrule_the_words(ledger_p
 
     with Bridge(ledger_path, strict=True, embedder=embed) as bridge:
         report(bridge, NORTH)
-        assert texts(rank(bridge, free, *SPARED)) == [*SPARED, free]
+        assert texts(rank(bridge, free, *SPARED)) == [*SPARED, f"[disputed] {free}"]
 
 
 def test_the_judge_finds_a_rewording_in_the_background_and_is_asked_once(ledger_path):
@@ -105,7 +106,7 @@ def test_the_judge_finds_a_rewording_in_the_background_and_is_asked_once(ledger_
         report(bridge, NORTH)
         rank(bridge, free, *SPARED)
         bridge.flush()
-        assert texts(rank(bridge, free, *SPARED)) == [*SPARED, free]
+        assert texts(rank(bridge, free, *SPARED)) == [*SPARED, f"[disputed] {free}"]
         bridge.flush()
     assert len(prompts) == 1
     assert SPARED[0] not in prompts[0]

@@ -13,11 +13,12 @@ from .._runtime import flows
 from .._runtime.telemetry import count, log
 from .._runtime.vendor_errors import fails_at_any_size
 from .._search.caller import Caller
+from .._search.checking import standing_of
 from .._search.queued_deletes import serve_around_deletes
 from .._search.repair import repaired
 from .._search.service import Search, Served, check_request, cut
 from .._search.turns import check_context
-from ..adapter import Annotate, Call, Exchange, Flow, Forget, Invoke, Rank, Shown, Step, Warn, Widen
+from ..adapter import Annotate, Call, Check, Exchange, Flow, Forget, Invoke, Rank, Shown, Step, Warn, Widen
 from ..errors import InvalidInputError
 from .caps import Widening
 from .deletes import Deletes
@@ -115,6 +116,11 @@ class Interception:
                 shown = await self._work(self._rank, step)
                 self.widening.note_ranked(len(step.candidates), goes_deeper=shown is None)
                 return shown
+            case Check():
+                service, queues = self.wrapping.service, self.wrapping.adapter.queues_deletes
+                return await self._work(
+                    partial(standing_of, queues_deletes=queues), service, self.wrapping.source, step
+                )
             case Forget():
                 await self._deletes.forget(step)
             case Annotate() if step.rank is not None:
@@ -175,9 +181,9 @@ class Interception:
             candidates, queues = search.request.candidates, self.wrapping.adapter.queues_deletes
             served = serve_around_deletes(service, search) if queues else service.serve(search)
         if served and not request.peek:
-            self.recalls.append(Recall(served.recall_id, [candidates[n] for n in served.shown]))
+            self.recalls.append(served.recall(candidates))
             self.recall_ids[id(request)] = served.recall_id
-        return Shown(served.shown) if served else None
+        return served.marked(candidates) if served else None
 
     def _checked(self, request: Rank) -> Search:
         renamed: set[int] = set()

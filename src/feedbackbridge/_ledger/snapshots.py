@@ -68,7 +68,7 @@ def _facts(rows: Sequence[Row]) -> Facts:
             found.stated.append(StatedFact(scope, key, digest, seq, kind == Kind.WRITTEN, packed))
         else:
             listed = found.releases if kind == Kind.RELEASED else found.suspicions
-            listed.append(Suspicion(scope, memory_id, digest, seq))
+            listed.append(Suspicion(scope, memory_id, digest, seq, kind == Kind.REWORDED))
     return found
 
 

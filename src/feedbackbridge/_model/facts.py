@@ -45,6 +45,7 @@ class Suspicion(NamedTuple):
     memory_id: str
     digest: str
     seq: int
+    reworded: bool = False
 
 
 class StatedFact(NamedTuple):

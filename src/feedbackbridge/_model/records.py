@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from .facts import Facts
+from .marks import MARKED, Mark
 from .values import Verdict
 
 # How a recall was served. "observed" is one that we could only record, such as finished text.
@@ -90,6 +91,11 @@ class RecallRecord:
     @property
     def shown_ids(self) -> list[str]:
         return [self.pool[index].id for index in self.shown]
+
+    @property
+    def marks(self) -> dict[int, Mark]:
+        """The marks that it was served with, by index into `pool`."""
+        return {index: Mark(*mark) for index, *mark in self.context.get(MARKED, ())}
 
     def gives_say(self, rater: str, trust: float, scope: str) -> bool:
         """Whether a rater may withhold in a scope: with full trust, or as the turn's user in their own."""

@@ -43,6 +43,8 @@ class ExplainedCandidate:
     """The parts that add up to its `score`, by name."""
     score: float
     withheld: bool
+    mark: str | None
+    """How its text was marked, such as `outdated` or `disputed`."""
     why: str | None
     """What set its place apart from its score, if anything did."""
     outcomes: tuple[PastOutcome, ...]
@@ -107,6 +109,7 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
     texts = recalls.texts(session, recall)
     places = {index: place for place, index in enumerate(recall.order, 1)}
     moved = recall.context.get(MOVED, {})
+    marks = recall.marks
     reached = dict(moved.get("reached", ()))
     candidates = []
     for index in [*recall.order, *(n for n in range(len(recall.pool)) if n not in places)]:
@@ -116,6 +119,12 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
             why = "put first, since it is what a correction said for a similar query"
         elif index not in places:
             why = "left out as a copy of another result"
+        if mark := marks.get(index):
+            why = f"marked as {mark.kind}: {mark.reason}"
+            if mark.replacement is not None:
+                why += f"; {recall.pool[mark.replacement].id} takes its place"
+            if cause := mark.seq and outcomes.event_at(session, mark.seq):
+                past = [_past(cause, None, False, None), *(each for each in past if each.id != cause.id)]
         if index in reached:
             fetched = "fetched by a second, deeper search, since it was wanted for a similar query"
             why = f"{fetched}; {why}" if why else fetched
@@ -136,6 +145,7 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
                 terms=trace.terms[index],
                 score=sum(trace.terms[index].values()),
                 withheld=index in recall.withheld and index not in places,
+                mark=mark.kind if mark else None,
                 why=why,
                 outcomes=tuple(past),
             )

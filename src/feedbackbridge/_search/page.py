@@ -20,11 +20,17 @@ from .._model.facts import (
     Wanted,
     may_be_one_agents,
 )
+from .._model.marks import Mark
 from .._model.records import Member, Snapshot
 from . import rewordings
 
 MOVED = "feedbackbridge.moved"
 """The key in a recall's context under which `explain` finds why a candidate was put on the page."""
+
+WITHHELD = Mark("withheld", "reported wrong or stale")
+DEMOTED = Mark("disputed", "reported wrong or stale")
+DOUBTED = Mark("disputed", "a correction may have replaced it")
+REWORDED = Mark("disputed", "it seems to repeat a text that is withheld")
 
 Past = TypeVar("Past", StatedFact, Proof)
 
@@ -46,12 +52,15 @@ class Page:
     facts: Facts = field(default_factory=Facts)
     copies: set[int] = field(default_factory=set)
     """Candidates for which another with the same text stands."""
-    suspected: dict[int, int] = field(default_factory=dict)
-    """For each candidate that goes last, the seq of the outcome that casts the suspicion."""
+    marks: dict[int, Mark] = field(default_factory=dict)
+    """Add to them with `mark`."""
+    absent: set[tuple[str, str]] = field(default_factory=set)
+    """The scope and the id of each replacement that is not in the pool, and is worth a deeper search."""
     false_texts: list[FalseText] = field(default_factory=list)
     open_pairs: Sequence[rewordings.OpenPair] = ()
     """What to ask the judge about."""
     _stated_by: dict[int, list[StatedFact]] = field(default_factory=dict)
+    _stands_for: dict[int, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.snapshot.model is None or self.snapshot.facts is None:
@@ -65,35 +74,42 @@ class Page:
                 each for each in self.facts.stated if each.is_stated_by(member.scope, member.copy_key, gist)
             ]:
                 self._stated_by[index] = stated
-        if self.facts.suspicions:
-            stored = {
-                (each.scope, each.digest): each.seq
-                for each in sorted(self.facts.suspicions, key=lambda s: s.seq)
-            }
-            self.suspect(
-                {n: seq for n, m in enumerate(self.pool) if (seq := stored.get((m.scope, m.digest)))}
-            )
+        stored = {
+            (each.scope, each.digest): each for each in sorted(self.facts.suspicions, key=lambda s: s.seq)
+        }
+        for index, member in enumerate(self.pool) if stored else ():
+            if found := stored.get((member.scope, member.digest)):
+                self.suspect({index: found.seq}, REWORDED if found.reworded else DOUBTED)
         if self.false_texts:
             self.suspect(rewordings.by_words(self.false_texts, self.pool, self.texts))
 
     def for_ranking(self) -> Snapshot:
         """Gives the snapshot to rank by, in which the copies are out of the running."""
-        withheld = {**dict.fromkeys(self.copies, 0), **self.snapshot.withheld}
-        return self.snapshot._replace(withheld=withheld, suspected=self.suspected.keys())
+        return self.snapshot._replace(withheld={**dict.fromkeys(self.copies, 0), **self.snapshot.withheld})
 
-    def suspect(self, found: dict[int, int]) -> None:
-        """Sends candidates last, unless a release or a correction has since vouched for them."""
+    def mark(self, index: int, mark: Mark) -> None:
+        """Marks a candidate, unless a person has since vouched for it. Of two marks, the newer stands."""
+        member = self.pool[index]
+        vouched = [each.seq for each in self._stated_by.get(index, ()) if mark.seq]
+        vouched += [each.seq for each in self.facts.releases if (each.scope, each.digest) == member[1:3]]
+        if index in self.snapshot.withheld or any(seq >= mark.seq for seq in vouched):
+            return
+        index = self._stands_for.get(index, index)
+        if mark.replacement is not None:
+            mark = mark._replace(replacement=self._stands_for.get(mark.replacement, mark.replacement))
+        if mark.replacement != index and mark.seq >= self.marks.get(index, mark).seq:
+            self.marks[index] = mark
+
+    def suspect(self, found: dict[int, int], mark: Mark = REWORDED) -> None:
+        """Marks candidates on account of outcomes. What such an outcome says is true is the replacement."""
         for index, seq in found.items():
-            member = self.pool[index]
-            vouched = [each.seq for each in self._stated_by.get(index, ())]
-            vouched += [each.seq for each in self.facts.releases if (each.scope, each.digest) == member[1:3]]
-            if index not in self.snapshot.withheld and seq > max(vouched, default=0):
-                self.suspected[index] = max(seq, self.suspected.get(index, 0))
+            stating = (n for n, stated in self._stated_by.items() if any(each.seq == seq for each in stated))
+            self.mark(index, mark._replace(seq=seq, replacement=next(stating, None)))
 
     def new_suspicions(self) -> list[Suspicion]:
         """Gives the suspicions that the review queue does not have yet."""
         known = {(each.scope, each.digest, each.seq) for each in self.facts.suspicions}
-        found = [(self.pool[index], seq) for index, seq in self.suspected.items() if index not in self.copies]
+        found = [(self.pool[n], mark.seq) for n, mark in self.marks.items() if mark.reason == REWORDED.reason]
         return [Suspicion(m.scope, m.id, m.digest, seq) for m, seq in found if (*m[1:3], seq) not in known]
 
     def _corrected(self, query: str, fingerprint: bytes) -> list[int]:
@@ -116,7 +132,7 @@ class Page:
         weights: dict[tuple[str, str], int] = {}
         for proof, _ in _alike(fingerprint, sorted(set(self.facts.proofs), key=lambda each: each.seq)):
             weights[proof[:2]] = proof.weight and weights.get(proof[:2], 0) + proof.weight
-        proven = {key for key, weight in weights.items() if weight >= NAMED_PROOF}
+        proven = {key for key, weight in weights.items() if weight >= NAMED_PROOF} | self.absent
         stated = [fact for fact, _ in _alike(fingerprint, absent)]
         return Wanted(proven, stated, depth) if proven or stated else None
 
@@ -141,13 +157,11 @@ class Page:
 
     def unsuspected(self, most: int) -> list[int]:
         """Gives the vendor's first candidates that are neither out of the running nor suspected yet."""
-        out = {*self.copies, *self.suspected, *self.snapshot.withheld, *self._stated_by}
+        out = {*self.copies, *self.marks, *self.snapshot.withheld, *self._stated_by}
         return [index for index in range(len(self.pool)) if index not in out][:most]
 
     def _may_rise(self, index: int) -> bool:
-        return not (
-            index in self.suspected or index in self.snapshot.withheld or self.pool[index].invalidated
-        )
+        return not (index in self.marks or index in self.snapshot.withheld or self.pool[index].invalidated)
 
     def _withhold_copies(self) -> None:
         facts, withheld = self.facts, dict(self.snapshot.withheld)
@@ -194,6 +208,7 @@ class Page:
                 continue
             kept = min(group, key=lambda index: (index not in self.earlier, self.pool[index].invalidated))
             self.copies.update(index for index in group if index != kept)
+            self._stands_for.update(dict.fromkeys(group, kept))
             for windows, others in ((evidence, elsewhere.get(key, [])), (signals, [])):
                 known = [*((self.pool[n], windows[n]) for n in group if windows and windows[n]), *others]
                 if any(member is not self.pool[kept] for member, _ in known):

@@ -29,4 +29,4 @@ def serve_around_deletes(service: SearchService, search: Search) -> Served | Non
             textless={place for place, index in enumerate(kept) if index in textless},
         )
     )
-    return served and Served(served.recall_id, [kept[place] for place in served.shown])
+    return served and served._replace(shown=[kept[place] for place in served.shown])

@@ -13,6 +13,7 @@ from .._ledger import Ledger, corrections, facts, recalls
 from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
 from .._model.facts import Suspicion, Wanted
+from .._model.marks import MARKED, MARKS, Mark, marked_last, with_replacements, without_marks
 from .._model.records import Arm, Member, RecallRecord, Snapshot, new_id
 from .._model.validation import (
     MAX_CANDIDATES,
@@ -29,11 +30,11 @@ from .._model.values import Candidate, Id, Recall
 from .._runtime.deadlines import not_waiting, time_left
 from .._runtime.failing_open import FailingOpen
 from .._runtime.telemetry import count, span
-from ..adapter import Rank, Widen
+from ..adapter import Rank, Shown, Widen
 from .caller import Caller
 from .embedding import QueryEmbedder
 from .interleaving import Lottery, draft
-from .page import MOVED, Page
+from .page import DEMOTED, MOVED, Page
 from .recorder import Recorder, turn_note
 from .reranking import Reranker
 from .rewordings import Models
@@ -49,6 +50,29 @@ _COMPARED_BY_MODELS = 10
 class Served(NamedTuple):
     recall_id: str
     shown: list[int]
+    prefixes: Mapping[int, str] = {}
+    """The marks, by place on the page."""
+
+    def marked(self, candidates: Sequence[Candidate]) -> Shown:
+        """A text that was handed in with a mark does not get a second one."""
+        marks = {self.shown[place]: prefix for place, prefix in self.prefixes.items()}
+        return Shown(
+            self.shown, {n: each for n, each in marks.items() if not candidates[n].text.startswith(MARKS)}
+        )
+
+    def recall(self, candidates: Sequence[Candidate]) -> Recall:
+        marks = self.marked(candidates).marks
+        items = {index: candidates[index] for index in self.shown}
+        items |= {
+            index: replace(items[index], text=mark + items[index].text) for index, mark in marks.items()
+        }
+        return Recall(self.recall_id, list(items.values()))
+
+
+def _served(recall_id: str, shown: Sequence[int], marks: Mapping[int, Mark]) -> Served:
+    return Served(
+        recall_id, [*shown], {place: marks[n].prefix for place, n in enumerate(shown) if n in marks}
+    )
 
 
 def check_request(request: Rank) -> list[float | None]:
@@ -173,12 +197,13 @@ class SearchService:
             request = Rank(query, check_candidates(found), k=k, scope=check_scope(scope), offset=offset)
             served = self.serve(Search(check_id("source", source), request, check_request(request), caller))
             assert served is not None  # only a request that offers to go deeper is declined
-            return Recall(served.recall_id, [request.candidates[index] for index in served.shown])
+            return served.recall(request.candidates)
 
         return caller.budget.spend_on(job)
 
     def serve(self, search: Search) -> Served | None:
         """Ranks and records one list. Gives None if the request offers to go deeper, and has to."""
+        search.request = replace(search.request, candidates=without_marks(search.request.candidates))
         if not (wanted := search.caller.wanted):
             return self._serve(search)
         search.caller.wanted = None
@@ -211,7 +236,7 @@ class SearchService:
             with span("rank") as attributes:
                 pool, snapshot = self._read(search)
                 withheld = snapshot.withheld
-                page = self._page(pool, [each.text for each in request.candidates], snapshot, request.earlier)
+                page = self.page(pool, [each.text for each in request.candidates], snapshot, request.earlier)
                 withheld = page.snapshot.withheld
                 recall, traced = self._rank(search, self._arm(search), page, self._embed(request))
                 wanted = page.wanted(recall.fingerprint, len(pool)) if _may_reach(search) else None
@@ -233,7 +258,7 @@ class SearchService:
             self.models.judge_later(source, recall.id, page.open_pairs, pool, page.texts)
             count("recalls", source=source, arm=recall.arm)
             count("withheld", len({*recall.withheld} - {*recall.order}), source=source)
-        return Served(search.id, list(recall.shown))
+        return _served(search.id, recall.shown, recall.marks)
 
     def note_unrecorded(self, caller: Caller) -> None:
         """Marks the caller's turns as incomplete, after a search that can never be recorded."""
@@ -254,7 +279,7 @@ class SearchService:
             )
         return pool, Snapshot.blank(len(pool))
 
-    def _page(
+    def page(
         self, pool: Sequence[Member], texts: Sequence[str], snapshot: Snapshot, earlier: Collection[int] = ()
     ) -> Page:
         page = Page(pool, texts, snapshot, self.ledger.gist_key, earlier)
@@ -286,10 +311,13 @@ class SearchService:
             search_key = hash((search.source, request.scope, request.query))
             if coins := self._lottery.coins(turn_id, search_key, paging=paging):
                 # A corrected fact stays corrected, even in an experiment.
-                arm, drafted = "interleaved", draft(lifted, moved.get("corrected", ()), page.suspected, coins)
-        order = self._order(arm, drafted.order if drafted else lifted, snapshot)
+                arm, drafted = "interleaved", draft(lifted, moved.get("corrected", ()), (), coins)
+        marks = self._marks(arm, page)
+        order = self._order(arm, with_replacements(drafted.order if drafted else lifted, marks), snapshot)
         if request.earlier:
             order.sort(key=lambda index: index not in request.earlier)
+        if marks:
+            order = marked_last(order, cut(order, request), marks)
         shown, settings = cut(order, request), self.settings
         if drafted and any(teams := drafted.teams(shown)):
             # Fixed before the answer is known, so that it cannot favour the answers that suit one side.
@@ -298,6 +326,7 @@ class SearchService:
         context = {key: value for turn in turns for key, value in turn._context.items()}
         context |= check_context(request.context) if request.context else {}
         context |= {MOVED: moved} if moved and arm in ("ranked", "interleaved") else {}
+        context |= {MARKED: [[n, *marks[n]] for n in shown if n in marks]} if marks.keys() & shown else {}
         route = request.route
         if route and route.moves_ranking and self.shadow and request.observe:
             # Its arm will not say "shadow", and a shadow bridge must not move the vendor's ranking.
@@ -372,13 +401,13 @@ class SearchService:
 
         def recall() -> RecallRecord:
             # As "observed", it counts for neither side of a comparison.
-            page = self._page(self.pool(search), [each.text for each in request.candidates], blank)
+            page = self.page(self.pool(search), [each.text for each in request.candidates], blank)
             _, traced = self._rank(search, "observed", page, None)
             return replace(traced(), order=order, shown=shown, withheld=withheld)
 
         if not request.peek:
             self._record(search, recall, late=True)
-        return Served(search.id, [*shown])
+        return _served(search.id, shown, dict.fromkeys(withheld if arm == "holdout" else (), DEMOTED))
 
     def preview(self, target: str) -> list[Recall]:
         with self.ledger.read() as session:
@@ -393,7 +422,7 @@ class SearchService:
         pool = [
             member._replace(copy_key=key or "") for member, (key, _) in zip(recall.pool, known, strict=True)
         ]
-        page = self._page(
+        page = self.page(
             pool, texts, self.ledger.snapshot(recall.source, pool, with_counts=self.counts_retrievals)
         )
         arm: Arm = "observed" if recall.arm == "observed" else "shadow" if self.shadow else "ranked"
@@ -403,12 +432,19 @@ class SearchService:
         )
         lifted, _ = page.lift(ranked.order, query, recall.fingerprint, {}, None)
         items = [
-            Candidate(
-                pool[n].id, texts[n], pool[n].score, owner=pool[n].scope, invalidated=pool[n].invalidated
-            )
-            for n in self._order(arm, lifted, page.snapshot)
+            Candidate(each.id, text, each.score, owner=each.scope, invalidated=each.invalidated)
+            for each, text in zip(pool, texts, strict=True)
         ]
-        return Recall(recall.id, items)
+        marks = self._marks(arm, page)
+        order = self._order(arm, with_replacements(lifted, marks), page.snapshot)
+        return _served(recall.id, marked_last(order, order, marks), marks).recall(items)
+
+    def _marks(self, arm: Arm, page: Page) -> dict[int, Mark]:
+        """A control turn gets the vendor's page, with nothing that is only inferred."""
+        if arm in ("observed", "shadow"):
+            return {}
+        marks = {} if arm == "holdout" else page.marks
+        return marks | dict.fromkeys(page.snapshot.withheld, DEMOTED) if self.demote else marks
 
     def _order(self, arm: Arm, ranked: list[int], snapshot: Snapshot) -> list[int]:
         if arm in ("observed", "shadow"):

@@ -1,0 +1,49 @@
+"""Says what is known against memories that were read without a search, such as a listing."""
+
+from dataclasses import replace
+
+from .._ledger import queued_deletes
+from .._model.marks import MARKS, without_marks
+from .._model.values import Candidate
+from ..adapter import Check, Rank, Standing
+from .page import DEMOTED, WITHHELD, Page
+from .repair import repaired
+from .service import SearchService
+
+_AT_ONCE = 1000
+
+
+def standing_of(service: SearchService, source: str, step: Check, *, queues_deletes: bool) -> Standing:
+    """Records nothing, and fails open."""
+    withheld: set[int] = set()
+    prefixes: dict[int, str] = {}
+    for start in range(0, 0 if service.shadow else len(step.candidates), _AT_ONCE):
+        with service.failing_open("read the ledger"):
+            given = step.candidates[start : start + _AT_ONCE]
+            request, _ = repaired(Rank("", given, scope=step.scope))
+            # A repeated id was numbered, but what is withheld under the id is withheld each time.
+            found = [_as_named(each, old) for each, old in zip(request.candidates, given, strict=True)]
+            page = _page(service, source, found, request.scope or "")
+            held = set(page.snapshot.withheld)
+            if queues_deletes:
+                with service.ledger.database.read(urgent=True) as session:
+                    held.update(queued_deletes.among(session, source, page.pool).withheld)
+            if not service.demote:
+                withheld.update(start + index for index in held)
+            for index, mark in (
+                page.marks | dict.fromkeys(held, DEMOTED if service.demote else WITHHELD)
+            ).items():
+                if not found[index].text.startswith(MARKS):
+                    prefixes[start + index] = mark.prefix
+    return Standing(withheld, prefixes)
+
+
+def _as_named(candidate: Candidate, given: Candidate) -> Candidate:
+    return replace(candidate, id=given.id) if candidate.id.startswith(f"{given.id}#") else candidate
+
+
+def _page(service: SearchService, source: str, found: list[Candidate], scope: str) -> Page:
+    found = without_marks(found)
+    pool = service.ledger.members(found, [None] * len(found), scope)
+    snapshot = service.ledger.snapshot(source, pool, with_counts=False, scope=scope)
+    return service.page(pool, [each.text for each in found], snapshot)

@@ -114,6 +114,22 @@ class TestTheChecksThemselves:
         with pytest.raises(AssertionError, match="strict=True"):
             check(ran)
 
+    def test_a_stand_in_outlives_a_delivery_that_is_under_way(self, page, tmp_path):
+        slow_vendor = """
+import threading, time
+from tests.support.mnemoverse_core import MnemoverseCore
+arrived, answer = threading.Event(), MnemoverseCore._answer
+def slowly(server, request):
+    if "feedback" in request.path:
+        arrived.set()
+        time.sleep(1)
+    return answer(server, request)
+MnemoverseCore._answer = slowly
+"""
+        example = (ROOT / "docs/vendors/mnemoverse.md").read_text(encoding="utf-8")
+        path = page("```python", slow_vendor, "```", example, "```python", "assert arrived.wait(60)", "```")
+        check(run(path, tmp_path))
+
     def test_bad_links_are_found(self, page):
         path = page(
             "# The `k` cut, again",

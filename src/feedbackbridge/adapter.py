@@ -357,6 +357,10 @@ class Adapter(ABC):
         """The scope under which `search` files its recalls, where that differs from the one it is given."""
         return scope
 
+    def place(self, client: Any) -> str:
+        """Tells the vendor's stores apart by what lasts, such as an address and a collection, never a key."""
+        return ""
+
     def account(self, client: Any) -> str:
         """Tells the vendor's accounts apart, so that feedback goes to the right one. Stored as a hash."""
         return ""

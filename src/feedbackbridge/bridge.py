@@ -15,6 +15,7 @@ from ._forwarding import Forwarder
 from ._intercept.caps import Cap
 from ._intercept.discovery import find_adapter
 from ._intercept.proxy import interceptor_of
+from ._intercept.stores import Stores
 from ._intercept.wrapping import Wrapping
 from ._ledger import Ledger
 from ._ledger.erasure_requests import Erasure
@@ -70,8 +71,8 @@ class Bridge:
     wrapped clients return the vendor's results and outcomes raise.
 
     Args:
-        ledger: A SQLite path or a `postgresql://` URL. By default `$FEEDBACKBRIDGE_LEDGER`, else a file
-            in the user's data folder.
+        ledger: A SQLite path or a `postgresql://` URL. By default `$FEEDBACKBRIDGE_LEDGER`, else
+            `feedbackbridge.db` in the working folder.
         on_wrong: Whether a memory reported `wrong` or `stale` is withheld, or only ranked last.
         trust: Each rater's trust from 0 to 1, as a mapping or a function. A rater that the mapping lacks
             has 1, unless it is a `defaultdict`. The default rater is `""`.
@@ -95,7 +96,8 @@ class Bridge:
         forward: Send outcomes on to the vendor's own feedback route.
         forward_reasons: Send the reason's text along.
         store_text: If False, the ledger keeps hashed features, but no query or memory text.
-        retention_days: How long unrated recalls are kept; None keeps them for ever.
+        retention_days: How long unrated recalls are kept; None keeps them for ever. The ledger remembers it,
+            and a bridge that is not given one goes by the ledger's, which starts at 90.
         fsync: On SQLite, wait for the disk at each outcome, so that it survives a power cut too.
     """
 
@@ -119,7 +121,7 @@ class Bridge:
         forward: bool = True,
         forward_reasons: bool = True,
         store_text: bool = True,
-        retention_days: float | None = 90,
+        retention_days: float | Literal["ledger"] | None = "ledger",
         fsync: bool = False,
     ) -> None:
         if on_wrong not in ("withhold", "demote"):
@@ -176,6 +178,7 @@ class Bridge:
         )
         self._results = RecentResults(partial(self._ledger.pending.settle, patient=True))
         self._forwarder = Forwarder(self._ledger, enabled=forward, reasons=forward_reasons)
+        self._stores = Stores(self._ledger)
         self._warned: set[str] = set()
         self._caps: dict[tuple[str, str], Cap] = {}
 
@@ -199,18 +202,19 @@ class Bridge:
 
         Args:
             client: A vendor's client, sync or async.
-            name: The source to file its recalls under. It keeps two accounts of one vendor apart.
+            name: The source to file its recalls under. A second store or account of one vendor needs one.
             adapter: An adapter for a client that no bundled one handles.
         """
         if isinstance(earlier := interceptor_of(client), Wrapping):
-            client, adapter, name = earlier.client, adapter or earlier.adapter, name or earlier.source
+            client, adapter, name = earlier.client, adapter or earlier.adapter, name or earlier.name
         adapter = adapter or find_adapter(client)
         if not isinstance(adapter, Adapter):
             raise InvalidInputError(f"adapter must be an instance of Adapter, not {quote(adapter)}.")
         wrapping = Wrapping(
             client=client,
             adapter=adapter,
-            source=check_id("name", adapter.name if name is None else name),
+            name=None if name is None else check_id("name", name),
+            stores=self._stores,
             service=self._service,
             results=self._results,
             workers=self._workers,

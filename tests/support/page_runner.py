@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from types import ModuleType
 
+from feedbackbridge._forwarding import forwarder
+
 from .page_standins import STAND_INS
 from .pages import Page
 
@@ -27,6 +29,9 @@ def run_page(page):
             except (Exception, SystemExit):
                 traceback.print_exc()
                 sys.exit(f"{block.where}: this {block.language} block failed")
+        # A real vendor outlives the program, whose exit delivers the last ratings. Stopping a stand-in
+        # first would cut a delivery that is under way.
+        forwarder._at_exit()
 
 
 def run(block, names):

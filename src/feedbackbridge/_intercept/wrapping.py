@@ -7,6 +7,7 @@ from typing import Any
 
 from .._forwarding import Forwarder
 from .._model.caching import cached_property
+from .._model.validation import check_id
 from .._runtime import flows
 from .._runtime.workers import Workers, is_async
 from .._search.caller import Caller
@@ -17,6 +18,7 @@ from ..adapter import Adapter, Call, Exchange, Handler
 from .caps import Cap, Widening
 from .interception import Interception
 from .proxy import Proxy
+from .stores import Stores
 from .streams import resumer
 
 
@@ -26,7 +28,9 @@ class Wrapping:
 
     client: Any
     adapter: Adapter
-    source: str
+    name: str | None
+    """The source's name, if the user gave one."""
+    stores: Stores
     service: SearchService
     results: RecentResults
     workers: Workers
@@ -39,6 +43,10 @@ class Wrapping:
     _wrappers: dict[str, tuple[Any, Callable[..., Any]]] = field(default_factory=dict, init=False)
 
     @cached_property
+    def source(self) -> str:
+        return check_id("name", self.name or self.adapter.name)
+
+    @cached_property
     def paths(self) -> dict[str, Handler]:
         return {**self.adapter.handlers(), **(self.adapter.exchange_handlers() if self.exchanges else {})}
 
@@ -47,6 +55,7 @@ class Wrapping:
         return tuple(self.adapter.clones)
 
     def proxy(self) -> Any:
+        self.stores.admit(self.adapter, self.client, self.name)
         self.forwarder.register(self.source, self.adapter, self.client)
         return Proxy(self.client, self)
 

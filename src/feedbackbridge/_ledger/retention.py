@@ -5,16 +5,21 @@ import numbers
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 from .._model.records import RecallRecord
 from .._model.validation import quote
 from .._runtime.periodic import Periodic
 from .._runtime.telemetry import count, log
 from ..errors import InvalidInputError, LedgerError
-from . import queued_deletes, recalls, tombstones
-from .database import PAUSE, Database, Session, first, placeholders, select_in
+from . import queued_deletes, recalls, settings, tombstones
+from .database import PAUSE, Database, Session, placeholders, select_in
 from .recalls import DAY
 
+Period = float | Literal["ledger"] | None
+"""A number of days, None for ever, or "ledger" for whatever the ledger was last told."""
+
+_DEFAULT_DAYS = 90.0
 _BATCH = 100
 _EVERY_SECONDS = 600
 _COUNTS = ("recalls", "turns", "distinct_turns")
@@ -53,7 +58,7 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
     queued_deletes.expire(database)
     cutoff = time.time() - days * DAY
     with database.read() as session:
-        reached = first(session, "SELECT value FROM fb_meta WHERE name = 'pruned_to'") if resume else None
+        reached = settings.read(session, "pruned_to") if resume else None
         place = (float(reached or 0), "")
         more = bool(_page(session, place, cutoff))
     while more:
@@ -64,11 +69,7 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
             place = page[-1][2], page[-1][0]
             expired = recalls.load_all(session, [recall_id for recall_id, _, _, unrated in page if unrated])
             _remove(session, expired)
-            session.run(
-                """INSERT INTO fb_meta (name, value) VALUES ('pruned_to', ?)
-                   ON CONFLICT (name) DO UPDATE SET value = excluded.value""",
-                [repr(place[0] if more else cutoff)],
-            )
+            settings.write(session, "pruned_to", repr(place[0] if more else cutoff))
         count("pruned", len(expired))
         yield len(expired)
         time.sleep(PAUSE)
@@ -83,13 +84,30 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
         time.sleep(PAUSE)
 
 
-def schedule(database: Database, days: float) -> Periodic:
-    """Prunes now and then, in a process that records recalls."""
+class Retention:
+    """Prunes by the ledger's period, now and then, in a process that records recalls."""
 
-    def job(is_closed: Callable[[], bool]) -> None:
+    def __init__(self, database: Database, given: Period) -> None:
+        self._database, self._unsaved = database, given
+        self._periodic = Periodic("retention", self._prune_gently, every=_EVERY_SECONDS, first=0)
+        self.tick, self.close = self._periodic.tick, self._periodic.close
+
+    def save(self) -> None:
+        """Tells the ledger the period that this process was given, if it has not yet."""
+        if self._unsaved != "ledger":
+            settings.settle(self._database, "retention_days", str(self._unsaved or math.inf), overwrite=True)
+            self._unsaved = "ledger"
+
+    def days(self) -> float | None:
+        self.save()
+        with self._database.read() as session:
+            days = float(settings.read(session, "retention_days") or _DEFAULT_DAYS)
+        return None if days == math.inf else days
+
+    def _prune_gently(self, is_closed: Callable[[], bool]) -> None:
         try:
-            started = time.monotonic()
-            for _ in prune(database, days, resume=True):
+            days, started = self.days(), time.monotonic()
+            for _ in prune(self._database, days, resume=True) if days else ():
                 if is_closed():
                     return
                 # Rests as long as it worked, so that a backlog cannot take over the write lock.
@@ -98,8 +116,6 @@ def schedule(database: Database, days: float) -> Periodic:
         except LedgerError as error:
             if not is_closed():
                 log.warning("Could not remove expired recalls, and will try again later: %s", error)
-
-    return Periodic("retention", job, every=_EVERY_SECONDS, first=0)
 
 
 def _page(session: Session, after: tuple[float, str], cutoff: float) -> list[tuple[str, int, float, bool]]:

@@ -7,7 +7,7 @@ import time
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -48,11 +48,11 @@ class Ledger:
         location: str | os.PathLike[str] | None,
         *,
         store_text: bool = True,
-        retention_days: float | None = 90,
+        retention_days: retention.Period = "ledger",
         fsync: bool = False,
         create: bool = True,
     ) -> None:
-        if retention_days is not None:
+        if retention_days not in (None, "ledger"):
             retention_days = retention.check_days("retention_days", retention_days, zero=False)
         self.database = open_database(location, create=create, fsync=fsync)
         self.location = self.database.location
@@ -60,8 +60,7 @@ class Ledger:
         self.erasures = ErasureQueue(self.database, partial(self.pending.catch_up, URGENT_WAIT), self.train)
         self._readers = Gate(self.database.readers)
         self._store_text = store_text
-        self._retention_days = retention_days
-        self._retention = retention.schedule(self.database, retention_days) if retention_days else None
+        self._retention = retention.Retention(self.database, retention_days)
         self._retraining = retraining.schedule(self.database)
         self._rated: set[str] = set()
         self._key: bytes | None = None
@@ -71,6 +70,9 @@ class Ledger:
             with self.read():
                 pass
             self.is_rated("")
+            # A ledger that can only be read still ranks. The period is saved before anything is pruned.
+            with suppress(LedgerError):
+                self._retention.save()
         except IncompatibleLedgerError:
             raise
         except LedgerError as error:
@@ -97,8 +99,7 @@ class Ledger:
         self._retraining.close()
         if self._left_training:
             self.train(URGENT_WAIT)
-        if self._retention:
-            self._retention.close()
+        self._retention.close()
         self.database.close()
 
     # On the path of a search
@@ -187,8 +188,7 @@ class Ledger:
             wordy = recall.route["texts"] if recall.route else ()
             context = {key: value for key, value in recall.context.items() if key not in wordy}
             recall, kept = replace(recall, query=None, context=context), [None] * len(texts)
-        if self._retention:
-            self._retention.tick()
+        self._retention.tick()
         self.erasures.tick()
         self._retraining.tick()
         return recalls.inserts(recall, kept, turn_ids)
@@ -311,7 +311,7 @@ class Ledger:
 
     def prune(self, older_than_days: float | None = None) -> int:
         """Removes unrated recalls past that age, by default the retention period, and says how many."""
-        days = self._retention_days if older_than_days is None else older_than_days
+        days = self._retention.days() if older_than_days is None else older_than_days
         if days is None:
             return 0
         self.pending.catch_up()

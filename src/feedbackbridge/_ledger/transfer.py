@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from ..errors import IncompatibleLedgerError, InvalidInputError
+from ..errors import InvalidInputError
 from . import migrations
 from .database import BATCH, Row, Session, first, insert, placeholders
 
@@ -14,10 +14,7 @@ def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> d
         raise InvalidInputError(
             "The target ledger is not empty, and was left untouched. Copy into a new one."
         )
-    if max(migrations.version(origin), migrations.version(target)) > migrations.VERSION:
-        raise IncompatibleLedgerError(
-            "A later release has added to the ledger, and a copy would lose that. Upgrade feedbackbridge."
-        )
+    migrations.version(origin)  # refuses a later format, of which a copy would lose a part
     target.run("DELETE FROM fb_meta")
     copied = dict.fromkeys(tables, 0)
     for table, key in tables.items():

@@ -11,7 +11,8 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from .._ledger.backends.location import ENVIRONMENT_VARIABLE, default_location, file_path
+from .._ledger.backends.location import DEFAULT_FILE, ENVIRONMENT_VARIABLE, default_location, file_path
+from .._ledger.retention import Period
 from .._runtime.telemetry import log
 from ..bridge import Bridge
 from ..errors import InvalidInputError, UnknownTargetError
@@ -38,8 +39,12 @@ LedgerOption = Annotated[
         "--ledger",
         metavar="PATH|URL",
         help=f"A SQLite path or a postgresql:// URL. By default ${ENVIRONMENT_VARIABLE}, "
-        "else a file in your data folder.",
+        f"else {DEFAULT_FILE} in the working folder.",
     ),
+]
+RetentionOption = Annotated[
+    int | None,
+    number_option("--retention-days", int, "Set how long the ledger keeps unrated recalls; 0 is for ever."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 ScopeOption = Annotated[str | None, typer.Option("--scope", help="Only this user or other scope.")]
@@ -48,6 +53,11 @@ RaterOption = Annotated[str | None, typer.Option("--rater", help="Who says so.")
 LimitOption = Annotated[int, number_option("--limit", int, "The most rows in a table.", least=1, most=10**9)]
 ForwardOption = Annotated[bool, typer.Option(help="Queue native feedback for the vendor.")]
 ForwardReasonsOption = Annotated[bool, typer.Option(help="Send the reason's text along.")]
+
+
+def retention_period(days: int | None) -> Period:
+    """Reads --retention-days. Without it, the ledger's own period stands."""
+    return "ledger" if days is None else days or None
 
 
 def absence(ledger: str | None) -> str | None:
@@ -68,8 +78,6 @@ def open_bridge(ledger: str | None, *, create: bool = False, **options: Any) -> 
     # A ledger that is down is about to raise, so the warning that searches will go on only repeats that.
     was_disabled, log.disabled = log.disabled, not create
     try:
-        # The application's own retention setting is not known here, so a command never prunes by itself.
-        options.setdefault("retention_days", None)
         return Bridge(_location(ledger), **options)
     finally:
         log.disabled = was_disabled

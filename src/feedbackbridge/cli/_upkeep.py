@@ -208,17 +208,19 @@ def erase(
 
 def prune(
     days: Annotated[
-        float, number_option("--days", float, "Keep the unrated recalls of the last so many days.")
-    ] = 90,
+        float | None,
+        number_option("--days", float, "Keep those of the last so many days, not the ledger's period."),
+    ] = None,
     ledger: LedgerOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Remove old unrated recalls."""
     with open_bridge(ledger) as bridge, progress("Pruning"):
         removed = bridge.prune(days)
+    age = "the ledger keeps them" if days is None else f"{days:g} days"
     print_result(
         {"removed": removed},
-        f"Removed {counted(removed, 'unrated recall')} older than {days:g} days.",
+        f"Removed {counted(removed, 'unrated recall')} older than {age}.",
         as_json,
     )
 
@@ -249,7 +251,7 @@ def copy(
     """Copy the ledger into another, such as from SQLite to PostgreSQL."""
     with (
         open_bridge(ledger) as bridge,
-        closing(Ledger(_not_stdout(target), retention_days=None)) as other,
+        closing(Ledger(_not_stdout(target))) as other,
         progress("Copying") as advance,
     ):
         rows = sum(Internals(bridge).ledger.copy_to(other, advance).values())

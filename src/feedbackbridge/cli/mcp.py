@@ -17,7 +17,7 @@ import typer
 from .._model.validation import check_id, check_share
 from ..errors import FeedbackBridgeError, InvalidInputError
 from ._clients import load_client
-from ._options import LedgerOption, open_bridge
+from ._options import LedgerOption, RetentionOption, open_bridge, retention_period
 
 if TYPE_CHECKING:
     from ..integrations.mcp._presets import Preset
@@ -73,9 +73,7 @@ def command(
     allow_origin: Annotated[
         list[str] | None, _option("ORIGIN", "An Origin to accept beside loopback.")
     ] = None,
-    retention_days: Annotated[
-        int, _option("DAYS", "How long unrated recalls are kept; 0 is for ever. Default: 90.", min=0)
-    ] = 90,
+    retention_days: RetentionOption = None,
     ledger: LedgerOption = None,
     on_wrong: Annotated[
         Literal["withhold", "demote"],
@@ -114,7 +112,7 @@ def command(
 
     async def serve() -> None:
         async with open_bridge(
-            ledger, create=True, on_wrong=on_wrong, retention_days=retention_days or None
+            ledger, create=True, on_wrong=on_wrong, retention_days=retention_period(retention_days)
         ) as bridge:
             feedback = _feedback.Feedback(bridge, check_id("--rater", rater), trust)
             if target:

@@ -18,7 +18,7 @@ import typer
 
 from ..bridge import Bridge
 from ..errors import InvalidInputError
-from ._options import LedgerOption, load_object, number_option, open_bridge
+from ._options import LedgerOption, RetentionOption, load_object, number_option, open_bridge, retention_period
 from ._output import say
 
 if TYPE_CHECKING:
@@ -54,10 +54,7 @@ def command(
         float | None,
         number_option("--interleave", float, "The share of turns that compare both orders.", most=1),
     ] = None,
-    retention_days: Annotated[
-        int | None,
-        number_option("--retention-days", int, "How long unrated recalls are kept: 90, or 0 for ever."),
-    ] = None,
+    retention_days: RetentionOption = None,
     bridge: Annotated[
         str | None,
         typer.Option(metavar="MODULE:NAME", help="Serve your own Bridge, or what this function returns."),
@@ -78,7 +75,7 @@ def command(
     options = {
         "holdout": holdout or 0.0,
         "interleave": interleave or 0.0,
-        "retention_days": 90 if retention_days is None else retention_days or None,
+        "retention_days": retention_period(retention_days),
     }
     settings = _Settings(operator_token(), ledger, bridge, client, options)
     run(partial(_build, settings), settings.token, host=host, port=port, workers=workers)

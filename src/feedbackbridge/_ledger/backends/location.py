@@ -12,6 +12,7 @@ from ..database import Database
 from .sqlite import SQLiteDatabase
 
 ENVIRONMENT_VARIABLE = "FEEDBACKBRIDGE_LEDGER"
+DEFAULT_FILE = "feedbackbridge.db"
 
 _ADVICE = "Give a file's path, such as ledger.db, or a URL that starts with postgresql://."
 # One slash too, since pathlib folds two into one. A single letter is a Windows drive.
@@ -20,8 +21,17 @@ _KEYWORDS = re.compile(r"(^|\s)(host|dbname|password)\s*=")
 
 
 def default_location() -> str:
-    in_data_folder = platformdirs.user_data_path("feedbackbridge") / "ledger.db"
-    return os.environ.get(ENVIRONMENT_VARIABLE) or str(in_data_folder)
+    if given := os.environ.get(ENVIRONMENT_VARIABLE):
+        return given
+    here, earlier = Path(DEFAULT_FILE).absolute(), platformdirs.user_data_path("feedbackbridge") / "ledger.db"
+    # Only the user knows whose ledger that is, and an empty one would serve all that it withholds.
+    if os.path.exists(earlier) and not os.path.exists(here):  # noqa: PTH110
+        raise IncompatibleLedgerError(
+            f"The default ledger is {str(here)!r}, which does not exist, but release 0.1 left one at "
+            f"{str(earlier)!r}. Name the one that this application should use, as Bridge's first argument, "
+            f"with --ledger or in ${ENVIRONMENT_VARIABLE}."
+        )
+    return str(here)
 
 
 def open_database(location: str | os.PathLike[str] | None, *, create: bool, fsync: bool) -> Database:

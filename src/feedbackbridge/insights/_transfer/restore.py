@@ -50,7 +50,7 @@ def restore(
     # The log is restored aside first: that checks all of it, and the rebuild holds up nobody.
     with (
         tempfile.TemporaryDirectory(prefix="feedbackbridge-") as folder,
-        closing(Ledger(Path(folder, "draft.db"), retention_days=None)) as draft,
+        closing(Ledger(Path(folder, "draft.db"))) as draft,
     ):
         writer = log.Writer(draft)
 

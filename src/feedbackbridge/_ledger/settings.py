@@ -1,0 +1,35 @@
+"""What a ledger remembers of how it is used, so that every process goes by the same."""
+
+from .database import Database, Session, first
+
+
+def read(session: Session, name: str) -> str | None:
+    value: str | None = first(session, "SELECT value FROM fb_meta WHERE name = ?", [name])
+    return value
+
+
+def write(session: Session, name: str, value: str) -> None:
+    session.run(
+        """INSERT INTO fb_meta (name, value) VALUES (?, ?)
+           ON CONFLICT (name) DO UPDATE SET value = excluded.value""",
+        [name, value],
+    )
+
+
+def settle(database: Database, name: str, value: str, *, overwrite: bool) -> str:
+    """Stores a setting that is absent, or any under `overwrite`, and gives the one in force.
+
+    It takes the write lock only for a change, so that an ordinary start waits for no writer.
+    """
+
+    def stands(stored: str | None) -> bool:
+        return stored == value or (stored is not None and not overwrite)
+
+    with database.read() as session:
+        stored = read(session, name)
+    if not stands(stored):
+        with database.write() as session:
+            if not stands(stored := read(session, name)):
+                write(session, name, stored := value)
+    assert stored is not None
+    return stored

@@ -17,9 +17,10 @@ from ._intercept.discovery import find_adapter
 from ._intercept.proxy import interceptor_of
 from ._intercept.stores import Stores
 from ._intercept.wrapping import Wrapping
-from ._ledger import Ledger
+from ._ledger import Ledger, recalls
 from ._ledger.erasure_requests import Erasure
 from ._model.records import Fix, OutcomeRequest, new_id
+from ._model.say import Address, Trust
 from ._model.validation import (
     MAX_NOTE,
     check_count,
@@ -46,7 +47,7 @@ from ._search.reranking import Reranker
 from ._search.results import RecentResults
 from ._search.rewordings import Models
 from ._search.service import SearchService
-from ._search.turns import Turn, open_turns
+from ._search.turns import Turn, address, open_turns
 from ._signals.exchanges import Exchanges
 from ._signals.service import SignalService
 from ._signals.unstored import UnstoredTexts
@@ -61,7 +62,8 @@ Result = TypeVar("Result")
 class Bridge:
     """Records recalls, takes outcomes, and re-ranks by them. Safe to share between threads and tasks.
 
-    A `target` is a recent result object, a recall id or a turn id; the ids work in any process. A method
+    A `target` is a recent result object, a recall id or a turn id; the ids work in any process. Where users
+    share a turn id, the rater's turn is meant, or pass `bridge.turn(turn_id, user=...)`. A method
     whose name starts with an extra `a`, such as `aoutcome`, is the async twin, with the same arguments.
 
     A result is a target by object identity, among the last 1,024 of that bridge. A copy or a part of it is
@@ -74,8 +76,8 @@ class Bridge:
         ledger: A SQLite path or a `postgresql://` URL. By default `$FEEDBACKBRIDGE_LEDGER`, else
             `feedbackbridge.db` in the working folder.
         on_wrong: Whether a memory reported `wrong` or `stale` is withheld, or only ranked last.
-        trust: Each rater's trust from 0 to 1, as a mapping or a function. A rater that the mapping lacks
-            has 1, unless it is a `defaultdict`. The default rater is `""`.
+        trust: Each rater's trust from 0 to 1, as a mapping or a function. 1 grants a say in every scope.
+            Anyone that it leaves out, or gives None, has a say in their own scope and proposes elsewhere.
         policy: The ranking rule; `LearnedBlend()` by default.
         embedder: A function from a string to a vector, or a LangChain or LlamaIndex embedding model,
             to tell better which queries are alike and what an answer used.
@@ -106,7 +108,7 @@ class Bridge:
         ledger: str | os.PathLike[str] | None = None,
         *,
         on_wrong: Literal["withhold", "demote"] = "withhold",
-        trust: Mapping[Any, float] | Callable[[str], float] | None = None,
+        trust: Mapping[Any, float] | Callable[[str], float | None] | None = None,
         policy: ranking.LearnedBlend | ranking.OneValence | None = None,
         embedder: object = None,
         reranker: object = None,
@@ -137,7 +139,7 @@ class Bridge:
             store_text=store_text,
             fsync=fsync,
         )
-        self._trust = _trust_function(trust)
+        self._trust = Trust(trust)
         holdout, interleave = check_share("holdout", holdout), check_share("interleave", interleave)
         if interleave > 0 and (holdout == 1 or holdout + interleave > 1 + 1e-9):
             raise InvalidInputError("holdout and interleave are shares of all turns. Keep their sum to 1.")
@@ -265,7 +267,7 @@ class Bridge:
         """Gives a context manager that files the recalls made inside it under one id.
 
         Args:
-            turn_id: Your own id, such as a chat message's, unique across users. By default, a new one.
+            turn_id: Your own id, such as a chat message's. Users may share one. By default, a new one.
             user: Whose turn it is, whichever scopes it searches. They have full say over the memories in
                 the scope of that name, and erasing it erases all that they asked.
             context: Facts that a vendor's feedback route needs, such as Zep's `trace_uuid`.
@@ -297,11 +299,11 @@ class Bridge:
 
     def preview(self, target: object) -> list[Recall]:
         """Gives each recall of `target`, uncut, as it would be ranked now. Nothing is recorded."""
-        return self._service.preview(self._results.target_id(target))
+        return self._service.preview(self._address(target))
 
     def explain(self, target: object) -> explanation.Explanation:
         """Says why each candidate of `target` stood where it did, and which outcomes bore on it."""
-        return explanation.explain(self._ledger, self._results.target_id(target))
+        return explanation.explain(self._ledger, self._address(target))
 
     # Reporting
 
@@ -323,9 +325,10 @@ class Bridge:
             verdict: "helpful", "unhelpful", "wrong", "stale", "missing", a bool, or a number from -1 to 1.
             memory_ids: The memories that the verdict is about; by default, the whole recall. An empty list
                 is refused.
-            rater: Who gives the verdict. A rater's later vote replaces their earlier one.
-            trust: From 0 to 1, in place of the rater's usual trust. Only 1 can withhold, except that a
-                turn's user can always withhold their own memories.
+            rater: Who gives the verdict; by default the turn's user, or with none, the program itself.
+                A rater's later vote replaces their earlier one.
+            trust: From 0 to 1, in place of the rater's usual trust. Only 1 can withhold outside the
+                rater's own scope.
             reason: Why, in the rater's words.
             correction: What is true instead. It is kept for review, and ends a `stale` hold on that text.
         """
@@ -353,7 +356,7 @@ class Bridge:
             text: What is true, as one fact that stands alone.
             client: The wrapped client that made the search. The fact is written through it.
             memory_ids: The memories that it replaces; by default, they are worked out.
-            rater: Who says so. Without full trust, a turn's user can correct only their own scope.
+            rater: Who says so; by default the turn's user. Outside their own scope they only propose.
             trust: From 0 to 1, in place of the rater's usual trust.
         """
         return flows.run(self._correct(target, text, client, memory_ids, rater, trust), self._workers)
@@ -367,7 +370,7 @@ class Bridge:
             target: A recent result, a recall id or a turn id.
             text: What the model answered, of at most 100,000 characters.
         """
-        return self._signals.record_answer([self._results.target_id(target)], text)
+        return self._signals.record_answer([self._address(target)], text)
 
     def record_followup(self, target: object, text: str) -> FollowupSignal:
         """Recognises a plain objection, correction or thanks in the message that followed an answer.
@@ -378,7 +381,7 @@ class Bridge:
             target: The result, recall id or turn id of the answer, not of the new message.
             text: What the user wrote next, of at most 100,000 characters.
         """
-        return self._signals.record_followup([self._results.target_id(target)], text)
+        return self._signals.record_followup([self._address(target)], text)
 
     def retract(self, outcome_id: str | Receipt | Correction) -> Receipt:
         """Undoes the outcome with `outcome_id`, or with that receipt. Doing so twice changes nothing."""
@@ -615,18 +618,40 @@ class Bridge:
         reason: str | None = None,
         correction: str | None = None,
     ) -> OutcomeRequest:
+        request = self._checked(target, verdict, memory_ids, rater, trust, reason, correction)
+        name = request.rater if rater is not None else self._user_of(request.target)
+        return replace(request, rater=name, trust=self._trust.of(name, trust))
+
+    def _checked(
+        self,
+        target: object,
+        verdict: object,
+        memory_ids: Iterable[Id] | None,
+        rater: Id | None,
+        trust: float | None,
+        reason: str | None,
+        correction: str | None,
+    ) -> OutcomeRequest:
+        """Checks an outcome without the ledger, which is needed to settle its rater and trust."""
         word, value = parse_verdict(verdict)
         name = check_rater(rater)
         return OutcomeRequest(
-            target=self._results.target_id(target),
+            target=self._address(target, name),
             verdict=word,
             value=value,
             memory_ids=check_memory_ids(memory_ids),
             rater=name,
-            trust=check_share("trust", self._trust(name) if trust is None else trust),
+            trust=0.0 if trust is None else check_share("trust", trust),
             reason=None if reason is None else check_text("The reason", reason, MAX_NOTE),
             correction=None if correction is None else check_text("The correction", correction, MAX_NOTE),
         )
+
+    def _address(self, target: object, rater: str = "") -> Address:
+        return address(self._ledger, self._results, target, rater)
+
+    def _user_of(self, target: str) -> str:
+        with self._ledger.database.read() as session:
+            return recalls.user_of(session, target) or ""
 
     def _search(self, client: object, query: str, scope: Id, k: int) -> Flow[Recall]:
         adapter = self._wrapping(client).adapter
@@ -677,23 +702,3 @@ def _check_switches(**switches: object) -> None:
 
 def _outcome_id(given: str | Receipt | Correction) -> str:
     return check_id("The outcome id", given.id if isinstance(given, Receipt | Correction) else given)
-
-
-def _trust_function(trust: Mapping[Any, float] | Callable[[str], float] | None) -> Callable[[str], float]:
-    if callable(trust):
-        return trust
-    if not isinstance(trust, Mapping | None):
-        raise InvalidInputError(f"trust must map raters to numbers, or be a function, not {quote(trust)}.")
-    table = {} if trust is None else trust
-    keys = {check_name("A rater in trust", rater): rater for rater in table}
-    for rater, each in table.items():
-        check_share(f"The trust of {quote(rater)}", each)
-
-    def look_up(rater: str) -> float:
-        # Not `get`, which would pass over a defaultdict's default and trust every stranger in full.
-        try:
-            return table[keys.get(rater, rater)]
-        except KeyError:
-            return 1.0
-
-    return look_up

@@ -1,6 +1,6 @@
 """Works out what votes do: which stay live, what they withhold, and what they teach."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -67,19 +67,19 @@ class Lesson(NamedTuple):
 
 def voted(before: Rated, votes: Iterable[Vote]) -> Change:
     ours = [vote for vote in votes if vote.recall_id == before.recall.id]
-    return Change(before, before._replace(live=_replacing(before.live, ours)))
+    return Change(before, before._replace(live=_replacing(before.live, ours, before.holds)))
 
 
-def retracted(before: Rated, seq: int) -> Change:
-    return Change(before, before._replace(live=[vote for vote in before.live if vote.seq != seq]))
+def still_live(logged: Rated, retracted_seqs: set[int], set_aside_to: int) -> Rated:
+    """Replays all of one rater's votes on one recall, which are given as the `live` ones."""
 
+    def stands(vote: Vote) -> bool:
+        return vote.seq > set_aside_to and vote.seq not in retracted_seqs
 
-def still_live(votes: Iterable[Vote], retracted_seqs: set[int], set_aside_to: int) -> list[Vote]:
-    """Replays all of one rater's votes on one recall."""
     live: list[Vote] = []
-    for _, of_outcome in groupby(sorted(votes, key=attrgetter("seq")), key=attrgetter("seq")):
-        live = _replacing(live, list(of_outcome))
-    return [vote for vote in live if vote.seq > set_aside_to and vote.seq not in retracted_seqs]
+    for _, of_outcome in groupby(sorted(logged.live, key=attrgetter("seq")), key=attrgetter("seq")):
+        live = _replacing(live, list(of_outcome), lambda vote: stands(vote) and logged.holds(vote))
+    return logged._replace(live=list(filter(stands, live)))
 
 
 def set_aside_to(decisions: Iterable[Event]) -> dict[str, int]:
@@ -90,10 +90,10 @@ def set_aside_to(decisions: Iterable[Event]) -> dict[str, int]:
 def derive(says: Iterable[Rated]) -> Derived:
     derived = Derived(set(), set(), set())
     for rated in (each for each in says if each.live):
-        recall, votes = rated.recall, rated.with_say
+        recall, votes = rated.recall, rated.heard
         derived.live.update((recall.id, rated.rater, vote.memory_id, vote.seq) for vote in rated.live)
         for vote in votes:
-            if vote.withholds and not vote.memory_id.startswith(ERASED):
+            if rated.holds(vote) and not vote.memory_id.startswith(ERASED):
                 member = recall.member(vote.memory_id)
                 derived.holds.add(Hold(recall.source, *member[1:3], vote.seq, recall.id, member.id))
         derived.evidence.update(
@@ -135,13 +135,23 @@ def trained(state: bytes, source: str, lesson: Lesson) -> bytes:
     return ranking.learn(state, recalls, votes, rater=lesson.rater, signals=signals)
 
 
-def _replacing(live: Sequence[Vote], new: Sequence[Vote]) -> list[Vote]:
-    """An implied vote answers to both keys: its memory's and the whole recall's."""
+def _replacing(live: Sequence[Vote], new: Sequence[Vote], holds: Callable[[Vote], bool]) -> list[Vote]:
+    """A new vote takes the place of the old on its memory. An implied one also answers to the whole recall.
+
+    A vote that withholds gives way only to one that withholds too, or to a change of mind.
+    """
+    held = {old.memory_id for old in live if holds(old)}
+    new = [vote for vote in new if vote.memory_id not in held or holds(vote) or not _complains(vote)]
     keys = {vote.memory_id for vote in new}
     implied = any(vote.implied for vote in new)
-    kept = [
-        old
-        for old in live
-        if not (old.memory_id in keys or (implied and not old.memory_id) or (old.implied and "" in keys))
-    ]
-    return [*kept, *new]
+
+    def gives_way(old: Vote) -> bool:
+        if old.implied and "" in keys:
+            return not (old.memory_id in held and _complains(new[0]))
+        return old.memory_id in keys or (implied and not old.memory_id)
+
+    return [*(old for old in live if not gives_way(old)), *new]
+
+
+def _complains(vote: Vote) -> bool:
+    return vote.value < 0 or (vote.verdict == "missing" and not vote.memory_id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import NamedTuple
 
 from .._model.records import Event, OutcomeRequest, RecallRecord, Vote
@@ -21,6 +22,8 @@ class Rated(NamedTuple):
     forgotten: set[str]
     """Memories deleted since the recall."""
     signal: StoredSignal
+    dismissed: Mapping[tuple[str, str], int] = MappingProxyType({})
+    """By a text's scope and digest, the seq up to which a reviewer has dealt with proposals about it."""
 
     @property
     def used(self) -> tuple[str, ...] | None:
@@ -36,16 +39,22 @@ class Rated(NamedTuple):
         ]
 
     @property
-    def with_say(self) -> list[Vote]:
-        """The counted votes, with full trust for those in which the turn's user names their own memory."""
-        recall = self.recall
+    def heard(self) -> list[Vote]:
+        """The counted votes that bear on ranking: no proposed correction, and no dismissed proposal."""
         return [
-            vote._replace(trust=1.0)
-            if vote.memory_id
-            and recall.gives_say(self.rater, vote.trust, recall.member(vote.memory_id).scope)
-            else vote
+            vote
             for vote in self.counted
+            if not vote.calls_false
+            or self.holds(vote)
+            or not (
+                vote.corrects or vote.seq < self.dismissed.get(self.recall.member(vote.memory_id)[1:3], 0)
+            )
         ]
+
+    def holds(self, vote: Vote) -> bool:
+        """Whether one of the rater's votes withholds its memory."""
+        scope = self.recall.member(vote.memory_id).scope
+        return vote.calls_false and self.recall.gives_say(self.rater, vote.trust, scope)
 
 
 def cast(request: OutcomeRequest, targets: Sequence[Rated], *, incomplete: bool) -> list[Vote]:
@@ -53,7 +62,7 @@ def cast(request: OutcomeRequest, targets: Sequence[Rated], *, incomplete: bool)
 
     `incomplete` says that the turn made a search that was never recorded.
     """
-    said = (0, request.verdict, request.value, request.trust)
+    said = (0, request.verdict, request.value, request.trust, request.correction is not None)
     named = request.memory_ids or (() if incomplete else _implied(request, targets))
     if not named:
         return [Vote(each.recall.id, "", False, *said) for each in targets]

@@ -28,8 +28,8 @@ SIGNAL_COLUMNS = (
     "recall_id, used, reaction, answer, answer_digest, answer_by, answered_at, "
     "followup, followup_digest, followup_by, followed_at, cleared_seq"
 )
-VOTES = """SELECT e.rater, v.recall_id, v.memory_id, v.implied, e.seq, e.verdict, e.value, e.trust
-           FROM fb_votes v JOIN fb_events e ON e.seq = v.seq"""
+VOTES = """SELECT e.rater, v.recall_id, v.memory_id, v.implied, e.seq, e.verdict, e.value, e.trust,
+           e.correction IS NOT NULL FROM fb_votes v JOIN fb_events e ON e.seq = v.seq"""
 # A subquery, unlike a join, is sure to look each vote up by its whole key.
 IS_LIVE = """v.seq = (SELECT l.seq FROM fb_live_votes l
                       WHERE l.recall_id = v.recall_id AND l.rater = e.rater AND l.memory_id = v.memory_id)"""
@@ -41,8 +41,8 @@ Says = dict[tuple[str, str], list[Vote]]
 def says_in(rows: Iterable[Row]) -> Says:
     """Groups the rows of a `VOTES` query."""
     found: Says = defaultdict(list)
-    for rater, recall_id, memory_id, implied, *rest in sorted(map(tuple, rows)):
-        found[recall_id, rater].append(Vote(recall_id, memory_id, bool(implied), *rest))
+    for rater, recall_id, memory_id, implied, *rest, corrects in sorted(map(tuple, rows)):
+        found[recall_id, rater].append(Vote(recall_id, memory_id, bool(implied), *rest, bool(corrects)))
     return dict(found)
 
 
@@ -84,18 +84,34 @@ def ask_unrated(
         session, "SELECT recall_id, seq, memory_id FROM fb_echoes WHERE recall_id IN (?)", [], ids
     )
     forgotten = {each.id: recalls.ask_forgotten(session, each, named.get(each.id, ())) for each in found}
+    dismissed = {each.id: _ask_dismissed(session, each, named.get(each.id, ())) for each in found}
 
     def gather() -> dict[str, Rated]:
         stored = signals()
         rated = {
-            each.id: Rated(each, "", [], set(), forgotten[each.id](), stored.get(each.id, StoredSignal()))
-            for each in found
+            key: Rated(
+                each, "", [], set(), forgotten[key](), stored.get(key, StoredSignal()), dismissed[key]()
+            )
+            for key, each in zip(ids, found, strict=True)
         }
         for recall_id, seq, memory_id in echoes():
             rated[recall_id].echoed.add((seq, memory_id))
         return rated
 
     return gather
+
+
+def _ask_dismissed(
+    session: Session, recall: RecallRecord, named: Collection[str]
+) -> Later[dict[tuple[str, str], int]]:
+    members = [recall.member(memory_id) for memory_id in named if memory_id]
+    sql = """SELECT scope, digest, seq FROM fb_events e WHERE kind = 'review' AND source = ? AND scope = ?
+             AND NOT EXISTS (SELECT 1 FROM fb_events x WHERE x.retracts = e.seq) AND digest IN (?)"""
+    asked = [
+        ask_in(session, sql, [recall.source, scope], {m.digest for m in members if m.scope == scope})
+        for scope in {member.scope for member in members}
+    ]
+    return lambda: {(scope, digest): seq for rows in asked for scope, digest, seq in sorted(rows())}
 
 
 def with_votes(unrated: Mapping[str, Rated], says: Says) -> list[Rated]:

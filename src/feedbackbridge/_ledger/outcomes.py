@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from .._feedback import effects, voting
 from .._model.records import Event, OutcomeRequest, new_id
+from .._model.say import turn_key
 from .._model.validation import quote
 from .._model.values import Receipt
 from ..errors import InvalidInputError, UnknownTargetError
@@ -70,17 +71,18 @@ def store(session: Session, request: OutcomeRequest, forwarding: outbox.Options)
 def _store_without_votes(session: Session, request: OutcomeRequest, user: str | None) -> Stored:
     """Stores an outcome on a turn that searched nothing. It blames nothing, and can name nothing."""
     voting.cast(request, [], incomplete=False)
-    locks.lock_memories(session, [("", request.target, request.rater)])
+    turn = turn_key(request.target, user)
+    locks.lock_memories(session, [("", turn, request.rater)])
     seq = locks.ask_seq(session)
     rows = session.all(
         f"""SELECT {learning.EVENT_COLUMNS}, (SELECT count(*) FROM fb_events r WHERE r.retracts = e.seq)
             FROM fb_events e WHERE turn_id = ? AND rater = ? ORDER BY seq DESC LIMIT 1""",
-        [request.target, request.rater],
+        [turn, request.rater],
     )
     standing = {Event(*row): 0 for *row, retractions in rows if not retractions}
     if retried := voting.repeated(request, [], [], standing):
         return Stored(retried, is_new=False)
-    event = _append(session, seq(), "outcome", turn_id=request.target, scope=user, **_said(request))
+    event = _append(session, seq(), "outcome", turn_id=turn, scope=user, **_said(request))
     return Stored(event, is_new=True)
 
 
@@ -102,13 +104,12 @@ def retract(session: Session, outcome: Event, forwarding: outbox.Options) -> Non
         return
     event = append(session, "retraction", rater=outcome.rater, retracts=outcome.seq, scope=outcome.scope)
     rated = session.all("SELECT DISTINCT recall_id FROM fb_votes WHERE seq = ?", [outcome.seq])
-    says = learning.load_live(session, [recall_id for (recall_id,) in rated], outcome.rater)
-    changes = [effects.retracted(each, outcome.seq) for each in says]
-    learning.write(session, changes)
+    # From the log, since a hold that this outcome took over goes back to the earlier verdict.
+    changes = replay.rederive_for(session, [recall_id for (recall_id,) in rated], outcome.rater)
     if restored := corrections.restored_recalls(session, outcome.seq):
         replay.rederive(session, restored)
     facts.refresh(session, corrections.places_of(session, [outcome.seq]))
-    forwarded = outbox.ask_earlier(session, [each.recall for each in says], outcome.rater)
+    forwarded = outbox.ask_earlier(session, [change.after.recall for change in changes], outcome.rater)
     outbox.enqueue(session, event, changes, forwarded, forwarding)
 
 

@@ -1,9 +1,8 @@
 """Sets a rater's past outcomes aside, and reinstates them."""
 
-from .._feedback.effects import Change
 from .._model.validation import quote
 from ..errors import UnknownTargetError
-from . import learning, outbox, outcomes, replay, retraining
+from . import outbox, outcomes, replay, retraining
 from .database import Sessions, first
 
 _RECALLS_AT_ONCE = 100
@@ -31,13 +30,7 @@ def set_aside(database: Sessions, rater: str, forwarding: outbox.Options, *, und
     for start in range(0, len(rated), _RECALLS_AT_ONCE):
         ids = [recall_id for recall_id, _ in rated[start : start + _RECALLS_AT_ONCE]]
         with database.write() as session:
-            before = {each.recall.id: each for each in learning.load_live(session, ids, rater)}
-            replay.rederive(session, ids)
-            after = {each.recall.id: each for each in learning.load_live(session, ids, rater)}
-            changes = [
-                Change(before.get(key, each._replace(live=[])), after.get(key, each._replace(live=[])))
-                for key, each in sorted((before | after).items())
-            ]
+            changes = replay.rederive_for(session, ids, rater)
             earlier = outbox.ask_earlier(session, [change.after.recall for change in changes], rater)
             outbox.enqueue(session, event, changes, earlier, forwarding)
         moved |= {vote.seq for change in changes for vote in (*change.added, *change.removed)}

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from .._model.records import ERASED as ERASED
 from .._model.records import Member, RecallRecord
+from .._model.say import SEPARATOR, Address, turn_key
 from .._model.validation import quote
-from ..errors import UnknownTargetError
+from ..errors import InvalidInputError, UnknownTargetError
 from . import locks
 from .database import Batch, Later, Row, Session, ask_in, first, insert, run_in, select_in
 from .packing import ANY_TEXT as ANY_TEXT
@@ -25,7 +27,11 @@ DAY = 86_400
 TARGET = f"""SELECT id FROM fb_recalls WHERE id = ? AND scope <> '{ERASED}'
     UNION ALL SELECT recall_id FROM fb_turns t WHERE turn_id = ?
         AND NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = t.recall_id)"""
-"""The ids of the recalls that answer to a target, which is given twice."""
+"""The ids of the recalls that answer to a target, which is given twice. They may be several users'."""
+_USERS = f"""SELECT user_id FROM fb_recalls WHERE id IN ({TARGET}) AND user_id IS NOT NULL
+    GROUP BY user_id ORDER BY user_id <> ?"""
+_STATES = """SELECT turn_id, user_id, incomplete FROM fb_turn_states WHERE turn_id = ?
+    OR (turn_id > ? AND turn_id < ?) ORDER BY coalesce(user_id, ?) <> ? LIMIT 3"""
 NOTE_TURN = """INSERT INTO fb_turn_states (turn_id, at, user_id, incomplete) VALUES (?, ?, ?, ?)
     ON CONFLICT (turn_id) DO UPDATE SET at = excluded.at,
         user_id = coalesce(excluded.user_id, fb_turn_states.user_id),
@@ -58,7 +64,7 @@ class Target(NamedTuple):
     incomplete: bool
     """The turn made a search that was never recorded."""
     user: str | None
-    """Whose turn it was, if it searched nothing."""
+    """Whose turn it was."""
 
 
 def to_row(recall: RecallRecord) -> Row:
@@ -147,24 +153,62 @@ def delete(session: Session, found: Sequence[RecallRecord]) -> None:
 
 
 def ask_target(session: Session, target: str) -> Later[Target]:
-    """Asks for the recall with this id, else the recalls of the turn with it. A writer locks them."""
-    sql = f"SELECT {COLUMNS} FROM fb_recalls WHERE id IN ({TARGET}) {locks.for_update(session)}"
-    rows = session.ask(sql, [target, target])
-    states = session.ask("SELECT incomplete, user_id FROM fb_turn_states WHERE turn_id = ?", [target])
+    """Asks for the recall with this id, else the recalls of one user's turn with it. A writer locks them."""
+    address = Address.of(target)
+    rows = session.ask(
+        f"""SELECT {COLUMNS} FROM fb_recalls WHERE id IN ({TARGET})
+            AND (id = ? OR user_id IS NULL OR user_id = ({_USERS} LIMIT 1)) {locks.for_update(session)}""",
+        [*[target] * 5, address.user],
+    )
+    sharing = _ask_sharing(session, address)
 
     def gather() -> Target:
         found = sorted(map(from_row, rows()), key=lambda each: each.id)
         if exact := [each for each in found if each.id == target]:
-            return Target(exact, False, None)
-        if not (found or states()):
+            return Target(exact, False, exact[0].user)
+        users, states = sharing()
+        user = address.whose(users)
+        # A search that named no user belongs to the turn around it, if there is only one that it could be.
+        ours = {user} if len(users) > 1 else {user, None}
+        found = [each for each in found if each.user in ours]
+        if not (found or states):
             raise UnknownTargetError(
-                f"No recall or turn has the id {quote(target)}. It may have expired or been erased, or its "
-                "search was not recorded. Check the id, and that both processes use the same ledger."
+                f"No recall or turn has the id {quote(str(target))}. It may have expired or been erased, or "
+                "its search was not recorded. Check the id, and that both processes use the same ledger."
             )
-        [(incomplete, user)] = states() or [(0, None)]
-        return Target(found, bool(incomplete), user)
+        return Target(found, any(incomplete for whose, incomplete in states if whose in ours), user)
 
     return gather
+
+
+def user_of(session: Session, target: str) -> str | None:
+    """Gives the user whose recall or turn a target is, if it has one."""
+    own = session.ask("SELECT user_id FROM fb_recalls WHERE id = ?", [target])
+    address = Address.of(target)
+    users, _ = _ask_sharing(session, address)()
+    user: str | None = own()[0][0] if own() else address.whose(users)
+    return user
+
+
+def _ask_sharing(session: Session, address: Address) -> Later[tuple[set[str], list[tuple[str | None, int]]]]:
+    """Asks for enough of the users of a turn id to pick one, and for each noted turn's user and state."""
+    users = session.ask(f"{_USERS} LIMIT 2", [address, address, address.user])
+    keys = [address, address + SEPARATOR, address + chr(ord(SEPARATOR) + 1)]
+    rows = session.ask(_STATES, [*keys, address.user, address.user])
+
+    def gather() -> tuple[set[str], list[tuple[str | None, int]]]:
+        states = [(user, state) for key, user, state in rows() if key in (address, turn_key(address, user))]
+        return {user for user, *_ in (*users(), *states) if user}, states
+
+    return gather
+
+
+def of_same_turn(session: Session, recall: RecallRecord) -> list[RecallRecord]:
+    """Gives the recalls of a recall's turn, and none of another user's turn with that id."""
+    if recall.turn_id:
+        with suppress(UnknownTargetError, InvalidInputError):
+            return resolve(session, Address(recall.turn_id, recall.user, exact=True))
+    return []
 
 
 def resolve(session: Session, target: str) -> list[RecallRecord]:

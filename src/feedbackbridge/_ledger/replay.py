@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from .._feedback import effects
-from .._feedback.effects import Derived, Entry, Hold
+from .._feedback.effects import Change, Derived, Entry, Hold
 from .._model.records import Event
 from . import corrections, evidence, facts, learning, retraining, training
 from .database import Session, Sessions, select_in
@@ -17,6 +17,17 @@ def rederive(session: Session, recall_ids: Collection[str]) -> None:
     """Brings the live votes, holds and evidence of some recalls into line with the log."""
     stored, derived = _repair_rows(session, recall_ids)
     evidence.refill(session, {entry[:3] for entry in stored.evidence ^ derived.evidence})
+
+
+def rederive_for(session: Session, recall_ids: Collection[str], rater: str) -> list[Change]:
+    """Is like `rederive`, and says what became of one rater's votes."""
+    before = {each.recall.id: each for each in learning.load_live(session, recall_ids, rater)}
+    rederive(session, recall_ids)
+    after = {each.recall.id: each for each in learning.load_live(session, recall_ids, rater)}
+    return [
+        Change(before.get(key, each._replace(live=[])), after.get(key, each._replace(live=[])))
+        for key, each in sorted((before | after).items())
+    ]
 
 
 def rebuild(database: Sessions, progress: Callable[[int], None]) -> None:
@@ -57,8 +68,10 @@ def _repair_rows(session: Session, recall_ids: Collection[str]) -> tuple[Derived
     sql = "SELECT retracts FROM fb_events WHERE retracts IN (?)"
     retracted = {seq for (seq,) in select_in(session, sql, [], seqs)}
     aside = set_aside_to(session)
-    live = {key: effects.still_live(votes, retracted, aside.get(key[1], 0)) for key, votes in logged.items()}
-    says = learning.load(session, recall_ids, live)
+    says = [
+        effects.still_live(each, retracted, aside.get(each.rater, 0))
+        for each in learning.load(session, recall_ids, logged)
+    ]
     derived = effects.derive(says)
     derived = derived._replace(holds=corrections.unrestored(session, _unreleased(session, derived.holds)))
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from .facts import Facts
 from .marks import MARKED, Mark
+from .say import UNGRANTED
 from .values import Verdict
 
 # How a recall was served. "observed" is one that we could only record, such as finished text.
@@ -98,8 +99,18 @@ class RecallRecord:
         return {index: Mark(*mark) for index, *mark in self.context.get(MARKED, ())}
 
     def gives_say(self, rater: str, trust: float, scope: str) -> bool:
-        """Whether a rater may withhold in a scope: with full trust, or as the turn's user in their own."""
-        return trust >= 1 or (bool(rater) and rater == self.user == scope)
+        """Whether a rater decides in a scope, and does not only propose.
+
+        That takes full trust, or the scope of their own name. Someone whose trust the program has lowered
+        has that only in their own turn.
+        """
+        is_own = bool(rater) and rater == scope and (trust == UNGRANTED or rater == self.user)
+        return trust >= 1 or is_own
+
+    def trust_in(self, rater: str, vote: "Vote", scope: str) -> float:
+        """Gives a vote's trust in a scope: full with a say, though a thumb keeps a trust that was lowered."""
+        may_rise = vote.memory_id or vote.trust == UNGRANTED
+        return 1.0 if may_rise and self.gives_say(rater, vote.trust, scope) else vote.trust
 
     def member(self, memory_id: str) -> Member:
         """The candidate with that id. `missing` may name one that was none; its text is then unknown."""
@@ -140,10 +151,17 @@ class Vote(NamedTuple):
     verdict: Verdict
     value: float
     trust: float
+    corrects: bool = False
+    """Its outcome also says what is true instead."""
+
+    @property
+    def calls_false(self) -> bool:
+        """With a say, this withholds the memory. Without, it proposes that."""
+        return bool(self.memory_id) and self.verdict in ("wrong", "stale")
 
     @property
     def withholds(self) -> bool:
-        return bool(self.memory_id) and self.verdict in ("wrong", "stale") and self.trust >= 1
+        return self.calls_false and self.trust >= 1
 
 
 class Signal(NamedTuple):
@@ -177,7 +195,8 @@ class Event(NamedTuple):
     origin: str = "caller"
     """How it came into the log."""
     turn_id: str | None = None
-    """Only for an outcome on a turn that searched nothing. It has no votes; `scope` is the turn's user."""
+    """Only for an outcome on a turn that searched nothing. It has no votes; `scope` is the turn's user, and
+    this is its `turn_key`."""
 
 
 class Snapshot(NamedTuple):

@@ -62,7 +62,12 @@ def evidence_from(
     trace = codec.read_trace(recall.trace)
     before = chances(trace.weights, trace.features, eligible(recall)).tolist()
     chance = {member.id: each for member, each in zip(recall.pool, before, strict=True)}
-    counted = sorted((vote for vote in votes if value_of(vote) and vote.trust), key=lambda vote: vote.seq)
+
+    def trust_in(vote: Vote, memory_id: str) -> float:
+        return recall.trust_in(rater, vote, recall.member(memory_id).scope)
+
+    counted = [vote for vote in votes if value_of(vote) and trust_in(vote, vote.memory_id)]
+    counted.sort(key=lambda vote: vote.seq)
     named = [vote for vote in counted if vote.memory_id]
 
     # From the vaguest reading to the most exact, which wins.
@@ -80,15 +85,15 @@ def evidence_from(
     bounds, found = _bounds(recall, named), []
     for memory_id, (vote, bucket, at_once, share, credit) in readings.items():
         # That a memory is false says nothing of its relevance, should it be released.
-        if not vote.withholds:
-            member, bucket = recall.member(memory_id), bucket + LOW_TRUST * (vote.trust < 1)
+        if (trust := trust_in(vote, memory_id)) and not (vote.calls_false and trust >= 1):
+            member, bucket = recall.member(memory_id), bucket + LOW_TRUST * (trust < 1)
             entry = codec.write_entry(
                 seq=vote.seq % 2**32,
                 text=text_tag(member),
                 bound=bounds.get(memory_id, 0),
                 bucket=bucket,
                 echoed=(vote.seq, vote.memory_id) in echoed,
-                weight=abs(value_of(vote)) * vote.trust,
+                weight=abs(value_of(vote)) * trust,
                 at_once=at_once,
                 share=share,
                 credit=credit,

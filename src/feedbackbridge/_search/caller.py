@@ -52,6 +52,7 @@ class Caller:
         """Tells the turns of a search. Gives all their scopes, in a set that later searches add to."""
         for turn in self.turns:
             turn._is_known = True
+            turn._searched_by.add(self.user or "")
             self.turns[0]._scopes |= turn._scopes | scopes
         return self.turns[0]._scopes if self.turns else scopes
 

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar, overload
 from weakref import WeakKeyDictionary
 
 from .._ledger import Ledger, turns
+from .._model.say import Address
 from .._model.validation import check_id
 from .._model.values import Id
 from .._runtime.failing_open import FailingOpen
@@ -40,6 +41,22 @@ def make_known(ledger: Ledger, target: str) -> None:
             turn._note()
 
 
+def address(ledger: Ledger, results: RecentResults, target: object, rater: str | None = None) -> Address:
+    """Says which recall or whose turn a target is, once the ledger has all that this process knows of it.
+
+    Of the users who share a turn id, the one meant is a `Turn`'s own, else the rater, else the open turn's.
+    """
+    if isinstance(target, Turn):
+        return Address(results.target_id(target.id), target.user or rater, exact=bool(target.user))
+    found, opened = results.target_id(target), open_turns(ledger)
+    if results.get(target) is not None:
+        return Address(found)
+    user = next((turn.user for turn in reversed(opened) if turn.user), None)
+    if user and (not rater or any(found in turn._ids for turn in opened)):
+        return Address(found, user, exact=True)
+    return Address(found, rater)
+
+
 def check_context(context: Mapping[str, Any]) -> dict[str, Any]:
     try:
         checked: dict[str, Any] = json.loads(json.dumps(dict(context), default=str))
@@ -54,6 +71,9 @@ class Turn:
 
     Its methods still work after the block, and on a turn opened again by id. They run while an agent is
     answering, so like a search they log a ledger failure and go on, and are written when it is back.
+
+    A turn belongs to one user: the same id under another is another turn. As a target, a `Turn` means its
+    user's.
 
     Turns nest, and follow `contextvars`. Tasks inherit them and plain threads do not, so enter `with
     turn:` again in a thread. A turn in which nothing was searched is stored too, and an outcome on it
@@ -83,6 +103,7 @@ class Turn:
         self._entered: list[blocks.Block] = []
         # The user and every scope searched: erasing any of them takes this turn's unwritten records.
         self._scopes = {self.user} if self.user else set()
+        self._searched_by: set[str] = set()  # an inner or an outer turn may be the one that names the user
         self._began_at = time.time()
         self._is_known = False
         self._streams = False
@@ -132,7 +153,9 @@ class Turn:
         other_id = check_id("A turn id", other_id)
         if other_id not in self._ids:
             self._ids.append(other_id)
-        self._recorder.amend("add an id to a turn", turns.alias(self.id, other_id), [self.id, other_id])
+        self._recorder.amend(
+            "add an id to a turn", turns.alias(self.id, self._whose(), other_id), [self.id, other_id]
+        )
 
     def drop(self, recall: object) -> None:
         """Leaves out a `recall` that the model never saw, given as its result or its id."""
@@ -143,7 +166,7 @@ class Turn:
         """Adds `context`: JSON facts that a vendor's feedback route needs and that are known only now."""
         checked = check_context(context)
         self._context = {**self._context, **checked}
-        self._recorder.amend("annotate a turn", turns.annotate(self.id, checked), [*self._ids])
+        self._recorder.amend("annotate a turn", turns.annotate(self.id, self._whose(), checked), [*self._ids])
 
     async def aadd_id(self, other_id: str) -> None:
         await self._workers.serve(self.add_id, other_id)
@@ -153,6 +176,9 @@ class Turn:
 
     async def aannotate(self, context: Mapping[str, Any]) -> None:
         await self._workers.serve(self.annotate, context)
+
+    def _whose(self) -> list[str]:
+        return sorted(self._searched_by or {self.user or ""})
 
     def _enter(self, caller: FrameType | None, *, may_wait: bool) -> Self:
         block = blocks.Block(self, may_wait)

@@ -107,10 +107,15 @@ def _group_votes(
         votes = [
             v for v in change.added if v.verdict != "missing" and (v.memory_id or route["rates"] == "recall")
         ]
-        for vote in (each for each in votes if each.trust > 0 and each.memory_id not in gone):
+        for vote in votes:
+            about = [vote.memory_id] if vote.memory_id else recall.shown_ids
+            scopes = {recall.member(each).scope for each in about} or {recall.scope}
+            trust = min(recall.trust_in(rater, vote, scope) for scope in scopes)
+            if not trust or vote.memory_id in gone:
+                continue
             slot = _slot(recall, vote, context.get(route["slot"]))
             group = slot if route["overwrites"] else group_in.setdefault(slot, _hash(slot, rater, recall.id))
-            trusted = vote.trust >= 1
+            trusted = trust >= 1
             # Some vendors treat the strongest verdict as a reason to hide a memory.
             verdict = "unhelpful" if vote.verdict in ("wrong", "stale") and not trusted else vote.verdict
             where = (group, int(trusted), vote.seq, recall.id, vote.memory_id, recall.source, slot)

@@ -1,6 +1,6 @@
 """Logs what an operator decides about an item of the review queue."""
 
-from .. import learning, outcomes, recalls
+from .. import learning, outcomes, recalls, replay
 from ..database import Session, first
 from .flags import Key
 
@@ -21,6 +21,7 @@ def settle(session: Session, key: Key, kind: str, rater: str) -> bool:
         digests.add(by_id)
     for each in sorted(digests):
         learning.apply(session, outcomes.append(session, kind, rater=rater, digest=each, **memory))
+    _reconsider_proposals(session, key)
     return True
 
 
@@ -30,3 +31,17 @@ def reopen(session: Session, key: Key, rater: str) -> None:
     sql = f"SELECT seq FROM fb_events e WHERE {_SAME_TEXT} AND kind = 'review' AND {STANDING}"
     for (seq,) in session.all(sql, [source, scope, digest]):
         outcomes.append(session, "retraction", rater=rater, retracts=seq)
+    _reconsider_proposals(session, key)
+
+
+def _reconsider_proposals(session: Session, key: Key) -> None:
+    """A proposal counts only until it is dismissed. Any copy of the text may have been the one named."""
+    source, scope, memory_id, digest = key
+    rows = session.all(
+        f"""SELECT DISTINCT v.recall_id FROM fb_votes v JOIN fb_events e ON e.seq = v.seq
+            WHERE e.verdict IN ('wrong', 'stale') AND e.trust < 1 AND v.memory_id <> '' AND v.memory_id IN (
+                SELECT memory_id FROM fb_rated_texts WHERE {_SAME_TEXT} UNION SELECT ?)""",
+        [source, scope, digest, memory_id],
+    )
+    if rows:
+        replay.rederive(session, [recall_id for (recall_id,) in rows])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..._feedback import voting
 from ..._model.records import OutcomeRequest
+from ..._model.say import turn_key
 from .. import learning, outcomes, recalls
 from ..database import Session, first, insert, select_in
 from .paging import Scratch, scratch
@@ -96,7 +97,7 @@ def is_retry(session: Session, request: OutcomeRequest) -> bool:
     counts = Counter(vote.seq for each in rated for vote in each.live)
     if not ids:
         sql = "SELECT max(seq) FROM fb_events WHERE turn_id = ? AND rater = ?"
-        if seq := first(session, sql, [request.target, request.rater]):
+        if seq := first(session, sql, [turn_key(request.target, target.user), request.rater]):
             counts[seq] = first(session, "SELECT count(*) FROM fb_events WHERE retracts = ?", [seq])
     standing = {event: count for seq, count in counts.items() if (event := outcomes.event_at(session, seq))}
     return voting.repeated(request, votes, rated, standing) is not None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..._model.records import Event, Member, RecallRecord
+from ..._model.say import Address
 from .. import corrections, outcomes, recalls, snapshots
 from ..database import Session, first, select_in
 
@@ -64,20 +65,20 @@ def newest_heads(session: Session, scope: str | None, before: str | None, most: 
     return [Head(*row) for _, row in sorted({row[0]: row for row in rows}.items(), reverse=True)[:most]]
 
 
-def turn_ids_starting(session: Session, prefix: str, most: int) -> list[str]:
-    sql = "SELECT DISTINCT turn_id FROM fb_turns WHERE turn_id >= ? AND turn_id < ? ORDER BY turn_id LIMIT ?"
-    return [turn_id for (turn_id,) in session.all(sql, [prefix, prefix + _AFTER_ALL, most])]
+def turns_starting(session: Session, prefix: str, most: int) -> list[Address]:
+    sql = """SELECT DISTINCT t.turn_id, coalesce(r.user_id, '') FROM (
+                 SELECT * FROM fb_turns WHERE turn_id >= ? AND turn_id < ? ORDER BY turn_id LIMIT ?
+             ) t JOIN fb_recalls r ON r.id = t.recall_id ORDER BY 1, 2"""
+    rows = session.all(sql, [prefix, prefix + _AFTER_ALL, RECENT_RECALLS])
+    named = {turn_id for turn_id, user in rows if user}
+    return [Address(turn_id, user, exact=True) for turn_id, user in rows if user or turn_id not in named][
+        :most
+    ]
 
 
 def recalls_rated_by(session: Session, outcome_id: str) -> list[RecallRecord]:
     sql = "SELECT DISTINCT v.recall_id FROM fb_events e JOIN fb_votes v ON v.seq = e.seq WHERE e.id = ?"
     return recalls.load_all(session, [recall_id for (recall_id,) in session.all(sql, [outcome_id])])
-
-
-def recalls_of_turn(session: Session, turn_id: str) -> list[RecallRecord]:
-    sql = """SELECT recall_id FROM fb_turns t WHERE turn_id = ?
-             AND NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = t.recall_id)"""
-    return recalls.load_all(session, [recall_id for (recall_id,) in session.all(sql, [turn_id])])
 
 
 def signals(session: Session, recall_ids: Sequence[str]) -> list[tuple[Any, ...]]:

@@ -2,11 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from ..._model.records import RecallRecord
-from ...errors import UnknownTargetError
 from .. import recalls
 from ..database import Session, first, select_in
 
@@ -45,11 +43,7 @@ def answers(session: Session, found: Sequence[RecallRecord]) -> list[Answer]:
 def exchange(session: Session, recall_id: str, *, whole_turn: bool) -> Exchange:
     if not (recall := recalls.load(session, recall_id)):
         return Exchange()
-    others: list[RecallRecord] = []
-    if recall.turn_id:
-        with suppress(UnknownTargetError):
-            others = [each for each in recalls.resolve(session, recall.turn_id) if each.id != recall.id]
-    found = [recall, *others]
+    found = [recall, *(each for each in recalls.of_same_turn(session, recall) if each.id != recall.id)]
     said = answers(session, found)
     text_of = f"SELECT text FROM fb_memories WHERE {recalls.MEMORY_VERSION}"
     shown = [

@@ -11,6 +11,7 @@ from ..._ledger.views import imports, log
 from ..._ledger.views.imports import Spool, Waiting
 from ..._ledger.views.paging import Progress
 from ..._model.records import OutcomeRequest
+from ..._model.say import UNGRANTED, Address, Trust
 from ..._model.validation import check_memory_ids, quote
 from ...errors import FeedbackBridgeError, LedgerError, UnknownTargetError
 from .._access import Internals
@@ -73,7 +74,7 @@ class BulkImport:
             with self._inside.ledger.read() as session:
                 for row in filter(self._is_due, self._unseen(session, rows)):
                     try:
-                        repeats = imports.is_retry(session, _request(session, row.rating))
+                        repeats = imports.is_retry(session, _request(session, row.rating, self._inside.trust))
                     except UnknownTargetError as error:
                         self._skip(row.rating, error)
                     except LedgerError:
@@ -122,7 +123,7 @@ class BulkImport:
             for row in waiting:
                 try:
                     if self._is_due(row):
-                        request = _request(session, row.rating)
+                        request = _request(session, row.rating, self._inside.trust)
                         new += outcomes.store(session, request, self._inside.forwarder.options).is_new
                     done.append(row)
                 except UnknownTargetError as error:
@@ -151,11 +152,17 @@ class BulkImport:
         self.skipped += 1
 
 
-def _request(session: Session, rating: Rating) -> OutcomeRequest:
+def _request(session: Session, rating: Rating, trust: Trust) -> OutcomeRequest:
     request = replace(rating.request, origin="import")
     if len(rating.targets) > 1:
-        known = (target for target in rating.targets if _is_known(session, target))
+        addresses = (Address(target, request.rater) for target in rating.targets)
+        known = (target for target in addresses if _is_known(session, target))
         request = replace(request, target=next(known, request.target))
+    rater = request.rater or recalls.user_of(session, request.target) or ""
+    # A tool collects what people and models say, so a row of one that names nobody is not the program's word.
+    is_unsigned = rating.from_tool and not rater and rating.trust is None
+    granted = trust.of(rater, rating.trust)
+    request = replace(request, rater=rater, trust=min(granted, UNGRANTED) if is_unsigned else granted)
     if rating.id_cell:
         pool = {member.id for each in recalls.resolve(session, request.target) for member in each.pool}
         request = replace(request, memory_ids=check_memory_ids(cells.split_ids(rating.id_cell, pool) or None))

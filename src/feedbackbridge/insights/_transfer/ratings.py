@@ -24,6 +24,9 @@ class Rating(NamedTuple):
     targets: list[str]
     """The first that the ledger knows is rated."""
     request: OutcomeRequest
+    trust: float | None
+    """As the row states it. Without that it goes by the rater, who may turn out to be the turn's user."""
+    from_tool: bool
     id_cell: str | None
     """Memory ids that can be told apart only by looking at the recall."""
     own_id: str | None
@@ -112,7 +115,19 @@ class Reader:
         said = ascii((request.target, *values)) + ascii(fields.get("trust") and request.trust)
         own_id = str(cells.identifier(fields["id"])) if "id" in fields else None
         time, vote = cells.timestamp(fields.get("time")), ascii((targets, ids, request.rater))
-        return Rating(place, targets, request, id_cell, own_id, time, said, vote)
+        trust = None if cells.number_or_word(fields.get("trust")) is None else request.trust
+        return Rating(
+            place,
+            targets,
+            request,
+            trust,
+            bool(self._layouts.current.tool),
+            id_cell,
+            own_id,
+            time,
+            said,
+            vote,
+        )
 
     def _note(self, cell: object) -> str | None:
         # One user's endless comment in a tool must not stop every later pull from it.

@@ -9,10 +9,12 @@ from ..._ledger import recalls
 from ..._ledger.database import Session
 from ..._ledger.views import lookups, narrowing
 from ..._model.records import Member, RecallRecord
+from ..._model.say import Address
 from ..._model.validation import MAX_ID, check_id, check_text, quote
 from ..._model.values import Verdict
+from ..._search.turns import Turn
 from ...bridge import Bridge
-from ...errors import UnknownTargetError
+from ...errors import InvalidInputError, UnknownTargetError
 from .._access import Internals, check_limit, moment
 
 _LOADED_AT_ONCE = 50
@@ -54,6 +56,8 @@ class FoundTurn:
     """A whole turn. A recall that was made outside any turn counts as one, under the recall's id."""
 
     id: str
+    user: str | None
+    """Other users may have a turn with the same id. `bridge.turn(id, user=user)` means this one."""
     recalls: tuple[FoundRecall, ...]
     matched: tuple[str, ...]
     """The ids of the recalls that were looked for. The others only share their turn."""
@@ -77,13 +81,16 @@ class FoundMemory:
     """The newest outcome that withholds it, or None if it is not withheld."""
 
 
-def find_turn(bridge: Bridge, target: str) -> FoundTurn:
+def find_turn(bridge: Bridge, target: str | Turn) -> FoundTurn:
     """Gives a turn with its answer and its outcomes, or raises `UnknownTargetError`.
 
     Args:
         bridge: The bridge whose ledger is read.
-        target: The id of the turn, of one of its recalls, or of an outcome on it.
+        target: The id of the turn, of one of its recalls, or of an outcome on it. Where users
+            share a turn id, pass `bridge.turn(turn_id, user=...)`.
     """
+    if isinstance(target, Turn):
+        target = Address(target.id, target.user, exact=True)
     target = check_id("The target", target)
     with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
         matched = lookups.recalls_rated_by(session, target) or recalls.resolve(session, target)
@@ -91,7 +98,7 @@ def find_turn(bridge: Bridge, target: str) -> FoundTurn:
             raise UnknownTargetError(
                 f"The turn {quote(target)} searched nothing, so there is nothing to show."
             )
-        return _turn(session, target, matched)
+        return _turn(session, str(target), matched)
 
 
 def find_turns(
@@ -121,11 +128,11 @@ def find_turns(
     most = min(check_limit(limit), lookups.RECENT_RECALLS)
     with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
         if id_prefix is not None:
-            turn_ids = lookups.turn_ids_starting(session, id_prefix, most)
-            turns = {turn_id: lookups.recalls_of_turn(session, turn_id) for turn_id in turn_ids}
+            found = lookups.turns_starting(session, id_prefix, most)
+            turns = {(str(each), each.user): _recalls_of(session, each) for each in found}
         else:
             turns = _grouped(_matching(session, scope, containing, memory_id, before), most)
-        return [_turn(session, turn_id, matched) for turn_id, matched in turns.items() if matched]
+        return [_turn(session, turn_id, matched) for (turn_id, _), matched in turns.items() if matched]
 
 
 def find_memories(
@@ -190,25 +197,35 @@ def _matching(
         before = heads[-1].id
 
 
-def _grouped(found: Iterator[RecallRecord], most: int) -> dict[str, list[RecallRecord]]:
-    turns: dict[str, list[RecallRecord]] = {}
+def _recalls_of(session: Session, turn: str) -> list[RecallRecord]:
+    try:
+        return recalls.resolve(session, turn)
+    except (UnknownTargetError, InvalidInputError):
+        return []
+
+
+def _grouped(found: Iterator[RecallRecord], most: int) -> dict[tuple[str, str], list[RecallRecord]]:
+    """Groups recalls by their turn's id and user."""
+    turns: dict[tuple[str, str], list[RecallRecord]] = {}
     for recall in found:
-        turn_id = recall.turn_id or recall.id
-        if turn_id not in turns and len(turns) == most:
+        turn = recall.turn_id or recall.id, recall.user or ""
+        if turn not in turns and len(turns) == most:
             break
-        turns.setdefault(turn_id, []).append(recall)
+        turns.setdefault(turn, []).append(recall)
     return turns
 
 
 def _turn(session: Session, target: str, matched: Sequence[RecallRecord]) -> FoundTurn:
     turn_ids = sorted({recall.turn_id for recall in matched if recall.turn_id})
-    siblings = [recall for turn_id in turn_ids for recall in lookups.recalls_of_turn(session, turn_id)]
+    one_of_each = {(recall.turn_id, recall.user): recall for recall in matched}.values()
+    siblings = [recall for each in one_of_each for recall in recalls.of_same_turn(session, each)]
     by_id = dict(sorted({recall.id: recall for recall in [*siblings, *matched]}.items()))
     signals = lookups.signals(session, list(by_id))
     used = {recall_id: json.loads(indices) for recall_id, indices, *_ in signals if indices is not None}
     answer, followup, reaction = (next((row[n] for row in signals if row[n]), None) for n in (2, 3, 4))
     return FoundTurn(
         id=turn_ids[0] if len(turn_ids) == 1 else next(iter(by_id)) if len(by_id) == 1 else target,
+        user=next((recall.user for recall in by_id.values() if recall.user), None),
         recalls=tuple(_recall(session, recall, used.get(recall.id)) for recall in by_id.values()),
         matched=tuple(sorted(recall.id for recall in matched)),
         answer=answer,

@@ -90,6 +90,7 @@ class Bridge:
         judge: A function from a prompt to a text, or a LangChain or LlamaIndex language model, that reads
             answers and follow-ups again in the background.
         judge_share: The share of turns that the judge reads.
+        trim: Show fewer memories than were asked for, once answers show that the rest would not be used.
         strict: Raise when a search cannot be ranked or recorded, instead of serving the vendor's order.
         shadow: Record and learn, but return the vendor's results untouched.
         holdout: The share of turns to serve in the vendor's order, less what is withheld, as a control.
@@ -116,6 +117,7 @@ class Bridge:
         record_answers: bool = False,
         judge: object = None,
         judge_share: float = 1.0,
+        trim: bool = False,
         strict: bool = False,
         shadow: bool = False,
         holdout: float = 0.0,
@@ -132,6 +134,7 @@ class Bridge:
             raise InvalidInputError(f"policy must be a LearnedBlend or a OneValence, not {quote(policy)}.")
         _check_switches(
             record_answers=record_answers,
+            trim=trim,
             strict=strict,
             shadow=shadow,
             forward=forward,
@@ -157,6 +160,7 @@ class Bridge:
             reranker=asked_reranker,
             models=Models(self._ledger, meanings, asked_judge),
             demote=on_wrong == "demote",
+            trim=trim,
             strict=strict,
             shadow=shadow,
             holdout=holdout,

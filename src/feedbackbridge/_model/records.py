@@ -17,6 +17,8 @@ Arm = Literal["ranked", "interleaved", "holdout", "shadow", "observed"]
 Reaction = Literal["positive", "negative", "correction"]
 
 ERASED = "(erased)"
+PAGE = "feedbackbridge.page"
+"""The key in a recall's context for how its page differs from the vendor's, in lists of indices."""
 
 
 def new_id(prefix: str) -> str:
@@ -92,6 +94,18 @@ class RecallRecord:
     @property
     def shown_ids(self) -> list[str]:
         return [self.pool[index].id for index in self.shown]
+
+    @property
+    def vendor_page(self) -> Sequence[int]:
+        """Indices into `pool`: what the call would have returned without us, the withheld included."""
+        own: Sequence[int] = self.context.get(PAGE, {}).get("own", range(len(self.shown)))
+        return own
+
+    @property
+    def trimmed(self) -> Sequence[int]:
+        """Indices into `pool`: what the page had room for, and `trim` cut."""
+        cut: Sequence[int] = self.context.get(PAGE, {}).get("cut", ())
+        return cut
 
     @property
     def marks(self) -> dict[int, Mark]:

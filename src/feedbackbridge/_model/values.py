@@ -21,6 +21,8 @@ class Candidate:
     `invalidated` says that the vendor no longer holds the memory true; it then gets no boost.
     `agent` tells apart the agents that share a scope. A verdict on one's text spares the other's.
     `created_at` is when the vendor stored it, with a time zone. It tells which of two facts is the newer.
+    `under_threshold` says that the vendor's default score threshold would have left it out. It is then shown
+    only if it is known to be needed.
     """
 
     id: str
@@ -30,6 +32,7 @@ class Candidate:
     invalidated: bool = field(default=False, kw_only=True)
     agent: str | None = field(default=None, kw_only=True)
     created_at: datetime | None = field(default=None, kw_only=True)
+    under_threshold: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         # An integer or a UUID stands for its usual spelling.

@@ -14,7 +14,7 @@ from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
 from .._model.facts import Suspicion, Wanted
 from .._model.marks import MARKED, MARKS, Mark, marked_last, with_replacements, without_marks
-from .._model.records import Arm, Member, RecallRecord, Snapshot, new_id
+from .._model.records import PAGE, Arm, Member, RecallRecord, Snapshot, new_id
 from .._model.validation import (
     MAX_CANDIDATES,
     MAX_ID,
@@ -107,6 +107,14 @@ class Search:
     at: float = field(default_factory=lambda: time.time())
 
 
+def _vendor_page(search: Search) -> list[int]:
+    """Gives the candidates that the caller's own count and threshold would have let through."""
+    found = enumerate(search.request.candidates)
+    return cut(
+        [n for n, each in found if not each.under_threshold and n not in search.reached], search.request
+    )
+
+
 def _may_reach(search: Search) -> bool:
     request = search.request
     first_page = not (request.offset or request.earlier or request.peek)
@@ -133,6 +141,7 @@ class SearchService:
     models: Models
     reranker: Reranker | None = None
     demote: bool
+    trim: bool = False
     strict: bool
     shadow: bool
     holdout: float
@@ -159,6 +168,7 @@ class SearchService:
         others = {
             "policy": not isinstance(self.policy, ranking.LearnedBlend) and type(self.policy).__name__,
             "on_wrong": self.demote and "demote",
+            "trim": self.trim,
             "holdout": self.holdout,
             "interleave": self.interleave,
             "reranker": self.reranker is not None,
@@ -327,6 +337,8 @@ class SearchService:
         context |= check_context(request.context) if request.context else {}
         context |= {MOVED: moved} if moved and arm in ("ranked", "interleaved") else {}
         context |= {MARKED: [[n, *marks[n]] for n in shown if n in marks]} if marks.keys() & shown else {}
+        if (own := _vendor_page(search)) != list(range(len(shown))):
+            context[PAGE] = {"own": own}
         route = request.route
         if route and route.moves_ranking and self.shadow and request.observe:
             # Its arm will not say "shadow", and a shadow bridge must not move the vendor's ranking.

@@ -9,7 +9,7 @@ OLDER_MEM0_TESTS := $(addprefix test-mem0-,$(OLDER_MEM0))
 test-older-mem0: $(OLDER_MEM0_TESTS)
 
 $(OLDER_MEM0_TESTS): test-mem0-%: .venv-mem0-%/.ready
-	.venv-mem0-$*/bin/pytest tests/adapters/test_mem0_versions.py $(PYTEST_ARGS)
+	.venv-mem0-$*/bin/pytest tests/adapters/test_mem0_versions.py tests/adapters/test_mem0_facts.py $(PYTEST_ARGS)
 
 .venv-mem0-%/.ready: pyproject.toml make/mem0-constraints.txt | .venv/.dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)

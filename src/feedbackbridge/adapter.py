@@ -21,10 +21,12 @@ from functools import lru_cache
 from importlib import metadata
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
+from ._model.marks import MARKS, unmarked
 from ._model.values import Candidate, Verdict
 from .errors import UnsupportedClientError, WriteRefusedError
 
 __all__ = [
+    "MARKS",
     "Adapter",
     "Annotate",
     "Call",
@@ -53,6 +55,7 @@ __all__ = [
     "is_count",
     "require_version",
     "rerank",
+    "unmarked",
 ]
 
 T = TypeVar("T")
@@ -165,7 +168,9 @@ class Fact:
     like: str | None
     """The id of a memory that the search returned: the one replaced, if there is one."""
     context: Mapping[str, Any]
-    """The `context` of that search's `Rank`."""
+    """The `context` of that search's `Rank`. The search may have been of another scope than `scope`."""
+    replaces: bool = False
+    """`like` is the memory that is replaced, and so lends the fact all its owners and labels."""
 
 
 class Written(NamedTuple):

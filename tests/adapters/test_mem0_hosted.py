@@ -135,7 +135,7 @@ def test_another_project_gets_no_rating_and_the_ledger_no_key(server, ledger_pat
             first.wrap(mem0.MemoryClient("m0-secret", server.url)).search(QUERY, filters=ANA)
         )
     with Bridge(ledger_path) as second:
-        second.wrap(mem0.MemoryClient("another", server.url))
+        second.wrap(mem0.MemoryClient("another", server.url), name="mem0")
         second.outcome(recall_id, "helpful", memory_ids=[next(iter(server.memories))])
     assert server.ratings == {}
     assert not any(b"m0-secret" in each.read_bytes() for each in ledger_path.parent.glob("ledger.db*"))
@@ -328,7 +328,9 @@ def test_while_a_delete_is_queued_nothing_withheld_returns_and_no_text_is_stored
     withheld, server.queue = withhold_first(bridge, memory), []
     delete(memory)
     with Bridge(ledger_path, strict=True) as another:
-        hits = another.wrap(mem0.MemoryClient("key", server.url)).search(QUERY, filters=ANA, top_k=3)
+        hits = another.wrap(mem0.MemoryClient("m0-secret-key", server.url)).search(
+            QUERY, filters=ANA, top_k=3
+        )
         assert ids(hits) and withheld not in ids(hits)
         assert all(hit["memory"] for hit in hits["results"])
         assert not any(each.text for each in another.explain(hits))

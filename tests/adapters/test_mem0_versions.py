@@ -31,10 +31,11 @@ def embed(text, memory_action=None):
     return vector
 
 
-def open_source(folder, kind=mem0.Memory):
+def open_source(folder, kind=mem0.Memory, location=":memory:"):
     # Mem0 builds both of these clients, and neither is called.
     unused = {"provider": "openai", "config": {"api_key": "unused"}}
-    store = {"client": QdrantClient(":memory:"), "path": str(folder), "embedding_model_dims": DIMENSIONS}
+    qdrant = QdrantClient(location) if location else QdrantClient(path=str(folder))
+    store = {"client": qdrant, "path": str(folder), "embedding_model_dims": DIMENSIONS}
     config = {"embedder": unused, "llm": unused, "vector_store": {"provider": "qdrant", "config": store}}
     memory = kind(MemoryConfig(**config, history_db_path=":memory:"))
     memory.embedding_model.embed = embed

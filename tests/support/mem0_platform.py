@@ -17,6 +17,9 @@ def matches(memory, filters):
             return (all if key == "AND" else any)(matches(memory, part) for part in wanted)
         if key == "metadata":
             return wanted.items() <= memory["metadata"].items()
+        if key == "categories":
+            names = wanted.get("in", [wanted.get("contains")]) if isinstance(wanted, dict) else wanted
+            return not set(names).isdisjoint(memory.get("categories", ()))
         if isinstance(wanted, dict):
             return memory[key] in wanted.get("in", [wanted.get("eq")])
         return memory[key] is not None if wanted == "*" else memory[key] == wanted
@@ -86,11 +89,15 @@ class Mem0Platform(StandIn):
         return {"message": "Project deleted"}
 
     @route("POST", "/v3/memories/add/")
+    @route("POST", "/v1/memories/")
     def add(self, request):
         owners = {key: request.json.get(key) for key in OWNER_KEYS}
         texts = [message["content"] for message in request.json["messages"]]
         ids = [self.store(text, request.json.get("metadata"), **owners) for text in texts]
-        if request.json.get("infer", True):
+        if categories := [name for each in request.json.get("custom_categories", ()) for name in each]:
+            for id_ in ids:
+                self.memories[id_]["categories"] = categories
+        if request.json.get("infer", True) or request.json.get("async_mode"):
             return {"event_id": self._new_id(), "status": "PENDING"}
         added = [{"id": i, "data": {"memory": self.memories[i]["memory"]}, "event": "ADD"} for i in ids]
         return {"status": "SUCCEEDED", "results": added}
@@ -100,7 +107,8 @@ class Mem0Platform(StandIn):
         count, fields = request.json.get("top_k", 10), request.json.get("fields")
         if not 1 <= count <= 1000:
             raise Reply(400, {"error": "top_k must be from 1 to 1000"})
-        found = self._matching(request.json.get("filters"))
+        beside = {key: request.json[key] for key in ("metadata", "categories") if key in request.json}
+        found = [each for each in self._matching(request.json.get("filters")) if matches(each, beside)]
         ranked = by_overlap(request.json["query"], found, lambda memory: memory["memory"])[:count]
         self.returned.update(memory["id"] for memory, _ in ranked)
         hits = [memory | {"score": score} for memory, score in ranked]
@@ -128,6 +136,25 @@ class Mem0Platform(StandIn):
             "previous": None,
             "results": [_as_listed(each) for each in found[(page - 1) * size :][:size]],
         }
+
+    @route("GET", "/v1/memories/{memory_id}/")
+    def get(self, request, memory_id):
+        if memory_id not in self.memories:
+            raise Reply(404, {"error": "Memory not found"})
+        return _as_listed(self.memories[memory_id])
+
+    @route("PUT", "/v1/memories/{memory_id}/")
+    def update(self, request, memory_id):
+        self.get(request, memory_id)
+        memory = self.memories[memory_id]
+        memory["memory"] = request.json.get("text", memory["memory"])
+        return {"text" if key == "memory" else key: value for key, value in memory.items()}
+
+    @route("PUT", "/v1/batch/")
+    def batch_update(self, request):
+        for each in request.json["memories"]:
+            self.memories[each["memory_id"]]["memory"] = each["text"]
+        return {"message": "Memories updated"}
 
     @route("POST", "/v1/feedback/")
     def feedback(self, request):

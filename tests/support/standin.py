@@ -47,6 +47,7 @@ class Reply(Exception):
 class _Failure:
     reply: Reply | None
     path: str
+    method: str | None
     applied: bool
 
 
@@ -92,7 +93,7 @@ class StandIn:
         with self._lock:
             return [each for each in self.requests if path in each.path and method in (None, each.method)]
 
-    def fail(self, status, *, times=1, path="", retry_after=None, body=None, applied=False):
+    def fail(self, status, *, times=1, path="", method=None, retry_after=None, body=None, applied=False):
         """Scripts the answer to the next requests whose path contains `path`.
 
         A `status` of None drops the connection. With `applied`, the route runs first and its answer is lost.
@@ -100,7 +101,7 @@ class StandIn:
         headers = {} if retry_after is None else {"Retry-After": str(retry_after)}
         reply = status and Reply(status, {"message": "scripted failure"} if body is None else body, headers)
         with self._lock:
-            self._failures += [_Failure(reply, path, applied)] * times
+            self._failures += [_Failure(reply, path, method, applied)] * times
 
     def recover(self):
         """Drops the scripted failures that are left."""
@@ -137,7 +138,8 @@ class StandIn:
     def _answer(self, request):
         with self._lock:
             self.requests.append(request)
-            failure = next((each for each in self._failures if each.path in request.path), None)
+            due = (each for each in self._failures if each.method in (None, request.method))
+            failure = next((each for each in due if each.path in request.path), None)
             if failure is None or failure.applied:
                 reply = self._dispatch(request)
                 request.applied = reply.status < 400

@@ -1,15 +1,28 @@
 """Mem0 0.1, 1 and 2: the open-source `Memory` and the hosted `MemoryClient`, sync and async."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from mem0.memory import telemetry
 
-from feedbackbridge.adapter import Adapter, Delivery, Fact, Flow, Handler, Invoke, Message, require_version
+from feedbackbridge.adapter import (
+    Adapter,
+    Candidate,
+    Delivery,
+    Fact,
+    Flow,
+    Handler,
+    Invoke,
+    Listing,
+    Message,
+    Written,
+    require_version,
+)
 
-from .. import _shared
-from . import _deletes, _facts, _messages, _reads
-from ._sdk import BEFORE_2, HOSTED, OPEN_SOURCE, open_source_arguments, session_of
+from .. import _marks, _shared
+from . import _deletes, _facts, _listings, _place, _reads, _writes
+from ._sdk import BEFORE_2, HOSTED, OPEN_SOURCE, search_arguments, session_of
 
 __all__ = ["Mem0Adapter"]
 
@@ -30,7 +43,8 @@ class Mem0Adapter(Adapter):
 
     Args:
         client: The client that you are going to wrap.
-        withhold_in_get_all: Leave withheld memories out of `get_all`, and record its result as a recall.
+        withhold_in_get_all: Leave withheld memories out of `get_all`, where by default they are marked, and
+            record its result as a recall.
     """
 
     name = "mem0"
@@ -42,28 +56,41 @@ class Mem0Adapter(Adapter):
         self._withhold_in_get_all = withhold_in_get_all
 
     def handlers(self) -> Mapping[str, Handler]:
-        listing = {"get_all": _reads.get_all} if self._withhold_in_get_all else {}
-        return {"search": _reads.search, **listing, **_deletes.handlers(self._hosted)}
+        return {
+            "search": _reads.search,
+            "get": _listings.marking,
+            "get_all": _listings.withholding if self._withhold_in_get_all else _listings.marking,
+            "add": _writes.add,
+            "update": _writes.update,
+            **({"batch_update": _marks.unmarking("memories")} if self._hosted else {}),
+            **_deletes.handlers(self._hosted),
+        }
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
-        return {"add": _messages.add}
+        return {"add": partial(_writes.add, records_answers=True)}
+
+    def place(self, client: Any) -> str:
+        return "" if not self._hosted and _place.is_in_memory(client) else self.account(client)
 
     def account(self, client: Any) -> str:
-        return f"{client.host.rstrip('/')} {client.org_id} {client.project_id}" if self._hosted else ""
+        if not self._hosted:
+            return _place.store_of(client)
+        return f"{client.host.rstrip('/')} {client.org_id} {client.project_id}"
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
-        owner = {"user_id": scope}
-        if not self._hosted:
-            return (yield Invoke(client.search, query, **open_source_arguments(owner, k)))
-        # Version 0.1 would use the first version of the route, which takes no `filters`.
-        version = {"version": "v2"} if BEFORE_2 else {}
-        return (yield Invoke(client.search, query, filters=owner, top_k=min(k, _reads.HOSTED_CAP), **version))
+        return (yield Invoke(client.search, query, **search_arguments(client, {"user_id": scope}, k)))
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         return (yield Invoke(client.add, [dict(message) for message in messages], user_id=scope))
 
-    def write_fact(self, client: Any, fact: Fact) -> Flow[Any]:
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
         return _facts.write(client, fact)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
+        return _facts.nearest(client, fact, k)
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        return _listings.page_of(client, scope, cursor)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[None]:
         # No `failure` is needed: the SDK keeps the HTTP error as the context of its own. It never retries.

@@ -1,47 +1,146 @@
-"""Writes a corrected fact where the search that was corrected will find it."""
+"""Writes a corrected fact where the memory that it replaces lives, and finds what is stored beside a fact."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any
+from urllib.parse import quote
 
-from feedbackbridge.adapter import Fact, Flow, Invoke
+from feedbackbridge.adapter import Candidate, Fact, Flow, Invoke, WriteRefusedError, Written
 
-from ._filters import OWNER_KEYS, conditions
+from .._filing import inherited
+from ._filters import fields_in, owner_of, owners_of, passing_values
+from ._hits import AGENT_KEYS, candidates
+from ._sdk import BEFORE_2, HOSTED, look_up, search_arguments
 
-# A run is left out: a fact that returns in the next run is still the same agent's.
-AGENT_KEYS = ("agent_id", "app_id")
-_LONGEST_NAME = 512
-
-
-def agent_of(hit: Mapping[str, Any], filtered: Mapping[str, str]) -> str | None:
-    """Gives a name for the agent that keeps a memory among its user's. `filtered` fills in missing ids."""
-    names = [str(name) for key in AGENT_KEYS if (name := hit.get(key) or filtered.get(key))]
-    return (
-        " ".join(names)[:_LONGEST_NAME] if names and (hit.get("user_id") or filtered.get("user_id")) else None
-    )
-
-
-def filing(filters: object, owners: Mapping[str, str], hits: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Gives the context from which a fact can be filed later. It is empty for a plain search of one user."""
-    fields = {key for key, _ in conditions(filters) if key not in owners and key not in ("OR", "NOT")}
-    fields |= {key for key in AGENT_KEYS if key not in owners and any(hit.get(key) for hit in hits)}
-    if not owners:
-        fields.add("user_id")
-    plain = owners.keys() == {"user_id"} and not fields
-    return {} if plain else {"owners": dict(owners), "inherits": sorted(fields)}
+_MOST_KINDS = 50
+# Fields that a filter can name and that Mem0 sets by itself.
+_NOT_METADATA = {"id", "hash", "created_at", "updated_at", "expiration_date"}
+_NOT_HOSTED_METADATA = {*_NOT_METADATA, "timestamp", "keywords", "memory_ids"}
+# Open source returns these beside `metadata`.
+_PROMOTED = ("actor_id", "role", "attributed_to")
 
 
-def write(client: Any, fact: Fact) -> Flow[Any]:
+def filing(
+    options: Mapping[str, Any], owners: Mapping[str, str], hits: Sequence[Mapping[str, Any]]
+) -> dict[str, Any]:
+    """Gives the context from which a fact can be filed later. It is empty for a plain search of one user.
+
+    `owners` holds the ids that the search insisted on, `inherits` the other fields that it looked at, and
+    `filters` values that pass them. `kinds` says which of the hits' scopes are no users.
+    """
+    beside = {name: options[name] for name in ("metadata", "categories") if options.get(name)}
+    filters = {"AND": [options.get("filters"), beside]}
+    fields = fields_in(filters) | {key for key in AGENT_KEYS if any(hit.get(key) for hit in hits)}
+    first_ids = (pair for hit in hits for pair in islice(owners_of(hit, owners).items(), 1))
+    kinds = {id_: key for key, id_ in first_ids if key != "user_id" and key not in owners}
+    context = {
+        "owners": dict(owners),
+        "inherits": sorted(fields - owners.keys()),
+        "filters": passing_values(filters),
+        "kinds": dict(islice(kinds.items(), _MOST_KINDS)),
+    }
+    plain = owners.keys() == {"user_id"} and not context["inherits"]
+    return {} if plain else {key: value for key, value in context.items() if value}
+
+
+def write(client: Any, fact: Fact) -> Flow[Written]:
     """Stores the text as it is. Inference might reword it, drop it, or change other memories."""
-    filed: dict[str, Any] = dict(fact.context.get("owners") or {})
-    if fact.like and (inherits := fact.context.get("inherits")):
-        like = (yield Invoke(client.get, fact.like)) or {}
-        filed |= {key: like[key] for key in OWNER_KEYS if key in inherits and like.get(key)}
-        stored = like.get("metadata") or {}
-        # Only the fields that the search filtered by, since the rest describe the old fact.
-        if metadata := {
-            key: value for key, value in stored.items() if key in inherits or "metadata" in inherits
-        }:
-            filed["metadata"] = metadata
-    if fact.scope not in filed.values():
-        filed["user_id"] = fact.scope
-    return (yield Invoke(client.add, [{"role": "user", "content": fact.text}], infer=False, **filed))
+    hosted = isinstance(client, HOSTED)
+    owners, labels = yield from _place(client, fact)
+    message, extras = {"role": "user", "content": fact.text}, dict[str, Any]()
+    if not hosted:
+        message["role"] = labels.pop("role", "user")
+        if actor := labels.pop("actor_id", None):
+            message["name"] = actor
+    elif "categories" in fact.context.get("inherits", ()) and (categories := labels.pop("categories", None)):
+        # The platform assigns categories itself. All that a write can do is narrow its choice.
+        names = [categories] if isinstance(categories, str) else categories
+        extras["custom_categories"] = [{name: name} for name in names]
+    if hosted and BEFORE_2:
+        extras["async_mode"] = False
+    if labels:
+        extras["metadata"] = labels
+    reply = yield Invoke(client.add, [message], infer=False, **owners, **extras)
+    if stored := stored_in(reply):
+        return Written(str(stored[0]["id"]))
+    statuses = {each.get("status") for each in (reply, *_events(reply)) if isinstance(each, Mapping)}
+    if "FAILED" in statuses or not any(statuses):
+        raise WriteRefusedError("Mem0 answered, but did not store the fact.")
+    return Written(queued="SUCCEEDED" not in statuses)
+
+
+def nearest(client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
+    hosted = isinstance(client, HOSTED)
+    owners, labels = yield from _place(client, fact)
+    arguments = search_arguments(client, owners, k)
+    # A copy that the corrected search would not find is no reason to skip the write.
+    looked_at = {*fact.context.get("inherits", ()), *fact.context.get("owners", ())} - {"categories"}
+    if wanted := {key: value for key, value in labels.items() if key in looked_at}:
+        if hosted:
+            arguments["filters"] = {"AND": [arguments["filters"], {"metadata": wanted}]}
+        else:
+            plain = {key: value for key, value in wanted.items() if isinstance(value, str | int)}
+            arguments["filters"] = arguments.get("filters", {}) | plain
+    found = candidates((yield Invoke(client.search, fact.text, **arguments)), owners, hosted)
+    return [each for each in found if each.owner == fact.scope]
+
+
+def fetch(client: Any, memory_id: str) -> Flow[dict[str, Any] | None]:
+    """Gives one memory, or None if it is gone."""
+    if not isinstance(client, HOSTED):
+        found: dict[str, Any] | None = yield Invoke(client.get, memory_id)
+        return found
+    path = f"/v1/memories/{quote(memory_id, safe='')}/"
+    return (yield from look_up(client, "GET", path, params=client._prepare_params()))
+
+
+def stored_in(reply: Any) -> list[dict[str, Any]]:
+    """The memories that a reply to `add` says were made or rewritten. A queued write names none."""
+    events = ({**(each.get("data") or {}), **each} for each in _events(reply))
+    return [
+        {"id": each["id"], "memory": each["memory"]}
+        for each in events
+        if each.get("event") in ("ADD", "UPDATE") and each.get("id") and each.get("memory")
+    ]
+
+
+def _events(reply: Any) -> list[Any]:
+    return reply if isinstance(reply, list) else (reply or {}).get("results") or []
+
+
+def _place(client: Any, fact: Fact) -> Flow[tuple[dict[str, str], dict[str, Any]]]:
+    """Gives the ids under which the fact belongs, and its other fields."""
+    hosted, context = isinstance(client, HOSTED), fact.context
+    required, looked_at = context.get("owners") or {}, set(context.get("inherits") or ())
+    like = (yield from fetch(client, fact.like)) if fact.like and (fact.replaces or looked_at) else None
+    kind = (context.get("kinds") or {}).get(fact.scope, "user_id")
+    if like and owner_of(like, required) == fact.scope:
+        ids = owners_of(like, required)
+        kept = {next(iter(ids)), *required, *looked_at}
+        owners = {key: id_ for key, id_ in ids.items() if fact.replaces or key in kept}
+        labels = _labels_of(like, fact, looked_at)
+    elif owner_of({}, required) == fact.scope:
+        owners, labels = dict(required), _passing(fact, hosted)
+    elif "user_id" in looked_at or kind != "user_id":
+        owners, labels = {**required, kind: fact.scope}, _passing(fact, hosted)
+    else:
+        # The search was of someone else's memories. Its ids would show this person's fact to them.
+        return {"user_id": fact.scope}, {}
+    if not hosted and "app_id" in owners:
+        labels["app_id"] = owners.pop("app_id")
+    return owners, labels
+
+
+def _passing(fact: Fact, hosted: bool) -> dict[str, Any]:
+    own = _NOT_HOSTED_METADATA if hosted else _NOT_METADATA
+    return {key: value for key, value in (fact.context.get("filters") or {}).items() if key not in own}
+
+
+def _labels_of(like: Mapping[str, Any], fact: Fact, looked_at: set[str]) -> dict[str, Any]:
+    labels = {**(like.get("metadata") or {}), **{key: like[key] for key in _PROMOTED if like.get(key)}}
+    if "categories" in looked_at and like.get("categories"):
+        labels["categories"] = like["categories"]
+    if fact.replaces:
+        return inherited(labels, like.get("memory"), fact.text, filtered=looked_at)
+    # A memory that was only shown lends no more than the search needs.
+    return {key: value for key, value in labels.items() if key in looked_at}

@@ -5,15 +5,19 @@ from typing import Any
 
 # In the order that decides a memory's owner.
 OWNER_KEYS = ("user_id", "agent_id", "app_id", "run_id")
+# The operators that their own operand satisfies.
+_INCLUSIVE = ("eq", "in", "contains", "icontains", "gte", "lte")
+
+
+def owners_of(hit: Mapping[str, Any], filtered: Mapping[str, str]) -> dict[str, str]:
+    """Its ids, with the one that owns it first. `filtered` fills in those that the hit leaves out."""
+    # Some of the hosted routes have another name for `run_id`.
+    known = {"run_id": hit.get("session_id"), **filtered}
+    return {key: str(id_) for key in OWNER_KEYS if (id_ := hit.get(key) or known.get(key))}
 
 
 def owner_of(hit: Mapping[str, Any], filtered: Mapping[str, str]) -> str | None:
-    """`filtered` fills in the ids that the hit leaves out."""
-    for key in OWNER_KEYS:
-        if id_ := hit.get(key) or filtered.get(key):
-            return str(id_)
-    # Some of the hosted routes have this name for `run_id`.
-    return hit.get("session_id") or None
+    return next(iter(owners_of(hit, filtered).values()), None)
 
 
 def conditions(filters: object) -> Iterator[tuple[str, Any]]:
@@ -29,6 +33,35 @@ def conditions(filters: object) -> Iterator[tuple[str, Any]]:
 def required_owners(filters: object) -> dict[str, str]:
     named = ((key, _single_id(value)) for key, value in conditions(filters) if key in OWNER_KEYS)
     return {key: id_ for key, id_ in named if id_}
+
+
+def fields_in(filters: object) -> set[str]:
+    """Every field that a filter looks at, in any branch."""
+    found: set[str] = set()
+    for key, value in conditions(filters):
+        if key in ("OR", "NOT", "metadata"):
+            found.update(*map(fields_in, value if isinstance(value, list | tuple) else [value]))
+        else:
+            found.add(key)
+    return found
+
+
+def passing_values(filters: object) -> dict[str, Any]:
+    """Values with which a new memory passes the filter, as far as that names any. Owners are left out."""
+    found: dict[str, Any] = {}
+    for key, value in conditions(filters):
+        if key == "metadata":
+            found |= passing_values(value)
+        elif key == "OR":
+            found |= next(filter(None, map(passing_values, value)), {})
+        elif key != "NOT" and key not in OWNER_KEYS:
+            if isinstance(value, Mapping):
+                value = next((value[name] for name in _INCLUSIVE if name in value), None)
+            if isinstance(value, list | tuple):
+                value = next(iter(value), None)
+            if isinstance(value, str | int | float) and value != "*":
+                found[key] = value
+    return found
 
 
 def _single_id(value: object) -> str | None:

@@ -5,17 +5,31 @@ from typing import Any
 
 import mem0
 
-from feedbackbridge.adapter import Call
+from feedbackbridge.adapter import Call, Flow, Invoke
+
+from .. import _shared
 
 OPEN_SOURCE = (mem0.Memory, mem0.AsyncMemory)
 HOSTED = (mem0.MemoryClient, mem0.AsyncMemoryClient)
 BEFORE_2 = mem0.__version__.startswith(("0.", "1."))
 """These versions take owners as keywords, and the open-source clients call the count `limit`."""
+HOSTED_CAP = 1000
+"""The most results of a hosted search."""
 
 
 def open_source_arguments(owners: Mapping[str, Any], count: int) -> dict[str, Any]:
     """The keywords of `search` or `get_all` for these owners."""
     return {**owners, "limit": count} if BEFORE_2 else {"filters": dict(owners), "top_k": count}
+
+
+def search_arguments(client: Any, owners: Mapping[str, Any], count: int) -> dict[str, Any]:
+    """The keywords of any client's `search` for these owners."""
+    if not isinstance(client, HOSTED):
+        return open_source_arguments(owners, count)
+    # Version 0.1 would use the first version of the route, which takes no `filters`.
+    version = {"version": "v2"} if BEFORE_2 else {}
+    filters = dict(owners) if len(owners) == 1 else {"AND": [{key: id_} for key, id_ in owners.items()]}
+    return {"filters": filters, "top_k": min(count, HOSTED_CAP), **version}
 
 
 def options_of(call: Call) -> dict[str, Any]:
@@ -38,3 +52,10 @@ def with_hits(result: Any, hits: list[Any]) -> Any:
 def session_of(client: Any) -> Any:
     """A hosted client's HTTP session."""
     return client.async_client if isinstance(client, mem0.AsyncMemoryClient) else client.client
+
+
+def look_up(client: Any, method: str, path: str, **arguments: Any) -> Flow[Any]:
+    """A hosted request, since the SDK takes no timeout and would wait 300 s. A 404 gives None."""
+    send = session_of(client).request
+    response = yield Invoke(send, method, path, timeout=_shared.REQUEST_SECONDS, **arguments)
+    return None if response.status_code == 404 else response.raise_for_status().json()

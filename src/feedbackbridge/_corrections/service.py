@@ -126,7 +126,8 @@ class CorrectionService:
         for memory_id, (its_key, its_text) in known.items():
             if its_key == key or (memory_id not in hidden and its_text and affirms(text, its_text, setting)):
                 return replace(result, write="present"), None
-        return result, Fact(text=text, scope=scope, like=like, context=context) if can_write else None
+        fact = Fact(text=text, scope=scope, like=like, context=context, replaces=like in ours)
+        return result, fact if can_write else None
 
     def _plan(self, request: OutcomeRequest, view: TurnView, source: str | None) -> _Plan:
         text, by_id = request.correction or "", {recall.id: recall for recall in view.recalls}

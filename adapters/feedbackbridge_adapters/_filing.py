@@ -1,0 +1,46 @@
+"""What the adapters share in filing a fact: when it was stored, and which labels it takes over."""
+
+import re
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+
+def moment(given: object) -> datetime | None:
+    """Reads a vendor's time: a datetime, ISO 8601 or epoch seconds. One without a zone is in UTC."""
+    try:
+        if isinstance(given, int | float):
+            return datetime.fromtimestamp(given, UTC)
+        parsed = datetime.fromisoformat(given) if isinstance(given, str) else given
+    except (ValueError, OverflowError, OSError):
+        return None
+    return parsed.replace(tzinfo=parsed.tzinfo or UTC) if isinstance(parsed, datetime) else None
+
+
+def inherited(
+    metadata: Mapping[str, Any] | None, old: str | None, new: str, *, filtered: Collection[str] = ()
+) -> dict[str, Any]:
+    """The metadata that a fact takes over from the memory it replaces.
+
+    A value that repeats what was corrected, such as `city: Lisbon`, is left out, unless the search
+    `filtered` by it and so could not find the fact without it.
+    """
+    return {
+        key: value
+        for key, value in (metadata or {}).items()
+        if key in filtered or not _was_corrected(value, old or "", new)
+    }
+
+
+def _was_corrected(value: object, old: str, new: str) -> bool:
+    if isinstance(value, bool) or not isinstance(value, str | int | float) or not (text := str(value)):
+        return False
+    whole = re.compile(rf"(?<![A-Za-z0-9]){re.escape(text)}(?![A-Za-z0-9])")
+    if not whole.search(old) or whole.search(new):
+        return False
+    # A common word, such as the category "food", may just be missing from the new wording.
+    return not text.islower() or _words(old) - _words(new) == _words(text)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))

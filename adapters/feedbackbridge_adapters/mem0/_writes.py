@@ -1,0 +1,56 @@
+"""Follows `add` and `update`: no mark goes in, and the facts that come out are passed on."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from feedbackbridge.adapter import Call, Exchange, Flow, Stored
+
+from .. import _marks, _shared
+from ._facts import fetch, stored_in
+from ._filters import owner_of, owners_of, required_owners
+from ._hits import candidate
+from ._sdk import HOSTED, options_of
+
+
+def add(call: Call, *, records_answers: bool = False) -> Flow[Any]:
+    _marks.unmark(call, "messages")
+    result = yield call
+    messages, options = call.get("messages"), options_of(call)
+    owners = required_owners(options.get("filters")) | required_owners(options)
+    if not (scope := owner_of({}, owners)):
+        return result
+    # The reply has no dates. Open source can be given one in the metadata, and the platform as `timestamp`.
+    hosted = isinstance(call.client, HOSTED)
+    given = options.get("timestamp") if hosted else (options.get("metadata") or {}).get("created_at")
+    facts = [fact | owners | {"created_at": given or datetime.now(UTC)} for fact in stored_in(result)]
+    yield from _announce(facts, hosted)
+    # A bare string is a fact to store, which nobody said.
+    if records_answers and isinstance(messages, list | Mapping):
+        yield Exchange(
+            messages if isinstance(messages, list) else [messages],
+            scope,
+            conversation=owners.get("run_id"),
+            shared="user_id" not in owners,
+        )
+    return result
+
+
+def update(call: Call) -> Flow[Any]:
+    _marks.unmark(call, "text", "data", "options")
+    result = yield call
+    if text := call.get("text") or call.get("data") or options_of(call).get("text"):
+        hosted, memory_id = isinstance(call.client, HOSTED), str(call.get("memory_id"))
+        # Only the memory itself says whose it is. The platform sends it back.
+        edited = result if hosted else (yield from _shared.attempt(fetch(call.client, memory_id)))
+        if edited and owner_of(edited, {}):
+            fact = {**edited, "id": memory_id, "memory": text, "created_at": datetime.now(UTC)}
+            yield from _announce([fact], hosted)
+    return result
+
+
+def _announce(facts: list[dict[str, Any]], hosted: bool) -> Flow[None]:
+    if facts:
+        # A fact may end one of an earlier run, so its neighbours are sought under its owner alone.
+        key, scope = next(iter(owners_of(facts[0], {}).items()))
+        yield Stored([candidate(fact, {}, hosted) for fact in facts], scope, {"owners": {key: scope}})

@@ -173,7 +173,7 @@ def test_short_lived_clients_are_let_go_but_the_newest_still_delivers(by_hand, b
     before, alive = delivery_threads(), weakref.WeakSet()
     for n in range(20):
         alive.add(client := Shelf(server.url, f"account {n // 2}"))
-        hits = wrap(bridge, client).search("q")
+        hits = wrap(bridge, client, name="shelf").search("q")
     del client
     gc.collect()
     assert (len(alive), len(delivery_threads() - before)) == (3, 1)

@@ -84,7 +84,7 @@ def test_it_happens_by_itself_and_no_search_waits_for_it(bridge, ledger_location
     monkeypatch.setattr(
         retention, "prune", lambda *args, **options: go_on.wait(60) and prune(*args, **options)
     )
-    with Bridge(ledger_location, strict=True) as by_default:
+    with Bridge(ledger_location, strict=True, retention_days=90) as by_default:
         ask(by_default)
         assert size(bridge, "fb_recalls") == 7
         go_on.set()

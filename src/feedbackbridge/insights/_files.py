@@ -35,11 +35,10 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8",
 }
-MOST_AT_ONCE = 128_000_000
+MOST_AT_ONCE = 40_000_000
 """Characters: in one line, or in one JSON document."""
-TOO_LONG = (
-    f"It has over {MOST_AT_ONCE:,} characters. Put one record on each line, for instance with jq -c '.[]'."
-)
+_MOST_VALUES = 2_000_000
+"""In as much. A parsed value takes up to a hundred times the room of its text."""
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 # ASCII only: any text survives, and `cat` cannot be made to send escapes to a terminal.
@@ -50,6 +49,18 @@ def at_line(place: int | str, problem: str | FeedbackBridgeError) -> FeedbackBri
     """`place` is a line's number, or words such as "Record 3"."""
     kind = InvalidInputError if isinstance(problem, str) else type(problem)
     return kind(f"{'Line ' * isinstance(place, int)}{place}: {problem} Nothing was imported.")
+
+
+def check_size(number: int, text: str) -> None:
+    """Refuses a line or a JSON document, which starts on line `number`, that would not fit in memory."""
+    if len(text) >= MOST_AT_ONCE:
+        problem = f"{MOST_AT_ONCE:,} characters"
+    elif len(text) > _MOST_VALUES and sum(map(text.count, ",[{")) > _MOST_VALUES:
+        problem = f"{_MOST_VALUES:,} values"
+    else:
+        return
+    advice = "Put one record on each line, for instance with jq -c '.[]'."
+    raise at_line(number, f"What starts here has over {problem}. {advice}")
 
 
 def parse_json(line: Line) -> dict[str, Any]:
@@ -185,8 +196,7 @@ def _lines(binary: BinaryIO, encoding: str) -> Iterator[Line]:
     number = 0
     try:
         for number, line in enumerate(iter(partial(text.readline, MOST_AT_ONCE), ""), 1):
-            if len(line) == MOST_AT_ONCE:
-                raise at_line(number, TOO_LONG)
+            check_size(number, line)
             if not line.isascii() and _UNDECODED.search(line):
                 problem = (
                     f"{quote(_UNDECODED.sub('?', line).strip())} is not {encoding.upper()} text. Save the "

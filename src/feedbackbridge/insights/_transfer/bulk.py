@@ -30,6 +30,7 @@ class BulkImport:
     def __init__(self, inside: Internals, spool: Spool, again: bool, progress: Progress) -> None:
         self._inside, self._spool, self._again, self._progress = inside, spool, again, progress
         self._newest_on_top = False
+        self._first_time = self._last_time = 0.0
         self._imported_up_to = 0
         self.unknown: dict[str, int | str] = {}
         """Each target that cannot be rated, with the place of a row that has it."""
@@ -46,7 +47,7 @@ class BulkImport:
             if files and running.hexdigest() in files:
                 self._imported_up_to = position
             # A spreadsheet may drop a time's seconds.
-            minute = rating.time and rating.time // 60
+            minute = rating.time // 60 if rating.time and rating.known_by_time else None
             identity = (rating.own_id, rating.targets[0]) if rating.own_id else (rating.said, minute)
             row_id, said, vote = (
                 keyed_hash(key, text).hexdigest() for text in (ascii(identity), rating.said, rating.vote)
@@ -54,16 +55,22 @@ class BulkImport:
             self._spool.add(
                 Waiting(position, row_id, said, rating.time, vote, rating), numbered=not rating.own_id
             )
+            if rating.time:
+                self._first_time, self._last_time = self._first_time or rating.time, rating.time
             self._progress(1)
 
-    def settle_order(self, layout: Layout) -> None:
+    def settle_order(self, layout: Layout, *, has_dates: bool) -> None:
         """Of two rows for one vote the later stands. Where rows have times, those say which that is."""
-        self._newest_on_top = layout.tool is not None
-        if "time" in layout.paths and not self._spool.all_dated() and (rating := self._spool.changed_vote()):
+        # Rows with the same time go the way that the file runs.
+        self._newest_on_top = self._first_time > self._last_time or (
+            self._first_time == self._last_time and layout.tool is not None
+        )
+        dated = has_dates or "time" in layout.paths
+        if dated and not self._spool.all_dated() and (rating := self._spool.changed_vote()):
             raise at_line(
                 rating.place,
                 f"Another row rates {quote(rating.targets[0])} differently, and not every "
-                f"{layout.paths['time'][0]!r} can be read to tell which is later. "
+                f"{layout.paths.get('time', ['date'])[0]!r} can be read to tell which is later. "
                 "Write times like 2026-05-31 14:00:00, or import the file as it was exported.",
             )
 
@@ -158,7 +165,8 @@ def _request(session: Session, rating: Rating, trust: Trust) -> OutcomeRequest:
         addresses = (Address(target, request.rater) for target in rating.targets)
         known = (target for target in addresses if _is_known(session, target))
         request = replace(request, target=next(known, request.target))
-    rater = request.rater or recalls.user_of(session, request.target) or ""
+    asker = recalls.user_of(session, request.target) if rating.is_asker or not request.rater else None
+    rater = asker or request.rater
     # A tool collects what people and models say, so a row of one that names nobody is not the program's word.
     is_unsigned = rating.from_tool and not rater and rating.trust is None
     granted = trust.of(rater, rating.trust)

@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_DATE = re.compile(r"\s*\d{1,4}([-/.])\d{1,2}\1\d{1,4}([T\s,].{0,30})?")
+_TIME_HEADING = re.compile(r"(?i:^time|timestamp|date|^ts|created|updated|[\W_]at)$|[a-z]At$")
 _BOOLS = {"true": True, "false": False}
 _SECONDS = (1e9, 1e10)
 """Since 1970: the years 2001 to 2286."""
@@ -51,6 +53,18 @@ def note(cell: object) -> str | None:
     return cell if isinstance(cell, str | None) else json.dumps(cell, ensure_ascii=False)
 
 
+def may_be_a_date(heading: str, cell: object) -> bool:
+    """A bare number or a date in words counts only under a heading that says so."""
+    return cell not in (None, "") and bool(
+        _DATE.fullmatch(str(cell)) or _TIME_HEADING.search(heading.strip())
+    )
+
+
+def latest(cells: Sequence[object]) -> float | None:
+    """Gives the latest of a row's times, since a rating comes after all else that its row dates."""
+    return max((time for time in map(timestamp, cells) if time is not None), default=None)
+
+
 def timestamp(cell: object) -> float | None:
     """Reads ISO 8601, or seconds or milliseconds since 1970. Gives None for the ambiguous 01/02/2026."""
     if isinstance(number := number_or_word(cell), int | float):
@@ -58,7 +72,7 @@ def timestamp(cell: object) -> float | None:
             (number / unit for unit in (1, 1000) if _SECONDS[0] * unit < number < _SECONDS[1] * unit), None
         )
     try:
-        moment = datetime.fromisoformat(str(cell).replace("/", "-"))
+        moment = datetime.fromisoformat(str(cell).strip().replace("/", "-"))
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
     except (ValueError, OverflowError):
         return None

@@ -58,10 +58,12 @@ def import_file(
       ignored with a warning, but one that looks like a misspelt column of ours is refused.
     - Blank rows and spaces around a cell are skipped. In CSV, so are a repeated header and a title within
       the first 50 lines, and a cell that is exactly `NULL`, `NA` or a backslash and `N` is read as empty.
+    - Of two rows for one vote, the later stands: by any column of dates, or else by the order of the rows.
     - Memory ids may be separated by commas, semicolons, bars or spaces, or be a JSON list or a PostgreSQL
       array. A candidate's id that contains a separator stays whole.
 
-    It refuses, with the cause, a workbook, a JSON document of over 128 million characters, an unclosed
+    It refuses, with the cause, a workbook, a JSON document of over 40 million characters or 2 million
+    values, an unclosed
     quotation mark, and a row that has too many cells or stands above the header.
 
     Args:
@@ -92,7 +94,7 @@ def import_file(
             return Imported(kind="log", rows=rows, outcomes=total, new_outcomes=new)
         bulk = BulkImport(inside, spool, again, progress)
         bulk.read(reader.ratings(sheets.rows(lines, layouts)))
-        bulk.settle_order(layouts.current)
+        bulk.settle_order(layouts.current, has_dates=reader.has_dates)
         new = bulk.check()
         if not skip_unknown:
             bulk.refuse_unknown()

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 from ..._model.validation import quote
 from ...errors import InvalidInputError
+from .cells import may_be_a_date
 
 COLUMNS = ("target", "verdict", "memory_ids", "rater", "trust", "reason", "correction")
 FIELDS = (*COLUMNS, "id", "time", "score_name")
-"""What `columns` can map. In a file of our own the last three are read only then: an `id` may be anything."""
+"""What `columns` can map. In a file of our own, `id` and `score_name` are read only then."""
 
 
 class Layout(NamedTuple):
@@ -41,6 +42,7 @@ _TOOLS = (
             target="message_id",
             verdict="feedback_rating_raw feedback_rating",
             rater="from_end_user_id from_account_name",
+            end_user="from_end_user_id",
             reason="feedback_comment",
             id="feedback_id",
             time="feedback_date",
@@ -67,6 +69,8 @@ _TOOLS = (
             label="stringValue",
             data_type="dataType",
             rater="authorUserId",
+            trace_user="userId",
+            made_by="source",
             reason="comment",
             id="id",
             time="updatedAt timestamp",
@@ -110,9 +114,17 @@ class Layouts:
         self.ignored: set[str] = set()
         self.never_found = dict(columns or {})
 
-    def recognise(self, headings: Sequence[str]) -> Layout | None:
-        present = set(map(_plain, headings))
-        for layout in (_OURS, *_TOOLS, _OURS._replace(paths={**_OURS.paths, **self._mapped})):
+    @property
+    def has_unrated_rows(self) -> bool:
+        """Whether the file is another program's, which lists what nobody rated too."""
+        return bool(self.current.tool) or "verdict" in self._mapped
+
+    def recognise(self, headings: Sequence[str], *, sparse: bool = False) -> Layout | None:
+        """`sparse` headings are one record's, which lacks those of the fields that it has no value for."""
+        present, mapped = set(map(_plain, headings)), _OURS._replace(paths={**_OURS.paths, **self._mapped})
+        if sparse and "verdict" in self._mapped:
+            mapped = mapped._replace(telltale=("target",))
+        for layout in (_OURS, *_TOOLS, mapped):
             if all(present & _headings(layout.paths[field]) for field in layout.telltale):
                 return layout._replace(paths={**layout.paths, **self._mapped})
         return None
@@ -147,6 +159,10 @@ class Layouts:
             stripped = (cell.strip() if isinstance(cell, str) else cell for cell in found)
             if filled := [cell for cell in stripped if cell not in (None, "", [], {})]:
                 fields[field] = filled if field == "target" else filled[0]
+        # A column that we have no use for may still say which of two rows is the later.
+        unused = ((heading, cell) for heading, cell in record.items() if heading.strip() in self.ignored)
+        if "time" not in self.current.paths and (dates := [c for h, c in unused if may_be_a_date(h, c)]):
+            fields["dates"] = dates
         return fields
 
 

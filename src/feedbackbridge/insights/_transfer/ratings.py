@@ -4,10 +4,11 @@ import hashlib
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..._model.records import OutcomeRequest
-from ..._model.validation import MAX_NOTE, check_id, quote
+from ..._model.validation import MAX_NOTE, check_id, check_rater, quote
 from ...errors import InvalidInputError, InvalidVerdictError
 from .._access import Internals
 from .._files import at_line
@@ -27,10 +28,14 @@ class Rating(NamedTuple):
     trust: float | None
     """As the row states it. Without that it goes by the rater, who may turn out to be the turn's user."""
     from_tool: bool
+    is_asker: bool
+    """The rater is the turn's user, under the tool's own id for them."""
     id_cell: str | None
     """Memory ids that can be told apart only by looking at the recall."""
     own_id: str | None
     time: float | None
+    known_by_time: bool
+    """The time is part of its identity. A date that we only came across is not."""
     said: str
     """Its values, spelled the same whatever the file's encoding and layout."""
     vote: str
@@ -56,7 +61,9 @@ class Reader:
         self._skip_unknown = skip_unknown
         self.rows = self.left_out = 0
         self._names: Counter[str] = Counter()
-        self._zero = self._fraction = self._negative = False
+        self.has_dates = False
+        """Some row of a file with no time of its own has a date, whether or not it can be read."""
+        self._low = self._fraction = self._negative = False
 
     def ratings(self, rows: Iterable[Row]) -> Iterator[Rating]:
         fault = None
@@ -83,9 +90,9 @@ class Reader:
             self._names[name := str(fields.get("score_name", ""))] += 1
             if self._score_name not in (None, name):
                 return False
-        if not self._layouts.current.tool:
+        if not self._layouts.has_unrated_rows:
             return True
-        # Tools also export comments that have no rating, and ratings of a whole session or project.
+        # Programs also export messages and comments with no rating, and ratings of a whole session.
         return bool(fields.keys() & {"verdict", "label"}) and ("target" in fields or not self._skip_unknown)
 
     def _rating(self, place: int | str, fields: dict[str, Any]) -> Rating:
@@ -114,7 +121,10 @@ class Reader:
         values = (request.verdict, request.value, ids, request.rater, request.reason, request.correction)
         said = ascii((request.target, *values)) + ascii(fields.get("trust") and request.trust)
         own_id = str(cells.identifier(fields["id"])) if "id" in fields else None
-        time, vote = cells.timestamp(fields.get("time")), ascii((targets, ids, request.rater))
+        self.has_dates |= "dates" in fields
+        time = cells.latest(fields.get("dates") or [fields.get("time")])
+        request = replace(request, rater=request.rater or self._unnamed_rater(fields))
+        vote = ascii((targets, ids, request.rater))
         trust = None if cells.number_or_word(fields.get("trust")) is None else request.trust
         return Rating(
             place,
@@ -122,12 +132,21 @@ class Reader:
             request,
             trust,
             bool(self._layouts.current.tool),
+            "end_user" in fields,
             id_cell,
             own_id,
             time,
+            "time" in fields,
             said,
             vote,
         )
+
+    def _unnamed_rater(self, fields: dict[str, Any]) -> str:
+        """A score that names no author is its trace's user's, unless a model or the staff made it."""
+        made_by = str(fields.get("made_by", "api")).lower()
+        if made_by != "api":
+            return check_rater(f"{self._layouts.current.tool}:{made_by}".lower())
+        return check_rater(cells.identifier(fields.get("trace_user")))
 
     def _note(self, cell: object) -> str | None:
         # One user's endless comment in a tool must not stop every later pull from it.
@@ -146,7 +165,8 @@ class Reader:
         if not isinstance(given, int | float):
             return given
         if self._scale is None:
-            self._zero, self._fraction = self._zero or given == 0, self._fraction or 0 < given < 1
+            self._low |= 0 <= given < 0.5
+            self._fraction |= 0 < given < 1
         worst, best = self._scale or (-1, 1)
         if not min(worst, best) <= given <= max(worst, best):
             raise InvalidVerdictError(
@@ -174,10 +194,9 @@ class Reader:
         raise InvalidInputError(f"{problem} Choose the ratings with --score-name. Nothing was imported.")
 
     def _check_scale(self) -> None:
-        if self._layouts.current.any_scale:
-            in_doubt, scores = self._zero or self._fraction, "lie between 0 and 1"
-        else:
-            in_doubt, scores = self._zero and not self._fraction, "are only 0 and 1"
+        # A score under a half is bad on a scale from 0, and not on one from -1.
+        in_doubt = self._low or (self._fraction and self._layouts.current.any_scale)
+        scores = "lie between 0 and 1" if self._fraction else "are only 0 and 1"
         if in_doubt and not self._negative:
             raise InvalidInputError(
                 f"The scores {scores}, so the scale is not known. Pass --scale 0..1 if 0 is a thumb down, or "

@@ -1,6 +1,7 @@
 """Reads the rows of a CSV, JSON or JSON Lines file, as tools, people and spreadsheets save them."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,8 @@ from typing import Any, TypeAlias
 
 from ..._model.validation import parse_verdict, quote
 from ...errors import InvalidInputError
-from .._files import MOST_AT_ONCE, TOO_LONG, Line, at_line, parse_json
+from .._files import MOST_AT_ONCE, Line, at_line, check_size, parse_json
+from . import open_webui
 from .cells import number_or_word
 from .layouts import TOOL_NAMES, Layout, Layouts
 
@@ -42,6 +44,8 @@ def rows(lines: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
     if not written:
         raise InvalidInputError("The file is empty. It needs a header with the columns target and verdict.")
     number, text = next((line for line in written if re.search("(?i)target|verdict", line[1])), written[0])
+    if any(open_webui.is_feedback_csv(_cells(text.strip(), separator)) for separator in _SEPARATORS):
+        raise at_line(number, open_webui.CSV_ADVICE)
     raise at_line(
         number,
         f"Found {quote(text.strip())}, but no header with the columns 'target' and 'verdict', separated by "
@@ -110,12 +114,12 @@ def _csv_rows(lines: Iterator[Line], separator: str, start: int, layouts: Layout
 
 def _json_rows(lines: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
     layout, checked = None, None
-    for place, record in _records(lines, layouts):
+    for place, record in _out_of_chats(_records(lines, layouts)):
         if not isinstance(record, dict):
             raise at_line(place, f"{quote(record)} is not a JSON object.")
         if record and (keys := list(record)) != checked:
             # Later records may lack what the first was known by.
-            if not (layout := layout or layouts.recognise(keys)):
+            if not (layout := layout or layouts.recognise(keys, sparse=True)):
                 raise at_line(
                     place, f"Found the keys {quote(keys)}, but no 'target' and 'verdict'. {_HOW_TO_MAP}"
                 )
@@ -124,10 +128,22 @@ def _json_rows(lines: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
             yield place, layouts.pick(record)
 
 
+def _out_of_chats(records: Iterator[tuple[int | str, object]]) -> Iterator[tuple[int | str, object]]:
+    for place, record in records:
+        if isinstance(record, dict) and (messages := open_webui.messages_of(record)) is not None:
+            yield from ((place, each) for each in open_webui.feedback_in(record, messages))
+        else:
+            yield place, record
+
+
 def _records(lines: Iterator[Line], layouts: Layouts) -> Iterator[tuple[int | str, object]]:
     listed = 0
     for number, value in _values(lines):
-        if isinstance(value, dict) and not layouts.recognise(list(value)):
+        if (
+            isinstance(value, dict)
+            and "chat" not in value
+            and not layouts.recognise(list(value), sparse=True)
+        ):
             # An export or a page of an API's results wraps its list in an object.
             lists = [each for each in value.values() if isinstance(each, list)]
             if len(lists) == 1 and "target" not in value and all(isinstance(each, dict) for each in lists[0]):
@@ -156,12 +172,13 @@ def _values(lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
 
 
 def _documents(number: int, lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
-    pieces, size = [], 0
+    document = io.StringIO()
     for _, line in lines:
-        pieces.append(line.rstrip("\r\n"))
-        if (size := size + len(line)) > MOST_AT_ONCE:
-            raise at_line(number, f"A JSON document starts here. {TOO_LONG}")
-    text, first, start, end = "\n".join(pieces), number, 0, 0
+        document.write(line.rstrip("\r\n") + "\n")
+        if document.tell() >= MOST_AT_ONCE:
+            break
+    check_size(number, text := document.getvalue())
+    text, first, start, end = text.rstrip(), number, 0, 0
     while visible := _VISIBLE.search(text, end):
         number, start = number + text.count("\n", start, visible.start()), visible.start()
         try:

@@ -15,7 +15,7 @@ from .._model.values import Id
 from .._runtime.failing_open import FailingOpen
 from .._runtime.twins import document_twins
 from .._runtime.workers import Workers, running_loop
-from ..errors import InvalidInputError
+from ..errors import InvalidInputError, LimitExceededError
 from . import blocks
 from .recorder import Recorder, turn_note
 from .results import RecentResults
@@ -57,12 +57,21 @@ def address(ledger: Ledger, results: RecentResults, target: object, rater: str |
     return Address(found, rater)
 
 
+_DEEPEST_CONTEXT = 32
+
+
 def check_context(context: Mapping[str, Any]) -> dict[str, Any]:
     try:
         checked: dict[str, Any] = json.loads(json.dumps(dict(context), default=str))
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RecursionError) as error:
         raise InvalidInputError(f"context must be a mapping that JSON can hold: {error}.") from None
-    return checked
+    # What is barely shallow enough here would overflow the stack where it is stored or read.
+    level: list[Any] = [checked]
+    for _ in range(_DEEPEST_CONTEXT):
+        nested = (each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [each for values in nested for each in values if isinstance(each, dict | list)]):
+            return checked
+    raise LimitExceededError(f"context is nested more than {_DEEPEST_CONTEXT} deep. Flatten it.")
 
 
 @document_twins

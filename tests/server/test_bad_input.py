@@ -1,6 +1,8 @@
 """Bad input gets a clear refusal, and never a 500."""
 
 import json
+import tracemalloc
+from urllib.parse import quote
 
 import pytest
 
@@ -60,12 +62,21 @@ BODIES = {
     "releases": {"memory_id": "home", "scope": "ana", "source": "default"},
     "dismissals": {"id": "x", "scope": "ana", "undo": False},
     "erasures": {"scope": "ben"},
-    "tokens": {"rater": "ana", "trust": 0.5, "scopes": ["ana"], "shared": [], "turn": "t1", "expires_in": 5},
+    "tokens": {
+        "rater": "ana",
+        "trust": 1,
+        "scopes": ["ana"],
+        "shared": [],
+        "rights": [],
+        "turn": None,
+        "expires_in": 5,
+    },
 }
 QUERIES = {
     "/v1/explanation": {"target": "t1"},
     "/v1/stats": {"scope": "ana", "source": "default", "since": "2020-01-01", "until": "2099-01-01"},
     "/v1/review": {"kind": "withheld", "scope": "ana", "source": "default", "after": None, "limit": 5},
+    "/v1/tokens": {"after": None, "limit": 5},
     "/": {"scope": "ana", "source": "default", "since": "2020-01-01", "until": "2099-01-01"},
     "/review": {"kind": "harmful", "scope": "ana", "source": "default", "after": None},
     "/find": {"q": "Ana", "scope": "ana", "before": None},
@@ -81,7 +92,8 @@ JSON = {"content-type": "application/json"}
 
 @pytest.fixture(params=["operator", "tenant"])
 def client(request, operator):
-    chosen = operator if request.param == "operator" else operator.narrowed(rater="ana", scopes=["ana"])
+    rights = ["review", "erase", "tokens"]
+    chosen = operator if request.param == "operator" else operator.narrowed(rater="ana", rights=rights)
     chosen.rank(turn="t1")
     with chosen:
         yield chosen
@@ -92,13 +104,13 @@ def one_changed(good, values):
 
 
 def test_every_route_is_covered(operator):
-    paths = set(operator.get("/openapi.json").json()["paths"]) - {"/healthz"}
+    paths = set(operator.get("/openapi.json").json()["paths"]) - {"/healthz", "/v1/tokens/{id}"}
     assert paths <= {*QUERIES, *(f"/v1/{route}" for route in BODIES)}
 
 
 def test_any_value_in_any_field_of_a_body(client):
     bodies = [(route, body) for route, good in BODIES.items() for body in one_changed(good, VALUES)]
-    candidate = {"id": "m", "text": "t", "score": 1, "owner": "ana"}
+    candidate = {"id": "m", "text": "t", "score": 1, "owner": "ana", "created_at": "2026-01-02T03:04:05Z"}
     bodies += [("rank", BODIES["rank"] | {"candidates": [each]}) for each in one_changed(candidate, VALUES)]
     for route, body in bodies:
         reply = client.post(f"/v1/{route}", content=json.dumps(body), headers=JSON)
@@ -113,6 +125,8 @@ def test_any_text_in_any_field_of_an_address(client):
         for query in one_changed(good, TEXTS):
             assert client.get(path, params=present(query)).status_code < 500, (path, query)
         assert client.get(f"{path}?{next(iter(good))}=%ff%ed%a0%80").status_code < 500, path
+    for text in TEXTS:
+        assert 400 <= client.delete(f"/v1/tokens/x{quote(text)}").status_code < 500
 
 
 def test_any_text_in_any_field_of_a_form(operator):
@@ -166,6 +180,45 @@ def test_a_large_body_is_refused_whether_or_not_it_states_its_length(operator):
     for content in (b" " * (MAX_BODY + 1), iter([b" " * MAX_BODY, b" "])):
         assert code(operator.post("/v1/rank", content=content, headers=JSON)) == (413, "limit_exceeded")
     assert operator.post("/sign-in", content=b"x" * (MAX_FORM + 1)).status_code == 413
+
+
+def unknown_fields(count):
+    return json.dumps(dict.fromkeys(map(hex, range(count)), 0), separators=(",", ":"))
+
+
+def ranking(candidates):
+    return f'{{"query":"q","candidates":[{candidates}]}}'
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "says"),
+    [
+        (lambda: unknown_fields(700_000), 413, "over 100,000 fields"),
+        (lambda: unknown_fields(90_000), 422, "query: Field required"),
+        (lambda: ranking('{"id":"m",' + unknown_fields(90_000)[1:]), 422, "0.0x0: There is no such field"),
+        (lambda: ranking("{}," * 2_500_000 + "{}"), 413, "over 100,000 fields"),
+        (lambda: ranking('"\\\\",' * 1_500_000 + "0"), 413, "over 100,000 fields"),
+        (lambda: ranking("[" * 50_000 + "]" * 50_000), 422, "nested too deeply"),
+        (lambda: ranking("[" * 4_000_000 + "]" * 4_000_000), 413, "over 100,000 fields"),
+    ],
+    ids=["keys", "fewer keys", "a candidate's keys", "objects", "strings", "nesting", "more nesting"],
+)
+def test_a_body_of_very_many_values_is_refused_before_it_fills_the_memory(operator, body, status, says):
+    content = body().encode()
+    tracemalloc.start()
+    try:
+        reply = operator.post("/v1/rank", content=content, headers=JSON)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert reply.status_code == status
+    assert says in reply.json()["error"]["message"]
+    assert peak < 12 * MAX_BODY
+
+
+def test_commas_and_quotes_inside_texts_do_not_count_as_values(operator):
+    texts = {str(number): f'{number} "a, [b], {{c}}" \\' * 10 for number in range(5000)}
+    assert len(operator.shown(candidates=candidates(texts))) == 2
 
 
 def present(query):

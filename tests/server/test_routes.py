@@ -20,8 +20,9 @@ def test_every_reply_of_a_whole_session_fits_the_description(ledger_location):
         client = Client(create_app(bridge, token=TOKEN), TOKEN)
         description, called = client.get("/openapi.json").json(), set()
 
-        def call(method, path, **given):
-            reply = client.request(method, path, **{"json" if method == "post" else "params": given})
+        def call(method, path, token_id=None, **given):
+            address = path.format(id=token_id)
+            reply = client.request(method, address, **{"json" if method == "post" else "params": given})
             assert reply.status_code == 200, reply.text
             schema = description["paths"][path][method]["responses"]["200"]["content"]["application/json"]
             jsonschema.validate(reply.json(), schema["schema"] | {"components": description["components"]})
@@ -56,7 +57,9 @@ def test_every_reply_of_a_whole_session_fits_the_description(ledger_location):
             True,
         ]
         assert code(client.get("/v1/explanation?target=t1")) == (404, "unknown_target")
-        call("post", "/v1/tokens", rater="ben")
+        made = call("post", "/v1/tokens", rater="ben")
+        assert [each["id"] for each in call("get", "/v1/tokens")["items"]] == [made["id"]]
+        call("delete", "/v1/tokens/{id}", made["id"])
         call("get", "/healthz")
         assert called == set(description["paths"])
 

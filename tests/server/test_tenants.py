@@ -14,13 +14,14 @@ from tests.support.toy import dump
 
 from .clients import candidates, code, text_of
 
+RIGHTS = ["review", "erase", "tokens"]
 HANDBOOK = {"hours": "We close at six.", "post": "Parcels go to the north depot."}
 THEIRS = {"pin": "Ben's SECRET number is 7.", "pet": "Ben has a SECRET cat."}
 
 
 @pytest.fixture
 def acme(operator):
-    return operator.narrowed(rater="acme", scopes=["acme/*"], shared=["handbook"])
+    return operator.narrowed(rater="acme", scopes=["acme/*"], shared=["handbook"], rights=RIGHTS)
 
 
 @pytest.fixture

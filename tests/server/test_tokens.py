@@ -8,6 +8,7 @@ import pytest
 
 from feedbackbridge import InvalidInputError, insights
 from feedbackbridge.server import _api, _console, make_token
+from feedbackbridge.server._tokens import Signer
 from tests.support.service import TOKEN
 
 from .clients import Client, code
@@ -28,6 +29,11 @@ def expired():
         return make_token(TOKEN, rater="ana", expires_in=60)
 
 
+def from_the_last_release():
+    claims = {"rater": "sam", "trust": 1.0, "scopes": None, "shared": [], "turn": None, "makers": []}
+    return Signer(TOKEN).seal("token", claims | {"exp": int(time.time()) + 60})
+
+
 def claims_of(token):
     return jwt.decode(token, options={"verify_signature": False})
 
@@ -40,9 +46,18 @@ def claims_of(token):
         (lambda: TOKEN[:-1], (401, "invalid_token")),
         (lambda: make_token("the-token-of-another-service", rater="ana"), (401, "invalid_token")),
         (lambda: jwt.encode(claims_of(make_token(TOKEN, rater="ana")), None, "none"), (401, "invalid_token")),
+        (from_the_last_release, (401, "ended_token")),
         (lambda: make_token(TOKEN, rater="ana", turn="t1"), (403, "forbidden")),
     ],
-    ids=["missing", "expired", "mistyped", "another service's", "unsigned", "a thumb's"],
+    ids=[
+        "missing",
+        "expired",
+        "mistyped",
+        "another service's",
+        "unsigned",
+        "the last release's",
+        "a thumb's",
+    ],
 )
 def test_each_route_refuses_a_bad_token_before_reading_the_body(app, token, expected):
     client, cookie_holder = Client(app, token()), Client(app)
@@ -56,7 +71,7 @@ def test_each_route_refuses_a_bad_token_before_reading_the_body(app, token, expe
         if path.startswith("/v1/"):
             assert code(reply) == expected, path
         else:
-            assert cookie_holder.request(method, path).status_code == expected[0], path
+            assert cookie_holder.request(method, path).status_code == 401, path
     assert Client(app).get("/sign-in", params={"token": client.token or "x"}).status_code == expected[0]
 
 
@@ -66,7 +81,7 @@ def test_a_console_session_does_not_open_the_json_routes(operator):
 
 def test_the_token_decides_the_rater_and_trust(operator, bridge):
     operator.rank(turn="t1")
-    ben = operator.narrowed(rater="ben", trust=0.5)
+    ben = operator.narrowed(rater="ben", trust=0.5, scopes=["*"])
     report = {"target": "t1", "verdict": "wrong", "memory_ids": ["home"]}
     for claim in ({"rater": "operator"}, {"trust": 1}):
         reply = ben.attempt("outcomes", **report, **claim)
@@ -76,11 +91,11 @@ def test_the_token_decides_the_rater_and_trust(operator, bridge):
     assert [each.rater for each in insights.find_turn(bridge, "t1").outcomes] == ["ben"]
 
 
-def test_less_than_full_trust_undoes_only_its_own_outcomes(operator):
+def test_a_token_with_no_rights_undoes_only_its_own_outcomes(operator):
     operator.rank(turn="t1")
     withholding = operator.ok("outcomes", target="t1", verdict="wrong", memory_ids=["home"])
     [item] = operator.get("/v1/review?kind=withheld").json()["items"]
-    ben = operator.narrowed(rater="ben", trust=0.9)
+    ben = operator.narrowed(rater="ben", scopes=["*"])
     for route, body in {
         "retractions": {"id": withholding["id"]},
         "releases": {"memory_id": "home"},
@@ -102,27 +117,63 @@ def test_less_than_full_trust_undoes_only_its_own_outcomes(operator):
         {"shared": ["globex/ben"]},
         {"rater": "operator"},
         {"rater": "handbook"},
+        {"scopes": ["*"]},
+        {"rights": ["erase"]},
     ],
 )
 def test_a_token_cannot_pass_on_more_than_it_has(operator, wider):
-    acme = operator.narrowed(rater="acme", scopes=["acme/*"], shared=["handbook"])
-    assert code(acme.attempt("tokens", **{"rater": "acme"} | wider)) == (403, "forbidden")
+    acme = operator.narrowed(rater="acme", scopes=["acme/*"], shared=["handbook"], rights=["tokens"])
+    narrower = {"rater": "acme", "scopes": ["acme/ana"]}
+    acme.ok("tokens", **narrower)
+    assert code(acme.attempt("tokens", **narrower | wider)) == (403, "forbidden")
 
 
-def test_a_token_passes_on_its_limits(operator):
-    acme = operator.narrowed(rater="acme", scopes=["acme/*"], trust=0.7, expires_in=100)
-    assert code(acme.attempt("tokens", rater="acme", trust=0.8)) == (403, "forbidden")
-    parent, child = claims_of(acme.token), claims_of(acme.narrowed(rater="acme", expires_in=10**6).token)
-    assert [child[name] for name in ("scopes", "trust", "exp")] == [["acme/*"], 0.7, parent["exp"]]
+def test_a_token_passes_on_no_more_trust_or_time_than_it_has(operator):
+    own = {"rater": "acme", "scopes": ["acme/*"]}
+    acme = operator.narrowed(**own, trust=0.7, rights=["tokens"], expires_in=100)
+    assert code(acme.attempt("tokens", **own, trust=0.8)) == (403, "forbidden")
+    parent, child = claims_of(acme.token), claims_of(acme.narrowed(**own, expires_in=10**6).token)
+    assert (child["grant"]["trust"], child["grant"]["rights"], child["exp"]) == (0.7, [], parent["exp"])
+
+
+def test_a_token_with_only_a_rater_opens_that_person_s_scope_and_nothing_else(operator):
+    operator.rank(turn="t1", user="ana")
+    eve = operator.narrowed(rater="eve")
+    assert code(eve.get("/v1/explanation?target=t1")) == (404, "unknown_target")
+    assert code(eve.attempt("rank", query="q", candidates=[], scope="ana")) == (403, "forbidden")
+    for route, body in {"erasures": {"scope": "eve"}, "tokens": {"rater": "eve"}}.items():
+        assert code(eve.attempt(route, **body)) == (403, "forbidden")
+    eve.ok("outcomes", target=eve.rank(scope="eve")["id"], verdict="wrong", memory_ids=["home"])
+    assert eve.shown(scope="eve") == ["dog", "job"]
+
+
+def test_a_reviewer_reviews_and_corrects_but_neither_erases_nor_makes_tokens(operator):
+    operator.rank(turn="t1", user="ana")
+    sam = operator.narrowed(rater="sam", scopes=["*"], rights=["review"])
+    assert sam.ok("corrections", target="t1", text="Ana lives in Porto.")["withheld"] == ["home"]
+    sam.ok("releases", memory_id="home")
+    assert "home" in operator.shown(k=3)
+    browser = sam.signed_in()
+    refused = [
+        sam.attempt("erasures", scope="ana"),
+        sam.attempt("tokens", rater="sam"),
+        sam.get("/v1/tokens"),
+        sam.delete(f"/v1/tokens/{operator.ok('tokens', rater='ben')['id']}"),
+        browser.get("/erase?scope=ana"),
+        browser.act("erase", scope="ana", confirm="ana"),
+    ]
+    assert [reply.status_code for reply in refused] == [403] * len(refused)
 
 
 @pytest.mark.parametrize("limited", [False, True])
 def test_a_thumb_token_sends_a_thumb_on_its_turn_and_nothing_else(operator, bridge, limited):
-    server = operator.narrowed(rater="shop", scopes=["ana", "ben"]) if limited else operator
+    server = (
+        operator.narrowed(rater="shop", scopes=["ana", "ben"], rights=["tokens"]) if limited else operator
+    )
     recall = server.rank(turn="t1")
     server.rank(turn="t2")
     browser = server.narrowed(rater="ana", turn="t1")
-    assert (claims_of(browser.token)["trust"], claims_of(browser.token)["scopes"]) == (0.5, [])
+    assert [claims_of(browser.token)["grant"][name] for name in ("trust", "scopes")] == [0.5, []]
     for more in (
         {"target": "t2"},
         {"verdict": "wrong"},
@@ -142,7 +193,18 @@ def test_a_thumb_token_sends_a_thumb_on_its_turn_and_nothing_else(operator, brid
 
 @pytest.mark.parametrize(
     "bad",
-    [{"scopes": "ana"}, {"scopes": []}, {"scopes": ["*"]}, {"trust": 2}, {"shared": ["a"]}, {"rater": ""}],
+    [
+        {"scopes": "ana"},
+        {"scopes": []},
+        {"scopes": ["a*b"]},
+        {"trust": 2},
+        {"shared": ["*"]},
+        {"shared": ["a"], "scopes": ["*"]},
+        {"rater": ""},
+        {"rater": "*"},
+        {"rights": ["admin"]},
+        {"rights": ["review"], "trust": 0.5},
+    ],
 )
 def test_make_token_refuses_what_it_could_misread(bad):
     with pytest.raises(InvalidInputError, match=next(iter(bad))):
@@ -151,7 +213,7 @@ def test_make_token_refuses_what_it_could_misread(bad):
 
 @pytest.mark.parametrize("limit", ["scopes", "shared"])
 def test_a_thumb_token_refuses_a_limit_that_it_would_not_keep(operator, limit):
-    acme = operator.narrowed(rater="acme", scopes=["acme/*"])
+    acme = operator.narrowed(rater="acme", scopes=["acme/*"], rights=["tokens"])
     acme.rank(scope="acme/bob", turn="t1")
     reply = acme.attempt("tokens", rater="acme/ana", turn="t1", **{limit: ["acme/ana"]})
     assert code(reply) == (422, "invalid_input")

@@ -10,7 +10,7 @@ from .database import Later, Session
 
 LOG_TABLES = (
     *("fb_recalls", "fb_recall_scopes", "fb_memories", "fb_turns", "fb_dropped", "fb_annotations"),
-    *("fb_events", "fb_votes", "fb_echoes", "fb_forgotten", "fb_counts", "fb_queued_deletes"),
+    *("fb_events", "fb_votes", "fb_echoes", "fb_forgotten", "fb_counts", "fb_queued_deletes", "fb_tokens"),
 )
 
 # TEXT and the words in braces are all that differs between databases.
@@ -241,6 +241,12 @@ CREATE TABLE fb_retraining (
 """
 
 _THIRD = """
+-- The service's tokens and ended sessions.
+CREATE TABLE fb_tokens (
+    id TEXT PRIMARY KEY, expires DOUBLE PRECISION NOT NULL, made_from TEXT NOT NULL, user_id TEXT,
+    holder TEXT, ended INTEGER NOT NULL
+);
+CREATE INDEX fb_tokens_by_user ON fb_tokens (user_id) WHERE user_id IS NOT NULL;
 """
 
 STEPS = (_FIRST, _SECOND, _THIRD)

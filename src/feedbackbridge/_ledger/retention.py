@@ -12,7 +12,7 @@ from .._model.validation import quote
 from .._runtime.periodic import Periodic
 from .._runtime.telemetry import count, log
 from ..errors import InvalidInputError, LedgerError
-from . import queued_deletes, recalls, settings, tombstones
+from . import queued_deletes, recalls, settings, tokens, tombstones
 from .database import PAUSE, Database, Session, placeholders, select_in
 from .recalls import DAY
 
@@ -56,6 +56,7 @@ def check_days(name: str, given: object, *, zero: bool) -> float:
 def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[int]:
     """Yields how many recalls each transaction removed. `resume` skips what an earlier run has seen."""
     queued_deletes.expire(database)
+    tokens.expire(database)
     cutoff = time.time() - days * DAY
     with database.read() as session:
         reached = settings.read(session, "pruned_to") if resume else None

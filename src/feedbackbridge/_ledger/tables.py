@@ -44,6 +44,7 @@ TABLES = {
     "fb_corrections": Rows.OF_SCOPE | Rows.OF_OUTCOME | Rows.EXPORTED,
     "fb_restorations": Rows.OF_SCOPE | Rows.EXPORTED,
     "fb_turn_states": Rows.OF_USER | Rows.EXPORTED,
+    "fb_tokens": Rows.OF_USER | Rows.EXPORTED,
     "fb_turns": Rows.OF_ASKER | Rows.EXPORTED,
     "fb_dropped": Rows.OF_ASKER | Rows.EXPORTED,
     "fb_annotations": Rows.OF_ASKER | Rows.EXPORTED,

@@ -49,7 +49,7 @@ class Access:
         # Someone else may have used this turn to withhold a shared memory from everyone.
         rated = [recall for recall in turn.recalls if recall.id in outcome.recall_ids]
         ours = self.grant.owns(outcome.rater) or all(map(self.grant.owns, _scopes_in(rated)))
-        return self.grant.fully_trusted and ours
+        return "review" in self.grant.rights and ours
 
     def readable_scope(self, scope: str | None) -> str | None:
         """Checks a filter by scope. A limited token always reads one scope at a time."""
@@ -62,9 +62,8 @@ class Access:
             raise RefusalError("forbidden", f"The scope {scope!r} is not one of this token's own.")
         return scope
 
-    def _managed_scope(self, scope: str | None) -> str | None:
-        if not self.grant.fully_trusted:
-            raise RefusalError("forbidden", "This needs a token with full trust.")
+    def _managed_scope(self, right: schemas.Right, scope: str | None) -> str | None:
+        self.grant.require(right)
         return self.readable_scope(scope)
 
     def _user_of(self, request: schemas.RankRequest) -> str | None:
@@ -78,7 +77,7 @@ class Access:
             if not grant.may_search(scope):
                 raise RefusalError("forbidden", f"This token may not search the scope {scope!r}.")
         if request.user is None and grant.owns(request.scope):
-            return None
+            return grant.rater if request.scope == grant.rater else None
         # A search of a shared scope must be someone's, or its question would belong to no tenant.
         if request.user is None and grant.sole_scope is None:
             raise InvalidInputError("A search of a shared scope needs user, one of this token's own scopes.")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Coroutine
 from datetime import datetime
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 
 from feedbackbridge import Correction, Explanation, Receipt, insights
@@ -12,9 +13,9 @@ from feedbackbridge import Correction, Explanation, Receipt, insights
 from . import _schemas as schemas
 from ._caller import Caller, Service
 from ._errors import RefusalError, refusal_for
-from ._http import MAX_BODY, bearer_token, json_refusal, json_reply, with_bounded_body
+from ._http import MAX_BODY, bearer_token, check_values, json_refusal, json_reply, with_bounded_body
 
-OUTCOMES = "/v1/outcomes"
+RANK, OUTCOMES = "/v1/rank", "/v1/outcomes"
 # Any page may send a thumb: the token is the whole proof, and no cookie counts on these routes.
 _ANY_ORIGIN = {"access-control-allow-origin": "*"}
 _OK = schemas.Status("ok")
@@ -34,8 +35,12 @@ class _TokenRoute(APIRoute):
                 grant = service.signer.grant_of(bearer_token(request))
                 if grant.turn is not None and not takes_thumbs:
                     raise RefusalError("forbidden", f"This token can only send a thumb, to POST {OUTCOMES}.")
+                if grant.id:
+                    await run_in_threadpool(service.registry.check, grant, for_search=self.path == RANK)
                 request.state.caller = Caller(service, grant)
-                reply = await handle(await with_bounded_body(request, MAX_BODY))
+                request = await with_bounded_body(request, MAX_BODY)
+                check_values(await request.body())
+                reply = await handle(request)
             except Exception as error:
                 reply = json_refusal(refusal_for(error))
             if takes_thumbs:
@@ -72,7 +77,7 @@ async def allow_thumbs() -> Response:
     return Response(status_code=204, headers=_ANY_ORIGIN | allowed)
 
 
-@routes.post("/v1/rank", response_model=schemas.Ranked)
+@routes.post(RANK, response_model=schemas.Ranked)
 async def rank(request: Request, body: schemas.RankRequest) -> Response:
     """Re-ranks your retriever's results, leaves out what is withheld, and records what is shown."""
     return json_reply(await _caller(request).rank(body))
@@ -132,6 +137,21 @@ def erase(request: Request, body: schemas.ErasureRequest) -> Response:
 def token(request: Request, body: schemas.TokenRequest) -> Response:
     """Signs a token that allows no more than the caller's own."""
     return json_reply(_caller(request).make_token(body))
+
+
+@routes.get("/v1/tokens", response_model=schemas.TokenList)
+def tokens(
+    request: Request, after: Filter = None, limit: Annotated[int, Query(ge=1, le=1000)] = 100
+) -> Response:
+    """Lists the tokens in force, but for those with `turn`. A limited token sees those made from it."""
+    return json_reply(_caller(request).tokens(after=after, limit=limit))
+
+
+@routes.delete("/v1/tokens/{id}", response_model=schemas.Status)
+def end_token(request: Request, id: Annotated[schemas.Id, Path()]) -> Response:
+    """Ends a token at once on every worker, with its sessions and the tokens made from it."""
+    _caller(request).end_token(id)
+    return json_reply(_OK)
 
 
 @routes.get("/v1/explanation", response_model=Explanation)

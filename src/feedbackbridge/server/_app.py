@@ -13,6 +13,7 @@ from . import _api, _console
 from ._caller import Service
 from ._errors import refusal_for
 from ._http import json_refusal
+from ._registry import Registry
 from ._tokens import Signer
 
 
@@ -37,9 +38,8 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={HTTPException: _no_such_route},
     )
-    app.state.service = Service(
-        bridge, Signer(token), None if client is None else bridge.wrap(client), banner
-    )
+    signer, wrapped = Signer(token), None if client is None else bridge.wrap(client)
+    app.state.service = Service(bridge, signer, Registry(bridge, signer), wrapped, banner)
     for routes in (_api.routes, _api.open_routes, *_console.routers):
         app.include_router(routes)
     describe = app.openapi

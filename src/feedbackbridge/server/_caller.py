@@ -11,6 +11,7 @@ from feedbackbridge import (
     Correction,
     Explanation,
     InvalidInputError,
+    LedgerError,
     Receipt,
     insights,
 )
@@ -18,6 +19,7 @@ from feedbackbridge import (
 from . import _schemas as schemas
 from ._access import Access
 from ._errors import RefusalError
+from ._registry import Registry
 from ._tokens import Grant, Signer, without_suffix
 
 NEWEST_RECALLS = 10_000
@@ -32,6 +34,7 @@ class Service:
 
     bridge: Bridge
     signer: Signer
+    registry: Registry
     client: object
     banner: str | None
 
@@ -47,7 +50,9 @@ class Caller(Access):
         user = self._user_of(request)
         turn_id = self._stored_turn_id(request.turn) if request.turn else None
         candidates = [
-            Candidate(each.id, each.text, each.score, owner=each.owner, agent=each.agent)
+            Candidate(
+                each.id, each.text, each.score, owner=each.owner, agent=each.agent, created_at=each.created_at
+            )
             for each in request.candidates
         ]
         async with self._bridge.turn(turn_id, user=user) if turn_id or user else nullcontext():
@@ -107,7 +112,7 @@ class Caller(Access):
     # Undoing and removing
 
     def retract(self, outcome_id: str) -> Receipt:
-        if self.grant.limited or not self.grant.fully_trusted:
+        if self.grant.limited or "review" not in self.grant.rights:
             turn = self.turn(outcome_id)
             outcome = next((each for each in turn.outcomes if each.id == outcome_id), None)
             if outcome is None or not self.may_retract(turn, outcome):
@@ -117,29 +122,45 @@ class Caller(Access):
         return self._bridge.retract(outcome_id)
 
     def release(self, request: schemas.ReleaseRequest) -> None:
-        scope = self._managed_scope(request.scope)
+        scope = self._managed_scope("review", request.scope)
         self._bridge.release(request.memory_id, scope=scope, source=request.source, rater=self.grant.rater)
 
     def dismiss(self, request: schemas.DismissalRequest) -> None:
-        scope = self._managed_scope(request.scope)
+        scope = self._managed_scope("review", request.scope)
         insights.dismiss(self._bridge, request.id, scope=scope, undo=request.undo, rater=self.grant.rater)
 
     def erase(self, scope: str) -> bool:
         """Erases a scope, and says whether it had any turn or memory, so that a mistyped name shows."""
-        self._managed_scope(scope)
+        self._managed_scope("erase", scope)
         finders = (insights.find_turns, insights.find_memories)
         found = any(find(self._bridge, scope=scope, limit=1) for find in finders)
         self._bridge.erase(scope=scope)
         return found
 
+    # Tokens
+
     def make_token(self, request: schemas.TokenRequest) -> schemas.TokenReply:
+        self.grant.require("tokens")
         grant = self.grant.narrowed(request)
         if request.turn is not None and self.grant.limited:
             # The new token has no scopes, so what they would decide is decided now.
             target, trust = self._target_and_trust(request.turn, None)
             grant = replace(grant, turn=target, trust=min(trust, grant.trust))
-        expires_at = datetime.fromtimestamp(grant.expires_at or 0, UTC)
-        return schemas.TokenReply(self.service.signer.token_for(grant), expires_at)
+        grant, token = self.service.signer.issue(grant)
+        # A chat must not fail for want of a thumb's token while the ledger is down.
+        with suppress(LedgerError) if grant.turn else nullcontext():
+            self.service.registry.add(grant)
+        return schemas.TokenReply(grant.id, token, datetime.fromtimestamp(grant.expires_at or 0, UTC))
+
+    def tokens(self, *, after: str | None, limit: int) -> schemas.TokenList:
+        self.grant.require("tokens")
+        return self.service.registry.listed(self.grant, after=after, limit=limit)
+
+    def end_token(self, token_id: str) -> None:
+        """Any token may end itself."""
+        if token_id != self.grant.id:
+            self.grant.require("tokens")
+        self.service.registry.end(token_id, by=self.grant)
 
     # Reading
 

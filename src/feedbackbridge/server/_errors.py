@@ -22,6 +22,7 @@ Code: TypeAlias = Literal[
     "missing_token",
     "invalid_token",
     "expired_token",
+    "ended_token",
     "forbidden",
     "unknown_target",
     "unknown_route",
@@ -37,6 +38,7 @@ STATUS: dict[Code, int] = {
     "missing_token": 401,
     "invalid_token": 401,
     "expired_token": 401,
+    "ended_token": 401,
     "forbidden": 403,
     "unknown_target": 404,
     "unknown_route": 404,
@@ -93,6 +95,8 @@ def _unroutable(error: HTTPException) -> RefusalError:
         )
     if error.status_code == 405:
         return RefusalError("wrong_method", "This address does not take that method. See openapi.json.")
+    if isinstance(error.__cause__, RecursionError):
+        return RefusalError("invalid_input", "The body is nested too deeply. See openapi.json for its shape.")
     return RefusalError("invalid_input", "The body cannot be read. Send it well formed, in UTF-8.")
 
 

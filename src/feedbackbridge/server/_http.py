@@ -12,6 +12,8 @@ from ._errors import RefusalError
 
 MAX_BODY = 8 * 2**20
 MAX_FORM = 2**19
+MAX_VALUES = 100_000
+"""In one JSON body. The largest that a route takes has well under this."""
 PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
 
@@ -39,6 +41,22 @@ async def with_bounded_body(request: Request, limit: int) -> Request:
         return {"type": "http.request", "body": bytes(body)}
 
     return Request(request.scope, replay)
+
+
+def check_values(body: bytes) -> None:
+    """Refuses JSON with too many values before it is parsed, when each would take hundreds of bytes."""
+    if _separators(body) <= MAX_VALUES:
+        return
+    # Every other piece lies outside the strings, once escaped backslashes and quotes are gone.
+    pieces = body.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * MAX_VALUES)
+    if _separators(b"".join(pieces[::2])) > MAX_VALUES:
+        raise RefusalError(
+            "limit_exceeded", f"The body has over {MAX_VALUES:,} fields and items. Send less in one request."
+        )
+
+
+def _separators(text: bytes) -> int:
+    return text.count(b",") + text.count(b"[") + text.count(b"{")
 
 
 def json_reply(value: object, status: int = 200) -> Response:

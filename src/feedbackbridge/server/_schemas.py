@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import (
+    AwareDatetime,
     BaseModel,
     ConfigDict,
     Field,
@@ -13,6 +15,7 @@ from pydantic import (
     StrictInt,
     StrictStr,
     ValidationError,
+    model_validator,
 )
 
 from feedbackbridge import InvalidInputError
@@ -21,12 +24,14 @@ from ._errors import Code
 
 MAX_ID = 512
 MAX_LIST = 5_000
-_TEN_YEARS = 3650 * 86_400
+LONGEST_LIFE = 3650 * 86_400
 
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID, coerce_numbers_to_str=True)]
 Target = Annotated[Id, Field(description="A recall id or a turn id.")]
 MemoryIds = Annotated[list[Id], Field(max_length=MAX_LIST, fail_fast=True)]
-ScopePatterns = Annotated[list[Annotated[Id, Field(pattern=r"^[^*]+\*?$")]], Field(max_length=100)]
+OwnScopes = Annotated[list[Annotated[Id, Field(pattern=r"^[^*]*\*?$")]], Field(min_length=1, max_length=100)]
+SharedScopes = Annotated[list[Annotated[Id, Field(pattern=r"^[^*]+\*?$")]], Field(max_length=100)]
+Right = Literal["review", "erase", "tokens"]
 ReviewKind = Literal[
     "correction", "followup", "suspected", "harmful", "contested", "never_useful", "withheld", "relied_upon"
 ]
@@ -35,6 +40,15 @@ ReviewKind = Literal[
 class Body(BaseModel):
     # A misspelled field that was ignored would look as if it had worked.
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_unknown_fields(cls, given: object) -> object:
+        """Spares pydantic from building an error for each of thousands. One is enough to refuse the body."""
+        if not isinstance(given, dict) or len(given) <= len(fields := cls.model_fields):
+            return given
+        unknown = islice((name for name in given if name not in fields), 3)
+        return {name: given[name] for name in (*fields, *unknown) if name in given}
 
 
 class Candidate(Body):
@@ -47,6 +61,8 @@ class Candidate(Body):
     """The scope that the memory belongs to, where that differs from the search's."""
     agent: Id | None = None
     """Tells apart the agents that share a scope. A verdict on one's text spares the other's."""
+    created_at: AwareDatetime | None = None
+    """When it was stored, with a time zone. A judge needs this to tell which of two facts is the newer."""
 
 
 class RankRequest(Body):
@@ -122,19 +138,25 @@ class TokenRequest(Body):
     rater: Id
     """Who the holder's outcomes are filed under."""
     trust: Annotated[StrictFloat, Field(ge=0, le=1)] | None = None
-    """By default your own, and with `turn` at most 0.5."""
-    scopes: Annotated[ScopePatterns, Field(min_length=1)] | None = None
-    """The holder's own scopes; by default yours. `acme/*` stands for all that start with `acme/`."""
-    shared: ScopePatterns | None = None
+    """By default 0.5 for one person's own scope or a `turn`, and else your own."""
+    scopes: OwnScopes | None = None
+    """The holder's own scopes; by default the one named `rater`. `acme/*` stands for all that start with
+    `acme/`, and `*` for all."""
+    shared: SharedScopes | None = None
     """Scopes that the holder may search and rate, but not look into or withhold from."""
+    rights: Annotated[list[Right], Field(max_length=10)] | None = None
+    """`review` releases, dismisses and undoes others' outcomes. `erase` erases and exports a user.
+    `tokens` makes, lists and ends tokens. By default none."""
     turn: Id | None = None
     """Makes a token for a browser, which can send a thumb on this turn and do nothing else."""
-    expires_in: Annotated[StrictInt, Field(ge=1, le=_TEN_YEARS)] | None = None
+    expires_in: Annotated[StrictInt, Field(ge=1, le=LONGEST_LIFE)] | None = None
     """Seconds. By default 30 days, or one day with `turn`; never past your own token's end."""
 
 
 @dataclass
 class Item:
+    """`text` has a prefix such as `[outdated]` if the memory is marked. Put it in the prompt as it is."""
+
     id: str
     text: str
     score: float | None
@@ -171,8 +193,30 @@ class ErasureReply:
 
 @dataclass
 class TokenReply:
+    """`id` is no secret, and is what ends the token."""
+
+    id: str
     token: str
     expires_at: datetime
+
+
+@dataclass
+class ListedToken:
+    id: str
+    rater: str
+    trust: float
+    scopes: list[str]
+    shared: list[str]
+    rights: list[Right]
+    expires_at: datetime
+
+
+@dataclass
+class TokenList:
+    """The newest first. For the next page, pass `next` as `after`."""
+
+    items: list[ListedToken]
+    next: str | None
 
 
 @dataclass

@@ -32,6 +32,7 @@ TABLES = {
     "restoration": "fb_restorations",
     "fact": "fb_facts",
     "imported_row": "fb_imported",
+    "token": "fb_tokens",
 }
 """The table of each kind of record that is simply one row, with all of that table's columns."""
 CARRIED_OTHERWISE = (

@@ -212,6 +212,7 @@ def gaps(request: Request, scope: Filter = None, source: Filter = None) -> Respo
 
 @routes.get("/erase")
 def erase(request: Request, scope: Required) -> Response:
+    request.state.caller.grant.require("erase")
     return page(request, "erase.html", scope=request.state.caller.readable_scope(scope))
 
 

@@ -1,15 +1,17 @@
 """Signing in and out, and the checks that every page and form passes."""
 
 import hmac
+import secrets
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict
 from importlib import resources
 from typing import Any
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 from starlette.datastructures import FormData
 
@@ -33,7 +35,7 @@ class _OpenRoute(APIRoute):
 
         async def guarded(request: Request) -> Response:
             try:
-                self.identify(request)
+                await run_in_threadpool(self.identify, request)
                 if request.method == "POST":
                     self.check_form(request, await _read_form(request))
                 reply = await handle(request)
@@ -59,9 +61,15 @@ class SignedInRoute(_OpenRoute):
 
     def identify(self, request: Request) -> None:
         service: Service = request.app.state.service
-        token = bearer_token(request) or request.cookies.get(_SESSION, "")
-        request.state.caller = Caller(service, _console_grant(service, token))
-        request.state.form_key = service.signer.form_key(token)
+        bearer, cookie = bearer_token(request), request.cookies.get(_SESSION, "")
+        if cookie and not bearer:
+            session = request.state.session = service.signer.unseal("session", cookie)
+            grant = Grant.from_claims(session["grant"])
+            service.registry.check(grant, session["id"])
+        else:
+            grant = _console_grant(service, bearer)
+        request.state.caller = Caller(service, grant)
+        request.state.form_key = service.signer.form_key(bearer or cookie)
         if request.method == "GET" and (sealed := request.cookies.get(_NOTICE)):
             with suppress(RefusalError):
                 request.state.notice = service.signer.unseal(request.state.form_key, sealed)
@@ -82,17 +90,19 @@ async def style() -> Response:
 
 
 @open_routes.get("/sign-in")
-async def follow_link(request: Request, token: str = "") -> Response:
+def follow_link(request: Request, token: str = "") -> Response:
     return _sign_in(request, token) if token else page(request, "sign_in.html", problem=None)
 
 
 @open_routes.post("/sign-in")
-async def sign_in(request: Request) -> Response:
+def sign_in(request: Request) -> Response:
     return _sign_in(request, request.state.form.get("token", "").strip())
 
 
 @routes.post("/sign-out")
-async def sign_out(request: Request) -> Response:
+def sign_out(request: Request) -> Response:
+    if session := getattr(request.state, "session", None):
+        request.app.state.service.registry.end_session(session["id"], session["exp"])
     reply = redirect(request, "/sign-in")
     _set_cookie(request, reply, _SESSION, "", 0)
     return reply
@@ -109,16 +119,18 @@ def _sign_in(request: Request, token: str) -> Response:
     """The cookie holds a short-lived copy of the grant, so the operator's token never stays in a browser."""
     service: Service = request.app.state.service
     grant, end = _console_grant(service, token), int(time.time()) + _SESSION_SECONDS
-    session = service.signer.token_for(replace(grant, expires_at=min(end, grant.expires_at or end)))
+    claims = {"id": f"ss_{secrets.token_hex(12)}", "exp": min(end, grant.expires_at or end)}
+    session = service.signer.seal("session", {**claims, "grant": asdict(grant)})
     reply = redirect(request, "/")
     _set_cookie(request, reply, _SESSION, session, _SESSION_SECONDS)
     return reply
 
 
-def _console_grant(service: Service, token: str) -> Grant:
+def _console_grant(service: Service, token: str | None) -> Grant:
     grant = service.signer.grant_of(token)
     if grant.turn is not None:
         raise RefusalError("forbidden", "This token can only send a thumb. It does not open the console.")
+    service.registry.check(grant)
     return grant
 
 

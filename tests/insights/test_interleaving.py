@@ -20,16 +20,30 @@ def backwards(query, texts):
     return range(len(texts))
 
 
-def test_each_place_goes_to_either_side_equally_often():
-    places = Counter()
+def test_what_both_would_show_is_shown_and_the_other_places_go_to_either_side_equally_often():
+    pages = Counter()
     for seed in range(2000):
-        found = draft([0, 5, 3, 6, 1, 4, 2], [6], [2], random.Random(seed))
-        assert (found.order[:2], found.order[-1]) == ([6, 0], 2)
+        found = draft([5, 0, 2, 6, 1, 4, 3], range(7), 3, random.Random(seed))
         assert (found.ours, found.vendors) == ({5}, {1})
         assert sorted(found.order) == list(range(7))
-        places[found.order.index(5)] += 1
-    assert set(places) == {2, 3}
-    assert 900 < places[2] < 1100
+        pages[tuple(found.order[:3])] += 1
+    assert set(pages) == {(0, 2, 5), (0, 2, 1)}
+    assert 900 < pages[0, 2, 5] < 1100
+
+
+def test_the_same_memories_in_another_order_are_a_tie(ledger_path):
+    with Bridge(ledger_path, strict=True, interleave=1, reranker=backwards) as bridge:
+        for _ in range(40):
+            bridge.outcome(ask(bridge, k=6), True, memory_ids=["f"])
+        found = insights.stats(bridge).interleaving
+    assert (found.turns, found.wins, found.losses) == (40, 0, 0)
+
+
+def test_pages_of_different_sizes_fit_together(ledger_path):
+    with Bridge(ledger_path, strict=True, interleave=1, reranker=backwards) as bridge:
+        for number in range(16):
+            with bridge.turn(number):
+                assert sorted(order(ask(bridge, k=2)) + order(ask(bridge, k=4, offset=2))) == list("abcdef")
 
 
 @pytest.mark.parametrize("in_turn", [True, False])
@@ -56,10 +70,11 @@ def test_pages_share_one_draft_and_withholding_holds(ledger_path, in_turn):
 )
 def test_named_outcomes_decide_and_the_verdict_is_shown(ledger_location, named, verdict, conclusion):
     with Bridge(ledger_location, strict=True, interleave=1, reranker=backwards) as bridge:
-        for recall in [ask(bridge, k=2) for _ in range(30)]:
+        recalls = [ask(bridge, k=1) for _ in range(150)]
+        for recall in [each for each in recalls if order(each) == named][:30]:
             last = bridge.outcome(recall, verdict, memory_ids=[named])
         found = insights.stats(bridge).interleaving
-        assert (found.conclusion, found.turns, found.turns_needed) == (conclusion, 30, 0)
+        assert (found.conclusion, found.turns, found.turns_needed) == (conclusion, 150, 0)
         insights.report(bridge, page := io.StringIO())
         assert f"{conclusion}, {found.difference * 100:+.1f} points" in page.getvalue()
         bridge.retract(last)

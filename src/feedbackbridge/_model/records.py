@@ -102,6 +102,12 @@ class RecallRecord:
         return own
 
     @property
+    def characters(self) -> Sequence[int]:
+        """The length of the texts shown, and of the vendor's own page. Both 0 before format 3."""
+        lengths: Sequence[int] = self.settings.get("characters", (0, 0))
+        return lengths
+
+    @property
     def trimmed(self) -> Sequence[int]:
         """Indices into `pool`: what the page had room for, and `trim` cut."""
         cut: Sequence[int] = self.context.get(PAGE, {}).get("cut", ())

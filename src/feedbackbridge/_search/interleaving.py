@@ -1,14 +1,16 @@
-"""Merges the vendor's order with ours, so that what gets used shows which is the better one.
+"""Mixes the vendor's page with ours, so that what gets used shows which gives the model more.
 
-This is team-draft interleaving (Radlinski, Kurup and Joachims, 2008). Every place is equally likely to go to
-either side, so a reader that goes by position alone favours neither.
+A model reads the whole page, so a memory that both sides would show proves nothing, wherever it stands.
+A coin gives each of the other places to one side, and a reader that goes by position alone favours neither.
 """
 
 import hashlib
 import os
 import random
-from collections.abc import Collection, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 _SEARCHES_KEPT = 1024
@@ -18,33 +20,32 @@ class Draft(NamedTuple):
     order: list[int]
     ours: set[int]
     vendors: set[int]
-    """What both sides would have picked next is in neither team."""
+    """Each team has what the other side would not have shown."""
 
     def teams(self, shown: Sequence[int]) -> list[list[int]]:
         """Gives what a recall keeps: the shown memories of our team, then those of the vendor's."""
         return [[index for index in shown if index in team] for team in (self.ours, self.vendors)]
 
 
-def draft(ranked: Sequence[int], first: Sequence[int], last: Collection[int], coins: random.Random) -> Draft:
-    """In each round both sides pick their best memory that is left, and a coin says whose goes first.
+def draft(ours: Sequence[int], vendors: Sequence[int], size: int, coins: random.Random) -> Draft:
+    """Fills a page with what both orders have among their first `size`, and then from either by the coins.
 
-    Args:
-        ranked: Our order, as indices into the vendor's.
-        first: Indices that go first, for neither team.
-        last: Indices that go last, for neither team.
-        coins: Decides each round.
+    A memory that the vendor would never show has no rival on a short page, so its place may stay empty.
     """
-    running = [index for index in ranked if index not in last]
-    taken = dict.fromkeys(first)
-    ours, vendors = set(), set()
-    sides = [(index for index in order if index not in taken) for order in (running, sorted(running))]
-    for our_pick, vendors_pick in zip(*sides, strict=False):
-        if our_pick != vendors_pick:
-            ours.add(our_pick)
-            vendors.add(vendors_pick)
-        picks = (our_pick, vendors_pick) if coins.random() < 0.5 else (vendors_pick, our_pick)
-        taken.update(dict.fromkeys(picks))
-    return Draft([*taken, *(index for index in ranked if index in last)], ours, vendors)
+    our_page, vendors_page = dict.fromkeys(ours[:size]), dict.fromkeys(vendors[:size])
+    only_ours = [index for index in our_page if index not in vendors_page]
+    only_vendors = [index for index in vendors_page if index not in our_page]
+    picks = [coins.choice(rivals) for rivals in zip_longest(only_ours, only_vendors)]
+    page = [index for index in our_page if index in vendors_page]
+    page += [index for index in picks if index is not None]
+    rest = [index for index in ours if index not in page] if None not in picks else []
+    return Draft([*page, *rest], set(only_ours), set(only_vendors))
+
+
+@dataclass
+class _FirstPage:
+    size: int
+    seed: bytes = field(default_factory=partial(os.urandom, 16))
 
 
 class Lottery:
@@ -52,23 +53,26 @@ class Lottery:
 
     def __init__(self, share: float) -> None:
         self._share = share
-        self._last_seed = lru_cache(_SEARCHES_KEPT)(lambda search: [os.urandom(16)])
+        self._first_pages = lru_cache(_SEARCHES_KEPT)(lambda turn_id, search: list[_FirstPage]())
 
-    def coins(self, turn_id: str | None, search: int, *, paging: bool) -> random.Random | None:
-        """Gives the coins of an interleaved turn, and else None.
+    def draw(
+        self, turn_id: str | None, search: int, size: int, *, paging: bool
+    ) -> tuple[int, random.Random] | None:
+        """Gives the size of an interleaved search's first page, and its coins. None for any other search.
 
         Args:
             turn_id: None for a search outside any turn.
-            search: A hash that such a search shares with its later pages.
-            paging: It is a later page, and must get the coins that the first one had.
+            search: A hash that a search shares with its later pages.
+            size: The size of this page.
+            paging: It is a later page, and must get the draft that the first one had.
         """
-        if turn_id is None:
-            kept = self._last_seed(search)
-            if not paging:
-                kept[0] = os.urandom(16)
-            seed = kept[0]
-        else:
-            # Not the holdout's hash, which would tie the two draws together.
-            seed = hashlib.sha256(turn_id.encode(errors="surrogatepass")).digest()
+        kept = self._first_pages(turn_id, search)
+        if not (paging and kept):
+            kept[:] = [_FirstPage(size)]
+        [first] = kept
+        # Not the holdout's hash, which would tie the two draws together.
+        seed = (
+            first.seed if turn_id is None else hashlib.sha256(turn_id.encode(errors="surrogatepass")).digest()
+        )
         coins = random.Random(seed)
-        return coins if coins.random() < self._share else None
+        return (first.size, coins) if coins.random() < self._share else None

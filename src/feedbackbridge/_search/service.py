@@ -33,7 +33,7 @@ from .._runtime.telemetry import count, span
 from ..adapter import Rank, Shown, Widen
 from .caller import Caller
 from .embedding import QueryEmbedder
-from .interleaving import Lottery, draft
+from .interleaving import Draft, Lottery, draft
 from .page import DEMOTED, MOVED, Page
 from .recorder import Recorder, turn_note
 from .reranking import Reranker
@@ -316,14 +316,12 @@ class SearchService:
 
         turn_id = turns[0].id if turns else None
         lifted, moved = page.lift(ranked.order, request.query, fingerprint, search.reached, request.k)
-        drafted = None
-        if self._lottery and arm == "ranked":
-            search_key = hash((search.source, request.scope, request.query))
-            if coins := self._lottery.coins(turn_id, search_key, paging=paging):
-                # A corrected fact stays corrected, even in an experiment.
-                arm, drafted = "interleaved", draft(lifted, moved.get("corrected", ()), (), coins)
         marks = self._marks(arm, page)
-        order = self._order(arm, with_replacements(drafted.order if drafted else lifted, marks), snapshot)
+        lifted = with_replacements(lifted, marks)
+        drafted = self._draft(search, lifted, moved.get("corrected", ()), marks) if arm == "ranked" else None
+        if drafted:
+            arm, lifted = "interleaved", with_replacements(drafted.order, marks)
+        order = self._order(arm, lifted, snapshot)
         if request.earlier:
             order.sort(key=lambda index: index not in request.earlier)
         if marks:
@@ -332,13 +330,15 @@ class SearchService:
         if drafted and any(teams := drafted.teams(shown)):
             # Fixed before the answer is known, so that it cannot favour the answers that suit one side.
             chooses = ranking.status(snapshot.model).answers.confidence > 0
-            settings = {**settings, "teams": teams, "chooses": int(chooses)}
+            settings = {**settings, "contested": teams, "chooses": int(chooses)}
         context = {key: value for turn in turns for key, value in turn._context.items()}
         context |= check_context(request.context) if request.context else {}
         context |= {MOVED: moved} if moved and arm in ("ranked", "interleaved") else {}
         context |= {MARKED: [[n, *marks[n]] for n in shown if n in marks]} if marks.keys() & shown else {}
         if (own := _vendor_page(search)) != list(range(len(shown))):
             context[PAGE] = {"own": own}
+        added = sum(len(marks[n].prefix) for n in shown if n in marks)
+        characters = [sum(len(texts[n]) for n in shown) + added, sum(len(texts[n]) for n in own)]
         route = request.route
         if route and route.moves_ranking and self.shadow and request.observe:
             # Its arm will not say "shadow", and a shadow bridge must not move the vendor's ranking.
@@ -363,9 +363,25 @@ class SearchService:
             account=self.ledger.account_digest(search.account),
             route=vars(route) if route else None,
             context=context,
-            settings=settings,
+            settings={**settings, "characters": characters},
         )
         return recall, lambda: replace(recall, trace=ranked.trace())
+
+    def _draft(
+        self, search: Search, ours: Sequence[int], corrected: Sequence[int], marks: Mapping[int, Mark]
+    ) -> Draft | None:
+        """Mixes our order with the vendor's, if the search's turn is interleaved."""
+        if not self._lottery:
+            return None
+        request, turns = search.request, search.caller.turns
+        key, size = hash((search.source, request.scope, request.query)), request.k or len(ours)
+        paging = bool(request.offset or request.earlier or request.peek)
+        if not (drawn := self._lottery.draw(turns[0].id if turns else None, key, size, paging=paging)):
+            return None
+        # A corrected fact stays corrected, even in an experiment.
+        fixed = {*corrected, *(mark.replacement for mark in marks.values())}
+        offered = [n for n in sorted(ours) if n in fixed or not request.candidates[n].under_threshold]
+        return draft(ours, with_replacements([*corrected, *offered], marks), *drawn)
 
     def _record(
         self,

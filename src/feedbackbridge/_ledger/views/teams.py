@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..._model.say import turn_key
 from ..database import Session, batches
 from .paging import no_progress
 from .totals import Selection
 from .votes import rated_recalls
 
 _INTERLEAVED = """
-    SELECT r.id, coalesce(r.turn_id, r.id), r.at, r.settings, g.used, g.reaction,
+    SELECT r.id, coalesce(r.turn_id, r.id), r.user_id, r.at, r.settings, g.used, g.reaction,
         (SELECT 1 FROM fb_live_votes l WHERE l.recall_id = r.id LIMIT 1)
     FROM fb_recalls r LEFT JOIN fb_signals g ON g.recall_id = r.id
     WHERE r.arm = 'interleaved' AND {chosen}
@@ -38,9 +39,9 @@ def credits(session: Session, selection: Selection) -> Iterator[Credit]:
     for rows in batches(session.all(_INTERLEAVED.format(chosen=chosen), values)):
         rated_ids = [row[0] for row in rows if row[-1]]
         rated = {each[0].id: each for each in rated_recalls(session, [rated_ids], None, no_progress)}
-        for recall_id, turn, at, stored, used, reaction, _ in rows:
+        for recall_id, turn, user, at, stored, used, reaction, _ in rows:
             settings = json.loads(stored or "{}")
-            ours, vendors = settings.get("teams", ((), ()))
+            ours, vendors = settings.get("contested", ((), ()))
             sides = dict.fromkeys(ours, 1) | dict.fromkeys(vendors, -1)
             named, objected = None, reaction in ("negative", "correction")
             if recall_id in rated:
@@ -52,4 +53,4 @@ def credits(session: Session, selection: Selection) -> Iterator[Credit]:
                     named = sum(by_id.get(vote.memory_id, 0) * vote.lean * vote.trust for vote in naming)
             balance = sum(sides.get(index, 0) for index in json.loads(used)) if used and sides else None
             share, chooses = settings.get("interleave", 1), bool(settings.get("chooses"))
-            yield Credit(turn, at, share, named, balance, chooses, objected)
+            yield Credit(turn_key(turn, user), at, share, named, balance, chooses, objected)

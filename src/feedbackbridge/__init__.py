@@ -2,6 +2,7 @@
 
 from ._model.values import AnswerSignal, Candidate, Correction, FollowupSignal, Recall, Receipt
 from ._ranking import LearnedBlend, OneValence
+from ._reading.judge import Judge, Reading
 from ._search.explanation import ExplainedCandidate, ExplainedRecall, Explanation, PastOutcome
 from ._search.turns import Turn
 from .bridge import Bridge
@@ -32,12 +33,14 @@ __all__ = [
     "IncompatibleLedgerError",
     "InvalidInputError",
     "InvalidVerdictError",
+    "Judge",
     "LearnedBlend",
     "LedgerError",
     "LimitExceededError",
     "MemoryNotShownError",
     "OneValence",
     "PastOutcome",
+    "Reading",
     "Recall",
     "Receipt",
     "Turn",

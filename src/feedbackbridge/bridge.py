@@ -17,6 +17,7 @@ from ._intercept.discovery import find_adapter
 from ._intercept.proxy import interceptor_of
 from ._intercept.stores import Stores
 from ._intercept.wrapping import Wrapping
+from ._judging.asking import Asker
 from ._ledger import Ledger, recalls
 from ._ledger.erasure_requests import Erasure
 from ._model.records import Fix, OutcomeRequest, new_id
@@ -35,6 +36,7 @@ from ._model.validation import (
     quote,
 )
 from ._model.values import AnswerSignal, Candidate, Correction, FollowupSignal, Id, Recall, Receipt
+from ._reading.prompted import as_judge
 from ._runtime import flows
 from ._runtime.judge import Judge
 from ._runtime.telemetry import count, span
@@ -87,9 +89,9 @@ class Bridge:
         reranker_timeout: The seconds that a search waits for the reranker before going on without it.
         record_answers: Take answers and follow-ups from the chat messages that pass through wrapped clients,
             `remember` and the framework integrations.
-        judge: A function from a prompt to a text, or a LangChain or LlamaIndex language model, that reads
-            answers and follow-ups again in the background.
-        judge_share: The share of turns that the judge reads.
+        judge: Finds outdated memories, and reads answers and follow-ups, in the background. A function from
+            a prompt to a text, a LangChain, LlamaIndex or Mem0 language model, or a `Judge`.
+        judge_share: The share of turns whose answer and follow-up the judge reads.
         trim: Show fewer memories than were asked for, once answers show that the rest would not be used.
         strict: Raise when a search cannot be ranked or recorded, instead of serving the vendor's order.
         shadow: Record and learn, but return the vendor's results untouched.
@@ -150,15 +152,17 @@ class Bridge:
         asked_reranker = None if reranker is None else Reranker(reranker, reranker_timeout)
         self._workers, unstored = Workers(), UnstoredTexts()
         judge_share = check_share("judge_share", judge_share)
-        asked_judge = None if judge is None else Judge(judge, self._workers.wait)
+        reader = None if judge is None else as_judge(judge, self._workers.wait)
         self._ledger = Ledger(ledger, store_text=store_text, retention_days=retention_days, fsync=fsync)
+        asked_judge = None if reader is None else Asker(reader, self._ledger, self._workers.wait)
+        prompted = Judge(judge, self._workers.wait) if callable(judge) else None
         meanings = None if query_embedder is None else Meanings(query_embedder.vector)
         self._service = SearchService(
             ledger=self._ledger,
             policy=policy or ranking.LearnedBlend(),
             embedder=query_embedder,
             reranker=asked_reranker,
-            models=Models(self._ledger, meanings, asked_judge),
+            models=Models(self._ledger, meanings, prompted),
             demote=on_wrong == "demote",
             trim=trim,
             strict=strict,
@@ -178,7 +182,7 @@ class Bridge:
         self._corrections = CorrectionService(
             ledger=self._ledger,
             meanings=meanings,
-            judge=asked_judge,
+            judge=prompted,
             unstored=unstored,
             store_outcome=self._store,
         )

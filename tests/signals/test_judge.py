@@ -5,9 +5,8 @@ import threading
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError
-from feedbackbridge._feedback.judging import numbers_in
+from feedbackbridge._judging import asking
 from feedbackbridge._ledger.erasure_requests import Erasure
-from feedbackbridge._runtime.judge import Judge
 
 from .support import ANSWER, FACTS, reactions, show, stored
 
@@ -69,13 +68,16 @@ def test_a_bad_judge_leaves_the_reading_by_words(bridge_with, caplog, reply):
     [
         ("None.", []),
         ("[]", []),
+        ('```json\n{"used": ["3"], "missed": [], "answered": true}\n```\nThat is all.', [3]),
         ("[1, 3]", [1, 3]),
         ("3 and 1.", [1, 3]),
         ("<think>Not 1.</think>\n**2**", [2]),
     ],
 )
-def test_the_forms_of_a_reply(reply, expected):
-    assert numbers_in(reply, 3) == expected
+def test_the_forms_of_a_reply(bridge_with, reply, expected):
+    bridge = bridge_with(judge=lambda prompt: reply)
+    texts = list(FACTS.values())
+    assert stored(bridge, judged(bridge, "A nurse.")) == [texts[number - 1] for number in expected]
 
 
 class Slow:
@@ -111,9 +113,11 @@ def test_a_late_reading_brings_back_nothing_that_was_erased(bridge_with):
         assert session.all("SELECT * FROM fb_signals") == []
 
 
-def test_a_call_that_hangs_is_given_up():
-    slow = Slow()
-    assert Judge(slow, wait=None).ask("Anyone there?", timeout=0.01) is None
+def test_a_call_that_hangs_is_given_up(bridge_with, monkeypatch, caplog):
+    monkeypatch.setattr(asking, "TIMEOUT", 0.01)
+    bridge = bridge_with(judge=(slow := Slow()))
+    assert stored(bridge, judged(bridge)) == []
+    assert "no answer in 0.01 seconds" in caplog.text
     slow.go.set()
 
 
@@ -129,9 +133,9 @@ def test_an_answer_stays_one_quoted_line_of_the_prompt(bridge_with):
 def test_the_share_of_turns_that_is_judged(bridge_with, share, expected):
     prompts = []
     bridge = bridge_with(judge=lambda prompt: prompts.append(prompt) or "2", judge_share=share)
-    for _ in range(60):
-        recall = judged(bridge)
-    bridge.record_answer(recall, PARAPHRASE)
+    for n in range(60):
+        recall = judged(bridge, answer := f"{PARAPHRASE} ({n})")
+    bridge.record_answer(recall, answer)
     bridge.flush()
     assert len(prompts) in expected
 
@@ -152,7 +156,7 @@ def test_a_langchain_model_on_a_scripted_server(bridge_with):
         models.script("2", "Let me think about each memory in turn.")
         bridge = bridge_with(judge=ChatOpenAI(model=CHAT_MODEL, base_url=models.url, api_key="none"))
         assert stored(bridge, judged(bridge)) == [FACTS["home"]]
-        assert stored(bridge, judged(bridge)) == []
+        assert stored(bridge, judged(bridge, "On the Tagus.")) == []
         assert all(fact in models.prompts[0].text for fact in FACTS.values())
 
 
@@ -191,7 +195,7 @@ def test_the_judge_is_sent_nothing_of_a_deleted_memory(bridge_with, store_text):
     bridge._ledger.erase(Erasure("default", memory_ids=["home"])).result()
     prompts.clear()
 
-    bridge.record_followup(recall, "Thanks")
+    bridge.record_followup(recall, "That was years ago")
     bridge.flush()
     judged_again = bridge.record_answer(recall, "She has a dog.")
     bridge.flush()

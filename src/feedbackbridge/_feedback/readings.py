@@ -1,6 +1,6 @@
 """Decides what is kept of a recall's answer and follow-up when either is recorded, perhaps again."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
 from .._model.records import Reaction, RecallRecord, Signal
@@ -8,7 +8,7 @@ from .._model.records import Reaction, RecallRecord, Signal
 Reader = Literal["words", "judge"]
 
 
-class Reading(NamedTuple):
+class StoredText(NamedTuple):
     """An answer or a follow-up, and who read it."""
 
     text: str | None
@@ -24,15 +24,29 @@ class StoredSignal(NamedTuple):
     used: tuple[int, ...] | None = None
     """Indices into the pool, which erasure leaves as they are."""
     reaction: Reaction | None = None
-    answer: Reading | None = None
-    followup: Reading | None = None
+    answer: StoredText | None = None
+    followup: StoredText | None = None
     cleared_seq: int = 0
     """Votes up to this seq imply no name, because an answer did not use the memory. It never goes down,
     or a regenerated answer could withhold."""
+    missed: tuple[int, ...] = ()
+    """Indices into the pool, of candidates that were not shown."""
+    answered: bool = True
+    fact: str | None = None
 
     def about(self, recall: RecallRecord) -> Signal:
         used = None if self.used is None else tuple(recall.pool[index].id for index in self.used)
-        return Signal(recall.id, used, self.reaction)
+        missed = tuple(recall.pool[index].id for index in self.missed)
+        judged = self.answer is not None and self.answer.by == "judge"
+        return Signal(recall.id, used, self.reaction, missed, self.answered, self.fact, judged)
+
+
+class Findings(NamedTuple):
+    """What a reading of an answer shows, beside what it used."""
+
+    missed: Mapping[str, Collection[str]] = {}
+    """Memory ids, by recall id."""
+    answered: bool = True
 
 
 def shown_indices(recall: RecallRecord, memory_ids: Collection[str]) -> tuple[int, ...]:
@@ -40,27 +54,47 @@ def shown_indices(recall: RecallRecord, memory_ids: Collection[str]) -> tuple[in
     return tuple(index for index in recall.shown if recall.pool[index].id in wanted)
 
 
+def unshown_indices(recall: RecallRecord, memory_ids: Collection[str]) -> tuple[int, ...]:
+    return tuple(
+        n for n, member in enumerate(recall.pool) if member.id in memory_ids and n not in recall.shown
+    )
+
+
 def with_answer(
-    old: StoredSignal, answer: Reading, used: tuple[int, ...] | None, last_vote: int, *, only_if_current: bool
+    old: StoredSignal,
+    answer: StoredText,
+    used: tuple[int, ...] | None,
+    missed: tuple[int, ...],
+    answered: bool,
+    last_vote: int,
+    *,
+    only_if_current: bool,
 ) -> StoredSignal:
     """`last_vote` is the seq of the newest vote on the recall, or 0."""
-    if not _replaces(answer, old.answer, used != old.used, only_if_current):
+    reads_otherwise = (used, missed, answered) != (old.used, old.missed, old.answered)
+    if not _replaces(answer, old.answer, reads_otherwise, only_if_current):
         return old
     if old.answer and old.answer.digest != answer.digest and old.reaction != "correction":
         old = old._replace(reaction=None)  # it was about the other answer; a correction still needs review
     # A name is implied only where one memory was shown, so any use is a use of that one.
-    return old._replace(used=used, answer=answer, cleared_seq=last_vote if used == () else old.cleared_seq)
+    cleared_seq = last_vote if used == () else old.cleared_seq
+    return old._replace(used=used, missed=missed, answered=answered, answer=answer, cleared_seq=cleared_seq)
 
 
 def with_followup(
-    old: StoredSignal, followup: Reading, reaction: Reaction | None, *, only_if_current: bool
+    old: StoredSignal,
+    followup: StoredText,
+    reaction: Reaction | None,
+    fact: str | None,
+    *,
+    only_if_current: bool,
 ) -> StoredSignal:
     if not _replaces(followup, old.followup, reaction != old.reaction, only_if_current):
         return old
-    return old._replace(reaction=reaction, followup=followup)
+    return old._replace(reaction=reaction, fact=fact, followup=followup)
 
 
-def _replaces(new: Reading, old: Reading | None, reads_otherwise: bool, only_if_current: bool) -> bool:
+def _replaces(new: StoredText, old: StoredText | None, reads_otherwise: bool, only_if_current: bool) -> bool:
     if old is None:
         return True
     if new.digest != old.digest:

@@ -241,6 +241,33 @@ CREATE TABLE fb_retraining (
 """
 
 _THIRD = """
+-- What a judge finds in an answer or a follow-up.
+ALTER TABLE fb_signals ADD COLUMN missed TEXT;
+ALTER TABLE fb_signals ADD COLUMN unanswered INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE fb_signals ADD COLUMN fact TEXT;
+
+-- The replies of the judge, by a keyed hash of the texts that it was sent, and its calls by day.
+CREATE TABLE fb_readings (
+    id TEXT PRIMARY KEY, source TEXT NOT NULL, scope TEXT NOT NULL, at DOUBLE PRECISION NOT NULL,
+    until DOUBLE PRECISION, reply TEXT
+) {keyed};
+CREATE INDEX fb_readings_by_scope ON fb_readings (source, scope);
+CREATE INDEX fb_readings_by_time ON fb_readings (at);
+CREATE TABLE fb_judge_calls (
+    day INTEGER PRIMARY KEY, calls BIGINT NOT NULL, characters BIGINT NOT NULL, failures BIGINT NOT NULL,
+    skipped BIGINT NOT NULL, seconds DOUBLE PRECISION NOT NULL, replied_at DOUBLE PRECISION,
+    failed_at DOUBLE PRECISION, failure TEXT
+) {keyed};
+
+-- The memories that have been put before the judge, and what ends each.
+CREATE TABLE fb_judged (
+    source TEXT NOT NULL, scope TEXT NOT NULL, memory_id TEXT NOT NULL, digest TEXT NOT NULL,
+    copy_key TEXT NOT NULL, created_at DOUBLE PRECISION, stated_at DOUBLE PRECISION,
+    seen_at DOUBLE PRECISION NOT NULL, due_at DOUBLE PRECISION, ended_by TEXT,
+    lapses_at DOUBLE PRECISION, vouched INTEGER NOT NULL, PRIMARY KEY (source, scope, memory_id)
+) {keyed};
+CREATE INDEX fb_judged_by_cause ON fb_judged (source, scope, ended_by) WHERE ended_by IS NOT NULL;
+
 -- The service's tokens and ended sessions.
 CREATE TABLE fb_tokens (
     id TEXT PRIMARY KEY, expires DOUBLE PRECISION NOT NULL, made_from TEXT NOT NULL, user_id TEXT,

@@ -119,7 +119,7 @@ def erase(session: Session, found: Sequence[RecallRecord]) -> None:
 def erase_texts(session: Session, recall_ids: Iterable[str]) -> None:
     """Removes the texts of the recalls' answers and follow-ups, also from the rest of their turns."""
     ids = list(recall_ids)
-    erased = "UPDATE fb_signals SET answer = NULL, followup = NULL WHERE recall_id IN"
+    erased = "UPDATE fb_signals SET answer = NULL, followup = NULL, fact = NULL WHERE recall_id IN"
     turns = "SELECT turn_id FROM fb_turns WHERE recall_id IN (?)"
     run_in(session, f"{erased} (SELECT recall_id FROM fb_turns WHERE turn_id IN ({turns}))", ids)
     run_in(session, f"{erased} (?)", ids)
@@ -148,4 +148,4 @@ def _key(recall: RecallRecord, member: Member) -> evidence.Key:
 def _without_texts(signal: StoredSignal) -> StoredSignal:
     """They may quote a deleted memory, and would have been erased with it had they come sooner."""
     answer, followup = (each and each._replace(text=None) for each in (signal.answer, signal.followup))
-    return signal._replace(answer=answer, followup=followup)
+    return signal._replace(answer=answer, followup=followup, fact=None)

@@ -239,6 +239,7 @@ class Ledger:
         read_by: readings.Reader = "words",
         *,
         only_if_current: bool = False,
+        findings: readings.Findings | None = None,
     ) -> bool:
         """Stores an answer with the ids that it `used`, by recall id. False if that changes nothing.
 
@@ -249,10 +250,20 @@ class Ledger:
         indices = {
             each.id: readings.shown_indices(each, used[each.id]) for each in view.recalls if each.id in used
         }
+        missed_ids, answered = findings or readings.Findings()
+        missed = {
+            each.id: readings.unshown_indices(each, missed_ids.get(each.id, ())) for each in view.recalls
+        }
         return self._store_signal(
             view,
-            lambda recall_id, old, last_vote: readings.with_answer(
-                old, answer, indices.get(recall_id), last_vote, only_if_current=only_if_current
+            lambda key, old, last_vote: readings.with_answer(
+                old,
+                answer,
+                indices.get(key),
+                missed[key],
+                answered,
+                last_vote,
+                only_if_current=only_if_current,
             ),
         )
 
@@ -264,19 +275,20 @@ class Ledger:
         read_by: readings.Reader = "words",
         *,
         only_if_current: bool = False,
+        fact: str | None = None,
     ) -> bool:
         """Stores the user's next message, by the same rules as `store_answer`."""
         followup = self._reading(text, read_by)
         return self._store_signal(
             view,
             lambda _, old, __: readings.with_followup(
-                old, followup, reaction, only_if_current=only_if_current
+                old, followup, reaction, fact if self._store_text else None, only_if_current=only_if_current
             ),
         )
 
-    def _reading(self, text: str, read_by: readings.Reader) -> readings.Reading:
+    def _reading(self, text: str, read_by: readings.Reader) -> readings.StoredText:
         digest = _keyed_hash(self._known_key(), text)
-        return readings.Reading(text if self._store_text else None, digest, read_by, time.time())
+        return readings.StoredText(text if self._store_text else None, digest, read_by, time.time())
 
     def _store_signal(self, view: signals.TurnView, update: signals.Update) -> bool:
         if not view.recalls:

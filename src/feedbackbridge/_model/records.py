@@ -191,6 +191,14 @@ class Signal(NamedTuple):
     used: tuple[str, ...] | None
     """The shown ids that the answer drew on. None while no answer is known."""
     reaction: Reaction | None = None
+    missed: tuple[str, ...] = ()
+    """The ids of candidates that were not shown, and that a judge says the answer needed."""
+    answered: bool = True
+    """False if the answer says that it does not know."""
+    fact: str | None = None
+    """What a judge takes a correcting follow-up to say is true."""
+    judged: bool = False
+    """A judge read the answer, so `used` does not rest on shared words."""
 
 
 class Event(NamedTuple):

@@ -7,24 +7,23 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from .._feedback import judging
 from .._feedback.answers import used_memories
 from .._feedback.followups import reaction_to
 from .._feedback.meanings import Meanings
+from .._judging.asking import Asker
 from .._ledger import Ledger, recalls
 from .._ledger.signals import TurnView
 from .._model.records import RecallRecord
 from .._model.validation import check_text
 from .._model.values import AnswerSignal, FollowupSignal
-from .._runtime.judge import Judge
 from .._runtime.telemetry import RareWarnings, cause_of, count, span
 from .._search.turns import make_known
 from ..errors import UnknownTargetError
+from .rereading import Rereader
 from .unstored import Texts, UnstoredTexts
 
 MAX_MESSAGE = 100_000
-_CLOSING_SECONDS = 2.0
-_RAMBLED = "its reply was not in the form asked for"
+_BARE_THANKS = 12  # bytes, which leave no room for anything but the thanks
 
 
 class _Shown(NamedTuple):
@@ -39,7 +38,7 @@ class SignalService:
 
     ledger: Ledger
     meanings: Meanings | None
-    judge: Judge | None
+    judge: Asker | None
     judge_share: float
     unstored: UnstoredTexts
 
@@ -75,7 +74,8 @@ class SignalService:
             reaction = reaction_to(self._answer(view), text)
             if text.strip() and self.ledger.store_followup(view, text, reaction):
                 count("signals", kind="followup")
-                self._judge_later(view, partial(self._judge_followup, targets, text))
+                if reaction != "positive" or len(text.encode(errors="replace")) > _BARE_THANKS:
+                    self._judge_later(view, partial(self._judge_followup, targets, text))
         return FollowupSignal(reaction=reaction)
 
     def flush(self, timeout: float) -> None:
@@ -84,7 +84,7 @@ class SignalService:
 
     def close(self) -> None:
         if self.judge:
-            self.judge.close(_CLOSING_SECONDS)
+            self.judge.close()
 
     def _added_meaning(self, query: str, answer: str, texts: Sequence[str]) -> Sequence[float]:
         assert self.meanings is not None
@@ -96,39 +96,22 @@ class SignalService:
 
     # The judge reads the ledger again, so that it is sent nothing that has been erased meanwhile.
 
-    def _judge_later(self, view: TurnView, job: Callable[[Judge], None]) -> None:
-        def run(judge: Judge) -> None:
+    def _judge_later(self, view: TurnView, job: Callable[[Rereader], None]) -> None:
+        def run(judge: Asker) -> None:
             with suppress(UnknownTargetError):
-                job(judge)
+                job(Rereader(judge, self.ledger, self.unstored))
 
         # By the id, so that a turn's answer and its follow-up are both judged, or neither is.
         if self.judge and zlib.crc32(view.recalls[0].id.encode()) / 2**32 < self.judge_share:
             self.judge.later(partial(run, self.judge))
 
-    def _judge_answer(self, targets: Sequence[str], text: str, judge: Judge) -> None:
-        view = self._view(targets)
-        shown = self._shown(view)
-        texts = [each.text for each in shown]
-        if not (texts and all(texts) and len(texts) <= judging.MOST_MEMORIES):
-            return
-        if (reply := judge.ask(judging.answer_prompt(self._query(view), text, texts))) is None:
-            return
-        if (numbers := judging.numbers_in(reply, len(texts))) is None:
-            judge.note_loss(_RAMBLED)
-            return
-        used = _by_recall(view, shown, [number - 1 for number in numbers])
-        self.ledger.store_answer(view, text, used, "judge", only_if_current=True)
+    def _judge_answer(self, targets: Sequence[str], text: str, rereader: Rereader) -> None:
+        if (view := self._view(targets)).recalls:
+            rereader.answer(view, self._query(view), text)
 
-    def _judge_followup(self, targets: Sequence[str], text: str, judge: Judge) -> None:
-        view = self._view(targets)
-        if (
-            reply := judge.ask(judging.followup_prompt(self._query(view), self._answer(view) or "", text))
-        ) is None:
-            return
-        if reactions := judging.reactions_in(reply):
-            self.ledger.store_followup(view, text, reactions[0], "judge", only_if_current=True)
-        else:
-            judge.note_loss(_RAMBLED)
+    def _judge_followup(self, targets: Sequence[str], text: str, rereader: Rereader) -> None:
+        if (view := self._view(targets)).recalls:
+            rereader.followup(view, self._query(view), self._answer(view) or "", text)
 
     # What the turn showed
 

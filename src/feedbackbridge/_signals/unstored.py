@@ -9,6 +9,9 @@ from .._ledger.signals import TurnView
 from .._model.records import RecallRecord
 from .._model.values import Candidate
 
+MOST_UNSHOWN = 40
+"""How many of the candidates that were not shown a judge is given with an answer."""
+
 _KEPT = 1024
 
 
@@ -16,7 +19,7 @@ _KEPT = 1024
 class Texts:
     query: str | None = None
     texts: Mapping[str, str] = field(default_factory=dict)
-    """Of the shown memories, by id."""
+    """Of the shown memories and the next best, by id."""
     answer: str | None = None
 
 
@@ -27,9 +30,8 @@ class UnstoredTexts:
         self._by_recall: OrderedDict[str, Texts] = OrderedDict()
 
     def keep(self, recall: RecallRecord, query: str, candidates: Sequence[Candidate]) -> None:
-        self._by_recall[recall.id] = Texts(
-            query, {candidates[at].id: candidates[at].text for at in recall.shown}
-        )
+        kept = [*recall.shown, *recall.order[: len(recall.shown) + MOST_UNSHOWN]]
+        self._by_recall[recall.id] = Texts(query, {candidates[at].id: candidates[at].text for at in kept})
         with suppress(KeyError):  # another thread got there first
             while len(self._by_recall) > _KEPT:
                 self._by_recall.popitem(last=False)

@@ -32,6 +32,9 @@ TABLES = {
     "restoration": "fb_restorations",
     "fact": "fb_facts",
     "imported_row": "fb_imported",
+    "reading": "fb_readings",
+    "judge_calls": "fb_judge_calls",
+    "judged": "fb_judged",
     "token": "fb_tokens",
 }
 """The table of each kind of record that is simply one row, with all of that table's columns."""

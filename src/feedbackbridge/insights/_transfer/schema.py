@@ -14,7 +14,7 @@ from ..._model.values import Verdict
 FORMAT = "feedbackbridge-log"
 VERSION = 2
 """Version 2 only adds, so one reader takes both."""
-TEXTS = {"query", "text", "answer", "followup"}
+TEXTS = {"query", "text", "answer", "followup", "fact"}
 """The fields that `store_text=False` leaves empty."""
 
 # The range turns away NaN, and whole numbers that a database cannot hold.
@@ -25,8 +25,10 @@ Bytes = Annotated[
     bytes, PlainValidator(lambda text: b64decode(text if isinstance(text, str) else "?", validate=True))
 ]
 _TYPES: dict[str, Any] = {"TEXT": str, "BIGINT": Whole, "INTEGER": Whole, "DOUBLE": Number, "{bytes}": Bytes}
+_Indices = Annotated[str, Field(pattern=r"^\[([0-9]+(, ?[0-9]+)*)?\]$")]
 _NARROWER = {
-    ("fb_signals", "used"): Annotated[str, Field(pattern=r"^\[([0-9]+(, ?[0-9]+)*)?\]$")],
+    ("fb_signals", "used"): _Indices,
+    ("fb_signals", "missed"): _Indices,
     ("fb_signals", "reaction"): Reaction,
 }
 

@@ -1,6 +1,6 @@
 """Per-memory evidence. Every entry is kept, so that the bounded window a search reads can be refilled."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from .database import Later, Session, ask_in
 MEMORY = "source = ? AND scope = ? AND memory_id = ?"
 ENTRY_COLUMNS = "source, scope, memory_id, lane, seq, recall_id, entry"
 _NO_LIMIT = 2**62
+_DEEPEST = 2000  # how far back one person's flood is looked past, for the entries of others
 
 Key = tuple[str, str, str]
 """A memory's source, scope and id."""
@@ -45,7 +46,7 @@ def keys_of(recall: RecallRecord, memory_ids: Iterable[str]) -> set[Key]:
 
 def newest(session: Session, source: str, member: Member, up_to: int = _NO_LIMIT) -> list[Stored]:
     """Gives the entries that fit a memory's window, oldest first."""
-    return _ask_newest(session, (source, member.scope, member.id), 0, up_to)()
+    return _fitting(_ask_newest(session, (source, member.scope, member.id), 0, up_to)())
 
 
 def update(
@@ -105,13 +106,13 @@ def store_windows(session: Session, table: str, windows: Mapping[Key, bytes]) ->
 
 
 def _window(entries: Iterable[Stored]) -> bytes:
-    """Packs the newest entries of each bucket, oldest first."""
-    room, kept = Counter(dict(enumerate(ranking.BUCKET_SIZES))), []
-    for each in sorted(entries, reverse=True):
-        room[each.bucket] -= 1
-        if room[each.bucket] >= 0:
-            kept.append((each.entry, each.fingerprint))
-    return ranking.window_of(reversed(kept))
+    return ranking.window_of((each.entry, each.fingerprint) for each in _fitting(entries))
+
+
+def _fitting(entries: Iterable[Stored]) -> list[Stored]:
+    """Gives the entries that a window has room for, oldest first."""
+    newest_first = sorted(entries, reverse=True)
+    return [newest_first[place] for place in reversed(ranking.fitting([each.entry for each in newest_first]))]
 
 
 def _ask_newest(session: Session, key: Key, spare: int, up_to: int = _NO_LIMIT) -> Later[list[Stored]]:
@@ -122,9 +123,21 @@ def _ask_newest(session: Session, key: Key, spare: int, up_to: int = _NO_LIMIT) 
 @lru_cache(maxsize=16)
 def _newest_sql(spare: int) -> str:
     buckets = " UNION ALL ".join(
-        f"""SELECT * FROM (SELECT seq, recall_id, lane, entry FROM fb_marks
-                           WHERE {MEMORY} AND lane = {bucket} AND seq <= ?
-                           ORDER BY seq DESC, recall_id DESC LIMIT {size + spare}) b"""
-        for bucket, size in enumerate(ranking.BUCKET_SIZES)
+        f"SELECT * FROM ({_bucket_sql(bucket, spare)}) b" for bucket in range(len(ranking.BUCKET_SIZES))
     )
     return f"SELECT m.*, (SELECT sketch FROM fb_recalls WHERE id = m.recall_id) FROM ({buckets}) m"
+
+
+def _bucket_sql(bucket: int, spare: int) -> str:
+    size, for_one = ranking.BUCKET_SIZES[bucket], ranking.ROOM_FOR_ONE[bucket]
+    columns, newest_first = "seq, recall_id, lane, entry", "ORDER BY seq DESC, recall_id DESC"
+    entries = f"SELECT {columns} FROM fb_marks WHERE {MEMORY} AND lane = {bucket} AND seq <= ? {newest_first}"
+    if for_one == size:
+        return f"{entries} LIMIT {size + spare}"
+    rater = f"substr(entry, {ranking.RATER_AT + 1})"
+    return f"""SELECT {columns} FROM (
+            SELECT *, row_number() OVER (PARTITION BY {rater} {newest_first}) AS nth,
+                row_number() OVER ({newest_first}) AS place
+            FROM ({entries} LIMIT {_DEEPEST}) deepest
+        ) numbered WHERE nth <= {for_one + spare} OR place <= {size + spare}
+        {newest_first} LIMIT {(size + spare) * (2 + spare)}"""

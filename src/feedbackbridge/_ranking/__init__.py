@@ -1,8 +1,8 @@
 """Ranking: pure functions and values, with no I/O, clock or vendor. docs/ranking.md has the formula."""
 
-from .codec import window_of
+from .codec import RATER_AT, rater_tag, window_of
 from .copies import last_objection, shared_window, weight_as_proof
-from .evidence import BUCKET_SIZES, Evidence, evidence_from, window_with
+from .evidence import BUCKET_SIZES, ROOM_FOR_ONE, Evidence, evidence_from, fitting, window_with
 from .fingerprint import fingerprint_of, topics_near, topics_of
 from .focus import focus
 from .learning import learn, without_outcomes
@@ -19,13 +19,17 @@ from .signals import (
 )
 from .similarity import ALIKE, strict_similarity
 from .status import Status, status
+from .voices import Listener
 
 __all__ = [
     "ALIKE",
     "BUCKET_SIZES",
     "PROBES",
+    "RATER_AT",
+    "ROOM_FOR_ONE",
     "Evidence",
     "LearnedBlend",
+    "Listener",
     "Meaning",
     "OneValence",
     "Policy",
@@ -33,12 +37,14 @@ __all__ = [
     "Status",
     "evidence_from",
     "fingerprint_of",
+    "fitting",
     "focus",
     "influences",
     "last_objection",
     "learn",
     "learn_signals",
     "rank",
+    "rater_tag",
     "read_trace",
     "shared_window",
     "signal_entries",

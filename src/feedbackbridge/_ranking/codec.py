@@ -8,7 +8,7 @@ begin with a header that those of the first cannot begin with.
 import json
 import struct
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from .reader import Habits, Reader
 from .standing import Standing
 from .state import STANDING_ROW, State, Summary
 from .trace import PLAIN_COLUMNS, Trace
+from .voices import Teachers
 
 _HEADER = b"\x02\xff\xff\xff\xff\xff\xff\xff"  # as the first format's opening weight, not a number
 _FIRST_NAMES = (
@@ -135,6 +136,25 @@ def read_summary(stored: bytes | None) -> Summary:
     return Summary(_weights(tags, numbers[5:]), confidence, thumb_weight, Habits(*habits), believed)
 
 
+def read_summary_for(stored: bytes | None, people: Iterable[str]) -> Summary:
+    """Leaves out what mostly one person has taught, unless the search is for them."""
+    if stored and stored.startswith(_HEADER) and (teachers := _parts(stored, 10)[9]):
+        allowed = {0, *map(rater_tag, people)}
+        outcomes, signals = (each.dominant not in allowed for each in _teachers(teachers))
+        if outcomes or signals:
+            return _summary_without(stored, outcomes, signals)
+    return read_summary(stored)
+
+
+@lru_cache(maxsize=8)
+def _summary_without(stored: bytes, outcomes: bool, signals: bool) -> Summary:
+    return read_state(stored).without(outcomes=outcomes, signals=signals).summary()
+
+
+def _teachers(stored: bytes) -> list[Teachers]:
+    return [Teachers(*each) for each in np.frombuffer(stored, "<u4").reshape(2, -1).tolist()]
+
+
 @lru_cache(maxsize=8)
 def _first_summary(stored: bytes) -> Summary:
     return read_state(stored).summary()
@@ -147,18 +167,26 @@ def read_state(stored: bytes | None) -> State:
         confidence, outcomes, _, _, good, bad, _, mean_good = struct.unpack("<8d", stored[-64:])
         standing = Standing(outcomes, mean_good=mean_good, honest=_PROVEN * confidence)
         return State(
-            _estimate(_FIRST_TAGS, stored), Guard(confidence, outcomes, standing._replace(good=good, bad=bad))
+            _estimate(_FIRST_TAGS, stored),
+            Guard(confidence, outcomes, standing._replace(good=good, bad=bad)),
+            raters=Teachers(lessons=round(outcomes)),
         )
-    tags, _, _, from_outcomes, from_signals, named, standings, lessons, choices = _parts(stored, 9)
+    tags, _, _, from_outcomes, from_signals, named, standings, lessons, choices, teachers = _parts(stored, 10)
     fields = json.loads(named)
     confidence, outcomes, proof = fields["guard"]
+    reader = Reader(*fields["reader"])
+    # An earlier format does not say who taught it, so that counts as the program's teaching.
+    earlier = (Teachers(lessons=round(count)) for count in (outcomes, reader.answers))
+    raters, askers = _teachers(teachers) if teachers else earlier
     return State(
         from_outcomes=_estimate(tags, from_outcomes),
         guard=Guard(confidence, outcomes, Standing(*proof)),
         standings=np.frombuffer(standings, STANDING_ROW),
         lessons=lessons,
         from_signals=_estimate(tags, from_signals),
-        reader=Reader(*fields["reader"]),
+        reader=reader,
+        raters=raters,
+        askers=askers,
         choices=np.frombuffer(choices, RECORD),
     )
 
@@ -177,6 +205,7 @@ def write_state(state: State) -> bytes:
         state.standings.tobytes(),
         state.lessons,
         state.choices.tobytes(),
+        np.array([state.raters, state.askers], "<u4").tobytes(),
     )
 
 
@@ -269,7 +298,7 @@ ENTRY = np.dtype(
     ]
 )
 EVIDENCE = np.dtype([("entry", ENTRY), ("fingerprint", FINGERPRINT)])
-_FIRST_ENTRY = ENTRY.itemsize - 4
+_FIRST_ENTRY = RATER_AT = ENTRY.itemsize - 4
 
 
 def write_entry(**fields: float) -> bytes:
@@ -278,6 +307,10 @@ def write_entry(**fields: float) -> bytes:
 
 def bucket_of(entry: bytes) -> int:
     return int(np.frombuffer(entry.ljust(ENTRY.itemsize, b"\0"), ENTRY)["bucket"][0])
+
+
+def rater_of(entry: bytes) -> int:
+    return int.from_bytes(entry[_FIRST_ENTRY:], "little")
 
 
 def _evidence(window: bytes) -> bytes | memoryview:
@@ -356,10 +389,17 @@ def window_of(evidence: Iterable[tuple[bytes, bytes]]) -> bytes:
     return body and _HEADER + body
 
 
-def window_with(window: bytes, entry: bytes, fingerprint: bytes, room: int) -> bytes:
-    """Appends a piece of evidence. The oldest in its bucket gives way if that has no more room."""
+def window_with(
+    window: bytes, entry: bytes, fingerprint: bytes, giving_way: Callable[[Array], int | None]
+) -> bytes:
+    """Appends a piece of evidence, for which another of its bucket may give way.
+
+    `giving_way` is given the bucket's raters, oldest first, and says which, if any.
+    """
     body = bytes(_evidence(window)) + entry.ljust(ENTRY.itemsize, b"\0") + fingerprint
-    buckets = np.frombuffer(body, EVIDENCE)["entry"]["bucket"]
-    alike = np.flatnonzero(buckets == buckets[-1])
-    start = int(alike[0]) * EVIDENCE.itemsize
-    return _HEADER + (body if len(alike) <= room else body[:start] + body[start + EVIDENCE.itemsize :])
+    entries = np.frombuffer(body, EVIDENCE)["entry"]
+    alike = np.flatnonzero(entries["bucket"] == entries["bucket"][-1])
+    if (place := giving_way(entries["rater"][alike])) is None:
+        return _HEADER + body
+    start = int(alike[place]) * EVIDENCE.itemsize
+    return _HEADER + body[:start] + body[start + EVIDENCE.itemsize :]

@@ -4,11 +4,15 @@ Evidence depends only on its votes and on what its recall stored, never on the s
 why a retraction and a rebuild give back exactly the same evidence.
 """
 
+from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from .._model.records import Member, RecallRecord, Vote
 from . import codec
+from .meaning import Array
 from .prediction import chances, flip_rate
 from .trace import eligible
 
@@ -17,6 +21,8 @@ from .trace import eligible
 GOOD, NAMED, LOW_TRUST = 1, 2, 4
 SIGNAL = 8  # in a window of its own
 BUCKET_SIZES = (32, 32, 16, 32, 32, 32, 8, 16)
+# Nor can one person without a say push out everyone else's.
+ROOM_FOR_ONE = (32, 32, 16, 32, 8, 8, 2, 4)
 
 _AT_ONCE_WHOLE = 0.375  # one thumb on several memories moves none, and a second one does
 _PASSED_OVER = 0.5  # a rater who names one memory may not have looked at the others
@@ -139,5 +145,25 @@ def _bounds(recall: RecallRecord, named: Sequence[Vote]) -> dict[str, int]:
 
 
 def window_with(window: bytes, entry: bytes, fingerprint: bytes) -> bytes:
-    """Appends a piece of evidence. The oldest in its bucket gives way if that is full."""
-    return codec.window_with(window, entry, fingerprint, BUCKET_SIZES[codec.bucket_of(entry)])
+    """Appends a piece of evidence. Its rater's oldest, or its bucket's, gives way if there is no room."""
+    bucket = codec.bucket_of(entry)
+
+    def giving_way(raters: Array) -> int | None:
+        if raters[-1] and len(own := np.flatnonzero(raters == raters[-1])) > ROOM_FOR_ONE[bucket]:
+            return int(own[0])
+        return 0 if len(raters) > BUCKET_SIZES[bucket] else None
+
+    return codec.window_with(window, entry, fingerprint, giving_way)
+
+
+def fitting(entries: Sequence[bytes]) -> list[int]:
+    """Says which of a memory's entries, given newest first, its window has room for."""
+    kept, taken = [], Counter[object]()
+    for place, entry in enumerate(entries):
+        bucket, rater = codec.bucket_of(entry), codec.rater_of(entry)
+        if taken[bucket] < BUCKET_SIZES[bucket] and not (
+            rater and taken[bucket, rater] >= ROOM_FOR_ONE[bucket]
+        ):
+            taken.update([bucket, (bucket, rater)])
+            kept.append(place)
+    return kept

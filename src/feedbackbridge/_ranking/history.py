@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .._model.records import Member
-from . import codec
+from . import codec, voices
 from .evidence import GOOD, LOW_TRUST, NAMED, text_tag
 from .meaning import Array
 from .similarity import ALIKE, beyond, compare, times_found
@@ -42,6 +42,7 @@ class History:
         beliefs: Mapping[int, float],
         query: str = "",
         texts: Sequence[str] = (),
+        listener: voices.Listener | None = None,
     ) -> None:
         self.has_outcomes, self.has_signals = any(evidence), any(signals)
         self._pool, self._size = pool, len(pool)
@@ -63,6 +64,9 @@ class History:
         if beliefs:
             self._in_raters = _belief_in_raters(self.entries["rater"][: self._rated], beliefs)
             self.weight[: self._rated] *= np.minimum(self._in_raters, self._belief_in_scopes(beliefs))
+        self._of_others = np.zeros(len(self.weight), bool)
+        if listener:
+            self._hear(listener)
         self._mixed_trust = self._trusted.any() and self._low_trust.any()
         if self._mixed_trust:
             # Where a trusted rater has named a memory for a like query, no number of others can gainsay it.
@@ -70,6 +74,28 @@ class History:
             spoken = np.logical_or.reduceat([ruling & self.good, ruling & ~self.good], self._starts, axis=1)
             in_favour, against = self._spread(spoken)
             self.weight[self._low_trust & np.where(self.good, against, in_favour)] = 0
+
+    def _hear(self, listener: voices.Listener) -> None:
+        """Bounds the evidence of people who have no say, other than the listener and a memory's owner."""
+        people = self.entries["rater"] * (~self._trusted & (self.weight > 0))
+        if not people.any():
+            return
+        user, owners = codec.rater_tag(listener.user or ""), [member.scope for member in self._pool]
+        tags = {scope: codec.rater_tag(scope) for scope in set(owners)}
+        owner = self._spread([tags[scope] for scope in owners] * 2)
+        self._of_others = (people != 0) & (people != user) & (people != owner)
+        counted = self._of_others & (people != listener.ignoring) & ((owner != user) | (user == 0))
+        windows = self._spread(np.arange(2 * self._size))
+        shares = voices.heard(people[counted], windows[counted], self.good[counted], self._size)
+        self.weight[self._of_others & ~counted] = 0
+        self.weight[counted] *= shares
+
+    def loudest(self) -> int:
+        """Gives the other person whose evidence bears most on this query, or 0."""
+        if not (heard := self._of_others & (self.weight > 0)).any():
+            return 0
+        people, person = np.unique(self.entries["rater"][heard], return_inverse=True)
+        return int(people[np.bincount(person, self.weight_in_model()[heard]).argmax()])
 
     def features(self, weights: Mapping[str, float]) -> dict[str, Array]:
         """Gives each feature's values by its name. `weights` are the model's."""
@@ -114,10 +140,10 @@ class History:
     def forcing(self) -> tuple[Array, Array]:
         """Finds the outcomes for this very query that may force a move, and the candidate of each.
 
-        Those are a trusted rater's, and any that is not outweighed. A rater who is no longer believed can
-        only lift, by their newest vote, and only where no believed rater has rated.
+        Those are a trusted rater's, and the listener's own if they are not outweighed. A rater who is no
+        longer believed can only lift, by their newest vote, and only where no believed rater has rated.
         """
-        [found] = self.repeat[: self._rated].nonzero()
+        [found] = (self.repeat & ~self._of_others)[: self._rated].nonzero()
         owners = self._ends.searchsorted(found, side="right")
         allowed = self._trusted[found]
         if not allowed.all():

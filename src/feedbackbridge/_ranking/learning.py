@@ -61,6 +61,9 @@ def learn(
         return state
 
     before = codec.read_state(state)
+    person = codec.rater_tag(rater) if vote.trust < 1 else 0
+    if not before.raters.admit(person):
+        return state
     answered = any(each.used is not None for each in (signals or {}).values())
     is_vague = not (vote.memory_id or answered)
     lessons = [_lesson(recall, group, before.reader.confidence) for recall, group in rated]
@@ -94,6 +97,7 @@ def learn(
         guard=before.guard.after(
             report, believed() * min(each.upright for each, _ in known.values()), new_rater=new_rater
         ),
+        raters=before.raters.after(person),
         lessons=(lesson_tag.to_bytes(4, "little") + before.lessons)[: 4 * _LESSONS_KEPT],
     )
     return codec.write_state(after)
@@ -109,7 +113,12 @@ def without_outcomes(state: bytes) -> bytes:
     if not before.reader.answers:
         return b""
     return codec.write_state(
-        State(from_signals=before.from_signals, reader=before.reader, choices=before.choices)
+        State(
+            from_signals=before.from_signals,
+            reader=before.reader,
+            choices=before.choices,
+            askers=before.askers,
+        )
     )
 
 

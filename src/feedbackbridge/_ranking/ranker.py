@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._model.records import Member, RecallRecord, Snapshot
-from . import codec, placement
+from . import codec, placement, voices
 from .features import ordered_scores, places_by, pool_features, reranker_features
 from .focus import focus
 from .history import History
@@ -18,6 +18,7 @@ from .prediction import Prediction
 from .trace import BLEND_VERSION, VALENCE_VERSION, Move, Reading, Trace, reading_of
 
 _NAMES = {feature.name: column for column, feature in enumerate(FEATURES)}
+_ANYONE = voices.Listener()
 _NEGLIGIBLE = 0.01  # evidence that counts for less is left out of an explanation
 _SCORE_STEP = 0.1  # how much a stand-in score falls with each position
 
@@ -39,16 +40,38 @@ def rank(
     snapshot: Snapshot,
     *,
     reranked: Sequence[float] | None = None,
+    listener: voices.Listener = _ANYONE,
 ) -> Ranked:
     """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
-    summary, size, asked = codec.read_summary(snapshot.model), len(pool), focus(query, texts)
+    for_listener = partial(_rank, policy, query, fingerprint, pool, texts, snapshot, reranked)
+    ranked, trace, history = for_listener(listener)
+    size = listener.size
+    if history and size and voices.has_lost_much(ranked.order, size) and (loudest := history.loudest()):
+        without_them = for_listener(listener._replace(ignoring=loudest))[0].order
+        trace.moves[voices.kept_on_page(ranked.order, without_them, size)] = Move.KEPT
+    return ranked
+
+
+def _rank(
+    policy: Policy,
+    query: str,
+    fingerprint: bytes,
+    pool: Sequence[Member],
+    texts: Sequence[str],
+    snapshot: Snapshot,
+    reranked: Sequence[float] | None,
+    listener: voices.Listener,
+) -> tuple[Ranked, Trace, History | None]:
+    scopes = {member.scope for member in pool}
+    people = [listener.user or "", *(scopes if len(scopes) == 1 else ())]
+    summary, size, asked = codec.read_summary_for(snapshot.model, people), len(pool), focus(query, texts)
     plain_valence = isinstance(policy, OneValence)
     confidence = 0.0 if plain_valence else summary.confidence
     trace = Trace.blank(confidence, codec.storable_weights(summary.weights), summary.habits, size)
     history = None
     if any(snapshot.evidence) or any(snapshot.signals):
         history = History(
-            fingerprint, pool, snapshot.evidence, snapshot.signals, summary.beliefs, asked, texts
+            fingerprint, pool, snapshot.evidence, snapshot.signals, summary.beliefs, asked, texts, listener
         )
     rated = history if history and history.has_outcomes else None
 
@@ -97,7 +120,7 @@ def rank(
     if suspected := [index for index in order if index in snapshot.suspected]:
         order = [index for index in order if index not in snapshot.suspected] + suspected
         trace.moves[suspected] = Move.SUSPECTED
-    return Ranked(order, VALENCE_VERSION if plain_valence else BLEND_VERSION, packed)
+    return Ranked(order, VALENCE_VERSION if plain_valence else BLEND_VERSION, packed), trace, history
 
 
 def _add_features(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -39,6 +40,7 @@ def signal_entries(recall: RecallRecord, signal: Signal | None) -> list[bytes | 
             text=text_tag(member),
             bucket=SIGNAL + GOOD * used,
             weight=1,
+            rater=codec.rater_tag(recall.user or ""),
             share=credit if used else 1 - credit,
             credit=credit,
             surprise=credit - float(chance[place]),
@@ -54,7 +56,19 @@ def with_signal(window: bytes, recall: RecallRecord, entry: bytes | None) -> byt
         window = codec.write_window(past[~own])
     if entry is None:
         return window
-    return codec.window_with(window, entry, recall.fingerprint, _KEPT[codec.bucket_of(entry)])
+    return codec.window_with(
+        window, entry, recall.fingerprint, partial(_giving_way, _KEPT[codec.bucket_of(entry)])
+    )
+
+
+def _giving_way(room: int, people: Array) -> int | None:
+    """Picks the oldest entry of whoever has the most, so that a person's flood pushes out only their own."""
+    if len(people) <= room:
+        return None
+    if not people.any():
+        return 0
+    _, firsts, counts = np.unique(people, return_index=True, return_counts=True)
+    return int(firsts[counts == counts.max()].min())
 
 
 def _read(
@@ -85,7 +99,9 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
     lessons = [(recall, used) for recall, used in answered if used] or answered
     if not lessons:
         return state
-    before = codec.read_state(state)
+    before, sender = codec.read_state(state), codec.rater_tag(lessons[0][0].user or "")
+    if not before.askers.admit(sender):
+        return state
     estimate, reader, choices = before.from_signals, before.reader, before.choices
     for recall, used in lessons:
         features, in_running = codec.read_trace(recall.trace).features, eligible(recall)
@@ -101,7 +117,10 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
             reader = reader.after(chance, seen, weight)
     if estimate is not before.from_signals:
         estimate = estimate.settled()
-    return codec.write_state(replace(before, from_signals=estimate, reader=reader, choices=choices))
+    askers = before.askers.after(sender)
+    return codec.write_state(
+        replace(before, from_signals=estimate, reader=reader, choices=choices, askers=askers)
+    )
 
 
 def without_choices(state: bytes, scope: str) -> bytes:

@@ -12,6 +12,7 @@ from .model import FROM_SIGNALS, Estimate, bounded, combined, tethered
 from .plausibility import RECORD
 from .reader import Habits, Reader
 from .standing import Standing
+from .voices import Teachers
 
 STANDING_ROW = np.dtype(
     [("tag", "<u4"), ("belief", "<f4"), ("share", "<f4"), ("standing", "<f4", len(Standing._fields))]
@@ -44,6 +45,17 @@ class State:
     reader: Reader = field(default_factory=Reader)
     choices: Array = field(default_factory=lambda: np.zeros(0, RECORD))
     """How plausibly the latest scopes chose in their answers."""
+    raters: Teachers = field(default_factory=Teachers)
+    askers: Teachers = field(default_factory=Teachers)
+    """Who is behind the outcomes that trained it, and behind the answers."""
+
+    def without(self, *, outcomes: bool, signals: bool) -> Self:
+        blank, state = State(), self
+        if outcomes:
+            state = replace(
+                state, from_outcomes=blank.from_outcomes, guard=blank.guard, standings=blank.standings
+            )
+        return replace(state, from_signals=blank.from_signals, reader=blank.reader) if signals else state
 
     def summary(self) -> Summary:
         weights, by_signals = bounded(self.from_outcomes.weights), self.reader.confidence

@@ -29,12 +29,14 @@ class Move(IntEnum):
     LOWERED = 2
     INVALIDATED = 3
     SUSPECTED = 4
+    KEPT = 5
 
 
 _NOTES = {
     Move.LIFTED: "lifted above where it stood when it was last reported helpful for this query",
     Move.LOWERED: "lowered below where it stood when it was last reported unhelpful for this query",
     Move.INVALIDATED: "invalidated by the vendor, so kept no higher than the vendor put it",
+    Move.KEPT: "kept on the page, because one person's feedback alone would have pushed it off",
     Move.SUSPECTED: "put last, because it may repeat or have been replaced by a fact that was corrected",
 }
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from .._model.facts import Wanted
+from .._model.say import turn_key
 from .._runtime.deadlines import Budget
 from . import blocks
 from .recorder import Recorder
@@ -42,6 +43,11 @@ class Caller:
     @property
     def turn_ids(self) -> list[str]:
         return [each for turn in self.turns for each in turn._ids]
+
+    @property
+    def turn_key(self) -> str | None:
+        """Names the outermost turn, which is the unit that a comparison assigns."""
+        return turn_key(self.turns[0].id, self.turns[0].user) if self.turns else None
 
     @property
     def user(self) -> str | None:

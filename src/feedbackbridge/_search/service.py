@@ -310,8 +310,16 @@ class SearchService:
         fingerprint = ranking.fingerprint_of(request.query, pool, meaning, texts)
         paging = bool(request.offset or request.earlier or request.peek)
         reranked = self._rerank(arm, request.query, texts, paging=paging)
+        listener = ranking.Listener(search.caller.user, request.k)
         ranked = ranking.rank(
-            self.policy, request.query, fingerprint, pool, texts, page.for_ranking(), reranked=reranked
+            self.policy,
+            request.query,
+            fingerprint,
+            pool,
+            texts,
+            page.for_ranking(),
+            reranked=reranked,
+            listener=listener,
         )
 
         turn_id = turns[0].id if turns else None
@@ -455,8 +463,16 @@ class SearchService:
         )
         arm: Arm = "observed" if recall.arm == "observed" else "shadow" if self.shadow else "ranked"
         reranked = self._rerank(arm, query, texts, paging=True)
+        listener = ranking.Listener(recall.user, len(recall.shown))
         ranked = ranking.rank(
-            self.policy, query, recall.fingerprint, pool, texts, page.for_ranking(), reranked=reranked
+            self.policy,
+            query,
+            recall.fingerprint,
+            pool,
+            texts,
+            page.for_ranking(),
+            reranked=reranked,
+            listener=listener,
         )
         lifted, _ = page.lift(ranked.order, query, recall.fingerprint, {}, None)
         items = [
@@ -499,7 +515,7 @@ class SearchService:
         return None
 
     def _arm(self, search: Search) -> Arm:
-        turn_id = search.caller.turns[0].id if search.caller.turns else None
+        turn_id = search.caller.turn_key
         if search.request.observe:
             return "observed"
         if self.shadow:

@@ -206,15 +206,21 @@ class Widen:
 
     k: int
     cap: int | None = None
+    costly: bool = field(default=False, kw_only=True)
+    """Each result is paid for, or changes the vendor's state. Gives `k`, unless the user set `max_fetch`."""
 
 
 class Shown(list[int]):
     """The indices of the candidates to show, in order."""
 
-    def __init__(self, indices: Iterable[int] = (), marks: Mapping[int, str] | None = None) -> None:
+    def __init__(
+        self, indices: Iterable[int] = (), marks: Mapping[int, str] | None = None, trimmed: int = 0
+    ) -> None:
         super().__init__(indices)
         self.marks = marks or {}
         """By index, what to put before the text of a copy of that item, such as "[outdated] "."""
+        self.trimmed = trimmed
+        """How many more the page had room for, which `trim` cut. A pager has not reached its end then."""
 
 
 @dataclass(frozen=True)
@@ -249,6 +255,10 @@ class Rank:
     """JSON facts that forwarding will need. Never a secret."""
     reaches: bool = field(default=False, kw_only=True)
     """The flow asks `Widen` again after None. It may then get None for a memory that lies further down."""
+    at_least: int = field(default=0, kw_only=True)
+    """`trim` leaves so many, such as one for a pager that stops at an empty page."""
+    personal: bool = field(default=False, kw_only=True)
+    """The scope is one person's. Facts about someone shape an answer unquoted, so `trim` takes more care."""
 
 
 @dataclass(frozen=True)
@@ -418,7 +428,7 @@ def rerank(
     *,
     query: str,
     k: int,
-    widen: Callable[[int], Invoke],
+    widen: Callable[[int], Invoke | Flow[T]],
     read: Callable[[T], Sequence[Candidate] | Flow[Sequence[Candidate]]],
     rebuild: Callable[[T, Sequence[int]], T],
     mark: Callable[[T, Mapping[int, str]], T] | None = None,
@@ -426,6 +436,9 @@ def rerank(
     scope: str | None = None,
     route: Route | None = None,
     context: Callable[[T], Mapping[str, Any]] = lambda _: {},
+    costly: bool = False,
+    reaches: bool = True,
+    personal: bool = False,
 ) -> Flow[T]:
     """Widens, ranks and rebuilds a call that returns one ranked list.
 
@@ -437,7 +450,8 @@ def rerank(
         query: What was searched for.
         k: The count that the caller expects, the vendor's default included. If `is_count` refuses it, the
             call passes through.
-        widen: Gives the same call for a larger count.
+        widen: Gives the same call for a larger count, or a flow that makes it. If that also looks under the
+            vendor's default threshold, `read` must set `under_threshold` on what it finds there.
         read: Gives the candidates in a result, best first. It may be a flow.
         rebuild: Gives a result of the vendor's own type that holds only the items at these indices.
         mark: Gives a copy of a result in which the texts at these indices start with these prefixes.
@@ -446,12 +460,21 @@ def rerank(
         scope: The recall's scope, and the owner of candidates that name none.
         route: The vendor's feedback route, if it has one.
         context: Gives the JSON facts in a result that the route will need.
+        costly: As for `Widen`.
+        reaches: Whether a second, much deeper search may be made for a memory that has proved itself.
+        personal: As for `Rank`.
     """
+
+    def fetch(depth: int) -> Flow[T]:
+        wider = widen(depth)
+        fetched: T = (yield wider) if isinstance(wider, Invoke) else (yield from wider)
+        return fetched
+
     if not is_count(k):
         unranked: T = yield call
         return unranked
-    depth = yield Widen(k, cap)
-    result: T = yield (call if depth == k else widen(depth))
+    depth = yield Widen(k, cap, costly=costly)
+    result: T = (yield call) if depth == k else (yield from fetch(depth))
     vendor_failed = False
     while True:
         found = read(result)
@@ -465,7 +488,8 @@ def rerank(
             k=None if depth == k else k,
             scope=scope,
             deeper=next_depth > depth,
-            reaches=True,
+            reaches=reaches and not costly,
+            personal=personal,
             route=route,
             context=context(result),
         )
@@ -474,9 +498,8 @@ def rerank(
                 result = mark(result, shown.marks)
             return result if shown == list(range(len(candidates))) else rebuild(result, shown)
         depth = max(next_depth, (yield Widen(depth, cap)))
-        further = widen(depth)
         try:
-            result = yield further
+            result = yield from fetch(depth)
         except Exception:
             # The caller never asked for this call, and has results to be given.
             vendor_failed = True

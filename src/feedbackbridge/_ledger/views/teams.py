@@ -32,6 +32,8 @@ class Credit(NamedTuple):
     chooses: bool
     """The model had been seen to choose among memories."""
     objected: bool
+    shows_ours: bool = True
+    """The page has a memory that only we would have shown."""
 
 
 def credits(session: Session, selection: Selection) -> Iterator[Credit]:
@@ -53,4 +55,4 @@ def credits(session: Session, selection: Selection) -> Iterator[Credit]:
                     named = sum(by_id.get(vote.memory_id, 0) * vote.lean * vote.trust for vote in naming)
             balance = sum(sides.get(index, 0) for index in json.loads(used)) if used and sides else None
             share, chooses = settings.get("interleave", 1), bool(settings.get("chooses"))
-            yield Credit(turn_key(turn, user), at, share, named, balance, chooses, objected)
+            yield Credit(turn_key(turn, user), at, share, named, balance, chooses, objected, bool(ours))

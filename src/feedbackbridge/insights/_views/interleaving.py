@@ -11,11 +11,12 @@ from .._access import moment
 from .._text import counted
 from .sequential import ENOUGH_TURNS, Conclusion, concluded, outlook, turns_needed, width
 
-MEASURES = "Interleaving measures which memories get used. Only a holdout shows whether users are happier."
+MEASURES = "Interleaving measures use of what only one side would show. Only a holdout shows whether users are happier."
 
 # Our order and the reading of answers both like words that the query has, so misreading leans our way.
 # A lead must be larger than it could explain: so much for each turn that an answer decided, because a use
-# is missed or put down to a look-alike, and so much for each answer, because a use is seen where none was.
+# is missed or put down to a look-alike, and so much for each answer to a page with a memory of our team,
+# because a use is seen where none was.
 _MISREAD, _IMAGINED = 0.15, 0.02
 _ASSUMED_LEAD = 0.2  # until there are enough turns to go by
 
@@ -68,10 +69,15 @@ def judge(credits: Iterable[Credit]) -> Interleaving:
         turns[credit.turn].append(credit)
     if not turns:
         return Interleaving()
-    tally = Counter(map(_decided, turns.values()))
+    decisions = [_decided(own) for own in turns.values()]
+    tally = Counter(decisions)
     wins, losses = (tally["outcome", side] + tally["answer", side] for side in (1, -1))
     by_answer = tally["answer", 1] + tally["answer", -1]
-    allowance = _MISREAD * by_answer + _IMAGINED * (by_answer + tally["answer", 0])
+    exposed = sum(
+        decider == "answer" and any(each.shows_ours for each in own)
+        for (decider, _), own in zip(decisions, turns.values(), strict=True)
+    )
+    allowance = _MISREAD * by_answer + _IMAGINED * exposed
     times = [own[0].at for own in turns.values()]
     found = Interleaving(
         turns=len(turns),

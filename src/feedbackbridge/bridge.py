@@ -172,6 +172,7 @@ class Bridge:
             keep_texts=None if store_text else unstored.keep,
         )
         self._signals = SignalService(
+            trust=self._trust,
             ledger=self._ledger,
             meanings=meanings,
             judge=asked_judge,
@@ -369,7 +370,9 @@ class Bridge:
         """
         return flows.run(self._correct(target, text, client, memory_ids, rater, trust), self._workers)
 
-    def record_answer(self, target: object, text: str) -> AnswerSignal:
+    def record_answer(
+        self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
+    ) -> AnswerSignal:
         """Finds which shown memories an answer drew on, and learns from that.
 
         The same answer counts once, and another one for the same target replaces it.
@@ -377,10 +380,15 @@ class Bridge:
         Args:
             target: A recent result, a recall id or a turn id.
             text: What the model answered, of at most 100,000 characters.
+            rater: Who sends it; by default the turn's user.
+            trust: From 0 to 1, in place of the sender's usual trust. At 0 it teaches nothing.
         """
-        return self._signals.record_answer([self._address(target)], text)
+        name = None if rater is None else check_rater(rater)
+        return self._signals.record_answer([self._address(target, name or "")], text, name, trust)
 
-    def record_followup(self, target: object, text: str) -> FollowupSignal:
+    def record_followup(
+        self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
+    ) -> FollowupSignal:
         """Recognises a plain objection, correction or thanks in the message that followed an answer.
 
         A correction goes to the review queue. It withholds nothing.
@@ -388,8 +396,11 @@ class Bridge:
         Args:
             target: The result, recall id or turn id of the answer, not of the new message.
             text: What the user wrote next, of at most 100,000 characters.
+            rater: Who sends it; by default the turn's user.
+            trust: From 0 to 1, in place of the sender's usual trust. At 0 it teaches nothing.
         """
-        return self._signals.record_followup([self._address(target)], text)
+        name = None if rater is None else check_rater(rater)
+        return self._signals.record_followup([self._address(target, name or "")], text, name, trust)
 
     def retract(self, outcome_id: str | Receipt | Correction) -> Receipt:
         """Undoes the outcome with `outcome_id`, or with that receipt. Doing so twice changes nothing."""
@@ -522,11 +533,15 @@ class Bridge:
         flow = await self._workers.run(self._correct, target, text, client, memory_ids, rater, trust)
         return await flows.arun(flow, self._workers)
 
-    async def arecord_answer(self, target: object, text: str) -> AnswerSignal:
-        return await self._workers.run(self.record_answer, target, text)
+    async def arecord_answer(
+        self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
+    ) -> AnswerSignal:
+        return await self._workers.run(self.record_answer, target, text, rater=rater, trust=trust)
 
-    async def arecord_followup(self, target: object, text: str) -> FollowupSignal:
-        return await self._workers.run(self.record_followup, target, text)
+    async def arecord_followup(
+        self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
+    ) -> FollowupSignal:
+        return await self._workers.run(self.record_followup, target, text, rater=rater, trust=trust)
 
     async def aretract(self, outcome_id: str | Receipt | Correction) -> Receipt:
         return await self._workers.run(self.retract, outcome_id)

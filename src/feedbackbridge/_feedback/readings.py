@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
-from .._model.records import Reaction, RecallRecord, Signal
+from .._model.records import Reaction, RecallRecord, Sender, Signal
+from .._model.say import UNGRANTED
 
 Reader = Literal["words", "judge"]
 
@@ -33,12 +34,13 @@ class StoredSignal(NamedTuple):
     """Indices into the pool, of candidates that were not shown."""
     answered: bool = True
     fact: str | None = None
+    sender: Sender = Sender()
 
     def about(self, recall: RecallRecord) -> Signal:
         used = None if self.used is None else tuple(recall.pool[index].id for index in self.used)
         missed = tuple(recall.pool[index].id for index in self.missed)
         judged = self.answer is not None and self.answer.by == "judge"
-        return Signal(recall.id, used, self.reaction, missed, self.answered, self.fact, judged)
+        return Signal(recall.id, used, self.reaction, missed, self.answered, self.fact, judged, self.sender)
 
 
 class Findings(NamedTuple):
@@ -79,6 +81,14 @@ def with_answer(
     # A name is implied only where one memory was shown, so any use is a use of that one.
     cleared_seq = last_vote if used == () else old.cleared_seq
     return old._replace(used=used, missed=missed, answered=answered, answer=answer, cleared_seq=cleared_seq)
+
+
+def from_sender(old: StoredSignal, new: StoredSignal, sender: Sender | None) -> StoredSignal:
+    """Gives a signal the least trust of those who sent its parts. A judge's reading has no `sender`."""
+    weakest = sender if sender and sender.trust <= old.sender.trust else old.sender
+    # Someone whose trust was lowered must not end another's hold by sending an answer.
+    cleared_seq = new.cleared_seq if weakest.trust >= UNGRANTED else old.cleared_seq
+    return new._replace(sender=weakest, cleared_seq=cleared_seq)
 
 
 def with_followup(

@@ -9,7 +9,7 @@ from .._feedback import effects
 from .._feedback.effects import Change, Derived
 from .._feedback.readings import StoredSignal, StoredText
 from .._feedback.voting import Rated
-from .._model.records import Event, RecallRecord, Vote
+from .._model.records import Event, RecallRecord, Sender, Vote
 from . import evidence, facts, recalls
 from .database import Later, Row, Session, ask_in, delete, insert
 
@@ -26,7 +26,8 @@ LIVE_COLUMNS = "recall_id, rater, memory_id, seq"
 HOLD_COLUMNS = ", ".join(effects.Hold._fields)
 SIGNAL_COLUMNS = (
     "recall_id, used, reaction, answer, answer_digest, answer_by, answered_at, "
-    "followup, followup_digest, followup_by, followed_at, cleared_seq, missed, unanswered, fact"
+    "followup, followup_digest, followup_by, followed_at, cleared_seq, missed, unanswered, fact, "
+    "sender, trust"
 )
 VOTES = """SELECT e.rater, v.recall_id, v.memory_id, v.implied, e.seq, e.verdict, e.value, e.trust,
            e.correction IS NOT NULL FROM fb_votes v JOIN fb_events e ON e.seq = v.seq"""
@@ -63,7 +64,8 @@ def signal_from(row: Row) -> StoredSignal:
     used = None if row[1] is None else tuple(json.loads(row[1]))
     answer, followup = (StoredText(*part) if part[1] is not None else None for part in (row[3:7], row[7:11]))
     missed = tuple(json.loads(row[12] or "[]"))
-    return StoredSignal(used, row[2], answer, followup, row[11] or 0, missed, not row[13], row[14])
+    sender = Sender() if row[15] is None else Sender(row[15], row[16])
+    return StoredSignal(used, row[2], answer, followup, row[11] or 0, missed, not row[13], row[14], sender)
 
 
 def signal_row(recall_id: str, signal: StoredSignal) -> list[Any]:
@@ -71,7 +73,7 @@ def signal_row(recall_id: str, signal: StoredSignal) -> list[Any]:
     texts = [value for each in (signal.answer, signal.followup) for value in each or [None] * 4]
     missed = json.dumps(signal.missed, separators=(",", ":")) if signal.missed else None
     findings = [missed, int(not signal.answered), signal.fact]
-    return [recall_id, used, signal.reaction, *texts, signal.cleared_seq, *findings]
+    return [recall_id, used, signal.reaction, *texts, signal.cleared_seq, *findings, *signal.sender]
 
 
 def ask_unrated(

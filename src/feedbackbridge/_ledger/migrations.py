@@ -245,6 +245,8 @@ _THIRD = """
 ALTER TABLE fb_signals ADD COLUMN missed TEXT;
 ALTER TABLE fb_signals ADD COLUMN unanswered INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE fb_signals ADD COLUMN fact TEXT;
+ALTER TABLE fb_signals ADD COLUMN sender BIGINT;
+ALTER TABLE fb_signals ADD COLUMN trust DOUBLE PRECISION NOT NULL DEFAULT 1;
 
 -- The replies of the judge, by a keyed hash of the texts that it was sent, and its calls by day.
 CREATE TABLE fb_readings (

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from .. import _ranking as ranking
 from .._feedback import effects
 from .._feedback.effects import Change
-from .._feedback.readings import StoredSignal
-from .._model.records import ERASED, Member, RecallRecord, Signal
+from .._feedback.readings import StoredSignal, from_sender
+from .._model.records import ERASED, Member, RecallRecord, Sender, Signal
 from . import evidence, learning, locks, recalls
 from .database import Session, ask_in, insert, run_in
 from .training import Trainer
@@ -31,6 +31,8 @@ class TurnView(NamedTuple):
     followup: str | None
     votes: int
     """How many votes the recalls have."""
+    sender: Sender | None = None
+    """Who sent what is now being read."""
 
 
 def view(session: Session, target: str) -> TurnView:
@@ -82,7 +84,9 @@ def store(session: Session, seen: TurnView, update: Update) -> tuple[bool, bool]
     ) and not any(recalls.is_erased(memory_id) for each in now.values() for memory_id in each.shown_ids)
     last_vote: dict[str, int] = dict(last_votes())
     after = {
-        key: each._replace(signal=new if quotable else _without_texts(new))
+        key: each._replace(
+            signal=from_sender(each.signal, new if quotable else _without_texts(new), seen.sender)
+        )
         for key, each in before.items()
         if (new := update(key, each.signal, last_vote.get(key, 0))) != each.signal
     }
@@ -120,8 +124,10 @@ def erase_texts(session: Session, recall_ids: Iterable[str]) -> None:
     """Removes the texts of the recalls' answers and follow-ups, also from the rest of their turns."""
     ids = list(recall_ids)
     erased = "UPDATE fb_signals SET answer = NULL, followup = NULL, fact = NULL WHERE recall_id IN"
-    turns = "SELECT turn_id FROM fb_turns WHERE recall_id IN (?)"
-    run_in(session, f"{erased} (SELECT recall_id FROM fb_turns WHERE turn_id IN ({turns}))", ids)
+    beside = """SELECT other.id FROM fb_recalls own JOIN fb_turns t ON t.recall_id = own.id
+        JOIN fb_turns same ON same.turn_id = t.turn_id JOIN fb_recalls other ON other.id = same.recall_id
+        WHERE coalesce(other.user_id = own.user_id, TRUE) AND own.id IN (?)"""
+    run_in(session, f"{erased} ({beside})", ids)
     run_in(session, f"{erased} (?)", ids)
 
 

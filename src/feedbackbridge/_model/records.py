@@ -184,6 +184,14 @@ class Vote(NamedTuple):
         return self.calls_false and self.trust >= 1
 
 
+class Sender(NamedTuple):
+    """Whose word a signal is."""
+
+    tag: int = 0
+    """A hash of their name, or 0 for the program and for anyone with full trust."""
+    trust: float = 1.0
+
+
 class Signal(NamedTuple):
     """What a turn's answer and follow-up say of one recall."""
 
@@ -199,6 +207,7 @@ class Signal(NamedTuple):
     """What a judge takes a correcting follow-up to say is true."""
     judged: bool = False
     """A judge read the answer, so `used` does not rest on shared words."""
+    sender: Sender = Sender()
 
 
 class Event(NamedTuple):

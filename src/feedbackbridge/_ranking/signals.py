@@ -27,7 +27,7 @@ def signal_members(recall: RecallRecord) -> list[Member]:
 
 def signal_entries(recall: RecallRecord, signal: Signal | None) -> list[bytes | None]:
     """Gives what a signal says of each of the `signal_members`, or None for each if it says nothing."""
-    if signal is None or (signal.used is None and not signal.reaction):
+    if signal is None or not signal.sender.trust or (signal.used is None and not signal.reaction):
         return [None] * len(recall.shown)
     trace = codec.read_trace(recall.trace)
     chance = chances(trace.weights, trace.features, eligible(recall))[list(recall.shown)]
@@ -39,8 +39,8 @@ def signal_entries(recall: RecallRecord, signal: Signal | None) -> list[bytes | 
             seq=codec.stored_hash(recall.id),
             text=text_tag(member),
             bucket=SIGNAL + GOOD * used,
-            weight=1,
-            rater=codec.rater_tag(recall.user or ""),
+            weight=signal.sender.trust,
+            rater=signal.sender.tag,
             share=credit if used else 1 - credit,
             credit=credit,
             surprise=credit - float(chance[place]),
@@ -99,15 +99,15 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
     lessons = [(recall, used) for recall, used in answered if used] or answered
     if not lessons:
         return state
-    before, sender = codec.read_state(state), codec.rater_tag(lessons[0][0].user or "")
-    if not before.askers.admit(sender):
+    before, sender = codec.read_state(state), signals[lessons[0][0].id].sender
+    if not (sender.trust and before.askers.admit(sender.tag)):
         return state
     estimate, reader, choices = before.from_signals, before.reader, before.choices
     for recall, used in lessons:
         features, in_running = codec.read_trace(recall.trace).features, eligible(recall)
         shown, seen = list(recall.shown), _seen(recall, used)
         tags = sorted({codec.scope_tag(member.scope) for member in signal_members(recall)})
-        weight = plausibility.influence(choices, tags) / len(lessons)
+        weight = sender.trust * plausibility.influence(choices, tags) / len(lessons)
         by_anchor = chances(ANCHOR, features, in_running)[shown]
         choices = plausibility.after(choices, tags, by_anchor, seen[:-1] > 0)
         if weight > _NEGLIGIBLE:
@@ -117,7 +117,7 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
             reader = reader.after(chance, seen, weight)
     if estimate is not before.from_signals:
         estimate = estimate.settled()
-    askers = before.askers.after(sender)
+    askers = before.askers.after(sender.tag)
     return codec.write_state(
         replace(before, from_signals=estimate, reader=reader, choices=choices, askers=askers)
     )

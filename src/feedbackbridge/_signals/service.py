@@ -13,9 +13,11 @@ from .._feedback.meanings import Meanings
 from .._judging.asking import Asker
 from .._ledger import Ledger, recalls
 from .._ledger.signals import TurnView
-from .._model.records import RecallRecord
+from .._model.records import RecallRecord, Sender
+from .._model.say import Address, Trust
 from .._model.validation import check_text
 from .._model.values import AnswerSignal, FollowupSignal
+from .._ranking import rater_tag
 from .._runtime.telemetry import RareWarnings, cause_of, count, span
 from .._search.turns import make_known
 from ..errors import UnknownTargetError
@@ -41,14 +43,17 @@ class SignalService:
     judge: Asker | None
     judge_share: float
     unstored: UnstoredTexts
+    trust: Trust
 
     def __post_init__(self) -> None:
         self._warnings = RareWarnings()
 
-    def record_answer(self, targets: Sequence[str], text: str) -> AnswerSignal:
+    def record_answer(
+        self, targets: Sequence[str], text: str, rater: str | None = None, trust: float | None = None
+    ) -> AnswerSignal:
         check_text("The answer", text, MAX_MESSAGE)
         with span("answer") as attributes:
-            view = self._view(targets)
+            targets, view = self._sent(targets, rater, trust)
             if not text.strip():  # such as a message that only calls a tool
                 return AnswerSignal(used=())
             shown = self._shown(view)
@@ -67,10 +72,12 @@ class SignalService:
                 self._judge_later(view, partial(self._judge_answer, targets, text))
         return AnswerSignal(used=tuple(dict.fromkeys(ids[at] for at in found)))
 
-    def record_followup(self, targets: Sequence[str], text: str) -> FollowupSignal:
+    def record_followup(
+        self, targets: Sequence[str], text: str, rater: str | None = None, trust: float | None = None
+    ) -> FollowupSignal:
         check_text("The follow-up", text, MAX_MESSAGE)
         with span("followup"):
-            view = self._view(targets)
+            targets, view = self._sent(targets, rater, trust)
             reaction = reaction_to(self._answer(view), text)
             if text.strip() and self.ledger.store_followup(view, text, reaction):
                 count("signals", kind="followup")
@@ -85,6 +92,20 @@ class SignalService:
     def close(self) -> None:
         if self.judge:
             self.judge.close()
+
+    def _sent(
+        self, targets: Sequence[str], rater: str | None, stated: float | None
+    ) -> tuple[list[Address], TurnView]:
+        """Gives the view with its sender, and targets that stay this user's if another takes the same id."""
+        view = self._view(targets)
+        user = next((recall.user for recall in view.recalls if recall.user), "")
+        name = user if rater is None else rater
+        trust = self.trust.of(name, stated)
+        if trust >= 1 and user not in ("", name):
+            # A trusted sender only passes on what a user's own questions brought about.
+            name, trust = user, self.trust.of(user)
+        sender = Sender(rater_tag(name) if trust < 1 else 0, trust)
+        return [Address(each, user, exact=True) for each in targets], view._replace(sender=sender)
 
     def _added_meaning(self, query: str, answer: str, texts: Sequence[str]) -> Sequence[float]:
         assert self.meanings is not None

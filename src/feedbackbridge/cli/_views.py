@@ -57,12 +57,14 @@ def stats(
     ledger: LedgerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show whether each source is learning, and whether re-ranking helps."""
+    """Show what changed for the model, whether that helps, and whether each source is learning."""
     with open_bridge(ledger) as bridge, progress("Counting"):
         found = insights.stats(bridge, **_period(days, since, until), scope=scope, source=source)
     if as_json:
         print_json(found)
         return
+    if found.changes.recalls:
+        say(str(found.changes))
     say(f"{counted(found.recalls, 'recall')}, {found.rated_recalls:,} rated ({percent(found.rated_share)})")
     if found.answered_recalls:
         say(f"{found.answered_recalls:,} answered ({percent(found.answered_share)})")
@@ -70,11 +72,6 @@ def stats(
         verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in found.verdicts.items())
         say(f"{counted(found.outcomes, 'outcome')}: {verdicts}")
     if found.arms:
-        recent = found.recent
-        say(
-            f"Of the newest {counted(recent.recalls, 'recall')}, {recent.changed:,} differed from the "
-            f"vendor's results and {recent.with_withheld:,} met a withheld memory"
-        )
         say()
         print_table(
             ["Arm", ">Turns", ">Rated", ">Success", ">95% interval"], starmap(_arm_row, found.arms.items())

@@ -7,6 +7,7 @@ from ._report.page import report
 from ._transfer.exporting import export
 from ._transfer.importing import Imported, import_file
 from ._transfer.training import export_training
+from ._views.changes import Changes
 from ._views.decisions import dismiss, resolve
 from ._views.doctor import Check, Checkup, doctor
 from ._views.gaps import Gap, gaps
@@ -28,6 +29,7 @@ from ._views.stats import Activity, ArmStats, Comparison, Day, Stats, stats
 __all__ = [
     "Activity",
     "ArmStats",
+    "Changes",
     "Check",
     "Checkup",
     "Comparison",

@@ -11,7 +11,7 @@ from .._access import moment
 from .._text import counted
 from .sequential import ENOUGH_TURNS, Conclusion, concluded, outlook, turns_needed, width
 
-MEASURES = "Interleaving measures use of what only one side would show. Only a holdout shows whether users are happier."
+MEASURES = "Interleaving measures what the model gained. Only a holdout shows whether users are happier."
 
 # Our order and the reading of answers both like words that the query has, so misreading leans our way.
 # A lead must be larger than it could explain: so much for each turn that an answer decided, because a use

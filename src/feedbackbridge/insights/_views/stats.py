@@ -8,7 +8,7 @@ from datetime import date, datetime
 from itertools import groupby
 from typing import Any, Literal
 
-from ..._ledger.views import narrowing, teams, totals
+from ..._ledger.views import narrowing, needs, teams, totals
 from ..._ledger.views.totals import Cell, Selection
 from ..._model.records import RecallRecord
 from ..._model.validation import quote
@@ -16,6 +16,7 @@ from ...bridge import Bridge
 from ...errors import InvalidInputError
 from .._access import Internals, check_filters, check_limit, moment
 from .._text import counted
+from .changes import Changes, count_changes
 from .interleaving import Interleaving, judge
 from .intervals import Tally, difference, wilson
 from .learning import Learning, Suspect, assess, suspects_warning, thumb_warnings
@@ -93,6 +94,7 @@ class Day:
 class Stats:
     """Only outcomes count as ratings. Answers and follow-ups never do."""
 
+    changes: Changes = field(default_factory=Changes)
     recalls: int
     rated_recalls: int
     rated_share: float | None
@@ -125,7 +127,7 @@ def stats(
     source: str | None = None,
     newest: int | None = None,
 ) -> Stats:
-    """Says whether each source is learning, how many recalls get rated or answered, and whether it helps.
+    """Says what changed for the model, whether that helps, and whether each source is learning.
 
     A turn is a success if its verdicts, weighted by trust, add up to more than zero. Verdicts on the
     whole turn decide; those that name memories count only where there is none. `missing` counts as -1.
@@ -170,12 +172,14 @@ def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tupl
         verdicts = totals.verdicts(session, selection)
         interleaved = any(cell.arm == "interleaved" for cell in cells)
         interleaving = judge(teams.credits(session, selection) if interleaved else ())
-        recent, sources = _activity(totals.newest_recalls(session, selection))
+        latest = list(totals.newest_recalls(session, selection))
+        changes, (recent, sources) = count_changes(needs.of(session, latest)), _activity(latest)
         learned, doubted = assess(session, asked, sources)
     total = kept + sum(number for _, number, _ in pruned)
     every = [*cells, *(Cell(0, arm, 0, number, 0, 0) for arm, _, number in pruned)]
     arms = {arm: sum_up(own) for arm in ARMS if (own := [cell for cell in every if cell.arm == arm])}
     found = Stats(
+        changes=changes,
         recalls=total,
         rated_recalls=rated,
         rated_share=rated / total if total else None,

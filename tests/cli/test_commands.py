@@ -343,7 +343,8 @@ def test_the_interleaving_verdict_follows_a_rater_who_is_set_aside(run, ledger_l
         return range(len(texts))
 
     with Bridge(ledger_location, strict=True, interleave=1, reranker=backwards) as bridge:
-        for recall in [ask(bridge, k=2) for _ in range(30)]:
+        recalls = [ask(bridge, k=1) for _ in range(150)]
+        for recall in [each for each in recalls if each.items[0].id == "cat"][:30]:
             bridge.outcome(recall, "helpful", memory_ids=["cat"], rater="kim")
     where = ("--ledger", ledger_location)
     for command in (["stats"], ["report", "-o", "-"]):

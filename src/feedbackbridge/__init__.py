@@ -1,12 +1,13 @@
 """Outcome feedback for agent memory: bad memories stop coming back, and good ones rise."""
 
-from ._model.values import AnswerSignal, Candidate, Correction, FollowupSignal, Recall, Receipt
+from ._model.values import AnswerSignal, Candidate, Correction, Erased, FollowupSignal, Recall, Receipt
 from ._ranking import LearnedBlend, OneValence
 from ._reading.judge import Judge, Reading
 from ._search.explanation import ExplainedCandidate, ExplainedRecall, Explanation, PastOutcome
 from ._search.turns import Turn
 from .bridge import Bridge
 from .errors import (
+    ErasureDueError,
     FeedbackBridgeError,
     IncompatibleLedgerError,
     InvalidInputError,
@@ -25,6 +26,8 @@ __all__ = [
     "Bridge",
     "Candidate",
     "Correction",
+    "Erased",
+    "ErasureDueError",
     "ExplainedCandidate",
     "ExplainedRecall",
     "Explanation",

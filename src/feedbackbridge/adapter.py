@@ -302,7 +302,9 @@ class Forget:
     scopes: Sequence[str] = ()
     everything: bool = False
     expected: bool = False
-    """Yielded just before the delete is sent: erase this only if the vendor's answer never comes.
+    """Yielded just before the delete is sent: if the vendor's answer never comes, erase the texts of this.
+
+    What is withheld there then stays so.
 
     Each later `Forget` without it replaces the oldest one with it.
     """
@@ -375,6 +377,10 @@ class Adapter(ABC):
     def place(self, client: Any) -> str:
         """Tells the vendor's stores apart by what lasts, such as an address and a collection, never a key."""
         return ""
+
+    def owner_of(self, scope: str) -> str | None:
+        """The user for whom the vendor keeps a scope of another name. Erasing them then takes that too."""
+        return None
 
     def account(self, client: Any) -> str:
         """Tells the vendor's accounts apart, so that feedback goes to the right one. Stored as a hash."""

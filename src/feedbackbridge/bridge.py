@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
@@ -20,6 +19,7 @@ from ._intercept.wrapping import Wrapping
 from ._judging.asking import Asker
 from ._ledger import Ledger, recalls
 from ._ledger.erasure_requests import Erasure
+from ._ledger.personal_data import PersonalData
 from ._model.records import Fix, OutcomeRequest, new_id
 from ._model.say import Address, Trust
 from ._model.validation import (
@@ -35,7 +35,7 @@ from ._model.validation import (
     parse_verdict,
     quote,
 )
-from ._model.values import AnswerSignal, Candidate, Correction, FollowupSignal, Id, Recall, Receipt
+from ._model.values import AnswerSignal, Candidate, Correction, Erased, FollowupSignal, Id, Recall, Receipt
 from ._reading.prompted import as_judge
 from ._runtime import flows
 from ._runtime.judge import Judge
@@ -450,12 +450,32 @@ class Bridge:
 
     # Upkeep
 
-    def erase(self, *, scope: Id) -> None:
-        """Removes all that the ledger holds about `scope`, and all that a user of that name asked.
+    def erase(self, *, scope: Id, staff: bool = False, dry_run: bool = False) -> Erased:
+        """Removes all that the ledger holds about a user or other `scope`, and says how much that was.
 
-        If it raises `LedgerError`, the erasure stays due and is tried again. The vendor's memories stay.
+        If it raises `ErasureDueError`, the erasure is tried again. The vendor's memories stay.
+
+        Args:
+            scope: The name of the user, scope or rater.
+            staff: Also take what was said under that name with full trust about other people's turns.
+                Otherwise that goes only if no end user has the name.
+            dry_run: Only count.
         """
-        self._erase(scope).result()
+        name = check_name("The scope", scope)
+        _check_switches(staff=staff, dry_run=dry_run)
+        if dry_run:
+            return self._ledger.personal_data(name, PersonalData.count, staff=staff)
+        return self._ledger.erase(Erasure(None, [name], staff=staff)).result()
+
+    def export_user(self, name: Id, *, staff: bool = False) -> dict[str, Any]:
+        """Gives what `erase` would remove of one person, ready for `json.dumps`, with nobody else's text.
+
+        Args:
+            name: The name of the user, scope or rater.
+            staff: As for `erase`.
+        """
+        _check_switches(staff=staff)
+        return self._ledger.personal_data(check_name("The user", name), PersonalData.export, staff=staff)
 
     def rebuild(self) -> None:
         """Derives all learned state again from the log, which clears any residue of retracted outcomes."""
@@ -567,8 +587,16 @@ class Bridge:
         await self._workers.run(self._signals.flush, timeout)
         await self._workers.run(self._ledger.train, timeout)
 
-    async def aerase(self, *, scope: Id) -> None:
-        await asyncio.wrap_future(self._erase(scope))
+    async def aerase(self, *, scope: Id, staff: bool = False, dry_run: bool = False) -> Erased:
+        _check_switches(staff=staff, dry_run=dry_run)
+        if dry_run:
+            return await self._workers.run(partial(self.erase, scope=scope, staff=staff, dry_run=True))
+        # Due before anything is awaited, so that cancelling the caller cannot stop it.
+        erasure = Erasure(None, [check_name("The scope", scope)], staff=staff)
+        return await asyncio.wrap_future(self._ledger.erase(erasure))
+
+    async def aexport_user(self, name: Id, *, staff: bool = False) -> dict[str, Any]:
+        return await self._workers.run(partial(self.export_user, name, staff=staff))
 
     async def aclose(self) -> None:
         try:
@@ -626,10 +654,6 @@ class Bridge:
         return self._corrections.correct(
             self._report(target, "missing", memory_ids, rater, trust, None, text), writer
         )
-
-    def _erase(self, scope: Id) -> Future[bool]:
-        """Starts an erasure. Its result says whether anything matched."""
-        return self._ledger.erase(Erasure(None, [check_name("The scope", scope)]))
 
     def _report(
         self,

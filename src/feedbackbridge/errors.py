@@ -37,5 +37,17 @@ class LedgerError(FeedbackBridgeError):
     """The ledger could not be read or written."""
 
 
+class ErasureDueError(LedgerError):
+    """An erasure could not be finished yet. It stays due, and is tried again.
+
+    Attributes:
+        waits_for_reader: The rows are gone, but a long read such as an export keeps their old pages on disk.
+    """
+
+    def __init__(self, message: str, *, waits_for_reader: bool = False) -> None:
+        super().__init__(message)
+        self.waits_for_reader = waits_for_reader
+
+
 class IncompatibleLedgerError(LedgerError):
     """The location holds something that this version must not touch, so waiting will not help."""

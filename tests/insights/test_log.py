@@ -13,6 +13,7 @@ from feedbackbridge._ledger.migrations import primary_keys
 from feedbackbridge._ledger.views import log
 from feedbackbridge._model.records import Event, Member, RecallRecord
 from feedbackbridge.insights._transfer import schema
+from tests.ledger.helpers import delete_memories
 
 from .traffic import (
     DAY,
@@ -69,7 +70,7 @@ def origin(tmp_path, clock):
         bridge.correct(
             bridge.rank("Job?", [Candidate("job", "Kim cooks and sails")], scope="kim"), "Kim never cooks"
         )
-        bridge._ledger.erase_memories("default", ["billing-0"])
+        delete_memories(bridge, "default", ["billing-0"])
         insights.resolve(bridge, lambda item: "done" if item.memory_id == "lisbon" else None)
         with bridge._ledger.write() as session:
             session.run("INSERT INTO fb_queued_deletes VALUES ('kept', NULL), ('expiring', 2e9)")

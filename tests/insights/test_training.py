@@ -4,6 +4,7 @@ import json
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, insights
+from tests.ledger.helpers import delete_memories
 
 from .traffic import answer, ask, follow_up
 
@@ -52,7 +53,7 @@ def test_retracted_replaced_released_and_erased_outcomes_are_left_out(bridge):
     bridge.outcome(recall, "helpful", memory_ids=["porto", "cat"])
     bridge.outcome(recall, "wrong", memory_ids=["lisbon"])
     bridge.release("lisbon")
-    bridge._ledger.erase_memories("default", ["cat"])
+    delete_memories(bridge, "default", ["cat"])
     bridge.outcome(ask(bridge, "private", scope="bo"), "helpful", memory_ids=["tea"])
     bridge.erase(scope="bo")
     assert labels(bridge) == {PORTO: 1}

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from feedbackbridge import Candidate, UnknownTargetError, insights
 from feedbackbridge.adapter import Failure, Invoke, Rank, Route
+from tests.ledger.helpers import delete_memories
 from tests.support.toy import Toy, ToyAdapter
 
 DAY = 86_400
@@ -140,7 +141,7 @@ def haphazard(bridge, seed):
     chance = random.Random(seed)
     upkeep = [
         lambda: insights.resolve(bridge, lambda _: chance.choice([None, "done", "release"])),
-        lambda: bridge._ledger.erase_memories("default", [chance.choice(MIXED).id]),
+        lambda: delete_memories(bridge, "default", [chance.choice(MIXED).id]),
         lambda: bridge.erase(scope=chance.choice(["ana", "bob", "team"])),
         lambda: bridge.prune(0),
     ]

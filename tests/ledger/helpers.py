@@ -4,6 +4,7 @@ import sys
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import psycopg
 
@@ -52,6 +53,12 @@ def assert_replays(bridge, *, weights=False):
     assert contents(bridge, tables) == live
 
 
+def delete_memories(bridge, source, memory_ids):
+    """Deletes through a wrapped client, whose vendor has nothing to do."""
+    vendor = SimpleNamespace(delete_many=lambda ids: None)
+    bridge.wrap(vendor, name=source, adapter=StoreAdapter()).delete_many(ids=memory_ids)
+
+
 def eventually(check, seconds=60):
     deadline = time.monotonic() + seconds
     while not check():
@@ -96,6 +103,7 @@ class StoreAdapter(Adapter):
         return {
             "search": self._search,
             "delete": lambda call: _then(call, Forget(memory_ids=[call.get("memory_id")])),
+            "delete_many": lambda call: _then(call, Forget(memory_ids=call.get("ids"))),
             "delete_all": lambda call: _then(call, Forget(scopes=[call.get("owner")])),
             "reset": lambda call: _then(call, Forget(everything=True)),
         }

@@ -5,6 +5,8 @@ import pytest
 from feedbackbridge import Bridge, Candidate
 from tests.support.notebook import notebook, texts
 
+from .helpers import delete_memories
+
 ASK = "Where do parcels go?"
 NORTH, REWORDED = "Parcels go to the north depot", "Parcels are sent to the depot in the north"
 MARKED = f"[disputed] {REWORDED}"
@@ -50,7 +52,7 @@ def test_a_copy_stays_gone(either):
 
 def test_a_copy_stays_gone_after_a_delete_and_returns_with_a_release(bridge):
     report(bridge, NORTH)
-    bridge._ledger.erase_memories("default", ["old0"])
+    delete_memories(bridge, "default", ["old0"])
     bridge.flush()
     bridge.rebuild()
     assert texts(rank(bridge, f"{NORTH}.", REWORDED, "Other", k=3)) == ["Other", MARKED]

@@ -29,7 +29,9 @@ def converse(bridge, client, word, *scopes, user=None, rated=True):
     bridge.record_answer(f"{word}-turn", f"With {word}, sick leave needs a doctor's note.")
     bridge.record_followup(f"{word}-turn", f"Thanks, {word} it is.")
     if rated:
-        bridge.outcome(f"{word}-turn", "stale", memory_ids=["handbook-2"], reason=word, correction=word)
+        bridge.outcome(
+            f"{word}-turn", "stale", memory_ids=["handbook-2"], reason=word, correction=word, rater=""
+        )
     bridge.flush()
 
 
@@ -118,7 +120,7 @@ def test_deletes_in_a_much_answered_scope_share_one_later_search_of_its_answers(
 def test_erase_says_whether_anything_matched(bridge, client):
     converse(bridge, client, "flu", "handbook", user="ana")
     bridge.outcome(client.search("q", "bob"), "helpful", rater="cyd")
-    assert [bridge._erase(name).result() for name in ("anna", "ana", "ana", "cyd")] == [
+    assert [bool(bridge.erase(scope=name)) for name in ("anna", "ana", "ana", "cyd")] == [
         False,
         True,
         False,

@@ -6,11 +6,23 @@ import pytest
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
 from feedbackbridge._ledger import erasure, erasure_queue, erasure_requests, migrations
 from feedbackbridge._ledger.backends import sqlite
+from feedbackbridge._ledger.database import insert
 from feedbackbridge._ledger.erasure_requests import Erasure
+from feedbackbridge._ledger.tables import Rows, having
 from feedbackbridge._ranking import codec
 from tests.support.toy import ask, order, pool
 
-from .helpers import Store, StoreAdapter, assert_replays, contents, mentions, on_disk, rows, size
+from .helpers import (
+    Store,
+    StoreAdapter,
+    assert_replays,
+    contents,
+    delete_memories,
+    mentions,
+    on_disk,
+    rows,
+    size,
+)
 
 MARK = "zq7marker"
 
@@ -74,7 +86,8 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
         pass
     with bridge._ledger.write() as session:  # what the calls above do not leave
         session.run("INSERT INTO fb_training SELECT 1, id, source, 'answer' FROM fb_recalls")
-        session.run("INSERT INTO fb_retraining VALUES ('store', '', 0, 1)")
+        session.run("INSERT INTO fb_retraining VALUES ('store', '', 0, 1, 0)")
+        session.run("INSERT INTO fb_owners VALUES ('store', 'graph', 'bob')")
         session.run("INSERT INTO fb_echoes SELECT recall_id, seq, memory_id FROM fb_votes")
         session.run("INSERT INTO fb_queued_deletes VALUES ('hash', NULL)")
         session.run("INSERT INTO fb_imported VALUES ('id', 'said', NULL)")
@@ -83,7 +96,11 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
         session.run("INSERT INTO fb_restorations VALUES ('store', 'bob', 2, 1, '', 'bob-0')")
         erasure_requests.add(session, [Erasure("store", ["nobody"])])
         session.run("INSERT INTO fb_pauses VALUES ('store', '', 1, 2)")
-    assert set(contents(bridge)) == set(migrations.primary_keys())
+    for table in migrations.primary_keys().keys() - contents(bridge).keys():
+        columns = migrations.columns(table)
+        row = [{"TEXT": "store", "{bytes}": b""}.get(each.type, 1) for each in columns.values()]
+        with bridge._ledger.write() as session:
+            session.run(insert(table, ", ".join(columns)), row)
     with Bridge(tmp_path / "copy.db") as copy:
         bridge._ledger.copy_to(copy._ledger)
         # PostgreSQL keeps part of the last seq in a sequence, and a copy keeps all of it in fb_meta.
@@ -93,8 +110,7 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
         assert sorted(rows(copy, meta)) == sorted(rows(bridge, meta))
     client.reset()
     bridge.flush()
-    hashes = {"fb_tombstones", "fb_queued_deletes", "fb_imported"}
-    assert set(contents(bridge)) == {"fb_meta", "fb_turn_states", *hashes}  # such a turn is no source's
+    assert set(contents(bridge)) == {*having(Rows.NOBODYS), *having(Rows.OF_USER)}  # these are no source's
 
 
 def test_real_mem0s_deletes_reach_the_file(mem0, ledger_path):
@@ -208,7 +224,7 @@ def test_unsent_forwards_go_too(bridge, ledger_location, how):
         assert bridge.outcome(target, "helpful", memory_ids=[f"{owner}-0"]).forwarding == {"store": "queued"}
     {
         "erase": lambda: bridge.erase(scope=MARK),
-        "delete": lambda: bridge._ledger.erase_memories("store", [f"{MARK}-0"]),
+        "delete": lambda: delete_memories(bridge, "store", [f"{MARK}-0"]),
         "reset": lambda: bridge._ledger.erase(Erasure("store", everything=True)).result(),
     }[how]()
     assert rows(bridge, "SELECT memory_id FROM fb_outbox") == ([] if how == "reset" else [("bob-0",)])
@@ -220,7 +236,7 @@ class TestOneMemory:
         bridge.outcome(recall.id, "helpful", memory_ids=["b", "c"], reason="names it")
         bridge.retract(bridge.outcome(recall.id, "unhelpful", correction="shows it"))
         bridge.outcome(recall.id, "helpful", memory_ids=["a"], reason="about another")
-        bridge._ledger.erase_memories("default", ["c", "never seen"])
+        delete_memories(bridge, "default", ["c", "never seen"])
         for text in ("memory c", "names it", "shows it", "never seen"):
             assert mentions(bridge, text) == []
         assert mentions(bridge, "about another") == ["fb_events"]
@@ -229,7 +245,7 @@ class TestOneMemory:
 
     def test_late_feedback_recreates_nothing(self, bridge):
         recall = ask(bridge)
-        bridge._ledger.erase_memories("default", ["a"])
+        delete_memories(bridge, "default", ["a"])
         with pytest.raises(UnknownTargetError, match="has been deleted"):
             bridge.outcome(recall.id, "wrong", memory_ids=["a"], reason="memory a")
         bridge.outcome(recall.id, "unhelpful", reason="memory a")
@@ -239,7 +255,7 @@ class TestOneMemory:
     @pytest.mark.parametrize("way_back", ["release old", "release new", "retract", "erase"])
     def test_withheld_text_stays_withheld_if_it_returns(self, bridge, way_back):
         receipt = bridge.outcome(ask(bridge).id, "wrong", memory_ids=["a"])
-        bridge._ledger.erase_memories("default", ["a"])
+        delete_memories(bridge, "default", ["a"])
         assert mentions(bridge, "memory a") == []
         assert_replays(bridge)
         returned = [Candidate("z", "Memory  A"), *pool("bc")]
@@ -254,7 +270,7 @@ class TestOneMemory:
 
     def test_a_new_memory_under_the_same_id_can_be_rated(self, bridge):
         ask(bridge)
-        bridge._ledger.erase_memories("default", ["c"])
+        delete_memories(bridge, "default", ["c"])
         bridge.outcome(ask(bridge).id, "helpful", memory_ids=["c"])
         assert order(ask(bridge)).index("c") < 2
         assert_replays(bridge)
@@ -272,12 +288,12 @@ class TestSharedRecalls:
         with bridge.turn(f"{MARK}-turn", context={"user": MARK}):
             recall = ask(bridge, f"{MARK} asks", self.MIXED, scope=asker, k=5)
         for verdict, named in [
-            ("wrong", "a"),
             ("helpful", "d"),
             ("wrong", f"{MARK}-id"),
             ("missing", f"{MARK}-x"),
         ]:
             bridge.outcome(recall.id, verdict, memory_ids=[named], rater=MARK, reason=MARK)
+        bridge.outcome(recall.id, "wrong", memory_ids=["a"], reason=MARK)
         bridge.outcome(recall.id, "helpful", correction=MARK)
 
         def teams():
@@ -350,7 +366,7 @@ def test_any_history_replays_to_the_live_state(bridge, seed):
 
     def erase():
         if draw.random() < 0.5:
-            bridge._ledger.erase_memories(draw.choice(sources), [draw.choice(memories).id])
+            delete_memories(bridge, draw.choice(sources), [draw.choice(memories).id])
         else:
             bridge._ledger.erase(
                 Erasure(scopes=[draw.choice(scopes)], source=draw.choice([None, *sources]))

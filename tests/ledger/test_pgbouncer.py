@@ -47,7 +47,7 @@ def test_many_threads_share_a_few_connections_under_a_serializable_default(postg
         use(bridge, f"user{number}")
         ask(bridge, scope="handbook")
         if number % 2:
-            assert bridge._erase(f"user{number}").result()
+            assert bridge.erase(scope=f"user{number}")
 
     with (
         pgbouncer(shared_cluster(), postgres_url, server_connections=3) as url,

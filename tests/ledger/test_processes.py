@@ -8,7 +8,7 @@ from feedbackbridge import Bridge
 from tests.support.postgres import shared_cluster
 from tests.support.toy import ask, order, pool
 
-from .helpers import assert_replays, rows, size, worker
+from .helpers import assert_replays, delete_memories, rows, size, worker
 
 
 def stored_ids(bridge):
@@ -89,7 +89,7 @@ def test_searches_erasure_and_retention_do_not_deadlock_on_postgres(postgres_url
 
         searches = [threads.submit(search, seed) for seed in range(4)]
         while not all(each.done() for each in searches):
-            bridge._ledger.erase_memories("default", list("jihgfJIHGF"))
+            delete_memories(bridge, "default", list("jihgfJIHGF"))
             bridge.prune(0)
             bridge.erase(scope="ana")
         for each in searches:

@@ -8,7 +8,7 @@ from feedbackbridge._model.records import Signal
 from feedbackbridge._ranking import codec
 from tests.support.toy import ask, order, pool
 
-from .helpers import assert_replays, contents, mentions, rows, size
+from .helpers import assert_replays, contents, delete_memories, mentions, rows, size
 
 
 def answer(bridge, target, used, text=None, **options):
@@ -149,7 +149,7 @@ def test_an_answer_that_may_quote_a_deleted_memory_is_not_kept(bridge, when):
 
     def delete(now):
         if now == when:
-            bridge._ledger.erase_memories("default", ["a"])
+            delete_memories(bridge, "default", ["a"])
 
     delete("before")
     view = bridge._ledger.turn_view("turn")

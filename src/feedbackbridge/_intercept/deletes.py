@@ -36,6 +36,7 @@ class Deletes:
             step.everything,
             vendor_queues=self.wrapping.adapter.queues_deletes,
             vendor_reuses_scopes=self.wrapping.adapter.reuses_scopes,
+            unconfirmed=step.expected,
         )
         if step.expected:
             queue.expect(erasure)
@@ -56,7 +57,7 @@ class Deletes:
 
     @contextmanager
     def settling(self) -> Iterator[None]:
-        """Counts a delete as done if the flow ends without the vendor's answer."""
+        """Erases a delete's texts if the flow ends without the vendor's answer: it may have happened."""
         earlier = sys.exception()
         try:
             yield

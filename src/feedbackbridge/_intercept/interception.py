@@ -15,10 +15,24 @@ from .._runtime.vendor_errors import fails_at_any_size
 from .._search.caller import Caller
 from .._search.checking import standing_of
 from .._search.queued_deletes import serve_around_deletes
-from .._search.repair import repaired
+from .._search.repair import fitted, repaired
 from .._search.service import Search, Served, check_request, cut
 from .._search.turns import check_context
-from ..adapter import Annotate, Call, Check, Exchange, Flow, Forget, Invoke, Rank, Shown, Step, Warn, Widen
+from ..adapter import (
+    Annotate,
+    Call,
+    Check,
+    Exchange,
+    Flow,
+    Forget,
+    Invoke,
+    Rank,
+    Shown,
+    Standing,
+    Step,
+    Warn,
+    Widen,
+)
 from ..errors import InvalidInputError
 from .caps import Widening
 from .deletes import Deletes
@@ -117,10 +131,7 @@ class Interception:
                 self.widening.note_ranked(len(step.candidates), goes_deeper=shown is None)
                 return shown
             case Check():
-                service, queues = self.wrapping.service, self.wrapping.adapter.queues_deletes
-                return await self._work(
-                    partial(standing_of, queues_deletes=queues), service, self.wrapping.source, step
-                )
+                return await self._work(self._standing, step)
             case Forget():
                 await self._deletes.forget(step)
             case Annotate() if step.rank is not None:
@@ -176,7 +187,7 @@ class Interception:
             service.fail_open("rank the vendor's results", error)
             service.note_unrecorded(self.caller)
             candidates = request.candidates
-            served = Served(new_id("rc"), cut(range(len(candidates)), request))
+            served = self._unranked(request)
         else:
             candidates, queues = search.request.candidates, self.wrapping.adapter.queues_deletes
             served = serve_around_deletes(service, search) if queues else service.serve(search)
@@ -184,6 +195,18 @@ class Interception:
             self.recalls.append(served.recall(candidates))
             self.recall_ids[id(request)] = served.recall_id
         return served.marked(candidates) if served else None
+
+    def _unranked(self, request: Rank) -> Served:
+        """Serves a reply that cannot be ranked, such as a very long one, less what is withheld."""
+        withheld = (
+            () if request.observe else self._standing(Check(request.candidates, request.scope)).withheld
+        )
+        kept = [index for index in range(len(request.candidates)) if index not in withheld]
+        return Served(new_id("rc"), cut(kept, request))
+
+    def _standing(self, step: Check) -> Standing:
+        service, queues = self.wrapping.service, self.wrapping.adapter.queues_deletes
+        return standing_of(service, self.wrapping.source, step, queues_deletes=queues)
 
     def _checked(self, request: Rank) -> Search:
         renamed: set[int] = set()
@@ -196,7 +219,16 @@ class Interception:
             check_candidates(request.candidates)
             scores = check_request(request)
         account = self.wrapping.adapter.account(self.wrapping.client)
-        return Search(self.wrapping.source, request, scores, self.caller, account, renamed)
+        owner = request.scope and self.wrapping.adapter.owner_of(request.scope)
+        return Search(
+            self.wrapping.source,
+            request,
+            scores,
+            self.caller,
+            account,
+            renamed,
+            owner=owner and fitted(owner),
+        )
 
     def _annotate(self, recall_id: str, step: Annotate) -> None:
         recorder = self.wrapping.service.recorder

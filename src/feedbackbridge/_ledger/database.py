@@ -56,6 +56,9 @@ class Database(Protocol):
         `quick` promises that no statement is slow, which saves round trips.
         """
 
+    def read_as_found(self) -> AbstractContextManager[Session]:
+        """Reads a ledger that cannot be opened for use, in whatever format it has, and writes nothing."""
+
     def write(
         self, *, unless_down: bool = False, concurrent: bool = False
     ) -> AbstractContextManager[Session]:

@@ -4,7 +4,7 @@ What leads to other rows goes last, so an erasure that was cut short can start a
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
@@ -17,14 +17,17 @@ from . import (
     evidence,
     migrations,
     outbox,
+    ownership,
     queued_deletes,
     recalls,
     redaction,
+    retraining,
     signals,
     tombstones,
 )
 from .database import PAUSE, Database, Row, Session, batches, first, placeholders, select_in
 from .erasure_requests import Erasure
+from .ownership import Person, Scope
 from .tables import Rows, having
 
 Write: TypeAlias = Callable[[], AbstractContextManager[Session]]
@@ -37,7 +40,6 @@ _FEW_ANSWERS = 500
 """Each is read to see what it was shown. In a scope with more, a vendor's delete does not wait for that."""
 
 _KEYS = migrations.primary_keys()
-_RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
 _ANSWERED = """SELECT s.recall_id FROM fb_recall_scopes s JOIN fb_signals g ON g.recall_id = s.recall_id
                WHERE coalesce(g.answer, g.followup) IS NOT NULL AND s.scope IN (?)"""
 
@@ -49,9 +51,8 @@ def carry_out(database: Database, write: Write, erasure: Erasure) -> bool:
         job.note_queued_delete()
     if erasure.everything:
         job.erase_source()
-    for scope in erasure.scopes:
-        if not recalls.is_erased(scope):
-            job.erase_scope(scope)
+    for name in erasure.scopes:
+        job.erase_person(name)
     for start in range(0, len(erasure.memory_ids), RECALLS):
         job.erase_memories(erasure.memory_ids[start : start + RECALLS])
     return job.matched
@@ -106,94 +107,115 @@ class _Job:
                 memory_ids=erasure.memory_ids,
                 closed_scopes=() if erasure.vendor_reuses_scopes else erasure.scopes,
             )
-        for some in batches(rows):
+        # A hash that withholds for good is not needed beside a hold that stays.
+        for some in batches(row for row in rows if row[1] or not erasure.unconfirmed):
             self._repeat(partial(queued_deletes.note, rows=some))
 
-    # A scope
+    # A person, and their scopes
 
-    def erase_scope(self, scope: str) -> None:
-        self._repeat(partial(tombstones.add, names=[("scope", scope)]))
+    def erase_person(self, name: str) -> None:
+        if recalls.is_erased(name):
+            return
+        with self.database.read() as session:
+            person = Person.named(session, name, self.erasure.source, staff=self.erasure.staff)
+            keeps_holds = self.erasure.unconfirmed and any(_has_holds(session, s) for s in person.scopes)
+        names = [("scope", scope.name) for scope in person.scopes]
+        names += [("user", name)] if person.is_rater and person.is_user else []
+        self._repeat(partial(tombstones.add, names=names))
+        if keeps_holds:
+            for scope in person.scopes:
+                self._erase_texts(scope)
+            return
+        if person.is_rater:
+            self._erase_rater(person)
+        for scope in person.scopes:
+            self._repeat(partial(self._scopes_share, person=person, scope=scope))
+        if person.name and not person.is_rater:
+            self._rename_rater(person)
+
+    def _erase_rater(self, person: Person) -> None:
+        """Takes what only their name as a user or a rater leads to, so it comes before their recalls go."""
+        with self.database.read() as session:
+            memories, turns = person.found_alone(session), person.rated_alone(session)
+        self._erase_each(memories)
+        for start in range(0, len(turns), RECALLS):
+            ids = [recall_id for turn in turns[start : start + RECALLS] for recall_id in turn]
+            self._repeat(partial(redaction.leave, ids=ids, person=person, scope=person.scopes[0], asked=ids))
+        self._rename_rater(person)
+
+    def _rename_rater(self, person: Person) -> None:
+        with self.database.read() as session:
+            said = set(person.said(session))
+        self.matched |= bool(said)
+        # The new name comes from the erasure's id, so that it is the same after a crash.
+        nobody = f"{recalls.ERASED} {self.erasure.id[-12:]}"
+        self._repeat(lambda session: redaction.rename_rater(session, person, nobody, said, RECALLS))
+
+    def _scopes_share(self, session: Session, person: Person, scope: Scope) -> bool:
         # Each transaction starts with the recalls, since the scope may still be in use.
-        steps = (self._scopes_recalls, self._scopes_rater, self._scopes_rows, self._scopes_choices)
-        self._repeat(lambda session: any(step(session, scope) for step in steps))
+        if self._scopes_recalls(session, person, scope):
+            return True
+        _unlearn_answers(session, scope)
+        return self._scopes_rows(session, scope)
 
-    def _scopes_recalls(self, session: Session, scope: str) -> bool:
-        """Takes the recalls that hold the scope's memories, and all that a user of its name asked."""
-        source = self.erasure.source
-        in_source, sources = ("1 = 1", []) if source is None else ("r.source = ?", [source])
-        # One vendor's delete leaves the user's own scope at the others, which still have their memories.
-        by_user = f"{_RECALLS} WHERE r.user_id = ? AND (r.scope <> ? OR {in_source})"
-        by_scope = (
-            f"{_RECALLS} JOIN fb_recall_scopes s ON s.recall_id = r.id WHERE s.scope = ? AND {in_source}"
-        )
-        found = [
-            *session.all(f"{by_user} LIMIT {RECALLS}", [scope, scope, *sources]),
-            *session.all(f"{by_scope} LIMIT {RECALLS}", [scope, *sources]),
-        ]
-        page, more = recalls.one_transactions_share(list(dict.fromkeys(found)), RECALLS)
+    def _scopes_recalls(self, session: Session, person: Person, scope: Scope) -> bool:
+        page, more = recalls.one_transactions_share(scope.recalls(session, RECALLS), RECALLS)
         self.matched |= bool(page)
-        # Where no user was named, a turn counts as belonging to each scope that it searched.
-        asked = [key for key, _, searched, user in page if scope and (user or searched) == scope]
-        beside = select_in(
-            session,
-            f"""{_RECALLS} WHERE r.user_id IS NULL AND r.scope <> ? AND r.id IN (
-                    SELECT other.recall_id FROM fb_turns t JOIN fb_turns other ON other.turn_id = t.turn_id
-                    WHERE t.recall_id IN (?)
-                ) LIMIT {RECALLS}""",
-            [scope],
-            asked,
-        )
-        if beside:
+        asked = scope.asked(page)
+        if beside := scope.beside(session, asked, RECALLS):
             # These go first, because only the others lead to them.
             page, more = recalls.one_transactions_share(beside, RECALLS)[0], True
             asked = [row[0] for row in page]
-        redaction.leave_scope(
-            session, recalls.load_all(session, [row[0] for row in page]), scope, source, asked
-        )
+        redaction.leave(session, [row[0] for row in page], person, scope, asked)
         return more
 
-    def _scopes_choices(self, session: Session, scope: str) -> None:
-        """Takes the hash of its name out of the models, which keep those of the latest scopes to answer."""
-        for source, state in session.all("SELECT source, state FROM fb_blends"):
-            if (
-                self.erasure.source in (None, source)
-                and (rest := ranking.without_choices(state, scope)) != state
-            ):
-                session.run("UPDATE fb_blends SET state = ? WHERE source = ?", [rest, source])
-
-    def _scopes_rater(self, session: Session, scope: str) -> bool:
-        if not scope or self.erasure.source is not None:
-            return False
-        # The new name comes from the erasure's id, so that it is the same after a crash.
-        renamed = redaction.rename_rater(session, scope, f"{recalls.ERASED} {self.erasure.id[-12:]}", RECALLS)
-        self.matched |= renamed
-        return renamed
-
-    def _scopes_rows(self, session: Session, scope: str) -> bool:
-        source = self.erasure.source
-        for table in having(Rows.OF_SCOPE):
-            for each in _sources_in(session, table) if source is None else [source]:
-                if self._delete(session, table, "source = ? AND scope = ?", [each, scope]):
-                    return True
+    def _scopes_rows(self, session: Session, scope: Scope) -> bool:
+        name, source = scope
         where, values = (
-            ("scope = ?", [scope]) if source is None else ("scope = ? AND source = ?", [scope, source])
+            ("scope = ?", [name]) if source is None else ("scope = ? AND source = ?", [name, source])
         )
         return (
             # Turns that searched nothing, and the outcomes on them, belong to no source.
-            any(self._delete(session, table, "user_id = ?", [scope]) for table in having(Rows.OF_USER))
-            or self._delete(session, "fb_events", "scope = ? AND source IS NULL", [scope])
+            any(self._delete(session, table, "user_id = ?", [name]) for table in having(Rows.OF_USER))
+            or self._delete(session, "fb_events", "scope = ? AND source IS NULL", [name])
+            or any(
+                self._delete(session, table, "source = ? AND scope = ?", [each, name])
+                for table in having(Rows.OF_SCOPE)
+                for each in scope.sources_in(session, table)
+            )
             or any(
                 self._delete(session, table, where, values)
                 for table in ("fb_events", "fb_forgotten", "fb_memories")
             )
         )
 
+    def _erase_texts(self, scope: Scope) -> None:
+        """Takes a scope's words, and leaves the bare verdicts from which its holds derive."""
+        with self.database.read() as session:
+            found = scope.recalls(session)
+            asked = scope.asked(found)
+            # These first, because only the scope's own recalls lead to them.
+            ids = [row[0] for row in scope.beside(session, asked)]
+            ids += {*asked, *(key for key, _, searched, _ in found if searched == scope.name)}
+            sql = "SELECT source, scope, memory_id FROM fb_memories WHERE source = ? AND scope = ?"
+            memories = set(session.all(sql, [scope.source, scope.name]))
+        self.matched = True
+        self._erase_each(memories)
+        for start in range(0, len(ids), RECALLS):
+            self._repeat(partial(redaction.erase_words, ids=ids[start : start + RECALLS]))
+        searchless = "scope = ? AND source IS NULL"
+        self._repeat(lambda session: self._delete(session, "fb_events", searchless, [scope.name]))
+
     # A source
 
     def erase_source(self) -> None:
         source, after = self.erasure.source or "", ""
         self._repeat(partial(tombstones.add, names=[("source", source)]))
-        finding = f"{_RECALLS} WHERE r.source = ? AND r.id > ? ORDER BY r.id LIMIT {RECALLS}"
+        if self.erasure.unconfirmed and (scopes := _scopes_if_withholding(self.database, source)):
+            for name in scopes:
+                self.erase_person(name)
+            return
+        finding = f"{ownership.RECALLS} WHERE r.source = ? AND r.id > ? ORDER BY r.id LIMIT {RECALLS}"
 
         def remove(session: Session, found: Sequence[Row]) -> bool:
             nonlocal after
@@ -229,17 +251,28 @@ class _Job:
     # Single memories
 
     def erase_memories(self, memory_ids: Sequence[str]) -> None:
-        """Their votes hold no text and stay, and with them any hold."""
         source = self.erasure.source or ""
         self._repeat(partial(tombstones.add, names=[("memory", source, each) for each in memory_ids]))
         with self.database.read() as session:
-            if not (owned := _owners(session, source, memory_ids)):
-                return
+            owned = _owners(session, source, memory_ids)
+        if owned:
+            self._erase_owned(source, owned)
+
+    def _erase_each(self, memories: Collection[tuple[str, str, str]]) -> None:
+        """Takes memories by source, scope and id. Another scope's memory of the same id stays."""
+        for source in sorted({each[0] for each in memories}):
+            owned = sorted(each[1:] for each in memories if each[0] == source)
+            for start in range(0, len(owned), RECALLS):
+                self._erase_owned(source, set(owned[start : start + RECALLS]))
+
+    def _erase_owned(self, source: str, owned: set[tuple[str, str]]) -> None:
+        """Their votes hold no text and stay, and with them any hold."""
+        memory_ids = sorted({memory_id for _, memory_id in owned})
         self.matched = True
         # This stops new notes and answers about them, so the old ones can be found outside the lock.
         self._repeat(partial(_forget, source=source, owned=owned))
         with self.database.read() as session:
-            noted = {seq for seq, _, _ in _votes_naming(session, source, memory_ids)}
+            noted = {vote[0] for vote in _votes_naming(session, source, memory_ids) if vote[1:] in owned}
             noted |= _noted_as_a_whole(session, source, owned)
             beyond_few = f"{_ANSWERED} LIMIT 1 OFFSET {_FEW_ANSWERS}"
             has_many = select_in(session, beyond_few, [], {scope for scope, _ in owned})
@@ -258,43 +291,62 @@ class _Job:
             for scope in sorted({scope for scope, _ in owned}):
                 ids = [memory_id for owner, memory_id in owned if owner == scope]
                 where = f"source = ? AND scope = ? AND memory_id IN ({placeholders(len(ids))})"
-                if any(
-                    self._delete(session, table, where, [source, scope, *ids])
-                    for table in having(Rows.OF_MEMORY)
-                ):
+                # What it ended is put before the judge again.
+                ended = where.replace("memory_id", "ended_by")
+                session.run(
+                    f"UPDATE fb_judged SET ended_by = NULL, due_at = 0 WHERE {ended}", [source, scope, *ids]
+                )
+                tables = (*having(Rows.OF_MEMORY), "fb_memories")
+                if any(self._delete(session, table, where, [source, scope, *ids]) for table in tables):
                     return True
             outbox.erase_memories(session, source, memory_ids)
-            where = f"source = ? AND memory_id IN ({placeholders(len(memory_ids))})"
-            return self._delete(session, "fb_memories", where, [source, *memory_ids])
+            return False
 
         self._repeat(finish)
 
 
-def _sources_in(session: Session, table: str) -> list[str]:
-    """Hops from each source to the next along an index, which then finds a scope's rows too."""
-    rows = session.all(
-        f"""WITH RECURSIVE seen (name) AS (
-                SELECT min(source) FROM {table}
-                UNION ALL
-                SELECT (SELECT min(source) FROM {table} WHERE source > name) FROM seen WHERE name IS NOT NULL
-            ) SELECT name FROM seen WHERE name IS NOT NULL"""
-    )
-    return [name for (name,) in rows]
+def _has_holds(session: Session, scope: Scope) -> bool:
+    sql = "SELECT 1 FROM fb_holds WHERE source = ? AND scope = ? LIMIT 1"
+    return bool(session.all(sql, [scope.source, scope.name]))
+
+
+def _scopes_if_withholding(database: Database, source: str) -> list[str]:
+    """Gives all of a source's scopes, or none if nothing is withheld in it."""
+    with database.read() as session:
+        if not session.all("SELECT 1 FROM fb_holds WHERE source = ? LIMIT 1", [source]):
+            return []
+        each = [f"SELECT scope FROM {table} WHERE source = ?" for table in ("fb_memories", "fb_recalls")]
+        return [name for (name,) in session.all(" UNION ".join(each), [source, source])]
+
+
+def _unlearn_answers(session: Session, scope: Scope) -> None:
+    """Reaches its answers that have expired, and takes the hash of its name out of the models."""
+    answered = "SELECT 1 FROM fb_signal_windows WHERE source = ? AND scope = ? LIMIT 1"
+    for source, state in session.all("SELECT source, state FROM fb_blends"):
+        if scope.source in (None, source):
+            if (rest := ranking.without_choices(state, scope.name)) != state:
+                session.run("UPDATE fb_blends SET state = ? WHERE source = ?", [rest, source])
+            if rest != state or session.all(answered, [source, scope.name]):
+                retraining.request(session, [source], answers=True)
 
 
 def _votes_naming(session: Session, source: str, memory_ids: Sequence[str]) -> list[tuple[int, str, str]]:
+    """Gives the seq of each, and the scope and id of its memory."""
     sql = """SELECT v.seq, v.recall_id, v.memory_id FROM fb_votes v JOIN fb_recalls r ON r.id = v.recall_id
              WHERE r.source = ? AND v.memory_id <> '' AND v.memory_id IN (?)"""
-    return select_in(session, sql, [source], memory_ids)
+    return [
+        (seq, recall.member(memory_id).scope, memory_id)
+        for seq, recall_id, memory_id in select_in(session, sql, [source], memory_ids)
+        if (recall := recalls.load(session, recall_id))
+    ]
 
 
 def _owners(session: Session, source: str, memory_ids: Sequence[str]) -> set[tuple[str, str]]:
     """Gives each (scope, id) under which the ledger knows these memories."""
-    sql = "SELECT scope, memory_id FROM fb_memories WHERE source = ? AND memory_id IN (?)"
-    owned = set(select_in(session, sql, [source], memory_ids))
-    for _, recall_id, memory_id in _votes_naming(session, source, memory_ids):
-        if recall := recalls.load(session, recall_id):
-            owned.add((recall.member(memory_id).scope, memory_id))
+    owned = {vote[1:] for vote in _votes_naming(session, source, memory_ids)}
+    for table in ("fb_memories", "fb_judged"):
+        sql = f"SELECT scope, memory_id FROM {table} WHERE source = ? AND memory_id IN (?)"
+        owned.update(select_in(session, sql, [source], memory_ids))
     return owned
 
 

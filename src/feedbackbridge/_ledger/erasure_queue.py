@@ -14,13 +14,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from .._model.values import Erased
 from .._runtime.telemetry import RareWarnings, cause_of, log
-from ..errors import LedgerError
+from ..errors import ErasureDueError, LedgerError
 from . import erasure_requests as requests
 from .database import Database, batches
 from .erasure import Write, carry_out, erase_answers
 from .erasure_journal import Journal
 from .erasure_requests import Erasure
+from .personal_data import PersonalData
 
 # Bytes. Rewriting a SQLite file holds up other writers, for a time that grows with its size.
 _REWRITE_AFTER_DELETE = 8 * 2**20
@@ -50,7 +52,7 @@ class ErasureQueue:
         self._journal.close()
         self._expected: dict[str, Erasure] = {}
         self._unlisted: dict[str, Erasure] = {}
-        self._attempts: dict[str, Future[bool]] = {}
+        self._attempts: dict[str, Future[Erased]] = {}
         self._thread: threading.Thread | None = None
         self._start_at = math.inf
         self._sweep = False
@@ -74,9 +76,9 @@ class ErasureQueue:
             else:
                 self._write_journal(self._journal.keep_only, ())
 
-    def submit(self, erasure: Erasure) -> Future[bool]:
-        """Makes an erasure due, without waiting. Gives the first attempt: whether anything matched."""
-        attempt: Future[bool] = Future()
+    def submit(self, erasure: Erasure) -> Future[Erased]:
+        """Makes an erasure due, without waiting. Gives the first attempt, with what it found."""
+        attempt: Future[Erased] = Future()
         attempt.set_running_or_notify_cancel()  # so that a caller who gives up cannot cancel it
         with self._lock():
             self._expected.pop(erasure.id, None)
@@ -168,9 +170,11 @@ class ErasureQueue:
                 self._attempts, self._sweep, self._start_at, self._working = {}, False, math.inf, True
             failure: Exception | None = None
             try:
-                matched = self._attempt(attempts, sweep)
+                found = self._attempt(attempts, sweep)
             except LedgerError as error:
-                failure = type(error)(f"{error} The erasure stays due, and will be tried again.")
+                reader = isinstance(error, ErasureDueError) and error.waits_for_reader
+                due = f"{error} The erasure stays due, and will be tried again."
+                failure = ErasureDueError(due, waits_for_reader=reader)
             except Exception as error:
                 failure = error
             # An outage with nothing due is no failure to erase.
@@ -182,12 +186,12 @@ class ErasureQueue:
                 pause = min(2 * pause, _LONGEST_RETRY) if retry else _FIRST_RETRY
                 self._changed.notify_all()
             for name, attempt in attempts.items():
-                attempt.set_exception(failure) if failure else attempt.set_result(name in matched)
+                attempt.set_exception(failure) if failure else attempt.set_result(found.get(name, Erased()))
             if failure and retry and not (attempts or self._closed):
                 self._warnings.warn(f"Could not finish an erasure: {cause_of(failure)}")
 
-    def _attempt(self, awaited: Collection[str], sweep: bool) -> set[str]:
-        """Gives the ids of the erasures that matched something."""
+    def _attempt(self, awaited: Collection[str], sweep: bool) -> dict[str, Erased]:
+        """Gives, by its id, the count for each `Bridge.erase` that a caller waits for."""
         if sweep:
             for abandoned in self._journal.abandoned():
                 with self._changed:
@@ -209,7 +213,13 @@ class ErasureQueue:
         # These take long, so they are left to a sweep that no caller is waiting for.
         slow = [each for each in work if each.only_answers and not awaited]
         work = [each for each in work if not each.only_answers]
-        matched = {each.id for each in work if carry_out(self._database, write, each)}
+        found, matched = {}, set()
+        for each in work:
+            if each.id in awaited and each.source is None:
+                with self._database.read() as session:
+                    found[each.id] = PersonalData.of(session, each.scopes[0], staff=each.staff).count(session)
+            if carry_out(self._database, write, each):
+                matched.add(each.id)
         if slow:
             self.held_up = True
             erase_answers(self._database, write, slow)
@@ -218,7 +228,7 @@ class ErasureQueue:
             self._retrain()
         # An earlier attempt may have removed the rows, and not reached the file.
         self._finish(write, work, [e for e in work if e.id in matched or e.id not in awaited or not e.source])
-        return matched
+        return found
 
     def _list(self, write: Write, erasures: Sequence[Erasure]) -> None:
         if erasures:

@@ -25,6 +25,10 @@ class Erasure:
     vendor_queues: bool = False
     """The vendor may go on returning what it is deleting."""
     vendor_reuses_scopes: bool = True
+    unconfirmed: bool = False
+    """The vendor never answered, and may have kept it all. What is withheld must then stay so."""
+    staff: bool = False
+    """It also takes what was said under that name as staff."""
     only_answers: bool = False
     """The memories are gone, and what is left is to find the answers and follow-ups that may quote them."""
     rewrite_up_to: float = 0

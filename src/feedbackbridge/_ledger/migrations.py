@@ -8,11 +8,6 @@ from typing import NamedTuple
 from ..errors import IncompatibleLedgerError, LedgerError
 from .database import Later, Session
 
-LOG_TABLES = (
-    *("fb_recalls", "fb_recall_scopes", "fb_memories", "fb_turns", "fb_dropped", "fb_annotations"),
-    *("fb_events", "fb_votes", "fb_echoes", "fb_forgotten", "fb_counts", "fb_queued_deletes", "fb_tokens"),
-)
-
 # TEXT and the words in braces are all that differs between databases.
 _FIRST = """
 CREATE TABLE fb_meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -276,6 +271,17 @@ CREATE TABLE fb_tokens (
     holder TEXT, ended INTEGER NOT NULL
 );
 CREATE INDEX fb_tokens_by_user ON fb_tokens (user_id) WHERE user_id IS NOT NULL;
+
+-- The user for whom a vendor keeps a scope under an id of its own.
+CREATE TABLE fb_owners (
+    source TEXT NOT NULL, scope TEXT NOT NULL, user_id TEXT NOT NULL, PRIMARY KEY (source, scope)
+) {keyed};
+CREATE INDEX fb_owners_by_user ON fb_owners (user_id);
+CREATE INDEX fb_judged_by_memory ON fb_judged (source, memory_id);
+-- How many erasures wait for what answers taught to be learned afresh.
+ALTER TABLE fb_retraining ADD COLUMN answers INTEGER NOT NULL DEFAULT 0;
+-- Up to here every rater had full trust by default, so it does not show who was staff.
+INSERT INTO fb_meta (name, value) SELECT 'trust_granted_after', CAST(seq AS TEXT) FROM fb_last_seq;
 """
 
 STEPS = (_FIRST, _SECOND, _THIRD)

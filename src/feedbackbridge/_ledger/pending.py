@@ -5,6 +5,7 @@ Whoever needs a write first makes it: a caller, or else the background thread.
 """
 
 import atexit
+import math
 import os
 import threading
 import time
@@ -17,7 +18,7 @@ from typing import NamedTuple
 
 from .._runtime.deadlines import Budget, Gate, time_left
 from .._runtime.telemetry import RareWarnings, cause_of, count
-from ..errors import LedgerError
+from ..errors import FeedbackBridgeError, LedgerError
 from . import database, tombstones
 from .backends import pool as pool  # its fork hook closes connections, so it must be registered first
 from .database import Batch, Database, select_in
@@ -43,6 +44,8 @@ class Subject(NamedTuple):
     scopes: Collection[str] = ()
     """Its own, those of its turn's other searches, and the turn's user."""
     memory_ids: Collection[str] = ()
+    since: float = math.inf
+    """When its turn began. A turn that was under way at its user's erasure must leave nothing."""
 
 
 @dataclass(eq=False, slots=True)
@@ -99,12 +102,14 @@ class PendingWrites:
             write.batches = list(write.batches()).copy
             for each in earlier:
                 self._make(each)
-            self._append(write)
+            mark = self._write_unless_erased(write, patient=False)
         except BaseException:
             if retry:
                 write.late = True
                 self.defer(write)
             raise
+        if mark:
+            self._make(mark)
 
     def settle(self, ids: Collection[str], *, patient: bool = False) -> None:
         """Makes this process's writes for these recalls or turns, or raises.
@@ -198,13 +203,7 @@ class PendingWrites:
             elif write.late:
                 mark = self._write_late(write, patient)
             else:
-                try:
-                    # The search has returned, so another process may be erasing its scope by now.
-                    self._append(write, tombstones.guard(write.at))
-                except LedgerError as error:
-                    if not (patient or _is_refusal(error)):
-                        raise
-                    mark = self._write_late(write, patient)
+                mark = self._write_unless_erased(write, patient=patient)
             self._remove(write)
         except LedgerError:
             for each in self._writes.copy():
@@ -218,18 +217,28 @@ class PendingWrites:
             # Now, since whoever waited for the write is about to read its turn.
             self._make(mark, patient=patient)
 
-    def _append(self, write: Write, *checks: Batch) -> None:
-        batches = [*checks, *write.batches()]
-        with self._gate:
-            self._database.append(batches)
+    def _write_unless_erased(self, write: Write, *, patient: bool) -> Write | None:
+        """Appends in one quick step, unless anything at all has been erased since its search began."""
+        batches = [*write.batches()]
+        if write.subject.scopes:
+            batches.insert(0, tombstones.guard(min(write.at, write.subject.since)))
+        try:
+            with self._gate:
+                self._database.append(batches)
+        except LedgerError as error:
+            if not (patient or _is_refusal(error)):
+                raise
+            return self._write_late(write, patient)
+        return None
 
     def _write_late(self, write: Write, patient: bool) -> Write | None:
         """Makes a write unless an erasure has overtaken it, in which case it may queue and give a mark."""
         batches = write.batches()
         try:
             with self._database.write(unless_down=not patient) as session:
-                source, scopes, memory_ids = write.subject
-                erased = tombstones.erased_since(session, write.at, source, [*scopes], memory_ids)
+                source, scopes, memory_ids, since = write.subject
+                erased = tombstones.erased_since(session, write.at, source, (), memory_ids)
+                erased |= tombstones.erased_since(session, min(write.at, since), None, [*scopes], ())
                 for sql, rows in () if erased else batches:
                     session.many(sql, rows)
                 # A turn that went with its user is not brought back to say that it is incomplete.
@@ -238,7 +247,7 @@ class PendingWrites:
         except LedgerError as error:
             if not _is_refusal(error):
                 raise
-            raise RefusedWriteError from None
+            raise RefusedWriteError(str(error)) from None
         mark = write.if_lost() if needs_mark and write.if_lost else None
         if mark:
             mark.at, mark.late = write.at, True
@@ -281,7 +290,7 @@ class PendingWrites:
                     return
 
 
-class RefusedWriteError(Exception):
+class RefusedWriteError(FeedbackBridgeError):
     """The database will never take these values, such as ids too long for its index."""
 
 

@@ -10,69 +10,108 @@ from dataclasses import replace
 from typing import Any
 
 from .._model.records import ERASED, RecallRecord
-from . import evidence, outbox, recalls, replay, retraining, signals
+from .._model.say import turn_key
+from . import evidence, outbox, outcomes, recalls, replay, retraining, signals
 from .database import Session, batches, run_in, select_in
+from .ownership import Person, Scope
 from .tables import Rows, having
 
 
-def leave_scope(
-    session: Session, found: Sequence[RecallRecord], scope: str, source: str | None, asked: Collection[str]
-) -> None:
+def leave(session: Session, ids: Sequence[str], person: Person, scope: Scope, asked: Collection[str]) -> None:
     """Takes the scope's memories out of recalls, and empties those that it made or that are in `asked`."""
-    ids = [recall.id for recall in found]
-    rated = set(_column(session, "SELECT recall_id FROM fb_votes WHERE recall_id IN (?)", ids))
-    turn_ids = _column(session, "SELECT turn_id FROM fb_turns WHERE recall_id IN (?)", ids)
-    unneeded = []
+    found = recalls.load_all(session, ids)
+    votes = select_in(session, "SELECT seq, recall_id FROM fb_votes WHERE recall_id IN (?)", [], ids)
+    rated = {recall_id for _, recall_id in votes}
+    approved = person.approved(session, {seq for seq, _ in votes})
+    needed = set(_column(session, "SELECT recall_id FROM fb_corrections WHERE seq IN (?)", approved))
+    sql = "SELECT recall_id FROM fb_signals WHERE used IS NOT NULL AND recall_id IN (?)"
+    answered = set(_column(session, sql, ids))
+    turns = _turns_of(session, found)
+    unneeded, taught = [], set()
     for recall in found:
-        erased = scope if source in (None, recall.source) else None
+        erased = scope.name if scope.source in (None, recall.source) else None
         # A search that named neither scope nor user may have been made by any of the owners that it found.
-        own = recall.id in asked or recall.scope in (scope, ERASED) or not (recall.scope or recall.user)
+        own = recall.id in asked or recall.scope in (scope.name, ERASED) or not (recall.scope or recall.user)
         shared = any(member.scope not in (erased, ERASED) for member in recall.pool)
-        if own and not (shared and recall.id in rated):
+        if own and recall.id in answered and recall.scope != ERASED:
+            taught.add(recall.source)
+        if own and not (shared and recall.id in rated) and recall.id not in needed:
             unneeded.append(recall)
         else:
-            _redact(session, recall, erased, own)
-    _remove(session, unneeded)
-    _remove_emptied_turns(session, turn_ids)
+            _redact(session, recall, erased, own, approved)
+    retraining.request(session, taught, answers=True)
+    _remove(session, unneeded, approved)
+    _remove_emptied_turns(session, turns)
 
 
 def remove(session: Session, found: Sequence[RecallRecord]) -> None:
     """Removes recalls with their votes, and the outcomes that rated nothing else."""
-    turn_ids = _column(session, "SELECT turn_id FROM fb_turns WHERE recall_id IN (?)", [r.id for r in found])
+    turns = _turns_of(session, found)
     _remove(session, found)
-    _remove_emptied_turns(session, turn_ids)
+    _remove_emptied_turns(session, turns)
 
 
-def rename_rater(session: Session, name: str, nobody: str, most: int) -> bool:
-    """What a user said about other scopes still counts, but is no longer theirs. False once none is left."""
-    some = [seq for (seq,) in session.all(f"SELECT seq FROM fb_events WHERE rater = ? LIMIT {most}", [name])]
-    if not some:
-        return False
+def erase_words(session: Session, ids: Sequence[str]) -> None:
+    """Takes all text out of recalls and their outcomes, and keeps what the votes need to go on counting."""
+    found = recalls.load_all(session, ids)
+    turns = _turns_of(session, found)
+    signals.erase(session, found)
+    erase_notes(session, _column(session, "SELECT seq FROM fb_votes WHERE recall_id IN (?)", ids))
+    outbox.erase_recalls(session, ids)
+    _forget_asker(session, ids)
+    for recall in found:
+        recalls.rewrite(session, recall, replace(recall, query=None, turn_id=None, route=None, context={}))
+    _remove_emptied_turns(session, turns)
+
+
+def rename_rater(session: Session, person: Person, nobody: str, left: set[int], most: int) -> bool:
+    """What a user said about other scopes still counts, but is no longer theirs.
+
+    It takes some of the seqs out of `left`, and says whether any remain.
+    """
+    some = sorted(left)[:most]
     on = _column(session, "SELECT recall_id FROM fb_votes WHERE seq IN (?)", some)
-    # A recall's votes move together, and never ahead of the decision to set their rater aside.
-    sql = """SELECT v.seq FROM fb_votes v JOIN fb_events e ON e.seq = v.seq
-             WHERE e.rater = ? AND v.recall_id IN (?)"""
-    together = select_in(session, sql, [name], on)
-    together += session.all(
-        "SELECT seq FROM fb_events WHERE kind IN ('set_aside', 'reinstatement') AND rater = ?", [name]
-    )
-    seqs = {*some, *(seq for (seq,) in together)}
-    erase_notes(session, seqs)
-    for table in ("fb_events", "fb_ballots"):
-        session.many(f"UPDATE {table} SET rater = ? WHERE seq = ?", [(nobody, seq) for seq in seqs])
+    # A recall's votes move together.
+    seqs = {
+        *some,
+        *left.intersection(_column(session, "SELECT seq FROM fb_votes WHERE recall_id IN (?)", on)),
+    }
+    left -= seqs
+    erase_notes(session, seqs, person.approved(session, seqs))
+    # An outcome on a turn that searched nothing teaches nothing, and holds the turn's id.
+    sql = "SELECT seq, turn_id FROM fb_events WHERE scope IS NULL AND turn_id IS NOT NULL AND seq IN (?)"
+    searchless = select_in(session, sql, [], seqs)
+    _remove_outcomes(session, [seq for seq, _ in searchless])
+    _remove_emptied_turns(session, {(turn_id, "") for _, turn_id in searchless})
+    for table, column in (("fb_events", "seq"), ("fb_events", "retracts"), ("fb_ballots", "seq")):
+        # The rater is hidden from its index, which may hold thousands.
+        sql = f"UPDATE {table} SET rater = ? WHERE rater || '' = ? AND {column} = ?"
+        session.many(sql, [(nobody, person.name, seq) for seq in seqs])
+    _pass_on_decisions(session, person.name, nobody)
     # Evidence carries a hash of its rater.
     sql = "SELECT id, source FROM fb_recalls WHERE id IN (SELECT recall_id FROM fb_votes WHERE seq IN (?))"
     rated: dict[str, str] = dict(select_in(session, sql, [], seqs))
     replay.rederive(session, rated)
     retraining.request(session, rated.values())
-    return True
+    return bool(left)
 
 
-def erase_notes(session: Session, seqs: Collection[int]) -> None:
-    run_in(session, "UPDATE fb_events SET reason = NULL, correction = NULL WHERE seq IN (?)", seqs)
+def _pass_on_decisions(session: Session, name: str, nobody: str) -> None:
+    """What was set aside stays so under the new name, and under the old one while that has outcomes."""
+    if not session.all("SELECT 1 FROM fb_events WHERE rater = ? AND kind = 'outcome' LIMIT 1", [name]):
+        kinds = "'set_aside', 'reinstatement', 'retraction'"
+        session.run(f"UPDATE fb_events SET rater = ? WHERE rater = ? AND kind IN ({kinds})", [nobody, name])
+    elif (aside := replay.set_aside_to(session)).get(name) and nobody not in aside:
+        outcomes.append(session, "set_aside", rater=nobody)
 
 
-def _remove(session: Session, found: Sequence[RecallRecord]) -> None:
+def erase_notes(session: Session, seqs: Collection[int], approved: Collection[int] = ()) -> None:
+    """An `approved` correction stays. Its reason does not, since that may quote the user."""
+    run_in(session, "UPDATE fb_events SET reason = NULL WHERE seq IN (?)", seqs)
+    run_in(session, "UPDATE fb_events SET correction = NULL WHERE seq IN (?)", {*seqs} - {*approved})
+
+
+def _remove(session: Session, found: Sequence[RecallRecord], approved: Collection[int] = ()) -> None:
     by_id = {recall.id: recall for recall in found}
     signals.erase(session, found)
     votes = select_in(session, "SELECT seq, recall_id FROM fb_votes WHERE recall_id IN (?)", [], by_id)
@@ -83,7 +122,7 @@ def _remove(session: Session, found: Sequence[RecallRecord]) -> None:
         for table in ("fb_live_votes", "fb_echoes", "fb_votes"):
             run_in(session, f"DELETE FROM {table} WHERE recall_id IN (?)", by_id)
         standing = set(_column(session, "SELECT seq FROM fb_votes WHERE seq IN (?)", seqs))
-        erase_notes(session, standing)
+        erase_notes(session, standing, approved)
         _remove_outcomes(session, seqs - standing)
     _forget_asker(session, by_id)
     recalls.delete(session, found)
@@ -101,15 +140,29 @@ def _remove_outcomes(session: Session, seqs: Collection[int]) -> None:
         run_in(session, f"DELETE FROM {table} WHERE seq IN (?)", seqs)
 
 
-def _remove_emptied_turns(session: Session, turn_ids: Collection[str]) -> None:
-    emptied = {*turn_ids} - {
-        *_column(session, "SELECT DISTINCT turn_id FROM fb_turns WHERE turn_id IN (?)", turn_ids)
-    }
-    _remove_outcomes(session, _column(session, "SELECT seq FROM fb_events WHERE turn_id IN (?)", emptied))
-    run_in(session, "DELETE FROM fb_turn_states WHERE turn_id IN (?)", emptied)
+def _turns_of(session: Session, found: Sequence[RecallRecord]) -> set[tuple[str, str]]:
+    """Gives each as its id and its user, since two users may give their turns the same id."""
+    users = {recall.id: recall.user or "" for recall in found}
+    rows = select_in(session, "SELECT turn_id, recall_id FROM fb_turns WHERE recall_id IN (?)", [], users)
+    return {(turn_id, users[recall_id]) for turn_id, recall_id in rows}
 
 
-def _redact(session: Session, recall: RecallRecord, scope: str | None, own: bool) -> None:
+def _remove_emptied_turns(session: Session, turns: set[tuple[str, str]]) -> None:
+    ids = {turn_id for turn_id, _ in turns}
+    sql = """SELECT t.turn_id, coalesce(r.user_id, '') FROM fb_turns t JOIN fb_recalls r ON r.id = t.recall_id
+             WHERE t.turn_id IN (?)"""
+    emptied = turns.difference(select_in(session, sql, [], ids))
+    # Before format 3, a turn's key was its bare id.
+    keys = emptied | {(turn_key(*turn), turn[1]) for turn in emptied}
+    sql = "SELECT seq, turn_id, coalesce(scope, '') FROM fb_events WHERE turn_id IN (?)"
+    rows = select_in(session, sql, [], {key for key, _ in keys})
+    _remove_outcomes(session, [row[0] for row in rows if row[1:] in keys])
+    session.many("DELETE FROM fb_turn_states WHERE turn_id = ? AND coalesce(user_id, '') = ?", sorted(keys))
+
+
+def _redact(
+    session: Session, recall: RecallRecord, scope: str | None, own: bool, approved: Collection[int]
+) -> None:
     """Keeps the recall's shape, on which other scopes' evidence depends."""
     votes = session.all("SELECT seq, memory_id FROM fb_votes WHERE recall_id = ?", [recall.id])
     gone = {member.id for member in recall.pool if member.scope == scope}
@@ -129,7 +182,8 @@ def _redact(session: Session, recall: RecallRecord, scope: str | None, own: bool
     showed = not gone.isdisjoint(recall.shown_ids)
     if showed:
         signals.erase_texts(session, [recall.id])
-    erase_notes(session, {seq for seq, named in votes if own or named in gone or (showed and not named)})
+    quoting = {seq for seq, named in votes if own or named in gone or (showed and not named)}
+    erase_notes(session, quoting, approved)
 
     names = {memory_id: _placeholder() for memory_id in gone}
     for table in ("fb_votes", "fb_live_votes", "fb_echoes"):

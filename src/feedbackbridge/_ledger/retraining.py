@@ -1,4 +1,4 @@
-"""Trains a source's shared weights afresh, once they have learned from votes that no longer stand.
+"""Trains a source's shared weights afresh, once they have learned from votes or answers that are gone.
 
 That reads every outcome, so an erasure only requests it, and one run serves all requests before it.
 It holds no lock meanwhile. Searches use the old weights, and new lessons wait in the queue.
@@ -6,7 +6,9 @@ It holds no lock meanwhile. Searches use the old weights, and new lessons wait i
 
 import math
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain
 
 from .. import _ranking as ranking
 from .._feedback import effects
@@ -18,10 +20,12 @@ from .._runtime.periodic import Periodic
 from .._runtime.telemetry import log
 from ..errors import LedgerError
 from . import learning, recalls, training
-from .database import Database, Session, Sessions, first
+from .database import Database, Session, Sessions, batches, first
 
-_FEW_EVENTS = 200
+_FEW_EVENTS, _FEW_ANSWERS = 200, 1_000
 """Up to this many, retraining takes only a moment, so a caller may be kept waiting for it."""
+_ANSWERS = 10_000
+"""How many of the newest are learned again. The weights have all but forgotten older ones."""
 _PAGE = 100
 _EVERY_SECONDS = 60.0
 _LEASE = 60.0
@@ -30,12 +34,16 @@ _RENEW = "UPDATE fb_retraining SET until = ? WHERE claim = ?"
 _CLAIMED = "fb_retraining WHERE claim = ?"
 
 
-def request(session: Session, sources: Iterable[str]) -> None:
-    """A run that is under way goes on, or frequent erasures would let none finish. Another then follows."""
+def request(session: Session, sources: Iterable[str], *, answers: bool = False) -> None:
+    """A run that is under way goes on, or frequent erasures would let none finish. Another then follows.
+
+    With `answers`, what those taught is dropped too, and learned again from the ones that the ledger holds.
+    """
     session.many(
-        """INSERT INTO fb_retraining (source, claim, until, requested) VALUES (?, '', 0, 1)
-           ON CONFLICT (source) DO UPDATE SET requested = 1""",
-        [(source,) for source in sorted(set(sources))],
+        """INSERT INTO fb_retraining (source, claim, until, requested, answers) VALUES (?, '', 0, 1, ?)
+           ON CONFLICT (source) DO UPDATE
+           SET requested = 1, answers = fb_retraining.answers + excluded.answers""",
+        [(source, int(answers)) for source in sorted(set(sources))],
     )
 
 
@@ -56,7 +64,10 @@ def schedule(database: Database) -> Periodic:
 def run_if_quick(database: Sessions) -> None:
     if _is_due(database):
         with database.read() as session:
-            is_large = session.all(f"SELECT 1 FROM fb_events LIMIT 1 OFFSET {_FEW_EVENTS}")
+            is_large = session.all(f"SELECT 1 FROM fb_events LIMIT 1 OFFSET {_FEW_EVENTS}") or session.all(
+                f"""SELECT 1 FROM fb_signals WHERE EXISTS (SELECT 1 FROM fb_retraining WHERE answers > 0)
+                    LIMIT 1 OFFSET {_FEW_ANSWERS}"""
+            )
         if not is_large:
             run(database)
 
@@ -98,12 +109,15 @@ def _retrain(
         session.run(_RENEW, [renewed + _LEASE, claim])
         last_seq = first(session, "SELECT seq FROM fb_last_seq")
         model = "SELECT state FROM fb_blends b WHERE b.source = fb_retraining.source"
-        stored = session.all(f"SELECT source, ({model}) FROM {_CLAIMED}", [claim])
-    states = {source: ranking.without_outcomes(state or b"") for source, state in stored}
-    after, rated = 0, set()
-    while states and after < last_seq and not should_stop():
-        with database.read() as session:
-            after, lessons = _standing(session, after, last_seq, states.keys())
+        stored = session.all(f"SELECT source, answers, ({model}) FROM {_CLAIMED}", [claim])
+    afresh = {source: requests for source, requests, _ in stored if requests}
+    states = {
+        source: b"" if again else ranking.without_outcomes(state or b"") for source, again, state in stored
+    }
+    rated: set[str] = set()
+    for lessons in chain(_answers(database, afresh.keys()), _outcomes(database, last_seq, states.keys())):
+        if should_stop():
+            break
         states = training.trained(states, lessons)
         rated |= {recall.source for lesson in lessons for recall in lesson.recalls}
         progress(len(lessons))
@@ -111,10 +125,12 @@ def _retrain(
             with database.write() as session:
                 session.run(_RENEW, [(renewed := time.time()) + _LEASE, claim])
     with database.write() as session:
-        if after >= last_seq:
+        if not should_stop():
             for (source,) in session.all(f"SELECT source FROM {_CLAIMED}", [claim]):
                 sql = "DELETE FROM fb_training WHERE source = ? AND kind = 'outcome' AND seq <= ?"
                 session.run(sql, [source, last_seq])
+                sql = "UPDATE fb_retraining SET answers = answers - ? WHERE source = ?"
+                session.run(sql, [afresh.get(source, 0), source])
                 if source in rated or _has_feedback(session, source):
                     # A scope may have been erased since the start.
                     now = first(session, "SELECT state FROM fb_blends WHERE source = ?", [source])
@@ -123,6 +139,33 @@ def _retrain(
                     session.run("DELETE FROM fb_blends WHERE source = ?", [source])
             session.run(f"DELETE FROM {_CLAIMED} AND requested = 0", [claim])
         session.run(_RENEW, [0, claim])
+
+
+def _answers(database: Sessions, sources: Collection[str]) -> Iterator[list[Lesson]]:
+    """Yields the lessons of the answers that are left, oldest first, but for those that wait in the queue."""
+    sql = f"""SELECT s.recall_id FROM fb_signals s JOIN fb_recalls r ON r.id = s.recall_id
+              WHERE r.source = ? AND s.used IS NOT NULL
+                  AND s.recall_id NOT IN (SELECT recall_id FROM fb_training WHERE kind = 'answer')
+              ORDER BY s.recall_id DESC LIMIT {_ANSWERS}"""
+    for source in sources:
+        with database.read() as session:
+            newest = sorted(recall_id for (recall_id,) in session.all(sql, [source]))
+        for ids in batches(newest):
+            with database.read() as session:
+                signals, found = learning.ask_signals(session, ids)(), recalls.load_all(session, ids)
+            turns = defaultdict(list)
+            for recall in sorted(found, key=lambda each: each.id):
+                rated = Rated(recall, "", [], set(), set(), signals.get(recall.id, StoredSignal()))
+                turns[recall.turn_id or recall.id, recall.user].append(rated)
+            yield [effects.taught(0, turn) for turn in turns.values()]
+
+
+def _outcomes(database: Sessions, last_seq: int, sources: Collection[str]) -> Iterator[list[Lesson]]:
+    after = 0
+    while sources and after < last_seq:
+        with database.read() as session:
+            after, lessons = _standing(session, after, last_seq, sources)
+        yield lessons
 
 
 def _standing(

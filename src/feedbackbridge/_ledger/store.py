@@ -10,12 +10,13 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import TypeVar
 
 from .._feedback import readings
 from .._feedback.facts.copies import canonical
 from .._feedback.facts.replacement import gist
 from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
-from .._model.values import Candidate, Receipt
+from .._model.values import Candidate, Erased, Receipt
 from .._runtime.deadlines import Gate
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
@@ -37,7 +38,11 @@ from .backends.location import file_path, open_database
 from .database import URGENT_WAIT, Batch, Session, Sessions
 from .erasure_queue import ErasureQueue
 from .erasure_requests import Erasure
+from .known_holds import KnownHolds
 from .pending import PendingWrites
+from .personal_data import PersonalData
+
+T = TypeVar("T")
 
 _LONGEST_GIST = 500
 
@@ -58,6 +63,7 @@ class Ledger:
         self.location = self.database.location
         self.pending = PendingWrites(self.database)
         self.erasures = ErasureQueue(self.database, partial(self.pending.catch_up, URGENT_WAIT), self.train)
+        self.holds = KnownHolds(self.database)
         self._readers = Gate(self.database.readers)
         self._store_text = store_text
         self._retention = retention.Retention(self.database, retention_days)
@@ -70,6 +76,7 @@ class Ledger:
             with self.read():
                 pass
             self.is_rated("")
+            self.holds.refresh()
             # A ledger that can only be read still ranks. The period is saved before anything is pruned.
             with suppress(LedgerError):
                 self._retention.save()
@@ -78,6 +85,8 @@ class Ledger:
         except LedgerError as error:
             # An application must be able to start while its ledger is down.
             log.warning("Searches get the vendor's order until the ledger opens: %s", error)
+            if key := self.holds.salvage():
+                self._key = bytes.fromhex(key)
         self.erasures.resume()
 
     def read(self, *, consistent: bool = False) -> AbstractContextManager[Session]:
@@ -97,6 +106,7 @@ class Ledger:
         self.erasures.close()
         self.pending.close()
         self._retraining.close()
+        self.holds.close()
         if self._left_training:
             self.train(URGENT_WAIT)
         self._retention.close()
@@ -177,7 +187,12 @@ class Ledger:
         if bytes.fromhex(key) != self._key:
             self._key = bytes.fromhex(key)
             raise LedgerError(f"The ledger {self.location!r} was exchanged for another during this search.")
+        self.holds.note_search(source, pool, found)
         return found
+
+    def known_withheld(self, source: str, found: Sequence[Candidate], scope: str) -> dict[int, int]:
+        """From memory, for when the ledger cannot be read. Gives each index with the seq of its verdict."""
+        return self.holds.among(source, self.members(found, [None] * len(found), scope)) if self._key else {}
 
     def recording(
         self, recall: RecallRecord, texts: Sequence[str | None], turn_ids: Sequence[str]
@@ -190,6 +205,7 @@ class Ledger:
             recall, kept = replace(recall, query=None, context=context), [None] * len(texts)
         self._retention.tick()
         self.erasures.tick()
+        self.holds.tick()
         self._retraining.tick()
         return recalls.inserts(recall, kept, turn_ids)
 
@@ -204,6 +220,8 @@ class Ledger:
         with self.database.write(concurrent=True) as session:
             stored = outcomes.store(session, report, forwarding)
             receipt = outcomes.ask_receipt(session, stored.event)
+            note_holds = self.holds.ask_outcome(session, stored.event.seq)
+        note_holds()
         self._left_training |= not stored.trained
         return receipt()
 
@@ -211,7 +229,9 @@ class Ledger:
         with self.write() as session:
             outcome = outcomes.find(session, outcome_id)
             outcomes.retract(session, outcome, forwarding)
-            return outcomes.receipt(session, outcome)
+            receipt = outcomes.receipt(session, outcome)
+        self.holds.refresh()
+        return receipt
 
     def receipt(self, outcome_id: str) -> Receipt:
         with self.read() as session:
@@ -220,6 +240,7 @@ class Ledger:
     def release(self, memory_id: str, scope: str | None, source: str | None, rater: str) -> None:
         with self.write() as session:
             outcomes.release(session, memory_id, scope, source, rater)
+        self.holds.refresh()
 
     def set_aside(self, rater: str, forwarding: outbox.Options, *, undo: bool = False) -> int:
         return raters.set_aside(Sessions(self.database), rater, forwarding, undo=undo)
@@ -312,14 +333,15 @@ class Ledger:
         except LedgerError as error:
             log.warning("Could not finish training the shared weights, which stays to be done: %s", error)
 
-    def erase(self, erasure: Erasure) -> Future[bool]:
-        """Makes an erasure due, without waiting. Gives the first attempt: whether anything matched."""
+    def erase(self, erasure: Erasure) -> Future[Erased]:
+        """Makes an erasure due, without waiting. Gives the first attempt, with what it found."""
         if erasure.everything and erasure.source:
             self._rated.discard(erasure.source)
         return self.erasures.submit(erasure)
 
-    def erase_memories(self, source: str, memory_ids: Collection[str]) -> None:
-        self.erase(Erasure(source, memory_ids=list(memory_ids))).result()
+    def personal_data(self, name: str, report: Callable[[PersonalData, Session], T], *, staff: bool) -> T:
+        with self.read(consistent=True) as session:
+            return report(PersonalData.of(session, name, staff=staff), session)
 
     def prune(self, older_than_days: float | None = None) -> int:
         """Removes unrated recalls past that age, by default the retention period, and says how many."""

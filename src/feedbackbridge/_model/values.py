@@ -99,3 +99,18 @@ class Correction:
     """What became of the new fact. `present`: the vendor has it already. `skipped`: no client, or no say."""
     error: str | None
     """Why the write failed. The same call again tries only the write."""
+
+
+@dataclass(frozen=True, slots=True)
+class Erased:
+    """How much `Bridge.erase` found of a person, as `Bridge.export_user` lists it. False if nothing."""
+
+    recalls: int = 0
+    """The searches of their turns."""
+    memories: int = 0
+    outcomes: int = 0
+    other: int = 0
+    """Further records, such as a turn that searched nothing."""
+
+    def __bool__(self) -> bool:
+        return any((self.recalls, self.memories, self.outcomes, self.other))

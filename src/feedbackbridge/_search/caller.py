@@ -29,6 +29,8 @@ class Caller:
     may_defer: bool
     """Whether its recalls may be written after it has returned."""
     budget: Budget = field(default_factory=Budget)
+    at: float = field(default_factory=lambda: time.time())
+    """When the call began, which is before the vendor was asked."""
     rated_is_fresh: bool = False
     """This call has just asked the ledger whether its source has outcomes."""
     wanted: Wanted | None = None
@@ -53,6 +55,11 @@ class Caller:
     def user(self) -> str | None:
         """The user of the innermost turn that has one."""
         return next((turn.user for turn in reversed(self.turns) if turn.user), None)
+
+    @property
+    def since(self) -> float:
+        """When the call or its oldest turn began."""
+        return min([self.at, *(turn._began_at for turn in self.turns)])
 
     def note_search(self, scopes: set[str]) -> set[str]:
         """Tells the turns of a search. Gives all their scopes, in a set that later searches add to."""

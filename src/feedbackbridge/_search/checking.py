@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from .._ledger import queued_deletes
 from .._model.marks import MARKS, without_marks
+from .._model.records import Snapshot
 from .._model.values import Candidate
 from ..adapter import Check, Rank, Standing
+from ..errors import LedgerError
 from .page import DEMOTED, WITHHELD, Page
 from .repair import repaired
 from .service import SearchService
@@ -26,7 +28,7 @@ def standing_of(service: SearchService, source: str, step: Check, *, queues_dele
             page = _page(service, source, found, request.scope or "")
             held = set(page.snapshot.withheld)
             if queues_deletes:
-                with service.ledger.database.read(urgent=True) as session:
+                with service.failing_open("read the ledger"), service.ledger.database.read(urgent=True) as session:
                     held.update(queued_deletes.among(session, source, page.pool).withheld)
             if not service.demote:
                 withheld.update(start + index for index in held)
@@ -45,5 +47,9 @@ def _as_named(candidate: Candidate, given: Candidate) -> Candidate:
 def _page(service: SearchService, source: str, found: list[Candidate], scope: str) -> Page:
     found = without_marks(found)
     pool = service.ledger.members(found, [None] * len(found), scope)
-    snapshot = service.ledger.snapshot(source, pool, with_counts=False, scope=scope)
+    try:
+        snapshot = service.ledger.snapshot(source, pool, with_counts=False, scope=scope)
+    except LedgerError as error:
+        service.fail_open("read the ledger", error)
+        snapshot = Snapshot.blank(len(pool))._replace(withheld=service.ledger.holds.among(source, pool))
     return service.page(pool, [each.text for each in found], snapshot)

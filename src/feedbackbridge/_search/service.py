@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from .. import _ranking as ranking
-from .._ledger import Ledger, corrections, facts, recalls
+from .._ledger import Ledger, corrections, facts, ownership, recalls
 from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
 from .._model.facts import Suspicion, Wanted
@@ -103,6 +103,8 @@ class Search:
     """Candidates whose text is not stored. We renamed them, so a vendor's delete would not find it."""
     reached: Mapping[int, int] = field(default_factory=dict)
     """For each candidate that was fetched from further down, its index among the vendor's results."""
+    owner: str | None = None
+    """The user for whom the vendor keeps the scope, if that has another name."""
     id: str = field(default_factory=partial(new_id, "rc"))
     at: float = field(default_factory=lambda: time.time())
 
@@ -255,7 +257,8 @@ class SearchService:
                 )
         except Exception as error:
             self.fail_open("rank and record a recall", error)
-            return self._serve_unranked(search, withheld)
+            known = withheld or self.ledger.known_withheld(source, request.candidates, request.scope or "")
+            return self._serve_unranked(search, known)
         if not request.peek:
             dropped = {*recall.withheld, *(page.copies if recall.arm == "ranked" else ())}
             left = len(pool) - len({*dropped, *request.earlier})
@@ -402,12 +405,15 @@ class SearchService:
         request, caller, turn_ids = search.request, search.caller, search.caller.turn_ids
         texts = [None if n in search.textless else each.text for n, each in enumerate(request.candidates)]
         scopes = {request.scope or "", *(each.owner for each in request.candidates if each.owner)}
+        owned = [ownership.owning(search.source, request.scope or "", search.owner)] if search.owner else []
+        scopes |= {search.owner} if search.owner else set()
 
         def batches() -> list[Batch]:
             record = recall()
             if self.keep_texts:
                 self.keep_texts(record, request.query, request.candidates)
             return [
+                *owned,
                 *self.ledger.recording(record, texts, turn_ids),
                 *facts.suspecting(search.source, search.id, suspicions),
             ]
@@ -415,11 +421,13 @@ class SearchService:
         write = Write(
             batches,
             ids=[search.id, *turn_ids],
-            subject=Subject(search.source, caller.note_search(scopes), [c.id for c in request.candidates]),
+            subject=Subject(
+                search.source, caller.note_search(scopes), [c.id for c in request.candidates], caller.since
+            ),
             if_lost=partial(turn_note, turn_ids, caller.user, incomplete=True),
             characters=len(request.query) + sum(len(text) for text in texts if text),
             late=late,
-            at=search.at,
+            at=caller.at,
         )
         # Under popularity, the next search reads what this one has shown.
         self.recorder.write(

@@ -66,7 +66,7 @@ app.command(context_settings={"ignore_unknown_options": True})(_outcomes.outcome
 for _command in (
     *(_outcomes.correct, _outcomes.retract, _outcomes.explain, _outcomes.release, _outcomes.set_aside),
     *(_views.stats, _views.review, _views.gaps, _views.report, _views.doctor),
-    *(_upkeep.export, _upkeep.import_, _upkeep.outbox),
+    *(_upkeep.export, _upkeep.export_user, _upkeep.import_, _upkeep.outbox),
     *(_upkeep.erase, _upkeep.prune, _upkeep.rebuild, _upkeep.backup, _upkeep.copy),
 ):
     app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)

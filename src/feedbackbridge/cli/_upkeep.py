@@ -1,7 +1,9 @@
 """Commands that move the ledger's data and look after it."""
 
+import json
 import sys
 from contextlib import closing
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
 
@@ -9,9 +11,9 @@ import typer
 
 from .. import insights
 from .._ledger import Ledger
-from .._ledger.views.totals import recalls_in_scope
 from ..errors import InvalidInputError
 from ..insights._access import Internals
+from ..insights._files import writing
 from ..insights._text import counted
 from ..insights._transfer.layouts import FIELDS
 from ..insights._transfer.training import FORMS
@@ -182,8 +184,15 @@ def _range(scale: str) -> tuple[float, float]:
     return worst, best
 
 
+StaffOption = Annotated[
+    bool, typer.Option("--staff", help="Also take what was said under that name as staff.")
+]
+
+
 def erase(
     scope: Annotated[str, typer.Option(help="The user or other scope to erase.")],
+    staff: StaffOption = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count what would go.")] = False,
     ledger: LedgerOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -194,16 +203,41 @@ def erase(
             "--scope '' is empty. To erase the recalls that have no scope, call bridge.erase(scope='')."
         )
     with open_bridge(ledger) as bridge, progress("Erasing"):
-        with Internals(bridge).ledger.read() as session:
-            recalls = recalls_in_scope(session, scope)
-        matched = Internals(bridge).erase(scope).result()
-    if matched:
-        summary = (
-            f"Erased the scope {scope!r}, which had {counted(recalls, 'recall')}. The vendor's memories stay."
-        )
+        found = bridge.erase(scope=scope, staff=staff, dry_run=dry_run)
+    summary = (
+        f"{'Would erase' if dry_run else 'Erased'} the scope {scope!r}: {counted(found.recalls, 'recall')}, "
+        f"{counted(found.outcomes, 'outcome')} and {counted(found.memories, 'memory record')}. "
+        "The vendor's memories stay."
+    )
+    print_result(
+        {"scope": scope, **asdict(found), "matched": bool(found)},
+        summary if found else _nobody(scope),
+        as_json,
+    )
+
+
+def export_user(
+    name: Annotated[str, typer.Argument(help="The user, scope or rater.")],
+    output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="By default stdout.")] = "-",
+    staff: StaffOption = False,
+    ledger: LedgerOption = None,
+) -> None:
+    """Write all that the ledger holds about one person, as JSON."""
+    if not name:
+        raise InvalidInputError("The name is empty. Name a user, a scope or a rater.")
+    with open_bridge(ledger) as bridge:
+        data = bridge.export_user(name, staff=staff)
+    if not any(data[part] for part in ("recalls", "memories", "outcomes", "other")):
+        say(_nobody(name), err=True)
+    if output == "-":
+        print_json(data)
     else:
-        summary = f"Nothing matched {scope!r}: no scope, user or rater has that name. Check the spelling."
-    print_result({"scope": scope, "recalls": recalls, "matched": matched}, summary, as_json)
+        with writing(output) as file:
+            json.dump(data, file, indent=2)
+
+
+def _nobody(name: str) -> str:
+    return f"Nothing matched {name!r}: no scope, user or rater has that name. Check the spelling."
 
 
 def prune(

@@ -18,7 +18,7 @@ class Internals:
         self.ledger, self.forwarder, self.workers = bridge._ledger, bridge._forwarder, bridge._workers
         self.policy, self.shadow = bridge._service.policy, bridge._service.shadow
         self.store_text = bridge._ledger._store_text
-        self.check_outcome, self.trust, self.erase = bridge._checked, bridge._trust, bridge._erase
+        self.check_outcome, self.trust = bridge._checked, bridge._trust
 
     def finish_training(self) -> None:
         """Lets the models catch up with the log, unless that takes long. Mostly there is nothing to do."""

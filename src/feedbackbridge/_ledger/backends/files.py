@@ -39,10 +39,10 @@ class WriteLock:
                 with suppress(PermissionError):
                     os.fchown(self._descriptor, like.st_uid, like.st_gid)
 
-    def try_acquire(self) -> bool:
+    def try_acquire(self, *, shared: bool = False) -> bool:
         if sys.platform != "win32":
             try:
-                fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(self._descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
             except BlockingIOError:
                 return False
         return True

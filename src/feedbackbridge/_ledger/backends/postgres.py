@@ -6,7 +6,7 @@ import re
 import selectors
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -153,6 +153,9 @@ class PostgresDatabase:
                 session.run("; ".join(begin) if consistent else "SELECT")
                 session.connection.patience = math.inf if consistent else _STATEMENT_WAIT
             yield session.pipeline() if quick or (session.pooled and not consistent) else session
+
+    def read_as_found(self) -> AbstractContextManager[Session]:
+        raise LedgerError(f"The ledger {self.location!r} can be read only through its server.")
 
     @contextmanager
     def write(self, *, unless_down: bool = False, concurrent: bool = False) -> Iterator[Session]:

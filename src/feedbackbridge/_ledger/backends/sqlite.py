@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._runtime.deadlines import time_left
-from ...errors import IncompatibleLedgerError, InvalidInputError, LedgerError
+from ...errors import ErasureDueError, IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
 from ..database import Batch, Later, Row, Rows, Session, escape, escape_all, first, unescape_all
 from . import files
@@ -31,10 +31,11 @@ _CROWDED = 5
 class _Session:
     concurrent = False
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, options: str = "") -> None:
         self.inode = path.stat().st_ino
         # With no busy timeout: SQLite's own waits grow to 100 ms, which starves whoever came first.
-        self.connection = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+        uri = f"{path.absolute().as_uri()}?{options}"
+        self.connection = sqlite3.connect(uri, uri=True, timeout=0, isolation_level=None, check_same_thread=False)
         self.wait = 0.0
         self.failed = False
 
@@ -69,6 +70,7 @@ class SQLiteDatabase:
         self.location = str(path)
         self.journal_prefix = path.with_name(f"{path.name}-erasures")
         self._lock_path = files.lock_path(path)
+        self._rewrite_path = path.with_name(f"{path.name}-rewrite")
         self._fsync = fsync
         self._pool: Pool[_Session] = Pool(self.location)
         # The breaker: once a search has waited in vain, searches only try, until a write succeeds.
@@ -85,6 +87,16 @@ class SQLiteDatabase:
                 yield session
             finally:
                 session.connection.rollback()
+
+    @contextmanager
+    def read_as_found(self) -> Iterator[Session]:
+        # Even a read has to make an index of the write-ahead log, unless it is told to keep that in memory.
+        has_log = self.path.with_name(f"{self.path.name}-shm").exists()
+        try:
+            with closing(_Session(self.path, "mode=ro&readonly_shm=1" if has_log else "immutable=1")) as session:
+                yield session
+        except (sqlite3.Error, OSError) as error:
+            raise LedgerError(f"The ledger {self.location!r} cannot be read: {error}.") from error
 
     @contextmanager
     def write(self, *, unless_down: bool = False, concurrent: bool = False) -> Iterator[Session]:
@@ -109,17 +121,34 @@ class SQLiteDatabase:
             # secure_delete zeroes a row where it lies, but not the copies left by moving it between pages.
             size: int = first(session, "PRAGMA page_count") * first(session, "PRAGMA page_size")
             if size <= rewrite_up_to:
-                with self._write_lock(session, lambda: _try(session, "VACUUM")):
-                    self._stuck = False
+                self._rewrite(session)
             # The lock is let go between tries, so that searches go on while a reader holds us up.
             pauses = _pauses(session.wait)
             while not self._empty_wal(session):
                 if not next(pauses, False):
-                    raise LedgerError(
+                    raise ErasureDueError(
                         f"The rows are erased, but a long read of {self.location!r} keeps their old pages "
-                        "in its write-ahead log. They are cleared once the read has ended."
+                        "in its write-ahead log. They are cleared once the read has ended.",
+                        waits_for_reader=True,
                     )
         return size <= rewrite_up_to
+
+    def _rewrite(self, session: _Session) -> None:
+        """Tells waiting writers that the lock is held by work that will end, however long it takes."""
+        with closing(files.WriteLock(self.path, self._rewrite_path)) as notice:
+
+            def vacuum() -> bool:
+                return notice.try_acquire() and _try(session, "VACUUM")
+
+            with self._write_lock(session, vacuum, waits_out_rewrite=False):
+                self._stuck = False
+                first(session, "PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _is_being_rewritten(self) -> bool:
+        if not self._rewrite_path.exists():
+            return False
+        with closing(files.WriteLock(self.path, self._rewrite_path)) as notice:
+            return not notice.try_acquire(shared=True)
 
     def backup(self, path: Path) -> None:
         try:
@@ -177,9 +206,12 @@ class SQLiteDatabase:
         self._stuck = False
 
     @contextmanager
-    def _write_lock(self, session: _Session, start: Callable[[], bool] = lambda: True) -> Iterator[None]:
+    def _write_lock(
+        self, session: _Session, start: Callable[[], bool] = lambda: True, *, waits_out_rewrite: bool = True
+    ) -> Iterator[None]:
+        patient = waits_out_rewrite and session.wait >= database.PATIENT_WAIT
         with closing(files.WriteLock(self.path, self._lock_path)) as lock:
-            pauses = _lock_pauses(session)
+            pauses = _lock_pauses(session, lambda: patient and self._is_being_rewritten())
             while not (lock.try_acquire() and start()):
                 if not next(pauses, False):
                     raise TimeoutError("it is locked by another writer")
@@ -251,10 +283,12 @@ def _pauses(wait: float) -> Iterator[bool]:
         yield True
 
 
-def _lock_pauses(session: _Session) -> Iterator[bool]:
-    """A crowded ledger is worth a longer wait than a stuck one."""
+def _lock_pauses(session: _Session, is_being_rewritten: Callable[[], bool]) -> Iterator[bool]:
+    """A crowded ledger is worth a longer wait than a stuck one, and a rewrite is waited out."""
     for _ in range(_CROWDED):
         seen = first(session, "PRAGMA data_version")
         yield from _pauses(session.wait)
+        while is_being_rewritten() and time_left(session.wait):
+            yield from _pauses(session.wait)
         if first(session, "PRAGMA data_version") == seen:
             return

@@ -31,6 +31,7 @@ TABLES = {
     "doubt": "fb_doubts",
     "restoration": "fb_restorations",
     "fact": "fb_facts",
+    "owner": "fb_owners",
     "imported_row": "fb_imported",
     "reading": "fb_readings",
     "judge_calls": "fb_judge_calls",

@@ -1,0 +1,215 @@
+"""The one definition of what is a person's. Erasure removes it, and the count and the export report it.
+
+A person is a name. Theirs are the scopes that go by it, the turns that they took, the memories that only
+they can own, and what they said as a rater. tables.py says which rows of other tables follow from those.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from . import recalls, tombstones
+from .database import BATCH, Batch, Rows, Session, batches, first, insert, select_in
+
+RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
+
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_RATED = "SELECT 1 FROM fb_votes v JOIN fb_recalls r ON r.id = v.recall_id WHERE v.seq = e.seq"
+# Before format 3 every rater had full trust unless told otherwise, so it did not show who was staff.
+_GRANTED = """e.trust >= 1 AND e.seq > coalesce(
+    (SELECT CAST(value AS BIGINT) FROM fb_meta WHERE name = 'trust_granted_after'), 0)"""
+_AS_STAFF = f"""(e.trust >= 1 AND coalesce(e.scope, '') <> e.rater
+    AND NOT EXISTS ({_RATED} AND coalesce(r.user_id, r.scope) = e.rater)
+    AND ({_GRANTED} OR e.scope IS NOT NULL OR EXISTS ({_RATED} AND r.user_id IS NOT NULL)))"""
+"""The event `e` was given with full trust, and about somebody else's turn."""
+_SAID = "e.rater = ? AND e.kind IN ('outcome', 'release', 'review')"
+
+
+class Memory(NamedTuple):
+    source: str
+    scope: str
+    id: str
+
+
+class Scope(NamedTuple):
+    name: str
+    source: str | None
+    """None for every source."""
+
+    def recalls(self, session: Session, limit: int = 2**62) -> Rows:
+        """Gives those that hold the scope's memories, and all that a user of its name asked."""
+        in_source, sources = ("1 = 1", []) if self.source is None else ("r.source = ?", [self.source])
+        # One vendor's delete leaves the user's own scope at the others, which still have their memories.
+        by_user = f"{RECALLS} WHERE r.user_id = ? AND (r.scope <> ? OR {in_source})"
+        by_scope = (
+            f"{RECALLS} JOIN fb_recall_scopes s ON s.recall_id = r.id WHERE s.scope = ? AND {in_source}"
+        )
+        found = [
+            *session.all(f"{by_user} LIMIT {limit}", [self.name, self.name, *sources]),
+            *session.all(f"{by_scope} LIMIT {limit}", [self.name, *sources]),
+        ]
+        return list(dict.fromkeys(found))
+
+    def asked(self, found: Rows) -> list[str]:
+        """Picks its own. Where no user was named, a turn belongs to each scope that it searched."""
+        return [key for key, _, searched, user in found if self.name and (user or searched) == self.name]
+
+    def beside(self, session: Session, asked: Collection[str], limit: int = 2**62) -> Rows:
+        """Gives the recalls of those turns that name no user, and searched other scopes."""
+        sql = f"""{RECALLS} WHERE r.user_id IS NULL AND r.scope <> ? AND r.id IN ({_TURN_MATES})
+                  LIMIT {limit}"""
+        return select_in(session, sql, [self.name], asked)
+
+    def sources_in(self, session: Session, table: str) -> list[str]:
+        """Hops from each source to the next along an index, which then finds a scope's rows too."""
+        if self.source is not None:
+            return [self.source]
+        rows = session.all(
+            f"""WITH RECURSIVE seen (name) AS (
+                    SELECT min(source) FROM {table} UNION ALL
+                    SELECT (SELECT min(source) FROM {table} WHERE source > name) FROM seen
+                    WHERE name IS NOT NULL
+                ) SELECT name FROM seen WHERE name IS NOT NULL"""
+        )
+        return [name for (name,) in rows]
+
+
+_TURN_MATES = """SELECT other.recall_id FROM fb_turns t JOIN fb_turns other ON other.turn_id = t.turn_id
+                 WHERE t.recall_id IN (?)"""
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    scopes: list[Scope]
+    """That of their name, and then those that a vendor keeps for them under an id of its own."""
+    is_rater: bool
+    """False for a vendor's delete, which leaves what they said about their memories at other vendors."""
+    is_user: bool
+    """They are an end user, so a staff member of the same name is taken to be somebody else."""
+
+    @classmethod
+    def named(cls, session: Session, name: str, source: str | None = None, *, staff: bool = False) -> Self:
+        """With a `source`, it is that vendor's name for a scope, and only that vendor's scopes are found."""
+        if source is not None:
+            sql = "SELECT user_id FROM fb_owners WHERE source = ? AND scope = ?"
+            owner = first(session, sql, [source, name])
+            names = [name] if owner is None else [owner, name]
+            return cls(names[0], [Scope(each, source) for each in names], is_rater=False, is_user=True)
+        linked = session.all("SELECT scope, source FROM fb_owners WHERE user_id = ? ORDER BY 1, 2", [name])
+        traces = (
+            "fb_recalls WHERE user_id = ?",
+            "fb_recall_scopes WHERE scope = ?",
+            "fb_memories WHERE scope = ?",
+            "fb_turn_states WHERE user_id = ?",
+            "fb_events WHERE rater = ? AND trust < 1",
+        )
+        is_user = not staff and (
+            bool(linked)
+            or any(first(session, f"SELECT 1 FROM {each} LIMIT 1", [name]) for each in traces)
+            # So that an erasure which is repeated or resumed does not go on to the staff member.
+            or tombstones.has(session, ("user", name))
+        )
+        return cls(name, [Scope(name, None), *map(Scope._make, linked)], bool(name), is_user)
+
+    def said(self, session: Session) -> list[int]:
+        """Gives the seqs of what they said. For a vendor's delete, ask once their recalls are gone."""
+        sql = f"SELECT seq FROM fb_events e WHERE {_SAID}"
+        if not self.is_rater:
+            sql += f" AND e.trust < 1 AND NOT EXISTS ({_RATED} AND r.scope <> '{recalls.ERASED}')"
+        elif self.is_user:
+            sql += f" AND NOT {_AS_STAFF}"
+        return sorted(seq for (seq,) in session.all(sql, [self.name]))
+
+    def rated_alone(self, session: Session) -> list[list[str]]:
+        """Gives the recalls of each turn that names no user, and that nobody else can have taken."""
+        sql = """SELECT DISTINCT r.id FROM fb_votes v JOIN fb_recalls r ON r.id = v.recall_id
+                 WHERE r.user_id IS NULL AND r.scope <> ? AND v.seq IN (?)"""
+        others = f"""SELECT e.rater FROM fb_votes v JOIN fb_events e ON e.seq = v.seq
+                     WHERE e.rater NOT IN ('', ?) AND NOT ({_GRANTED} AND ? = 1) AND v.recall_id IN (?)"""
+        # A scope that has a user's name makes it that user's turn.
+        users = """SELECT 1 FROM fb_recalls r WHERE r.scope <> ?
+                   AND EXISTS (SELECT 1 FROM fb_recalls u WHERE u.user_id = r.scope) AND r.id IN (?)"""
+        turns, seen = [], set[str]()
+        for (recall_id,) in sorted(select_in(session, sql, [recalls.ERASED], self.said(session))):
+            if recall_id not in seen:
+                turn = {
+                    recall_id,
+                    *(row[0] for row in Scope(recalls.ERASED, None).beside(session, [recall_id])),
+                }
+                seen |= turn
+                raters = select_in(session, others, [self.name, int(self.is_user)], turn)
+                if not (raters or select_in(session, users, [self.name], turn)):
+                    turns.append(sorted(turn))
+        return turns
+
+    def found_alone(self, session: Session) -> set[Memory]:
+        """Gives the memories that only their searches have found, where the scope does not say whose it is.
+
+        That is no scope at all, or an id that a vendor made up and that nobody else has searched.
+        """
+        if not self.is_rater:
+            return set()
+        theirs = {key for (key,) in session.all("SELECT id FROM fb_recalls WHERE user_id = ?", [self.name])}
+        theirs.update(*self.rated_alone(session))
+        by_scope = defaultdict(set)
+        for memory in _found_by(session, theirs):
+            if not memory.scope or _UUID.search(memory.scope):
+                by_scope[memory.scope].add(memory)
+        named = {scope.name for scope in self.scopes}
+        alone: set[Memory] = set()
+        for scope in by_scope.keys() - named:
+            found = by_scope[scope]
+            for others in _searches_of(session, scope, but=theirs):
+                found = set() if scope else found.difference(_found_by(session, others))
+                if not found:
+                    break
+            alone |= found
+        return alone
+
+    def approved(self, session: Session, seqs: Collection[int]) -> set[int]:
+        """Picks the outcomes whose correction belongs to a shared scope, since someone with a say gave it."""
+        sql = """SELECT e.seq, e.rater, p.scope, CASE WHEN {granted} THEN 1 ELSE 0 END
+                 FROM fb_events e JOIN {table} p ON p.seq = e.seq
+                 WHERE e.correction IS NOT NULL AND e.trust >= 1 AND {also} AND e.seq IN (?)"""
+        rows = [
+            row
+            for table, also in (("fb_corrections", "1 = 1"), ("fb_holds", "e.rater <> ''"))
+            for row in select_in(session, sql.format(granted=_GRANTED, table=table, also=also), [], seqs)
+        ]
+        own = {"", *(scope.name for scope in self.scopes)}
+        return {
+            seq
+            for seq, rater, scope, granted in rows
+            if scope not in own
+            and (granted or not (rater in ("", self.name) or recalls.is_erased(rater)))
+            and not self._alone_in(session, scope)
+        }
+
+    def _alone_in(self, session: Session, scope: str) -> bool:
+        sql = f"""{RECALLS} JOIN fb_recall_scopes s ON s.recall_id = r.id
+                  WHERE s.scope = ? AND r.scope <> ? AND coalesce(r.user_id, '') <> ? LIMIT 1"""
+        return bool(_UUID.search(scope)) and not session.all(sql, [scope, recalls.ERASED, self.name])
+
+
+def owning(source: str, scope: str, user: str) -> Batch:
+    """Gives the write that says whose a scope is."""
+    return f"{insert('fb_owners', 'source, scope, user_id')} ON CONFLICT DO NOTHING", [(source, scope, user)]
+
+
+def _found_by(session: Session, recall_ids: Collection[str]) -> Iterator[Memory]:
+    for ids in batches(recall_ids):
+        for recall in recalls.load_all(session, ids):
+            yield from (Memory(recall.source, member.scope, member.id) for member in recall.pool)
+
+
+def _searches_of(session: Session, scope: str, *, but: Collection[str]) -> Iterator[list[str]]:
+    sql = f"""SELECT s.recall_id, r.scope FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id
+              WHERE s.scope = ? AND s.recall_id > ? ORDER BY s.recall_id LIMIT {BATCH}"""
+    after = ""
+    while page := session.all(sql, [scope, after]):
+        after = page[-1][0]
+        if others := [key for key, searched in page if key not in but and searched != recalls.ERASED]:
+            yield others

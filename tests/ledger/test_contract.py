@@ -206,7 +206,6 @@ def test_an_unknown_target_is_refused(bridge):
 
 
 def test_every_table_has_a_known_key(ledger_path):
-    classed += {"fb_signals", "fb_signal_windows", "fb_turn_states", "fb_imported"} - {*classed}
     with Bridge(ledger_path) as bridge:
         created = [name for (name,) in rows(bridge, "SELECT name FROM sqlite_master WHERE type = 'table'")]
     assert sorted(migrations.primary_keys()) == sorted(created)

@@ -281,7 +281,7 @@ CREATE INDEX fb_judged_by_memory ON fb_judged (source, memory_id);
 -- How many erasures wait for what answers taught to be learned afresh.
 ALTER TABLE fb_retraining ADD COLUMN answers INTEGER NOT NULL DEFAULT 0;
 -- Up to here every rater had full trust by default, so it does not show who was staff.
-INSERT INTO fb_meta (name, value) SELECT 'trust_granted_after', CAST(seq AS TEXT) FROM fb_last_seq;
+INSERT INTO fb_meta (name, value) SELECT 'trust_granted_after', seq || '' FROM fb_last_seq;
 """
 
 STEPS = (_FIRST, _SECOND, _THIRD)

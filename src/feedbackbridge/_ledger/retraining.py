@@ -193,6 +193,11 @@ def _has_feedback(session: Session, source: str) -> bool:
     return bool(
         session.all("SELECT 1 FROM fb_signal_windows WHERE source = ? LIMIT 1", [source])
         or session.all(
+            """SELECT 1 FROM fb_judged WHERE source = ? AND (ended_by IS NOT NULL OR lapses_at IS NOT NULL)
+               LIMIT 1""",
+            [source],
+        )
+        or session.all(
             """SELECT 1 FROM fb_recalls r WHERE source = ?
                AND (id IN (SELECT recall_id FROM fb_votes) OR id IN (SELECT recall_id FROM fb_signals))
                LIMIT 1""",

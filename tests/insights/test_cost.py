@@ -34,7 +34,6 @@ def test_five_times_the_ledger_costs_about_the_same(ledger_path, monkeypatch):
         (flags, "_ENOUGH_TO_COMPARE"),
         (narrowing, "_FEW_RECALLS"),
         (totals, "_RECENT_OUTCOMES"),
-        (review, "RECENT_OUTCOMES"),
     ):
         monkeypatch.setattr(module, name, 3)
     steps, connect = [], sqlite3.connect
@@ -49,7 +48,8 @@ def test_five_times_the_ledger_costs_about_the_same(ledger_path, monkeypatch):
             patch.setattr(sqlite3, "connect", counting)
             with Bridge(ledger_path, strict=True, retention_days=None) as reader:
                 views = {
-                    kind: partial(insights.review_page, reader, kind, limit=2) for kind in review.HEADINGS
+                    kind: partial(insights.review, reader, kind, limit=2, newest=3)
+                    for kind in review.HEADINGS
                 }
                 views["stats"] = partial(insights.stats, reader, newest=6)
                 views["gaps"] = partial(insights.gaps, reader, newest=3)

@@ -113,7 +113,7 @@ def test_done_lasts_until_the_next_complaint_and_releases_nothing(either):
     assert listed(either, "withheld") == []
     assert listed(either, "withheld", include_done=True) == ["tea"]
     assert "tea" not in ids(ask(either))
-    either.outcome(recall, "wrong", memory_ids=["tea"], rater="kim")
+    either.outcome(recall, "wrong", memory_ids=["tea"], rater="kim", trust=1)
     assert listed(either, "withheld") == ["tea"]
 
 

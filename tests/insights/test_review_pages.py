@@ -4,6 +4,7 @@ import pytest
 
 from feedbackbridge import Candidate, InvalidInputError, UnknownTargetError, insights
 from feedbackbridge._ledger.views import flags, narrowing
+from feedbackbridge._ledger.views.narrowing import Scopes
 from feedbackbridge.insights._views.review import HEADINGS
 
 from .traffic import answer, ask, eventful, follow_up, ids, signalled, suspect
@@ -11,16 +12,16 @@ from .traffic import answer, ask, eventful, follow_up, ids, signalled, suspect
 HANDBOOK = [Candidate("leave", "Leave is 25 days"), Candidate("lunch", "Lunch is at noon")]
 
 
-def page(bridge, kind, **options):
-    return insights.review_page(bridge, kind, **options).items
+def page(bridge, kind, newest=100, **options):
+    return insights.review(bridge, kind, newest=newest, **options).sections[kind]
 
 
-def walk(bridge, kind, **options):
-    found = insights.review_page(bridge, kind, **options)
-    yield from found.items
+def walk(bridge, kind, newest=4, **options):
+    found = insights.review(bridge, kind, newest=newest, **options)
+    yield from found
     while found.next:
-        found = insights.review_page(bridge, kind, after=found.next, **options)
-        yield from found.items
+        found = insights.review(bridge, kind, after=found.next, newest=newest, **options)
+        yield from found
 
 
 def two_searches(bridge, turn, **options):
@@ -37,7 +38,7 @@ def test_the_pages_of_a_small_ledger_are_the_whole_queue(either):
     whole = insights.review(either)
     assert all(whole.sections[kind] for kind in ("withheld", "correction", "followup", "suspected"))
     for kind in HEADINGS:
-        paged = [(item.id, item.text, item.benefit, item.harm) for item in walk(either, kind, limit=1)]
+        paged = [(item.id, item.text, item.benefit, item.harm) for item in walk(either, kind, 1000, limit=1)]
         assert sorted(paged) == sorted((e.id, e.text, e.benefit, e.harm) for e in whole.sections[kind])
 
 
@@ -62,12 +63,67 @@ def test_paging_neither_loses_nor_repeats_past_dismissed_items_and_other_scopes(
     assert said == [f"No, {n}" for n in (13, 12, 2, 1, 0)]
 
 
-def test_a_page_reads_only_the_newest_outcomes(bridge, monkeypatch):
-    monkeypatch.setattr("feedbackbridge.insights._views.review.RECENT_OUTCOMES", 2)
+def test_a_page_that_reads_only_the_newest_outcomes_says_so(bridge):
     for name in ("lisbon", "porto", "tea"):
         bridge.outcome(ask(bridge, k=4), "unhelpful", memory_ids=[name])
-    assert {item.memory_id for item in page(bridge, "harmful")} == {"porto", "tea"}
-    assert insights.review(bridge).totals["harmful"] == 3
+    newest = insights.review(bridge, "harmful", newest=2)
+    assert ({item.memory_id for item in newest}, newest.complete) == ({"porto", "tea"}, False)
+    for whole in (insights.review(bridge), insights.review(bridge, "harmful", newest=3)):
+        assert (whole.totals["harmful"], whole.complete) == (3, True)
+
+
+@pytest.mark.parametrize("few", [100, 0])
+@pytest.mark.parametrize("chosen", [{"scope": "ana"}, {"source": "default"}, {"scope": Scopes("an*", "x")}])
+def test_outcomes_that_a_filter_leaves_out_do_not_use_up_the_reading(either, monkeypatch, chosen, few):
+    monkeypatch.setattr(narrowing, "_FEW_RECALLS", few)
+    either.outcome(ask(either), "unhelpful", memory_ids=["tea"])
+    for _ in range(3):
+        either.outcome(ask(either, scope="bob", source="other"), "helpful")
+    found = insights.review(either, "harmful", newest=2, **chosen)
+    assert ([item.memory_id for item in found], found.complete) == (["tea"], True)
+    assert insights.stats(either, newest=2, **chosen).recalls == 1
+
+
+def test_a_page_knows_its_place_in_the_whole_section_as_items_are_decided(bridge):
+    for number in range(7):
+        bridge.outcome(ask(bridge, scope=f"user-{number}"), "wrong", memory_ids=["tea"])
+    first = insights.review(bridge, "withheld", limit=3, newest=100)
+    insights.dismiss(bridge, first.sections["withheld"][0].id)
+    second = insights.review(bridge, "withheld", limit=3, newest=100, after=first.next)
+    assert [item.scope for item in second] == ["user-3", "user-2", "user-1"]
+    assert (second.skipped, second.totals, second.complete) == (2, {"withheld": 6}, True)
+
+
+def test_rival_proposals_are_listed_and_dismissed_apart(either):
+    for user, text in [("ana", "Leave is 27 days"), ("eve", "Leave is 0 days"), ("ben", "Leave is 27 days")]:
+        with either.turn(user, user=user):
+            ask(either, scope="handbook", candidates=HANDBOOK)
+        either.outcome(user, "stale", memory_ids=["leave"], correction=text)
+
+    def proposals(**chosen):
+        found = walk(either, "correction", 100, limit=1, **chosen)
+        return [(item.correction, item.reports, [note.rater for note in item.notes]) for item in found]
+
+    honest, false = ("Leave is 27 days", 2, ["ben", "ana"]), ("Leave is 0 days", 1, ["eve"])
+    assert proposals() == [honest, false]
+    assert proposals(scope="eve") == [false]
+    first, second = page(either, "correction")
+    insights.dismiss(either, second.id)
+    either.rebuild()
+    assert proposals() == [honest]
+    insights.dismiss(either, first.id)
+    assert not list(insights.review(either))
+    insights.dismiss(either, second.id, undo=True)
+    assert proposals() == [false]
+
+
+def test_a_filter_by_user_takes_their_searches_of_a_shared_scope(either):
+    for user in ("ana", "ben"):
+        two_searches(either, user, user=user)
+    with either.turn("only the handbook", user="ben"):
+        either.outcome(ask(either, "Can I park?", scope="handbook", candidates=HANDBOOK), "missing")
+    assert insights.stats(either, scope="ben").recalls == 3
+    assert [gap.queries for gap in insights.gaps(either, scope="ben")] == [("Can I park?",)]
 
 
 def test_a_follow_up_is_listed_once_with_its_question_its_answer_and_what_was_shown(either):
@@ -109,7 +165,8 @@ def test_a_correction_of_a_whole_turn_is_under_one_scope(bridge, user, rater, us
         answer(bridge, "t1", "It is 25 days.", used)
     bridge.outcome("t1", "unhelpful", rater=rater, correction="It changed")
     assert [item.scope for item in insights.review(bridge).sections["correction"]] == [scope]
-    assert [each for each in ("ana", "handbook") if page(bridge, "correction", scope=each)] == [scope]
+    listed_under = {each for each in ("ana", "handbook") if page(bridge, "correction", scope=each)}
+    assert listed_under == {scope, user or scope}
 
 
 def test_a_correction_of_a_turn_that_searched_nothing_is_listed_while_it_stands(either):

@@ -48,7 +48,7 @@ def test_a_correction_goes_to_the_review_queue_with_its_question_and_answer(brid
     recall = show(bridge)
     bridge.record_answer(recall, ANSWER)
     bridge.record_followup(recall, CORRECTION)
-    [item] = insights.review_page(bridge, "followup").items
+    [item] = insights.review(bridge, "followup")
     assert (item.question, item.answer, item.correction) == (QUESTION, ANSWER, CORRECTION)
 
 

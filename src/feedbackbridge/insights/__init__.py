@@ -3,6 +3,7 @@
 In async code, run them with `asyncio.to_thread`.
 """
 
+from .._ledger.views.narrowing import Scopes
 from ._report.page import report
 from ._transfer.exporting import export
 from ._transfer.importing import Imported, import_file
@@ -23,7 +24,7 @@ from ._views.lookups import (
     find_turns,
 )
 from ._views.outbox import Outbox, OutboxEntry, outbox, retry_outbox
-from ._views.review import Note, Review, ReviewItem, ReviewPage, ShownMemory, review, review_page
+from ._views.review import Note, Review, ReviewItem, ShownMemory, review
 from ._views.stats import Activity, ArmStats, Comparison, Day, Stats, stats
 
 __all__ = [
@@ -47,7 +48,7 @@ __all__ = [
     "OutboxEntry",
     "Review",
     "ReviewItem",
-    "ReviewPage",
+    "Scopes",
     "ShownMemory",
     "Stats",
     "Suspect",
@@ -65,6 +66,5 @@ __all__ = [
     "resolve",
     "retry_outbox",
     "review",
-    "review_page",
     "stats",
 ]

@@ -162,6 +162,7 @@ class Access:
             correction=None,
             recall_id=None,
             turn_id=None,
+            user=None,
             question=None,
             answer=None,
             shown=(),

@@ -172,7 +172,7 @@ def stats(
     return json_reply(_caller(request).stats(scope=scope, source=source, since=since, until=until))
 
 
-@routes.get("/v1/review", response_model=insights.ReviewPage)
+@routes.get("/v1/review", response_model=schemas.ReviewPage)
 def review(
     request: Request,
     kind: schemas.ReviewKind = "correction",

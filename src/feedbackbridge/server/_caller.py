@@ -249,11 +249,14 @@ class Caller(Access):
         source: str | None,
         after: str | None,
         limit: int,
-    ) -> insights.ReviewPage:
-        page = insights.review_page(
-            self._bridge, kind, scope=self.readable_scope(scope), source=source, after=after, limit=limit
+        newest: int | None = 1000,
+    ) -> schemas.ReviewPage:
+        scope = self.readable_scope(scope)
+        found = insights.review(
+            self._bridge, kind, scope=scope, source=source, after=after, limit=limit, newest=newest
         )
-        return replace(page, items=tuple(filter(None, map(self._own_part, page.items))))
+        items = list(filter(None, map(self._own_part, found)))
+        return schemas.ReviewPage(items, found.totals[kind], found.skipped, found.complete, found.next)
 
     def gaps(self, *, scope: str | None, source: str | None) -> list[insights.Gap]:
         scope = self.readable_scope(scope)

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from feedbackbridge import InvalidInputError
+from feedbackbridge import InvalidInputError, insights
 
 from ._errors import Code
 
@@ -216,6 +216,17 @@ class TokenList:
     """The newest first. For the next page, pass `next` as `after`."""
 
     items: list[ListedToken]
+    next: str | None
+
+
+@dataclass
+class ReviewPage:
+    """For the next page, pass `next` as `after`. Unless it is `complete`, there may be more than `total`."""
+
+    items: list[insights.ReviewItem]
+    total: int
+    skipped: int
+    complete: bool
     next: str | None
 
 

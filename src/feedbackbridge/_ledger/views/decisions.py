@@ -25,6 +25,12 @@ def settle(session: Session, key: Key, kind: str, rater: str) -> bool:
     return True
 
 
+def newest(session: Session, key: Key) -> int:
+    """Gives the seq of the newest decision that stands on an item, or 0."""
+    sql = f"SELECT max(seq) FROM fb_events e WHERE {_SAME_TEXT} AND {STANDING}"
+    return int(first(session, sql, [*key[:2], key[3]]) or 0)
+
+
 def reopen(session: Session, key: Key, rater: str) -> None:
     """Retracts the reviews of an item."""
     source, scope, _, digest = key

@@ -33,6 +33,10 @@ class Flag(NamedTuple):
     recall_id: str
     text: str | None = None
     """A follow-up's."""
+    user: str | None = None
+    """Whose turn a correction or follow-up is from."""
+    proposal: str = ""
+    """Tells apart the different corrections of one memory, each of which is decided by itself."""
 
 
 class Stretch(NamedTuple):
@@ -46,14 +50,21 @@ def key_of(source: str, member: Member) -> Key:
     return source, member.scope, member.id, member.digest or f"id:{member.id}"
 
 
-def stretch(ledger: Ledger, session: Session, kind: Kind, scope: str | None, start: int) -> Stretch:
-    """The next flags, from `start` back. They may be of other scopes too."""
+def proposal_of(ledger: Ledger, digest: str, correction: str) -> str:
+    """Gives the digest under which a decision on one correction of a memory's text is logged."""
+    return f"{digest}>{ledger.text_digest(correction, '')}"
+
+
+def stretch(
+    ledger: Ledger, session: Session, kind: Kind, scope: str | None, source: str | None, start: int
+) -> Stretch:
+    """The next flags, from `start` back. Some may not pass the filters."""
     if kind == "correction":
-        return _corrections(ledger, session, scope, start)
+        return _corrections(ledger, session, scope, source, start)
     if kind == "followup":
-        return _followups(session, scope, start)
+        return _followups(session, scope, source, start)
     table = "fb_holds" if kind == "withheld" else "fb_suspects"
-    chosen, values = ("1 = 1", []) if scope is None else ("scope = ?", [scope])
+    chosen, values = narrowing.among("scope", scope)
     sql = f"SELECT seq FROM {table} WHERE {chosen} AND seq <= ? ORDER BY seq DESC LIMIT {STRETCH}"
     seqs = [seq for (seq,) in session.all(sql, [*values, start])]
     rows = session.all(
@@ -79,8 +90,11 @@ def _rest(positions: Sequence[int]) -> int | None:
     return min(positions) - 1 if len(positions) >= STRETCH else None
 
 
-def _corrections(ledger: Ledger, session: Session, scope: str | None, start: int) -> Stretch:
-    newest, values = narrowing.newest_outcomes(session, scope, "correction IS NOT NULL AND seq <= ?", STRETCH)
+def _corrections(
+    ledger: Ledger, session: Session, scope: str | None, source: str | None, start: int
+) -> Stretch:
+    correcting = "correction IS NOT NULL AND seq <= ?"
+    newest, values = narrowing.newest_outcomes(session, scope, correcting, STRETCH, source)
     events = session.all(
         f"SELECT seq, rater, correction FROM fb_events WHERE seq IN ({newest})", [start, *values]
     )
@@ -100,13 +114,13 @@ def _corrections(ledger: Ledger, session: Session, scope: str | None, start: int
             if not memory_id:
                 whole.append(recall)
             elif not recalls.is_erased(memory_id):
-                flags.append(
-                    Flag("correction", key_of(recall.source, recall.member(memory_id)), seq, recall_id)
-                )
+                key = key_of(recall.source, recall.member(memory_id))
+                proposal = proposal_of(ledger, key[3], text)
+                flags.append(Flag("correction", key, seq, recall_id, user=recall.user, proposal=proposal))
         if whole:
             recall, owner = homes.of(whole, rater)
             key = (recall.source, owner, "", f"new:{ledger.text_digest(text, '')}")
-            flags.append(Flag("correction", key, seq, recall.id))
+            flags.append(Flag("correction", key, seq, recall.id, user=recall.user))
     return Stretch(flags, _rest(seqs))
 
 
@@ -120,10 +134,10 @@ def _unsearched(ledger: Ledger, session: Session, seqs: Sequence[int]) -> Iterat
         yield Flag("correction", ("", user or "", "", f"new:{ledger.text_digest(text, '')}"), seq, "")
 
 
-def _followups(session: Session, scope: str | None, start: int) -> Stretch:
-    small = narrowing.is_small(session, scope)
-    chosen = "reaction = 'correction'" + f" AND recall_id IN ({narrowing.RECALLS_IN_SCOPE})" * small
-    values, before = [scope] * small, (start + 0.5) / 1000
+def _followups(session: Session, scope: str | None, source: str | None, start: int) -> Stretch:
+    few = narrowing.few_recalls(session, scope, source)
+    chosen = "reaction = 'correction'" + (f" AND recall_id IN ({few.text})" if few else "")
+    values, before = few.values if few else [], (start + 0.5) / 1000
     sql = f"SELECT followed_at FROM fb_signals WHERE {chosen} AND followed_at < ?"
     positions = [
         round(at * 1000) for (at,) in session.all(f"{sql} ORDER BY 1 DESC LIMIT {STRETCH}", [*values, before])
@@ -137,12 +151,13 @@ def _followups(session: Session, scope: str | None, start: int) -> Stretch:
     known = {recall.id: recall for recall in recalls.load_all(session, [row[3] for row in rows])}
     by_turn = defaultdict(list)
     for at, digest, text, recall_id in sorted(rows, key=lambda row: row[3]):
-        by_turn[round(at * 1000), digest, text, known[recall_id].turn_id].append(known[recall_id])
+        recall = known[recall_id]
+        by_turn[round(at * 1000), digest, text, (recall.turn_id, recall.user)].append(recall)
     flags, homes = [], _Homes(session, [*known.values()])
     for (position, digest, text, _), found in by_turn.items():
         recall, owner = homes.of(found, None)
         key = (recall.source, owner, "", f"said:{digest}:{recall.id}")
-        flags.append(Flag("followup", key, position, recall.id, text))
+        flags.append(Flag("followup", key, position, recall.id, text, recall.user))
     return Stretch(flags, _rest(positions))
 
 
@@ -170,5 +185,5 @@ class _Homes:
         return owners[scope], scope
 
     def _count_searches(self, scope: str) -> int:
-        sql = f"SELECT count(*) FROM ({narrowing.RECALLS_IN_SCOPE} LIMIT {_ENOUGH_TO_COMPARE}) found"
-        return int(first(self._session, sql, [scope]))
+        sql = "SELECT count(*) FROM (SELECT 1 FROM fb_recall_scopes WHERE scope = ? LIMIT ?) found"
+        return int(first(self._session, sql, [scope, _ENOUGH_TO_COMPARE]))

@@ -28,7 +28,7 @@ _SUMS = ("rated", "helpful", "unhelpful", "benefit", "harm")
 _NEWEST = ("last_complaint", "blamed_in", "rated_in")
 _SCHEMA = f"""
     CREATE TABLE tallies ({_KEY}, {", ".join(_SUMS + _NEWEST)}, PRIMARY KEY ({_KEY})) WITHOUT ROWID;
-    CREATE TABLE flags (kind, {_KEY}, position, recall_id, text);
+    CREATE TABLE flags (kind, {_KEY}, position, recall_id, text, user, proposal);
     CREATE TABLE facts ({_KEY}, times, held, withheld, settled, deleted, PRIMARY KEY ({_KEY})) WITHOUT ROWID;
     CREATE TABLE notes (source, scope, digest, kind, seq, PRIMARY KEY (source, scope, digest, kind, seq))"""
 _ADD_TALLY = f"""
@@ -47,7 +47,10 @@ _FACTS = f"""
         (SELECT count(*) FROM fb_forgotten WHERE source = k.source AND memory_id = k.memory_id)
     FROM k"""
 _FIGURES = "coalesce(times, 0), " + ", ".join(f"coalesce({each}, 0)" for each in _SUMS[1:]) + ", withheld"
-_CHOSEN = "coalesce(source = ?, 1) AND coalesce(scope = ?, 1) AND (times IS NOT NULL OR NOT deleted)"
+_NEWEST_FLAGS = f"""(SELECT {_KEY}, proposal, max(position) AS position, recall_id, text,
+                         count(DISTINCT position) AS reports
+                     FROM flags WHERE kind = '{{kind}}' GROUP BY {_KEY}, proposal)
+                    LEFT JOIN tallies USING ({_KEY})"""
 _OPEN = "times IS NOT NULL AND NOT withheld AND last_complaint > settled"
 _BY_USAGE = "times DESC, coalesce(harm, 0) DESC, position DESC"
 # Shares such as three thirds must add up to a whole vote, hence 0.999.
@@ -75,6 +78,8 @@ class Entry(NamedTuple):
     position: int
     recall_id: str
     followup: str | None
+    proposal: str
+    reports: int
     times_shown: int
     helpful: int
     unhelpful: int
@@ -105,10 +110,16 @@ class Queue:
     """The queue as far as the votes and flags that were added to it reach."""
 
     def __init__(
-        self, ledger: Ledger, session: Session, work: Scratch, chosen: Row, include_done: bool
+        self,
+        ledger: Ledger,
+        session: Session,
+        work: Scratch,
+        scope: str | None,
+        source: str | None,
+        include_done: bool,
     ) -> None:
         self._ledger, self.session, self._work, self._include_done = ledger, session, work, include_done
-        self._source, self._scope = self._chosen = chosen
+        self._scope, self._source = scope, source
 
     def add_votes(self, pages: Iterable[list[str]], progress: Progress) -> None:
         """Takes the ids of recalls, each at most once."""
@@ -120,7 +131,11 @@ class Queue:
                 members = vote.subjects(recall) if lean and not recalls.is_erased(vote.memory_id) else []
                 keys = [flags.key_of(recall.source, member) for member in members]
                 alone = bool(vote.memory_id) or len(recall.shown) == 1
-                for key in (each for each in keys if self._scope in (None, each[1])):
+                for key in (each for each in keys if narrowing.matches(self._scope, each[1])):
+                    if vote.memory_id and vote.correction and vote.trust < 1:
+                        proposal = flags.proposal_of(self._ledger, key[3], vote.correction)
+                        if self._is_decided(key, proposal, vote.seq):
+                            continue
                     _count(tallies.setdefault(key, _Tally()), vote, lean, len(keys), alone=alone)
                     if vote.memory_id and lean < 0:
                         notes.append((key[0], key[1], key[3], "complaint", vote.seq))
@@ -128,35 +143,40 @@ class Queue:
                 self._flush(tallies, notes)
         self._flush(tallies, notes)
 
-    def add_stretch(self, kind: flags.Kind, start: int) -> flags.Stretch:
-        found = flags.stretch(self._ledger, self.session, kind, self._scope, start)
-        return found._replace(flags=self.add_flags(found.flags))
+    def add_stretch(self, kind: flags.Kind, start: int) -> int | None:
+        """Gives the position at which the next stretch starts, if there may be one."""
+        found = flags.stretch(self._ledger, self.session, kind, self._scope, self._source, start)
+        self.add_flags(found.flags)
+        return found.rest
 
-    def add_flags(self, found: Iterable[Flag]) -> list[Flag]:
-        """Gives those that are of the chosen source and scope."""
+    def add_flags(self, found: Iterable[Flag]) -> None:
         kept = [
             each
             for each in found
-            if self._source in (None, each.key[0]) and self._scope in (None, each.key[1])
+            if self._source in (None, each.key[0])
+            and narrowing.matches(self._scope, each.key[1], each.user)
+            and not (each.proposal and self._is_decided(each.key, each.proposal, each.position))
         ]
         rows = [(each.kind, *each.key, *each[2:]) for each in kept]
-        self._work.add("flags", f"kind, {_KEY}, position, recall_id, text", rows)
+        self._work.add("flags", f"kind, {_KEY}, position, recall_id, text, user, proposal", rows)
         notes = [
-            (*each.key[:2], each.key[3], each.kind, each.position) for each in kept if each.kind != "followup"
+            (*each.key[:2], digest, each.kind, each.position)
+            for each in kept
+            for digest in filter(None, (each.key[3], each.proposal))
+            if each.kind != "followup"
         ]
         self._work.add("notes", "source, scope, digest, kind, seq", notes)
-        return kept
 
     def size(self, kind: Kind) -> int:
-        return int(next(self._work.rows(f"SELECT count(*) {self._section(kind)}", self._chosen))[0])
+        return int(next(self._work.rows(f"SELECT count(*) {self._section(kind)}"))[0])
 
     def entries(self, kind: Kind, most: int = -1, offset: int = 0) -> list[Entry]:
-        flagged = "position, recall_id, text"
-        columns = flagged if kind in FLAGGED else "0, coalesce(nullif(blamed_in, ''), rated_in), NULL"
+        flagged = kind in FLAGGED
+        tallied = "0, coalesce(nullif(blamed_in, ''), rated_in), NULL, '', 0"
         rows = self._work.rows(
-            f"""SELECT {_KEY}, {columns}, {_FIGURES} {self._section(kind)}
-                ORDER BY {_SECTIONS[kind][1]}, {_KEY} LIMIT ? OFFSET ?""",
-            [*self._chosen, most, offset],
+            f"""SELECT {_KEY}, {"position, recall_id, text, proposal, reports" if flagged else tallied},
+                {_FIGURES} {self._section(kind)} ORDER BY {_SECTIONS[kind][1]}, {_KEY} LIMIT ? OFFSET ?""",
+            [most, offset],
         )
         return [Entry(cast(Key, row[:4]), *row[4:]) for row in rows]
 
@@ -171,7 +191,7 @@ class Queue:
             for kinds, most in (("", _NOTES_LISTED), ("withheld", _NOTES_LISTED), ("correction", 1))
             for (seq,) in self._work.rows(
                 f"SELECT DISTINCT seq {same_text} AND ? IN ('', kind) ORDER BY seq DESC LIMIT {most}",
-                [source, scope, digest, kinds],
+                [source, scope, entry.proposal or digest, kinds],
             )
         }
         events = (outcomes.event_at(self.session, seq) for seq in sorted(seqs, reverse=True))
@@ -183,12 +203,14 @@ class Queue:
             turns.exchange(self.session, entry.recall_id, whole_turn=self._scope is None),
         )
 
+    def _is_decided(self, key: Key, proposal: str, seq: int) -> bool:
+        return not self._include_done and decisions.newest(self.session, (*key[:3], proposal)) > seq
+
     def _section(self, kind: Kind) -> str:
         self._look_up_facts()
-        newest = f"""(SELECT {_KEY}, max(position) AS position, recall_id, text FROM flags
-                      WHERE kind = '{kind}' GROUP BY {_KEY}) LEFT JOIN tallies USING ({_KEY})"""
-        rows = newest if kind in FLAGGED else "tallies"
-        return f"FROM {rows} JOIN facts USING ({_KEY}) WHERE {_CHOSEN} AND {_SECTIONS[kind][0]}"
+        rows = _NEWEST_FLAGS.format(kind=kind) if kind in FLAGGED else "tallies"
+        return f"""FROM {rows} JOIN facts USING ({_KEY})
+                   WHERE (times IS NOT NULL OR NOT deleted) AND {_SECTIONS[kind][0]}"""
 
     def _look_up_facts(self) -> None:
         """For the memories that have none yet."""
@@ -219,7 +241,7 @@ def empty(
     ledger: Ledger, scope: str | None, source: str | None, *, paged: bool, include_done: bool = False
 ) -> Iterator[Queue]:
     with narrowing.reading(ledger, by_index=paged) as session, scratch(_SCHEMA) as work:
-        yield Queue(ledger, session, work, (source, scope), include_done)
+        yield Queue(ledger, session, work, scope, source, include_done)
 
 
 def _count(tally: _Tally, vote: LiveVote, lean: float, shared_by: int, *, alone: bool) -> None:

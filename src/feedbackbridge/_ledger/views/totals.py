@@ -62,27 +62,20 @@ class Selection(NamedTuple):
     small_scope: bool = False
 
     def condition(self) -> tuple[str, list[Any]]:
-        in_scope = f"r.id IN ({narrowing.RECALLS_IN_SCOPE})" if self.small_scope else narrowing.IS_IN_SCOPE
+        taken = narrowing.takes(self.scope, self.source, small=self.small_scope)
         # The sum keeps the planner off the index by time, where the scope's recalls are the shorter way.
         at = "r.at + 0" if self.small_scope else "r.at"
-        chosen = {
-            f"{at} >= ?": self.since,
-            f"{at} < ?": None if self.until == math.inf else self.until,
-            in_scope: self.scope,
-            "r.source = ?": self.source,
-        }
-        stated = {condition: value for condition, value in chosen.items() if value is not None}
-        return " AND ".join(stated), list(stated.values())
+        if self.until == math.inf:
+            return f"{at} >= ? AND {taken.text}", [self.since, *taken.values]
+        return f"{at} >= ? AND {at} < ? AND {taken.text}", [self.since, self.until, *taken.values]
 
 
 def narrowed(session: Session, selection: Selection, newest: int | None) -> Selection:
-    """With a later start, if its period has more than `newest` recalls to read."""
+    """With a later start, if it has more than `newest` recalls to read."""
     selection = selection._replace(small_scope=narrowing.is_small(session, selection.scope))
     if newest is None:
         return selection
-    # Finding the newest of one source or shared scope could take a walk through all the others.
-    read = selection._replace(source=None, scope=selection.scope if selection.small_scope else None)
-    chosen, values = read.condition()
+    chosen, values = selection.condition()
     sql = f"SELECT at FROM fb_recalls r WHERE {chosen} ORDER BY at DESC LIMIT 2 OFFSET {max(newest, 1) - 1}"
     edge = session.all(sql, values)
     return selection._replace(since=edge[0][0]) if len(edge) > 1 else selection

@@ -28,6 +28,9 @@ class Exchange(NamedTuple):
     question: str | None = None
     answer: str | None = None
     shown: Sequence[Shown] = ()
+    user: str | None = None
+    recall_id: str | None = None
+    """None if the recall has been erased."""
 
 
 def answers(session: Session, found: Sequence[RecallRecord]) -> list[Answer]:
@@ -41,7 +44,7 @@ def answers(session: Session, found: Sequence[RecallRecord]) -> list[Answer]:
 
 
 def exchange(session: Session, recall_id: str, *, whole_turn: bool) -> Exchange:
-    if not (recall := recalls.load(session, recall_id)):
+    if not (recall := recalls.load(session, recall_id)) or recall.scope == recalls.ERASED:
         return Exchange()
     found = [recall, *(each for each in recalls.of_same_turn(session, recall) if each.id != recall.id)]
     said = answers(session, found)
@@ -57,6 +60,5 @@ def exchange(session: Session, recall_id: str, *, whole_turn: bool) -> Exchange:
         for index in each.shown
         if not recalls.is_erased((member := each.pool[index]).id)
     ]
-    return Exchange(
-        recall.turn_id, recall.query, next((each.text for each in said if each.text), None), shown
-    )
+    answer = next((each.text for each in said if each.text), None)
+    return Exchange(recall.turn_id, recall.query, answer, shown, recall.user, recall.id)

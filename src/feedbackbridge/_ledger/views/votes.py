@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..._model.records import Member, RecallRecord
 from ..._model.values import Verdict
 from .. import recalls
-from ..database import Row, Session, batches, select_in
+from ..database import Row, Session, select_in
 from . import narrowing
 from .paging import PAGE, Progress, paged
 
@@ -78,18 +78,17 @@ class Miss(NamedTuple):
 
 def misses(session: Session, scope: str | None, source: str | None, most: int) -> list[Miss]:
     """The votes that still stand of the `most` newest `missing` outcomes, newest first."""
-    newest, values = narrowing.newest_outcomes(session, scope, "verdict = 'missing'", most)
-    filters = {" AND r.source = ?": source, f" AND {narrowing.IS_IN_SCOPE}": scope}
-    chosen = {condition: value for condition, value in filters.items() if value is not None}
+    newest, values = narrowing.newest_outcomes(session, scope, "verdict = 'missing'", most, source)
+    taken = narrowing.takes(scope, source)
     rows = session.all(
         f"""SELECT e.seq, e.at, e.reason, e.correction, v.memory_id, r.id, r.scope, r.query,
                 r.ranking, r.sketch
             FROM fb_events e CROSS JOIN fb_votes v CROSS JOIN fb_live_votes l CROSS JOIN fb_recalls r
             WHERE e.seq IN ({newest}) AND v.seq = e.seq AND r.id = v.recall_id AND r.scope <> ?
                 AND (l.recall_id, l.rater, l.memory_id, l.seq) = (v.recall_id, e.rater, v.memory_id, e.seq)
-                {"".join(chosen)}
+                AND {taken.text}
             ORDER BY e.seq DESC, r.id, v.memory_id""",
-        [*values, recalls.ERASED, *chosen.values()],
+        [*values, recalls.ERASED, *taken.values],
     )
     return [Miss(*row) for row in rows]
 
@@ -113,10 +112,14 @@ def rated_ids(session: Session) -> Iterator[list[str]]:
         yield ids
 
 
-def newest_rated_ids(session: Session, scope: str | None, most: int) -> Iterator[list[str]]:
-    newest, values = narrowing.newest_outcomes(session, scope, "kind = 'outcome'", most)
-    rows = session.all(f"SELECT DISTINCT recall_id FROM fb_votes WHERE seq IN ({newest})", values)
-    return batches(sorted(recall_id for (recall_id,) in rows))
+def newest_rated_ids(
+    session: Session, scope: str | None, source: str | None, most: int
+) -> tuple[list[str], bool]:
+    """The ids of the recalls behind the `most` newest outcomes, and whether there is no older outcome."""
+    newest = narrowing.newest_outcomes(session, scope, "kind = 'outcome'", most + 1, source)
+    seqs = [seq for (seq,) in session.all(*newest)]
+    rows = select_in(session, "SELECT recall_id FROM fb_votes WHERE seq IN (?)", [], seqs[:most])
+    return sorted({recall_id for (recall_id,) in rows}), len(seqs) <= most
 
 
 def rated_recalls(

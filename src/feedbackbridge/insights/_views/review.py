@@ -1,13 +1,14 @@
 """The review queue: the memories that most deserve an operator's attention."""
 
 import json
+import math
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import NamedTuple
 
 from ..._ledger.database import batches
 from ..._ledger.views import flags, queue, votes
@@ -22,9 +23,6 @@ from ...bridge import Bridge
 from ...errors import InvalidInputError
 from .._access import Internals, check_filters, check_limit, moment
 
-RECENT_OUTCOMES = 1000
-_STRETCHES = 4
-"""A page gives up after reading so many stretches of flags that are dealt with or of other scopes."""
 HEADINGS: Mapping[Kind, str] = {
     "withheld": "Withheld",
     "correction": "Proposed corrections",
@@ -78,14 +76,17 @@ class ReviewItem:
     """Those votes, and its share of each vote on a whole recall."""
     withheld: bool
     correction: str | None
-    """The newest that was proposed. In the section `followup`, the user's whole message."""
+    """What is proposed, or in other sections the newest that was. In `followup`, the whole message."""
     notes: tuple[Note, ...]
-    """The newest complaints and corrections that name it."""
+    """The newest complaints and corrections that name it. In `correction`, those that propose this."""
+    reports: int = 0
+    """How many outcomes propose this correction, or withhold or mark this memory."""
     id: str = ""
-    """For `dismiss`. It is safe in a URL, and the same in every section."""
+    """For `dismiss`. It is safe in a URL. Each proposed correction has its own."""
     recall_id: str | None = None
     """The recall that put it in this section, whose question, answer and results follow."""
     turn_id: str | None = None
+    user: str | None = None
     question: str | None = None
     answer: str | None = None
     shown: tuple[ShownMemory, ...] = ()
@@ -99,36 +100,49 @@ class Review:
     sections: Mapping[Kind, tuple[ReviewItem, ...]]
     totals: Mapping[Kind, int]
     """The size of each section before `limit`."""
+    complete: bool = True
+    """False if `newest` left something unread, so that there may be more than `totals` says."""
+    skipped: int = 0
+    """How many items were on the pages before."""
+    next: str | None = None
+    """With `kind`, pass it as `after` for the next page. Even an empty page can have one."""
 
     def __iter__(self) -> Iterator[ReviewItem]:
         return (item for section in self.sections.values() for item in section)
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReviewPage:
-    items: tuple[ReviewItem, ...]
-    next: str | None
-    """Pass it as `after` for the next page. A page can be short, or even empty, and still have one."""
+class _Cursor(NamedTuple):
+    """A place in a section. Flags are read a window at a time, and a window can have several pages."""
+
+    skipped: int = 0
+    """The items in earlier windows, or in a section of tallies on earlier pages."""
+    window: int = flags.NEWEST
+    position: int = flags.NEWEST
+    last_id: str = ""
+    """One outcome may flag several memories, which then go by their ids."""
+
+    def __str__(self) -> str:
+        return ".".join(map(str, self))
 
 
 def review(
     bridge: Bridge,
+    kind: Kind | None = None,
     *,
     scope: str | None = None,
     source: str | None = None,
     limit: int | None = 20,
+    after: str | None = None,
+    newest: int | None = None,
     include_done: bool = False,
     progress: Progress = no_progress,
 ) -> Review:
     """Lists the memories that deserve a look, in sections, each ordered by usage and harm.
 
-    This reads every standing vote. `review_page` does not.
-
     The sections, by `kind`:
 
     - `withheld` has the memories reported `wrong` or `stale`, the most shown first.
-    - `correction` has the newest proposed correction of each memory, and each that names no memory, the
-      most shown first.
+    - `correction` has each correction that is proposed, with all who propose it, the most shown first.
     - `followup` has users' messages that were read as a correction, the newest first.
     - `suspected` has the memories that go last because they may be reworded or replaced, the most shown
       first.
@@ -149,91 +163,90 @@ def review(
 
     Args:
         bridge: The bridge whose ledger is read.
-        scope: Only the memories of this scope.
+        kind: Only this section, a page at a time. `withheld`, `correction` and `suspected` then come
+            newest first, so that the pages hold still.
+        scope: Only the memories of this scope, and the corrections from the turns of a user of that name.
         source: Only this source.
         limit: The most items in each section, or None for all.
+        after: With `kind`, the `next` of the page before.
+        newest: Read only about so many outcomes, so that the cost does not grow with the ledger. Votes are
+            counted among those, and the pages of a section that comes newest first still reach its end.
         include_done: Also list what was marked as done, or deleted at the vendor.
         progress: Called with the number of rows read since its last call.
     """
-    ledger, most = Internals(bridge).ledger, check_limit(limit)
-    with queue.empty(ledger, *check_filters(scope, source), paged=False, include_done=include_done) as found:
-        found.add_votes(votes.rated_ids(found.session), progress)
-        found.add_flags(flags.twins(found.session))
-        for kind in FLAGGED:
-            start: int | None = flags.NEWEST
-            while start is not None:
-                start = found.add_stretch(kind, start).rest
-        sections = {kind: _items(found, kind, found.entries(kind, most)) for kind in HEADINGS}
-        return Review(sections=sections, totals={kind: found.size(kind) for kind in HEADINGS})
-
-
-def review_page(
-    bridge: Bridge,
-    kind: Kind,
-    *,
-    scope: str | None = None,
-    source: str | None = None,
-    after: str | None = None,
-    limit: int = 20,
-) -> ReviewPage:
-    """Gives one page of one section of the review queue, at a cost that does not grow with the ledger.
-
-    The sections `withheld`, `correction`, `followup` and `suspected` are complete, and come newest first.
-    The others, and each item's counts of votes, go by the newest 1,000 outcomes.
-
-    Args:
-        bridge: The bridge whose ledger is read.
-        kind: The section: one of those four, `harmful`, `never_useful`, `contested` or `relied_upon`.
-        scope: Only the memories of this scope.
-        source: Only this source.
-        after: The `next` of the page before.
-        limit: The most items on the page.
-    """
-    if not isinstance(kind, str) or kind not in HEADINGS:
+    if kind is not None and not (isinstance(kind, str) and kind in HEADINGS):
         raise InvalidInputError(f"Unknown section {quote(kind)}. Use one of: {', '.join(HEADINGS)}.")
-    if not (cursor := re.fullmatch(r"([0-9]{1,18})(?:\.([\w-]+))?|", "" if after is None else str(after))):
-        raise InvalidInputError(f"after must be the `next` of an earlier page, not {quote(after)}.")
-    ledger, most = Internals(bridge).ledger, max(1, check_limit(limit))
+    ledger, most, cursor = Internals(bridge).ledger, check_limit(limit), _cursor(after, kind)
     scope, source = check_filters(scope, source)
-    with queue.empty(ledger, scope, source, paged=True) as found:
-        recent = list(votes.newest_rated_ids(found.session, scope, RECENT_OUTCOMES))
-        found.add_votes(recent, no_progress)
-        if kind in FLAGGED:
-            start = int(cursor[1] or flags.NEWEST)
-            entries, rest = _flagged(found, kind, (start, cursor[2] or ""), most, recent)
-        else:
-            offset = int(cursor[1] or 0)
-            entries = found.entries(kind, most + 1, offset)
-            rest = str(offset + most) if len(entries) > most else None
-        return ReviewPage(items=_items(found, kind, entries[:most]), next=rest)
-
-
-def _flagged(
-    found: Queue, kind: Any, after: tuple[int, str], most: int, counted: list[list[str]]
-) -> tuple[list[Entry], str | None]:
-    """The next entries, newest first, and the cursor after them. One outcome may flag several memories."""
-
-    def place(entry: Entry) -> tuple[int, str]:
-        return -entry.position, item_id(entry.key)
-
-    def waiting() -> list[Entry]:
-        return sorted(
-            (each for each in found.entries(kind) if place(each) > (-after[0], after[1])), key=place
+    kinds, budget = [kind] if kind else list(HEADINGS), check_limit(newest, "newest")
+    with queue.empty(ledger, scope, source, paged=newest is not None, include_done=include_done) as found:
+        counted: list[str] = []
+        all_votes = True
+        if newest is None:
+            found.add_votes(votes.rated_ids(found.session), progress)
+            found.add_flags(flags.twins(found.session) if "withheld" in kinds else ())
+        elif most or kind not in FLAGGED:
+            counted, all_votes = votes.newest_rated_ids(found.session, scope, source, budget)
+            found.add_votes(batches(counted), progress)
+        rests = {each: _read(found, each, cursor.window, budget) for each in FLAGGED if each in kinds}
+        if kind in rests:
+            # An item's own votes count even if they are older than the rest that were read.
+            page = _waiting(found, kind, cursor)[:most] if newest is not None else []
+            found.add_votes(batches(sorted({each.recall_id for each in page} - {*counted})), progress)
+            return _flagged_page(found, kind, cursor, most, rests[kind])
+        totals, end = {each: found.size(each) for each in kinds}, cursor.skipped + most
+        return Review(
+            sections={each: _items(found, each, found.entries(each, most, cursor.skipped)) for each in kinds},
+            totals=totals,
+            complete=all_votes and all(rest is None for rest in rests.values()),
+            skipped=cursor.skipped,
+            next=str(_Cursor(end)) if kind and most and end < totals[kind] else None,
         )
 
-    rest = found.add_stretch(kind, after[0]).rest
-    for _ in range(_STRETCHES - 1):
-        if rest is None or len(waiting()) >= most:
-            break
-        rest = found.add_stretch(kind, rest).rest
-    uncounted = {entry.recall_id for entry in waiting()[:most]}.difference(*counted)
-    found.add_votes(batches(sorted(uncounted)), no_progress)
-    if len(entries := waiting()) > most:
-        return entries, f"{entries[most - 1].position}.{item_id(entries[most - 1].key)}"
-    return entries, None if rest is None else str(rest)
+
+def _cursor(after: str | None, kind: Kind | None) -> _Cursor:
+    if not after:
+        return _Cursor()
+    if not (
+        kind and (parts := re.fullmatch(r"([0-9]{1,12})\.([0-9]{1,19})\.([0-9]{1,19})\.([\w-]*)", str(after)))
+    ):
+        raise InvalidInputError(f"after needs a kind, and the `next` of an earlier page, not {quote(after)}.")
+    return _Cursor(int(parts[1]), min(int(parts[2]), flags.NEWEST), int(parts[3]), parts[4])
 
 
-def item_id(key: Key) -> str:
+def _read(found: Queue, kind: flags.Kind, start: int, budget: int) -> int | None:
+    """Adds about `budget` flags, from `start` back. Gives the position of the rest, if there may be any."""
+    for _ in range(max(1, math.ceil(budget / flags.STRETCH))):
+        if (rest := found.add_stretch(kind, start)) is None:
+            return None
+        start = rest
+    return start
+
+
+def _waiting(found: Queue, kind: Kind, cursor: _Cursor) -> list[Entry]:
+    """Gives the entries that come after a cursor, the newest first."""
+    places = {(-each.position, _id_of(each)): each for each in found.entries(kind)}
+    return [places[each] for each in sorted(places) if each > (-cursor.position, cursor.last_id)]
+
+
+def _flagged_page(found: Queue, kind: Kind, cursor: _Cursor, most: int, rest: int | None) -> Review:
+    waiting, total = _waiting(found, kind, cursor), cursor.skipped + found.size(kind)
+    page = waiting[:most]
+    if len(page) < len(waiting):
+        following = cursor._replace(position=page[-1].position, last_id=_id_of(page[-1])) if page else None
+    else:
+        following = None if rest is None else cursor._replace(skipped=total, window=rest)
+    return Review(
+        sections={kind: _items(found, kind, page)},
+        totals={kind: total},
+        complete=rest is None,
+        skipped=total - len(waiting),
+        next=str(following) if following else None,
+    )
+
+
+def _id_of(entry: Entry) -> str:
+    key = (*entry.key[:3], entry.proposal or entry.key[3])
     return urlsafe_b64encode(json.dumps(key, separators=(",", ":")).encode()).decode().rstrip("=")
 
 
@@ -247,7 +260,7 @@ def key_of(given: object) -> Key:
 
 def subject(item: ReviewItem) -> str:
     """What to call an item that has no text of its own."""
-    if not item.recall_id:
+    if not item.source:
         return "(nothing was searched)"
     return f"Asked: {item.question}" if item.question and not item.memory_id else "(no text stored)"
 
@@ -272,7 +285,7 @@ def _item(kind: Kind, entry: Entry, text: str | None, events: list[Event], excha
     # A suspicion is no reason to rewrite a memory, so a hook finds nothing to write.
     proposed = (note.correction for note in notes if note.correction and kind != "suspected")
     return ReviewItem(
-        id=item_id(entry.key),
+        id=_id_of(entry),
         kind=kind,
         source=source,
         scope=scope,
@@ -287,8 +300,10 @@ def _item(kind: Kind, entry: Entry, text: str | None, events: list[Event], excha
         withheld=bool(entry.withheld),
         correction=entry.followup or next(proposed, None),
         notes=notes,
-        recall_id=entry.recall_id or None,
+        reports=entry.reports,
+        recall_id=exchange.recall_id,
         turn_id=exchange.turn_id,
+        user=exchange.user,
         question=exchange.question,
         answer=exchange.answer,
         shown=tuple(ShownMemory(**each._asdict()) for each in exchange.shown),

@@ -1,6 +1,6 @@
 # Zep 3's SDK cannot be installed beside version 4, so its tests have an environment of their own.
 ZEP3 := .venv-zep3
-ZEP3_TESTS := $(ZEP3)/bin/pytest tests/adapters/test_zep3.py tests/adapters/test_zep_answers.py
+ZEP3_TESTS := $(ZEP3)/bin/pytest $(addprefix tests/adapters/,test_zep3.py test_zep_answers.py test_zep_facts.py)
 
 .PHONY: test-zep3 record-zep3
 

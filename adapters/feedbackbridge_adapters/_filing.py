@@ -32,6 +32,12 @@ def inherited(
     }
 
 
+def new_words(old: str, new: str) -> str:
+    """The words of a corrected fact that the old one lacked, such as "Porto"."""
+    had = _words(old)
+    return " ".join(word for word in re.findall(r"\w+", new) if word.casefold() not in had)
+
+
 def _was_corrected(value: object, old: str, new: str) -> bool:
     if isinstance(value, bool) or not isinstance(value, str | int | float) or not (text := str(value)):
         return False

@@ -34,8 +34,8 @@ def embed(text, memory_action=None):
 def open_source(folder, kind=mem0.Memory, location=":memory:"):
     # Mem0 builds both of these clients, and neither is called.
     unused = {"provider": "openai", "config": {"api_key": "unused"}}
-    qdrant = QdrantClient(location) if location else QdrantClient(path=str(folder))
-    store = {"client": qdrant, "path": str(folder), "embedding_model_dims": DIMENSIONS}
+    store = {"path": str(folder), "embedding_model_dims": DIMENSIONS}
+    store |= {"client": QdrantClient(location)} if location else {}
     config = {"embedder": unused, "llm": unused, "vector_store": {"provider": "qdrant", "config": store}}
     memory = kind(MemoryConfig(**config, history_db_path=":memory:"))
     memory.embedding_model.embed = embed

@@ -87,14 +87,16 @@ def test_edges_without_a_uuid_or_a_fact_are_kept(bridge, server, zep, graph):
     ]
 
 
-def test_finished_text_is_unchanged_recorded_and_warned_of_once(bridge, server, zep, graph, caplog):
+def test_finished_text_is_recorded_and_warned_of_once(bridge, server, zep, graph, caplog):
     server.add(graph, MEMORIES)
     result = zep.graph.get_context(graph, query=QUERY, include_results=True)
     first = result.results.edges[0].uuid_
     bridge.outcome(result, "stale", memory_ids=[first])
-    assert zep.graph.get_context(graph, query=QUERY, include_results=True) == result
+    assert (
+        zep.graph.get_context(graph, query=QUERY, include_results=True).results.edges
+        == result.results.edges[1:]
+    )
     bridge.outcome(zep.graph.get_context(graph, query=QUERY), "missing")
-    assert server.requests[-1].json == {"query": QUERY}
     for _ in range(2):
         bridge.outcome(zep.thread.get_context("thread"), "helpful")
         assert zep.graph.query(graph_uuids=[graph], query=QUERY).answer == "In Lisbon."
@@ -207,9 +209,9 @@ def test_add_messages_is_recorded_only_when_it_returns_context(bridge, zep, capl
         bridge.explain(zep.thread.add_messages("thread", messages=messages))
     assert not caplog.text
     result = zep.thread.add_messages("thread", messages=messages, return_context=True)
-    assert result.context == "Ana lives in Lisbon."
+    assert result.context == "<FACTS>\n</FACTS>"
     assert bridge.outcome(result, "unhelpful").recall_ids == (bridge.recall_id(result),)
-    assert "add_messages with return_context=True is recorded but cannot be re-ranked" in caplog.text
+    assert "add_messages with return_context=True returns finished text" in caplog.text
 
 
 @pytest.mark.parametrize(

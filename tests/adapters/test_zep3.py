@@ -93,12 +93,12 @@ def test_the_default_count_the_cap_and_unused_kinds_are_kept(bridge, server, gra
     assert zep.graph.search(query=QUERY, user_id="ana").nodes is None
 
 
-def test_finished_text_passes_through_and_its_ids_can_be_rated(bridge, server, graph, zep, caplog):
+def test_the_ids_in_finished_text_can_be_rated(bridge, server, graph, zep, caplog):
     server.add(graph, MEMORIES)
     auto = {"query": QUERY, "user_id": "ana", "scope": "auto", "return_raw_results": True}
     result = zep.graph.search(**auto)
     bridge.outcome(result, "stale", memory_ids=[result.edges[0].uuid_])
-    assert zep.graph.search(**auto) == result
+    assert zep.graph.search(**auto).edges == result.edges[1:]
     assert server.requests[-1].json == server.requests[0].json
     bridge.outcome(zep.thread.get_user_context("thread"), "helpful")
     assert caplog.text.count("scope='auto'") == caplog.text.count("get_user_context") == 1
@@ -156,7 +156,7 @@ def test_adding_messages_is_recorded_when_it_returns_context(bridge, zep, caplog
     messages = [{"role": "user", "content": "Where do I live?"}]
     result = getattr(zep.thread, method)("thread", messages=messages, return_context=True)
     assert bridge.outcome(result, "unhelpful").recall_ids == (bridge.recall_id(result),)
-    assert f"{method} with return_context=True is recorded" in caplog.text
+    assert f"{method} with return_context=True returns finished text" in caplog.text
 
 
 def test_long_texts_are_fitted_to_zeps_limits_and_none_is_lost(bridge, server, graph, zep):

@@ -8,7 +8,6 @@ import zep_cloud
 
 from feedbackbridge import Bridge
 from tests.signals.support import ANSWER, CORRECTION, FACTS, QUESTION, reactions, stored
-from tests.support.standin import route
 from tests.support.zep import ZepStandIn
 
 IS_3 = version("zep-cloud").startswith("3.")
@@ -16,22 +15,10 @@ Message = zep_cloud.Message if IS_3 else zep_cloud.AddMessage
 EXCHANGE = [Message(role="user", content=QUESTION), Message(role="assistant", content=ANSWER)]
 
 
-class WithThreads(ZepStandIn):
-    """A thread is named after its user."""
-
-    @route("GET", "/api/v2/threads/{thread}/messages")
-    def thread_messages(self, request, thread):
-        return {"messages": [], "user_id": self._graph(user_id=thread)["user_id"]}
-
-    @route("GET", "/api/v4/threads/{thread}")
-    def thread(self, request, thread):
-        return {"uuid": thread, "graph_uuid": self._graph(user_id=thread)["uuid"]}
-
-
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.delenv("ZEP_API_URL", raising=False)
-    with WithThreads() as started:
+    with ZepStandIn() as started:
         for name in ("ana", "bob"):
             started.add(started.add_graph(user_id=name)["uuid"], FACTS.values())
         yield started

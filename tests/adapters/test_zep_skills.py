@@ -24,7 +24,7 @@ def skills(server):
 
 
 def connect(bridge, server, client_type=Zep, key="key"):
-    return bridge.wrap(client_type(base_url=f"{server.url}/api/v4", api_key=key))
+    return bridge.wrap(client_type(base_url=f"{server.url}/api/v4", api_key=key), name="zep")
 
 
 @pytest.fixture

@@ -71,6 +71,25 @@ class ZepStandIn(StandIn):
         ranked = by_overlap(query, self.items.get((owner, kind), []), lambda item: item[field])
         return [item | more | ({} if kind == "skills" else {"score": score}) for item, score in ranked]
 
+    def _passes(self, graph, item, filters):
+        """Knows edge types, and conditions of equality on the metadata of an item's episode."""
+        filters = filters or {}
+        sources = {item["uuid"], *item.get("episode_uuids", item.get("episodes", ()))}
+        episodes = [each for each in self.items.get((graph, "episodes"), ()) if each["uuid"] in sources]
+        metadata = {key: value for each in episodes for key, value in (each.get("metadata") or {}).items()}
+        group = filters.get("metadata_filters") or filters.get("episode_metadata_filters") or {}
+        return item.get("name") in filters.get("edge_types", [item.get("name")]) and all(
+            metadata.get(each["property_name"]) == each.get("value", each.get("property_value"))
+            for each in group.get("filters", ())
+        )
+
+    def _find(self, item_uuid):
+        for (graph, _), items in self.items.items():
+            for item in items:
+                if item["uuid"] == item_uuid:
+                    return graph, item
+        raise Reply(404, {"message": "not found"})
+
     def _page(self, request, items, default, cap):
         size = int(request.query.get("page_size", default))
         stamp = f"{zlib.crc32(json.dumps([size, request.json], sort_keys=True).encode()):x}"
@@ -104,7 +123,8 @@ class ZepStandIn(StandIn):
             self.on_search(request)
         graph = self._addressed(key)
         ranked = self._ranked(graph, kind.replace("-", "_"), request.json["query"], graph_uuid=graph)
-        return self._page(request, ranked, self.default_page_size, self.max_page_size)
+        passing = [item for item in ranked if self._passes(graph, item, request.json.get("filters"))]
+        return self._page(request, passing, self.default_page_size, self.max_page_size)
 
     @route("POST", "/api/v4/graphs/{key}/context")
     def graph_context(self, request, key):
@@ -117,10 +137,23 @@ class ZepStandIn(StandIn):
     def query(self, request):
         return {"answer": "In Lisbon."}
 
+    @route("GET", "/api/v2/threads/{thread}/messages")
+    def thread_messages(self, request, thread):
+        """A thread is named after its user."""
+        return {"messages": [], "user_id": self._graph(user_id=thread)["user_id"]}
+
+    @route("GET", "/api/v4/threads/{thread}")
+    def thread(self, request, thread):
+        return {"uuid": thread, "graph_uuid": self._graph(user_id=thread)["uuid"]}
+
     @route("GET", "/api/v4/threads/{thread}/context")
     @route("GET", "/api/v2/threads/{thread}/context")
     def thread_context(self, request, thread):
-        return {"context": "Ana lives in Lisbon."}
+        """Laid out as by `compose_context_string` in version 3 of the SDK."""
+        graph = next((key for key, each in self.graphs.items() if each["user_id"] == thread), None)
+        facts = [edge["fact"] for edge in self.items.get((graph, "edges"), ())]
+        lines = [f"  - {fact} (Date range: 2026-01-05 10:00:00 - present)" for fact in facts]
+        return {"context": "\n".join(["<FACTS>", *lines, "</FACTS>"])}
 
     @route("POST", "/api/v4/threads/{thread}/messages")
     @route("POST", "/api/v2/threads/{thread}/messages")
@@ -161,20 +194,54 @@ class ZepStandIn(StandIn):
 
     @route("POST", "/api/v4/graphs/{key}/episodes")
     def add_episode(self, request, key):
-        return {"episode": self._ingest(self._addressed(key), request.json["data"])}
+        return {"episode": self._ingest(self._addressed(key), request.json)}
 
-    def _ingest(self, graph, data):
+    def _ingest(self, graph, sent, **edge):
         """Extracts one fact, word for word."""
+        data = sent.get("data") or sent["fact"]
         if len(data) > 10_000:
             raise Reply(400, {"message": "data is limited to 10,000 characters"})
-        [episode] = self.add(graph, [data], "episodes")
-        self.add(graph, [data], episode_uuids=[episode], episodes=[episode])
+        labels = {"metadata": sent["metadata"]} if "metadata" in sent else {}
+        [episode] = self.add(graph, [data], "episodes", **labels)
+        self.add(graph, [data], episode_uuids=[episode], episodes=[episode], **edge)
         return self.items[graph, "episodes"][-1]
+
+    def _add_edge(self, graph, sent, source, target):
+        ends = {"source_node_uuid": source or self.new_uuid(), "target_node_uuid": target or self.new_uuid()}
+        self._ingest(graph, sent, name=sent["fact_name"], valid_at=sent.get("valid_at"), **ends)
+        return self.items[graph, "edges"][-1]
+
+    @route("POST", "/api/v4/graphs/{key}/edges")
+    def add_edges(self, request, key):
+        def add(sent):
+            ends = (sent[end].get("uuid") for end in ("source_node", "target_node"))
+            return {"uuid": self._add_edge(self._addressed(key), sent, *ends)["uuid"], "fact": sent["fact"]}
+
+        return self._once(
+            request, lambda: {"edges": list(map(add, request.json["edges"])), "task": {"status": "pending"}}
+        )
+
+    @route("GET", "/api/v4/graphs/{key}/edges/{item}")
+    @route("GET", "/api/v4/graphs/{key}/episodes/{item}")
+    @route("GET", "/api/v2/graph/edge/{item}")
+    @route("GET", "/api/v2/graph/episodes/{item}")
+    def get_item(self, request, item, key=None):
+        graph, found = self._find(item)
+        return found | ({"graph_uuid": graph} if key else {})
+
+    @route("PATCH", "/api/v4/graphs/{key}/edges/{item}")
+    @route("PATCH", "/api/v2/graph/edge/{item}")
+    def update_edge(self, request, item, key=None):
+        self._find(item)[1].update(request.json)
+        return self.get_item(request, item, key)
 
     @route("POST", "/api/v4/graphs/{key}/edges/list")
     def list_edges(self, request, key):
+        graph = self._addressed(key)
+        edges = self.items.get((graph, "edges"), [])
+        if not request.json.get("filters"):
+            return self._page(request, [edge | {"graph_uuid": graph} for edge in edges], 2, 100)
         [(name, [wanted])] = request.json["filters"].items()
-        edges = self.items.get((self._addressed(key), "edges"), [])
         find = _touching if name == "connected_node_uuids" else _derived_from
         return self._page(request, find(edges, wanted), 2, 100)
 
@@ -235,19 +302,45 @@ class ZepStandIn(StandIn):
     @route("POST", "/api/v2/graph/search")
     def search_v3(self, request):
         sent = request.json
-        graph = self._graph(user_id=sent.get("user_id"), graph_id=sent.get("graph_id"))["uuid"]
+        graph = self._named(sent)
         kind, limit = sent.get("scope") or "edges", sent.get("limit") or 10
         if limit > 50:
             raise Reply(400, {"message": "limit is at most 50"})
         if kind != "auto":
-            return {kind: self._ranked(graph, kind, sent["query"])[:limit]}
+            ranked = self._ranked(graph, kind, sent["query"])
+            return {
+                kind: [each for each in ranked if self._passes(graph, each, sent.get("search_filters"))][
+                    :limit
+                ]
+            }
         edges = self._ranked(graph, "edges", sent["query"])[:3]
         raw = {"edges": edges} if sent.get("return_raw_results") else {}
         return {"context": "\n".join(edge["fact"] for edge in edges)} | raw
 
     @route("POST", "/api/v2/graph")
     def add_v3(self, request):
-        return self._ingest(self._graph(user_id=request.json["user_id"])["uuid"], request.json["data"])
+        return self._ingest(self._named(request.json), request.json)
+
+    def _named(self, sent):
+        return self._graph(user_id=sent.get("user_id"), graph_id=sent.get("graph_id"))["uuid"]
+
+    @route("POST", "/api/v2/graph/add-fact-triple")
+    def add_fact_triple(self, request):
+        sent = request.json
+        ends = sent.get("source_node_uuid"), sent.get("target_node_uuid")
+        return {"edge": self._add_edge(self._named(sent), sent, *ends)}
+
+    @route("GET", "/api/v2/graph/{graph_id}")
+    def get_graph_v3(self, request, graph_id):
+        return self._graph(graph_id=graph_id)
+
+    @route("POST", "/api/v2/graph/edge/{kind}/{name}")
+    def list_edges_v3(self, request, kind, name):
+        edges = self.items.get((self._named({f"{kind}_id": name}), "edges"), [])
+        sent = request.json or {}
+        after = sent.get("uuid_cursor")
+        start = next((n + 1 for n, edge in enumerate(edges) if edge["uuid"] == after), 0)
+        return edges[start:][: min(sent.get("limit", 50), 4)]
 
     @route("GET", "/api/v2/graph/node/{node}/entity-edges")
     def edges_of_node(self, request, node):

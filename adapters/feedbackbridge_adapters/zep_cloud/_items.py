@@ -6,7 +6,13 @@ from typing import Any
 
 from feedbackbridge.adapter import Candidate
 
+from .. import _marks
+from .._filing import moment
+
 KINDS = ("edges", "nodes", "episodes", "observations", "thread_summaries")
+_TEXTS = ("fact", "summary", "content")
+
+mark = _marks.on_field(*_TEXTS, "name")
 
 
 def items_in(result: Any) -> list[Any]:
@@ -26,11 +32,18 @@ def candidate(item: Any) -> Candidate:
         id=id_of(item),
         text=_text(item),
         # Whether a higher `score` is better depends on the reranker; for `relevance` it always is.
-        score=item.relevance,
+        score=getattr(item, "relevance", None),
         # A call may name a user's graph by either of two UUIDs, and the item names it by one.
         owner=getattr(item, "graph_uuid", None),
         invalidated=bool(getattr(item, "expired_at", None)) or _has_passed(_end(item)),
+        # Zep may ingest an old conversation after a new one, so when a fact became true says more.
+        created_at=moment(getattr(item, "valid_at", None)) or moment(getattr(item, "created_at", None)),
     )
+
+
+def candidate_if_item(part: Any) -> Candidate | None:
+    fields = getattr(type(part), "model_fields", ())
+    return candidate(part) if "uuid_" in fields and any(name in fields for name in _TEXTS) else None
 
 
 def context_block(*results: Any) -> str:
@@ -58,12 +71,7 @@ def _end(item: Any) -> str | None:
     return getattr(item, "invalid_at", None) or getattr(item, "end_at", None)
 
 
-def _has_passed(moment: str | None) -> bool:
+def _has_passed(end: str | None) -> bool:
     """A fact can be given an end that is still to come, such as that of a lease."""
-    if not moment:
-        return False
-    try:
-        parsed = datetime.fromisoformat(moment)
-    except ValueError:
-        return True
-    return parsed.replace(tzinfo=parsed.tzinfo or UTC) <= datetime.now(UTC)
+    parsed = moment(end)
+    return bool(end) and (parsed is None or parsed <= datetime.now(UTC))

@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 
 import pydantic
 
-from feedbackbridge.adapter import Call, Candidate, Flow, Rank, Route, Widen, is_count
+from feedbackbridge.adapter import Call, Candidate, Flow, Rank, Route, Shown, Widen, is_count
 
-from .. import _shared
+from .. import _marks, _shared
 from ._common import graph_of
 from ._items import id_of
+from ._reads import follow
 
 _PREFIX = "feedbackbridge1."
 _MAX_POOL = 1000
@@ -117,6 +118,7 @@ class PagedSearch:
     default_count: int
     cap: int
     candidate: Callable[[Any], Candidate]
+    mark: _marks.Mark
     route: Route | None = None
     context: Callable[[Call, Any], Mapping[str, Any]] = lambda call, response: {}
     """Facts that hold for all of a page. Items for which they differ never share one."""
@@ -145,14 +147,14 @@ class PagedSearch:
         page = yield call
         items = page.items or []
         shown = yield self._rank(call, items, page)
-        if shown != list(range(len(items))):
+        if shown != list(range(len(items))) or shown.marks:
             # The first outcome came in during the call. No item is held over, so Zep's cursor still serves.
-            items = [items[n] for n in shown]
+            items = self._shown(items, shown)
             if not items and page.has_next:
                 position = _Position(start=page.response.next_cursor, size=call.get("page_size"))
                 return (yield from self._page(_Window(call, position, [], set()), len(page.items), 1))
             page = replace(page, items=items, response=page.response.model_copy(update={"items": items}))
-        return replace(page, get_next=_follow(call, page.response.next_cursor))
+        return replace(page, get_next=follow(call, page.response.next_cursor))
 
     def _page(self, window: _Window, k: int, depth: int) -> Flow[Any]:
         call = window.call
@@ -171,13 +173,17 @@ class PagedSearch:
             if shown is None:
                 depth = len(waiting) + k
                 continue
-            items = [pool[n].item for n in shown]
+            items = self._shown([entry.item for entry in pool], shown)
             # A short page means that the rest of the pool is withheld.
             window.done.update(pool[n].tag for n in (shown if len(shown) == k else range(len(pool))))
             has_next = window.more or bool(window.waiting())
             # The SDK's iterator stops at an empty page, which would lose all that follows.
             if items or not has_next:
                 return _rebuild(window, page, items, has_next)
+
+    def _shown(self, pool: Sequence[Any], shown: Shown) -> list[Any]:
+        marked = _marks.marked(pool, shown.marks, self.mark)
+        return [marked[n] for n in shown]
 
     def _rank(self, call: Call, pool: Sequence[Any], page: Any, **how: Any) -> Rank:
         candidates = [self.candidate(item) for item in pool]
@@ -193,12 +199,8 @@ def _rebuild(window: _Window, page: Any, items: list[Any], has_next: bool) -> An
     listed = items if items or page.items is not None else None
     response = page.response.model_copy(update={"items": listed, "next_cursor": cursor if has_next else None})
     return replace(
-        page, items=listed, response=response, has_next=has_next, get_next=_follow(window.call, loaded)
+        page, items=listed, response=response, has_next=has_next, get_next=follow(window.call, loaded)
     )
-
-
-def _follow(call: Call, cursor: str | None) -> Callable[[], Any]:
-    return lambda: call.again(*call.args, **{**call.kwargs, "cursor": cursor})
 
 
 def _tag(item: Any) -> str:

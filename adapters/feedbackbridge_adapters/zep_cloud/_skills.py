@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from feedbackbridge.adapter import Call, Candidate, Delivery, Flow, Invoke, Route
+from feedbackbridge.adapter import Call, Candidate, Delivery, Flow, Invoke, Rank, Route
 
-from ._common import finished_text
+from .. import _marks, _shared
 from ._items import id_of
 from ._paging import PagedSearch
 
@@ -26,6 +26,11 @@ def _candidate(skill_uuid: str, version: int | None) -> Candidate:
     return Candidate(id=skill_uuid, text=f"Skill {skill_uuid}, version {version}")
 
 
+def _mark(hit: Any, prefix: str) -> Any:
+    """A prompt is filled from either text."""
+    return _marks.on_field("markdown")(_marks.on_field("description", "name")(hit, prefix), prefix)
+
+
 def _facts(call: Call, response: Any) -> Mapping[str, Any]:
     token = {"search_id": response.search_id} if response.search_id else {}
     return {"agent_uuid": str(call.get("agent_uuid")), **token}
@@ -36,23 +41,25 @@ search = PagedSearch(
     default_count=5,
     cap=20,
     candidate=lambda hit: _candidate(id_of(hit), hit.version),
+    mark=_mark,
     route=_ROUTE,
     context=_facts,
 )
 
 
 def get_context(call: Call) -> Flow[Any]:
-    objective = call.get("objective")
-    return finished_text(
-        call,
-        "agent.get_context",
-        "agent.skill.search with include_markdown=True",
-        query=objective if isinstance(objective, str) else None,
+    """The reply does not say which of its lines are which Skill's, so it is only recorded."""
+    result, objective = (yield call), call.get("objective")
+    instead = "Use agent.skill.search with include_markdown=True instead."
+    yield _shared.not_reranked("Zep's agent.get_context", "it returns finished text", instead)
+    offered = {each.skill_uuid: each.version for each in result.snapshot or () if each.skill_uuid}
+    yield Rank(
+        objective if isinstance(objective, str) else "",
+        [_candidate(*each) for each in offered.items()],
         scope=str(call.get("agent_uuid")),
-        offered=lambda result: [
-            _candidate(each.skill_uuid, each.version) for each in result.snapshot or () if each.skill_uuid
-        ],
+        observe=True,
     )
+    return result
 
 
 def report_use(client: Any, delivery: Delivery) -> Flow[Mapping[str, Any]]:

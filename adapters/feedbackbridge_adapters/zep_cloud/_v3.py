@@ -3,25 +3,58 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from feedbackbridge.adapter import Call, Candidate, Flow, Forget, Handler, Invoke, Message, rerank
+from feedbackbridge.adapter import (
+    Call,
+    Candidate,
+    Fact,
+    Flow,
+    Forget,
+    Handler,
+    Invoke,
+    Listing,
+    Message,
+    Stored,
+    Written,
+    rerank,
+)
 
-from .. import _shared
-from ._common import MAX_QUERY, Zep, adds_messages, delete, episodes, finished_text, unless_missing
-from ._items import KINDS, candidate, items_in
-from ._threads import AddMessages
+from .. import _marks, _shared
+from . import _facts
+from ._common import MAX_EPISODE, MAX_QUERY, ONCE, Zep, delete, episodes, no_such_graph, unless_missing
+from ._items import KINDS, candidate, mark
+from ._reads import finished_text, listings
+from ._threads import Threads
 
 _DEFAULT_COUNT = 10
 _CAP = 50
 _INSTEAD = "graph.search and feedbackbridge_adapters.zep_cloud.context_block"
+_ADDING_MESSAGES = ("thread.add_messages", "thread.add_messages_batch")
+_LISTINGS = """
+    graph.edge.get graph.edge.get_by_graph_id graph.edge.get_by_user_id graph.episode.get
+    graph.episode.get_by_graph_id graph.episode.get_by_user_id graph.episode.get_nodes_and_edges
+    graph.episode.list_by_graph_id graph.episode.list_by_user_id graph.get_subgraph graph.node.get
+    graph.node.get_by_graph_id graph.node.get_by_user_id graph.node.get_edges graph.node.get_episodes
+    graph.node.get_neighbors graph.observation.get graph.observation.get_by_graph_id
+    graph.observation.get_by_user_id graph.thread_summary.get_by_graph_id
+    graph.thread_summary.get_by_user_id thread.get_summary user.get_node
+"""
 
 
 class Zep3(Zep):
+    def __init__(self) -> None:
+        self._threads = Threads("thread_id", _user_of_thread, _INSTEAD)
+
     def handlers(self) -> Mapping[str, Handler]:
         return {
             "graph.search": _search,
-            "thread.get_user_context": lambda call: finished_text(call, "thread.get_user_context", _INSTEAD),
-            "thread.add_messages": adds_messages("thread.add_messages", _INSTEAD),
-            "thread.add_messages_batch": adds_messages("thread.add_messages_batch", _INSTEAD),
+            **listings(_LISTINGS, lambda call: next(iter(_owner(call).values()), None)),
+            "thread.get_user_context": self._threads.context("thread.get_user_context"),
+            **{path: self._threads.add_messages(path) for path in _ADDING_MESSAGES},
+            "graph.add_fact_triple": _add_fact_triple,
+            "graph.add": _marks.unmarking("data"),
+            "graph.add_batch": _marks.unmarking("episodes"),
+            "graph.edge.update": _marks.unmarking("fact"),
+            "graph.node.update": _marks.unmarking("name", "summary"),
             "user.delete": delete(scope="user_id"),
             "graph.delete": delete(scope="graph_id"),
             "graph.edge.delete": delete(memory="uuid_"),
@@ -30,8 +63,7 @@ class Zep3(Zep):
         }
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
-        paths = "thread.add_messages", "thread.add_messages_batch"
-        return {path: AddMessages(self.handlers()[path], "thread_id", _user_of_thread) for path in paths}
+        return {path: self._threads.add_messages(path, records_answers=True) for path in _ADDING_MESSAGES}
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         search = Invoke(client.graph.search, query=query[:MAX_QUERY], user_id=scope, limit=min(k, _CAP))
@@ -43,15 +75,75 @@ class Zep3(Zep):
         for data in episodes(messages):
             yield Invoke(client.graph.add, user_id=scope, type="message", data=data)
 
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
+        owner = _owner_of(fact)
+        holder = client.graph if "graph_id" in owner else client.user
+        brief = {"request_options": _shared.brief_options()}
+        if (yield from unless_missing(Invoke(holder.get, fact.scope, **brief))) is None:
+            raise no_such_graph()
+        # The search may have been of another graph, whose filters say nothing of this one.
+        context = fact.context if fact.context.get("searched", fact.scope) == fact.scope else {}
+        edge, metadata = yield from _facts.plan(
+            fact, context, lambda kind, uuid: Invoke(getattr(client.graph, kind).get, uuid, **brief)
+        )
+        given = {**owner, **({"metadata": metadata} if metadata else {}), "request_options": ONCE}
+        if edge is None:
+            for data in _shared.pieces(fact.text, MAX_EPISODE):
+                episode = yield Invoke(client.graph.add, type="text", data=data, **given)
+            return Written(episode.uuid_ if context.get("kind") == "episodes" else None, queued=True)
+        given |= {f"source_node_{name}": value for name, value in edge.source.items()}
+        given |= {f"target_node_{name}": value for name, value in edge.target.items()}
+        given |= {"edge_attributes": edge.attributes} if edge.attributes else {}
+        reply = yield Invoke(
+            client.graph.add_fact_triple, fact=fact.text, fact_name=edge.name, valid_at=edge.valid_at, **given
+        )
+        return Written(reply.edge.uuid_ if reply.edge else None, queued=reply.task_id is not None)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
+        options = {**_owner_of(fact), "limit": min(k, _CAP), "request_options": _shared.brief_options()}
+        found = yield from unless_missing(Invoke(client.graph.search, query=fact.text[:MAX_QUERY], **options))
+        return [candidate(edge) for edge in getattr(found, "edges", None) or ()]
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        """A user and a graph of one name are one scope, so both are listed."""
+        method, after = cursor or ("get_by_user_id", None)
+        options = {"limit": _CAP, **({"uuid_cursor": after} if after else {})}
+        edges = (
+            yield from unless_missing(Invoke(getattr(client.graph.edge, method), scope, **options))
+        ) or []
+        if edges and edges[-1].uuid_ != after:
+            return Listing([candidate(edge) for edge in edges], (method, edges[-1].uuid_))
+        return Listing([], ("get_by_graph_id", None) if method == "get_by_user_id" else None)
+
+
+def _owner(call: Call) -> dict[str, str]:
+    """The argument that names the graph."""
+    named = ((name, call.get(name)) for name in ("user_id", "graph_id"))
+    return next(({name: str(id_)} for name, id_ in named if id_ and id_ is not ...), {})
+
+
+def _owner_of(fact: Fact) -> dict[str, str]:
+    return {"graph_id" if fact.context.get("graph_id") == fact.scope else "user_id": fact.scope}
+
+
+def _filing(call: Call, kind: str) -> dict[str, Any]:
+    owner = _owner(call)
+    context = _facts.filing(kind, call.get("search_filters"), graph_id=owner.get("graph_id", ""))
+    return context and {**context, "searched": next(iter(owner.values()), None)}
+
 
 def _search(call: Call) -> Flow[Any]:
     given = {name: value for name, value in call.kwargs.items() if value is not None and value is not ...}
     kind, query = given.get("scope", "edges"), call.get("query")
-    owner = given.get("user_id") or given.get("graph_id")
-    scope = None if owner is None else str(owner)
+    scope = next(iter(_owner(call).values()), None)
     if kind not in KINDS:
-        name = f"graph.search with scope={kind!r}"
-        return (yield from finished_text(call, name, _INSTEAD, query=query, scope=scope, offered=_offered))
+        # The raw results say which memories are in the text.
+        raw = yield call.replace(return_raw_results=True)
+        name, filing = f"graph.search with scope={kind!r}", _filing(call, "edges")
+        result, lists = yield from finished_text(
+            raw, name, _INSTEAD, query=query, scope=scope, lists=raw, filing=filing
+        )
+        return result.model_copy(update=lists if given.get("return_raw_results") else dict.fromkeys(KINDS))
     return (
         yield from rerank(
             call,
@@ -59,20 +151,26 @@ def _search(call: Call) -> Flow[Any]:
             k=given.get("limit", _DEFAULT_COUNT),
             cap=_CAP,
             scope=scope,
+            context=lambda _: _filing(call, kind),
             widen=lambda depth: call.replace(limit=depth),
             read=lambda result: [candidate(item) for item in getattr(result, kind) or ()],
+            mark=_marks.in_list(kind, mark),
             rebuild=lambda result, shown: _shared.pick(result, kind, shown),
         )
     )
 
 
+def _add_fact_triple(call: Call) -> Flow[Any]:
+    _marks.unmark(call, "fact")
+    result, owner = (yield call), _owner(call)
+    if result.edge and owner:
+        yield Stored([candidate(result.edge)], next(iter(owner.values())), owner)
+    return result
+
+
 def _user_of_thread(client: Any, thread: str) -> Flow[str | None]:
     found = yield Invoke(client.thread.get, thread, lastn=1, request_options=_shared.brief_options())
     return found.user_id or None
-
-
-def _offered(result: Any) -> list[Candidate]:
-    return [candidate(item) for item in items_in(result)]
 
 
 def _edges_of_node(call: Call) -> Flow[Forget]:

@@ -2,21 +2,44 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from feedbackbridge.adapter import Call, Delivery, Flow, Forget, Handler, Invoke, Message, Warn
+from feedbackbridge.adapter import (
+    Call,
+    Candidate,
+    Delivery,
+    Fact,
+    Flow,
+    Forget,
+    Handler,
+    Invoke,
+    Listing,
+    Message,
+    Stored,
+    Warn,
+    WriteRefusedError,
+    Written,
+)
 
-from .. import _shared
-from . import _skills
-from ._common import MAX_QUERY, Zep, adds_messages, delete, episodes, finished_text, unless_missing
-from ._items import KINDS, candidate, items_in
+from .. import _marks, _shared
+from . import _facts, _skills
+from ._common import MAX_EPISODE, MAX_QUERY, Zep, delete, episodes, no_such_graph, unless_missing
+from ._items import KINDS, candidate, candidate_if_item, mark
 from ._paging import PagedSearch
-from ._threads import AddMessages
+from ._reads import finished_text, listings
+from ._threads import Threads
 
 _CAP = 50
 _KNOWN_GRAPHS = 10_000
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _INSTEAD = "graph.search_edges and feedbackbridge_adapters.zep_cloud.context_block"
+_LISTINGS = """
+    graph.edge.get graph.edge.list graph.node.get graph.node.list graph.node.list_neighbors
+    graph.episode.get graph.episode.list graph.episode.list_for_document graph.hyperedge.get
+    graph.hyperedge.list graph.observation.get graph.observation.list graph.thread_summary.list
+    graph.get_subgraph thread.get_summary thread.list_episodes user.get_node
+"""
 
 
 class Zep4(Zep):
@@ -25,17 +48,25 @@ class Zep4(Zep):
 
     def __init__(self) -> None:
         self._graphs: dict[str, str] = {}
+        self._threads = Threads("thread_uuid", _graph_of_thread, _INSTEAD)
 
     def handlers(self) -> Mapping[str, Handler]:
-        search = PagedSearch(owner="graph_uuid", default_count=_CAP, cap=_CAP, candidate=candidate)
         return {
-            **{f"graph.search_{kind}": search for kind in KINDS},
+            **{f"graph.search_{kind}": _search(kind) for kind in KINDS},
+            **listings(_LISTINGS, lambda call: call.get("graph_uuid")),
             "agent.skill.search": _skills.search,
             "agent.get_context": _skills.get_context,
             "graph.get_context": _graph_context,
             "graph.query": _query,
-            "thread.get_context": lambda call: finished_text(call, "thread.get_context", _INSTEAD),
-            "thread.add_messages": adds_messages("thread.add_messages", _INSTEAD),
+            "thread.get_context": self._threads.context("thread.get_context"),
+            "thread.add_messages": self._threads.add_messages("thread.add_messages"),
+            "graph.edge.add": _write_edges,
+            "graph.edge.update": _write_edges,
+            "graph.episode.add": _marks.unmarking("data"),
+            "graph.node.add": _marks.unmarking("nodes"),
+            "graph.node.update": _marks.unmarking("name", "summary"),
+            "graph.hyperedge.update": _marks.unmarking("fact"),
+            "batch.add_items": _marks.unmarking("items"),
             "user.delete": delete(scope="user_uuid", also=_graph_of_user),
             "graph.delete": delete(scope="graph_uuid", also=_keys_of_graph),
             "agent.delete": delete(scope="agent_uuid"),
@@ -48,7 +79,7 @@ class Zep4(Zep):
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
         path = "thread.add_messages"
-        return {path: AddMessages(self.handlers()[path], "thread_uuid", _graph_of_thread)}
+        return {path: self._threads.add_messages(path, records_answers=True)}
 
     def searched_scope(self, scope: str) -> str:
         return self._graphs.get(scope, scope)
@@ -69,6 +100,50 @@ class Zep4(Zep):
         for data in episodes(messages):
             yield Invoke(client.graph.episode.add, graph, type="message", data=data)
 
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
+        """The SDK's retries are safe here: they repeat an idempotency key."""
+        if (graph := (yield from _graph_of_scope(client, fact.scope))) is None:
+            raise no_such_graph()
+        # A graph that was searched is named by its UUID, and a corrector's own by their user id.
+        context = fact.context if graph == fact.scope else {}
+
+        def get(kind: str, uuid: str) -> Invoke:
+            return Invoke(
+                getattr(client.graph, kind).get, graph, uuid, request_options=_shared.brief_options()
+            )
+
+        edge, metadata = yield from _facts.plan(fact, context, get)
+        labels = {"metadata": metadata} if metadata else {}
+        if edge is None:
+            for data in _shared.pieces(fact.text, MAX_EPISODE):
+                reply = yield Invoke(client.graph.episode.add, graph, type="text", data=data, **labels)
+            added = [reply.episode] if reply.episode and context.get("kind") == "episodes" else []
+        else:
+            new = {"fact": fact.text, "fact_name": edge.name, "valid_at": edge.valid_at, **labels}
+            new |= {"source_node": edge.source, "target_node": edge.target}
+            new |= {"attributes": edge.attributes} if edge.attributes else {}
+            reply = yield Invoke(client.graph.edge.add, graph, edges=[new])
+            added = reply.edges or []
+        if getattr(reply.task, "status", None) == "failed":
+            raise WriteRefusedError("Zep answered, but its task to store the fact failed.")
+        return Written(added[0].uuid_ if added else None, queued=True)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
+        if (graph := (yield from _graph_of_scope(client, fact.scope))) is None:
+            return []
+        options = {"page_size": min(k, _CAP), "request_options": _shared.brief_options()}
+        page = yield Invoke(client.graph.search_edges, graph, query=fact.text[:MAX_QUERY], **options)
+        return [candidate(edge) for edge in page.items or ()]
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        graph, place = cursor or ((yield from self._find_graph(client, scope)), None)
+        if graph is None:
+            return Listing([])
+        page = yield Invoke(client.graph.edge.list, graph, cursor=place)
+        more = page.has_next and page.items and page.response.next_cursor != place
+        found = [replace(candidate(edge), owner=graph) for edge in page.items or ()]
+        return Listing(found, (graph, page.response.next_cursor) if more else None)
+
     def forward(self, client: Any, delivery: Delivery) -> Flow[Mapping[str, Any] | None]:
         return _skills.report_use(client, delivery)
 
@@ -85,21 +160,56 @@ class Zep4(Zep):
         return None
 
 
+def _search(kind: str) -> PagedSearch:
+    return PagedSearch(
+        owner="graph_uuid",
+        default_count=_CAP,
+        cap=_CAP,
+        candidate=candidate,
+        mark=mark,
+        context=lambda call, _: _facts.filing(kind, call.get("filters")),
+    )
+
+
 def _graph_context(call: Call) -> Flow[Any]:
-    return finished_text(
-        call,
+    # The results say which memories are in the text, and whose graph it is.
+    given = yield call.replace(include_results=True)
+    result, lists = yield from finished_text(
+        given,
         "graph.get_context",
         _INSTEAD,
         query=call.get("query"),
         scope=str(call.get("graph_uuid")),
-        offered=lambda result: [candidate(item) for item in items_in(result.results)],
+        lists=given.results,
+        filing=_facts.filing("edges", call.get("filters")),
     )
+    wanted = given.results and call.get("include_results") is True
+    return result.model_copy(update={"results": given.results.model_copy(update=lists) if wanted else None})
 
 
 def _query(call: Call) -> Flow[Any]:
     # It spans graphs, so there is no one scope whose erasure would take the query with it.
     yield Warn(f"Zep's graph.query is neither recorded nor re-ranked. Use {_INSTEAD} instead.")
-    return (yield call)
+    return (yield from _marks.listed((yield call), candidate_if_item, mark))
+
+
+def _write_edges(call: Call) -> Flow[Any]:
+    _marks.unmark(call, "edges", "fact")
+    result = yield call
+    edges = getattr(result, "edges", [result] if isinstance(call.get("fact"), str) else None) or ()
+    if facts := [candidate(edge) for edge in edges if edge.uuid_ and edge.fact]:
+        yield Stored(facts, str(call.get("graph_uuid")))
+    return result
+
+
+def _graph_of_scope(client: Any, scope: str) -> Flow[str | None]:
+    """Never by a graph's id: a user who happens to share that name has no say in the graph."""
+    options = {"request_options": _shared.brief_options()}
+    by_uuid = [Invoke(client.graph.get, scope, **options)] if _UUID.fullmatch(scope) else []
+    for way in [*by_uuid, Invoke(client.graph.lookup, user_id=scope, **options)]:
+        if (graph := (yield from unless_missing(way))) is not None:
+            return str(graph.uuid_)
+    return None
 
 
 def _graph_of_thread(client: Any, thread: str) -> Flow[str | None]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .._ledger import queued_deletes
+from .._ledger import owners, queued_deletes
 from .._model.marks import MARKS, without_marks
 from .._model.records import Snapshot
 from .._model.values import Candidate
@@ -25,10 +25,15 @@ def standing_of(service: SearchService, source: str, step: Check, *, queues_dele
             request, _ = repaired(Rank("", given, scope=step.scope))
             # A repeated id was numbered, but what is withheld under the id is withheld each time.
             found = [_as_named(each, old) for each, old in zip(request.candidates, given, strict=True)]
+            if step.scope is None:
+                found = _with_owners(service, source, found)
             page = _page(service, source, found, request.scope or "")
             held = set(page.snapshot.withheld)
             if queues_deletes:
-                with service.failing_open("read the ledger"), service.ledger.database.read(urgent=True) as session:
+                with (
+                    service.failing_open("read the ledger"),
+                    service.ledger.database.read(urgent=True) as session,
+                ):
                     held.update(queued_deletes.among(session, source, page.pool).withheld)
             if not service.demote:
                 withheld.update(start + index for index in held)
@@ -42,6 +47,15 @@ def standing_of(service: SearchService, source: str, step: Check, *, queues_dele
 
 def _as_named(candidate: Candidate, given: Candidate) -> Candidate:
     return replace(candidate, id=given.id) if candidate.id.startswith(f"{given.id}#") else candidate
+
+
+def _with_owners(service: SearchService, source: str, found: list[Candidate]) -> list[Candidate]:
+    """Some vendors' `get` takes an id alone, and does not say whose the memory is."""
+    known: dict[str, str] = {}
+    if unowned := [each.id for each in found if each.owner is None]:
+        with service.failing_open("read the ledger"), service.ledger.database.read(urgent=True) as session:
+            known = owners.by_id(session, source, unowned)
+    return [replace(each, owner=each.owner or known.get(each.id)) for each in found] if known else found
 
 
 def _page(service: SearchService, source: str, found: list[Candidate], scope: str) -> Page:

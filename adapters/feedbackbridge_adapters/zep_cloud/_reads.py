@@ -1,0 +1,69 @@
+"""Zep's reads that we cannot re-rank: finished context loses what is withheld, and listings mark it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from feedbackbridge.adapter import Call, Flow, Handler, Rank, Standing, Warn
+
+from .. import _finished, _marks
+from ._common import graph_of
+from ._items import KINDS, candidate, candidate_if_item, items_in, mark
+
+
+def finished_text(
+    result: Any,
+    name: str,
+    instead: str,
+    *,
+    scope: str | None,
+    query: str | None = None,
+    lists: Any = None,
+    filing: Mapping[str, Any] | None = None,
+) -> Flow[tuple[Any, dict[str, Any]]]:
+    """Gives the result with its `context` cleaned, and the same for the `lists` that it was made from."""
+    yield Warn(
+        f"Zep's {name} returns finished text, which cannot be re-ranked. Withheld facts are taken out, but a "
+        f"summary may repeat them in other words. To avoid that, use {instead}."
+    )
+    known = [candidate(item) for item in items_in(lists)]
+    scope = graph_of(known, scope)
+    standing = Standing((), {})
+    if scope:
+        context, standing = yield from _finished.cleaned(result.context or "", scope, known)
+        if context != (result.context or ""):
+            result = result.model_copy(update={"context": context})
+    shown = {each.id: each for n, each in enumerate(known) if n not in standing.withheld}
+    yield Rank(query or "", list(shown.values()), scope=scope, observe=True, context=filing or {})
+    return result, _cleaned_lists(lists, standing)
+
+
+def _cleaned_lists(lists: Any, standing: Standing) -> dict[str, Any]:
+    items = list(enumerate(_marks.marked(items_in(lists), standing.marks, mark)))
+    cleaned = {}
+    for kind in KINDS:
+        if count := len(getattr(lists, kind, None) or ()):
+            cleaned[kind] = [item for n, item in items[:count] if n not in standing.withheld]
+            del items[:count]
+    return cleaned
+
+
+def listings(paths: str, scope_of: Callable[[Call], object]) -> Mapping[str, Handler]:
+    """The handlers for these reads, each of which gives items or a pager of them."""
+
+    def handler(call: Call) -> Flow[Any]:
+        result, named = (yield call), scope_of(call)
+        scope = str(named) if named else None
+        if not hasattr(result, "has_next"):
+            return (yield from _marks.listed(result, candidate_if_item, mark, scope))
+        response = yield from _marks.listed(result.response, candidate_if_item, mark, scope)
+        return replace(
+            result, items=response.items, response=response, get_next=follow(call, response.next_cursor)
+        )
+
+    return dict.fromkeys(paths.split(), handler)
+
+
+def follow(call: Call, cursor: str | None) -> Callable[[], Any]:
+    """A pager's `get_next`, through the wrapped client."""
+    return lambda: call.again(*call.args, **{**call.kwargs, "cursor": cursor})

@@ -93,6 +93,8 @@ class Bridge:
             a prompt to a text, a LangChain, LlamaIndex or Mem0 language model, or a `Judge`.
         judge_share: The share of turns whose answer and follow-up the judge reads.
         trim: Show fewer memories than were asked for, once answers show that the rest would not be used.
+        max_fetch: The most results to ask a vendor for in one request, unless the call asks for more. Left
+            unset, a call whose results each cost money or change the vendor's state is not widened at all.
         strict: Raise when a search cannot be ranked or recorded, instead of serving the vendor's order.
         shadow: Record and learn, but return the vendor's results untouched.
         holdout: The share of turns to serve in the vendor's order, less what is withheld, as a control.
@@ -120,6 +122,7 @@ class Bridge:
         judge: object = None,
         judge_share: float = 1.0,
         trim: bool = False,
+        max_fetch: int | None = None,
         strict: bool = False,
         shadow: bool = False,
         holdout: float = 0.0,
@@ -145,6 +148,8 @@ class Bridge:
             fsync=fsync,
         )
         self._trust = Trust(trust)
+        if max_fetch is not None and check_count("max_fetch", max_fetch) == 0:
+            raise InvalidInputError("max_fetch must be 1 or more. With 1, no search is widened.")
         holdout, interleave = check_share("holdout", holdout), check_share("interleave", interleave)
         if interleave > 0 and (holdout == 1 or holdout + interleave > 1 + 1e-9):
             raise InvalidInputError("holdout and interleave are shares of all turns. Keep their sum to 1.")
@@ -164,6 +169,7 @@ class Bridge:
             reranker=asked_reranker,
             models=Models(self._ledger, meanings, prompted),
             demote=on_wrong == "demote",
+            max_fetch=max_fetch,
             trim=trim,
             strict=strict,
             shadow=shadow,

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from .. import _ranking as ranking
+from .._learning.cut import learn_cut
 from .._model.records import ERASED, Event, RecallRecord, Signal, Vote
 from .voting import Rated
 
@@ -130,7 +131,7 @@ def trained(state: bytes, source: str, lesson: Lesson) -> bytes:
     ids = {recall.id for recall in recalls}
     signals = {recall_id: signal for recall_id, signal in lesson.signals.items() if recall_id in ids}
     if not lesson.votes:
-        return ranking.learn_signals(state, recalls, signals)
+        return ranking.learn_signals(learn_cut(state, recalls, signals), recalls, signals)
     votes = [vote for vote in lesson.votes if vote.recall_id in ids]
     return ranking.learn(state, recalls, votes, rater=lesson.rater, signals=signals)
 

@@ -14,9 +14,10 @@ from .._runtime.telemetry import count, log
 from .._runtime.vendor_errors import fails_at_any_size
 from .._search.caller import Caller
 from .._search.checking import standing_of
+from .._search.content import cut, within_threshold
 from .._search.queued_deletes import serve_around_deletes
 from .._search.repair import fitted, repaired
-from .._search.service import Search, Served, check_request, cut
+from .._search.service import Search, Served, check_request
 from .._search.turns import check_context
 from ..adapter import (
     Annotate,
@@ -202,7 +203,7 @@ class Interception:
             () if request.observe else self._standing(Check(request.candidates, request.scope)).withheld
         )
         kept = [index for index in range(len(request.candidates)) if index not in withheld]
-        return Served(new_id("rc"), cut(kept, request))
+        return Served(new_id("rc"), cut(within_threshold(kept, request), request))
 
     def _standing(self, step: Check) -> Standing:
         service, queues = self.wrapping.service, self.wrapping.adapter.queues_deletes
@@ -228,6 +229,7 @@ class Interception:
             account,
             renamed,
             owner=owner and fitted(owner),
+            arguments=self.call and (self.call.args, self.call.kwargs),
         )
 
     def _annotate(self, recall_id: str, step: Annotate) -> None:

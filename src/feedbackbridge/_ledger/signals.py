@@ -1,12 +1,13 @@
 """Stores answers and follow-ups, and keeps each memory's window of the signals about it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from .. import _ranking as ranking
 from .._feedback import effects
 from .._feedback.effects import Change
 from .._feedback.readings import StoredSignal, from_sender
+from .._feedback.voting import Rated
 from .._model.records import ERASED, Member, RecallRecord, Sender, Signal
 from . import evidence, learning, locks, recalls
 from .database import Session, ask_in, insert, run_in
@@ -55,13 +56,19 @@ def view(session: Session, target: str) -> TurnView:
     )
 
 
-def store(session: Session, seen: TurnView, update: Update) -> tuple[bool, bool]:
-    """Gives whether anything changed, and whether training has caught up."""
+def store(
+    session: Session, seen: TurnView, update: Update, missed: Collection[str] = ()
+) -> tuple[bool, bool]:
+    """Gives whether anything changed, and whether training has caught up.
+
+    `missed` has the ids of the unshown candidates that the update names.
+    """
     ids = [recall.id for recall in seen.recalls]
     sql = f"SELECT {recalls.COLUMNS} FROM fb_recalls WHERE id IN (?) {locks.for_update(session)}"
     rows = ask_in(session, sql, [], ids)
     shown = {key for recall in seen.recalls for key in evidence.keys_of(recall, recall.shown_ids)}
-    touched = {_key(recall, member) for recall in seen.recalls for member in ranking.signal_members(recall)}
+    missed = {*missed, *(each for signal in seen.signals.values() for each in signal.missed)}
+    touched = {key for recall in seen.recalls for key in _keys(recall, missed)}
     locks.lock_memories(session, shown | touched)
     seq = locks.ask_seq(session)
     live = learning.ask_live(session, ids)
@@ -97,14 +104,20 @@ def store(session: Session, seen: TurnView, update: Update) -> tuple[bool, bool]
     signals = [learning.signal_row(key, each.signal) for key, each in after.items()]
     session.many(insert("fb_signals", learning.SIGNAL_COLUMNS), signals)
     entries = [(each.recall, each.signal.about(each.recall), each.forgotten) for each in after.values()]
-    _set_entries(session, signal_windows(), entries)
+    # Another writer may have named some since the turn was seen.
+    missed |= {each for rated in before.values() for each in rated.signal.about(rated.recall).missed}
+    unforeseen = {key for each in after.values() for key in _keys(each.recall, missed)} - touched
+    old = signal_windows() | evidence.ask_windows(session, _WINDOWS, unforeseen)()
+    _set_entries(session, old, entries, missed)
     says = {key: votes for key, votes in live().items() if key[0] in after}
     if not says:  # with votes, it may change what is withheld
         locks.release_before_disk(session)
     pairs = zip(learning.with_votes(before, says), learning.with_votes(after, says), strict=True)
     learning.write(session, [Change(*pair) for pair in pairs], windows)
     answered = [each for each in after.values() if each.used is not None]
+    # A turn teaches twice at most: when its answer is first read, and when a judge first reads that.
     is_first = answered and all(each.used is None for each in before.values())
+    is_first = is_first or (_is_judged(answered) and not _is_judged(before.values()))
     locks.take_seq(session)
     lesson = effects.taught(seq(), answered if is_first else [])
     return True, trainer.train(lesson, {each.recall.source for each in after.values()})
@@ -114,9 +127,10 @@ def erase(session: Session, found: Sequence[RecallRecord]) -> None:
     """Removes the recalls' answers and follow-ups, and their entries in every memory's window."""
     stored = learning.ask_signals(session, [recall.id for recall in found])()
     signalled = [recall for recall in found if recall.id in stored]
-    keys = {_key(recall, member) for recall in signalled for member in ranking.signal_members(recall)}
+    missed = {each for recall in signalled for each in stored[recall.id].about(recall).missed}
+    keys = {key for recall in signalled for key in _keys(recall, missed)}
     windows = evidence.ask_windows(session, _WINDOWS, keys)()
-    _set_entries(session, windows, [(recall, None, set()) for recall in signalled])
+    _set_entries(session, windows, [(recall, None, set()) for recall in signalled], missed)
     erase_texts(session, stored)
 
 
@@ -135,16 +149,28 @@ def _set_entries(
     session: Session,
     old: Mapping[evidence.Key, bytes],
     entries: Iterable[tuple[RecallRecord, Signal | None, set[str]]],
+    missed: Collection[str],
 ) -> None:
-    """Sets each recall's entry in the windows of its memories, but for those that were deleted."""
+    """Sets each recall's entry in the windows of its memories, but for those that were deleted.
+
+    `missed` has the ids that the signals name as missed, or named before.
+    """
     new = dict(old)
     for recall, signal, forgotten in entries:
         said = ranking.signal_entries(recall, signal)
-        for member, entry in zip(ranking.signal_members(recall), said, strict=True):
+        for member in ranking.signal_members(recall, missed):
             if member.id not in forgotten and not recalls.is_erased(member.id):
                 key = _key(recall, member)
-                new[key] = ranking.with_signal(new.get(key, b""), recall, entry)
+                new[key] = ranking.with_signal(new.get(key, b""), recall, said.get(member))
     evidence.store_windows(session, _WINDOWS, {k: each for k, each in new.items() if each != old.get(k, b"")})
+
+
+def _is_judged(found: Iterable[Rated]) -> bool:
+    return any(each.signal.about(each.recall).judged for each in found)
+
+
+def _keys(recall: RecallRecord, missed: Collection[str]) -> set[evidence.Key]:
+    return {_key(recall, member) for member in ranking.signal_members(recall, missed)}
 
 
 def _key(recall: RecallRecord, member: Member) -> evidence.Key:

@@ -286,6 +286,7 @@ class Ledger:
                 last_vote,
                 only_if_current=only_if_current,
             ),
+            [each for ids in missed_ids.values() for each in ids],
         )
 
     def store_followup(
@@ -311,11 +312,13 @@ class Ledger:
         digest = _keyed_hash(self._known_key(), text)
         return readings.StoredText(text if self._store_text else None, digest, read_by, time.time())
 
-    def _store_signal(self, view: signals.TurnView, update: signals.Update) -> bool:
+    def _store_signal(
+        self, view: signals.TurnView, update: signals.Update, missed: Collection[str] = ()
+    ) -> bool:
         if not view.recalls:
             return False
         with self.database.write(concurrent=True) as session:
-            changed, trained = signals.store(session, view, update)
+            changed, trained = signals.store(session, view, update, missed)
         self._left_training |= not trained
         return changed
 

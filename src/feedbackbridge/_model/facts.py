@@ -81,6 +81,8 @@ class Wanted(NamedTuple):
     facts: Sequence[StatedFact]
     depth: int
     """How many results those were."""
+    reach: int = 0
+    """How many to ask for now."""
 
 
 @dataclass(slots=True)

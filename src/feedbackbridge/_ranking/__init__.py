@@ -5,10 +5,11 @@ from .copies import last_objection, shared_window, weight_as_proof
 from .evidence import BUCKET_SIZES, ROOM_FOR_ONE, Evidence, evidence_from, fitting, window_with
 from .fingerprint import fingerprint_of, topics_near, topics_of
 from .focus import focus
+from .history import Remarks
 from .learning import learn, without_outcomes
-from .meaning import PROBES, Meaning, Space
+from .meaning import PROBES, Array, Meaning, Space
 from .policies import LearnedBlend, OneValence, Policy
-from .ranker import influences, rank, read_trace
+from .ranker import Outlook, Ranked, influences, rank, read_trace
 from .signals import (
     learn_signals,
     signal_entries,
@@ -19,7 +20,7 @@ from .signals import (
 )
 from .similarity import ALIKE, strict_similarity
 from .status import Status, status
-from .voices import Listener
+from .voices import SEVERAL, Listener
 
 __all__ = [
     "ALIKE",
@@ -27,12 +28,17 @@ __all__ = [
     "PROBES",
     "RATER_AT",
     "ROOM_FOR_ONE",
+    "SEVERAL",
+    "Array",
     "Evidence",
     "LearnedBlend",
     "Listener",
     "Meaning",
     "OneValence",
+    "Outlook",
     "Policy",
+    "Ranked",
+    "Remarks",
     "Space",
     "Status",
     "evidence_from",

@@ -129,11 +129,11 @@ def read_summary(stored: bytes | None) -> Summary:
     """Reads only what a search needs."""
     if not stored or not stored.startswith(_HEADER):
         return _first_summary(stored or b"")
-    tags, head, beliefs = _parts(stored, 3)
+    tags, head, beliefs, *_, tally = _parts(stored, 11)
     numbers = np.frombuffer(head, "<f8")
     confidence, thumb_weight, *habits = numbers[:5].tolist()
     believed = dict(np.frombuffer(beliefs, _BELIEF).tolist())
-    return Summary(_weights(tags, numbers[5:]), confidence, thumb_weight, Habits(*habits), believed)
+    return Summary(_weights(tags, numbers[5:]), confidence, thumb_weight, Habits(*habits), believed, tally)
 
 
 def read_summary_for(stored: bytes | None, people: Iterable[str]) -> Summary:
@@ -171,7 +171,8 @@ def read_state(stored: bytes | None) -> State:
             Guard(confidence, outcomes, standing._replace(good=good, bad=bad)),
             raters=Teachers(lessons=round(outcomes)),
         )
-    tags, _, _, from_outcomes, from_signals, named, standings, lessons, choices, teachers = _parts(stored, 10)
+    tags, _, _, from_outcomes, from_signals, named, *rest = _parts(stored, 11)
+    standings, lessons, choices, teachers, tally = rest
     fields = json.loads(named)
     confidence, outcomes, proof = fields["guard"]
     reader = Reader(*fields["reader"])
@@ -187,6 +188,7 @@ def read_state(stored: bytes | None) -> State:
         reader=reader,
         raters=raters,
         askers=askers,
+        tally=tally,
         choices=np.frombuffer(choices, RECORD),
     )
 
@@ -206,6 +208,7 @@ def write_state(state: State) -> bytes:
         state.lessons,
         state.choices.tobytes(),
         np.array([state.raters, state.askers], "<u4").tobytes(),
+        state.tally,
     )
 
 
@@ -290,7 +293,10 @@ ENTRY = np.dtype(
         ("bucket", "u1"),
         ("echoed", "?"),  # the vendor's own ranking reads this vote too
         ("weight", "<f2"),  # the verdict's size times the rater's trust
-        ("at_once", "<f2"),  # its signed share of the term that needs no learning
+        (
+            "at_once",
+            "<f2",
+        ),  # its signed share of the term that needs no learning, or a judge's verdict
         ("share", "<f2"),  # its share of the success or the failure
         ("credit", "<f2"),  # the probability, given the vote, that this memory helped
         ("surprise", "<f2"),  # that, less the probability before the vote

@@ -5,6 +5,7 @@ outcomes and signals lie in the same arrays, and like sums are taken together.
 """
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,26 @@ _OUTCOMES, _SIGNALS = range(2)
 # The amounts of evidence at which a feature turns from linear to logarithmic; fitted to the benchmarks.
 _UNITS = np.array([[0.1, 0.2, 0.1], [0.1, 0.2, 0.1], [1, 3, 1]], np.float32)[:, :, None, None]
 _SURPRISE_UNIT = 0.3
+
+
+class Remarks(NamedTuple):
+    """A pool's outcomes and signals. Each array has a value for each piece of evidence."""
+
+    candidate: Array
+    is_signal: Array
+    good: Array
+    weight: Array
+    named: Array
+    verdict: Array
+    """The sign of a vote or of a judge's reading. 0 for what is only inferred, as from an answer's words."""
+    strict: Array
+    of_results: Array
+    """Two similarities of its query to the present one."""
+    recall: Array
+    """Equal for the signals of one recall."""
+    person: Array
+    of_others: Array
+    """It comes from someone without a say, who is not the listener."""
 
 
 class History:
@@ -89,6 +110,26 @@ class History:
         shares = voices.heard(people[counted], windows[counted], self.good[counted], self._size)
         self.weight[self._of_others & ~counted] = 0
         self.weight[counted] *= shares
+
+    @property
+    def has_judged(self) -> bool:
+        return bool(self.at_once_share[self._rated :].any())
+
+    def remarks(self) -> Remarks:
+        windows = self._spread(np.arange(2 * self._size))
+        return Remarks(
+            candidate=windows % self._size,
+            is_signal=windows >= self._size,
+            good=self.good,
+            weight=self.weight,
+            named=self.named,
+            verdict=np.sign(self.at_once_share),
+            strict=self._strict,
+            of_results=self._queries.of_results.take(self._past.which),
+            recall=self.entries["seq"],
+            person=self.entries["rater"],
+            of_others=self._of_others,
+        )
 
     def loudest(self) -> int:
         """Gives the other person whose evidence bears most on this query, or 0."""

@@ -118,6 +118,7 @@ def without_outcomes(state: bytes) -> bytes:
             reader=before.reader,
             choices=before.choices,
             askers=before.askers,
+            tally=before.tally,
         )
     )
 

@@ -1,7 +1,7 @@
 """Scores a pool and puts it in order."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +10,11 @@ from .._model.records import Member, RecallRecord, Snapshot
 from . import codec, placement, voices
 from .features import ordered_scores, places_by, pool_features, reranker_features
 from .focus import focus
-from .history import History
+from .history import History, Remarks
 from .meaning import Array
 from .model import ANCHOR, FEATURES, FROM_SIGNALS
 from .policies import OneValence, Policy
-from .prediction import Prediction
+from .prediction import Prediction, chances
 from .trace import BLEND_VERSION, VALENCE_VERSION, Move, Reading, Trace, reading_of
 
 _NAMES = {feature.name: column for column, feature in enumerate(FEATURES)}
@@ -23,12 +23,39 @@ _NEGLIGIBLE = 0.01  # evidence that counts for less is left out of an explanatio
 _SCORE_STEP = 0.1  # how much a stand-in score falls with each position
 
 
+class Outlook(NamedTuple):
+    """What is expected of a pool, for deciding how much of it to show."""
+
+    chances: Array
+    by_match: Array
+    """The chances by the vendor and the texts alone."""
+    remarks: Remarks | None
+    chooses: bool
+    """Answers have shown that their writer picks what it needs."""
+    tally: bytes
+
+
 class Ranked(NamedTuple):
     order: list[int]
     """Indices into the pool, best first, without the withheld."""
     version: str
     trace: Callable[[], bytes]
     """Does the work that only the record needs."""
+    history: History | None
+    moves: Array
+    outlooks: Callable[[], list[Outlook]]
+    """Gives the outlook and, where other people are heard, also that without the loudest of them."""
+
+    @property
+    def has_judged(self) -> bool:
+        return self.history is not None and self.history.has_judged
+
+    def remarks(self) -> Remarks | None:
+        return self.history.remarks() if self.history else None
+
+    def promised(self) -> list[int]:
+        """Gives the candidates whose place a vote has forced, or that were kept from one person's reach."""
+        return [index for index, move in enumerate(self.moves.tolist()) if move in (Move.LIFTED, Move.KEPT)]
 
 
 def rank(
@@ -44,12 +71,20 @@ def rank(
 ) -> Ranked:
     """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
     for_listener = partial(_rank, policy, query, fingerprint, pool, texts, snapshot, reranked)
-    ranked, trace, history = for_listener(listener)
+    ranked = for_listener(listener)
+
+    @cache
+    def without_loudest() -> Ranked | None:
+        loudest = ranked.history and ranked.history.loudest()
+        return for_listener(listener._replace(ignoring=loudest)) if loudest else None
+
+    def outlooks() -> list[Outlook]:
+        return [each for one in (ranked, without_loudest()) if one for each in one.outlooks()]
+
     size = listener.size
-    if history and size and voices.has_lost_much(ranked.order, size) and (loudest := history.loudest()):
-        without_them = for_listener(listener._replace(ignoring=loudest))[0].order
-        trace.moves[voices.kept_on_page(ranked.order, without_them, size)] = Move.KEPT
-    return ranked
+    if size and ranked.history and voices.has_lost_much(ranked.order, size) and (other := without_loudest()):
+        ranked.moves[voices.kept_on_page(ranked.order, other.order, size)] = Move.KEPT
+    return ranked._replace(outlooks=outlooks)
 
 
 def _rank(
@@ -61,7 +96,7 @@ def _rank(
     snapshot: Snapshot,
     reranked: Sequence[float] | None,
     listener: voices.Listener,
-) -> tuple[Ranked, Trace, History | None]:
+) -> Ranked:
     scopes = {member.scope for member in pool}
     people = [listener.user or "", *(scopes if len(scopes) == 1 else ())]
     summary, size, asked = codec.read_summary_for(snapshot.model, people), len(pool), focus(query, texts)
@@ -120,7 +155,16 @@ def _rank(
     if suspected := [index for index in order if index in snapshot.suspected]:
         order = [index for index in order if index not in snapshot.suspected] + suspected
         trace.moves[suspected] = Move.SUSPECTED
-    return Ranked(order, VALENCE_VERSION if plain_valence else BLEND_VERSION, packed), trace, history
+
+    def outlooks() -> list[Outlook]:
+        finish()
+        eligible = np.array([index not in snapshot.withheld for index in range(size)], bool)
+        learned, by_match = (chances(each, trace.features, eligible) for each in (trace.weights, ANCHOR))
+        chooses = bool(trace.weights[FROM_SIGNALS].any())  # these are 0 until the answers' guard opens
+        return [Outlook(learned, by_match, history and history.remarks(), chooses, summary.tally)]
+
+    version = VALENCE_VERSION if plain_valence else BLEND_VERSION
+    return Ranked(order, version, packed, history, trace.moves, outlooks)
 
 
 def _add_features(

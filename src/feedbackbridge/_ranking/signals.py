@@ -1,6 +1,6 @@
 """What answers and follow-ups teach: each memory's signal window, and the weights that answers train."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -20,33 +20,35 @@ _KEPT = {SIGNAL + GOOD: 48, SIGNAL: 16}
 _NEGLIGIBLE = 1e-3  # a lesson that weighs less would only make the others be forgotten
 
 
-def signal_members(recall: RecallRecord) -> list[Member]:
-    """Lists the memories whose signal windows a signal on this recall may change."""
-    return [recall.pool[index] for index in recall.shown]
+def signal_members(recall: RecallRecord, missed: Collection[str] = ()) -> list[Member]:
+    """Lists the memories whose windows a signal on this recall changes, if it names those as `missed`."""
+    return [*(recall.pool[index] for index in recall.shown), *(m for m in recall.pool if m.id in missed)]
 
 
-def signal_entries(recall: RecallRecord, signal: Signal | None) -> list[bytes | None]:
-    """Gives what a signal says of each of the `signal_members`, or None for each if it says nothing."""
+def signal_entries(recall: RecallRecord, signal: Signal | None) -> dict[Member, bytes]:
+    """Gives what a signal says of each memory. One that was missed gets a use, as if it had been shown."""
     if signal is None or not signal.sender.trust or (signal.used is None and not signal.reaction):
-        return [None] * len(recall.shown)
+        return {}
     trace = codec.read_trace(recall.trace)
-    chance = chances(trace.weights, trace.features, eligible(recall))[list(recall.shown)]
-    seen = None if signal.used is None else _seen(recall, signal.used)
-    entries: list[bytes | None] = []
-    for place, member in enumerate(signal_members(recall)):
-        used, credit = _read(signal, trace.habits, chance, seen, place)
-        entry = codec.write_entry(
+    of_pool, shown = chances(trace.weights, trace.features, eligible(recall)), list(recall.shown)
+    seen = None if signal.used is None else _seen(recall, signal.used if signal.answered else ())
+    chance = of_pool[shown]
+    read = {index: _read(signal, trace.habits, chance, seen, place) for place, index in enumerate(shown)}
+    read |= {index: (True, 1.0) for index, member in enumerate(recall.pool) if member.id in signal.missed}
+    return {
+        recall.pool[index]: codec.write_entry(
             seq=codec.stored_hash(recall.id),
-            text=text_tag(member),
+            text=text_tag(recall.pool[index]),
             bucket=SIGNAL + GOOD * used,
             weight=signal.sender.trust,
             rater=signal.sender.tag,
             share=credit if used else 1 - credit,
             credit=credit,
-            surprise=credit - float(chance[place]),
+            surprise=credit - float(of_pool[index]),
+            at_once=signal.judged * (1 if used else -1),
         )
-        entries.append(entry)
-    return entries
+        for index, (used, credit) in read.items()
+    }
 
 
 def with_signal(window: bytes, recall: RecallRecord, entry: bytes | None) -> bytes:
@@ -89,7 +91,9 @@ def _read(
 
 
 def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[str, Signal]) -> bytes:
-    """Trains on a turn's first answer, on the `recalls` of one source."""
+    """Trains on a turn's first answer, or on a judge's reading of that, on the `recalls` of one source."""
+    if any(each.judged for each in signals.values()):
+        return _learn_readings(state, recalls, signals)
     answered = [
         (recall, used)
         for recall in recalls
@@ -121,6 +125,32 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
     return codec.write_state(
         replace(before, from_signals=estimate, reader=reader, choices=choices, askers=askers)
     )
+
+
+def _learn_readings(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[str, Signal]) -> bytes:
+    """A judge also reads what was not shown, so it tells which of a whole pool helps, or that none does."""
+    read = [(each, signals[each.id]) for each in recalls if each.pool and each.id in signals]
+    before, sender = codec.read_state(state), next(iter(signals.values())).sender
+    if not (read and sender.trust and before.askers.admit(sender.tag)):
+        return state
+    estimate = before.from_signals
+    for recall, signal in read:
+        ids = {*((signal.used or ()) if signal.answered else ()), *signal.missed}
+        needed = [index for index, member in enumerate(recall.pool) if member.id in ids]
+        predicted = Prediction(estimate.weights, codec.read_trace(recall.trace).features, eligible(recall))
+        # What may happen: one of the needed memories helps, or another one does, or none.
+        by_candidate, chance = predicted.gradients(list(range(len(recall.pool)))), predicted.chances
+        expected = np.array([*chance[needed], np.delete(chance, needed).sum(), 1 - chance.sum()])
+        gradients = np.vstack(
+            [by_candidate[needed], np.delete(by_candidate, needed, 0).sum(axis=0), -by_candidate.sum(axis=0)]
+        )
+        seen = np.array([*[1] * len(needed), 0, not needed]) / max(len(needed), 1)
+        tags = sorted({codec.scope_tag(member.scope) for member in recall.pool})
+        weight = sender.trust * plausibility.influence(before.choices, tags) / len(read)
+        if weight > _NEGLIGIBLE:
+            estimate = estimate.observing(expected, gradients, seen, weight)
+    askers = before.askers.after(sender.tag)
+    return codec.write_state(replace(before, from_signals=estimate.settled(), askers=askers))
 
 
 def without_choices(state: bytes, scope: str) -> bytes:

@@ -29,6 +29,7 @@ class Summary(NamedTuple):
     habits: Habits
     beliefs: Mapping[int, float]
     """By their tags, the raters and scopes that are not believed in full."""
+    tally: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class State:
     raters: Teachers = field(default_factory=Teachers)
     askers: Teachers = field(default_factory=Teachers)
     """Who is behind the outcomes that trained it, and behind the answers."""
+    tally: bytes = b""
+    """What answers have shown of the cut that `trim` makes. `_learning` reads it."""
 
     def without(self, *, outcomes: bool, signals: bool) -> Self:
         blank, state = State(), self
@@ -55,7 +58,11 @@ class State:
             state = replace(
                 state, from_outcomes=blank.from_outcomes, guard=blank.guard, standings=blank.standings
             )
-        return replace(state, from_signals=blank.from_signals, reader=blank.reader) if signals else state
+        return (
+            replace(state, from_signals=blank.from_signals, reader=blank.reader, tally=b"")
+            if signals
+            else state
+        )
 
     def summary(self) -> Summary:
         weights, by_signals = bounded(self.from_outcomes.weights), self.reader.confidence
@@ -69,6 +76,7 @@ class State:
             self.guard.thumb_weight,
             self.reader.habits,
             dict(zip(suspects["tag"].tolist(), suspects["belief"].tolist(), strict=True)),
+            self.tally,
         )
 
     def standing(self, tag: int) -> tuple[Standing, float]:

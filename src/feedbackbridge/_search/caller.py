@@ -7,6 +7,7 @@ from typing import Self
 
 from .._model.facts import Wanted
 from .._model.say import turn_key
+from .._ranking import Meaning
 from .._runtime.deadlines import Budget
 from . import blocks
 from .recorder import Recorder
@@ -36,6 +37,8 @@ class Caller:
     wanted: Wanted | None = None
     """What this call is asking the vendor for once more."""
     has_reached: bool = False
+    meanings: dict[str, Meaning | None] = field(default_factory=dict)
+    """The embeddings of its queries."""
 
     @classmethod
     def here(cls, recorder: Recorder, *, may_defer: bool = False) -> Self:

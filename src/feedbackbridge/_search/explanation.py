@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from .. import _ranking as ranking
+from .._learning.tally import Bet
 from .._ledger import Ledger, evidence, outcomes, recalls
 from .._ledger.database import Session
-from .._model.records import Event, RecallRecord
+from .._model.records import PAGE, Event, RecallRecord
 from .._model.values import Verdict
 from .page import MOVED
 
@@ -125,6 +126,8 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
                 why += f"; {recall.pool[mark.replacement].id} takes its place"
             if cause := mark.seq and outcomes.event_at(session, mark.seq):
                 past = [_past(cause, None, False, None), *(each for each in past if each.id != cause.id)]
+        if content := _about_content(recall, index):
+            why = f"{content}; {why}" if why else content
         if index in reached:
             fetched = "fetched by a second, deeper search, since it was wanted for a similar query"
             why = f"{fetched}; {why}" if why else fetched
@@ -161,6 +164,20 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
         confidence=trace.confidence,
         candidates=tuple(candidates),
     )
+
+
+def _about_content(recall: RecallRecord, index: int) -> str | None:
+    """Says why a candidate was brought onto the page, or kept off one that had room for it."""
+    notes = recall.context.get(PAGE, {})
+    if index in notes.get("under", ()):
+        return "left out, since it is under the vendor's threshold and not known to be needed"
+    if index in notes.get("needed", ()):
+        return "brought in, since it was needed for a similar query"
+    if index in recall.trimmed:
+        bet = Bet(*notes["bet"])
+        chance = bet.chances[bet.page.index(index)]
+        return f"cut, since its chance of being needed, {chance:.2%}, does not pay for its length"
+    return None
 
 
 def _past_outcomes(session: Session, recall: RecallRecord, index: int) -> list[PastOutcome]:

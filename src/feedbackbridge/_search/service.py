@@ -32,9 +32,11 @@ from .._runtime.failing_open import FailingOpen
 from .._runtime.telemetry import count, span
 from ..adapter import Rank, Shown, Widen
 from .caller import Caller
+from .content import Content, cut, under_threshold, vendor_page, within_threshold
 from .embedding import QueryEmbedder
 from .interleaving import Draft, Lottery, draft
 from .page import DEMOTED, MOVED, Page
+from .reaching import Reaches, Sought
 from .recorder import Recorder, turn_note
 from .reranking import Reranker
 from .rewordings import Models
@@ -42,8 +44,6 @@ from .turns import check_context
 
 MIN_DEPTH = 30
 WIDENING = 3
-REACH = 500
-"""How many results to ask for in search of a memory that has proved itself."""
 _COMPARED_BY_MODELS = 10
 
 
@@ -52,13 +52,13 @@ class Served(NamedTuple):
     shown: list[int]
     prefixes: Mapping[int, str] = {}
     """The marks, by place on the page."""
+    trimmed: int = 0
 
     def marked(self, candidates: Sequence[Candidate]) -> Shown:
         """A text that was handed in with a mark does not get a second one."""
         marks = {self.shown[place]: prefix for place, prefix in self.prefixes.items()}
-        return Shown(
-            self.shown, {n: each for n, each in marks.items() if not candidates[n].text.startswith(MARKS)}
-        )
+        marks = {n: each for n, each in marks.items() if not candidates[n].text.startswith(MARKS)}
+        return Shown(self.shown, marks, self.trimmed)
 
     def recall(self, candidates: Sequence[Candidate]) -> Recall:
         marks = self.marked(candidates).marks
@@ -86,10 +86,6 @@ def check_request(request: Rank) -> list[float | None]:
     return [usable_score(candidate) for candidate in request.candidates]
 
 
-def cut(order: Sequence[int], request: Rank) -> list[int]:
-    return [index for index in order if index not in request.earlier][request.offset :][: request.k]
-
-
 @dataclass(slots=True)
 class Search:
     """One checked list to rank, and what is fixed about it before the ledger is read."""
@@ -107,14 +103,21 @@ class Search:
     """The user for whom the vendor keeps the scope, if that has another name."""
     id: str = field(default_factory=partial(new_id, "rc"))
     at: float = field(default_factory=lambda: time.time())
+    arguments: object = None
+    """Those of the vendor's call."""
+
+    def filters(self) -> int:
+        """Stands for all that the call asks but its query, in whatever form the vendor takes that."""
+        return hash(repr(self.arguments).replace(repr(self.request.query), ""))
 
 
-def _vendor_page(search: Search) -> list[int]:
-    """Gives the candidates that the caller's own count and threshold would have let through."""
-    found = enumerate(search.request.candidates)
-    return cut(
-        [n for n, each in found if not each.under_threshold and n not in search.reached], search.request
-    )
+def _is_short(request: Rank, dropped: Collection[int]) -> bool:
+    """Says whether too few candidates are left for the page, while the vendor may have more."""
+    if not request.deeper or request.peek or any(each.under_threshold for each in request.candidates[-1:]):
+        return False
+    out = {*dropped, *under_threshold(request)}
+    left = len(request.candidates) - len({*out, *request.earlier})
+    return bool(out) and left < request.offset + (request.k or 0)
 
 
 def _may_reach(search: Search) -> bool:
@@ -144,6 +147,7 @@ class SearchService:
     reranker: Reranker | None = None
     demote: bool
     trim: bool = False
+    max_fetch: int | None = None
     strict: bool
     shadow: bool
     holdout: float
@@ -156,6 +160,7 @@ class SearchService:
         self.settings = self._settings()
         # Interleaved turns come out of those that the holdout leaves.
         self._lottery = Lottery(self.interleave / (1 - self.holdout)) if self.interleave else None
+        self._reaches = Reaches()
         self.failing_open = FailingOpen(strict=self.strict)
         self.fail_open, self.recorder = self.failing_open.handle, Recorder(self.ledger, self.failing_open)
         # These move the order before there is any feedback.
@@ -183,12 +188,13 @@ class SearchService:
 
     def depth(self, source: str, step: Widen, caller: Caller) -> int:
         """Gives the number of results to ask the vendor for."""
-        if self.shadow:
+        if self.shadow or (step.costly and self.max_fetch is None):
             return step.k
         with self.failing_open("read the ledger"):
             if self._always_widens or self.ledger.is_rated(source):
-                cap = min(step.cap or MAX_CANDIDATES, MAX_CANDIDATES)
-                return max(step.k, min(cap, max(REACH if caller.wanted else MIN_DEPTH, WIDENING * step.k)))
+                cap = min(step.cap or MAX_CANDIDATES, self.max_fetch or MAX_CANDIDATES, MAX_CANDIDATES)
+                least = caller.wanted.reach if caller.wanted else MIN_DEPTH
+                return max(step.k, min(cap, max(least, WIDENING * step.k)))
             caller.rated_is_fresh = True
         return step.k
 
@@ -221,25 +227,33 @@ class SearchService:
         search.caller.wanted = None
         kept = list(range(min(wanted.depth, len(search.scores))))
         with self.failing_open("look further down the results"):
-            kept += self._far_down(search, wanted)
+            found = self._far_down(search, wanted)
+            self._reaches.note(search.source, search.filters(), wanted, {each: n for n, each in found})
+            kept += sorted({index for index, _ in found} - {*kept})
         served = self._serve(_narrowed(search, kept, wanted.depth))
         return served and served._replace(shown=[kept[index] for index in served.shown])
 
-    def _far_down(self, search: Search, wanted: Wanted) -> list[int]:
+    def _far_down(self, search: Search, wanted: Wanted) -> list[tuple[int, Sought]]:
         """Finds the wanted memories among the results beyond the first."""
-        found = []
+        found: list[tuple[int, Sought]] = []
         for index, each in enumerate(search.request.candidates[wanted.depth :], wanted.depth):
             scope = each.owner or search.request.scope or ""
-            keys = (
-                (self.ledger.copy_key(each.text, None), self.ledger.gist_key(each.text, scope))
-                if wanted.facts
-                else ()
-            )
-            if (scope, each.id) in wanted.memories or any(
-                fact.is_stated_by(scope, *keys) for fact in wanted.facts
-            ):
-                found.append(index)
+            if (scope, each.id) in wanted.memories:
+                found.append((index, (scope, each.id)))
+            if wanted.facts:
+                keys = self.ledger.copy_key(each.text, None), self.ledger.gist_key(each.text, scope)
+                found += [(index, fact) for fact in wanted.facts if fact.is_stated_by(scope, *keys)]
         return found
+
+    def _goes_deeper(self, search: Search, arm: Arm, page: Page, fingerprint: bytes) -> bool:
+        """Decides before the ranking, so that a reranker is asked only about the final pool."""
+        dropped = {*page.snapshot.withheld, *(page.copies if arm == "ranked" else ())}
+        if _is_short(search.request, dropped):
+            return True
+        if arm == "ranked" and _may_reach(search) and (wanted := page.wanted(fingerprint, len(page.pool))):
+            search.caller.wanted = self._reaches.worth_seeking(search.source, search.filters(), wanted)
+            search.caller.has_reached = True
+        return search.caller.wanted is not None
 
     def _serve(self, search: Search) -> Served | None:
         request, source = search.request, search.source
@@ -250,8 +264,11 @@ class SearchService:
                 withheld = snapshot.withheld
                 page = self.page(pool, [each.text for each in request.candidates], snapshot, request.earlier)
                 withheld = page.snapshot.withheld
-                recall, traced = self._rank(search, self._arm(search), page, self._embed(request))
-                wanted = page.wanted(recall.fingerprint, len(pool)) if _may_reach(search) else None
+                arm, meaning = self._arm(search), self._embed(search)
+                fingerprint = ranking.fingerprint_of(request.query, pool, meaning, page.texts)
+                if self._goes_deeper(search, arm, page, fingerprint):
+                    return None
+                recall, traced = self._rank(search, arm, page, fingerprint)
                 attributes.update(
                     source=source, arm=recall.arm, candidates=len(pool), shown=len(recall.shown)
                 )
@@ -260,18 +277,11 @@ class SearchService:
             known = withheld or self.ledger.known_withheld(source, request.candidates, request.scope or "")
             return self._serve_unranked(search, known)
         if not request.peek:
-            dropped = {*recall.withheld, *(page.copies if recall.arm == "ranked" else ())}
-            left = len(pool) - len({*dropped, *request.earlier})
-            is_short = request.deeper and dropped and left < request.offset + (request.k or 0)
-            if wanted and recall.arm == "ranked" and not is_short:
-                search.caller.wanted, search.caller.has_reached = wanted, True
-            if is_short or search.caller.wanted:
-                return None
             self._record(search, traced, suspicions=page.new_suspicions())
             self.models.judge_later(source, recall.id, page.open_pairs, pool, page.texts)
             count("recalls", source=source, arm=recall.arm)
             count("withheld", len({*recall.withheld} - {*recall.order}), source=source)
-        return _served(search.id, recall.shown, recall.marks)
+        return _served(search.id, recall.shown, recall.marks)._replace(trimmed=len(recall.trimmed))
 
     def note_unrecorded(self, caller: Caller) -> None:
         """Marks the caller's turns as incomplete, after a search that can never be recorded."""
@@ -305,12 +315,11 @@ class SearchService:
         return page
 
     def _rank(
-        self, search: Search, arm: Arm, page: Page, meaning: ranking.Meaning | None
+        self, search: Search, arm: Arm, page: Page, fingerprint: bytes
     ) -> tuple[RecallRecord, Callable[[], RecallRecord]]:
         """Gives the recall without its trace, which the caller need not wait for, and how to complete it."""
         request, turns = search.request, search.caller.turns
         pool, texts, snapshot = page.pool, page.texts, page.snapshot
-        fingerprint = ranking.fingerprint_of(request.query, pool, meaning, texts)
         paging = bool(request.offset or request.earlier or request.peek)
         reranked = self._rerank(arm, request.query, texts, paging=paging)
         listener = ranking.Listener(search.caller.user, request.k)
@@ -328,16 +337,23 @@ class SearchService:
         turn_id = turns[0].id if turns else None
         lifted, moved = page.lift(ranked.order, request.query, fingerprint, search.reached, request.k)
         marks = self._marks(arm, page)
-        lifted = with_replacements(lifted, marks)
+        content = Content(request, ranked, marks, moved.get("corrected", ()), search.reached)
+        lifted = content.admit(with_replacements(lifted, marks))
         drafted = self._draft(search, lifted, moved.get("corrected", ()), marks) if arm == "ranked" else None
         if drafted:
             arm, lifted = "interleaved", with_replacements(drafted.order, marks)
         order = self._order(arm, lifted, snapshot)
+        if arm not in ("ranked", "interleaved"):
+            content.notes.clear()
+        order = within_threshold(order, request, lifted if arm in ("ranked", "interleaved") else ())
         if request.earlier:
             order.sort(key=lambda index: index not in request.earlier)
+        if self.trim and arm == "ranked" and request.query and not (request.earlier or request.peek):
+            order = content.trim(order, search.caller.user, search.at, search.caller.turn_key or search.id)
+        shown = [index for index in cut(order, request) if index not in content.notes.get("cut", ())]
         if marks:
-            order = marked_last(order, cut(order, request), marks)
-        shown, settings = cut(order, request), self.settings
+            order, shown = marked_last(order, shown, marks), marked_last(shown, shown, marks)
+        order, settings = content.with_barred(order), self.settings
         if drafted and any(teams := drafted.teams(shown)):
             # Fixed before the answer is known, so that it cannot favour the answers that suit one side.
             chooses = ranking.status(snapshot.model).answers.confidence > 0
@@ -346,8 +362,9 @@ class SearchService:
         context |= check_context(request.context) if request.context else {}
         context |= {MOVED: moved} if moved and arm in ("ranked", "interleaved") else {}
         context |= {MARKED: [[n, *marks[n]] for n in shown if n in marks]} if marks.keys() & shown else {}
-        if (own := _vendor_page(search)) != list(range(len(shown))):
-            context[PAGE] = {"own": own}
+        if (own := vendor_page(request, search.reached)) != list(range(len(shown))):
+            content.notes["own"] = own
+        context |= {PAGE: content.notes} if content.notes else {}
         added = sum(len(marks[n].prefix) for n in shown if n in marks)
         characters = [sum(len(texts[n]) for n in shown) + added, sum(len(texts[n]) for n in own)]
         route = request.route
@@ -376,7 +393,8 @@ class SearchService:
             context=context,
             settings={**settings, "characters": characters},
         )
-        return recall, lambda: replace(recall, trace=ranked.trace())
+        trace = ranked.trace  # a record that has to wait must not hold on to the rest
+        return recall, lambda: replace(recall, trace=trace())
 
     def _draft(
         self, search: Search, ours: Sequence[int], corrected: Sequence[int], marks: Mapping[int, Mark]
@@ -440,13 +458,14 @@ class SearchService:
         blank = Snapshot.blank(len(request.candidates))
         arm: Arm = "observed" if request.observe or self.shadow else "holdout"
         kept = [index for index in range(len(request.candidates)) if index not in withheld]
-        order = self._order(arm, kept, blank._replace(withheld=withheld))
+        order = within_threshold(self._order(arm, kept, blank._replace(withheld=withheld)), request)
         shown = cut(order, request)
 
         def recall() -> RecallRecord:
             # As "observed", it counts for neither side of a comparison.
             page = self.page(self.pool(search), [each.text for each in request.candidates], blank)
-            _, traced = self._rank(search, "observed", page, None)
+            fingerprint = ranking.fingerprint_of(request.query, page.pool, None, page.texts)
+            _, traced = self._rank(search, "observed", page, fingerprint)
             return replace(traced(), order=order, shown=shown, withheld=withheld)
 
         if not request.peek:
@@ -482,13 +501,20 @@ class SearchService:
             reranked=reranked,
             listener=listener,
         )
-        lifted, _ = page.lift(ranked.order, query, recall.fingerprint, {}, None)
+        lifted, moved = page.lift(ranked.order, query, recall.fingerprint, {}, None)
+        under = recall.context.get(PAGE, {}).get("under", ())
         items = [
-            Candidate(each.id, text, each.score, owner=each.scope, invalidated=each.invalidated)
-            for each, text in zip(pool, texts, strict=True)
+            Candidate(
+                m.id, text, m.score, owner=m.scope, invalidated=m.invalidated, under_threshold=n in under
+            )
+            for n, (m, text) in enumerate(zip(pool, texts, strict=True))
         ]
-        marks = self._marks(arm, page)
-        order = self._order(arm, with_replacements(lifted, marks), page.snapshot)
+        marks, request = self._marks(arm, page), Rank(query, items)
+        content = Content(request, ranked, marks, moved.get("corrected", ()), ())
+        lifted = content.admit(with_replacements(lifted, marks))
+        order = within_threshold(
+            self._order(arm, lifted, page.snapshot), request, lifted if arm == "ranked" else ()
+        )
         return _served(recall.id, marked_last(order, order, marks), marks).recall(items)
 
     def _marks(self, arm: Arm, page: Page) -> dict[int, Mark]:
@@ -509,11 +535,14 @@ class SearchService:
     def pool(self, search: Search) -> list[Member]:
         return self.ledger.members(search.request.candidates, search.scores, search.request.scope or "")
 
-    def _embed(self, request: Rank) -> ranking.Meaning | None:
-        if self.embedder is not None and time_left():
+    def _embed(self, search: Search) -> ranking.Meaning | None:
+        """A call that goes deeper, or ranks several lists, still embeds its query once."""
+        request, known = search.request, search.caller.meanings
+        if self.embedder is not None and request.query not in known and time_left():
             with self.failing_open("embed the query"), not_waiting():
-                return self.embedder(ranking.focus(request.query, [each.text for each in request.candidates]))
-        return None
+                asked = ranking.focus(request.query, [each.text for each in request.candidates])
+                known[request.query] = self.embedder(asked)
+        return known.get(request.query)
 
     def _rerank(self, arm: Arm, query: str, texts: Sequence[str], *, paging: bool) -> list[float] | None:
         """A search that is served in the vendor's order does not wait for scores that it cannot use."""

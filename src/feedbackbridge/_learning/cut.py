@@ -1,0 +1,91 @@
+"""Chooses what to cut from one page, and learns from its answer how that went."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from .._model.records import PAGE, RecallRecord, Signal
+from .._ranking import Array, Outlook, codec
+from .needs import ESTABLISHED, Needs, needs_of
+from .tally import NEVER_CUT, Bet, Tally, level_of, unpacked
+
+_WELL_KNOWN = 8  # answers that a memory was shown for
+_LENGTH_MATTERS = 2.0  # up to this factor; beyond it, a likely memory could be cut for its length alone
+_VENDORS_FIRST = 2  # which words alone never cut
+_READ_BEYOND = 20  # unshown candidates of each recall that a judge is sure to be given
+
+
+class Offer(NamedTuple):
+    """A page before the cut. All but `lengths` hold indices into the pool."""
+
+    page: Sequence[int]
+    vendors: Sequence[int]
+    lengths: Sequence[int]
+    kept: Collection[int]
+    """What must stay, whatever its chance."""
+    recent: Collection[int]
+    """What the vendor stored only lately."""
+    personal: bool
+
+
+def tally_of(outlook: Outlook) -> Tally:
+    return unpacked(outlook.tally)
+
+
+def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) -> Bet:
+    """Prices a page. A candidate gets its best chance under any outlook. `needs` are the first one's."""
+    first, *others = outlooks
+    tally, page, size = tally_of(first), list(offer.page), len(offer.lengths)
+    chances = _chances(first, needs)
+    for other in others:
+        chances = np.maximum(chances, _chances(other, needs_of(other.remarks, size)))
+    lengths = np.array(offer.lengths)[page] + 1.0
+    relative = (lengths / lengths.mean()).clip(1 / _LENGTH_MATTERS, _LENGTH_MATTERS)
+    levels = level_of(chances[page] / relative)
+
+    kept = {*offer.kept, *(() if tally.is_judged else offer.vendors[:_VENDORS_FIRST])}
+    # Among well-known memories a newcomer has no record to compete with, and cut, it would never get one.
+    is_new = np.isin(page, [*offer.recent]) | (np.median(needs.seen[page]) >= _WELL_KNOWN)
+    gets_a_chance = is_new & (needs.seen[page] < ESTABLISHED) & (needs.discount[page] == 1)
+    levels[np.isin(page, [*kept]) | gets_a_chance] = NEVER_CUT
+    return Bet(
+        page=page,
+        levels=levels.tolist(),
+        chances=chances[page].round(5).tolist(),
+        price=tally.price(now, personal=offer.personal, chooses=first.chooses),
+        gain=round(float(chances[page].sum() - chances[list(offer.vendors)].sum()), 5),
+        personal=offer.personal,
+    )
+
+
+def _chances(outlook: Outlook, needs: Needs) -> Array:
+    """The model favours what it knows, so a memory seldom shown keeps its chance by the match alone."""
+    unproven = outlook.by_match * (1 - needs.seen / _WELL_KNOWN) * (needs.seen < np.median(needs.seen))
+    chances: Array = np.maximum(np.maximum(outlook.chances, unproven) * needs.discount, needs.share)
+    return chances
+
+
+def learn_cut(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[str, Signal]) -> bytes:
+    """Counts one reading of a turn's answer, on those of a source's `recalls` that had `trim` on."""
+    read = [
+        (recall, Bet(*bet), signal)
+        for recall in recalls
+        if (bet := recall.context.get(PAGE, {}).get("bet")) and (signal := signals.get(recall.id))
+    ]
+    if not read:
+        return state
+    before, sender = codec.read_state(state), read[0][2].sender
+    if not (sender.trust and before.askers.admit(sender.tag)):
+        return state
+    tally = unpacked(before.tally)
+    for recall, bet, signal in read:
+        ids = {*(signal.used or ()), *signal.missed}
+        found = [index for index, member in enumerate(recall.pool) if member.id in ids]
+        if signal.judged:
+            given = recall.order[: len(recall.shown) + _READ_BEYOND]
+            tally = tally.after_judge(recall.at, bet, given, found, recall.vendor_page)
+        else:
+            tally = tally.after_words(recall.at, bet, recall.shown, found)
+    return codec.write_state(replace(before, tally=tally.packed()))

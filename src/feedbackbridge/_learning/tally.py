@@ -1,0 +1,189 @@
+"""A source's running account of what cutting its pages would lose, and the price that follows from it.
+
+A memory's worth is its chance of being needed, for each unit of its length. `trim` cuts what is worth less
+than the price. The price is the highest at which pages lose no more than the vendor's own would.
+"""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .._ranking import Array
+
+LEAST_PAGES = 30
+_HIGHEST_PRICE = 0.025  # whatever the account says, a memory that is worth more stays
+_LEVELS, _PER_HALVING = 40, 4
+_TOLERANCE = 0.005  # needed memories for each page
+_SPENT = 0.85  # of what ranking has gained over the vendor's page; the rest is a margin for error
+_DECAY = 0.998  # the account follows about the last 500 pages
+_FEW_NEEDS = 0.05  # a judge that finds a need on fewer pages may be finding none at all
+_JUDGE_LAPSES = 200  # pages in a row without its reading
+_STALE_SECONDS = 7 * 86_400
+_STRAY_USES = 0.12  # for each page: words find about so many uses that are none, anywhere on it
+_PLAIN = 0.85  # the share of personal pages with one visible use, from which words can be trusted on them
+_FEW_PERSONAL = 0.1
+_WHOLE_SHARE = 0.05  # of pages that go uncut, since words cannot show a use of what was not shown
+_ALARMING = 0.25  # the test for a change tells the expected losses from so many more for each page
+_MOST_DOUBT = 5.0  # log odds; from about 3, every page is whole
+
+
+def level_of(worth: Array) -> Array:
+    """Gives 0 for the least worth, and `_LEVELS` for what is never cut."""
+    steps = np.floor(_PER_HALVING * np.log2(np.maximum(worth, 1e-9) / _HIGHEST_PRICE))
+    levels: Array = (steps + _LEVELS).clip(0, _LEVELS).astype(int)
+    return levels
+
+
+NEVER_CUT = _LEVELS
+
+
+class Bet(NamedTuple):
+    """What a recall keeps of its page before the cut, for its answer to be set against."""
+
+    page: Sequence[int]
+    """Indices into the pool. `levels` and `chances` run parallel."""
+    levels: Sequence[int]
+    chances: Sequence[float]
+    price: int
+    """The levels below it were cut, or would have been if the page had not been left whole."""
+    gain: float
+    """How many more needed memories the page is expected to hold than the vendor's."""
+    personal: bool
+
+
+@dataclass(frozen=True)
+class Account:
+    """Fading sums over the pages that one kind of reader has read."""
+
+    pages: float = 0.0
+    with_need: float = 0.0
+    gain: float = 0.0
+    # By level: the chances of all memories, and the share of their page that those were. Then the same for
+    # the memories whose use could be told, and how many of these were needed.
+    chance: Array = field(default_factory=lambda: np.zeros(_LEVELS))
+    room: Array = field(default_factory=lambda: np.zeros(_LEVELS))
+    told_chance: Array = field(default_factory=lambda: np.zeros(_LEVELS))
+    told_room: Array = field(default_factory=lambda: np.zeros(_LEVELS))
+    needed: Array = field(default_factory=lambda: np.zeros(_LEVELS))
+
+    def after(self, bet: Bet, told: Array, needed: Array, gain: float, with_need: bool) -> "Account":
+        chances, room = np.array(bet.chances), np.full(len(bet.page), 1 / max(len(bet.page), 1))
+        by_level = (
+            np.bincount(np.array(bet.levels, int), values, _LEVELS + 1)[:_LEVELS]
+            for values in (chances, room, chances * told, room * told, needed)
+        )
+        added = (1, with_need, gain, *by_level)
+        return Account(*(_DECAY * old + new for old, new in zip(self.parts(), added, strict=True)))
+
+    def parts(self) -> list[Array]:
+        return [getattr(self, each.name) for each in fields(self)]
+
+    def price(self, losses: Array) -> int:
+        """`losses` has the needed memories that all these pages would lose, up to and with each level."""
+        if self.pages < LEAST_PAGES:
+            return 0
+        allowed = _TOLERANCE * self.pages + _SPENT * self.gain
+        return int(np.searchsorted(np.maximum.accumulate(losses), allowed, side="right"))
+
+    def losses_by_judge(self) -> Array:
+        """Scales the expected losses by those found. With one imagined loss, a short record proves little."""
+        losses: Array = self.chance.cumsum() * (self.needed.cumsum() + 1) / (self.told_chance.cumsum() + 1)
+        return losses
+
+    def losses_by_words(self) -> Array:
+        """Seeing no use proves little, so what is seen can raise the expected losses and never lower them."""
+        scale = self.room / (self.told_room + 1e-9)
+        excess = (scale * (self.needed - _STRAY_USES * self.told_room)).cumsum()
+        error = np.sqrt((scale**2 * self.needed).cumsum())
+        losses: Array = np.maximum(self.chance.cumsum(), excess - 2 * error)
+        return losses
+
+
+@dataclass(frozen=True)
+class Tally:
+    last_answer: float = 0.0
+    """When the newest recall that it has counted was made."""
+    since_judged: float = 0.0
+    doubt: float = 0.0
+    """The log odds, by a cumulative-sum test, that the cut has begun to lose more than it should."""
+    personal: float = 0.0
+    plain: float = 0.0
+    """Of the pages read by words, those from a person's own scope; and of these, those with one use."""
+    words: Account = field(default_factory=Account)
+    judge: Account = field(default_factory=Account)
+
+    @property
+    def is_judged(self) -> bool:
+        return self.judge.pages >= LEAST_PAGES and self.since_judged < _JUDGE_LAPSES
+
+    @property
+    def whole_share(self) -> float:
+        """The share of pages to leave uncut. Doubt raises it, which soon settles the doubt either way."""
+        return _WHOLE_SHARE * (math.exp(self.doubt) - self.is_judged)
+
+    def price(self, now: float, *, personal: bool, chooses: bool) -> int:
+        """Gives the lowest level that stays. `chooses`: answers show that the model picks what it needs."""
+        if now - self.last_answer > _STALE_SECONDS:
+            return 0
+        if self.is_judged:
+            finds_needs = self.judge.with_need >= _FEW_NEEDS * self.judge.pages
+            return self.judge.price(self.judge.losses_by_judge()) if finds_needs else 0
+        # A fact about someone shapes an answer without showing in it, unless the question asks for that fact.
+        is_plain = self.personal >= LEAST_PAGES and self.plain >= _PLAIN * self.personal
+        weaves = not is_plain and (personal or self.personal > _FEW_PERSONAL * self.words.pages)
+        return self.words.price(self.words.losses_by_words()) if chooses and not weaves else 0
+
+    def after_words(self, at: float, bet: Bet, shown: Collection[int], used: Collection[int]) -> Self:
+        told, needed = np.isin(bet.page, [*shown]), np.isin(bet.page, [*used])
+        tests = told.all() and not self.is_judged
+        return replace(
+            self,
+            last_answer=max(at, self.last_answer),
+            since_judged=self.since_judged + 1,
+            doubt=self._doubt_after(bet, needed, _STRAY_USES) if tests else self.doubt,
+            personal=_DECAY * self.personal + bet.personal,
+            plain=_DECAY * self.plain + (bet.personal and len(used) == 1),
+            words=self.words.after(bet, told, needed, bet.gain, bool(used)),
+        )
+
+    def after_judge(
+        self, at: float, bet: Bet, read: Collection[int], found: Collection[int], vendors: Collection[int]
+    ) -> Self:
+        """The judge was given the candidates in `read`, and `found` those needed."""
+        told, needed = np.isin(bet.page, [*read]), np.isin(bet.page, [*found])
+        gain = needed.sum() - len({*found} & {*vendors})
+        return replace(
+            self,
+            last_answer=max(at, self.last_answer),
+            since_judged=0,
+            doubt=self._doubt_after(bet, needed, 0) if self.is_judged else self.doubt,
+            judge=self.judge.after(bet, told, needed, gain, bool(found)),
+        )
+
+    def _doubt_after(self, bet: Bet, needed: Array, stray: float) -> float:
+        below = np.array(bet.levels) < bet.price
+        if not below.any():
+            return self.doubt
+        expected = min(np.array(bet.chances)[below].sum() + stray * below.mean() + 2 * _TOLERANCE, 0.5)
+        odds = 1 + _ALARMING / expected if needed[below].any() else 1 - _ALARMING / (1 - expected)
+        return min(max(self.doubt + math.log(odds), 0), _MOST_DOUBT)
+
+    def packed(self) -> bytes:
+        numbers = [self.last_answer, self.since_judged, self.doubt, self.personal, self.plain]
+        return np.hstack([*numbers, *self.words.parts(), *self.judge.parts()]).astype("<f8").tobytes()
+
+
+@lru_cache(maxsize=8)
+def unpacked(stored: bytes) -> Tally:
+    if not stored:
+        return Tally()
+    numbers = np.frombuffer(stored, "<f8")
+    accounts = [
+        Account(*each[:3].tolist(), *each[3:].reshape(-1, _LEVELS)) for each in numbers[5:].reshape(2, -1)
+    ]
+    last_answer, since_judged, doubt, personal, plain = numbers[:5].tolist()
+    return Tally(last_answer, since_judged, doubt, personal, plain, *accounts)

@@ -220,3 +220,82 @@ def test_one_query_to_two_users_scopes_keeps_their_messages_apart(bridge, add, i
     add([user(), assistant()], "bob")
     add([user(CORRECTION)], "ana")
     assert (reactions(bridge, anas), reactions(bridge, bobs)) == ({"correction"}, set())
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_an_unknown_writer_never_answers_a_users_turn_in_a_scope_that_others_use(bridge, add, shared):
+    with bridge.turn(user="ana"):
+        anas = show(bridge, scope="bot")
+    with bridge.turn(user="bob"):
+        show(bridge, "Something else?", scope="bobs-chat" if shared else "bot")
+    add([user(), assistant()], "bot", shared=shared)
+    assert answered(bridge, anas) == [False]
+
+
+def test_a_user_never_answers_a_strangers_search_of_a_shared_scope(bridge, add):
+    strangers = show(bridge, scope="bot")
+    with bridge.turn(user="bob"):
+        add([user(), assistant()], "bot", shared=True)
+    assert answered(bridge, strangers) == [False]
+
+
+def test_users_who_share_a_turn_id_get_their_own_answers(bridge, add):
+    recalls = []
+    for name in ("ana", "bob"):
+        with bridge.turn(1, user=name):
+            recalls.append(show(bridge, scope="bot"))
+    with bridge.turn(1, user="ana"):
+        add([user(), assistant()], "bot", shared=True)
+    assert answered(bridge, *recalls) == [True, False]
+
+
+def test_two_turns_that_wait_on_one_question_are_answered_only_from_inside(bridge, add):
+    recalls = []
+    for number in (1, 2):
+        with bridge.turn(number, user="ana"):
+            recalls.append(show(bridge))
+    add([user(), assistant()], "ana")
+    assert answered(bridge, *recalls) == [False, False]
+    with bridge.turn(2, user="ana"):
+        add([user(), assistant()], "ana")
+        add([user(), assistant("Regenerated. " + ANSWER)], "ana")
+    assert answered(bridge, *recalls) == [False, True]
+
+
+CHECKING = {"type": "text", "text": "Let me check whether she is a nurse."}
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        [{"role": "human", "content": QUESTION}, {"role": "ai", "content": ANSWER}],
+        [{"type": "human", "content": QUESTION}, {"type": "ai", "content": [ANSWER]}],
+        [user({"type": "text", "text": QUESTION}), assistant({"type": "text", "text": ANSWER})],
+        [user(), assistant(ANSWER), assistant("Anything else?")],
+        [user(), assistant([CHECKING]), assistant([{"type": "tool-call"}]), assistant()],
+        [user(), assistant([CHECKING, {"type": "tool_use"}]), user([{"type": "tool_result"}]), assistant()],
+        [user(), assistant([{**CHECKING, "type": "reasoning"}, {"type": "text", "text": ANSWER}])],
+    ],
+)
+def test_the_answer_is_found_in_each_providers_messages(bridge_with, messages):
+    bridge = bridge_with(record_answers=True)
+    recall = show(bridge)
+    bridge.wrap(Chat(), adapter=ChatAdapter()).add(messages, "ana")
+    assert stored(bridge, recall) == HOME
+
+
+def test_what_is_said_before_a_tool_call_is_no_answer(bridge, add):
+    recall = show(bridge)
+    add([user(), assistant([CHECKING, {"type": "tool_use"}])], "ana")
+    assert answered(bridge, recall) == [False]
+
+
+def test_remember_hands_the_vendor_plain_text(bridge):
+    client, written = Chat(), []
+    client.add = lambda messages, scope: written.extend(messages)
+    chat = bridge.wrap(client, adapter=ChatAdapter())
+    parts = [{"type": "text", "text": QUESTION}, {"type": "image_url"}]
+    bridge.remember(chat, [{"role": "human", "content": parts}, assistant(None), assistant()], scope="ana")
+    assert written == [user(), assistant()]
+    with pytest.raises(InvalidInputError, match="a list of parts"):
+        bridge.remember(chat, [user(7)], scope="ana")

@@ -3,9 +3,10 @@
 A message that could belong to another person's search is matched to nothing.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from .messages import Said
 from .terms import ONE_WORD, folded, overlap, words_of
 
 
@@ -30,32 +31,25 @@ class Writer(NamedTuple):
     shares_scope: bool
 
 
-class Said(NamedTuple):
-    """The end of a conversation. Any part may be missing, since agents write one message, two or all."""
+def possibly_theirs(
+    searches: Sequence[Search], user: str | None, scope: str, shared: bool, in_conversation: Collection[str]
+) -> tuple[list[Search], Writer]:
+    """Works out who wrote to a scope, and keeps the searches that cannot be someone else's.
 
-    earlier_answer: str | None = None
-    question: str | None = None
-    answer: str | None = None
-
-
-def last_exchange(messages: Sequence[object]) -> Said:
-    """Finds the last question, the answer to it, and the answer before it."""
-    earlier_answer = question = answer = None
-    for message in messages:
-        if not (isinstance(message, Mapping) and (text := _text(message.get("content")))):
-            continue
-        if message.get("role") == "user":
-            earlier_answer, question, answer = answer, text, None
-        elif message.get("role") == "assistant" and not message.get("tool_calls"):
-            answer = text
-    return Said(earlier_answer, question, answer)
-
-
-def _text(content: object) -> str:
-    if isinstance(content, list):  # parts, of which some may be images
-        texts = (part.get("text") for part in content if isinstance(part, Mapping))
-        content = "\n".join(text for text in texts if isinstance(text, str))
-    return content if isinstance(content, str) and content.strip() else ""
+    Args:
+        searches: The scope's recent ones.
+        user: The user of the open turn.
+        scope: Where the messages were written.
+        shared: The vendor says that several people write there.
+        in_conversation: The ids of the searches that are known to belong to the same conversation.
+    """
+    users = {each for each in (user, *(search.user for search in searches)) if each}
+    if not (user or shared) and scope in users:
+        user = scope
+    writer = Writer(user or scope, shared or (len(users) > 1 and user != scope))
+    if writer.shares_scope:
+        return [s for s in searches if s.user == user or (not user and s.id in in_conversation)], writer
+    return [each for each in searches if not user or each.user in (None, user)], writer
 
 
 def search_in_turn(said: Said, searches: Sequence[Search], of_turn: Sequence[Search]) -> Search | None:
@@ -68,9 +62,9 @@ def search_behind(said: Said, searches: Sequence[Search], writer: Writer) -> Sea
     """Picks the search that the answer was written from, out of the scope's recent ones, newest first."""
     asked = [each for each in searches if _is_same(each.query, said.question)]
     waiting = [each for each in asked if not each.answered]
-    if len({each.user for each in waiting or asked}) > 1:
-        # Several people asked this, so only one who is known to be the writer will do.
-        return next((each for each in waiting if each.user == writer.name), None)
+    # Two turns that wait on one question cannot be told apart, nor can two strangers in a shared scope.
+    if len({each.turn_id or (writer.shares_scope and each.id) for each in waiting} - {False}) > 1:
+        return None
     if waiting:
         return waiting[0]
     open_ones = [] if writer.shares_scope else _since_last_answer(searches, writer.name)

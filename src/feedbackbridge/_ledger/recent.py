@@ -27,12 +27,13 @@ def of_scope(session: Session, source: str, scope: str) -> list[Search]:
     return _searches(session.all(sql, [time.time() - _WITHIN_SECONDS, scope, source, scope, scope, scope]))
 
 
-def of_turn(session: Session, turn_id: str) -> list[Search]:
-    """The searches of a turn, newest first."""
+def of_turn(session: Session, turn_id: str, user: str | None) -> list[Search]:
+    """The searches with a turn id, newest first. With a `user`, none of another's turn."""
     sql = f"""{_SELECT} AND r.id IN (
-        SELECT recall_id FROM fb_turns WHERE turn_id = ? ORDER BY recall_id DESC LIMIT {_MOST}
+        SELECT id FROM fb_turns t JOIN fb_recalls ON id = t.recall_id
+        WHERE t.turn_id = ? AND (? = '' OR user_id IS NULL OR user_id = ?) ORDER BY id DESC LIMIT {_MOST}
     )"""
-    return _searches(session.all(sql, [turn_id]))
+    return _searches(session.all(sql, [turn_id, user or "", user or ""]))
 
 
 def _searches(rows: Sequence[Sequence[Any]]) -> list[Search]:

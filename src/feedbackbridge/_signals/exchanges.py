@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from .._feedback import matching
-from .._feedback.matching import Said, Search, Writer
+from .._feedback.matching import Search, Writer
+from .._feedback.messages import Said, last_exchange
 from .._ledger import recent
 from .._ledger.database import Session
 from .._search.caller import Caller
@@ -27,16 +28,16 @@ class Exchanges:
 
     def record(self, source: str, step: Exchange, caller: Caller, recall_ids: Sequence[str] = ()) -> None:
         """`recall_ids` are of the searches that the call itself made."""
-        said = matching.last_exchange(step.messages)
+        said = last_exchange(step.messages)
         if not (said.question or said.answer):
             return
         searches = [
             each
             for each in self._read(lambda session: recent.of_scope(session, source, fitted(step.scope)))
             if step.conversation in (None, self._conversations.get(each.id, step.conversation))
-            and not (caller.user and each.user and each.user != caller.user)
         ]
-        writer = Writer(caller.user or step.scope, step.shared)
+        known = [each.id for each in searches if step.conversation and each.id in self._conversations]
+        searches, writer = matching.possibly_theirs(searches, caller.user, step.scope, step.shared, known)
         behind = self._behind(said, writer, searches, caller, recall_ids) if said.answer else []
         with suppress(UnknownTargetError):  # erased since it was found
             if said.answer and behind:
@@ -50,12 +51,15 @@ class Exchanges:
     def _behind(
         self, said: Said, writer: Writer, searches: list[Search], caller: Caller, recall_ids: Sequence[str]
     ) -> list[Search]:
-        in_turn = self._of_turn(caller.turns[-1].id) if caller.turns else []
+        in_turn = self._of_turn(caller.turns[-1].id, caller.user) if caller.turns else []
         if made := [each for each in searches if each.id in recall_ids]:
             return list(dict.fromkeys(each for one in made for each in matching.with_its_turn(one, in_turn)))
+        if caller.turns:
+            # An open turn answers its own searches, and never replaces the answer of another turn.
+            searches = [each for each in searches if (each in in_turn if in_turn else not each.answered)]
         search = matching.search_in_turn(said, searches, in_turn)
         search = search or matching.search_behind(said, searches, writer)
-        return matching.with_its_turn(search, self._of_turn(search.turn_id)) if search else []
+        return matching.with_its_turn(search, self._of_turn(search.turn_id, search.user)) if search else []
 
     def _follow_up(
         self, said: Said, writer: Writer, searches: list[Search], conversation: str | None
@@ -64,11 +68,11 @@ class Exchanges:
             searches = [each for each in searches if each.id in self._conversations]
             writer = writer._replace(shares_scope=False)
         if said.question and (search := matching.search_before(said, searches, writer)):
-            before = matching.with_its_turn(search, self._of_turn(search.turn_id))
+            before = matching.with_its_turn(search, self._of_turn(search.turn_id, search.user))
             self._signals.record_followup([each.id for each in before], said.question)
 
-    def _of_turn(self, turn_id: str | None) -> list[Search]:
-        return self._read(lambda session: recent.of_turn(session, turn_id)) if turn_id else []
+    def _of_turn(self, turn_id: str | None, user: str | None) -> list[Search]:
+        return self._read(lambda session: recent.of_turn(session, turn_id, user)) if turn_id else []
 
     def _read(self, find: Callable[[Session], list[Search]]) -> list[Search]:
         with self._signals.ledger.read() as session:

@@ -10,6 +10,7 @@ from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 from . import _ranking as ranking
 from ._corrections.service import CorrectionService, Writer
 from ._feedback.meanings import Meanings
+from ._feedback.messages import as_text
 from ._forwarding import Forwarder
 from ._intercept.caps import Cap
 from ._intercept.discovery import find_adapter
@@ -209,6 +210,10 @@ class Bridge:
         """The turns that a search made here would be filed under, outermost first."""
         return tuple(open_turns(self._ledger))
 
+    def granted_trust(self, rater: Id) -> float | None:
+        """Gives what `trust` says of a rater, or None if it leaves them out. Integrations go by it."""
+        return self._trust.granted(check_rater(rater))
+
     # Recalling
 
     def wrap(self, client: Client, *, name: str | None = None, adapter: Adapter | None = None) -> Client:
@@ -277,7 +282,12 @@ class Bridge:
         flows.run(self._remember(client, content, scope), self._workers)
 
     def turn(
-        self, turn_id: Id | None = None, *, user: Id | None = None, context: Mapping[str, Any] | None = None
+        self,
+        turn_id: Id | None = None,
+        *,
+        user: Id | None = None,
+        rater: Id | None = None,
+        context: Mapping[str, Any] | None = None,
     ) -> Turn:
         """Gives a context manager that files the recalls made inside it under one id.
 
@@ -285,12 +295,14 @@ class Bridge:
             turn_id: Your own id, such as a chat message's. Users may share one. By default, a new one.
             user: Whose turn it is, whichever scopes it searches. They have full say over the memories in
                 the scope of that name, and erasing it erases all that they asked.
+            rater: Whose own feedback shapes its results at once, if not the user's. It grants no say.
             context: Facts that a vendor's feedback route needs, such as Zep's `trace_uuid`.
         """
         return Turn(
             new_id("tn") if turn_id is None else turn_id,
             context or {},
             user=user,
+            rater=rater,
             ledger=self._ledger,
             failing_open=self._service.failing_open,
             results=self._results,
@@ -719,12 +731,10 @@ class Bridge:
         self, client: object, content: str | Sequence[Message], scope: Id
     ) -> Generator[Any, Any, None]:
         messages = [{"role": "user", "content": content}] if isinstance(content, str) else content
-        if not isinstance(messages, Sequence) or not all(
-            isinstance(each, Mapping) and {"role", "content"} <= each.keys() for each in messages
-        ):
-            raise InvalidInputError("content must be a string, or a list of dicts with 'role' and 'content'.")
+        plain = as_text(messages)
         wrapping, scope = self._wrapping(client), check_id("The scope", scope)
-        yield from wrapping.adapter.remember(wrapping.without_exchanges(), messages, scope)
+        if plain:
+            yield from wrapping.adapter.remember(wrapping.without_exchanges(), plain, scope)
         if self._exchanges:
             step = Exchange(messages, wrapping.adapter.searched_scope(scope))
             caller = Caller.here(self._service.recorder)

@@ -170,6 +170,26 @@ async def test_a_model_corrects_a_fact_in_its_own_scope_only(bridge, method):
         "text": "Ana lives in Porto.",
     }
     assert "Not recorded" in await call(correction_tool(bridge, client, scope="bob"), method, fix)
-    assert "The new fact is saved." in await call(correction_tool(bridge, client, scope="ana"), method, fix)
+    as_hers = correction_tool(bridge, client, scope=lambda config: "ana")
+    assert "The new fact is saved." in await call(as_hers, method, fix)
     after = json.loads(await call(recall, method, asked))
     assert [each["text"] for each in after["memories"]] == ["Ana lives in Porto."]
+
+
+@pytest.mark.parametrize(
+    ("scope", "config", "withholds"),
+    [
+        (None, as_user(), True),
+        ("ana", as_user(), True),
+        ("ana", {}, False),
+        ("handbook", as_user(), False),
+        (lambda config: "handbook", as_user(), False),
+    ],
+)
+def test_a_model_withholds_only_its_own_users_memories(bridge, scope, config, withholds):
+    notebook = Notebook("Refunds take 30 days.")
+    notebook.add("Shipping is free.", "handbook")
+    client = bridge.wrap(notebook, adapter=NotebookAdapter())
+    found = json.loads(recall_tool(bridge, client, scope=scope).invoke({"query": "Refunds?"}, config))
+    said = {"recall_id": found["recall_id"], "verdict": "wrong", "memory_ids": [found["memories"][0]["id"]]}
+    assert bool(json.loads(feedback_tool(bridge, scope=scope).invoke(said, config))["withheld"]) == withholds

@@ -26,11 +26,13 @@ def mapping(layout=None, **settings):
 
 
 @asynccontextmanager
-async def proxied(bridge, upstream, preset=None, *, trust=None, **client_options):
+async def proxied(bridge, upstream, preset=None, *, trust=None, scope=None, **client_options):
     """In this process. `upstream` is a server, or a function that gives a transport to one."""
     target = Target("the toy", upstream if callable(upstream) else lambda: upstream)
     async with (
-        open_proxy(bridge, Feedback(bridge, trust=trust), target, Identity(), preset=preset) as server,
+        open_proxy(
+            bridge, Feedback(bridge, trust=trust), target, Identity(), preset=preset, scope=scope
+        ) as server,
         Client(server, **client_options) as client,
     ):
         yield client

@@ -41,7 +41,11 @@ async def test_mem0(bridge, limit):
 
     server = stand_in(answer, tool("search_memories", query={}, filters={}, **{limit: {"default": None}}))
     asked = {"query": "Where?", "filters": {"AND": [{"user_id": "ana"}]}, limit: 2}
-    async with proxied(bridge, server) as client:
+    async with proxied(bridge, server, scope="ben") as client:
+        reply = await rate(client, await client.call_tool("search_memories", asked), "stale", "m1")
+        assert (reply["withheld"], "no say" in reply["summary"]) == ([], True)
+        bridge.retract(reply["outcome_id"])
+    async with proxied(bridge, server, scope="ana") as client:
         await rate(client, await client.call_tool("search_memories", asked), "stale", "m0")
         after = await client.call_tool("search_memories", asked)
         assert cities(after) == ["Porto", "Madrid"]
@@ -75,7 +79,7 @@ def graphiti(deleted):
 )
 async def test_graphiti(bridge, name, limit):
     asked = {"query": "Where?", limit: 2}
-    async with proxied(bridge, graphiti({})) as client:
+    async with proxied(bridge, graphiti({}), scope="ana") as client:
         first = await client.call_tool(name, asked)
         assert "by its uuid" in prose(first)
         await rate(client, first, "wrong", f"{name}-1")

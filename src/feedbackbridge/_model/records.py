@@ -17,6 +17,10 @@ Arm = Literal["ranked", "interleaved", "holdout", "shadow", "observed"]
 Reaction = Literal["positive", "negative", "correction"]
 
 ERASED = "(erased)"
+RATER = "feedbackbridge.rater"
+"""The key in a recall's context for whom the page was ranked, if that is not the turn's user."""
+OWNER = "feedbackbridge.owner"
+"""The key in a recall's context for the user whose scope it searched, if the vendor names it otherwise."""
 PAGE = "feedbackbridge.page"
 """The key in a recall's context for how its page differs from the vendor's, in lists of indices."""
 
@@ -121,11 +125,14 @@ class RecallRecord:
     def gives_say(self, rater: str, trust: float, scope: str) -> bool:
         """Whether a rater decides in a scope, and does not only propose.
 
-        That takes full trust, or the scope of their own name. Someone whose trust the program has lowered
+        That takes full trust, or a scope of their own. Someone whose trust the program has lowered
         has that only in their own turn.
         """
-        is_own = bool(rater) and rater == scope and (trust == UNGRANTED or rater == self.user)
+        is_own = self.is_scope_of(rater, scope) and (trust == UNGRANTED or rater == self.user)
         return trust >= 1 or is_own
+
+    def is_scope_of(self, person: str | None, scope: str) -> bool:
+        return bool(person) and person in (scope, scope == self.scope and self.context.get(OWNER))
 
     def trust_in(self, rater: str, vote: "Vote", scope: str) -> float:
         """Gives a vote's trust in a scope: full with a say, though a thumb keeps a trust that was lowered."""

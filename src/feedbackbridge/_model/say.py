@@ -16,11 +16,11 @@ class Trust:
     """What the program has granted to each rater. The rater `""` is the program itself."""
 
     def __init__(self, granted: Mapping[Any, float] | Callable[[str], float | None] | None) -> None:
-        self._granted = granted if callable(granted) else _look_up({} if granted is None else granted)
+        self.granted = granted if callable(granted) else _look_up({} if granted is None else granted)
 
     def of(self, rater: str, stated: float | None = None) -> float:
         """Gives the trust `stated` in a call, or else the rater's usual one."""
-        trust = self._granted(rater) if stated is None else stated
+        trust = self.granted(rater) if stated is None else stated
         if trust is None:
             return UNGRANTED if rater else 1.0
         return check_share("trust", trust)

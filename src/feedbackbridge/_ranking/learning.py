@@ -61,7 +61,7 @@ def learn(
         return state
 
     before = codec.read_state(state)
-    person = codec.rater_tag(rater) if vote.trust < 1 else 0
+    person = codec.rater_tag(rater if vote.trust < 1 else _sole_owner(recalls))
     if not before.raters.admit(person):
         return state
     answered = any(each.used is not None for each in (signals or {}).values())
@@ -101,6 +101,12 @@ def learn(
         lessons=(lesson_tag.to_bytes(4, "little") + before.lessons)[: 4 * _LESSONS_KEPT],
     )
     return codec.write_state(after)
+
+
+def _sole_owner(recalls: Sequence[RecallRecord]) -> str:
+    """Gives the user who searched only their own memories. What is said of those is one person's case."""
+    is_own = all(each.is_scope_of(each.user, member.scope) for each in recalls for member in each.pool)
+    return (is_own and recalls[0].user) or ""
 
 
 def _fair_weight(share: float) -> float:

@@ -14,7 +14,7 @@ from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
 from .._model.facts import Suspicion, Wanted
 from .._model.marks import MARKED, MARKS, Mark, marked_last, with_replacements, without_marks
-from .._model.records import PAGE, Arm, Member, RecallRecord, Snapshot, new_id
+from .._model.records import OWNER, PAGE, RATER, Arm, Member, RecallRecord, Snapshot, new_id
 from .._model.validation import (
     MAX_CANDIDATES,
     MAX_ID,
@@ -322,7 +322,8 @@ class SearchService:
         pool, texts, snapshot = page.pool, page.texts, page.snapshot
         paging = bool(request.offset or request.earlier or request.peek)
         reranked = self._rerank(arm, request.query, texts, paging=paging)
-        listener = ranking.Listener(search.caller.user, request.k)
+        context = {key: value for turn in turns for key, value in turn._context.items()}
+        listener = ranking.Listener(context.get(RATER, search.caller.user), request.k)
         ranked = ranking.rank(
             self.policy,
             request.query,
@@ -358,8 +359,8 @@ class SearchService:
             # Fixed before the answer is known, so that it cannot favour the answers that suit one side.
             chooses = ranking.status(snapshot.model).answers.confidence > 0
             settings = {**settings, "contested": teams, "chooses": int(chooses)}
-        context = {key: value for turn in turns for key, value in turn._context.items()}
         context |= check_context(request.context) if request.context else {}
+        context |= {OWNER: search.owner} if search.owner else {}
         context |= {MOVED: moved} if moved and arm in ("ranked", "interleaved") else {}
         context |= {MARKED: [[n, *marks[n]] for n in shown if n in marks]} if marks.keys() & shown else {}
         if (own := vendor_page(request, search.reached)) != list(range(len(shown))):
@@ -402,10 +403,10 @@ class SearchService:
         """Mixes our order with the vendor's, if the search's turn is interleaved."""
         if not self._lottery:
             return None
-        request, turns = search.request, search.caller.turns
+        request = search.request
         key, size = hash((search.source, request.scope, request.query)), request.k or len(ours)
         paging = bool(request.offset or request.earlier or request.peek)
-        if not (drawn := self._lottery.draw(turns[0].id if turns else None, key, size, paging=paging)):
+        if not (drawn := self._lottery.draw(search.caller.turn_key, key, size, paging=paging)):
             return None
         # A corrected fact stays corrected, even in an experiment.
         fixed = {*corrected, *(mark.replacement for mark in marks.values())}
@@ -490,7 +491,7 @@ class SearchService:
         )
         arm: Arm = "observed" if recall.arm == "observed" else "shadow" if self.shadow else "ranked"
         reranked = self._rerank(arm, query, texts, paging=True)
-        listener = ranking.Listener(recall.user, len(recall.shown))
+        listener = ranking.Listener(recall.context.get(RATER, recall.user), len(recall.shown))
         ranked = ranking.rank(
             self.policy,
             query,

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar, overload
 from weakref import WeakKeyDictionary
 
 from .._ledger import Ledger, turns
+from .._model.records import RATER
 from .._model.say import Address
 from .._model.validation import check_id
 from .._model.values import Id
@@ -103,11 +104,14 @@ class Turn:
         workers: Workers,
         failing_open: FailingOpen,
         user: Id | None = None,
+        rater: Id | None = None,
     ) -> None:
         self.id = check_id("A turn id", turn_id)
         self.user = None if user is None else check_id("user", user)
         self._ids = [self.id]
         self._context = check_context(context) if context != {} else {}
+        if rater is not None:
+            self._context[RATER] = check_id("rater", rater)
         self._recorder, self._results, self._workers = Recorder(ledger, failing_open), results, workers
         self._entered: list[blocks.Block] = []
         # The user and every scope searched: erasing any of them takes this turn's unwritten records.

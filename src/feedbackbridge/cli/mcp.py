@@ -66,7 +66,9 @@ def command(
         str | None, _option("SOURCE", "Keeps two stores of one kind apart in the ledger.")
     ] = None,
     rater: Annotated[str, _option("NAME", "Who the outcomes are filed under. Default: mcp.")] = "mcp",
-    trust: Annotated[float, _option("0..1", "Below 1, a verdict demotes but never withholds.")] = 1.0,
+    trust: Annotated[
+        float | None, _option("0..1", "1 gives a say in every scope, and less in none. Default: in --scope.")
+    ] = None,
     http: Annotated[bool, typer.Option("--http", help="Serve streamable HTTP instead of stdio.")] = False,
     host: Annotated[str | None, _option("ADDRESS", f"Default: 127.0.0.1. Others need ${_TOKEN}.")] = None,
     port: Annotated[int | None, _option("NUMBER", "Default: 8765.", min=0, max=65535)] = None,
@@ -95,7 +97,8 @@ def command(
     _needs("--http", http, host=host, port=port, allow_origin=allow_origin)
     if client is not None and not re.fullmatch(r"[\w.]+:[\w.]+", client):
         raise typer.BadParameter(f"--client takes MODULE:ATTRIBUTE, as in memory:client, not {client!r}.")
-    check_share("--trust", trust)
+    if trust is not None:
+        check_share("--trust", trust)
     scope = check_id("--scope", "default" if scope is None else scope)
 
     from ..integrations.mcp import _direct, _feedback, _http, _presets, _proxy, _stdio

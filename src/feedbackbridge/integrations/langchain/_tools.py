@@ -1,5 +1,6 @@
 """Tools with which a model searches its memory and reports on what it found."""
 
+import asyncio
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,8 +18,9 @@ from feedbackbridge import (
     UnknownTargetError,
 )
 
-from .._options import check_k
+from .._options import check_k, scope_text
 from .._prompt import as_data
+from .._say import tool_trust
 from .._tools import (
     CORRECT,
     CORRECT_DESCRIPTION,
@@ -30,7 +32,8 @@ from .._tools import (
     describe_correction,
     not_recorded,
 )
-from ._scope import Scope, require_scope
+from .._users import turn_user
+from ._scope import Scope, require_scope, run_user_id
 
 RECALL_TOOL = "recall_memory"
 
@@ -48,14 +51,14 @@ def recall_tool(bridge: Bridge, client: object, *, scope: Scope = None, k: int =
 
     def recall(query: str) -> str:
         owner = _owner(scope)
-        with bridge.turn() as turn:
+        with bridge.turn(user=_user(bridge)) as turn:
             found = bridge.search(client, query, scope=owner, k=k)
         turn.add_id(_ticket(owner, found.id))
         return _listing(found)
 
     async def arecall(query: str) -> str:
         owner = _owner(scope)
-        with bridge.turn() as turn:
+        with bridge.turn(user=_user(bridge)) as turn:
             found = await bridge.asearch(client, query, scope=owner, k=k)
         await turn.aadd_id(_ticket(owner, found.id))
         return _listing(found)
@@ -78,20 +81,23 @@ def feedback_tool(bridge: Bridge, *, scope: Scope = None, rater: str = "agent") 
     an unknown argument is refused.
     """
 
-    def arguments(recall_id: str, memory_ids: list[str] | None = None, **rest: Any) -> dict[str, Any]:
+    def arguments(
+        owner: str, recall_id: str, memory_ids: list[str] | None = None, **rest: Any
+    ) -> dict[str, Any]:
         # Models write an empty list where they mean none.
-        target = _ticket(_owner(scope), recall_id)
-        return {"target": target, "memory_ids": memory_ids or None, "rater": rater, **rest}
+        target = _ticket(owner, recall_id)
+        who = {"rater": rater, "trust": _trust(bridge, scope, owner, rater, target)}
+        return {"target": target, "memory_ids": memory_ids or None, **who, **rest}
 
     def report(**given: Any) -> str:
-        checked = arguments(**given)
+        owner = _owner(scope)
         with _telling_the_model():
-            return _confirmation(bridge.outcome(**checked))
+            return _confirmation(bridge.outcome(**arguments(owner, **given)))
 
     async def areport(**given: Any) -> str:
-        checked = arguments(**given)
+        owner = _owner(scope)
         with _telling_the_model():
-            return _confirmation(await bridge.aoutcome(**checked))
+            return _confirmation(await bridge.aoutcome(**await asyncio.to_thread(arguments, owner, **given)))
 
     return StructuredTool(
         name=FEEDBACK,
@@ -110,28 +116,33 @@ def correction_tool(bridge: Bridge, client: object, *, scope: Scope = None, rate
         bridge: The bridge that wraps `client`.
         client: The wrapped client to which the new fact is written.
         scope: As for `MemoryMiddleware`.
-        rater: Who the corrections are filed under. With a trust below 1, they wait for review.
+        rater: Who the corrections are filed under. Outside the user's own scope, they wait for review.
     """
 
-    def arguments(recall_id: str, text: str, memory_ids: list[str] | None = None) -> dict[str, Any]:
-        target = _ticket(_owner(scope), recall_id)
+    def arguments(
+        owner: str, recall_id: str, text: str, memory_ids: list[str] | None = None
+    ) -> dict[str, Any]:
+        target = _ticket(owner, recall_id)
         return {
             "target": target,
             "text": text,
             "client": client,
             "memory_ids": memory_ids or None,
             "rater": rater,
+            "trust": _trust(bridge, scope, owner, rater, target),
         }
 
     def correct(**given: Any) -> str:
-        checked = arguments(**given)
+        owner = _owner(scope)
         with _telling_the_model():
-            return describe_correction(bridge.correct(**checked))
+            return describe_correction(bridge.correct(**arguments(owner, **given)))
 
     async def acorrect(**given: Any) -> str:
-        checked = arguments(**given)
+        owner = _owner(scope)
         with _telling_the_model():
-            return describe_correction(await bridge.acorrect(**checked))
+            return describe_correction(
+                await bridge.acorrect(**await asyncio.to_thread(arguments, owner, **given))
+            )
 
     return StructuredTool(
         name=CORRECT,
@@ -147,6 +158,17 @@ def _owner(scope: Scope) -> str:
     if (owner := require_scope(scope)) is None:
         raise ToolException("This conversation has no long-term memory.")
     return owner
+
+
+def _user(bridge: Bridge) -> str | None:
+    return turn_user(bridge, run_user_id())
+
+
+def _trust(bridge: Bridge, scope: Scope, owner: str, rater: str, target: str) -> float | None:
+    """The model has a say in its user's own scope. A fixed one that is not theirs may be everyone's."""
+    user = _user(bridge) or scope_text(run_user_id())
+    is_users = user == owner if user else callable(scope)
+    return tool_trust(bridge, rater, target, lambda recall, found_in: is_users and found_in == recall.scope)
 
 
 def _ticket(owner: str, recall_id: str) -> str:

@@ -49,11 +49,13 @@ def memory_server(
     """The scope is fixed here, so that a model cannot read or write another user's memories."""
     # An embedded store is not safe to use from two threads.
     turn = anyio.Lock() if embedded else nullcontext()
-    feedback = replace(feedback, client=client, client_lock=turn)
+    feedback = replace(feedback, client=client, client_lock=turn, own_scopes={scope})
 
     async def recall(asked: _Query) -> types.CallToolResult:
-        async with turn:
+        async with turn, bridge.turn(rater=feedback.rater):
             found = await bridge.asearch(client, asked.query, scope=scope, k=asked.limit)
+        # A vendor may have another name for the scope.
+        feedback.own_scopes.update(each.scope for each in (await bridge.aexplain(found)).recalls)
         memories = [_Memory(id=each.id, text=each.text) for each in found.items]
         lines = [f"- [{each.id}] {as_data(each.text)}" for each in memories] or ["No memories found."]
         note = recall_note(found.id, "id in brackets" if memories else None)

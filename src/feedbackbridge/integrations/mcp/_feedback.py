@@ -6,12 +6,14 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from anyio import to_thread
 from mcp.types import CallToolResult, Tool, ToolAnnotations
 from pydantic import BaseModel, Field
 
-from feedbackbridge import Bridge, ExplainedCandidate, FeedbackBridgeError, Receipt
+from feedbackbridge import Bridge, ExplainedCandidate, ExplainedRecall, FeedbackBridgeError, Receipt
 
 from .._prompt import as_data
+from .._say import tool_trust
 from .._tools import (
     CORRECT,
     CORRECT_DESCRIPTION,
@@ -84,6 +86,9 @@ class Feedback:
     client: object = None
     """Where a correction is written. A proxied server has tools of its own for that."""
     client_lock: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
+    own_scopes: set[str] = field(default_factory=set)
+    own_source: str | None = None
+    """These hold the memories of the person who runs the server. Elsewhere the model only proposes."""
 
     def tools(self, *, open_world: bool) -> list[Tool]:
         """`open_world`: the outcome may be forwarded to a vendor."""
@@ -139,9 +144,10 @@ class Feedback:
                 named = [each for each in named or () if is_fact(each)] or None
             if not named:
                 target = next((each.recall_id for each in recalled if is_fact(each.id)), target)
+        trust = await self._trust(target)
         async with self.client_lock:
             done = await self.bridge.acorrect(
-                target, fix.text, client=self.client, memory_ids=named, rater=self.rater, trust=self.trust
+                target, fix.text, client=self.client, memory_ids=named, rater=self.rater, trust=trust
             )
         return _Corrected(
             summary=describe_correction(done),
@@ -168,7 +174,7 @@ class Feedback:
         if withheld:
             sentences.append(f"Withheld from now on: {', '.join(withheld)}.")
         elif receipt.verdict in ("wrong", "stale"):
-            sentences.append(f"Nothing is withheld{self._why_not(receipt)}.")
+            sentences.append(f"Nothing is withheld{self._why_not(receipt, aim)}.")
         try:
             moved, places = await self._places(receipt, rating.recall_id)
         except FeedbackBridgeError:
@@ -180,9 +186,9 @@ class Feedback:
         return _Reply(summary=summary, outcome_id=receipt.id, withheld=withheld, moved=moved)
 
     async def _aim(self, rating: Rating) -> _Aim:
-        named = rating.memory_ids or None
+        named, trust = rating.memory_ids or None, await self._trust(rating.recall_id)
         if not self.has_facts or not _WITHHOLDING.match(rating.verdict.strip().lower()):
-            return _Aim(named, self.trust)
+            return _Aim(named, trust)
         recalled = list(await self.bridge.aexplain(rating.recall_id))
         shown = {each.id: each for each in recalled if each.shown}
         if not named and len(hits := [each for each in shown if not is_fact(each)]) == 1:
@@ -194,16 +200,25 @@ class Feedback:
         if simple := [each for each in named or () if each not in compound]:
             # Its one fact is named too, so that it stays withheld when a line is added to the hit.
             inside = [one.id for each in simple for one in facts_of(each, shown.values())]
-            return _Aim(simple + inside, self.trust, advice)
-        trust = min(_DEMOTING_TRUST, 1 if self.trust is None else self.trust) if compound else self.trust
-        return _Aim(named, trust, advice)
+            return _Aim(simple + inside, trust, advice)
+        return _Aim(named, min(_DEMOTING_TRUST, 1 if trust is None else trust) if compound else trust, advice)
+
+    async def _trust(self, target: str) -> float | None:
+        def is_own(recall: ExplainedRecall, scope: str) -> bool:
+            return scope in self.own_scopes or recall.source == self.own_source
+
+        if self.trust is not None:
+            return self.trust
+        return await to_thread.run_sync(tool_trust, self.bridge, self.rater, target, is_own)
 
     def _is_compound(self, hit: ExplainedCandidate, recalled: Sequence[ExplainedCandidate]) -> bool:
         return not is_fact(hit.id) and says_more_than_one_thing(hit, facts_of(hit.id, recalled))
 
-    def _why_not(self, receipt: Receipt) -> str:
+    def _why_not(self, receipt: Receipt, aim: _Aim) -> str:
         if self.trust is not None and self.trust < 1:
             return ", because this client's trust is below 1"
+        if receipt.memory_ids and aim.trust is None:
+            return " until someone approves, because this client has no say over those memories"
         return "" if receipt.memory_ids else ", because memory_ids names no memory"
 
     async def _places(self, receipt: Receipt, recall_id: str) -> tuple[list[_Move], list[str]]:

@@ -41,6 +41,8 @@ class Preset:
     deletes: Mapping[str, Callable[[Arguments], Forget]] = field(default_factory=dict)
     has_facts: bool = False
     """A hit may hold several facts."""
+    personal: bool = False
+    """The server holds one person's memories, whatever scopes it divides them into."""
 
 
 def json_reader(layout: JsonLayout) -> Reader:
@@ -90,6 +92,7 @@ PRESETS = {
             name="basic-memory",
             mark=("search_notes", "output_format"),
             has_facts=True,
+            personal=True,
             searches={
                 "search_notes": SearchTool(
                     read=_basic_memory.read,

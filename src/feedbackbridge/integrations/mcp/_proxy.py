@@ -1,7 +1,7 @@
 """The proxy: another server's tools, prompts and resources, with searches re-ranked and feedback added."""
 
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -54,7 +54,12 @@ async def open_proxy(
         preset = choose_preset(preset, tools)
         info = client.server_info or types.Implementation(name="memory", version="")
         adapter = ServerAdapter(f"{preset.name or info.name}-mcp", preset, tools, scope)
-        feedback = replace(feedback, has_facts=preset.has_facts)
+        feedback = replace(
+            feedback,
+            has_facts=preset.has_facts,
+            own_scopes={scope or ""},
+            own_source=(name or adapter.name) if preset.personal else None,
+        )
         handlers = _Tools(
             bridge, bridge.wrap(ToolCaller(), name=name, adapter=adapter), feedback, upstream, preset
         )
@@ -103,7 +108,9 @@ class _Tools:
             return await self._upstream.relay(context, types.CallToolRequest, sent, types.CallToolResult)
 
         resumed = bool(params.input_responses or params.request_state)
-        answer = await self._caller.call(name, given, send, resumed=resumed)
+        is_search = name in self._preset.searches
+        async with self._bridge.turn(rater=self._feedback.rater) if is_search else nullcontext():
+            answer = await self._caller.call(name, given, send, resumed=resumed)
         if not isinstance(answer, Recalled):
             return answer
         fields: dict[str, Any] = {"recall_id": self._bridge.recall_id(answer)}

@@ -1,0 +1,21 @@
+"""Decides how far a model's tool call is trusted: as far as the person for whom it acts, and no further."""
+
+from collections.abc import Callable
+
+from feedbackbridge import Bridge, ExplainedRecall
+
+
+def tool_trust(
+    bridge: Bridge, rater: str, target: str, is_own: Callable[[ExplainedRecall, str], bool]
+) -> float | None:
+    """Gives full trust where all that `target` found is the person's own, and else the rater's usual trust.
+
+    `is_own` is asked of a recall and each of its scopes. A trust that the program gave the rater wins.
+    """
+    if bridge.granted_trust(rater) is not None:
+        return None
+    recalls = bridge.explain(target).recalls
+    scopes = [
+        (each, scope) for each in recalls for scope in {c.scope for c in each.candidates} or {each.scope}
+    ]
+    return 1.0 if all(is_own(*each) for each in scopes) else None

@@ -211,7 +211,7 @@ def test_erasing_needs_the_name_typed(operator, browser, bridge):
 
 def test_users_text_stays_text_and_nothing_is_loaded_from_elsewhere(operator, browser, bridge):
     text = "\"'><script src=//elsewhere>{{ 7*7 }}\u202e"
-    rater = operator.narrowed(rater=text, trust=0.5)
+    rater = operator.narrowed(rater=text, trust=0.5, scopes=["*"])
     search = {"query": text, "candidates": candidates({text: text}), "scope": text, "source": text}
     rater.rank(**search, turn=text)
     rater.ok("answers", target=text, answer=text)

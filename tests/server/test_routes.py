@@ -8,7 +8,7 @@ import pytest
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from feedbackbridge import Bridge, InvalidInputError, LedgerError
+from feedbackbridge import Bridge, ErasureDueError, InvalidInputError, LedgerError
 from feedbackbridge.server import create_app
 from tests.support.service import TOKEN
 
@@ -52,6 +52,8 @@ def test_every_reply_of_a_whole_session_fits_the_description(ledger_location):
         assert "dog" in client.shown(k=3)
 
         assert call("get", "/v1/stats", scope="ana")["recalls"] == 5
+        assert len(call("get", "/v1/user-data", scope="ana")["recalls"]) == 5
+        assert call("post", "/v1/erasures", scope="ana", dry_run=True)["recalls"] == 5
         assert [call("post", "/v1/erasures", scope=name)["found"] for name in ("anna", "ana")] == [
             False,
             True,
@@ -75,6 +77,38 @@ def test_the_service_and_the_library_share_turns(operator, bridge):
 )
 def test_a_verdict_keeps_its_type(operator, verdict, value):
     assert operator.ok("outcomes", target=operator.rank()["id"], verdict=verdict)["value"] == value
+
+
+@pytest.mark.parametrize("limited", [False, True])
+def test_user_says_whose_turn_is_meant_where_two_share_its_id(operator, limited):
+    client = (
+        operator.narrowed(rater="shop", scopes=["ana", "ben"], rights=["tokens"]) if limited else operator
+    )
+    ids = {user: client.rank(scope=user, user=user, turn="1")["id"] for user in ("ana", "ben")}
+    unclear = client.attempt("outcomes", target="1", verdict=True)
+    assert code(unclear) == (422, "invalid_input")
+    assert "Send user too." in unclear.text
+    for user, recall_id in ids.items():
+        assert client.ok("outcomes", target="1", user=user, verdict=True)["recall_ids"] == [recall_id]
+        assert client.ok("answers", target="1", user=user, answer="In Lisbon.")["used"] == ["home"]
+        thumb = client.narrowed(rater=user, turn="1")
+        assert thumb.ok("outcomes", target="1", verdict=False)["recall_ids"] == [recall_id]
+
+
+def test_a_user_s_token_finds_their_own_turn_among_the_application_s_with_that_id(operator):
+    ids = {user: operator.rank(scope=user, user=user, turn="1")["id"] for user in ("ana", "ben")}
+    ana, eve = operator.narrowed(rater="ana"), operator.narrowed(rater="eve")
+    assert ana.ok("outcomes", target="1", verdict=True)["recall_ids"] == [ids["ana"]]
+    for more in ({}, {"user": "ben"}):
+        assert code(eve.attempt("outcomes", target="1", verdict=True, **more)) == (404, "unknown_target")
+
+
+def test_a_marked_memory_comes_back_with_its_prefix(operator):
+    facts = {"old": "Parcels go to the north depot.", "same": "Parcels go to the north depot now."}
+    found = candidates(facts | {"dog": FACTS["dog"]}, created_at="2026-01-02T03:04:05+01:00")
+    operator.ok("outcomes", target=operator.rank(candidates=found)["id"], verdict="wrong", memory_ids=["old"])
+    texts = [item["text"] for item in operator.rank(candidates=found)["items"]]
+    assert texts == [FACTS["dog"], f"[disputed] {facts['same']}"]
 
 
 def test_the_review_queue_comes_in_pages(operator):
@@ -113,6 +147,7 @@ def test_only_thumbs_may_come_from_another_origin(app, operator):
     ("error", "expected"),
     [
         (LedgerError("/srv/secret.db is locked"), (503, "ledger_unavailable")),
+        (ErasureDueError("/srv/secret.db is read", waits_for_reader=True), (503, "erasure_due")),
         (KeyError("secret"), (500, "internal_error")),
     ],
 )

@@ -82,7 +82,7 @@ def test_a_scope_that_is_not_its_own_is_refused(acme, theirs, bridge, scope):
         acme.attempt("dismissals", id=theirs.item, scope=scope),
         acme.attempt("erasures", scope=scope),
         acme.attempt("rank", query="q", candidates=[], scope="acme/ana", user=scope),
-        *(acme.get(path, params={"scope": scope}) for path in ("/v1/stats", "/v1/review")),
+        *(acme.get(path, params={"scope": scope}) for path in ("/v1/stats", "/v1/review", "/v1/user-data")),
         *(
             browser.get(path, params={"scope": scope})
             for path in ("/", "/review", "/find", "/user", "/gaps", "/erase")
@@ -102,7 +102,7 @@ def test_leaving_the_scope_out_or_naming_its_own_reaches_nothing_of_theirs(acme,
     for scope, expected in ((None, 422), ("acme/ana", 404)):
         assert acme.attempt("releases", memory_id="pin", scope=scope).status_code == expected
         assert acme.attempt("dismissals", id=theirs.item, scope=scope).status_code == expected
-    assert [acme.get(path).status_code for path in ("/v1/stats", "/v1/review")] == [422, 422]
+    assert acme.get("/v1/stats").json()["recalls"] == 0
     for path in (
         "/",
         "/review",
@@ -112,6 +112,7 @@ def test_leaving_the_scope_out_or_naming_its_own_reaches_nothing_of_theirs(acme,
         "/find?q=pin",
         "/find?q=globex/ben",
         "/v1/stats?scope=acme/ana",
+        *(f"/v1/review?kind={kind}" for kind in get_args(ReviewKind)),
     ):
         assert "SECRET" not in acme.get(path).text
     assert acme.get("/memory?id=pin&source=default").status_code == 403
@@ -150,7 +151,8 @@ def test_a_user_s_token_reaches_their_turns_of_its_maker_and_no_others(acme):
     assert code(ana.attempt("outcomes", target="t2", verdict=True)) == (404, "unknown_target")
 
 
-def test_an_application_s_turn_is_seen_only_if_all_of_it_may_be(acme, bridge):
+def test_an_application_s_turn_is_seen_only_if_all_of_it_may_be(operator, bridge):
+    acme = operator.narrowed(rater="acme", scopes=["acme/*"], shared=["handbook"])
     found, recalls = [Candidate("m", "A fact")], {}
     for other in ("handbook", "globex/ben"):
         with bridge.turn(other):
@@ -166,6 +168,7 @@ def test_an_application_s_turn_is_seen_only_if_all_of_it_may_be(acme, bridge):
 
 
 def test_a_shared_memory_s_history_holds_nothing_of_theirs(acme, theirs, operator):
+    theirs.client.ok("outcomes", target="t1", verdict=False, memory_ids=["hours"], reason="A SECRET reason")
     search = {"scope": "handbook", "user": "acme/ana", "candidates": candidates(HANDBOOK)}
     target = acme.rank(query="When do you close?", **search)["id"]
     for path in (f"/v1/explanation?target={target}", f"/turn?id={target}"):
@@ -184,6 +187,44 @@ def test_owning_a_scope_does_not_open_the_turns_of_others_who_search_it(theirs, 
         assert reply.status_code == 200, path
         assert "SECRET" not in reply.text, path
     assert "SECRET" in operator.get("/gaps?scope=handbook").text
+
+
+def test_a_handbook_s_reviewer_sees_its_searches_and_proposals_but_no_more_of_a_turn(operator):
+    turn = {"turn": "t1", "user": "globex/ben", "query": "When do you close?"}
+    own = operator.rank(scope="globex/ben", candidates=candidates(THEIRS), **turn)["id"]
+    shared = operator.rank(scope="handbook", candidates=candidates(HANDBOOK), **turn)["id"]
+    ben = operator.narrowed(rater="globex/ben", shared=["handbook"])
+    ben.ok("answers", target="t1", answer="SECRET: we close at six.")
+    ben.ok("followups", target="t1", followup="No, that's wrong, you close at SECRET o'clock.")
+    ben.ok("outcomes", target="t1", verdict=False, reason="A SECRET reason")
+    ben.ok("corrections", target="t1", text="We close at five.", memory_ids=["hours"])
+
+    editor = operator.narrowed(rater="editor", scopes=["handbook"], rights=["review"])
+    [item] = editor.get("/v1/review").json()["items"]
+    assert (item["correction"], item["question"]) == ("We close at five.", "When do you close?")
+    paths = ["/", "/gaps", "/find", "/find?q=close", "/user?scope=handbook", f"/turn?id={shared}"]
+    paths += [f"{route}?kind={kind}" for route in ("/review", "/v1/review") for kind in get_args(ReviewKind)]
+    for path in paths:
+        reply = editor.get(path)
+        assert (reply.status_code, "SECRET" in reply.text) == (200, False), path
+    assert [editor.get(f"/turn?id={each}").status_code for each in ("t1", own)] == [404, 404]
+    assert code(editor.attempt("answers", target=shared, answer="Hello")) == (403, "forbidden")
+    fix = editor.ok("corrections", target=shared, text="We close at five.", memory_ids=["hours"])
+    assert fix["withheld"] == ["hours"]
+
+
+def test_answers_count_for_as_much_as_the_token_s_trust(operator, bridge):
+    search = {"scope": "handbook", "candidates": candidates(HANDBOOK), "query": "When do you close?", "k": 2}
+    eve = operator.narrowed(rater="eve", shared=["handbook"], trust=0)
+    for _ in range(60):
+        eve.ok("answers", target=eve.rank(**search)["id"], answer=HANDBOOK["post"])
+    bridge.flush()
+    assert operator.shown(**search, user="ben") == ["hours", "post"]
+    for number in range(60):
+        ranked = operator.rank(**search, user=f"user-{number}")
+        operator.ok("answers", target=ranked["id"], answer=HANDBOOK["post"])
+    bridge.flush()
+    assert operator.shown(**search, user="ben") == ["post", "hours"]
 
 
 def test_it_cannot_withhold_or_bring_back_a_shared_memory(acme, operator):

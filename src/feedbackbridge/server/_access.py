@@ -3,17 +3,29 @@
 A limited token sees a turn if the turn is its own: one of its scopes was searched or was the turn's user,
 and nothing in it belongs to a scope that the token may not search. Any other turn is answered exactly as
 one that does not exist, so that guessing ids tells nothing.
+
+A reviewer also sees other people's searches of the reviewer's own scopes, such as a handbook, but nothing
+else of those turns.
 """
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
 
-from feedbackbridge import Bridge, InvalidInputError, UnknownTargetError, insights
+from feedbackbridge import Bridge, InvalidInputError, Turn, UnknownTargetError, insights
 
 from . import _schemas as schemas
 from ._errors import RefusalError
 from ._tokens import END_USER_TRUST, SUFFIX_LENGTH, Grant
+
+
+class Aim(NamedTuple):
+    """What to pass to the bridge for a request's target."""
+
+    target: str | Turn
+    trust: float
 
 
 class Access:
@@ -21,9 +33,9 @@ class Access:
 
     def __init__(self, bridge: Bridge, grant: Grant) -> None:
         self._bridge, self.grant = bridge, grant
-        self._visible: dict[str, bool] = {}
+        self._visible: dict[str, tuple[bool, bool]] = {}
 
-    def may_see(self, turn: insights.FoundTurn) -> bool:
+    def owns_turn(self, turn: insights.FoundTurn) -> bool:
         grant = self.grant
         if not grant.limited:
             return True
@@ -34,14 +46,35 @@ class Access:
             and bool(users or any(grant.owns(recall.scope) for recall in turn.recalls))
         )
 
-    def may_see_id(self, stored_id: str) -> bool:
-        """Says whether the turn of a recall or an outcome may be seen."""
-        if self.grant.limited and stored_id not in self._visible:
-            try:
-                self._visible[stored_id] = self.may_see(insights.find_turn(self._bridge, stored_id))
-            except UnknownTargetError:
-                self._visible[stored_id] = False
-        return self._visible.get(stored_id, True)
+    def visible_part(self, turn: insights.FoundTurn) -> insights.FoundTurn | None:
+        """Gives the whole turn, or for a reviewer one search of their own scopes, or None."""
+        if self.owns_turn(turn):
+            return turn
+        matched = (each for each in turn.recalls if each.id in turn.matched)
+        recall = next((each for each in matched if all(map(self.grant.owns, _scopes_in([each])))), None)
+        if recall is None or "review" not in self.grant.rights:
+            return None
+        return insights.FoundTurn(
+            id=recall.id,
+            user=None,
+            recalls=(replace(recall, user=None),),
+            matched=(recall.id,),
+            answer=None,
+            followup=None,
+            reaction=None,
+            outcomes=tuple(each for each in turn.outcomes if each.recall_ids == (recall.id,)),
+        )
+
+    def may_see_id(self, stored_id: str, *, whole: bool = False) -> bool:
+        """Says whether a recall or an outcome may be seen, or with `whole`, all of its turn."""
+        if not self.grant.limited:
+            return True
+        if stored_id not in self._visible:
+            self._visible[stored_id] = False, False
+            with suppress(UnknownTargetError):
+                turn = insights.find_turn(self._bridge, stored_id)
+                self._visible[stored_id] = self._seen(turn, stored_id) is not None, self.owns_turn(turn)
+        return self._visible[stored_id][whole]
 
     def may_retract(self, turn: insights.FoundTurn, outcome: insights.FoundOutcome) -> bool:
         if outcome.rater == self.grant.rater:
@@ -52,19 +85,18 @@ class Access:
         return "review" in self.grant.rights and ours
 
     def readable_scope(self, scope: str | None) -> str | None:
-        """Checks a filter by scope. A limited token always reads one scope at a time."""
-        if not self.grant.limited:
-            return scope
-        scope = self.grant.sole_scope if scope is None else scope
-        if scope is None:
-            raise InvalidInputError("This token is limited to some scopes. Say which of them you mean.")
-        if not self.grant.owns(scope):
+        """Checks a filter by scope. Without one, a limited token reads all of its own."""
+        if scope is None and self.grant.scopes is not None:
+            return self.grant.sole_scope or insights.Scopes(*self.grant.scopes)
+        if scope is not None and not self.grant.owns(scope):
             raise RefusalError("forbidden", f"The scope {scope!r} is not one of this token's own.")
         return scope
 
     def _managed_scope(self, right: schemas.Right, scope: str | None) -> str | None:
         self.grant.require(right)
-        return self.readable_scope(scope)
+        if isinstance(scope := self.readable_scope(scope), insights.Scopes):
+            raise InvalidInputError("This token is limited to some scopes. Say which of them you mean.")
+        return scope
 
     def _user_of(self, request: schemas.RankRequest) -> str | None:
         """Checks whose search this is, and whose memories it holds."""
@@ -89,31 +121,51 @@ class Access:
         # Only its own suffix is left as it is, so the id that rank gave can be sent again.
         return turn_id.removesuffix(self.grant.turn_suffix) + self.grant.turn_suffix
 
-    def _own_turn(self, target: str) -> tuple[str, insights.FoundTurn]:
+    def _address(self, target: str, user: str | None) -> str | Turn:
+        return self._bridge.turn(target, user=user) if user else target
+
+    def _seen(self, turn: insights.FoundTurn, target: str) -> insights.FoundTurn | None:
+        """A part of a turn is never found by the turn's id, which would let its ids be probed."""
+        part = self.visible_part(turn)
+        if part is None or part is turn or target in (part.id, *(each.id for each in part.outcomes)):
+            return part
+        return None
+
+    def _own_turn(self, target: str, user: str | None = None) -> tuple[str | Turn, insights.FoundTurn]:
         """Finds a turn of this token's, of one that it was made from, or of the application itself.
 
         The turns of a token with fewer scopes go only by their stored ids, since its holder could
         otherwise catch what is meant for someone else's turn.
         """
-        for suffix in dict.fromkeys([self.grant.turn_suffix, *self.grant.makers, ""]):
-            if len(stored_id := target + suffix) <= schemas.MAX_ID:
-                with suppress(UnknownTargetError):
-                    if self.may_see(turn := insights.find_turn(self._bridge, stored_id)):
-                        return stored_id, turn
+        suffixes = dict.fromkeys([self.grant.turn_suffix, *self.grant.makers, ""])
+        stored_ids = [target + each for each in suffixes if len(target + each) <= schemas.MAX_ID]
+        users = [user] if user else dict.fromkeys([self.grant.sole_scope, None])
+        for stored_id, whose in product(stored_ids, users):
+            try:
+                turn = insights.find_turn(self._bridge, self._address(stored_id, whose))
+            except UnknownTargetError:
+                continue
+            except InvalidInputError:
+                # Several users have a turn with this id. A limited token must not learn of the others'.
+                if self.grant.limited and stored_id == target:
+                    continue
+                raise InvalidInputError("Several users have a turn with that id. Send user too.") from None
+            if part := self._seen(turn, stored_id):
+                return stored_id if stored_id in part.matched else self._address(stored_id, part.user), part
         raise UnknownTargetError(
             "No turn that this token may see has that id. It may have expired or been erased."
         )
 
-    def _target_and_trust(
-        self, target: str, named: Sequence[str] | None, *, only_named: bool = False
-    ) -> tuple[str, float]:
-        """Gives the target's stored id, and a trust too low to withhold if a shared memory may be meant.
+    def _aim(
+        self, target: str, user: str | None, named: Sequence[str] | None = None, *, only_named: bool = False
+    ) -> Aim:
+        """Gives the target as it is stored, and a trust too low to withhold if a shared memory may be meant.
 
         Praise for one memory counts against those shown with it. `only_named` says that no others are meant.
         """
         if not self.grant.limited:
-            return target, self.grant.trust
-        target, turn = self._own_turn(target)
+            return Aim(self._address(target, user), self.grant.trust)
+        address, turn = self._own_turn(target, user)
         recalls = [recall for recall in turn.recalls if recall.id in turn.matched]
         meant = _scopes_in(recalls)
         if named and (ids := set(named)) <= {each for recall in recalls for each in recall.shown}:
@@ -121,20 +173,37 @@ class Access:
             owners = {recall.owners[each] for recall in holding for each in ids & recall.owners.keys()}
             meant = owners if only_named else _scopes_in(holding)
         ours = all(map(self.grant.owns, meant))
-        return target, self.grant.trust if ours else min(self.grant.trust, END_USER_TRUST)
+        return Aim(address, self.grant.trust if ours else min(self.grant.trust, END_USER_TRUST))
 
-    def _corrected_and_trust(
-        self, target: str, named: Sequence[str] | None, scope: str | None = None
-    ) -> tuple[str, float]:
-        """Is like `_target_and_trust`, for a correction of the `named` memories or else of `scope`.
+    def _aim_at_whole(self, target: str, user: str | None, likely: str | None = None) -> Aim:
+        """Is like `_aim`, for what only a turn's owner may send, such as its answer.
+
+        If no `user` is named, the turn of the `likely` one is taken where they have one.
+        """
+        if likely and not user:
+            with suppress(UnknownTargetError):
+                return self._aim_at_whole(target, likely)
+        aim = self._aim(target, user)
+        if self.grant.limited and not self.owns_turn(insights.find_turn(self._bridge, aim.target)):
+            raise RefusalError("forbidden", "This token may review that search, but the turn is not its own.")
+        return aim
+
+    def _aim_correction(
+        self, target: str, user: str | None, named: Sequence[str] | None, scope: str | None = None
+    ) -> Aim:
+        """Is like `_aim`, for a correction of the `named` memories or else of `scope`.
 
         A correction can bring back a stale text in any scope of its target. So to keep its trust in a turn
         that also searched a shared scope, it is aimed at the token's own search alone.
         """
-        target, trust = self._target_and_trust(target, None)
-        if trust == self.grant.trust:
-            return target, trust
-        turn, ids = self._own_turn(target)[1], set(named or ())
+        aim = self._aim(target, user)
+        if scope is not None and not self.grant.owns(scope):
+            if not self.grant.may_search(scope):
+                raise RefusalError("forbidden", f"The scope {scope!r} is not one of this token's.")
+            return aim._replace(trust=min(aim.trust, END_USER_TRUST))
+        if aim.trust == self.grant.trust:
+            return aim
+        turn, ids = self._own_turn(target, user)[1], set(named or ())
         about = [
             recall
             for recall in turn.recalls
@@ -142,31 +211,24 @@ class Access:
         ]
         one_place = len({(recall.source, recall.scope) for recall in about}) == 1
         if one_place and ids <= {*about[0].shown} and all(map(self.grant.owns, _scopes_in(about))):
-            return about[0].id, self.grant.trust
-        return target, trust
+            return Aim(about[0].id, self.grant.trust)
+        return aim
 
     def _own_part(self, item: insights.ReviewItem) -> insights.ReviewItem | None:
         """Takes out of an item what others asked and said, which may leave nothing to review."""
         if not self.grant.limited:
             return item
         notes = tuple(note for note in item.notes if self.may_see_id(note.outcome_id))
-        if item.recall_id and self.may_see_id(item.recall_id):
-            if item.kind in ("correction", "followup"):
-                return replace(item, notes=notes)
-            return replace(item, notes=notes, correction=None)
-        if item.kind in ("correction", "followup"):
+        proposes = item.kind in ("correction", "followup")
+        item = replace(item, notes=notes, correction=item.correction if proposes else None)
+        if item.recall_id and self.may_see_id(item.recall_id, whole=True):
+            return item
+        if proposes and not (item.kind == "correction" and notes):
             return None
-        return replace(
-            item,
-            notes=notes,
-            correction=None,
-            recall_id=None,
-            turn_id=None,
-            user=None,
-            question=None,
-            answer=None,
-            shown=(),
-        )
+        item = replace(item, turn_id=None, user=None, answer=None)
+        if item.recall_id and self.may_see_id(item.recall_id):
+            return item
+        return replace(item, recall_id=None, question=None, shown=())
 
 
 def _scopes_in(recalls: Iterable[insights.FoundRecall]) -> set[str]:

@@ -130,7 +130,14 @@ def dismiss(request: Request, body: schemas.DismissalRequest) -> Response:
 @routes.post("/v1/erasures", response_model=schemas.ErasureReply)
 def erase(request: Request, body: schemas.ErasureRequest) -> Response:
     """Removes all that the ledger holds about a user or other scope. The vendor's memories stay."""
-    return json_reply(schemas.ErasureReply(_caller(request).erase(body.scope)))
+    erased = _caller(request).erase(body)
+    return json_reply(schemas.ErasureReply(bool(erased), erased.recalls, erased.memories, erased.outcomes))
+
+
+@routes.get("/v1/user-data", response_model=dict[str, Any])
+def export_user(request: Request, scope: Annotated[schemas.Id, Query()], staff: bool = False) -> Response:
+    """Gives all that an erasure of this user would remove, with nobody else's text."""
+    return json_reply(_caller(request).export_user(scope, staff=staff))
 
 
 @routes.post("/v1/tokens", response_model=schemas.TokenReply)
@@ -155,9 +162,9 @@ def end_token(request: Request, id: Annotated[schemas.Id, Path()]) -> Response:
 
 
 @routes.get("/v1/explanation", response_model=Explanation)
-def explain(request: Request, target: Annotated[schemas.Target, Query()]) -> Response:
+def explain(request: Request, target: Annotated[schemas.Target, Query()], user: Filter = None) -> Response:
     """Says why each candidate of a turn or a recall stood where it did."""
-    return json_reply(_caller(request).explain(target))
+    return json_reply(_caller(request).explain(target, user))
 
 
 @routes.get("/v1/stats", response_model=insights.Stats)

@@ -38,8 +38,10 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={HTTPException: _no_such_route},
     )
-    signer, wrapped = Signer(token), None if client is None else bridge.wrap(client)
-    app.state.service = Service(bridge, signer, Registry(bridge, signer), wrapped, banner)
+    # A `rank` that names no source is taken to be of this client's memories.
+    clients = () if client is None else (bridge.wrap(client), bridge.wrap(client, name="default"))
+    signer = Signer(token)
+    app.state.service = Service(bridge, signer, Registry(bridge, signer), clients, banner)
     for routes in (_api.routes, _api.open_routes, *_console.routers):
         app.include_router(routes)
     describe = app.openapi

@@ -4,11 +4,13 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
+from typing import Any
 
 from feedbackbridge import (
     Bridge,
     Candidate,
     Correction,
+    Erased,
     Explanation,
     InvalidInputError,
     LedgerError,
@@ -26,6 +28,8 @@ NEWEST_RECALLS = 10_000
 """The most that one request for figures reads, so that its cost does not grow with the ledger."""
 _THUMBS = (True, False, "helpful", "unhelpful")
 _COMPLAINTS = (False, "unhelpful", "wrong", "stale")
+_NO_CLIENT = "the service was started without --client, so add the fact at the vendor yourself"
+_OTHER_SOURCE = "the turn searched another source than that of the service's client"
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,8 @@ class Service:
     bridge: Bridge
     signer: Signer
     registry: Registry
-    client: object
+    clients: tuple[object, ...]
+    """The vendor's client, wrapped under each source whose corrections it writes."""
     banner: str | None
 
 
@@ -69,32 +74,34 @@ class Caller(Access):
     def outcome(self, request: schemas.OutcomeRequest) -> Receipt:
         if self.grant.turn is not None:
             return self._thumb(request, self.grant.turn)
+        aimed = request.target, request.user, request.memory_ids
         if request.correction:
-            target, trust = self._corrected_and_trust(request.target, request.memory_ids)
+            aim = self._aim_correction(*aimed)
         else:
-            only_named = request.verdict in _COMPLAINTS
-            target, trust = self._target_and_trust(request.target, request.memory_ids, only_named=only_named)
+            aim = self._aim(*aimed, only_named=request.verdict in _COMPLAINTS)
         return self._bridge.outcome(
-            target,
+            aim.target,
             request.verdict,
             memory_ids=request.memory_ids,
             rater=self.grant.rater,
-            trust=trust,
+            trust=aim.trust,
             reason=request.reason,
             correction=request.correction,
         )
 
     def record_answer(self, request: schemas.AnswerRequest) -> schemas.AnswerReply:
-        signal = self._bridge.record_answer(self._target(request.target), request.answer)
+        target, trust = self._aim_at_whole(request.target, request.user)
+        signal = self._bridge.record_answer(target, request.answer, rater=self.grant.rater, trust=trust)
         return schemas.AnswerReply(list(signal.used))
 
     def record_followup(self, request: schemas.FollowupRequest) -> schemas.FollowupReply:
-        signal = self._bridge.record_followup(self._target(request.target), request.followup)
+        target, trust = self._aim_at_whole(request.target, request.user)
+        signal = self._bridge.record_followup(target, request.followup, rater=self.grant.rater, trust=trust)
         return schemas.FollowupReply(signal.reaction)
 
     def correct(self, request: schemas.CorrectionRequest, scope: str | None = None) -> Correction:
         """Stores a correction. `scope` is where its fact belongs, if that is known."""
-        target, trust = self._corrected_and_trust(request.target, request.memory_ids, scope)
+        target, trust = self._aim_correction(request.target, request.user, request.memory_ids, scope)
         correct = partial(
             self._bridge.correct,
             target,
@@ -103,11 +110,15 @@ class Caller(Access):
             rater=self.grant.rater,
             trust=trust,
         )
-        # A turn of another source than the client's is refused, before anything is stored. It is then
-        # corrected without a write; any other mistake is raised again.
-        with suppress(InvalidInputError):
-            return correct(client=self.service.client)
-        return correct()
+        # A client of another source than the turn's is refused before anything is stored. Any other
+        # mistake is raised again by the last call.
+        for client in self.service.clients:
+            with suppress(InvalidInputError):
+                return correct(client=client)
+        correction = correct()
+        if correction.write != "skipped" or correction.needs_review:
+            return correction
+        return replace(correction, error=_OTHER_SOURCE if self.service.clients else _NO_CLIENT)
 
     # Undoing and removing
 
@@ -129,13 +140,13 @@ class Caller(Access):
         scope = self._managed_scope("review", request.scope)
         insights.dismiss(self._bridge, request.id, scope=scope, undo=request.undo, rater=self.grant.rater)
 
-    def erase(self, scope: str) -> bool:
-        """Erases a scope, and says whether it had any turn or memory, so that a mistyped name shows."""
-        self._managed_scope("erase", scope)
-        finders = (insights.find_turns, insights.find_memories)
-        found = any(find(self._bridge, scope=scope, limit=1) for find in finders)
-        self._bridge.erase(scope=scope)
-        return found
+    def erase(self, request: schemas.ErasureRequest) -> Erased:
+        self._check_person(request.scope, request.staff)
+        return self._bridge.erase(scope=request.scope, staff=request.staff, dry_run=request.dry_run)
+
+    def export_user(self, name: str, *, staff: bool = False) -> dict[str, Any]:
+        self._check_person(name, staff)
+        return self._bridge.export_user(name, staff=staff)
 
     # Tokens
 
@@ -144,8 +155,9 @@ class Caller(Access):
         grant = self.grant.narrowed(request)
         if request.turn is not None and self.grant.limited:
             # The new token has no scopes, so what they would decide is decided now.
-            target, trust = self._target_and_trust(request.turn, None)
-            grant = replace(grant, turn=target, trust=min(trust, grant.trust))
+            target, trust = self._aim_at_whole(request.turn, request.user, likely=request.rater)
+            turn_id, user = (target, None) if isinstance(target, str) else (target.id, target.user)
+            grant = replace(grant, turn=turn_id, user=user, trust=min(trust, grant.trust))
         grant, token = self.service.signer.issue(grant)
         # A chat must not fail for want of a thumb's token while the ledger is down.
         with suppress(LedgerError) if grant.turn else nullcontext():
@@ -164,8 +176,8 @@ class Caller(Access):
 
     # Reading
 
-    def turn(self, target: str) -> insights.FoundTurn:
-        return self._own_turn(target)[1]
+    def turn(self, target: str, user: str | None = None) -> insights.FoundTurn:
+        return self._own_turn(target, user)[1]
 
     def turns(
         self,
@@ -188,7 +200,7 @@ class Caller(Access):
             limit=limit,
         )
         more = min(turn.matched[0] for turn in found) if len(found) == limit else None
-        return [turn for turn in found if self.may_see(turn)], more
+        return [turn for turn in found if self.owns_turn(turn)], more
 
     def recall_showing(self, memory_id: str, scope: str, source: str) -> str | None:
         """Finds the newest recall that showed a memory, since a verdict on a memory needs one."""
@@ -212,8 +224,8 @@ class Caller(Access):
             limit=limit,
         )
 
-    def explain(self, target: str) -> Explanation:
-        explanation = self._bridge.explain(self._target(target))
+    def explain(self, target: str, user: str | None = None) -> Explanation:
+        explanation = self._bridge.explain(self._aim(target, user).target)
         if not self.grant.limited:
             return explanation
         # Other tenants rate shared memories too, and their questions and reasons are theirs.
@@ -264,8 +276,10 @@ class Caller(Access):
         only, newest = (self.may_see_id, 200) if self.grant.limited else (None, 1_000)
         return insights.gaps(self._bridge, scope=scope, source=source, limit=50, newest=newest, only=only)
 
-    def _target(self, target: str) -> str:
-        return self._target_and_trust(target, None)[0]
+    def _check_person(self, name: str, staff: bool) -> None:
+        self._managed_scope("erase", name)
+        if staff and self.grant.limited:
+            raise RefusalError("forbidden", "Only a token with every scope may set staff.")
 
     def _thumb(self, request: schemas.OutcomeRequest, turn_id: str) -> Receipt:
         if request.target not in (turn_id, without_suffix(turn_id)):
@@ -273,8 +287,9 @@ class Caller(Access):
         is_thumb = isinstance(request.verdict, bool | str) and request.verdict in _THUMBS
         if not is_thumb or request.memory_ids is not None or request.correction is not None:
             raise RefusalError("forbidden", "This token can send only helpful or unhelpful, and a reason.")
+        target = self._address(turn_id, self.grant.user)
         return self._bridge.outcome(
-            turn_id, request.verdict, rater=self.grant.rater, trust=self.grant.trust, reason=request.reason
+            target, request.verdict, rater=self.grant.rater, trust=self.grant.trust, reason=request.reason
         )
 
 

@@ -1,12 +1,14 @@
 """The service's stable error codes, and which failure gets which."""
 
 import logging
+import re
 from typing import Literal, TypeAlias
 
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from feedbackbridge import (
+    ErasureDueError,
     FeedbackBridgeError,
     InvalidInputError,
     InvalidVerdictError,
@@ -33,6 +35,7 @@ Code: TypeAlias = Literal[
     "memory_not_shown",
     "internal_error",
     "ledger_unavailable",
+    "erasure_due",
 ]
 STATUS: dict[Code, int] = {
     "missing_token": 401,
@@ -49,6 +52,7 @@ STATUS: dict[Code, int] = {
     "memory_not_shown": 422,
     "internal_error": 500,
     "ledger_unavailable": 503,
+    "erasure_due": 503,
 }
 # The most specific first.
 _LIBRARY_CODES: dict[type[FeedbackBridgeError], Code] = {
@@ -59,6 +63,12 @@ _LIBRARY_CODES: dict[type[FeedbackBridgeError], Code] = {
     UnknownTargetError: "unknown_target",
 }
 _PROBLEMS_LISTED = 3
+_PYTHON_ADVICE = re.compile(r"Say whose is meant: .*bridge\.turn.*")
+_WAITS_FOR_READER = (
+    "Erased, but a long read such as an export keeps old copies of the text on disk. "
+    "They are cleared when it ends."
+)
+_STILL_DUE = "The ledger cannot be written. The erasure stays due, and is carried out when it can be."
 
 
 class RefusalError(FeedbackBridgeError):
@@ -79,10 +89,12 @@ def refusal_for(error: Exception) -> RefusalError:
         return _unroutable(error)
     for kind, code in _LIBRARY_CODES.items():
         if isinstance(error, kind):
-            return RefusalError(code, str(error))
+            return RefusalError(code, _PYTHON_ADVICE.sub("Send user too.", str(error)))
     if isinstance(error, LedgerError):
         # Its message names the ledger's path or host.
         log.warning("A request failed: %s", error)
+        if isinstance(error, ErasureDueError):
+            return RefusalError("erasure_due", _WAITS_FOR_READER if error.waits_for_reader else _STILL_DUE)
         return RefusalError("ledger_unavailable", "The ledger cannot be reached. Try again shortly.")
     log.error("A request failed.", exc_info=error)
     return RefusalError("internal_error", "The service failed. Its log has the cause.")

@@ -81,8 +81,13 @@ class RankRequest(Body):
     """Keeps two retrievers apart, which then learn apart."""
 
 
-class OutcomeRequest(Body):
+class AboutTurn(Body):
     target: Target
+    user: Id | None = None
+    """Whose turn it is, where users share a turn id."""
+
+
+class OutcomeRequest(AboutTurn):
     verdict: StrictBool | StrictFloat | StrictStr
     """helpful, unhelpful, wrong, stale or missing; true or false; or a number from -1 to 1."""
     memory_ids: MemoryIds | None = None
@@ -91,19 +96,16 @@ class OutcomeRequest(Body):
     correction: str | None = None
 
 
-class AnswerRequest(Body):
-    target: Target
+class AnswerRequest(AboutTurn):
     answer: str
 
 
-class FollowupRequest(Body):
-    target: Target
+class FollowupRequest(AboutTurn):
     followup: str
     """The user's next message."""
 
 
-class CorrectionRequest(Body):
-    target: Target
+class CorrectionRequest(AboutTurn):
     text: str
     """The true fact."""
     memory_ids: MemoryIds | None = None
@@ -132,6 +134,10 @@ class DismissalRequest(Body):
 
 class ErasureRequest(Body):
     scope: Id
+    staff: StrictBool = False
+    """Also takes what a colleague of that name said about other people's turns."""
+    dry_run: StrictBool = False
+    """Only counts."""
 
 
 class TokenRequest(Body):
@@ -149,6 +155,8 @@ class TokenRequest(Body):
     `tokens` makes, lists and ends tokens. By default none."""
     turn: Id | None = None
     """Makes a token for a browser, which can send a thumb on this turn and do nothing else."""
+    user: Id | None = None
+    """Whose `turn` it is, where users share a turn id. By default the rater's."""
     expires_in: Annotated[StrictInt, Field(ge=1, le=LONGEST_LIFE)] | None = None
     """Seconds. By default 30 days, or one day with `turn`; never past your own token's end."""
 
@@ -186,9 +194,12 @@ class FollowupReply:
 
 @dataclass
 class ErasureReply:
-    """`found` is false if the ledger held no turn or memory under that name."""
+    """`found` is false if the ledger held nothing under that name."""
 
     found: bool
+    recalls: int
+    memories: int
+    outcomes: int
 
 
 @dataclass

@@ -42,6 +42,8 @@ class Grant:
     """Those that the holder may search and rate, but not look into or change."""
     turn: str | None = None
     """If set, the holder may send a thumb on this turn, and do nothing else."""
+    user: str | None = None
+    """Whose turn that is, where users share a turn id."""
     makers: tuple[str, ...] = ()
     """The `turn_suffix` of each limited token that this one was made from, the nearest first."""
     made_from: tuple[str, ...] = ()
@@ -126,6 +128,7 @@ class Grant:
             scopes=scopes,
             shared=shared,
             turn=request.turn,
+            user=request.user if thumb else None,
             makers=tuple(dict.fromkeys([self.turn_suffix, *self.makers])) if self.limited else (),
             made_from=(self.id, *self.made_from) if self.id else (),
             expires_at=min(expires_at, self.expires_at or expires_at),

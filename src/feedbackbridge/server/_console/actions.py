@@ -131,7 +131,7 @@ def _erase(caller: Caller, form: FormData) -> Notice:
     scope = checked(schemas.ErasureRequest, scope=form.get("scope")).scope
     if str(form.get("confirm", "")).strip() != scope.strip():
         raise InvalidInputError("The name that you typed is not the same, so nothing was erased.")
-    if not caller.erase(scope):
+    if not caller.erase(schemas.ErasureRequest(scope=scope)):
         return Notice("The ledger held no turn or memory under that name. Check the spelling.", tone="warn")
     return Notice("Erased. The ledger holds nothing more about them.")
 

@@ -122,7 +122,7 @@ def review(
         found=found,
         scope=scope,
         source=source,
-        writes=caller.service.client is not None,
+        writes=bool(caller.service.clients),
     )
 
 

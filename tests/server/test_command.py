@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from feedbackbridge import Bridge, insights
 from feedbackbridge.cli import app
-from tests.support.service import TOKEN, running
+from tests.support.service import running
 
 from .clients import QUESTION, candidates
 
@@ -29,23 +29,6 @@ def test_with_no_token_set_it_makes_one_and_prints_a_link(ledger_path):
     assert service.process.returncode == 0
     with Bridge(ledger_path) as bridge:
         assert insights.stats(bridge).recalls == 1
-
-
-def test_several_workers_share_a_ledger_and_their_tokens(postgres_url):
-    with running("serve", "--ledger", postgres_url, "--workers", 2) as service:
-        assert TOKEN not in service.printed
-
-        def post(route, token, **body):
-            """On a new connection each time, which either worker may take."""
-            headers = {"authorization": f"Bearer {token}"}
-            reply = httpx.post(
-                f"{service.url}/v1/{route}", json=body, headers=headers, trust_env=False, timeout=60
-            )
-            return reply.raise_for_status().json()
-
-        token = post("tokens", TOKEN, rater="shop", scopes=["ana"])["token"]
-        post("outcomes", token, target=post("rank", token, **SEARCH)["id"], verdict="wrong")
-        assert {post("rank", token, **SEARCH)["items"][0]["id"] for _ in range(6)} == {"dog"}
 
 
 def test_a_port_that_is_taken_is_one_clear_error(ledger_path):

@@ -213,18 +213,15 @@ def test_a_handbook_s_reviewer_sees_its_searches_and_proposals_but_no_more_of_a_
     assert fix["withheld"] == ["hours"]
 
 
-def test_answers_count_for_as_much_as_the_token_s_trust(operator, bridge):
-    search = {"scope": "handbook", "candidates": candidates(HANDBOOK), "query": "When do you close?", "k": 2}
-    eve = operator.narrowed(rater="eve", shared=["handbook"], trust=0)
-    for _ in range(60):
-        eve.ok("answers", target=eve.rank(**search)["id"], answer=HANDBOOK["post"])
+@pytest.mark.parametrize(("trust", "first"), [(0, "hours"), (1, "post")])
+def test_answers_count_for_as_much_as_the_token_s_trust(operator, bridge, trust, first):
+    app = operator.narrowed(rater="app", scopes=["*"], trust=trust)
+    found = candidates({"hours": HANDBOOK["hours"], "tea": "Tea is free.", "post": HANDBOOK["post"]})
+    search = {"scope": "handbook", "candidates": found, "query": "What are the rules?", "k": 3}
+    for number in range(100):
+        app.ok("answers", target=app.rank(**search, user=f"user-{number}")["id"], answer=HANDBOOK["post"])
     bridge.flush()
-    assert operator.shown(**search, user="ben") == ["hours", "post"]
-    for number in range(60):
-        ranked = operator.rank(**search, user=f"user-{number}")
-        operator.ok("answers", target=ranked["id"], answer=HANDBOOK["post"])
-    bridge.flush()
-    assert operator.shown(**search, user="ben") == ["post", "hours"]
+    assert operator.shown(**search, user="ben")[0] == first
 
 
 def test_it_cannot_withhold_or_bring_back_a_shared_memory(acme, operator):
@@ -261,9 +258,10 @@ def test_it_corrects_its_own_memory_in_a_turn_that_also_searched_a_shared_scope(
     assert acme.ok(route, target="t1", memory_ids=["home"], **body)["withheld"] == ["home"]
 
 
-def test_it_approves_a_new_fact_from_a_turn_that_also_searched_a_shared_scope(acme):
+def test_it_approves_a_new_fact_from_a_turn_that_also_searched_a_shared_scope(acme, operator):
     search_both(acme, "t1")
-    assert acme.ok("corrections", target="t1", text="Ana plays the cello.")["needs_review"]
+    app = operator.narrowed(rater="app", scopes=["acme/*"], shared=["handbook"], trust=0.5)
+    assert app.ok("corrections", target="t1", text="Ana plays the cello.")["needs_review"]
     browser = acme.signed_in()
     page = text_of(browser.press(browser.get("/review?scope=acme/ana"), "Approve"))
     assert "Corrected." in page

@@ -267,7 +267,15 @@ def test_prune_and_erase(run, bridge, turn):
     ask(bridge)
     assert run("prune", "--json") == {"removed": 0}
     assert run("prune", "--days", "0", "--json") == {"removed": 1}
-    assert run("erase", "--scope", "ana", "--json") == {"scope": "ana", "recalls": 1, "matched": True}
+    exported = json.loads(run("export-user", "ana").stdout)
+    assert exported == bridge.export_user("ana")
+    assert "Lisbon" in str(exported["memories"])
+    assert run("erase", "--scope", "ana", "--dry-run").output.startswith(
+        "Would erase the scope 'ana': 1 recall,"
+    )
+    erased = run("erase", "--scope", "ana", "--json")
+    assert (erased["scope"], erased["recalls"], erased["outcomes"], erased["matched"]) == ("ana", 1, 1, True)
+    assert "Nothing matched 'ana'" in run("export-user", "ana").stderr
     assert run("erase", "--scope", "anna").output.startswith("Nothing matched 'anna'")
     assert "Lisbon" not in run("export").stdout
 

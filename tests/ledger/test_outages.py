@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -44,12 +44,12 @@ class App:
     def search(self):
         return ids(self.client.search("q"))
 
-    def assert_degraded(self, waits, served=VENDORS):
+    def assert_degraded(self, waits, served=RANKED, *, reads=False):
         assert self.search() == served
         self.bridge._ledger.pending.catch_up()  # the first write is the one that waits
         waits.clear()
         assert [self.search() for _ in range(5)] == [served] * 5
-        if served == RANKED:
+        if reads:
             assert waits in ([], ["_borrow"] * 5)  # each search reads the server once
             waits.clear()
         vendor = Store(ana=["fact"])
@@ -59,8 +59,12 @@ class App:
             self.bridge.outcome(self.recall_id, "wrong", memory_ids=["m1"])
         assert PASSWORD not in str(raised.value)
 
+    def _can_read(self):
+        with suppress(LedgerError), self.bridge._ledger.read_for_search() as session:
+            return session.all("SELECT 1 FROM fb_holds")
+
     def assert_recovers(self):
-        eventually(lambda: "m0" not in self.search())
+        eventually(self._can_read)
         assert self.bridge.outcome(self.recall_id, "wrong", memory_ids=["m1"]).withheld == ("m1",)
         eventually(lambda: self.search()[0] == "m2")
 
@@ -89,7 +93,7 @@ def test_locked(ledger_location, waits, caplog):
     with closing(App(ledger_location)) as app:
         caplog.clear()
         with locked(ledger_location):
-            app.assert_degraded(waits, RANKED)
+            app.assert_degraded(waits, reads=True)
         app.assert_recovers()
     assert "Could not record a recall" in caplog.text
 
@@ -97,7 +101,7 @@ def test_locked(ledger_location, waits, caplog):
 def test_locked_by_a_long_write_of_our_own(ledger_path, waits):
     with closing(App(ledger_path)) as app, Bridge(ledger_path) as other:
         with other._ledger.write():
-            app.assert_degraded(waits, RANKED)
+            app.assert_degraded(waits, reads=True)
         assert "m0" not in app.search()
 
 
@@ -116,7 +120,7 @@ def test_corrupt_at_start_up_and_then_restored(ledger_path, tmp_path, waits, sta
     damaged = sound[:start] + b"\xa5" * (len(sound) - start)
     ledger_path.write_bytes(damaged)
     with closing(App(ledger_path, first.recall_id)) as app:
-        app.assert_degraded(waits)
+        app.assert_degraded(waits, VENDORS)
         assert ledger_path.read_bytes() == damaged
         (tmp_path / "backup.db").rename(ledger_path)
         app.assert_recovers()
@@ -157,7 +161,7 @@ def test_postgres_crashes_and_comes_back(waits):
         cluster.stop()
         app.assert_degraded(waits)
         with closing(App(cluster.url(), app.recall_id)) as started_meanwhile:
-            started_meanwhile.assert_degraded(waits)
+            started_meanwhile.assert_degraded(waits, VENDORS)
             cluster.start()
             # Its pooled connection has died unnoticed, which costs it no call.
             assert idle.bridge.outcome(idle.recall_id, "missing").id

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from feedbackbridge import Bridge, LedgerError
+from feedbackbridge import Bridge, Candidate, LedgerError
 from feedbackbridge._ledger import database
 from tests.support.toy import Toy, ToyAdapter, ask, ids, order, pool
 
@@ -123,6 +123,23 @@ def survive(folder, fault):
             for each in Path(folder).iterdir():
                 if each.name.startswith(path.name):
                     each.chmod(0o600)
+
+
+_HOME = [Candidate("old", "Ana lives in Lisbon."), Candidate("dog", "Ana has a dog.")]
+
+
+def withhold_and_end(path, how):
+    with Bridge(path) as bridge:
+        bridge.outcome(bridge.rank("Where?", _HOME, scope="ana"), "wrong", memory_ids=["old"])
+        if how == "crashed":
+            os._exit(0)
+
+
+def start_on_a_full_disk(path, source):
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
+    say(*(each.id for each in Bridge(path).rank("Where?", _HOME, scope="ana", source=source).items))
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -93,6 +93,8 @@ def _delete_all_open_source(call: Call) -> Flow[Any]:
     if not filters:
         return (yield call)
     before = yield from _list_open_source(client, filters)
+    if filters.keys() != {"user_id"}:
+        before = yield from _delete_until_listed(client, filters, before)
     bystander = (yield from _shared.attempt(_bystander(client, before))) if BEFORE_2 else None
     yield _expected(filters, before)
     result = yield call
@@ -106,6 +108,25 @@ def _delete_all_open_source(call: Call) -> Flow[Any]:
     else:
         yield from _forget(client, filters, before, _list_open_source)
     return result
+
+
+def _delete_until_listed(client: Any, filters: Mapping[str, Any], listing: _Listing) -> Flow[_Listing]:
+    """A store lists only so many, and has no next page. Only deleting those shows the rest."""
+    while listing.hits and not listing.complete:
+        doomed = sorted(listing.ids)
+        yield Forget(doomed, expected=True)
+        for done, memory_id in enumerate(doomed):
+            try:
+                yield Invoke(client.delete, memory_id)
+            except Exception:
+                # The caller's own delete comes next, and raises if the store still fails.
+                yield Forget(doomed[:done])
+                return _Listing([hit for hit in listing.hits if hit["id"] >= memory_id])
+        yield Forget(doomed)
+        listing = yield from _list_open_source(client, filters)
+        if not listing.ids.isdisjoint(doomed):  # the store is slow to show its deletes
+            break
+    return listing
 
 
 def _bystander(client: Any, doomed: _Listing) -> Flow[str | None]:

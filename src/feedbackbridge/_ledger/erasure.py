@@ -132,6 +132,11 @@ class _Job:
             self._repeat(partial(self._scopes_share, person=person, scope=scope))
         if person.name and not person.is_rater:
             self._rename_rater(person)
+        elif person.name:
+            with self.database.read() as session:
+                shared = person.answered_about(session)
+            for keys in batches(sorted(shared)):
+                self._repeat(partial(_unlearn_from_windows, name=name, keys=keys))
 
     def _erase_rater(self, person: Person) -> None:
         """Takes what only their name as a user or a rater leads to, so it comes before their recalls go."""
@@ -328,6 +333,13 @@ def _unlearn_answers(session: Session, scope: Scope) -> None:
                 session.run("UPDATE fb_blends SET state = ? WHERE source = ?", [rest, source])
             if rest != state or session.all(answered, [source, scope.name]):
                 retraining.request(session, [source], answers=True)
+
+
+def _unlearn_from_windows(session: Session, name: str, keys: Sequence[evidence.Key]) -> None:
+    windows = evidence.ask_windows(session, "fb_signal_windows", keys)()
+    rest = {key: ranking.without_asker(window, name) for key, window in windows.items()}
+    evidence.store_windows(session, "fb_signal_windows", rest)
+    retraining.request(session, [source for source, _, _ in keys], answers=True)
 
 
 def _votes_naming(session: Session, source: str, memory_ids: Sequence[str]) -> list[tuple[int, str, str]]:

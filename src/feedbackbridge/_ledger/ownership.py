@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from .. import _ranking as ranking
 from . import recalls, tombstones
 from .database import BATCH, Batch, Rows, Session, batches, first, insert, select_in
 
@@ -168,6 +169,17 @@ class Person:
                     break
             alone |= found
         return alone
+
+    def answered_about(self, session: Session) -> set[Memory]:
+        """Gives the shared memories that keep something of their answers, which outlasts those."""
+        key, after, found = "source, scope, memory_id", ("", "", ""), set()
+        sql = f"""SELECT {key}, entries FROM fb_signal_windows w WHERE ({key}) > (?, ?, ?)
+                  AND NOT EXISTS (SELECT 1 FROM fb_recalls WHERE user_id = w.scope)
+                  ORDER BY {key} LIMIT {BATCH}"""
+        while page := session.all(sql, after):
+            after = page[-1][:3]
+            found |= {Memory(*row[:3]) for row in page if ranking.without_asker(row[3], self.name) != row[3]}
+        return found
 
     def approved(self, session: Session, seqs: Collection[int]) -> set[int]:
         """Picks the outcomes whose correction belongs to a shared scope, since someone with a say gave it."""

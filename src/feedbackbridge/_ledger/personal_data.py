@@ -29,6 +29,10 @@ class PersonalData:
         asked = set[str]().union(*person.rated_alone(session))
         memories = person.found_alone(session)
         said = set(person.said(session))
+        # Decisions to set them aside go with their name, which stays while a namesake has outcomes.
+        rated = dict(session.all("SELECT seq, kind FROM fb_events WHERE rater = ? AND rater <> ''", [name]))
+        if said.issuperset(seq for seq, kind in rated.items() if kind == "outcome"):
+            said.update(seq for seq, kind in rated.items() if kind in ("set_aside", "reinstatement"))
         for scope in person.scopes:
             found = scope.recalls(session)
             own = scope.asked(found) if scope.name else [row[0] for row in found if not row[2]]

@@ -16,6 +16,7 @@ from .signals import (
     signal_members,
     with_choices_of,
     with_signal,
+    without_asker,
     without_choices,
 )
 from .similarity import ALIKE, strict_similarity
@@ -64,6 +65,7 @@ __all__ = [
     "window_with",
     "with_choices_of",
     "with_signal",
+    "without_asker",
     "without_choices",
     "without_outcomes",
 ]

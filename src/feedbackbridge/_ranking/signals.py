@@ -153,6 +153,13 @@ def _learn_readings(state: bytes, recalls: Sequence[RecallRecord], signals: Mapp
     return codec.write_state(replace(before, from_signals=estimate.settled(), askers=askers))
 
 
+def without_asker(window: bytes, user: str) -> bytes:
+    """Takes what one user's answers said out of a memory's signal window."""
+    past = codec.read_window(window)
+    theirs = past["entry"]["rater"] == codec.rater_tag(user)
+    return codec.write_window(past[~theirs]) if theirs.any() else window
+
+
 def without_choices(state: bytes, scope: str) -> bytes:
     """Forgets how plausibly a scope chose."""
     before = codec.read_state(state)

@@ -35,7 +35,9 @@ class _Session:
         self.inode = path.stat().st_ino
         # With no busy timeout: SQLite's own waits grow to 100 ms, which starves whoever came first.
         uri = f"{path.absolute().as_uri()}?{options}"
-        self.connection = sqlite3.connect(uri, uri=True, timeout=0, isolation_level=None, check_same_thread=False)
+        self.connection = sqlite3.connect(
+            uri, uri=True, timeout=0, isolation_level=None, check_same_thread=False
+        )
         self.wait = 0.0
         self.failed = False
 
@@ -93,7 +95,9 @@ class SQLiteDatabase:
         # Even a read has to make an index of the write-ahead log, unless it is told to keep that in memory.
         has_log = self.path.with_name(f"{self.path.name}-shm").exists()
         try:
-            with closing(_Session(self.path, "mode=ro&readonly_shm=1" if has_log else "immutable=1")) as session:
+            with closing(
+                _Session(self.path, "mode=ro&readonly_shm=1" if has_log else "immutable=1")
+            ) as session:
                 yield session
         except (sqlite3.Error, OSError) as error:
             raise LedgerError(f"The ledger {self.location!r} cannot be read: {error}.") from error

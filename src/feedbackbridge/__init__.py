@@ -1,6 +1,15 @@
 """Outcome feedback for agent memory: bad memories stop coming back, and good ones rise."""
 
-from ._model.values import AnswerSignal, Candidate, Correction, Erased, FollowupSignal, Recall, Receipt
+from ._model.values import (
+    AnswerSignal,
+    Candidate,
+    Correction,
+    CorrectionPlan,
+    Erased,
+    FollowupSignal,
+    Recall,
+    Receipt,
+)
 from ._ranking import LearnedBlend, OneValence
 from ._reading.judge import Judge, Reading
 from ._search.explanation import ExplainedCandidate, ExplainedRecall, Explanation, PastOutcome
@@ -26,6 +35,7 @@ __all__ = [
     "Bridge",
     "Candidate",
     "Correction",
+    "CorrectionPlan",
     "Erased",
     "ErasureDueError",
     "ExplainedCandidate",

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
 from . import _ranking as ranking
+from ._corrections.planning import Choices, Planner
 from ._corrections.service import CorrectionService, Writer
 from ._feedback.meanings import Meanings
 from ._feedback.messages import as_text
@@ -21,6 +22,7 @@ from ._judging.asking import Asker
 from ._ledger import Ledger, recalls
 from ._ledger.erasure_requests import Erasure
 from ._ledger.personal_data import PersonalData
+from ._model.marks import unmarked
 from ._model.records import Fix, OutcomeRequest, new_id
 from ._model.say import Address, Trust
 from ._model.validation import (
@@ -36,10 +38,19 @@ from ._model.validation import (
     parse_verdict,
     quote,
 )
-from ._model.values import AnswerSignal, Candidate, Correction, Erased, FollowupSignal, Id, Recall, Receipt
+from ._model.values import (
+    AnswerSignal,
+    Candidate,
+    Correction,
+    CorrectionPlan,
+    Erased,
+    FollowupSignal,
+    Id,
+    Recall,
+    Receipt,
+)
 from ._reading.prompted import as_judge
 from ._runtime import flows
-from ._runtime.judge import Judge
 from ._runtime.telemetry import count, span
 from ._runtime.twins import document_twins
 from ._runtime.workers import Workers, running_loop
@@ -48,13 +59,12 @@ from ._search.caller import Caller
 from ._search.embedding import QueryEmbedder
 from ._search.reranking import Reranker
 from ._search.results import RecentResults
-from ._search.rewordings import Models
 from ._search.service import SearchService
 from ._search.turns import Turn, address, open_turns
 from ._signals.exchanges import Exchanges
 from ._signals.service import SignalService
 from ._signals.unstored import UnstoredTexts
-from .adapter import Adapter, Exchange, Flow, Message
+from .adapter import Adapter, Exchange, Flow, Message, Stored
 from .errors import InvalidInputError, UnsupportedClientError
 
 Client = TypeVar("Client")
@@ -161,14 +171,12 @@ class Bridge:
         reader = None if judge is None else as_judge(judge, self._workers.wait)
         self._ledger = Ledger(ledger, store_text=store_text, retention_days=retention_days, fsync=fsync)
         asked_judge = None if reader is None else Asker(reader, self._ledger, self._workers.wait)
-        prompted = Judge(judge, self._workers.wait) if callable(judge) else None
         meanings = None if query_embedder is None else Meanings(query_embedder.vector)
         self._service = SearchService(
             ledger=self._ledger,
             policy=policy or ranking.LearnedBlend(),
             embedder=query_embedder,
             reranker=asked_reranker,
-            models=Models(self._ledger, meanings, prompted),
             demote=on_wrong == "demote",
             max_fetch=max_fetch,
             trim=trim,
@@ -187,13 +195,8 @@ class Bridge:
             unstored=unstored,
         )
         self._exchanges = Exchanges(self._signals) if record_answers else None
-        self._corrections = CorrectionService(
-            ledger=self._ledger,
-            meanings=meanings,
-            judge=prompted,
-            unstored=unstored,
-            store_outcome=self._store,
-        )
+        planner = Planner(ledger=self._ledger, judge=asked_judge, unstored=unstored)
+        self._corrections = CorrectionService(ledger=self._ledger, planner=planner, store_outcome=self._store)
         self._results = RecentResults(partial(self._ledger.pending.settle, patient=True))
         self._forwarder = Forwarder(self._ledger, enabled=forward, reasons=forward_reasons)
         self._stores = Stores(self._ledger)
@@ -371,22 +374,41 @@ class Bridge:
         *,
         client: object = None,
         memory_ids: Iterable[Id] | None = None,
+        scope: Id | None = None,
         rater: Id | None = None,
         trust: float | None = None,
     ) -> Correction:
         """Withholds the shown memories that a true statement replaces, and lifts it in their place.
 
-        A memory that it only may replace goes last, and into the review queue. Repeating the call is safe.
+        It replaces what is named, what it restates with one span changed, and what a judge picks. Failing
+        those, it marks what the recorded answer used. Repeating the call is safe.
 
         Args:
             target: A recent result, a recall id or a turn id.
             text: What is true, as one fact that stands alone.
             client: The wrapped client that made the search. The fact is written through it.
-            memory_ids: The memories that it replaces; by default, they are worked out.
+            memory_ids: The memories that it replaces, or an empty list for none. By default, worked out.
+            scope: Where the fact belongs. By default with what it replaces, or else with the turn's user.
             rater: Who says so; by default the turn's user. Outside their own scope they only propose.
             trust: From 0 to 1, in place of the rater's usual trust.
         """
-        return flows.run(self._correct(target, text, client, memory_ids, rater, trust), self._workers)
+        return flows.run(self._correct(target, text, client, memory_ids, scope, rater, trust), self._workers)
+
+    def plan_correction(
+        self,
+        target: object,
+        text: str,
+        *,
+        memory_ids: Iterable[Id] | None = None,
+        scope: Id | None = None,
+        rater: Id | None = None,
+        trust: float | None = None,
+    ) -> CorrectionPlan:
+        """Says what `correct` would replace, and which scope would get the fact. It changes nothing.
+
+        The arguments `target`, `text`, `memory_ids`, `scope`, `rater` and `trust` are those of `correct`.
+        """
+        return self._corrections.preview(*self._correction(target, text, memory_ids, scope, rater, trust))
 
     def record_answer(
         self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
@@ -565,11 +587,25 @@ class Bridge:
         *,
         client: object = None,
         memory_ids: Iterable[Id] | None = None,
+        scope: Id | None = None,
         rater: Id | None = None,
         trust: float | None = None,
     ) -> Correction:
-        flow = await self._workers.run(self._correct, target, text, client, memory_ids, rater, trust)
+        flow = await self._workers.run(self._correct, target, text, client, memory_ids, scope, rater, trust)
         return await flows.arun(flow, self._workers)
+
+    async def aplan_correction(
+        self,
+        target: object,
+        text: str,
+        *,
+        memory_ids: Iterable[Id] | None = None,
+        scope: Id | None = None,
+        rater: Id | None = None,
+        trust: float | None = None,
+    ) -> CorrectionPlan:
+        plan = partial(self.plan_correction, target, text, memory_ids=memory_ids, scope=scope)
+        return await self._workers.run(plan, rater=rater, trust=trust)
 
     async def arecord_answer(
         self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
@@ -660,18 +696,31 @@ class Bridge:
         text: str,
         client: object,
         memory_ids: Iterable[Id] | None,
+        scope: Id | None,
         rater: Id | None,
         trust: float | None,
     ) -> Generator[Any, Any, Correction]:
-        if not check_text("The correction", text, MAX_NOTE).strip():
-            raise InvalidInputError("The correction is blank. Say what is true, or report 'wrong' instead.")
         writer = None
         if client is not None:
             wrapping = self._wrapping(client)
-            writer = Writer(wrapping.source, partial(wrapping.adapter.write_fact, wrapping.client))
-        return self._corrections.correct(
-            self._report(target, "missing", memory_ids, rater, trust, None, text), writer
-        )
+            writer = Writer(wrapping.source, wrapping.adapter, wrapping.client)
+        request, choices = self._correction(target, text, memory_ids, scope, rater, trust)
+        return self._corrections.correct(request, writer, choices)
+
+    def _correction(
+        self,
+        target: object,
+        text: str,
+        memory_ids: Iterable[Id] | None,
+        scope: Id | None,
+        rater: Id | None,
+        trust: float | None,
+    ) -> tuple[OutcomeRequest, Choices]:
+        if not (text := unmarked(check_text("The correction", text, MAX_NOTE))).strip():
+            raise InvalidInputError("The correction is blank. Say what is true, or report 'wrong' instead.")
+        none = isinstance(memory_ids, list | tuple | set) and not memory_ids
+        request = self._report(target, 0, None if none else memory_ids, rater, trust, None, text)
+        return request, Choices(check_scope(scope), replaces_nothing=none)
 
     def _report(
         self,
@@ -735,6 +784,9 @@ class Bridge:
         wrapping, scope = self._wrapping(client), check_id("The scope", scope)
         if plain:
             yield from wrapping.adapter.remember(wrapping.without_exchanges(), plain, scope)
+        if said := [each["content"] for each in plain if each["role"] == "user"]:
+            stored = Stored([Candidate("remembered", said[-1])], wrapping.adapter.searched_scope(scope))
+            yield partial(wrapping.note_restated, stored, Caller.here(self._service.recorder))
         if self._exchanges:
             step = Exchange(messages, wrapping.adapter.searched_scope(scope))
             caller = Caller.here(self._service.recorder)

@@ -1,247 +1,188 @@
-"""Works out what a correction replaces, stores it as one outcome, and writes the new fact."""
+"""Stores a correction as one outcome, and writes its fact to the vendor once."""
 
-from collections.abc import Callable, Generator, Sequence
+import time
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from .._feedback import correcting, judging
 from .._feedback.correcting import Shown
-from .._feedback.facts.replacement import Setting, affirms
-from .._feedback.meanings import Meanings
-from .._ledger import Ledger, corrections, learning, recalls
-from .._ledger.signals import TurnView
-from .._model.facts import TEXT_PART
-from .._model.records import Fix, OutcomeRequest, Place, RecallRecord, Vote
-from .._model.values import Correction, Receipt
-from .._runtime.judge import Judge
-from .._runtime.telemetry import cause_of, count, log
-from .._signals.unstored import UnstoredTexts
-from ..adapter import Fact, Flow
-from ..errors import InvalidInputError, UnknownTargetError, UnsupportedClientError
+from .._ledger import Ledger, correction_writes, corrections, recalls
+from .._ledger.correction_writes import Claim
+from .._model.facts import agent_part, are_copies
+from .._model.records import Fix, OutcomeRequest
+from .._model.values import Candidate, Correction, CorrectionPlan, Receipt
+from .._runtime.telemetry import count, log
+from ..adapter import Adapter, Fact, Written
+from ..errors import UnsupportedClientError, WriteRefusedError
+from .planning import Choices, Plan, Planner
 
-_SAME_TOPIC = 0.6  # the cosine from which a correction in other words may be aimed at a memory
-_NO_OWNER = (
-    "the turn searched several scopes, and the fact could belong to any. "
-    "Open the turn with user=, or pass the id of one recall as the target"
-)
+_NEAREST = 10
+_WAIT_SECONDS = 30.0
+_POLL_SECONDS = 0.05
+_NO_CLIENT = "no client was given. Pass client= to have the fact written"
+_WITHHELD = "that text is withheld in the scope. Release it, if it is true"
+_BUSY = "another call is still writing the same fact. Call again later"
 
 
 class Writer(NamedTuple):
     """A wrapped client, as far as a correction needs it."""
 
     source: str
-    write: Callable[[Fact], Flow[Any]]
+    adapter: Adapter
+    client: Any
 
 
-class _Plan(NamedTuple):
-    request: OutcomeRequest
-    places: Sequence[Place]
-    """Where the fact may belong, as far as the rater has the say."""
-    aimed_at: Sequence[Shown]
-    needs_review: bool
+class _Unwritten(NamedTuple):
+    fact: Fact
+    key: str
+    """The copy key that it will have."""
+    searched_at: float
 
 
 @dataclass(kw_only=True)
 class CorrectionService:
     ledger: Ledger
-    meanings: Meanings | None
-    judge: Judge | None
-    unstored: UnstoredTexts
+    planner: Planner
     store_outcome: Callable[[OutcomeRequest], Receipt]
 
-    def correct(self, request: OutcomeRequest, writer: Writer | None) -> Generator[Any, Any, Correction]:
-        """Our side comes first, so that the old fact is withheld even if the vendor is down."""
-        stored: tuple[Correction, Fact | None] = yield partial(
-            self._store, request, writer.source if writer else None
+    def preview(self, request: OutcomeRequest, choices: Choices) -> CorrectionPlan:
+        plan = self.planner.plan(request, choices, None)
+        return CorrectionPlan(
+            withheld=_ids(plan.aim.replaced),
+            demoted=_ids(plan.aim.doubted),
+            scope=plan.place.scope if plan.place else None,
+            needs_review=plan.needs_review,
         )
-        result, fact = stored
-        if fact and writer:
-            try:
-                yield from writer.write(fact)
-            except Exception as error:
-                count("failures", action="write a correction", error=type(error).__name__)
-                result = replace(result, write="failed", error=_safe_cause(error))
-            else:
-                yield partial(self._note_written, result.id)
-                result = replace(result, write="written")
-        if result.error:
+
+    def correct(
+        self, request: OutcomeRequest, writer: Writer | None, choices: Choices
+    ) -> Generator[Any, Any, Correction]:
+        """Our side comes first, so that the old fact is withheld even if the vendor is down."""
+        stored: tuple[Correction, _Unwritten | None] = yield partial(self._store, request, writer, choices)
+        result, unwritten = stored
+        if unwritten and writer:
+            result = yield from self._write_once(result, unwritten, writer)
+        if result.write == "failed":
             log.warning(
                 "The correction %s is stored, but its fact is not written: %s", result.id, result.error
             )
         return result
 
-    def _note_written(self, outcome_id: str) -> None:
-        with self.ledger.write() as session:
-            corrections.note_written(session, outcome_id)
+    def _store(
+        self, request: OutcomeRequest, writer: Writer | None, choices: Choices
+    ) -> tuple[Correction, _Unwritten | None]:
+        plan = self.planner.plan(request, choices, writer.source if writer else None)
+        text, recall = request.correction or "", plan.recall
+        with self.ledger.read() as session:
+            keys = corrections.copy_keys(session, recall)
+        scope = plan.place.scope if plan.place else None
+        known = {
+            each.id: key for each, key in zip(recall.pool, keys, strict=True) if key and each.scope == scope
+        }
+        replaced, doubted = ([each.member.id for each in some if each.recall is recall] for some in plan.aim)
+        like = next((each for each in (*replaced, *doubted, *recall.shown_ids) if each in known), None)
+        key = self.ledger.copy_key(text, None) + (agent_part(known[like]) if like else "")
 
-    def _store(self, request: OutcomeRequest, source: str | None) -> tuple[Correction, Fact | None]:
-        """Stores the outcome. Also gives the fact, if that is still to be written."""
-        view = self.ledger.turn_view(request.target)
-        _check_target(view, source)
-        plan = self._plan(request, view, source)
-        receipt = self.store_outcome(plan.request)
+        receipt = self.store_outcome(_as_outcome(request, plan, key, inferred=choices.inferred is not None))
         with self.ledger.read() as session:
             done = corrections.effects_of(session, receipt.id)
+            digest = self.ledger.text_digest(text, "")
+            held = scope is not None and corrections.withholds_text(
+                session, recall.source, scope, key, digest
+            )
+            context = recalls.context_of(session, recall)
         result = Correction(
             id=receipt.id,
             withheld=receipt.withheld,
             demoted=done.doubted,
             restored=done.restored,
-            needs_review=plan.needs_review,
-            write="written" if done.written else "skipped",
+            needs_review=plan.needs_review or held,
+            scope=scope,
+            write="skipped",
             error=None,
         )
-        places = [place for place in plan.places if source in (None, place.source)]
-        if done.written or not places:
-            return result, None
-        if len({place.scope for place in places}) > 1 and not plan.aimed_at:
-            return (replace(result, write="failed", error=_NO_OWNER) if source else result), None
-        recall = next(each for each in view.recalls if each.id == places[0].recall_id)
-        return self._fact_to_write(result, plan, recall, places[0].scope, can_write=source is not None)
+        if scope is None or held:
+            return replace(result, error=plan.refusal or _WITHHELD), None
+        if done.written or any(are_copies(each, key) for each in known.values()):
+            return replace(result, write="written" if done.written else "present"), None
+        if writer is None:
+            return replace(result, error=_NO_CLIENT), None
+        fact = Fact(text=text, scope=scope, like=like, context=context, replaces=like in replaced)
+        return result, _Unwritten(fact, key, recall.at)
 
-    def _fact_to_write(
-        self, result: Correction, plan: _Plan, recall: RecallRecord, scope: str, *, can_write: bool
-    ) -> tuple[Correction, Fact | None]:
-        text = plan.request.correction or ""
-        ours = [
-            each.member.id for each in plan.aimed_at if each.recall is recall and each.member.scope == scope
-        ]
-        with self.ledger.read() as session:
-            stored = zip(recall.pool, corrections.copy_keys_and_texts(session, recall), strict=True)
-            known = {member.id: each for member, each in stored if member.scope == scope and each[0]}
-            like = next((each for each in (*ours, *recall.shown_ids) if each in known), None)
-            agent = (known[like][0] or "")[TEXT_PART:] if like else ""
-            key = self.ledger.copy_key(text, None) + agent
-            # Only `release` lifts a hold for `wrong`.
-            if corrections.withholds_text(
-                session, recall.source, scope, key, self.ledger.text_digest(text, "")
-            ):
-                return replace(result, needs_review=True), None
-            context = recalls.context_of(session, recall)
-        setting = Setting(speaker=correcting.speaker_of(recall, scope))
-        hidden = {recall.pool[index].id for index in recall.withheld} - {*result.restored} | {
-            *result.withheld
-        }
-        for memory_id, (its_key, its_text) in known.items():
-            if its_key == key or (memory_id not in hidden and its_text and affirms(text, its_text, setting)):
-                return replace(result, write="present"), None
-        fact = Fact(text=text, scope=scope, like=like, context=context, replaces=like in ours)
-        return result, fact if can_write else None
+    def _write_once(
+        self, result: Correction, unwritten: _Unwritten, writer: Writer
+    ) -> Generator[Any, Any, Correction]:
+        fact, give_up_at = unwritten.fact, time.monotonic() + _WAIT_SECONDS
+        ask = partial(self._in_ledger, correction_writes.claim, result.id, fact.scope, unwritten.searched_at)
+        claim: Claim = yield ask
+        while claim.busy:
+            if time.monotonic() > give_up_at:
+                return replace(result, write="failed", error=_BUSY)
+            yield partial(time.sleep, _POLL_SECONDS)
+            claim = yield ask
+        if claim.written:
+            return replace(result, write="written")
 
-    def _plan(self, request: OutcomeRequest, view: TurnView, source: str | None) -> _Plan:
-        text, by_id = request.correction or "", {recall.id: recall for recall in view.recalls}
-        certain, doubted = self._aim(request, view)
-
-        def has_say(recall_id: str, scope: str) -> bool:
-            return by_id[recall_id].gives_say(request.rater, request.trust, scope)
-
-        def permitted(shown: Sequence[Shown]) -> list[Shown]:
-            return [each for each in shown if has_say(each.recall.id, each.member.scope)]
-
-        aimed_at = permitted(certain) or certain
-        # A doubt is too weak a reason to write one user's fact into a scope that others read.
-        own_doubts = [each for each in doubted if each.recall.user == each.member.scope]
-        places = correcting.places_for(view.recalls, aimed_at or own_doubts, text)
-        places = [place for place in places if has_say(place.recall_id, place.scope)]
-        place = next((each for each in places if each.source == source), places[0] if places else None)
-        fix = Fix(
-            text_key=self.ledger.copy_key(text, None),
-            gist=self.ledger.gist_key(text, place.scope) if place else "",
-            place=place,
-            doubted=[(each.recall.id, each.member.id) for each in permitted(doubted) if place],
-            needs_review=not places or len(permitted([*certain, *doubted])) < len(certain) + len(doubted),
-        )
-        request = replace(request, fix=fix)
-        if named := request.memory_ids or tuple(dict.fromkeys(each.member.id for each in certain)):
-            request = replace(request, verdict="stale", value=-1.0, memory_ids=named)
-        elif vote := self._bare_hold(request, view):
-            request = replace(request, verdict=vote.verdict, value=vote.value)
-        return _Plan(request, places, aimed_at, fix.needs_review)
-
-    def _bare_hold(self, request: OutcomeRequest, view: TurnView) -> Vote | None:
-        """Finds the rater's bare `wrong` or `stale`, which an outcome with another verdict would undo."""
-        if not view.votes:
-            return None
-        with self.ledger.read() as session:
-            says = learning.ask_live(session, [recall.id for recall in view.recalls], request.rater)()
-        vote = next((vote for votes in says.values() for vote in votes if vote.implied), None)
-        text = request.correction or ""
-        if vote and any(each.text and affirms(text, each.text, each.setting) for each in self._shown(view)):
-            return None
-        return vote
-
-    def _aim(self, request: OutcomeRequest, view: TurnView) -> tuple[list[Shown], list[Shown]]:
-        """Gives the shown memories that the correction replaces, and those that it may replace."""
-        text, shown = request.correction or "", self._shown(view)
-        if request.memory_ids:
-            return [each for each in shown if each.member.id in request.memory_ids], []
-        shown = self._with_meaning(text, shown)
-        judged = self._judged(text, view, shown)
-        weighed = [
-            (each, correcting.weigh(text, each, said)) for each, said in zip(shown, judged, strict=True)
-        ]
-        return correcting.sort_out(weighed, judged=any(judged))
-
-    def _shown(self, view: TurnView) -> list[Shown]:
-        found = []
-        for recall in view.recalls:
-            kept, signal = self.unstored.of(recall.id), view.signals.get(recall.id)
-            used = signal.used if signal else None
-            with self.ledger.read() as session:
-                gone = recalls.forgotten_ids(session, recall)
-            for place, (memory_id, text) in enumerate(view.texts[recall.id].items()):
-                member = recall.member(memory_id)
-                setting = Setting(
-                    query=recall.query or kept.query or "",
-                    speaker=correcting.speaker_of(recall, member.scope),
-                    used=memory_id in (used or ()),
-                    first=not used and place == 0,
-                )
-                if memory_id not in gone:
-                    found.append(Shown(recall, member, text or kept.texts.get(memory_id), setting))
-        return found
-
-    def _with_meaning(self, text: str, shown: list[Shown]) -> list[Shown]:
-        """Marks the shown memory that is closest in meaning, if it is close."""
-        readable = [each for each in shown if each.text][: judging.MOST_MEMORIES]
-        if self.meanings is None or not readable:
-            return shown
+        settle = partial(self._in_ledger, correction_writes.settle, result.id, fact.scope)
+        nearest = yield from _nearest(writer, fact)
+        has_it = yield partial(self._has_copy, nearest, unwritten.key)
+        if has_it or claim.queued_by_another or (claim.written_by_another and not nearest):
+            # A write that seemed to fail may have arrived, and undoing the correction must then reach it.
+            ours = has_it and claim.tried_before
+            yield partial(settle, written=ours, tried=False)
+            return replace(result, write="written" if ours else "present")
         try:
-            cosines = [self.meanings.cosine(text, each.text or "") for each in readable]
+            written = yield from writer.adapter.write_fact(writer.client, fact)
         except Exception as error:
-            log.warning("Could not embed a correction, and read it by its words: %s", cause_of(error))
-            return shown
-        closest = readable[cosines.index(max(cosines))] if max(cosines) >= _SAME_TOPIC else None
-        return [each._replace(setting=replace(each.setting, close=each is closest)) for each in shown]
+            count("failures", action="write a correction", error=type(error).__name__)
+            yield partial(settle, written=False)
+            return replace(result, write="failed", error=_safe_cause(error))
+        yield partial(settle, written=True, queued=isinstance(written, Written) and written.queued)
+        return replace(result, write="written")
 
-    def _judged(self, text: str, view: TurnView, shown: Sequence[Shown]) -> list[bool | None]:
-        """Gives the judge's view of each memory, or None where it has none."""
-        asked = [n for n, each in enumerate(shown) if each.text][: judging.MOST_MEMORIES]
-        numbers = None
-        if self.judge and asked:
-            texts = [shown[n].text or "" for n in asked]
-            reply = self.judge.ask(
-                correcting.correction_prompt(shown[0].setting.query, view.answer, text, texts)
-            )
-            numbers = None if reply is None else judging.numbers_in(reply, len(asked))
-        said = {} if numbers is None else {n: number in numbers for number, n in enumerate(asked, 1)}
-        return [said.get(n) for n in range(len(shown))]
+    def _has_copy(self, memories: Iterable[Candidate], key: str) -> bool:
+        current = (each for each in memories if not each.invalidated)
+        return any(are_copies(self.ledger.copy_key(each.text or "", each.agent), key) for each in current)
+
+    def _in_ledger(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        with self.ledger.write() as session:
+            return function(session, *args, **kwargs)
 
 
-def _check_target(view: TurnView, source: str | None) -> None:
-    if not view.recalls:
-        raise UnknownTargetError("That turn searched nothing, so it has nothing to correct. Use remember().")
-    if source and source not in (sources := sorted({recall.source for recall in view.recalls})):
-        raise InvalidInputError(
-            f"client is wrapped as {source!r}, but the target searched {', '.join(map(repr, sources))}. "
-            "Pass the client that made the search."
-        )
+def _as_outcome(request: OutcomeRequest, plan: Plan, key: str, *, inferred: bool) -> OutcomeRequest:
+    """A correction that replaces memories is a verdict on them, or without the say a proposed one."""
+    named = [*plan.aim.replaced, *plan.proposed]
+    fix = Fix(
+        key,
+        plan.place,
+        replaced={each.ids for each in named},
+        doubted=[each.ids for each in plan.aim.doubted],
+        needs_review=plan.needs_review,
+        inferred=inferred,
+    )
+    if memory_ids := request.memory_ids or _ids(named):
+        return replace(request, verdict="stale", value=-1.0, memory_ids=memory_ids, fix=fix)
+    return replace(request, verdict="correction", value=0.0, fix=fix)
+
+
+def _nearest(writer: Writer, fact: Fact) -> Generator[Any, Any, Sequence[Candidate]]:
+    """A second copy does less harm than a lost fact, so a search that fails does not stop the write."""
+    try:
+        return (yield from writer.adapter.nearest(writer.client, fact, _NEAREST))
+    except Exception as error:
+        count("failures", action="look for a corrected fact", error=type(error).__name__)
+        return ()
+
+
+def _ids(memories: Iterable[Shown]) -> tuple[str, ...]:
+    return tuple(sorted({each.member.id for each in memories}))
 
 
 def _safe_cause(error: Exception) -> str:
     """Leaves out a vendor's message, which may quote a key."""
-    if isinstance(error, UnsupportedClientError):
+    if isinstance(error, UnsupportedClientError | WriteRefusedError):
         return str(error)
     status = getattr(error, "status_code", None)
     return f"{type(error).__name__}{f' (HTTP {status})' if isinstance(status, int) else ''}"

@@ -78,7 +78,9 @@ def still_live(logged: Rated, retracted_seqs: set[int], set_aside_to: int) -> Ra
         return vote.seq > set_aside_to and vote.seq not in retracted_seqs
 
     live: list[Vote] = []
-    for _, of_outcome in groupby(sorted(logged.live, key=attrgetter("seq")), key=attrgetter("seq")):
+    # Undoing a correction leaves the verdicts that came before it standing.
+    votes = [vote for vote in logged.live if stands(vote) or not vote.corrects]
+    for _, of_outcome in groupby(sorted(votes, key=attrgetter("seq")), key=attrgetter("seq")):
         live = _replacing(live, list(of_outcome), lambda vote: stands(vote) and logged.holds(vote))
     return logged._replace(live=list(filter(stands, live)))
 
@@ -141,6 +143,9 @@ def _replacing(live: Sequence[Vote], new: Sequence[Vote], holds: Callable[[Vote]
 
     A vote that withholds gives way only to one that withholds too, or to a change of mind.
     """
+    on_whole = {old.verdict for old in live if old.implied or not old.memory_id} - {"correction"}
+    if on_whole and any(vote.verdict == "correction" for vote in new):
+        return list(live)  # it says nothing of the memories, so it takes no verdict's place
     held = {old.memory_id for old in live if holds(old)}
     new = [vote for vote in new if vote.memory_id not in held or holds(vote) or not _complains(vote)]
     keys = {vote.memory_id for vote in new}

@@ -31,6 +31,7 @@ from ..adapter import (
     Shown,
     Standing,
     Step,
+    Stored,
     Warn,
     Widen,
 )
@@ -133,6 +134,8 @@ class Interception:
                 return shown
             case Check():
                 return await self._work(self._standing, step)
+            case Stored():
+                await self._work(self.wrapping.note_restated, step, self.caller)
             case Forget():
                 await self._deletes.forget(step)
             case Annotate() if step.rank is not None:

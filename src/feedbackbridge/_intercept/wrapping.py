@@ -6,7 +6,9 @@ from functools import partial, wraps
 from typing import Any
 
 from .._forwarding import Forwarder
+from .._ledger import restatements
 from .._model.caching import cached_property
+from .._model.marks import without_marks
 from .._model.validation import check_id
 from .._runtime import flows
 from .._runtime.workers import Workers, is_async
@@ -14,7 +16,7 @@ from .._search.caller import Caller
 from .._search.results import RecentResults
 from .._search.service import SearchService
 from .._signals.exchanges import Exchanges
-from ..adapter import Adapter, Call, Exchange, Handler
+from ..adapter import Adapter, Call, Exchange, Handler, Stored
 from .caps import Cap, Widening
 from .interception import Interception
 from .proxy import Proxy
@@ -70,6 +72,11 @@ class Wrapping:
         if self.exchanges:
             with self.service.failing_open("record an answer"):
                 self.exchanges.record(self.source, step, caller, recall_ids)
+
+    def note_restated(self, step: Stored, caller: Caller) -> None:
+        with self.service.failing_open("look for stale facts that were stored anew"):
+            stored, ledger = without_marks(step.memories), self.service.ledger
+            restatements.note(ledger, self.source, step.scope, stored, caller.user, caller.turn_ids)
 
     def intercept(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
         known = self._wrappers.get(path)

@@ -8,7 +8,7 @@ from .._feedback.effects import Entry
 from .._model.facts import Suspicion
 from .._model.records import RecallRecord, Vote
 from . import recalls
-from .database import Batch, Session, insert
+from .database import Batch, Session, insert, run_in
 
 SAME_MEMORY = "source = t.source AND scope = t.scope AND memory_id = t.memory_id"
 
@@ -16,6 +16,8 @@ SAME_MEMORY = "source = t.source AND scope = t.scope AND memory_id = t.memory_id
 _FALSE_TEXTS = 32
 _STATED_FACTS = 32
 _LONGEST_TEXT = 4000
+RESTATED = "restated"
+"""The origin of a release that nobody asked for: the text's owner stored it anew."""
 
 
 class Kind(IntEnum):
@@ -24,7 +26,7 @@ class Kind(IntEnum):
     FALSE = 1
     """The text of a withheld memory."""
     STATED = 2
-    """What a correction says. Its gist stands in the place of the digest."""
+    """What a correction says."""
     WRITTEN = 3
     """The same, once the vendor has been given it."""
     DOUBTED = 4
@@ -32,16 +34,40 @@ class Kind(IntEnum):
     REWORDED = 5
     """A memory that may reword a withheld one. Searches add these."""
     RELEASED = 6
+    """The release's origin stands in the place of the copy key."""
+    WITHDRAWN = 7
+    """What was written for a correction that an event has undone or replaced. The seq is of that event."""
+    OVERTAKEN = 8
+    """What a correction says that a later event may have replaced. The seq is of that event."""
+
+
+def _undone_by(seq: str) -> str:
+    """Gives the SQL for the seq of the retraction or the setting aside that has undone an event, or NULL."""
+    return f"""coalesce((SELECT max(u.seq) FROM fb_events u WHERE u.retracts = {seq}), (
+        SELECT CASE WHEN a.kind = 'set_aside' THEN a.seq END FROM fb_events a
+        WHERE a.kind IN ('set_aside', 'reinstatement') AND a.seq > {seq}
+            AND a.rater || '' = (SELECT w.rater FROM fb_events w WHERE w.seq = {seq})
+        ORDER BY a.seq DESC LIMIT 1))"""
+
+
+def stands(seq: str) -> str:
+    """Gives the SQL condition that an event is in the log and not undone, whatever votes came later."""
+    return f"(EXISTS (SELECT 1 FROM fb_events k WHERE k.seq = {seq}) AND {_undone_by(seq)} IS NULL)"
+
+
+def _replaced_by(row: str, *, plainly: bool = False) -> str:
+    return f"""(SELECT max(r.later) FROM fb_replacements r
+        WHERE r.seq = {row}.seq AND r.hides >= {int(plainly)} AND {stands("r.later")})"""
+
+
+def _hidden_by(row: str) -> str:
+    return f"coalesce({_undone_by(f'{row}.seq')}, {_replaced_by(row, plainly=True)})"
 
 
 _INSERT = """INSERT INTO fb_facts
     (source, scope, kind, seq, memory_id, digest, recall_id, copy_key, text, fingerprint)"""
 _HERE = "source = ? AND scope = ?"
-# A correction that named nothing stays in force when its rater's later vote on the recall takes its place.
-_IN_FORCE = """NOT EXISTS (SELECT 1 FROM fb_events WHERE retracts = t.seq) AND EXISTS (
-    SELECT 1 FROM fb_events e JOIN fb_votes v ON v.seq = e.seq
-    JOIN fb_live_votes l ON l.recall_id = v.recall_id AND l.rater = e.rater
-    WHERE e.seq = t.seq AND (l.seq = e.seq OR (e.verdict = 'missing' AND l.seq > e.seq)))"""
+_SAID = f"(SELECT correction FROM fb_events e WHERE e.seq = t.seq AND length(correction) <= {_LONGEST_TEXT})"
 _REFRESH = (
     f"""DELETE FROM fb_facts WHERE {_HERE} AND kind <> {Kind.RELEASED}
         AND NOT (kind = {Kind.REWORDED} AND EXISTS (SELECT 1 FROM fb_holds h WHERE h.seq = fb_facts.seq))""",
@@ -51,13 +77,24 @@ _REFRESH = (
              WHERE {SAME_MEMORY} AND digest = t.digest AND length(text) <= {_LONGEST_TEXT}
                 AND NOT EXISTS (SELECT 1 FROM fb_forgotten WHERE {SAME_MEMORY})), NULL
         FROM fb_holds t WHERE {_HERE} ORDER BY seq DESC LIMIT {_FALSE_TEXTS} ON CONFLICT DO NOTHING""",
-    f"""{_INSERT} SELECT source, scope, {Kind.STATED} + written, seq, '', gist, recall_id, copy_key, NULL,
+    f"""{_INSERT} SELECT source, scope, {Kind.STATED} + written, seq, '', '', recall_id, copy_key, {_SAID},
             (SELECT sketch FROM fb_recalls WHERE id = t.recall_id)
-        FROM fb_corrections t WHERE {_HERE} AND {_IN_FORCE}
+        FROM fb_corrections t WHERE {_HERE} AND {stands("t.seq")} AND {_replaced_by("t")} IS NULL
         ORDER BY seq DESC LIMIT {_STATED_FACTS} ON CONFLICT DO NOTHING""",
+    # The copy key stands in for the digest too, since one event may end several corrections.
+    f"""{_INSERT} SELECT source, scope, {Kind.WITHDRAWN}, {_hidden_by("t")}, '', copy_key, recall_id,
+            copy_key, {_SAID}, NULL
+        FROM fb_corrections t WHERE {_HERE} AND written = 1 AND NOT EXISTS (
+            SELECT 1 FROM fb_corrections o WHERE o.source = t.source AND o.scope = t.scope
+                AND o.copy_key = t.copy_key AND {_hidden_by("o")} IS NULL
+        ) ON CONFLICT DO NOTHING""",
+    f"""{_INSERT} SELECT source, scope, {Kind.OVERTAKEN}, {_replaced_by("t")}, '', copy_key, recall_id,
+            copy_key, {_SAID}, NULL
+        FROM fb_corrections t WHERE {_HERE} AND {_replaced_by("t")} IS NOT NULL AND {stands("t.seq")}
+        ON CONFLICT DO NOTHING""",
     f"""{_INSERT} SELECT source, scope, {Kind.DOUBTED}, seq, memory_id, digest, recall_id, NULL, NULL, NULL
-        FROM fb_doubts t WHERE {_HERE} AND {_IN_FORCE} ON CONFLICT DO NOTHING""",
-    f"""{_INSERT} SELECT source, scope, {Kind.RELEASED}, seq, '', digest, '', NULL, NULL, NULL
+        FROM fb_doubts t WHERE {_HERE} AND {stands("t.seq")} ON CONFLICT DO NOTHING""",
+    f"""{_INSERT} SELECT source, scope, {Kind.RELEASED}, seq, '', digest, '', origin, NULL, NULL
         FROM fb_events WHERE kind = 'release' AND {_HERE} ON CONFLICT DO NOTHING""",
 )
 _SUSPECT = f"""{_INSERT}
@@ -73,6 +110,16 @@ def refresh(session: Session, places: Iterable[tuple[str, str]]) -> None:
             session.run(statement, place)
 
 
+def erase_said(session: Session, seqs: Collection[int]) -> None:
+    """Takes the words of some corrections out of the derived rows."""
+    run_in(
+        session,
+        f"""UPDATE fb_facts SET text = NULL WHERE kind <> {Kind.FALSE}
+            AND (recall_id, copy_key) IN (SELECT recall_id, copy_key FROM fb_corrections WHERE seq IN (?))""",
+        seqs,
+    )
+
+
 def suspecting(source: str, recall_id: str, found: Collection[Suspicion]) -> list[Batch]:
     """Gives the write that puts rewordings into the review queue, if their holds still stand."""
     rows = sorted((source, each.scope, each.seq, each.memory_id, each.digest, recall_id) for each in found)
@@ -82,17 +129,20 @@ def suspecting(source: str, recall_id: str, found: Collection[Suspicion]) -> lis
 def keep_copy_keys(session: Session, targets: Sequence[RecallRecord], votes: Iterable[Vote]) -> None:
     """Keeps the copy keys of the memories that votes bear on. Like a hold, they outlast a delete."""
     by_id = {recall.id: recall for recall in targets}
-    rows: set[tuple[str, ...]] = set()
+    rated: set[tuple[str, ...]] = set()
+    reported: set[tuple[str, ...]] = set()
     for vote in votes:
         recall = by_id[vote.recall_id]
         named = [vote.memory_id] if vote.memory_id else recall.shown_ids
+        rows = reported if vote.calls_false else rated
         rows.update((recall.source, *recall.member(memory_id)[:3]) for memory_id in named)
-    session.many(
-        f"""INSERT INTO fb_rated_texts (source, scope, memory_id, digest, copy_key)
-            SELECT source, scope, memory_id, digest, copy_key FROM fb_memories
-            WHERE {recalls.MEMORY_VERSION} AND copy_key IS NOT NULL ON CONFLICT DO NOTHING""",
-        sorted(rows),
-    )
+    sql = f"""INSERT INTO fb_rated_texts (source, scope, memory_id, digest, copy_key)
+        SELECT source, scope, memory_id, digest, copy_key FROM fb_memories
+        WHERE {recalls.MEMORY_VERSION} AND copy_key IS NOT NULL
+        ON CONFLICT (source, scope, memory_id, digest) DO"""
+    session.many(f"{sql} NOTHING", sorted(rated))
+    # An edit of letter case alone keeps the digest, and a hold is on the text that was reported.
+    session.many(f"{sql} UPDATE SET copy_key = excluded.copy_key", sorted(reported))
 
 
 def update_proofs(

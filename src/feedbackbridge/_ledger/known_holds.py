@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from .._model.facts import TEXT_PART, may_be_one_agents
+from .._model.facts import TEXT_PART, are_copies
 from .._model.records import Member, Snapshot
 from .._runtime.periodic import Periodic
 from ..errors import LedgerError
@@ -28,10 +28,7 @@ class _Hold(NamedTuple):
 
     def covers(self, member: Member) -> bool:
         """Is asked only of a member with its digest or its text. It goes by the rules of snapshots.py."""
-        if member.id == self.memory_id or not self.copy_key:
-            return True
-        is_copy = self.copy_key[:TEXT_PART] == member.copy_key[:TEXT_PART]
-        return is_copy and may_be_one_agents(self.copy_key, member.copy_key)
+        return member.id == self.memory_id or not self.copy_key or are_copies(self.copy_key, member.copy_key)
 
 
 _Index = dict[tuple[str, str, str], frozenset[_Hold]]

@@ -282,6 +282,40 @@ CREATE INDEX fb_judged_by_memory ON fb_judged (source, memory_id);
 ALTER TABLE fb_retraining ADD COLUMN answers INTEGER NOT NULL DEFAULT 0;
 -- Up to here every rater had full trust by default, so it does not show who was staff.
 INSERT INTO fb_meta (name, value) SELECT 'trust_granted_after', seq || '' FROM fb_last_seq;
+
+-- A correction's fact is known by its text, and no longer by a hash of its gist. It is written once.
+DROP INDEX fb_corrections_by_seq;
+ALTER TABLE fb_corrections RENAME TO fb_old_corrections;
+CREATE TABLE fb_corrections (
+    source TEXT NOT NULL, scope TEXT NOT NULL, seq BIGINT NOT NULL, recall_id TEXT NOT NULL,
+    copy_key TEXT NOT NULL, written INTEGER NOT NULL, needs_review INTEGER NOT NULL,
+    PRIMARY KEY (source, scope, seq)
+) {keyed};
+INSERT INTO fb_corrections
+    SELECT source, scope, seq, recall_id, copy_key, written, needs_review FROM fb_old_corrections;
+DROP TABLE fb_old_corrections;
+ALTER TABLE fb_corrections ADD COLUMN queued INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE fb_corrections ADD COLUMN claimed_at DOUBLE PRECISION;
+CREATE INDEX fb_corrections_by_seq ON fb_corrections (seq);
+UPDATE fb_facts SET digest = '',
+    text = (SELECT correction FROM fb_events e WHERE e.seq = fb_facts.seq AND length(correction) <= 4000)
+    WHERE kind IN (2, 3);
+INSERT INTO fb_facts (source, scope, kind, seq, memory_id, digest, recall_id, copy_key)
+    SELECT c.source, c.scope, 7, e.seq, '', c.copy_key, c.recall_id, c.copy_key
+    FROM fb_corrections c JOIN fb_events e ON e.retracts = c.seq
+    WHERE c.written = 1 AND NOT EXISTS (
+        SELECT 1 FROM fb_corrections o
+        WHERE o.source = c.source AND o.scope = c.scope AND o.copy_key = c.copy_key
+            AND NOT EXISTS (SELECT 1 FROM fb_events u WHERE u.retracts = o.seq)
+    ) ON CONFLICT DO NOTHING;
+
+-- The corrections that a later event has replaced, plainly or perhaps.
+CREATE TABLE fb_replacements (
+    source TEXT NOT NULL, scope TEXT NOT NULL, seq BIGINT NOT NULL, later BIGINT NOT NULL,
+    hides INTEGER NOT NULL, PRIMARY KEY (source, scope, seq, later)
+) {keyed};
+CREATE INDEX fb_replacements_by_seq ON fb_replacements (seq);
+CREATE INDEX fb_replacements_by_later ON fb_replacements (later);
 """
 
 STEPS = (_FIRST, _SECOND, _THIRD)
@@ -326,7 +360,7 @@ class Column(NamedTuple):
 
 def columns(table: str) -> dict[str, Column]:
     schema = _schema()
-    [created] = re.findall(rf"CREATE TABLE {table} ([^;]+)", schema)
+    *_, created = re.findall(rf"CREATE TABLE {table} ([^;]+)", schema)
     first_ones = re.findall(r"[(,]\s*([a-z_]+) ([A-Z{][^,]*)", created)
     added = re.findall(rf"ALTER TABLE {table} ADD COLUMN (\w+) ([^;]+)", schema)
     return {

@@ -47,7 +47,15 @@ def store(session: Session, request: OutcomeRequest, forwarding: outbox.Options)
     targets = [each._replace(rater=request.rater, live=earlier[key]) for key, each in unrated().items()]
     request = voting.without_unsafe_notes(request, targets)
     votes = voting.cast(request, targets, incomplete=target.incomplete)
-    if retried := voting.repeated(request, votes, targets, standing()):
+    if request.fix and request.fix.replaced:
+        # Another scope may use the same id for another memory.
+        meant = {memory_id for _, memory_id in request.fix.replaced}
+        votes = [vote for vote in votes if vote.memory_id not in meant or vote[:2] in request.fix.replaced]
+    retried = voting.repeated(request, votes, targets, standing())
+    if request.verdict == "correction":
+        same = corrections.repeated(session, request, list(earlier))
+        retried = event_at(session, same) if same else None
+    if retried and not (request.fix and corrections.is_replaced(session, retried.seq)):
         if request.fix:
             corrections.store(session, retried, request.fix, found)
         return Stored(retried, is_new=False)

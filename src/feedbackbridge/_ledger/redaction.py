@@ -11,7 +11,7 @@ from typing import Any
 
 from .._model.records import ERASED, RecallRecord
 from .._model.say import turn_key
-from . import evidence, outbox, outcomes, recalls, replay, retraining, signals
+from . import evidence, facts, outbox, outcomes, recalls, replay, retraining, signals
 from .database import Session, batches, run_in, select_in
 from .ownership import Person, Scope
 from .tables import Rows, having
@@ -109,6 +109,7 @@ def erase_notes(session: Session, seqs: Collection[int], approved: Collection[in
     """An `approved` correction stays. Its reason does not, since that may quote the user."""
     run_in(session, "UPDATE fb_events SET reason = NULL WHERE seq IN (?)", seqs)
     run_in(session, "UPDATE fb_events SET correction = NULL WHERE seq IN (?)", {*seqs} - {*approved})
+    facts.erase_said(session, {*seqs} - {*approved})
 
 
 def _remove(session: Session, found: Sequence[RecallRecord], approved: Collection[int] = ()) -> None:

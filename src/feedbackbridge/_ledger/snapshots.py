@@ -10,7 +10,7 @@ from functools import lru_cache
 from .._model.facts import TEXT_PART, Facts, FalseText, Proof, RatedCopy, StatedFact, Suspicion
 from .._model.records import Member, Snapshot
 from .database import Row, Session, placeholders
-from .facts import SAME_MEMORY, Kind
+from .facts import RESTATED, SAME_MEMORY, Kind
 from .recalls import ANY_TEXT
 
 _PROOFS = 50
@@ -65,7 +65,12 @@ def _facts(rows: Sequence[Row]) -> Facts:
         elif kind == Kind.FALSE:
             found.false_texts.append(FalseText(scope, key, text, seq))
         elif kind in (Kind.STATED, Kind.WRITTEN):
-            found.stated.append(StatedFact(scope, key, digest, seq, kind == Kind.WRITTEN, packed))
+            found.stated.append(StatedFact(scope, key, text or "", seq, kind == Kind.WRITTEN, packed))
+        elif kind in (Kind.WITHDRAWN, Kind.OVERTAKEN):
+            ended = found.withdrawn if kind == Kind.WITHDRAWN else found.overtaken
+            ended.append(FalseText(scope, key, text, seq))
+        elif kind == Kind.RELEASED and key == RESTATED:
+            found.restatements.append(Suspicion(scope, memory_id, digest, seq))
         else:
             listed = found.releases if kind == Kind.RELEASED else found.suspicions
             listed.append(Suspicion(scope, memory_id, digest, seq, kind == Kind.REWORDED))
@@ -119,5 +124,5 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool) -> str:
         ) copies
         UNION ALL SELECT {_Row.FACT}, fingerprint, seq, kind, NULL, copy_key, scope, memory_id, digest, text
         FROM fb_facts WHERE source = ? AND {in_scopes}
-            AND (kind <= {Kind.WRITTEN} OR digest IN (SELECT hash FROM c))
+            AND (kind NOT BETWEEN {Kind.DOUBTED} AND {Kind.RELEASED} OR digest IN (SELECT hash FROM c))
         {proofs if topics else ""}"""

@@ -4,7 +4,6 @@ import hashlib
 import math
 import os
 import time
-import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -13,10 +12,10 @@ from functools import lru_cache, partial
 from typing import TypeVar
 
 from .._feedback import readings
-from .._feedback.facts.copies import canonical
-from .._feedback.facts.replacement import gist
+from .._model.normal_forms import normalised
 from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
 from .._model.values import Candidate, Erased, Receipt
+from .._reading.copies import exact_form, near_form
 from .._runtime.deadlines import Gate
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
@@ -43,8 +42,6 @@ from .pending import PendingWrites
 from .personal_data import PersonalData
 
 T = TypeVar("T")
-
-_LONGEST_GIST = 500
 
 
 class Ledger:
@@ -163,10 +160,6 @@ class Ledger:
         key = self._known_key()
         _, of_text = _text_keys(key)(text)
         return of_text + _keyed_hash(key, agent)[:8] if of_text and agent else of_text
-
-    def gist_key(self, text: str, scope: str) -> str:
-        """Equal for texts that state one fact in the same order, as a vendor may put it."""
-        return _gist_key(self._known_key(), text, scope) if len(text) <= _LONGEST_GIST else ""
 
     def account_digest(self, account: str) -> str:
         return account and _keyed_hash(self._known_key(), account)
@@ -373,19 +366,14 @@ def _keyed_hash(key: bytes | None, text: str) -> str:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), key=key or b"", digest_size=8).hexdigest()
 
 
-@lru_cache(maxsize=4096)
-def _gist_key(key: bytes | None, text: str, scope: str) -> str:
-    words = gist(text, scope)
-    return words and _keyed_hash(key, words)
-
-
 @lru_cache(maxsize=4)
 def _text_keys(key: bytes | None) -> Callable[[str], tuple[str, str]]:
     """Gives the function from a text to its digest and its copy key."""
 
     def keys(text: str) -> tuple[str, str]:
-        words, form = " ".join(unicodedata.normalize("NFC", text).casefold().split()), canonical(text)
-        return words and _keyed_hash(key, words), form and _keyed_hash(key, form)
+        words, near = " ".join(normalised("NFC", text).casefold().split()), near_form(text)
+        copy_key = near and f"{_keyed_hash(key, near)}:{_keyed_hash(key, exact_form(text))[:8]}"
+        return words and _keyed_hash(key, words), copy_key
 
     # Pages are worth remembering too, but fewer of them.
     short, long = lru_cache(maxsize=4096)(keys), lru_cache(maxsize=256)(keys)

@@ -45,6 +45,7 @@ TABLES = {
     "fb_holds": Rows.OF_SCOPE | Rows.EXPORTED,
     "fb_rated_texts": Rows.OF_SCOPE,
     "fb_corrections": Rows.OF_SCOPE | Rows.OF_OUTCOME | Rows.EXPORTED,
+    "fb_replacements": Rows.OF_SCOPE | Rows.OF_OUTCOME | Rows.EXPORTED,
     "fb_restorations": Rows.OF_SCOPE | Rows.EXPORTED,
     # A vendor's delete of a user leaves their scopes at other vendors, so this does not go with the user.
     "fb_owners": Rows.OF_SCOPE | Rows.BY_HAND | Rows.EXPORTED,

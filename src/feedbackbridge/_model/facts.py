@@ -5,19 +5,38 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 TEXT_PART = 16
-"""A copy key has this many characters for the text. The rest, if any, stand for the memory's agent."""
+"""A copy key starts with so many characters that near copies share.
+
+Then come a colon and eight that only exact copies share, which a key of format 2 lacks. The rest, if any,
+stand for the memory's agent.
+"""
+_EXACT_END = TEXT_PART + 9
 NAMED_PROOF = 2
 """The weight at which a memory has proved itself. A thumb up has 1, and a memory named as bad has 0."""
 
 
+def agent_part(copy_key: str) -> str:
+    return copy_key[_EXACT_END if _is_exact(copy_key) else TEXT_PART :]
+
+
+def are_copies(one: str, other: str) -> bool:
+    """Whether two copy keys stand for one text of one agent. A key of format 2 reaches as far as it did."""
+    end = _EXACT_END if _is_exact(one) and _is_exact(other) else TEXT_PART
+    return bool(one) and one[:end] == other[:end] and may_be_one_agents(one, other)
+
+
+def _is_exact(copy_key: str) -> bool:
+    return copy_key[TEXT_PART : TEXT_PART + 1] == ":"
+
+
 def may_be_one_agents(copy_key: str, other: str) -> bool:
     """Whether a verdict on one memory reaches the other. It does unless two different agents keep them."""
-    ours, theirs = copy_key[TEXT_PART:], other[TEXT_PART:]
+    ours, theirs = agent_part(copy_key), agent_part(other)
     return ours == theirs or not ours or not theirs
 
 
 class RatedCopy(NamedTuple):
-    """A memory with votes, whose text is a copy of a candidate's."""
+    """A memory with votes, whose text is an exact or a near copy of a candidate's."""
 
     scope: str
     copy_key: str
@@ -29,7 +48,7 @@ class RatedCopy(NamedTuple):
 
 
 class FalseText(NamedTuple):
-    """The text of a withheld memory."""
+    """The text of a withheld memory, or of a correction that no longer holds."""
 
     scope: str
     copy_key: str | None
@@ -53,14 +72,10 @@ class StatedFact(NamedTuple):
 
     scope: str
     copy_key: str
-    gist: str
+    text: str
     seq: int
     written: bool
     fingerprint: bytes
-
-    def is_stated_by(self, scope: str, copy_key: str, gist: str) -> bool:
-        """Whether a candidate is this fact, as it was written or as the vendor has put it."""
-        return scope == self.scope and (copy_key[:TEXT_PART] == self.copy_key or gist == self.gist != "")
 
 
 class Proof(NamedTuple):
@@ -94,5 +109,11 @@ class Facts:
     suspicions: list[Suspicion] = field(default_factory=list)
     releases: list[Suspicion] = field(default_factory=list)
     """Each with the seq of the release, which clears earlier suspicions."""
+    restatements: list[Suspicion] = field(default_factory=list)
+    """Like releases, for texts that their owner has stored anew."""
+    withdrawn: list[FalseText] = field(default_factory=list)
+    """What was written for corrections that have been undone or replaced, with the seq that did it."""
+    overtaken: list[FalseText] = field(default_factory=list)
+    """What corrections said that a later word may have replaced, with the seq of that."""
     stated: list[StatedFact] = field(default_factory=list)
     proofs: list[Proof] = field(default_factory=list)

@@ -41,14 +41,15 @@ class Place(NamedTuple):
 class Fix(NamedTuple):
     """What an outcome with a correction does beside voting."""
 
-    text_key: str
-    """The text's part of its copy key."""
-    gist: str = ""
+    copy_key: str
     place: Place | None = None
     """Where to lift the fact, if anywhere."""
-    doubted: Sequence[tuple[str, str]] = ()
-    """The recall and the id of each memory that it may replace."""
+    replaced: Collection[tuple[str, str]] = ()
+    doubted: Collection[tuple[str, str]] = ()
+    """The recall and the id of each memory that it replaces, and that it may replace."""
     needs_review: bool = True
+    inferred: bool = False
+    """It was read in a chat, so it hides nothing and restores nothing."""
 
 
 class Member(NamedTuple):
@@ -253,8 +254,6 @@ class Snapshot(NamedTuple):
     withheld: Mapping[int, int]
     times_shown: Sequence[int]
     signals: Sequence[bytes] = ()
-    suspected: Collection[int] = ()
-    """The candidates that go last."""
     facts: Facts | None = None
     """For the search to apply around the ranking, which does not read it."""
 

@@ -9,7 +9,7 @@ from uuid import UUID
 
 Id = str | int | UUID
 """An id, scope or rater as a caller may give it. It is kept as its usual spelling."""
-Verdict = Literal["helpful", "unhelpful", "wrong", "stale", "missing", "neutral"]
+Verdict = Literal["helpful", "unhelpful", "wrong", "stale", "missing", "neutral", "correction"]
 ForwardStatus = Literal["queued", "sent", "failed", "unknown", "unsupported"]
 
 
@@ -90,15 +90,27 @@ class Correction:
     withheld: tuple[str, ...]
     """The memories that it replaces."""
     demoted: tuple[str, ...]
-    """The memories that it may replace. They go last, and into the review queue."""
+    """The memories that it may replace. They are marked, and go into the review queue."""
     restored: tuple[str, ...]
     """The stale memories that it makes true again."""
     needs_review: bool
     """Some or all of it waits for review: its rater lacks the say, or its text was reported wrong."""
+    scope: str | None
+    """Where the new fact belongs. None if that cannot be told, or the rater has no say there."""
     write: Literal["written", "present", "skipped", "failed"]
-    """What became of the new fact. `present`: the vendor has it already. `skipped`: no client, or no say."""
+    """What became of the new fact. `present`: the vendor has it already."""
     error: str | None
-    """Why the write failed. The same call again tries only the write."""
+    """Why the write failed or was skipped. The same call again tries only the write."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CorrectionPlan:
+    """What `Bridge.correct` would do with the same arguments. The fields are those of `Correction`."""
+
+    withheld: tuple[str, ...]
+    demoted: tuple[str, ...]
+    scope: str | None
+    needs_review: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -152,9 +152,6 @@ def _rank(
     order.sort(key=totals.tolist().__getitem__, reverse=True)  # stable, so ties keep the vendor's order
     for index, move in placement.place(order, pool, placement.bounds(rated) if rated else ()).items():
         trace.moves[index] = move
-    if suspected := [index for index in order if index in snapshot.suspected]:
-        order = [index for index in order if index not in snapshot.suspected] + suspected
-        trace.moves[suspected] = Move.SUSPECTED
 
     def outlooks() -> list[Outlook]:
         finish()

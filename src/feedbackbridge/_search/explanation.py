@@ -134,6 +134,8 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
         if index in recall.withheld:
             hold = outcomes.event_at(session, recall.withheld[index])
             why = f"reported {hold.verdict if hold else 'wrong or stale'}"
+            if hold and hold.verdict not in ("wrong", "stale"):
+                hold, why = None, "written for a correction that has since been undone or replaced"
             past = [_past(hold, None, True, None), *past] if hold else past
         candidates.append(
             ExplainedCandidate(

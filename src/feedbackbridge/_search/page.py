@@ -1,14 +1,14 @@
 """Applies what is known of a scope's facts around a ranking: copies, rewordings, corrections and reach."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from .. import _ranking as ranking
-from .._feedback.facts.copies import canonical
-from .._feedback.facts.replacement import asks_about_another
+from .._feedback.restating import LONGEST, names_another, rewords
+from .._ledger.withholding import withheld_in
 from .._model.facts import (
     NAMED_PROOF,
     TEXT_PART,
@@ -18,10 +18,12 @@ from .._model.facts import (
     StatedFact,
     Suspicion,
     Wanted,
-    may_be_one_agents,
+    agent_part,
+    are_copies,
 )
 from .._model.marks import Mark
 from .._model.records import Member, Snapshot
+from .._reading.copies import near_form
 from . import rewordings
 
 MOVED = "feedbackbridge.moved"
@@ -31,12 +33,10 @@ WITHHELD = Mark("withheld", "reported wrong or stale")
 DEMOTED = Mark("disputed", "reported wrong or stale")
 DOUBTED = Mark("disputed", "a correction may have replaced it")
 REWORDED = Mark("disputed", "it seems to repeat a text that is withheld")
+OVERTAKEN = Mark("outdated", "it is what a correction said, and a later word has replaced that")
+_OFFERED_TEXTS = 100
 
 Past = TypeVar("Past", StatedFact, Proof)
-
-
-Gist = Callable[[str, str], str]
-"""From a text and its scope, gives the key of the fact that it states."""
 
 
 @dataclass(slots=True)
@@ -46,7 +46,6 @@ class Page:
     pool: Sequence[Member]
     texts: Sequence[str]
     snapshot: Snapshot
-    gist: Gist
     earlier: Collection[int] = ()
     """Candidates that earlier pages dealt with."""
     facts: Facts = field(default_factory=Facts)
@@ -56,9 +55,6 @@ class Page:
     """Add to them with `mark`."""
     absent: set[tuple[str, str]] = field(default_factory=set)
     """The scope and the id of each replacement that is not in the pool, and is worth a deeper search."""
-    false_texts: list[FalseText] = field(default_factory=list)
-    open_pairs: Sequence[rewordings.OpenPair] = ()
-    """What to ask the judge about."""
     _stated_by: dict[int, list[StatedFact]] = field(default_factory=dict)
     _stands_for: dict[int, int] = field(default_factory=dict)
 
@@ -68,20 +64,17 @@ class Page:
         self.facts = self.snapshot.facts
         self._withhold_copies()
         self._share_evidence()
-        for index, member in enumerate(self.pool) if self.facts.stated else ():
-            gist = self.gist(self.texts[index], member.scope)
-            if stated := [
-                each for each in self.facts.stated if each.is_stated_by(member.scope, member.copy_key, gist)
-            ]:
-                self._stated_by[index] = stated
+        for fact in self.facts.stated:
+            for index in stating(fact, self.pool, self.texts):
+                self._stated_by.setdefault(index, []).append(fact)
         stored = {
             (each.scope, each.digest): each for each in sorted(self.facts.suspicions, key=lambda s: s.seq)
         }
         for index, member in enumerate(self.pool) if stored else ():
             if found := stored.get((member.scope, member.digest)):
                 self.suspect({index: found.seq}, REWORDED if found.reworded else DOUBTED)
-        if self.false_texts:
-            self.suspect(rewordings.by_words(self.false_texts, self.pool, self.texts))
+        self.suspect(rewordings.by_words(self._false_texts(), self.pool, self.texts))
+        self.suspect(rewordings.by_words(self.facts.overtaken, self.pool, self.texts), OVERTAKEN)
 
     def for_ranking(self) -> Snapshot:
         """Gives the snapshot to rank by, in which the copies are out of the running."""
@@ -90,8 +83,10 @@ class Page:
     def mark(self, index: int, mark: Mark) -> None:
         """Marks a candidate, unless a person has since vouched for it. Of two marks, the newer stands."""
         member = self.pool[index]
-        vouched = [each.seq for each in self._stated_by.get(index, ()) if mark.seq]
-        vouched += [each.seq for each in self.facts.releases if (each.scope, each.digest) == member[1:3]]
+        released = [*self.facts.releases, *(self.facts.restatements if mark.seq else ())]
+        vouched = [each.seq for each in released if (each.scope, each.digest) == member[1:3]]
+        stated = self._stated_by.get(index, ()) if mark.seq else ()
+        vouched += [each.seq for each in stated if are_copies(each.copy_key, member.copy_key)]
         if index in self.snapshot.withheld or any(seq >= mark.seq for seq in vouched):
             return
         index = self._stands_for.get(index, index)
@@ -117,7 +112,7 @@ class Page:
         found = []
         for index, stated in self._stated_by.items():
             # "Where does Ben live?" is much like "Where does Ana live?".
-            least = 1 if asks_about_another(query, self.texts[index]) else 0
+            least = 1 if names_another(query, self.texts[index]) else 0
             newest = max(
                 (fact.seq for fact, alike in _alike(fingerprint, stated) if alike >= least), default=0
             )
@@ -155,38 +150,28 @@ class Page:
         moved = {"corrected": first, "reached": [list(each) for each in reached.items()]}
         return [*rest[:at], *far, *rest[at:]], moved if first or reached else {}
 
-    def unsuspected(self, most: int) -> list[int]:
-        """Gives the vendor's first candidates that are neither out of the running nor suspected yet."""
-        out = {*self.copies, *self.marks, *self.snapshot.withheld, *self._stated_by}
-        return [index for index in range(len(self.pool)) if index not in out][:most]
-
     def _may_rise(self, index: int) -> bool:
         return not (index in self.marks or index in self.snapshot.withheld or self.pool[index].invalidated)
 
     def _withhold_copies(self) -> None:
-        facts, withheld = self.facts, dict(self.snapshot.withheld)
-        holds = defaultdict(list)
-        for each in facts.copies:
-            if each.withheld_by:
-                holds[each.scope, each.copy_key[:TEXT_PART]].append((each.withheld_by, each.copy_key))
+        withheld = withheld_in(self.snapshot, self.pool)
         # A hold from the first format has no copy key, so its text is compared.
         unkeyed = {
-            (f.scope, _canonical(f.text)): f.seq for f in facts.false_texts if f.text and not f.copy_key
+            (f.scope, _near_form(f.text)): f.seq for f in self.facts.false_texts if f.text and not f.copy_key
         }
-        for index, member in enumerate(self.pool) if holds or unkeyed else ():
-            on_text = holds.get((member.scope, member.copy_key[:TEXT_PART]), ())
-            seq = max((seq for seq, key in on_text if may_be_one_agents(key, member.copy_key)), default=None)
-            if unkeyed and not seq:
-                seq = unkeyed.get((member.scope, _canonical(self.texts[index])))
-            if seq:
+        for index, member in enumerate(self.pool) if unkeyed else ():
+            if seq := unkeyed.get((member.scope, _near_form(self.texts[index]))):
                 withheld.setdefault(index, seq)
         self.snapshot = self.snapshot._replace(withheld=withheld)
-        # The vendor's own texts serve where the ledger keeps none.
+
+    def _false_texts(self) -> list[FalseText]:
+        """The vendor's own texts serve where the ledger keeps none."""
         offered = [
             FalseText(self.pool[n].scope, self.pool[n].copy_key, self.texts[n], seq)
-            for n, seq in withheld.items()
+            for n, seq in list(self.snapshot.withheld.items())[:_OFFERED_TEXTS]
         ]
-        self.false_texts = list(dict.fromkeys(each for each in (*facts.false_texts, *offered) if each.text))
+        near = [FalseText(f.scope, f.copy_key, "", f.withheld_by) for f in self.facts.copies if f.withheld_by]
+        return list(dict.fromkeys((*self.facts.false_texts, *self.facts.withdrawn, *offered, *near)))
 
     def _share_evidence(self) -> None:
         """Lets the first of a text's copies stand for them all, with all their evidence."""
@@ -196,12 +181,15 @@ class Page:
         for index, member in enumerate(self.pool):
             if member.copy_key and index not in self.snapshot.withheld:
                 groups[member.scope, member.copy_key].append(index)
-        elsewhere = defaultdict(list)
+        near, elsewhere = defaultdict(list), defaultdict(list)
+        for scope, copy_key in groups:
+            near[scope, copy_key[:TEXT_PART]].append(copy_key)
         for each in self.facts.copies:
             if each.window:
-                elsewhere[each[:2]].append(
-                    (Member(each.memory_id, each.scope, each.digest, None, False), each.window)
-                )
+                copy = Member(each.memory_id, each.scope, each.digest, None, False)
+                for ours in near.get((each.scope, each.copy_key[:TEXT_PART]), ()):
+                    if are_copies(ours, each.copy_key) and agent_part(ours) == agent_part(each.copy_key):
+                        elsewhere[each.scope, ours].append((copy, each.window))
         evidence, signals = list(self.snapshot.evidence), list(self.snapshot.signals)
         for key, group in groups.items():
             if len(group) == 1 and key not in elsewhere:
@@ -216,7 +204,20 @@ class Page:
         self.snapshot = self.snapshot._replace(evidence=evidence, signals=signals)
 
 
-_canonical = lru_cache(maxsize=256)(canonical)
+_near_form = lru_cache(maxsize=256)(near_form)
+
+
+def stating(fact: StatedFact, pool: Sequence[Member], texts: Sequence[str]) -> list[int]:
+    """Gives the candidates that are a corrected fact: as it was written, or else as the vendor has put it."""
+    ours = [index for index, member in enumerate(pool) if member.scope == fact.scope]
+    return [index for index in ours if are_copies(fact.copy_key, pool[index].copy_key)] or [
+        index for index in ours if len(texts[index]) <= LONGEST and _is_reworded(fact.text, texts[index])
+    ]
+
+
+@lru_cache(maxsize=8192)
+def _is_reworded(fact: str, text: str) -> bool:
+    return rewords(fact, text) and rewords(text, fact)
 
 
 def _alike(fingerprint: bytes, past: Sequence[Past]) -> list[tuple[Past, float]]:

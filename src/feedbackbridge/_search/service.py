@@ -35,16 +35,14 @@ from .caller import Caller
 from .content import Content, cut, under_threshold, vendor_page, within_threshold
 from .embedding import QueryEmbedder
 from .interleaving import Draft, Lottery, draft
-from .page import DEMOTED, MOVED, Page
+from .page import DEMOTED, MOVED, Page, stating
 from .reaching import Reaches, Sought
 from .recorder import Recorder, turn_note
 from .reranking import Reranker
-from .rewordings import Models
 from .turns import check_context
 
 MIN_DEPTH = 30
 WIDENING = 3
-_COMPARED_BY_MODELS = 10
 
 
 class Served(NamedTuple):
@@ -143,7 +141,6 @@ class SearchService:
     ledger: Ledger
     policy: ranking.Policy
     embedder: QueryEmbedder | None
-    models: Models
     reranker: Reranker | None = None
     demote: bool
     trim: bool = False
@@ -235,15 +232,13 @@ class SearchService:
 
     def _far_down(self, search: Search, wanted: Wanted) -> list[tuple[int, Sought]]:
         """Finds the wanted memories among the results beyond the first."""
-        found: list[tuple[int, Sought]] = []
-        for index, each in enumerate(search.request.candidates[wanted.depth :], wanted.depth):
-            scope = each.owner or search.request.scope or ""
-            if (scope, each.id) in wanted.memories:
-                found.append((index, (scope, each.id)))
-            if wanted.facts:
-                keys = self.ledger.copy_key(each.text, None), self.ledger.gist_key(each.text, scope)
-                found += [(index, fact) for fact in wanted.facts if fact.is_stated_by(scope, *keys)]
-        return found
+        scope, far = search.request.scope or "", search.request.candidates[wanted.depth :]
+        keys = [(each.owner or scope, each.id) for each in far]
+        found: list[tuple[int, Sought]] = [(n, key) for n, key in enumerate(keys) if key in wanted.memories]
+        if wanted.facts:
+            pool, texts = self.ledger.members(far, [None] * len(far), scope), [each.text for each in far]
+            found += [(n, fact) for fact in wanted.facts for n in stating(fact, pool, texts)]
+        return [(wanted.depth + n, sought) for n, sought in found]
 
     def _goes_deeper(self, search: Search, arm: Arm, page: Page, fingerprint: bytes) -> bool:
         """Decides before the ranking, so that a reranker is asked only about the final pool."""
@@ -278,7 +273,6 @@ class SearchService:
             return self._serve_unranked(search, known)
         if not request.peek:
             self._record(search, traced, suspicions=page.new_suspicions())
-            self.models.judge_later(source, recall.id, page.open_pairs, pool, page.texts)
             count("recalls", source=source, arm=recall.arm)
             count("withheld", len({*recall.withheld} - {*recall.order}), source=source)
         return _served(search.id, recall.shown, recall.marks)._replace(trimmed=len(recall.trimmed))
@@ -305,14 +299,7 @@ class SearchService:
     def page(
         self, pool: Sequence[Member], texts: Sequence[str], snapshot: Snapshot, earlier: Collection[int] = ()
     ) -> Page:
-        page = Page(pool, texts, snapshot, self.ledger.gist_key, earlier)
-        if self.models and page.false_texts:
-            with self.failing_open("compare memories by their meaning"):
-                page.open_pairs = self.models.open_pairs(
-                    page.false_texts, pool, texts, page.unsuspected(_COMPARED_BY_MODELS)
-                )
-                page.suspect(self.models.by_meaning(page.open_pairs, texts))
-        return page
+        return Page(pool, texts, snapshot, earlier)
 
     def _rank(
         self, search: Search, arm: Arm, page: Page, fingerprint: bytes

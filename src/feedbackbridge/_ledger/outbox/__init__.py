@@ -105,7 +105,9 @@ def _group_votes(
             continue
         pinned = json.dumps({key: context[key] for key in needed})
         votes = [
-            v for v in change.added if v.verdict != "missing" and (v.memory_id or route["rates"] == "recall")
+            v
+            for v in change.added
+            if v.verdict not in ("missing", "correction") and (v.memory_id or route["rates"] == "recall")
         ]
         for vote in votes:
             about = [vote.memory_id] if vote.memory_id else recall.shown_ids

@@ -30,6 +30,7 @@ TABLES = {
     "correction": "fb_corrections",
     "doubt": "fb_doubts",
     "restoration": "fb_restorations",
+    "replacement": "fb_replacements",
     "fact": "fb_facts",
     "owner": "fb_owners",
     "imported_row": "fb_imported",

@@ -7,6 +7,7 @@ from ..._model.records import Event, Member, RecallRecord
 from ..._model.say import Address
 from .. import corrections, outcomes, recalls, snapshots
 from ..database import Session, first, select_in
+from ..withholding import withheld_in
 
 RECENT_RECALLS = 2_000
 MEMORIES_READ = 10_000
@@ -117,10 +118,7 @@ def withheld_now(session: Session, source: str, pool: Sequence[Member]) -> dict[
     if not pool:
         return {}
     _, snapshot = snapshots.read(session, source, pool[0].scope, pool, (), with_counts=False)
-    copies = snapshot.facts.copies if snapshot.facts else []
-    holds = {(each.scope, each.copy_key): each.withheld_by for each in copies if each.withheld_by}
-    as_copies = {n: seq for n, each in enumerate(pool) if (seq := holds.get((each.scope, each.copy_key)))}
-    return as_copies | dict(snapshot.withheld)
+    return withheld_in(snapshot, pool)
 
 
 def pool_with_copy_keys(session: Session, recall: RecallRecord) -> list[Member]:

@@ -1,12 +1,14 @@
-"""The form that all copies of a text share.
+"""The forms that copies of a text share. Hashes of both are stored, so a change to either needs a migration.
 
-A copy of a withheld text is withheld unseen, so only what cannot change a fact is levelled here. Hashes of
-this form are stored: a change to it needs a migration.
+An exact copy of a withheld text is withheld unseen, so its form levels only what cannot change a fact. A
+near copy is marked.
 """
 
 import re
 import unicodedata
 from functools import lru_cache
+
+from .._model.normal_forms import normalised
 
 # A shorter text that ends in "Revision 3" may well be about that revision.
 _SHORTEST_PAGE = 200
@@ -46,16 +48,31 @@ _CLOSING_STAMP = re.compile(rf"(?:[-.!|(\[\n])[-\s(\[*_<!]{{0,8}}{_STAMP}[\W_]{{
 # In a page's heading or front matter. A "version" there is more often that of what the page describes.
 _STAMP_LINE = re.compile(rf"(?:^[ *_>]*|[ ]?[(\[])(?!version){_STAMP}[ .*_)\]]*$", re.VERBOSE | re.MULTILINE)
 _MARGIN = 160
+# A whole word of letters. In a path, a unit or a password, the first letter's case may matter.
+_PLAIN_WORD = re.compile(r"""(?<![^\s"'(\[,;¿¡])[^\W\d_]++(?:['-][^\W\d_]++)*+(?=[.,;:!?"')\]]*+(?:\s|$))""")
 
 
-def canonical(text: str) -> str:
-    """The text without letter case, spacing, typography, final full stop or a page's revision stamp."""
+def exact_form(text: str) -> str:
+    """The text without its spacing, typography, final stop, or the capitals that start words."""
+    return _levelled(_PLAIN_WORD.sub(_without_capital, " ".join(plain_characters(text).split())))
+
+
+def near_form(text: str) -> str:
+    """The same, without any letter case, emphasis, bullet, or a page's revision stamp."""
     text = plain_characters(text).casefold()
     if len(text) > _SHORTEST_PAGE and len(body := _without_stamps(text.strip())) >= _SHORTEST_PAGE:
         text = body
     text = _BULLET.sub("", " ".join(text.split()))
-    if "**" in text:
-        text = _BOLD.sub(r"\1", text)
+    return _levelled(_BOLD.sub(r"\1", text) if "**" in text else text)
+
+
+def _without_capital(word: re.Match[str]) -> str:
+    """A word with other capitals keeps its first: MW is not mW."""
+    rest = word[0][1:]
+    return word[0].casefold()[:1] + rest if rest == rest.lower() else word[0]
+
+
+def _levelled(text: str) -> str:
     if len(text) > 2 and text[0] == text[-1] == '"' and text.count('"') == 2:
         text = text[1:-1].strip()
     head, tail = text[:-_MARGIN], text[-_MARGIN:]
@@ -67,7 +84,7 @@ def plain_characters(text: str) -> str:
     """The text with one form of each letter, digit, quote and dash, and no invisible characters."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", "".join(map(_plain, text)))
+    return normalised("NFC", "".join(map(_plain, text)))
 
 
 @lru_cache(maxsize=8192)

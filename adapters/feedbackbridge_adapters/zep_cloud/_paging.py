@@ -146,7 +146,7 @@ class PagedSearch:
     def _unwidened(self, call: Call) -> Flow[Any]:
         page = yield call
         items = page.items or []
-        shown = yield self._rank(call, items, page)
+        shown = yield self._rank(call, items, page, at_least=len(items))
         if shown != list(range(len(items))) or shown.marks:
             # The first outcome came in during the call. No item is held over, so Zep's cursor still serves.
             items = self._shown(items, shown)
@@ -169,13 +169,16 @@ class PagedSearch:
             deeper = (
                 window.more and not window.stalled and len(waiting) + len(earlier) == len(pool) < _MAX_POOL
             )
-            shown = yield self._rank(call, [e.item for e in pool], page, k=k, earlier=earlier, deeper=deeper)
+            shown = yield self._rank(
+                call, [e.item for e in pool], page, k=k, earlier=earlier, deeper=deeper, at_least=1
+            )
             if shown is None:
                 depth = len(waiting) + k
                 continue
             items = self._shown([entry.item for entry in pool], shown)
-            # A short page means that the rest of the pool is withheld.
-            window.done.update(pool[n].tag for n in (shown if len(shown) == k else range(len(pool))))
+            # What `trim` cut waits for the next page. Otherwise a short page means that the rest is withheld.
+            done = shown if shown.trimmed or len(shown) == k else range(len(pool))
+            window.done.update(pool[n].tag for n in done)
             has_next = window.more or bool(window.waiting())
             # The SDK's iterator stops at an empty page, which would lose all that follows.
             if items or not has_next:
@@ -189,6 +192,7 @@ class PagedSearch:
         candidates = [self.candidate(item) for item in pool]
         scope = graph_of(candidates, str(call.get(self.owner)))
         context = self.context(call, page.response)
+        how["personal"] = self.owner == "graph_uuid"  # the id does not say whether a graph is a user's
         return Rank(call.get("query"), candidates, scope=scope, route=self.route, context=context, **how)
 
 

@@ -51,6 +51,9 @@ ScopeOption = Annotated[str | None, typer.Option("--scope", help="Only this user
 SourceOption = Annotated[str | None, typer.Option("--source", help="Only this source, such as mem0.")]
 RaterOption = Annotated[str | None, typer.Option("--rater", help="Who says so.")]
 LimitOption = Annotated[int, number_option("--limit", int, "The most rows in a table.", least=1, most=10**9)]
+TrimOption = Annotated[
+    bool, typer.Option("--trim", help="Show fewer memories, once answers show that the rest go unused.")
+]
 ForwardOption = Annotated[bool, typer.Option(help="Queue native feedback for the vendor.")]
 ForwardReasonsOption = Annotated[bool, typer.Option(help="Send the reason's text along.")]
 

@@ -17,7 +17,7 @@ import typer
 from .._model.validation import check_id, check_share
 from ..errors import FeedbackBridgeError, InvalidInputError
 from ._clients import load_client
-from ._options import LedgerOption, RetentionOption, open_bridge, retention_period
+from ._options import LedgerOption, RetentionOption, TrimOption, open_bridge, retention_period
 
 if TYPE_CHECKING:
     from ..integrations.mcp._presets import Preset
@@ -75,6 +75,7 @@ def command(
     allow_origin: Annotated[
         list[str] | None, _option("ORIGIN", "An Origin to accept beside loopback.")
     ] = None,
+    trim: TrimOption = False,
     retention_days: RetentionOption = None,
     ledger: LedgerOption = None,
     on_wrong: Annotated[
@@ -115,7 +116,7 @@ def command(
 
     async def serve() -> None:
         async with open_bridge(
-            ledger, create=True, on_wrong=on_wrong, retention_days=retention_period(retention_days)
+            ledger, create=True, on_wrong=on_wrong, trim=trim, retention_days=retention_period(retention_days)
         ) as bridge:
             feedback = _feedback.Feedback(bridge, check_id("--rater", rater), trust)
             if target:

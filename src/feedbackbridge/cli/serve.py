@@ -18,7 +18,15 @@ import typer
 
 from ..bridge import Bridge
 from ..errors import InvalidInputError
-from ._options import LedgerOption, RetentionOption, load_object, number_option, open_bridge, retention_period
+from ._options import (
+    LedgerOption,
+    RetentionOption,
+    TrimOption,
+    load_object,
+    number_option,
+    open_bridge,
+    retention_period,
+)
 from ._output import say
 
 if TYPE_CHECKING:
@@ -54,6 +62,7 @@ def command(
         float | None,
         number_option("--interleave", float, "The share of turns that compare both orders.", most=1),
     ] = None,
+    trim: TrimOption = False,
     retention_days: RetentionOption = None,
     bridge: Annotated[
         str | None,
@@ -68,6 +77,7 @@ def command(
     $FEEDBACKBRIDGE_TOKEN is the operator's token. Without it, one is made and printed.
     """
     given = {"ledger": ledger, "holdout": holdout, "interleave": interleave, "retention-days": retention_days}
+    given["trim"] = trim or None
     if bridge is not None and (clash := [name for name, value in given.items() if value is not None]):
         raise typer.BadParameter(
             f"Give either --bridge or --{clash[0]}. Your own Bridge has its own settings."
@@ -75,6 +85,7 @@ def command(
     options = {
         "holdout": holdout or 0.0,
         "interleave": interleave or 0.0,
+        "trim": trim,
         "retention_days": retention_period(retention_days),
     }
     settings = _Settings(operator_token(), ledger, bridge, client, options)

@@ -96,7 +96,7 @@ class FeedbackStore(BaseStore):
                 yield Invoke(batch, [GetOp(item.namespace, item.key, refresh_ttl=True) for item in page])
             return page
         found = yield call
-        return [found[index] for index in (yield self._rank(op, found))]
+        return [found[index] for index in (yield self._rank(op, found, at_least=len(found)))]
 
     def _page(self, batch: _Batch, op: SearchOp) -> Flow[list[SearchItem] | None]:
         """None if the store refuses the wider search."""
@@ -125,7 +125,10 @@ class FeedbackStore(BaseStore):
         page = []
         for block, skip, room in wanted:
             if block or len(wanted) == 1:
-                page += [block[index] for index in (yield self._rank(op, block, offset=skip, k=room))]
+                # Only the first block is trimmed, so that an offset still finds the rest.
+                at_least = 0 if (skip, room) == (op.offset, op.limit) and room <= BLOCK else room
+                shown = yield self._rank(op, block, offset=skip, k=room, at_least=at_least)
+                page += [block[index] for index in shown]
         return page
 
     def _rank(self, op: SearchOp, items: Sequence[SearchItem], **options: Any) -> Rank:

@@ -101,7 +101,10 @@ class ServerAdapter(Adapter):
         candidates = distinct(listing.candidates)
         rest = yield from self._with_facts_left(request, listing)
         places = yield Rank(
-            request.query, [candidates[index] for index in rest], scope=self._scope_of(request, candidates)
+            request.query,
+            [candidates[index] for index in rest],
+            scope=self._scope_of(request, candidates),
+            at_least=0 if request.page == 1 else len(rest),
         )
         shown = [rest[place] for place in places]
         hidden = yield from self._hidden_facts(request, listing, shown)
@@ -136,10 +139,12 @@ class ServerAdapter(Adapter):
                 scope=self._scope_of(request, candidates),
                 deeper=next_depth > depth,
                 reaches=request.page == 1,
+                at_least=0 if request.page == 1 else request.size,
             )
             if places is not None:
                 shown = [rest[place] for place in places]
-                more = len(shown) == request.size and len(rest) > offset + len(shown)
+                is_full = len(shown) == request.size and len(rest) > offset + len(shown)
+                more = is_full or places.trimmed > 0
                 hidden = yield from self._hidden_facts(request, listing, shown)
                 result = listing.rebuild(Page(shown, request.page, request.size, more, hidden))
                 return self._recalled(call, request, listing, result, [candidates[index] for index in shown])
@@ -161,7 +166,8 @@ class ServerAdapter(Adapter):
         facts = unique(each for index in hits if listing.facts for each in listing.facts[index])
         if not facts:
             return set()
-        kept = yield Rank(request.query, facts, scope=self._scope_of(request, listing.candidates), peek=peek)
+        scope = self._scope_of(request, listing.candidates)
+        kept = yield Rank(request.query, facts, scope=scope, peek=peek, at_least=len(facts))
         return {each.id for each in facts} - {facts[index].id for index in kept}
 
     def _request(self, call: Call, search: SearchTool) -> _Request:

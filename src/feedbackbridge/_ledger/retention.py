@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from .._model.records import RecallRecord
+from .._model.say import SEPARATOR
 from .._model.validation import quote
 from .._runtime.periodic import Periodic
 from .._runtime.telemetry import count, log
@@ -41,7 +42,9 @@ _EXPIRE_TEXT = f"""
 """
 # That a turn is incomplete matters for as long as it has a recall.
 _EXPIRED_TURNS = f"""SELECT turn_id FROM fb_turn_states s WHERE at < ?
-    AND NOT EXISTS (SELECT 1 FROM fb_turns t WHERE t.turn_id = s.turn_id) LIMIT {_BATCH}"""
+    AND NOT EXISTS (SELECT 1 FROM fb_turns t JOIN fb_recalls r ON r.id = t.recall_id
+                    WHERE t.turn_id = replace(s.turn_id, '{SEPARATOR}' || coalesce(s.user_id, ''), '')
+                        AND coalesce(r.user_id = s.user_id, TRUE)) LIMIT {_BATCH}"""
 
 
 def check_days(name: str, given: object, *, zero: bool) -> float:
@@ -147,19 +150,20 @@ def _counts(session: Session, expired: Sequence[RecallRecord]) -> list[list[obje
     }
     in_turns = select_in(
         session,
-        """SELECT r.turn_id, r.arm, r.source FROM fb_turns t JOIN fb_recalls r ON r.id = t.recall_id
+        """SELECT r.turn_id, r.user_id, r.arm, r.source
+           FROM fb_turns t JOIN fb_recalls r ON r.id = t.recall_id
            WHERE r.turn_id = t.turn_id AND NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = r.id)
            AND t.turn_id IN (?)""",
         [],
         {recall.turn_id for recall in expired if recall.turn_id is not None},
     )
-    left = Counter([*in_turns, *(row[:2] for row in in_turns)])
+    left = Counter([*in_turns, *(row[:3] for row in in_turns)])
     totals: defaultdict[tuple[int, str, str], Counter[str]] = defaultdict(Counter)
     for recall in expired:
         total = totals[int(recall.at // DAY), recall.source, recall.arm]
         total["recalls"] += 1
         if recall.id not in dropped:
-            turn = (recall.turn_id, recall.arm)
+            turn = (recall.turn_id, recall.user, recall.arm)
             for name, unit in (("turns", (*turn, recall.source)), ("distinct_turns", turn)):
                 left[unit] -= 1
                 total[name] += left[unit] <= 0

@@ -20,7 +20,7 @@ _TURNS = """
         SELECT source, min(at) AS opened, max(at) AS closed FROM fb_recalls r
         WHERE arm = 'holdout' AND {chosen} GROUP BY source
     ), said AS (
-        SELECT coalesce(r.turn_id, r.id) AS turn, r.arm, l.seq, min(r.at) AS at,
+        SELECT coalesce(r.turn_id, r.id) AS turn, r.user_id, r.arm, l.seq, min(r.at) AS at,
             max(CASE WHEN r.at BETWEEN t.opened AND t.closed THEN 1 ELSE 0 END) AS in_trial,
             max(CASE WHEN l.memory_id = '' OR v.implied = 1 THEN 1 ELSE 0 END) AS whole
         FROM fb_recalls r
@@ -28,12 +28,12 @@ _TURNS = """
         LEFT JOIN fb_live_votes l ON l.recall_id = r.id
         LEFT JOIN fb_votes v ON v.seq = l.seq AND v.recall_id = l.recall_id AND v.memory_id = l.memory_id
         WHERE {chosen} AND NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = r.id)
-        GROUP BY 1, 2, 3
+        GROUP BY 1, 2, 3, 4
     ), turns AS (
         SELECT s.arm, CAST(min(s.at) AS BIGINT) / 3600 AS hours, max(s.in_trial) AS in_trial, coalesce(
             sum(CASE WHEN s.whole = 1 THEN {weight} END), sum({weight})
         ) AS balance
-        FROM said s LEFT JOIN fb_events e ON e.seq = s.seq AND e.trust > 0 GROUP BY s.turn, s.arm
+        FROM said s LEFT JOIN fb_events e ON e.seq = s.seq AND e.trust > 0 GROUP BY s.turn, s.user_id, s.arm
     )
     SELECT hours, arm, in_trial, count(*), count(balance), count(CASE WHEN balance > 1e-9 THEN 1 END)
     FROM turns GROUP BY 1, 2, 3"""

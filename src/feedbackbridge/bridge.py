@@ -19,6 +19,7 @@ from ._intercept.proxy import interceptor_of
 from ._intercept.stores import Stores
 from ._intercept.wrapping import Wrapping
 from ._judging.asking import Asker
+from ._judging.watch import Watch
 from ._ledger import Ledger, recalls
 from ._ledger.erasure_requests import Erasure
 from ._ledger.personal_data import PersonalData
@@ -89,6 +90,7 @@ class Bridge:
         ledger: A SQLite path or a `postgresql://` URL. By default `$FEEDBACKBRIDGE_LEDGER`, else
             `feedbackbridge.db` in the working folder.
         on_wrong: Whether a memory reported `wrong` or `stale` is withheld, or only ranked last.
+        on_outdated: Whether a memory that the judge finds outdated is marked, or left off the page.
         trust: Each rater's trust from 0 to 1, as a mapping or a function. 1 grants a say in every scope.
             Anyone that it leaves out, or gives None, has a say in their own scope and proposes elsewhere.
         policy: The ranking rule; `LearnedBlend()` by default.
@@ -124,6 +126,7 @@ class Bridge:
         ledger: str | os.PathLike[str] | None = None,
         *,
         on_wrong: Literal["withhold", "demote"] = "withhold",
+        on_outdated: Literal["mark", "withhold"] = "mark",
         trust: Mapping[Any, float] | Callable[[str], float | None] | None = None,
         policy: ranking.LearnedBlend | ranking.OneValence | None = None,
         embedder: object = None,
@@ -146,6 +149,8 @@ class Bridge:
     ) -> None:
         if on_wrong not in ("withhold", "demote"):
             raise InvalidInputError(f"on_wrong must be 'withhold' or 'demote', not {quote(on_wrong)}.")
+        if on_outdated not in ("mark", "withhold"):
+            raise InvalidInputError(f"on_outdated must be 'mark' or 'withhold', not {quote(on_outdated)}.")
         if not isinstance(policy, ranking.LearnedBlend | ranking.OneValence | None):
             raise InvalidInputError(f"policy must be a LearnedBlend or a OneValence, not {quote(policy)}.")
         _check_switches(
@@ -177,7 +182,9 @@ class Bridge:
             policy=policy or ranking.LearnedBlend(),
             embedder=query_embedder,
             reranker=asked_reranker,
+            watch=asked_judge and Watch(asked_judge, self._ledger),
             demote=on_wrong == "demote",
+            hide_outdated=on_outdated == "withhold",
             max_fetch=max_fetch,
             trim=trim,
             strict=strict,

@@ -135,6 +135,7 @@ class Interception:
             case Check():
                 return await self._work(self._standing, step)
             case Stored():
+                self.wrapping.show_the_judge(step)
                 await self._work(self.wrapping.note_restated, step, self.caller)
             case Forget():
                 await self._deletes.forget(step)

@@ -6,6 +6,7 @@ from functools import partial, wraps
 from typing import Any
 
 from .._forwarding import Forwarder
+from .._judging.vendor import Vendor
 from .._ledger import restatements
 from .._model.caching import cached_property
 from .._model.marks import without_marks
@@ -13,10 +14,11 @@ from .._model.validation import check_id
 from .._runtime import flows
 from .._runtime.workers import Workers, is_async
 from .._search.caller import Caller
+from .._search.repair import repaired
 from .._search.results import RecentResults
 from .._search.service import SearchService
 from .._signals.exchanges import Exchanges
-from ..adapter import Adapter, Call, Exchange, Handler, Stored
+from ..adapter import Adapter, Call, Exchange, Handler, Rank, Stored
 from .caps import Cap, Widening
 from .interception import Interception
 from .proxy import Proxy
@@ -72,6 +74,16 @@ class Wrapping:
         if self.exchanges:
             with self.service.failing_open("record an answer"):
                 self.exchanges.record(self.source, step, caller, recall_ids)
+
+    def show_the_judge(self, step: Stored) -> None:
+        """Call in the caller's own thread. It returns at once."""
+        if self.service.watch:
+            with self.service.failing_open("queue memories for the judge"):
+                facts = repaired(Rank("", step.memories, scope=step.scope))[0]
+                vendor = Vendor(self.adapter, self.client)
+                self.service.watch.stored(
+                    self.source, facts.scope or "", facts.candidates, step.context, vendor
+                )
 
     def note_restated(self, step: Stored, caller: Caller) -> None:
         with self.service.failing_open("look for stale facts that were stored anew"):

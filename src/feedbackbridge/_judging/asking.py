@@ -1,9 +1,11 @@
 """Asks the judge: once for the same texts, within bounds, and so that its faults reach no caller."""
 
+import atexit
 import inspect
 import json
 import threading
 import time
+import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -50,6 +52,7 @@ class Asker:
         self._background = Background(lambda error: self._note_loss(cause_of(error)))
         self._pace, self._closed, self._warnings = Pace(), threading.Event(), RareWarnings()
         self._skipped = 0  # since the last count in the ledger
+        _open.add(self)
 
     def outdated(self, source: str, scope: str, memories: Sequence[Candidate]) -> Endings | None:
         """`memories` are of one scope, oldest first. Of too many, the newest are judged."""
@@ -112,6 +115,10 @@ class Asker:
             self._skip("it is too far behind; lower judge_share")
         return queued
 
+    @property
+    def is_closed(self) -> bool:
+        return self._closed.is_set()
+
     def within_time(self, call: Callable[[], Any]) -> Any:
         """For a job's call to a vendor, which may hang as a judge may."""
         return self._background.within(TIMEOUT, call)
@@ -123,7 +130,8 @@ class Asker:
                 readings.count(session, Usage(skipped=self._take_skipped()))
 
     def close(self) -> None:
-        self.flush(_CLOSING_SECONDS)
+        if not self._closed.is_set():
+            self.flush(_CLOSING_SECONDS)
         self._closed.set()
         self._background.drop_waiting()
 
@@ -208,6 +216,16 @@ class Asker:
         if not self._closed.is_set():
             count("failures", action="ask the judge", error="NoReading")
             self._warnings.warn(f"Went on without the judge's reading: {cause}.")
+
+
+_open: weakref.WeakSet[Asker] = weakref.WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    """A short script may end just after a write, without closing its bridge."""
+    for asker in list(_open):
+        asker.close()
 
 
 def _is_worth_another_try(error: BaseException) -> bool:

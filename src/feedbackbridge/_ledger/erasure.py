@@ -15,6 +15,7 @@ from .. import _ranking as ranking
 from . import (
     erasure_requests,
     evidence,
+    judged,
     migrations,
     outbox,
     ownership,
@@ -296,11 +297,7 @@ class _Job:
             for scope in sorted({scope for scope, _ in owned}):
                 ids = [memory_id for owner, memory_id in owned if owner == scope]
                 where = f"source = ? AND scope = ? AND memory_id IN ({placeholders(len(ids))})"
-                # What it ended is put before the judge again.
-                ended = where.replace("memory_id", "ended_by")
-                session.run(
-                    f"UPDATE fb_judged SET ended_by = NULL, due_at = 0 WHERE {ended}", [source, scope, *ids]
-                )
+                judged.unlink(session, (source, scope), ids)
                 tables = (*having(Rows.OF_MEMORY), "fb_memories")
                 if any(self._delete(session, table, where, [source, scope, *ids]) for table in tables):
                     return True

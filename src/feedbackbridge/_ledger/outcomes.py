@@ -10,7 +10,7 @@ from .._model.say import turn_key
 from .._model.validation import quote
 from .._model.values import Receipt
 from ..errors import InvalidInputError, UnknownTargetError
-from . import corrections, evidence, facts, learning, locks, outbox, recalls, replay
+from . import corrections, evidence, facts, judged, learning, locks, outbox, recalls, replay
 from .database import Later, Session, ask_in, first, insert
 from .training import Trainer
 
@@ -131,6 +131,7 @@ def release(session: Session, memory_id: str, scope: str | None, source: str | N
         [memory_id, memory_id],
     )
     rows += corrections.releasable(session, memory_id) - {*rows}
+    rows += judged.releasable(session, memory_id) - {*rows}
     withheld = sorted(row for row in rows if source in (None, row[0]) and scope in (None, row[1]))
     if not withheld:
         raise UnknownTargetError(f"No withheld memory has the id {quote(memory_id)}. See the review queue.")
@@ -141,6 +142,7 @@ def release(session: Session, memory_id: str, scope: str | None, source: str | N
         )
     for in_source, in_scope, digest in withheld:
         text = {"source": in_source, "scope": in_scope, "digest": digest, "memory_id": memory_id}
+        judged.vouch(session, (in_source, in_scope), digest)
         learning.apply(session, append(session, "release", rater=rater, **text))
 
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .database import Session, first
+from .database import BATCH, PAUSE, Database, Session, first
 from .recalls import DAY
 
 _COUNTS = ("calls", "characters", "failures", "skipped", "seconds")
@@ -65,6 +65,18 @@ def settle(session: Session, key: str, reply: str, until: float | None = None) -
 
 def give_up(session: Session, key: str) -> None:
     session.run("DELETE FROM fb_readings WHERE id = ? AND reply IS NULL", [key])
+
+
+def expire(database: Database, cutoff: float) -> None:
+    """Removes the replies from before `cutoff`. What was concluded from them stays."""
+    while True:
+        with database.read() as session:
+            old = session.all(f"SELECT id FROM fb_readings WHERE at < ? LIMIT {BATCH}", [cutoff])
+        if not old:
+            return
+        with database.write() as session:
+            session.many("DELETE FROM fb_readings WHERE id = ?", old)
+        time.sleep(PAUSE)
 
 
 def count(session: Session, usage: Usage, *, replied: bool = False, failure: str | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Reads all that one search needs in one statement: one round trip, and one consistent view.
+"""Reads all that one search needs in one round trip. What is withheld and ranked by is one consistent view.
 
 It reads no table that searches or the log are written to, so a lock on those does not stop withholding.
 """
@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
-from .._model.facts import TEXT_PART, Facts, FalseText, Proof, RatedCopy, StatedFact, Suspicion
+from .._model.facts import TEXT_PART, Ending, Facts, FalseText, Proof, RatedCopy, StatedFact, Suspicion
 from .._model.records import Member, Snapshot
+from . import judged
 from .database import Row, Session, placeholders
 from .facts import RESTATED, SAME_MEMORY, Kind
 from .recalls import ANY_TEXT
@@ -40,6 +41,7 @@ def read(
     ]
     proofs = [source, *scopes, *topics] if topics else []
     sql = _sql(len(pool), len(scopes), len(topics), with_counts)
+    endings = judged.ask_endings(session, source, pool)
     rows = session.all(sql, [*members, source, source, *scopes, *proofs])
     by_index = {row[0]: row for row in rows}
     _, model, seq, _, _, key, *_ = by_index[_Row.MODEL]
@@ -51,12 +53,12 @@ def read(
         withheld={row[0]: row[2] for row in candidates if row[2] is not None},
         times_shown=[int(row[3] or 0) for row in candidates],
         signals=[row[4] or b"" for row in candidates],
-        facts=_facts([row for row in rows if row[0] < _Row.MODEL]),
+        facts=_facts([row for row in rows if row[0] < _Row.MODEL], endings()),
     )
 
 
-def _facts(rows: Sequence[Row]) -> Facts:
-    found = Facts()
+def _facts(rows: Sequence[Row], endings: list[Ending]) -> Facts:
+    found = Facts(endings=endings)
     for row, packed, seq, kind, _, key, scope, memory_id, digest, text in rows:
         if row == _Row.COPY:
             found.copies.append(RatedCopy(scope, key, memory_id, digest, seq, packed))

@@ -68,6 +68,8 @@ class Ledger:
         self._rated: set[str] = set()
         self._key: bytes | None = None
         self._left_training = False
+        self.erasures_begun = 0
+        """By this process. What it remembers of the ledger is out of date once this moves."""
         try:
             # Not as a search would: another process may be creating or upgrading the tables.
             with self.read():
@@ -331,6 +333,7 @@ class Ledger:
 
     def erase(self, erasure: Erasure) -> Future[Erased]:
         """Makes an erasure due, without waiting. Gives the first attempt, with what it found."""
+        self.erasures_begun += 1
         if erasure.everything and erasure.source:
             self._rated.discard(erasure.source)
         return self.erasures.submit(erasure)

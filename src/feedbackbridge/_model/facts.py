@@ -88,6 +88,18 @@ class Proof(NamedTuple):
     fingerprint: bytes
 
 
+class Ending(NamedTuple):
+    """What the judge has found of a memory: one that it ends, or one that ends such a memory."""
+
+    scope: str
+    memory_id: str
+    digest: str
+    ended_by: str | None
+    lapses_at: float | None
+    vouched: bool
+    withheld: bool
+
+
 class Wanted(NamedTuple):
     """What should be on a page, and was not among the vendor's first results."""
 
@@ -117,3 +129,4 @@ class Facts:
     """What corrections said that a later word may have replaced, with the seq of that."""
     stated: list[StatedFact] = field(default_factory=list)
     proofs: list[Proof] = field(default_factory=list)
+    endings: list[Ending] = field(default_factory=list)

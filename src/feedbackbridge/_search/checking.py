@@ -37,6 +37,7 @@ def standing_of(service: SearchService, source: str, step: Check, *, queues_dele
                     held.update(queued_deletes.among(session, source, page.pool).withheld)
             if not service.demote:
                 withheld.update(start + index for index in held)
+            withheld.update(start + index for index in page.hidden)
             for index, mark in (
                 page.marks | dict.fromkeys(held, DEMOTED if service.demote else WITHHELD)
             ).items():

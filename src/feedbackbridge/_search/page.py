@@ -25,6 +25,7 @@ from .._model.marks import Mark
 from .._model.records import Member, Snapshot
 from .._reading.copies import near_form
 from . import rewordings
+from .outdated import SUPERSEDED, Outdated, outdated_in
 
 MOVED = "feedbackbridge.moved"
 """The key in a recall's context under which `explain` finds why a candidate was put on the page."""
@@ -56,6 +57,9 @@ class Page:
     absent: set[tuple[str, str]] = field(default_factory=set)
     """The scope and the id of each replacement that is not in the pool, and is worth a deeper search."""
     _stated_by: dict[int, list[StatedFact]] = field(default_factory=dict)
+    hidden: set[int] = field(default_factory=set)
+    """Marked candidates that are left off the page, under `on_outdated="withhold"`."""
+    _outdated: dict[int, Outdated] = field(default_factory=dict)
     _stands_for: dict[int, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -94,6 +98,29 @@ class Page:
             mark = mark._replace(replacement=self._stands_for.get(mark.replacement, mark.replacement))
         if mark.replacement != index and mark.seq >= self.marks.get(index, mark).seq:
             self.marks[index] = mark
+
+    def mark_outdated(self, *, superseded: bool, hide: bool) -> None:
+        """Marks what the judge has found outdated and, if asked, what the vendor has `superseded`."""
+        found = {
+            n: Outdated(SUPERSEDED) for n, each in enumerate(self.pool) if superseded and each.invalidated
+        }
+        found = {n: each for n, each in found.items() if n not in self.copies}
+        found |= outdated_in(self.pool, self.facts.endings, self.snapshot.withheld)
+        for index, (mark, absent) in found.items():
+            index, after = self._stands_for.get(index, index), mark.replacement
+            after = None if after is None else self._stands_for.get(after, after)
+            if index not in self.snapshot.withheld and after != index:
+                self._outdated[index] = Outdated(mark._replace(replacement=after), absent)
+                # A correction's mark stands, unless it cannot say what is true instead.
+                if index not in self.marks or self.marks[index].replacement is None:
+                    self.marks[index] = self._outdated[index].mark
+        self.hidden = set(self._outdated) if hide else set()
+
+    def seek_replacements(self, among_first: int) -> None:
+        """Only of memories near the page: a deeper search for one further down would be wasted."""
+        self.absent.update(
+            each.absent for n, each in self._outdated.items() if n < among_first and each.absent
+        )
 
     def suspect(self, found: dict[int, int], mark: Mark = REWORDED) -> None:
         """Marks candidates on account of outcomes. What such an outcome says is true is the replacement."""

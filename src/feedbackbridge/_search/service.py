@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from .. import _ranking as ranking
+from .._judging.watch import MOST_OF_A_POOL, Watch
 from .._ledger import Ledger, corrections, facts, ownership, recalls
 from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
@@ -142,7 +143,9 @@ class SearchService:
     policy: ranking.Policy
     embedder: QueryEmbedder | None
     reranker: Reranker | None = None
+    watch: Watch | None = None
     demote: bool
+    hide_outdated: bool = False
     trim: bool = False
     max_fetch: int | None = None
     strict: bool
@@ -172,6 +175,7 @@ class SearchService:
         others = {
             "policy": not isinstance(self.policy, ranking.LearnedBlend) and type(self.policy).__name__,
             "on_wrong": self.demote and "demote",
+            "on_outdated": self.hide_outdated and "withhold",
             "trim": self.trim,
             "holdout": self.holdout,
             "interleave": self.interleave,
@@ -242,9 +246,10 @@ class SearchService:
 
     def _goes_deeper(self, search: Search, arm: Arm, page: Page, fingerprint: bytes) -> bool:
         """Decides before the ranking, so that a reranker is asked only about the final pool."""
-        dropped = {*page.snapshot.withheld, *(page.copies if arm == "ranked" else ())}
+        dropped = {*page.snapshot.withheld, *(page.copies | page.hidden if arm == "ranked" else ())}
         if _is_short(search.request, dropped):
             return True
+        page.seek_replacements(2 * (search.request.k or len(page.pool)))
         if arm == "ranked" and _may_reach(search) and (wanted := page.wanted(fingerprint, len(page.pool))):
             search.caller.wanted = self._reaches.worth_seeking(search.source, search.filters(), wanted)
             search.caller.has_reached = True
@@ -273,9 +278,20 @@ class SearchService:
             return self._serve_unranked(search, known)
         if not request.peek:
             self._record(search, traced, suspicions=page.new_suspicions())
+            self._show_the_judge(search, recall)
             count("recalls", source=source, arm=recall.arm)
             count("withheld", len({*recall.withheld} - {*recall.order}), source=source)
         return _served(search.id, recall.shown, recall.marks)._replace(trimmed=len(recall.trimmed))
+
+    def _show_the_judge(self, search: Search, recall: RecallRecord) -> None:
+        if self.watch:
+            first = dict.fromkeys(
+                [*range(min(len(recall.pool), MOST_OF_A_POOL)), *recall.shown[:MOST_OF_A_POOL]]
+            )
+            kept = [n for n in first if n not in recall.withheld and n not in search.textless]
+            with self.failing_open("queue memories for the judge"):
+                found = [(recall.pool[n], search.request.candidates[n]) for n in kept]
+                self.watch.saw(search.source, found, search.caller.at)
 
     def note_unrecorded(self, caller: Caller) -> None:
         """Marks the caller's turns as incomplete, after a search that can never be recorded."""
@@ -299,7 +315,9 @@ class SearchService:
     def page(
         self, pool: Sequence[Member], texts: Sequence[str], snapshot: Snapshot, earlier: Collection[int] = ()
     ) -> Page:
-        return Page(pool, texts, snapshot, earlier)
+        page = Page(pool, texts, snapshot, earlier)
+        page.mark_outdated(superseded=self.watch is not None, hide=self.hide_outdated)
+        return page
 
     def _rank(
         self, search: Search, arm: Arm, page: Page, fingerprint: bytes
@@ -330,7 +348,7 @@ class SearchService:
         drafted = self._draft(search, lifted, moved.get("corrected", ()), marks) if arm == "ranked" else None
         if drafted:
             arm, lifted = "interleaved", with_replacements(drafted.order, marks)
-        order = self._order(arm, lifted, snapshot)
+        order = self._order(arm, lifted, snapshot, page.hidden)
         if arm not in ("ranked", "interleaved"):
             content.notes.clear()
         order = within_threshold(order, request, lifted if arm in ("ranked", "interleaved") else ())
@@ -349,7 +367,8 @@ class SearchService:
         context |= check_context(request.context) if request.context else {}
         context |= {OWNER: search.owner} if search.owner else {}
         context |= {MOVED: moved} if moved and arm in ("ranked", "interleaved") else {}
-        context |= {MARKED: [[n, *marks[n]] for n in shown if n in marks]} if marks.keys() & shown else {}
+        marked = [[n, *marks[n]] for n in (*shown, *sorted(page.hidden)) if n in marks]
+        context |= {MARKED: marked} if marked else {}
         if (own := vendor_page(request, search.reached)) != list(range(len(shown))):
             content.notes["own"] = own
         context |= {PAGE: content.notes} if content.notes else {}
@@ -501,7 +520,7 @@ class SearchService:
         content = Content(request, ranked, marks, moved.get("corrected", ()), ())
         lifted = content.admit(with_replacements(lifted, marks))
         order = within_threshold(
-            self._order(arm, lifted, page.snapshot), request, lifted if arm == "ranked" else ()
+            self._order(arm, lifted, page.snapshot, page.hidden), request, lifted if arm == "ranked" else ()
         )
         return _served(recall.id, marked_last(order, order, marks), marks).recall(items)
 
@@ -512,10 +531,12 @@ class SearchService:
         marks = {} if arm == "holdout" else page.marks
         return marks | dict.fromkeys(page.snapshot.withheld, DEMOTED) if self.demote else marks
 
-    def _order(self, arm: Arm, ranked: list[int], snapshot: Snapshot) -> list[int]:
+    def _order(
+        self, arm: Arm, ranked: list[int], snapshot: Snapshot, hidden: Collection[int] = ()
+    ) -> list[int]:
         if arm in ("observed", "shadow"):
             return list(range(len(snapshot.evidence)))
-        order = ranked
+        order = [index for index in ranked if index not in hidden]
         if arm == "holdout":
             order = [n for n in range(len(snapshot.evidence)) if n not in snapshot.withheld]
         return order + sorted(snapshot.withheld) if self.demote else order

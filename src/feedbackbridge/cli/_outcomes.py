@@ -10,6 +10,7 @@ from .._search.explanation import ExplainedCandidate
 from ..insights._text import counted, shorten
 from ..insights._transfer.cells import number_or_word
 from ._clients import load_client
+from ._judge import JudgeOption, load_judge
 from ._options import (
     ForwardOption,
     ForwardReasonsOption,
@@ -83,6 +84,7 @@ def correct(
     trust: Annotated[
         float | None, number_option("--trust", float, "From 0 to 1. Below 1, it waits for review.", most=1)
     ] = None,
+    judge: JudgeOption = None,
     forward: ForwardOption = True,
     ledger: LedgerOption = None,
     as_json: JsonOption = False,
@@ -90,7 +92,7 @@ def correct(
     """Say what is true, and withhold the memories that it replaces."""
 
     async def run() -> Correction:
-        async with open_bridge(ledger, forward=forward) as bridge:
+        async with open_bridge(ledger, forward=forward, judge=load_judge(judge)) as bridge:
             wrapped = bridge.wrap(await load_client(client), name=source) if client else None
             return await bridge.acorrect(
                 target, text, client=wrapped, memory_ids=memory or None, rater=rater, trust=trust

@@ -15,10 +15,11 @@ from ..bridge import Bridge
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from ..insights._text import counted, percent, shorten
 from ..insights._views.decisions import Decision, decide
-from ..insights._views.doctor import checkup, ledger_checks
+from ..insights._views.doctor import checkup, judge_trial, ledger_checks
 from ..insights._views.interleaving import MEASURES
 from ..insights._views.review import HEADINGS, subject, telling_notes
 from ..insights._views.stats import CAVEAT
+from ._judge import JudgeOption, load_judge
 from ._options import (
     JsonOption,
     LedgerOption,
@@ -71,6 +72,8 @@ def stats(
     if found.outcomes:
         verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in found.verdicts.items())
         say(f"{counted(found.outcomes, 'outcome')}: {verdicts}")
+    if found.judge.calls:
+        say(f"The judge: {found.judge}")
     if found.arms:
         say()
         print_table(
@@ -209,6 +212,7 @@ def doctor(
     scope: Annotated[
         str | None, typer.Option(help="The user or other scope that the trial searches.")
     ] = None,
+    judge: JudgeOption = None,
     ledger: LedgerOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -222,6 +226,8 @@ def doctor(
         except LedgerError as error:
             checks = [insights.Check("ledger", "failed", str(error))]
     with redirect_stdout(sys.stderr):  # what the user's code prints must not spoil the JSON
+        if judge is not None:
+            checks.append(judge_trial(load_judge(judge)))
         found = checkup(checks, load_object("--client", client, call=True) if client else None, query, scope)
     if as_json:
         print_json(found)

@@ -17,6 +17,7 @@ import typer
 from .._model.validation import check_id, check_share
 from ..errors import FeedbackBridgeError, InvalidInputError
 from ._clients import load_client
+from ._judge import JudgeOption, load_judge
 from ._options import LedgerOption, RetentionOption, TrimOption, open_bridge, retention_period
 
 if TYPE_CHECKING:
@@ -76,6 +77,7 @@ def command(
         list[str] | None, _option("ORIGIN", "An Origin to accept beside loopback.")
     ] = None,
     trim: TrimOption = False,
+    judge: JudgeOption = None,
     retention_days: RetentionOption = None,
     ledger: LedgerOption = None,
     on_wrong: Annotated[
@@ -116,7 +118,12 @@ def command(
 
     async def serve() -> None:
         async with open_bridge(
-            ledger, create=True, on_wrong=on_wrong, trim=trim, retention_days=retention_period(retention_days)
+            ledger,
+            create=True,
+            on_wrong=on_wrong,
+            judge=load_judge(judge),
+            trim=trim,
+            retention_days=retention_period(retention_days),
         ) as bridge:
             feedback = _feedback.Feedback(bridge, check_id("--rater", rater), trust)
             if target:

@@ -18,6 +18,7 @@ import typer
 
 from ..bridge import Bridge
 from ..errors import InvalidInputError
+from ._judge import JudgeOption, load_judge
 from ._options import (
     LedgerOption,
     RetentionOption,
@@ -47,6 +48,7 @@ class _Settings:
     ledger: str | None
     bridge: str | None
     client: str | None
+    judge: str | None
     options: dict[str, Any]
 
 
@@ -64,6 +66,7 @@ def command(
     ] = None,
     trim: TrimOption = False,
     retention_days: RetentionOption = None,
+    judge: JudgeOption = None,
     bridge: Annotated[
         str | None,
         typer.Option(metavar="MODULE:NAME", help="Serve your own Bridge, or what this function returns."),
@@ -76,7 +79,13 @@ def command(
 
     $FEEDBACKBRIDGE_TOKEN is the operator's token. Without it, one is made and printed.
     """
-    given = {"ledger": ledger, "holdout": holdout, "interleave": interleave, "retention-days": retention_days}
+    given = {
+        "ledger": ledger,
+        "holdout": holdout,
+        "interleave": interleave,
+        "retention-days": retention_days,
+        "judge": judge,
+    }
     given["trim"] = trim or None
     if bridge is not None and (clash := [name for name, value in given.items() if value is not None]):
         raise typer.BadParameter(
@@ -88,7 +97,7 @@ def command(
         "trim": trim,
         "retention_days": retention_period(retention_days),
     }
-    settings = _Settings(operator_token(), ledger, bridge, client, options)
+    settings = _Settings(operator_token(), ledger, bridge, client, judge, options)
     run(partial(_build, settings), settings.token, host=host, port=port, workers=workers)
 
 
@@ -137,7 +146,9 @@ def _build(settings: _Settings) -> "FastAPI":
     from ..server import create_app
 
     if settings.bridge is None:
-        bridge = open_bridge(settings.ledger, create=True, **settings.options)
+        bridge = open_bridge(
+            settings.ledger, create=True, judge=load_judge(settings.judge), **settings.options
+        )
     elif not isinstance(bridge := load_object("--bridge", settings.bridge, call=True), Bridge):
         raise InvalidInputError(f"--bridge {settings.bridge!r} is a {type(bridge).__name__}, not a Bridge.")
     client = load_object("--client", settings.client, call=True) if settings.client else None

@@ -13,6 +13,7 @@ from ._views.decisions import dismiss, resolve
 from ._views.doctor import Check, Checkup, doctor
 from ._views.gaps import Gap, gaps
 from ._views.interleaving import Interleaving
+from ._views.judge import JudgeUsage
 from ._views.learning import Learning, Suspect
 from ._views.lookups import (
     FoundMemory,
@@ -42,6 +43,7 @@ __all__ = [
     "Gap",
     "Imported",
     "Interleaving",
+    "JudgeUsage",
     "Learning",
     "Note",
     "Outbox",

@@ -21,6 +21,7 @@ from ...bridge import Bridge
 from ...errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from .._access import Internals
 from .._text import counted
+from . import judge
 from .learning import suspects_warning, thumb_warnings
 from .outbox import outbox
 from .stats import Stats, stats
@@ -60,6 +61,7 @@ def doctor(
     - `learning` warns if a source is not learning, and says what it lacks.
     - `thumbs` warns if nearly all thumbs are down, or 0 seems to stand for a thumb down.
     - `suspects` warns if the reports of a rater or scope disagree with the rest.
+    - `judge` warns if the judge is down, slow or too far behind, or gives replies of no use.
     - `mode` warns if the bridge is in shadow mode.
     - `erasures` warns if an erasure is still due.
     - `outbox` warns if native feedback has failed, may not have arrived, or has waited over an hour.
@@ -111,7 +113,7 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
             log.try_writing(session)
             restoring = log.unfinished_restore(session) is not None
         found = stats(bridge, newest=_RECENT_RECALLS)
-        waiting = outbox(bridge, limit=0)
+        waiting, judge_health = outbox(bridge, limit=0), judge.health(bridge)
     except LedgerError as error:
         yield Check("ledger", "failed", str(error))
         return
@@ -122,6 +124,8 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
             "ledger", "failed", "A restore is unfinished. If it has stopped, import the same log again."
         )
     yield from _learning_checks(found)
+    if judge_health:
+        yield Check("judge", "ok" if judge_health[0] else "warning", judge_health[1])
     if Internals(bridge).shadow:
         yield Check("mode", "warning", "Shadow mode is on, so callers get the vendor's results untouched.")
 
@@ -136,6 +140,11 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
         yield Check("outbox", "warning", f"{detail} See 'feedbackbridge outbox'.")
     else:
         yield Check("outbox", "ok", detail)
+
+
+def judge_trial(given: object) -> Check:
+    works, detail = judge.trial(given)
+    return Check("judge trial", "ok" if works else "failed", detail)
 
 
 def _learning_checks(found: Stats) -> Iterator[Check]:

@@ -19,6 +19,7 @@ from .._text import counted
 from .changes import Changes, count_changes
 from .interleaving import Interleaving, judge
 from .intervals import Tally, difference, wilson
+from .judge import JudgeUsage, usage
 from .learning import Learning, Suspect, assess, suspects_warning, thumb_warnings
 from .sequential import ENOUGH_TURNS as ENOUGH_TURNS
 from .sequential import concluded, outlook, turns_needed
@@ -116,6 +117,8 @@ class Stats:
     window_start: datetime | None = None
     """If `newest` left out older recalls, the time from which the rest were counted."""
     interleaving: Interleaving = field(default_factory=Interleaving)
+    judge: JudgeUsage = field(default_factory=JudgeUsage)
+    """It is not counted by scope or source, so it is empty where those narrow the rest."""
 
 
 def stats(
@@ -175,6 +178,8 @@ def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tupl
         latest = list(totals.newest_recalls(session, selection))
         changes, (recent, sources) = count_changes(needs.of(session, latest)), _activity(latest)
         learned, doubted = assess(session, asked, sources)
+        is_whole = asked.scope is None and asked.source is None
+        judge_usage = usage(session, asked.since, asked.until) if is_whole else JudgeUsage()
     total = kept + sum(number for _, number, _ in pruned)
     every = [*cells, *(Cell(0, arm, 0, number, 0, 0) for arm, _, number in pruned)]
     arms = {arm: sum_up(own) for arm in ARMS if (own := [cell for cell in every if cell.arm == arm])}
@@ -188,6 +193,7 @@ def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tupl
         arms=arms,
         comparison=compare(cells),
         interleaving=interleaving,
+        judge=judge_usage,
         recent=recent,
         warnings=(
             *_warnings(total, rated + answered, cells, selection),

@@ -36,7 +36,7 @@ _Index = dict[tuple[str, str, str], frozenset[_Hold]]
 
 
 class _Copy(NamedTuple):
-    index: _Index
+    by_text: _Index
     holds: int = 0
     total: int = 0
     """The sum of their seqs. With the count, it shows whether any have ended."""
@@ -46,8 +46,8 @@ class _Copy(NamedTuple):
 class KnownHolds:
     """Takes no lock: an entry is only ever replaced whole, and the next refresh mends a lost one."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, on_source: Callable[[str], None]) -> None:
+        self._database, self._on_source = database, on_source
         self._copy = _Copy({})
         self._noted: _Index = {}
         """What this process has learned since its last refresh."""
@@ -59,7 +59,7 @@ class KnownHolds:
         return {
             place: hold.seq
             for place, member in enumerate(pool)
-            for index in (self._copy.index, self._noted)
+            for index in (self._copy.by_text, self._noted)
             for key in (member.digest, ANY_TEXT + member.id, member.copy_key[:TEXT_PART])
             for hold in index.get((source, member.scope, key), ())
             if hold.covers(member)
@@ -71,17 +71,17 @@ class KnownHolds:
         for place, seq in found.withheld.items():
             if seq > last:
                 each = pool[place]
-                _add(self._noted, [_Hold(source, each.scope, each.id, each.digest, each.copy_key, seq)])
+                self._add(self._noted, [_Hold(source, each.scope, each.id, each.digest, each.copy_key, seq)])
         for copy in found.facts.copies if found.facts else ():
             if (seq := copy.withheld_by or 0) > last:
-                _add(
+                self._add(
                     self._noted, [_Hold(source, copy.scope, copy.memory_id, copy.digest, copy.copy_key, seq)]
                 )
 
     def ask_outcome(self, session: Session, seq: int) -> Callable[[], None]:
         """Asks for the holds that an outcome has made. Call what it gives once they are committed."""
         rows = session.ask(f"{_select(_COPY_KEY)} WHERE seq = ?", [seq])
-        return lambda: _add(self._noted, map(_Hold._make, rows()))
+        return lambda: self._add(self._noted, map(_Hold._make, rows()))
 
     def refresh(self) -> None:
         """Keeps the copy that it has if the ledger cannot be read."""
@@ -95,6 +95,13 @@ class KnownHolds:
             return settings.read(session, "key")
         return None
 
+    def _add(self, index: _Index, holds: Iterable[_Hold]) -> None:
+        for hold in holds:
+            self._on_source(hold.source)
+            for text in (hold.digest, hold.copy_key[:TEXT_PART]) if hold.copy_key else (hold.digest,):
+                key = hold.source, hold.scope, text
+                index[key] = index.get(key, frozenset()) | {hold}
+
     def _in_background(self, _: Callable[[], bool]) -> None:
         self.refresh()
 
@@ -102,11 +109,11 @@ class KnownHolds:
         copy, noted = self._copy, self._noted.copy()
         [(holds, total, last_seq)] = session.all("SELECT count(*), sum(seq), max(seq) FROM fb_holds")
         newest = f"{_select(copy_key)} WHERE seq > ? ORDER BY seq DESC LIMIT {_MOST}"
-        index, rows = copy.index, session.all(newest, [copy.last_seq])
+        index, rows = copy.by_text, session.all(newest, [copy.last_seq])
         expected = copy.holds + len(rows), copy.total + sum(row[-1] for row in rows)
         if copy.holds and expected != (holds, total or 0):
             index, rows = {}, session.all(newest, [0])
-        _add(index, map(_Hold._make, rows))
+        self._add(index, map(_Hold._make, rows))
         self._copy = _Copy(index, holds, int(total or 0), last_seq or 0)
         for key, old in noted.items():
             if self._noted.get(key) is old:
@@ -115,10 +122,3 @@ class KnownHolds:
 
 def _select(copy_key: str) -> str:
     return f"SELECT source, scope, memory_id, digest, {copy_key}, seq FROM fb_holds t"
-
-
-def _add(index: _Index, holds: Iterable[_Hold]) -> None:
-    for hold in holds:
-        for text in (hold.digest, hold.copy_key[:TEXT_PART]) if hold.copy_key else (hold.digest,):
-            key = hold.source, hold.scope, text
-            index[key] = index.get(key, frozenset()) | {hold}

@@ -6,13 +6,13 @@ they can own, and what they said as a rater. tables.py says which rows of other 
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from .. import _ranking as ranking
 from . import recalls, tombstones
-from .database import BATCH, Batch, Rows, Session, batches, first, insert, select_in
+from .database import BATCH, Batch, Row, Rows, Session, batches, first, insert, select_in
 
 RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
 
@@ -53,7 +53,7 @@ class Scope(NamedTuple):
         ]
         return list(dict.fromkeys(found))
 
-    def asked(self, found: Rows) -> list[str]:
+    def asked(self, found: Sequence[Row]) -> list[str]:
         """Picks its own. Where no user was named, a turn belongs to each scope that it searched."""
         return [key for key, _, searched, user in found if self.name and (user or searched) == self.name]
 

@@ -30,7 +30,9 @@ class PersonalData:
         memories = person.found_alone(session)
         said = set(person.said(session))
         # Decisions to set them aside go with their name, which stays while a namesake has outcomes.
-        rated = dict(session.all("SELECT seq, kind FROM fb_events WHERE rater = ? AND rater <> ''", [name]))
+        rated: dict[int, str] = dict(
+            session.all("SELECT seq, kind FROM fb_events WHERE rater = ? AND rater <> ''", [name])
+        )
         if said.issuperset(seq for seq, kind in rated.items() if kind == "outcome"):
             said.update(seq for seq, kind in rated.items() if kind in ("set_aside", "reinstatement"))
         for scope in person.scopes:

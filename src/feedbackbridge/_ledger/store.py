@@ -60,12 +60,13 @@ class Ledger:
         self.location = self.database.location
         self.pending = PendingWrites(self.database)
         self.erasures = ErasureQueue(self.database, partial(self.pending.catch_up, URGENT_WAIT), self.train)
-        self.holds = KnownHolds(self.database)
         self._readers = Gate(self.database.readers)
         self._store_text = store_text
         self._retention = retention.Retention(self.database, retention_days)
         self._retraining = retraining.schedule(self.database)
         self._rated: set[str] = set()
+        # A search of a source that withholds must fetch enough to fill its page, in an outage too.
+        self.holds = KnownHolds(self.database, on_source=self._rated.add)
         self._key: bytes | None = None
         self._left_training = False
         self.erasures_begun = 0

@@ -57,6 +57,16 @@ def listed(
     return _rewritten(result, lambda part: mark(part, marks[id(part)]) if id(part) in marks else part)
 
 
+def kept(
+    items: Sequence[Any], found: Sequence[Candidate], mark: Mark, scope: str | None
+) -> Flow[dict[int, Any]]:
+    """For a result that fills a prompt and keeps its order. Gives the items to show, by index."""
+    standing = yield Check(found, scope)
+    return {
+        n: item for n, item in enumerate(marked(items, standing.marks, mark)) if n not in standing.withheld
+    }
+
+
 def unmark(call: Call, *names: str) -> None:
     """Takes the marks off these arguments. The call itself is changed, so that it is still sent only once."""
     for name in names:

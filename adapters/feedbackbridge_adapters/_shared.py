@@ -19,6 +19,8 @@ ENGINE_SECONDS = 30
 """For a look-up that an engine answers in several steps."""
 MOST_LISTED = 10_000
 """Where the listing of what a delete will remove is given up."""
+ONCE = {"max_retries": 0}
+"""The `request_options` of a write that carries no idempotency key."""
 
 
 def require_client(client: object, vendor: str, *kinds: type) -> None:
@@ -79,6 +81,13 @@ def attempt(look_up: Flow[T]) -> Flow[T | None]:
 def not_reranked(what: str, why: str, instead: str) -> Warn:
     return Warn(
         f"{what} is recorded but cannot be re-ranked, because {why}. It may hold withheld memories. {instead}"
+    )
+
+
+def only_cleaned(what: str, instead: str) -> Warn:
+    return Warn(
+        f"{what} returns finished text, which cannot be re-ranked. Withheld facts are taken out, but a "
+        f"summary may repeat them in other words. To avoid that, use {instead}."
     )
 
 

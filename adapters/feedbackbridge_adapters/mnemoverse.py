@@ -1,6 +1,7 @@
 """Mnemoverse 0.5: `MnemoClient` and `AsyncMnemoClient`."""
 
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 import mnemoverse
@@ -9,19 +10,27 @@ from feedbackbridge.adapter import (
     Adapter,
     Call,
     Candidate,
+    Check,
     Delivery,
+    Fact,
     Failure,
     Flow,
     Handler,
     Invoke,
+    Listing,
     Message,
     Rank,
     Route,
+    Stored,
+    Warn,
+    WriteRefusedError,
+    Written,
     require_version,
     rerank,
 )
 
-from . import _shared
+from . import _marks, _shared
+from ._filing import inherited, moment
 
 __all__: list[str] = []
 
@@ -29,6 +38,8 @@ _DEFAULT_COUNT = 10
 _CAP = 500
 _MAX_QUERY = 5_000
 _MAX_CONTENT = 10_000
+_PAGE_SIZE = 100
+_DECLINED = "Mnemoverse declined to store a text, most likely because it is too like one that it has."
 # Ratings add up, carry no idempotency key, and cannot be taken back.
 _ROUTE = Route(
     name="feedback",
@@ -39,6 +50,7 @@ _ROUTE = Route(
     moves_ranking=True,
     texts=("query_concepts",),
 )
+_mark = _marks.on_field("content")
 
 
 def adapter_for(client: object) -> Adapter:
@@ -55,7 +67,10 @@ class _Mnemoverse(Adapter):
     name = "mnemoverse"
 
     def handlers(self) -> Mapping[str, Handler]:
-        return {"read": _read}
+        return {"read": _read, "recent": _recent, "write": _write, "write_batch": _write_batch}
+
+    def place(self, client: Any) -> str:
+        return str(_settings(client)["base_url"])
 
     def account(self, client: Any) -> str:
         # The SDK offers no account id, so the key has to tell accounts apart.
@@ -70,6 +85,29 @@ class _Mnemoverse(Adapter):
         for message in messages:
             for piece in _shared.pieces(message["content"], _MAX_CONTENT):
                 yield Invoke(client.write, piece, domain=scope)
+
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
+        """Without `supersedes`, which would hide the old memory in a way that no retraction can undo."""
+        labels = dict(fact.context.get("filters") or {})
+        if fact.like and fact.replaces:
+            # The SDK cannot fetch a memory by its id, but a correction is worded much like it.
+            near = yield from _near(client, fact, _PAGE_SIZE)
+            if old := next((item for item in near if str(item.atom_id) == fact.like), None):
+                labels["metadata"] = inherited(old.metadata, old.content, fact.text)
+        for piece in _shared.pieces(fact.text, _MAX_CONTENT):
+            reply = yield Invoke(
+                _write_once, _settings(client), piece, domain=fact.scope or "general", **labels
+            )
+            if not reply.stored:
+                raise WriteRefusedError(_DECLINED)
+        return Written(reply.atom_id and str(reply.atom_id))
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
+        return [_candidate(item, fact.scope) for item in (yield from _near(client, fact, k))]
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        page = yield Invoke(client.recent, domain=scope, limit=_PAGE_SIZE, cursor=cursor)
+        return Listing([_candidate(item, scope) for item in page.items], page.next_cursor or None)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[None]:
         yield Invoke(_rate, _settings(client), delivery)
@@ -102,43 +140,88 @@ def _rate(settings: Mapping[str, Any], delivery: Delivery) -> None:
         raise NothingUpdatedError("No memory was updated.", status=200)
 
 
+def _write_once(settings: Mapping[str, Any], content: str, **arguments: Any) -> Any:
+    with mnemoverse.MnemoClient(**settings, max_retries=0) as client:
+        return client.write(content, **arguments)
+
+
+def _near(client: Any, fact: Fact, k: int) -> Flow[list[Any]]:
+    options = {"domain": fact.scope or "general", "top_k": min(k, _CAP), "include_associations": False}
+    return list((yield Invoke(client.read, fact.text[:_MAX_QUERY], **options, min_relevance=0.0)).items)
+
+
+def _write(call: Call) -> Flow[Any]:
+    _marks.unmark(call, "content")
+    result = yield call
+    yield from _announce(result, call.get("content"), call.get("domain"))
+    return result
+
+
+def _write_batch(call: Call) -> Flow[Any]:
+    _marks.unmark(call, "items")
+    result, items = (yield call), call.get("items")
+    for each in result.results:
+        yield from _announce(each, items[each.index].get("content"), items[each.index].get("domain"))
+    return result
+
+
+def _announce(reply: Any, content: str, domain: str | None) -> Flow[None]:
+    if not reply.stored:
+        yield Warn(_DECLINED)
+    elif reply.atom_id:
+        yield Stored(
+            [Candidate(str(reply.atom_id), content, created_at=datetime.now(UTC))], domain or "general"
+        )
+
+
+def _recent(call: Call) -> Flow[Any]:
+    result = yield call
+    standing = yield Check([_candidate(item, call.get("domain")) for item in result.items])
+    return _marks.in_list("items", _mark)(result, standing.marks)
+
+
 def _read(call: Call) -> Flow[Any]:
     query, domain = call.get("query"), call.get("domain") or None
 
     def read(result: Any) -> list[Candidate]:
         return [_candidate(item, domain) for item in result.items]
 
+    def context(result: Any) -> dict[str, Any]:
+        exact = {"filters": {"fingerprint": call.get("fingerprint")}} if call.get("fingerprint") else {}
+        return {"query_concepts": result.query_concepts, **exact}
+
     if call.get("order_by") == "recency":
         result = yield call
-        yield _shared.not_reranked("Mnemoverse's read", "it is in date order", "Leave out `order_by`.")
-        yield Rank(query, read(result), scope=domain, observe=True, route=_ROUTE, context=_context(result))
-        return result
+        found = read(result)
+        items = yield from _marks.kept(result.items, found, _mark, domain)
+        shown = [found[n] for n in items]
+        yield Rank(query, shown, scope=domain, observe=True, route=_ROUTE, context=context(result))
+        return result.model_copy(update={"items": list(items.values())})
     return (
         yield from rerank(
             call,
             query=query,
             k=call.get("top_k", _DEFAULT_COUNT),
-            cap=_CAP,
+            # From 200 on, Mnemoverse ignores `diversity`.
+            cap=199 if call.get("diversity") else _CAP,
             scope=domain,
             route=_ROUTE,
-            context=_context,
+            context=context,
             widen=lambda depth: call.replace(top_k=depth),
             read=read,
+            mark=_marks.in_list("items", _mark),
             rebuild=lambda result, shown: _shared.pick(result, "items", shown),
         )
     )
-
-
-def _context(result: Any) -> dict[str, Any]:
-    return {"query_concepts": result.query_concepts}
 
 
 def _candidate(item: Any, domain: str | None) -> Candidate:
     return Candidate(
         id=str(item.atom_id),
         text=item.content,
-        score=item.relevance,
+        score=getattr(item, "relevance", None),
         # A shared room's memory can be rated only under the room's name.
         owner=domain if domain and domain.startswith("xroom:") else item.domain,
         invalidated=item.superseded_by is not None,
+        created_at=moment(item.created_at),
     )

@@ -12,10 +12,14 @@ from graphiti_core.edges import EntityEdge
 from graphiti_core.errors import GroupIdValidationError, NodeNotFoundError
 from graphiti_core.nodes import CommunityNode
 from graphiti_core.search import search_config_recipes as recipes
+from graphiti_core.search.search_filters import SearchFilters
 
 from feedbackbridge import FeedbackBridgeError
+from feedbackbridge.adapter import Fact
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
 from feedbackbridge_adapters import _shared
+from feedbackbridge_adapters.graphiti_core import adapter_for
+from tests.support.flows import all_pages, run, stored_by
 from tests.support.graphiti import (
     add_edge,
     add_episode,
@@ -416,3 +420,70 @@ async def test_graphiti_refuses_a_scope_that_is_no_group_id_and_says_why(bridge,
 
 def test_every_public_method_is_classified(bare):
     check_classified(bare, "graphiti", "graphiti")
+
+
+PORTO = "Ana lives in Porto."
+
+
+class TestFacts:
+    async def test_a_fact_is_an_edge_of_the_same_kind_and_needs_no_model(
+        self, bridge, graph, driver, models, group
+    ):
+        ana, lisbon = await add_node(driver, group, "Ana"), await add_node(driver, group, "Lisbon")
+        old = await add_edge(driver, ana, lisbon, MEMORIES[0], attributes={"topic": "home", "city": "Lisbon"})
+        asked = len(models.prompts)
+        edges = await graph.search(QUERY, group_ids=[group])
+        assert (await bridge.acorrect(edges, PORTO, memory_ids=[old.uuid], client=graph)).write == "written"
+        [new] = await graph.search(
+            QUERY, group_ids=[group], search_filter=SearchFilters(edge_types=[old.name])
+        )
+        assert (new.fact, new.source_node_uuid, new.attributes) == (PORTO, ana.uuid, {"topic": "home"})
+        assert (await graph.nodes.entity.get_by_uuid(new.target_node_uuid)).name == "Porto"
+        assert len(models.prompts) == asked
+
+    async def test_a_fact_that_replaces_nothing_passes_the_filter(self, bridge, graph, group):
+        how = {"group_ids": [group], "search_filter": SearchFilters(edge_types=["LIVES_IN"])}
+        await bridge.acorrect(await graph.search(QUERY, **how), PORTO, client=graph)
+        assert [edge.fact for edge in await graph.search(QUERY, **how)] == [PORTO]
+
+    async def test_a_search_of_nodes_finds_its_correction(self, bridge, graph, driver, group):
+        old, how = await add_node(driver, group, "Ana", "Lives in Lisbon."), recipes.NODE_HYBRID_SEARCH_RRF
+        found = await graph.search_(QUERY, config=how, group_ids=[group])
+        await bridge.acorrect(found, PORTO, memory_ids=[old.uuid], client=graph)
+        assert [node.name for node in (await graph.search_(QUERY, config=how, group_ids=[group])).nodes] == [
+            PORTO
+        ]
+
+    async def test_listings_are_marked_and_the_mark_is_not_saved(self, bridge, graph, bare, group, facts):
+        bridge.outcome(await graph.search(QUERY, group_ids=[group]), "wrong", memory_ids=[facts[0].uuid])
+        listed = await graph.edges.entity.get_by_group_ids([group])
+        assert sorted(edge.fact for edge in listed) == sorted([f"[withheld] {MEMORIES[0]}", *MEMORIES[1:]])
+        await graph.edges.entity.save(await graph.edges.entity.get_by_uuid(facts[0].uuid))
+        assert (await bare.edges.entity.get_by_uuid(facts[0].uuid)).fact == MEMORIES[0]
+
+    def test_a_write_is_passed_on_and_its_group_is_searched_and_listed(
+        self, bare, driver, group, monkeypatch
+    ):
+        facts = asyncio.run(add_facts(driver, group, MEMORIES))
+        ended = facts[1].model_copy(update={"expired_at": datetime.now(UTC)})
+        monkeypatch.setattr(bare, "add_episode", lambda **_: SimpleNamespace(edges=[facts[0], ended]))
+        [step] = stored_by(bare, "add_episode", episode_body="...")
+        assert (step.scope, [each.id for each in step.memories]) == (group, [facts[0].uuid])
+        near = run(
+            adapter_for(bare).nearest(bare, Fact(text=MEMORIES[0], scope=group, like=None, context={}), 2)
+        )
+        assert (len(near), near[0].id, near[0].created_at) == (2, facts[0].uuid, facts[0].created_at)
+        monkeypatch.setattr("feedbackbridge_adapters.graphiti_core._facts._PAGE_SIZE", 3)
+        assert sorted(each.id for page in all_pages(bare, group) for each in page) == sorted(ids(facts))
+
+
+def test_neo4j_stores_are_told_apart_by_address_and_database():
+    from graphiti_core.driver.neo4j_driver import Neo4jDriver
+
+    def place(port, database, password="secret"):
+        # Making a driver opens no connection.
+        driver = Neo4jDriver(f"bolt://127.0.0.1:{port}", "neo4j", password, database=database)
+        return adapter_for(Graphiti.__new__(Graphiti)).place(SimpleNamespace(driver=driver))
+
+    assert place(1, "a") == place(1, "a", "another")
+    assert len({place(1, "a"), place(2, "a"), place(1, "b")}) == 3

@@ -12,9 +12,12 @@ import pytest
 from letta_client import AsyncLetta, Letta
 
 from feedbackbridge import Bridge, FeedbackBridgeError
+from feedbackbridge.adapter import Fact
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
+from feedbackbridge_adapters.letta_client import adapter_for
 from tests.signals.support import reactions, stored
 from tests.support.cassettes import RECORD_VARIABLE, cassette
+from tests.support.flows import all_pages, run, stored_by
 from tests.support.letta import drain, embedding_config, new_agent, service, settle
 from tests.support.letta_server import letta_server
 from tests.support.model_server import ModelServer, tool_call
@@ -175,10 +178,10 @@ async def test_the_wide_search_stays_within_its_cap(scene):
         await scene.wide_ids(agent_id=scene.agent, limit=101)
 
 
-async def test_a_listing_by_date_is_left_alone(scene):
+async def test_a_listing_by_date_keeps_its_order(scene):
     await scene.withhold_first()
     listed = await settle(scene.client.passages.search(agent_id=scene.agent, limit=6))
-    assert [hit.passage.text for hit in listed] == list(MEMORIES)
+    assert [hit.passage.text for hit in listed] == [f"[withheld] {MEMORIES[0]}", *MEMORIES[1:]]
 
 
 async def test_over_fetching_finds_tags_that_the_limit_hid(scene):
@@ -210,6 +213,48 @@ async def test_search_and_remember_in_one_spelling(scene):
     cat = await scene.bridge.asearch(scene.client, "What is my cat called?", scope=scene.agent, k=1)
     assert [item.text for item in dog.items] == ["The dog is five."]
     assert [item.text for item in cat.items] == ["user: My cat is Tom.\nassistant: Noted."]
+
+
+# Corrections and listings
+
+
+async def test_a_fact_keeps_the_tags_of_what_it_replaces_and_listings_are_marked(scene):
+    bridge, passages = scene.bridge, scene.client.agents.passages
+    [old] = await settle(passages.create(scene.agent, text="Bo lives in Faro.", tags=["bo", "home"]))
+    result = await scene.search(30, tags=["bo"])
+    fix = await bridge.acorrect(result, "Bo lives in Braga.", memory_ids=[old.id], client=scene.client)
+    assert fix.write == "written"
+    [hit] = (await scene.search(30, tags=["bo", "home"], tag_match_mode="all")).results
+    assert hit.content == "Bo lives in Braga."
+    marked = "[withheld] Bo lives in Faro."
+    assert [each.text for each in await settle(passages.list(scene.agent))] == [
+        *MEMORIES,
+        marked,
+        hit.content,
+    ]
+    by_date = await settle(scene.client.passages.search(agent_id=scene.agent))
+    assert marked in [each.passage.text for each in by_date]
+    [again] = await settle(passages.create(scene.agent, text=marked))
+    assert again.text == "Bo lives in Faro."
+
+
+@pytest.mark.live
+async def test_a_write_is_passed_on_and_its_archive_is_searched_by_tag_and_listed(
+    server, models, monkeypatch
+):
+    bare = connect(Letta, server)
+    agent = await new_agent(bare, models.url, MEMORIES)
+    [old] = bare.agents.passages.create(agent, text="Lives in Faro.", tags=["bo"])
+    bare.agents.passages.create(agent, text="Lives in Faro.", tags=["cy"])
+    [step] = stored_by(bare, "agents.passages.create", agent, text="Lives in Braga.", tags=["bo"])
+    fact = Fact(text=step.memories[0].text, scope=step.scope, like=None, context=step.context)
+    itself, older = run(adapter_for(bare).nearest(bare, fact, 5))
+    assert (itself.id, older.id, step.scope) == (step.memories[0].id, old.id, old.archive_id)
+    assert older.created_at < itself.created_at
+    monkeypatch.setattr("feedbackbridge_adapters.letta_client._passages.CAP", 4)
+    for scope in agent, step.scope:
+        listed = [each.id for page in all_pages(bare, scope) for each in page]
+        assert sorted(listed) == sorted(each.id for each in bare.agents.passages.list(agent))
 
 
 # Scopes

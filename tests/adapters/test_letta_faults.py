@@ -6,7 +6,7 @@ import weakref
 
 import httpx
 import pytest
-from letta_client import Letta
+from letta_client import InternalServerError, Letta
 
 from feedbackbridge import Bridge, FeedbackBridgeError
 from tests.support.standin import Reply, StandIn, route
@@ -27,6 +27,10 @@ class CannedLetta(StandIn):
     @route("POST", "/v1/passages/search")
     def search_all(self, request):
         return [{"passage": {"id": "passage-0", "text": "Fact 0.", "embedding": [0.0] * 4096}, "score": 0.0}]
+
+    @route("POST", "/v1/archives/{archive}/passages")
+    def create(self, request, archive):
+        return {"id": f"passage-{len(self.requests)}", "archive_id": archive, **request.json}
 
     @route("GET", "/v1/archives/")
     def archives(self, request):
@@ -154,7 +158,7 @@ def test_a_rating_waits_for_a_client_with_the_same_key(server, ledger_path):
     with Bridge(ledger_path) as bridge, bridge.turn("message-1", context={"step_id": "step-1"}):
         search(bridge.wrap(bare))
     with Bridge(ledger_path) as bridge:
-        other = bridge.wrap(bare.with_options(api_key="second"))
+        other = bridge.wrap(bare.with_options(api_key="second"), name="letta")
         receipt = bridge.outcome("message-1", "helpful")
         bridge.flush(timeout=1)
         assert bridge.receipt(receipt).forwarding == {"letta": "queued"}
@@ -166,3 +170,26 @@ def test_a_rating_waits_for_a_client_with_the_same_key(server, ledger_path):
 def test_only_a_client_can_be_wrapped(bridge, server):
     with pytest.raises(FeedbackBridgeError, match="instances of Letta and AsyncLetta"):
         bridge.wrap(Letta(base_url=server.url, api_key="first").agents)
+
+
+def test_a_write_whose_answer_is_lost_is_not_sent_again(bridge, client, server):
+    result = search(client)
+    server.fail(504, times=2, path="/archive-1/passages", applied=True)
+    assert bridge.correct(result, "Ana likes tea.", client=client).write == "failed"
+    with pytest.raises(InternalServerError):
+        bridge.remember(client, "Ana likes tea.", scope="archive-1")
+    assert len(server.received("/archive-1/passages")) == 2
+
+
+@pytest.mark.parametrize("word", ["tea ", "\N{TEACUP WITHOUT HANDLE} "])
+def test_a_long_text_is_split_to_fit_a_passage(bridge, client, server, word):
+    bridge.remember(client, word * 25_000, scope="archive-1")
+    sent = [each.json["text"] for each in server.received("/archive-1/passages")]
+    assert "".join(sent) == word * 25_000
+    assert max(len(each.encode()) for each in sent) <= 8192
+
+
+def test_a_fact_is_not_guessed_into_one_of_several_tags(bridge, client, server):
+    result = client.agents.passages.search("agent-1", query="tea", tags=["ana", "handbook"])
+    assert bridge.correct(result, "Ana likes tea.", client=client).write == "failed"
+    assert not server.received("/archive-1/passages")

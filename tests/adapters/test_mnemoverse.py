@@ -10,7 +10,9 @@ from mnemoverse import AsyncMnemoClient, MnemoClient
 from feedbackbridge import Bridge, OneValence, UnsupportedClientError, adapter
 from feedbackbridge._forwarding import retries
 from feedbackbridge.testing import AdapterContract, Vendor
+from feedbackbridge_adapters.mnemoverse import adapter_for
 from tests.forwarding.shelf import entries, eventually
+from tests.support.flows import all_pages, run, stored_by
 from tests.support.mnemoverse_core import MnemoverseCore
 
 QUERY = "Where does Ana live?"
@@ -163,13 +165,12 @@ def test_a_vote_lifts_a_memory_for_unlike_queries_here_or_there_but_not_both(ser
     assert bool(server.atoms[ids(result)[4]]["valence"]) == forward
 
 
-def test_date_order_is_recorded_and_left_alone(server, bridge, memory, caplog):
+def test_date_order_is_recorded_and_kept(server, bridge, memory):
     newest = memory.read(QUERY, order_by="recency", top_k=3)
     assert rate(bridge, newest, "wrong") == "sent"
-    assert ids(memory.read(QUERY, order_by="recency", top_k=3)) == ids(newest)
+    assert ids(memory.read(QUERY, order_by="recency", top_k=3)) == ids(newest)[1:]
     assert server.received("/read")[-1].json["top_k"] == 3
     assert ids(newest)[0] not in ids(memory.read(QUERY, top_k=40))
-    assert "date order" in caplog.text
 
 
 def test_associations_beyond_the_count_are_kept_until_we_cut(server, bridge, memory):
@@ -233,3 +234,56 @@ def test_long_texts_and_counts_are_fitted_to_the_limits_and_none_is_lost(bridge,
     bridge.remember(memory, text, scope="bo")
     assert "".join(each["content"] for each in server.atoms.values() if each["domain"] == "bo") == text
     assert len(bridge.search(memory, text, scope="bo", k=600).items) == 3
+
+
+LISBON, PORTO = "Bo lives in Lisbon.", "Bo lives in Porto."
+
+
+def contents(result):
+    return [item.content for item in result.items]
+
+
+def test_a_declined_fact_has_failed_and_can_be_sent_again(bridge, server, memory):
+    old = server.store(LISBON, "bo", metadata={"topic": "home", "city": "Lisbon"})
+    result, server.declines = memory.read(QUERY, domain="bo", fingerprint="task-1"), True
+    assert bridge.correct(result, PORTO, memory_ids=[old], client=memory).write == "failed"
+    server.declines = False
+    assert bridge.correct(result, PORTO, memory_ids=[old], client=memory).write == "written"
+    assert contents(memory.read(QUERY, domain="bo")) == [PORTO]
+    labels = {"domain": "bo", "metadata": {"topic": "home"}, "fingerprint": "task-1"}
+    assert server.received("/write")[-1].json == {"content": PORTO, **labels}
+
+
+def test_a_declined_message_is_warned_of(bridge, server, memory, caplog):
+    server.declines = True
+    bridge.remember(memory, PORTO, scope="bo")
+    assert "declined to store" in caplog.text
+
+
+def test_a_fact_whose_answer_is_lost_is_not_sent_again(bridge, server, memory):
+    result = memory.read(QUERY, domain="bo")
+    server.fail(504, path="/write", applied=True)
+    assert bridge.correct(result, PORTO, client=memory).write == "failed"
+    assert len(server.received("/write")) == 1
+
+
+def test_a_read_by_date_withholds_a_listing_marks_and_the_mark_never_goes_back(bridge, server, memory):
+    old, _ = server.store(LISBON, "bo"), server.store(PORTO, "bo")
+    bridge.outcome(memory.read(QUERY, domain="bo"), "wrong", memory_ids=[old])
+    assert contents(memory.read(QUERY, domain="bo", order_by="recency")) == [PORTO]
+    marked = f"[withheld] {LISBON}"
+    assert contents(memory.recent(domain="bo")) == [PORTO, marked]
+    memory.write(marked, domain="cy")
+    memory.write_batch([{"content": marked, "domain": "cy"}])
+    assert [each["content"] for each in server.atoms.values() if each["domain"] == "cy"] == [LISBON] * 2
+
+
+def test_a_write_is_passed_on_and_its_domain_is_searched_and_listed(server):
+    old = server.store(LISBON, "bo")
+    with MnemoClient("key", server.url) as bare:
+        [step] = stored_by(bare, "write_batch", [{"content": PORTO, "domain": "bo"}])
+        fact = adapter.Fact(text=step.memories[0].text, scope=step.scope, like=None, context=step.context)
+        itself, older = run(adapter_for(bare).nearest(bare, fact, 5))
+        assert (itself.id, older.id) == (step.memories[0].id, old)
+        assert older.created_at < itself.created_at
+        assert [len(page) for page in all_pages(bare, "ana")] == [25, 15]

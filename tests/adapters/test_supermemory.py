@@ -3,8 +3,10 @@ import pytest
 from supermemory import AsyncSupermemory, Supermemory
 
 from feedbackbridge import FeedbackBridgeError, insights
+from feedbackbridge.adapter import Fact, WriteRefusedError, Written
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
-from feedbackbridge_adapters.supermemory import approve, decline
+from feedbackbridge_adapters.supermemory import adapter_for, approve, decline
+from tests.support.flows import all_pages, run
 from tests.support.supermemory import SupermemoryStandIn
 from tests.support.timeouts import watch_timeouts
 
@@ -116,11 +118,17 @@ def test_a_superseded_version_gets_no_boost(bridge, server, memory):
     assert ids(memory.search("ana", query=QUERY)) == before
 
 
-def test_merged_results_and_profiles_pass_through_and_can_be_rated(bridge, server, memory, facts, caplog):
-    profile = memory.profile("ana")
-    bridge.outcome(profile, "wrong", memory_ids=[facts[0], "aggregated_1"])
-    assert memory.profile("ana") == profile
-    assert ids(memory.search("ana", query=QUERY, rerank="aggregate")) == facts[:10]
+def test_merged_results_and_profiles_can_be_rated_and_lose_what_is_withheld(
+    bridge, server, memory, facts, caplog
+):
+    bridge.outcome(memory.profile("ana"), "wrong", memory_ids=[facts[0], "aggregated_1"])
+    profile = memory.profile("ana").profile
+    assert ([each.id for each in profile.static], profile.dynamic, profile.buckets) == (
+        facts[1:],
+        [],
+        {"home": []},
+    )
+    assert ids(memory.search("ana", query=QUERY, rerank="aggregate")) == facts[1:10]
     assert "limit" not in server.requests[-1].json
     assert caplog.text.count("profile") == caplog.text.count("'aggregate'") == 1
     assert ids(memory.search("ana", query=QUERY, rerank="order")) == facts[1:11]
@@ -193,3 +201,88 @@ def test_a_connector_delete_that_cannot_be_followed_warns(server, memory, facts,
     server.fail(status, path=path, body={"id": "drive", "deleted": True})
     assert memory.connectors.delete("ana", "drive").deleted
     assert "Could not list" in caplog.text
+
+
+LISBON, PORTO = "Ana lives in Lisbon.", "Ana lives in Porto."
+HOME = {"field": "topic", "operator": "eq", "value": "home"}
+
+
+def texts(result):
+    return [hit.memory or hit.chunk for hit in result.results]
+
+
+def write(server, text=PORTO):
+    bare = Supermemory(base_url=server.url, api_key="key")
+    return run(adapter_for(bare).write_fact(bare, Fact(text=text, scope="ana", like=None, context={})))
+
+
+@pytest.mark.parametrize(("mode", "kind"), [("memories", "memory"), ("chunks", "chunk")])
+def test_a_fact_is_stored_as_given_with_the_metadata_of_what_it_replaces(bridge, server, memory, mode, kind):
+    old = server.add("ana", [LISBON], kind, metadata={"topic": "home", "city": "Lisbon"})
+    bridge.correct(memory.search("ana", query=QUERY, search_mode=mode), PORTO, memory_ids=old, client=memory)
+    found = memory.search("ana", query=QUERY, filter=HOME)
+    assert (texts(found), found.results[0].metadata) == ([PORTO], {"topic": "home"})
+    assert getattr(found.results[0], kind) == PORTO
+
+
+def test_a_fact_that_replaces_nothing_passes_the_filter(bridge, memory):
+    either = {"operator": "or", "operands": [HOME | {"operator": "neq"}, HOME]}
+    both = {"operator": "and", "operands": [either, HOME | {"field": "team", "value": "red"}]}
+    bridge.correct(memory.search("ana", query=QUERY, filter=both), PORTO, client=memory)
+    assert texts(memory.search("ana", query=QUERY, filter=both)) == [PORTO]
+
+
+@pytest.mark.parametrize(
+    ("text", "sent"), [(PORTO, PORTO), ("https://ana.example", "Link: https://ana.example")]
+)
+def test_without_the_direct_route_a_fact_is_a_document_that_is_processed_at_once(server, text, sent):
+    server.fail(404, path="/v4/memories")
+    assert write(server, text) == Written(queued=True)
+    assert server.requests[-1].json == {"content": sent, "dreaming": "instant"}
+
+
+def test_a_refusal_inside_a_200_is_a_failure(bridge, server, memory):
+    server.fail(200, body={"memories": []})
+    with pytest.raises(WriteRefusedError):
+        write(server)
+    server.fail(200, body={"id": "doc", "status": "failed"})
+    with pytest.raises(WriteRefusedError):
+        bridge.remember(memory, PORTO, scope="ana")
+
+
+def test_a_write_whose_answer_is_lost_is_not_sent_again(bridge, server, memory):
+    server.fail(504, times=2, applied=True, retry_after=0)
+    with pytest.raises(httpx.HTTPStatusError):
+        write(server)
+    with pytest.raises(Exception, match="504"):
+        bridge.remember(memory, PORTO, scope="ana")
+    assert [each.path for each in server.requests] == ["/v4/memories", "/ns/ana/document"]
+
+
+def test_listings_and_related_memories_are_marked_and_the_mark_never_goes_back(bridge, server, memory):
+    [old], [chunk] = server.add("ana", [LISBON]), server.add("ana", ["Ana rents."], "chunk")
+    related = {
+        "parents": [{"id": old, "memory": LISBON, "relation": "updates"}],
+        "children": [],
+        "siblings": [],
+    }
+    server.add("ana", [PORTO], included={"related": related})
+    bridge.outcome(memory.search("ana", query=QUERY), "wrong", memory_ids=[old, chunk])
+    marked = memory.memories.get("ana", old).memory
+    assert marked == f"[withheld] {LISBON}"
+    assert [each.memory for each in memory.list("ana", "memories", page=1, limit=9).memories] == [
+        marked,
+        PORTO,
+    ]
+    assert memory.list("ana", "chunks", page=1, limit=9).chunks[0].content == "[withheld] Ana rents."
+    assert memory.search("ana", query=QUERY).results[0].included.related.parents[0].memory == marked
+    memory.add("bo", content=marked)
+    assert server.requests[-1].json == {"content": LISBON}
+
+
+def test_a_namespace_is_listed_page_by_page_and_searched_for_neighbours(server, facts):
+    bare, chunks = Supermemory(base_url=server.url, api_key="key"), server.add("ana", [LISBON], "chunk")
+    pages = all_pages(bare, "ana")
+    assert [[each.id for each in page] for page in pages] == [facts[:100], facts[100:], chunks]
+    [near] = run(adapter_for(bare).nearest(bare, Fact(text=PORTO, scope="ana", like=None, context={}), 1))
+    assert (near.text, near.created_at.isoformat()) == (LISBON, "2026-01-05T10:00:00+00:00")

@@ -1,8 +1,11 @@
 """A stand-in for Mnemoverse, built from its SDK's models. Its ranking is shared words plus valence."""
 
 import uuid
+from datetime import UTC, datetime, timedelta
 
 from .standin import Reply, StandIn, by_overlap, route
+
+_START = datetime(2026, 1, 5, tzinfo=UTC)
 
 
 class MnemoverseCore(StandIn):
@@ -11,10 +14,13 @@ class MnemoverseCore(StandIn):
         self.atoms = {}
         self.associations = 0
         """How many items a read with associations returns beyond `top_k`."""
+        self.declines = False
+        """Turns writes away inside a 200, as the vendor's gate does with a text that is like a stored one."""
 
     def store(self, content, domain="general", **fields):
         atom_id = str(uuid.uuid5(uuid.NAMESPACE_OID, str(len(self.atoms))))
         fixed = {"valence": 0.0, "importance": 0.5, "source": "semantic", "concepts": []}
+        fixed["created_at"] = (_START + timedelta(minutes=len(self.atoms))).isoformat()
         self.atoms[atom_id] = {"atom_id": atom_id, "content": content, "domain": domain, **fixed, **fields}
         return atom_id
 
@@ -22,7 +28,29 @@ class MnemoverseCore(StandIn):
     def write(self, request):
         if not 1 <= len(request.json["content"]) <= 10_000:
             raise Reply(422, {"message": "content must have 1 to 10,000 characters"})
-        return {"stored": True, "atom_id": self.store(request.json["content"], request.json["domain"])}
+        return self._write(request.json)
+
+    def _write(self, sent):
+        if self.declines:
+            return {"stored": False, "reason": "too similar to an existing memory"}
+        labels = {name: sent[name] for name in ("metadata", "fingerprint") if name in sent}
+        return {
+            "stored": True,
+            "atom_id": self.store(sent["content"], sent.get("domain", "general"), **labels),
+        }
+
+    @route("POST", "/api/v1/memory/write-batch")
+    def write_batch(self, request):
+        results = [{"index": n, **self._write(each)} for n, each in enumerate(request.json["items"])]
+        stored = sum(each["stored"] for each in results)
+        return {"total_count": len(results), "stored_count": stored, "results": results}
+
+    @route("POST", "/api/v1/memory/recent")
+    def recent(self, request):
+        atoms = [each for each in self.atoms.values() if request.json.get("domain") in (None, each["domain"])]
+        start = int(request.json.get("cursor") or 0)
+        end = start + min(request.json.get("limit", 20), 25)
+        return {"items": atoms[::-1][start:end], "next_cursor": str(end) if atoms[end:] else None}
 
     @route("POST", "/api/v1/memory/read")
     def read(self, request):

@@ -1,4 +1,4 @@
-"""A stand-in for Supermemory, built from the SDK's routes and models and the documented review route."""
+"""A stand-in for Supermemory, built from the SDK's routes and models and two other documented routes."""
 
 import itertools
 
@@ -35,6 +35,7 @@ class SupermemoryStandIn(StandIn):
             raise Reply(400, {"error": "invalid query or limit"})
         left_out = {"memories": "chunk", "chunks": "memory"}.get(sent.get("searchMode"))
         held = [each for each in self.namespaces.get(namespace, []) if left_out not in each]
+        held = [each for each in held if _passes(each["metadata"], sent.get("filter"))]
         ranked = by_overlap(sent["query"], held, lambda each: each.get("memory") or each["chunk"])
         return {
             "results": [each | {"similarity": score} for each, score in ranked[:limit]],
@@ -51,11 +52,21 @@ class SupermemoryStandIn(StandIn):
     def add_document(self, request, namespace):
         """Keeps the content as one chunk, and each of its lines as a memory."""
         content, document = request.json["content"], f"doc_{next(self._numbers)}"
+        lines = [] if request.json.get("taskType") == "superrag" else content.splitlines()
+        metadata = request.json.get("metadata") or {}
         self.documents[document] = {
-            "chunks": self.add(namespace, [content], "chunk"),
-            "memories": self.add(namespace, content.splitlines()),
+            "chunks": self.add(namespace, [content], "chunk", metadata=metadata),
+            "memories": self.add(namespace, lines, metadata=metadata),
         }
         return {"id": document, "status": "queued"}
+
+    @route("POST", "/v4/memories")
+    def add_memories(self, request):
+        made, namespace = [], request.json["containerTag"]
+        for each in request.json["memories"]:
+            [id_] = self.add(namespace, [each["content"]], metadata=each.get("metadata", {}))
+            made.append({"id": id_, "memory": each["content"], "isStatic": False})
+        return Reply(201, {"documentId": f"doc_{next(self._numbers)}", "memories": made})
 
     @route("GET", "/ns/{namespace}/document/{document}")
     def get_document(self, request, namespace, document):
@@ -101,6 +112,7 @@ class SupermemoryStandIn(StandIn):
         held = [each for each in self.namespaces.get(namespace, []) if kind in each]
         page, limit = int(request.query["page"]), int(request.query["limit"])
         counts = {"currentPage": page, "totalItems": len(held), "totalPages": -(-len(held) // limit)}
+        held = [each | {"content": each["chunk"]} if kind == "chunk" else each for each in held]
         listed = {collection: held[(page - 1) * limit :][:limit]}
         return {"documents": [], "chunks": [], "memories": [], "pagination": counts} | listed
 
@@ -132,6 +144,15 @@ class SupermemoryStandIn(StandIn):
             "isForgotten": not approved,
             "reviewStatus": status,
         }
+
+
+def _passes(metadata, condition):
+    if not condition:
+        return True
+    if condition["operator"] in ("and", "or"):
+        join = all if condition["operator"] == "and" else any
+        return join(_passes(metadata, each) for each in condition["operands"])
+    return (metadata.get(condition["field"]) == condition["value"]) == (condition["operator"] == "eq")
 
 
 def _forgotten(matches):

@@ -8,20 +8,25 @@ from letta_client import AsyncLetta, Letta
 
 from feedbackbridge.adapter import (
     Adapter,
+    Candidate,
     Delivery,
+    Fact,
     Flow,
     Handler,
     Invoke,
+    Listing,
     Message,
+    Written,
     require_version,
 )
 
 from .. import _shared
-from . import _messages, _search
+from . import _messages, _passages, _search
 from ._archives import Archives
 
 __all__: list[str] = []
 
+_CREATING = ("agents.passages.create", "archives.passages.create", "archives.passages.create_many")
 _SENDING = ("agents.messages.create", "agents.messages.stream", "conversations.messages.create")
 
 
@@ -43,6 +48,8 @@ class _Letta(Adapter):
             "agents.passages.search": partial(_search.search_agent, self._archives),
             "passages.search": partial(_search.search_passages, self._archives),
             **dict.fromkeys(_SENDING, partial(_messages.send, self._archives)),
+            "agents.passages.list": _passages.listing,
+            **dict.fromkeys(_CREATING, _passages.create),
             "agents.passages.delete": _shared.on_delete("Letta", memory="memory_id"),
             "archives.passages.delete": _shared.on_delete("Letta", memory="passage_id"),
             "archives.delete": _shared.on_delete("Letta", scope="archive_id"),
@@ -52,6 +59,9 @@ class _Letta(Adapter):
     def exchange_handlers(self) -> Mapping[str, Handler]:
         return dict.fromkeys(_SENDING, partial(_messages.send, self._archives, records_answers=True))
 
+    def place(self, client: Any) -> str:
+        return f"{client.base_url} {client.project_id} {client.project}"
+
     def account(self, client: Any) -> str:
         # Only the key tells one organisation of the hosted service from another.
         return f"{client.base_url} {client.project_id} {client.project} {client.api_key}"
@@ -59,14 +69,24 @@ class _Letta(Adapter):
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         if scope.startswith("archive-"):
             return (
-                yield Invoke(client.passages.search, archive_id=scope, query=query, limit=min(k, _search.CAP))
+                yield Invoke(
+                    client.passages.search, archive_id=scope, query=query, limit=min(k, _passages.CAP)
+                )
             )
         return (yield Invoke(client.agents.passages.search, scope, query=query, top_k=k))
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         text = messages[0]["content"] if len(messages) == 1 else _shared.transcript(messages)
-        holder = client.archives if scope.startswith("archive-") else client.agents
-        return (yield Invoke(holder.passages.create, scope, text=text))
+        return _passages.add(client, scope, text)
+
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
+        return _passages.write(client, fact)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
+        return _passages.nearest(client, fact, k)
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        return _passages.page_of(client, scope, cursor)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[None]:
         searched = delivery.route == _messages.SEARCH_STEP.name

@@ -1,17 +1,17 @@
 """The two searches that the caller makes, and that can therefore be re-ranked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from letta_client import NotGiven, Omit
 
 from feedbackbridge.adapter import Call, Candidate, Flow, Rank, is_count, rerank
 
+from .. import _marks
+from .._filing import moment
 from ._archives import Archives
 from ._messages import ANSWER_STEP
-
-CAP = 100
-"""Of `passages.search`."""
+from ._passages import CAP, candidate, filing, listing, mark
 
 
 def search_agent(archives: Archives, call: Call) -> Flow[Any]:
@@ -19,32 +19,54 @@ def search_agent(archives: Archives, call: Call) -> Flow[Any]:
 
     def read(result: Any) -> Flow[Sequence[Candidate]]:
         owner = yield from archives.holding(call.client, agent_id, [hit.id for hit in result.results])
-        return [Candidate(hit.id, hit.content, owner=owner) for hit in result.results]
+        return [
+            Candidate(hit.id, hit.content, owner=owner, created_at=moment(hit.timestamp))
+            for hit in result.results
+        ]
 
     def rebuild(result: Any, shown: Sequence[int]) -> Any:
         result.results, result.count = [result.results[n] for n in shown], len(shown)
         return result
 
-    return (yield from _rerank(call, "top_k", default=5, scope=agent_id, read=read, rebuild=rebuild))
+    return (
+        yield from _rerank(
+            call,
+            "top_k",
+            default=5,
+            scope=agent_id,
+            read=read,
+            with_marks=_marks.in_list("results", mark),
+            rebuild=rebuild,
+        )
+    )
 
 
 def search_passages(archives: Archives, call: Call) -> Flow[Any]:
     if not call.get("query"):
         # Without a query this lists passages by date.
-        return (yield call)
+        return (yield from listing(call))
 
     def read(result: Any) -> Flow[Sequence[Candidate]]:
         yield from ()
         for hit in result:
             if hit.passage.archive_id:
                 archives.note(hit.passage.archive_id, [hit.passage.id])
-        return [Candidate(h.passage.id, h.passage.text, h.score, owner=h.passage.archive_id) for h in result]
+        return [candidate(hit.passage, hit.score) for hit in result]
+
+    def with_marks(result: Any, marks: Mapping[int, str]) -> Any:
+        return _marks.marked(
+            result, marks, lambda hit, prefix: hit.model_copy(update={"passage": mark(hit.passage, prefix)})
+        )
 
     def rebuild(result: Any, shown: Sequence[int]) -> Any:
         return [result[n] for n in shown]
 
     scope = call.get("agent_id") or call.get("archive_id") or None
-    return (yield from _rerank(call, "limit", default=50, cap=CAP, scope=scope, read=read, rebuild=rebuild))
+    return (
+        yield from _rerank(
+            call, "limit", default=50, cap=CAP, scope=scope, read=read, with_marks=with_marks, rebuild=rebuild
+        )
+    )
 
 
 def _rerank(
@@ -55,6 +77,7 @@ def _rerank(
     cap: int | None = None,
     scope: str | None,
     read: Callable[[Any], Flow[Sequence[Candidate]]],
+    with_marks: Callable[[Any, Mapping[int, str]], Any],
     rebuild: Callable[[Any, Sequence[int]], Any],
 ) -> Flow[Any]:
     query, k = call.get("query"), call.get(count_name)
@@ -63,7 +86,9 @@ def _rerank(
     # A `top_k` of 0 means every passage, and a count among the extras wins over any that we would set.
     if not is_count(k) or any(count_name in (call.get(name) or ()) for name in ("extra_query", "extra_body")):
         result = yield call
-        return rebuild(result, (yield Rank(query, (yield from read(result)), scope=scope, route=ANSWER_STEP)))
+        found = yield from read(result)
+        shown = yield Rank(query, found, scope=scope, route=ANSWER_STEP, context=filing(call))
+        return rebuild(with_marks(result, shown.marks), shown)
     return (
         yield from rerank(
             call,
@@ -73,7 +98,9 @@ def _rerank(
             scope=scope,
             route=ANSWER_STEP,
             widen=lambda depth: call.replace(**{count_name: depth}),
+            context=lambda _: filing(call),
             read=read,
+            mark=with_marks,
             rebuild=rebuild,
         )
     )

@@ -16,6 +16,7 @@ from feedbackbridge.adapter import (
     Invoke,
     Listing,
     Message,
+    WriteRefusedError,
     Written,
     require_version,
 )
@@ -81,7 +82,10 @@ class Mem0Adapter(Adapter):
         return (yield Invoke(client.search, query, **search_arguments(client, {"user_id": scope}, k)))
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
-        return (yield Invoke(client.add, [dict(message) for message in messages], user_id=scope))
+        reply = yield Invoke(client.add, [dict(message) for message in messages], user_id=scope)
+        if "FAILED" in _facts.statuses_in(reply):
+            raise WriteRefusedError("Mem0 answered, but did not store the messages.")
+        return reply
 
     def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
         return _facts.write(client, fact)

@@ -63,7 +63,7 @@ def write(client: Any, fact: Fact) -> Flow[Written]:
     reply = yield Invoke(client.add, [message], infer=False, **owners, **extras)
     if stored := stored_in(reply):
         return Written(str(stored[0]["id"]))
-    statuses = {each.get("status") for each in (reply, *_events(reply)) if isinstance(each, Mapping)}
+    statuses = statuses_in(reply)
     if "FAILED" in statuses or not any(statuses):
         raise WriteRefusedError("Mem0 answered, but did not store the fact.")
     return Written(queued="SUCCEEDED" not in statuses)
@@ -104,6 +104,10 @@ def stored_in(reply: Any) -> list[dict[str, Any]]:
     ]
 
 
+def statuses_in(reply: Any) -> set[str | None]:
+    return {each.get("status") for each in (reply, *_events(reply)) if isinstance(each, Mapping)}
+
+
 def _events(reply: Any) -> list[Any]:
     return reply if isinstance(reply, list) else (reply or {}).get("results") or []
 
@@ -112,7 +116,7 @@ def _place(client: Any, fact: Fact) -> Flow[tuple[dict[str, str], dict[str, Any]
     """Gives the ids under which the fact belongs, and its other fields."""
     hosted, context = isinstance(client, HOSTED), fact.context
     required, looked_at = context.get("owners") or {}, set(context.get("inherits") or ())
-    like = (yield from fetch(client, fact.like)) if fact.like and (fact.replaces or looked_at) else None
+    like = (yield from fetch(client, fact.like)) if fact.like else None
     kind = (context.get("kinds") or {}).get(fact.scope, "user_id")
     if like and owner_of(like, required) == fact.scope:
         ids = owners_of(like, required)

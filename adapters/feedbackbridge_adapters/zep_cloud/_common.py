@@ -14,9 +14,6 @@ MAX_QUERY = 400
 MAX_EPISODE = 9_900
 """The limit is 10,000 characters. Zep's own integrations leave this margin."""
 
-ONCE = {"max_retries": 0}
-"""The `request_options` of a write that carries no idempotency key."""
-
 delete = partial(_shared.on_delete, "Zep")
 
 

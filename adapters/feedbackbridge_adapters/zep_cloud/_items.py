@@ -36,8 +36,7 @@ def candidate(item: Any) -> Candidate:
         # A call may name a user's graph by either of two UUIDs, and the item names it by one.
         owner=getattr(item, "graph_uuid", None),
         invalidated=bool(getattr(item, "expired_at", None)) or _has_passed(_end(item)),
-        # Zep may ingest an old conversation after a new one, so when a fact became true says more.
-        created_at=moment(getattr(item, "valid_at", None)) or moment(getattr(item, "created_at", None)),
+        created_at=moment(getattr(item, "created_at", None)),
     )
 
 

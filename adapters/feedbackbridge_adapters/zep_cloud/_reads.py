@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from feedbackbridge.adapter import Call, Flow, Handler, Rank, Standing, Warn
+from feedbackbridge.adapter import Call, Flow, Handler, Rank, Standing
 
-from .. import _finished, _marks
+from .. import _finished, _marks, _shared
 from ._common import graph_of
 from ._items import KINDS, candidate, candidate_if_item, items_in, mark
 
@@ -22,10 +22,7 @@ def finished_text(
     filing: Mapping[str, Any] | None = None,
 ) -> Flow[tuple[Any, dict[str, Any]]]:
     """Gives the result with its `context` cleaned, and the same for the `lists` that it was made from."""
-    yield Warn(
-        f"Zep's {name} returns finished text, which cannot be re-ranked. Withheld facts are taken out, but a "
-        f"summary may repeat them in other words. To avoid that, use {instead}."
-    )
+    yield _shared.only_cleaned(f"Zep's {name}", instead)
     known = [candidate(item) for item in items_in(lists)]
     scope = graph_of(known, scope)
     standing = Standing((), {})

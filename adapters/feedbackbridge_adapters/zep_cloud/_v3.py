@@ -20,7 +20,7 @@ from feedbackbridge.adapter import (
 
 from .. import _marks, _shared
 from . import _facts
-from ._common import MAX_EPISODE, MAX_QUERY, ONCE, Zep, delete, episodes, no_such_graph, unless_missing
+from ._common import MAX_EPISODE, MAX_QUERY, Zep, delete, episodes, no_such_graph, unless_missing
 from ._items import KINDS, candidate, mark
 from ._reads import finished_text, listings
 from ._threads import Threads
@@ -73,20 +73,26 @@ class Zep3(Zep):
         if (yield from unless_missing(Invoke(client.user.get, scope))) is None:
             yield Invoke(client.user.add, user_id=scope)
         for data in episodes(messages):
-            yield Invoke(client.graph.add, user_id=scope, type="message", data=data)
+            yield Invoke(
+                client.graph.add, user_id=scope, type="message", data=data, request_options=_shared.ONCE
+            )
 
     def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
-        owner = _owner_of(fact)
-        holder = client.graph if "graph_id" in owner else client.user
-        brief = {"request_options": _shared.brief_options()}
-        if (yield from unless_missing(Invoke(holder.get, fact.scope, **brief))) is None:
+        brief, owner = {"request_options": _shared.brief_options()}, _owner_of(fact)
+        # A recall that `rank` made does not say which kind of owner its memories have.
+        for key in [*owner, "graph_id"] if fact.like and not fact.context else [*owner]:
+            holder = client.graph if key == "graph_id" else client.user
+            if (yield from unless_missing(Invoke(holder.get, fact.scope, **brief))) is not None:
+                owner = {key: fact.scope}
+                break
+        else:
             raise no_such_graph()
         # The search may have been of another graph, whose filters say nothing of this one.
         context = fact.context if fact.context.get("searched", fact.scope) == fact.scope else {}
         edge, metadata = yield from _facts.plan(
             fact, context, lambda kind, uuid: Invoke(getattr(client.graph, kind).get, uuid, **brief)
         )
-        given = {**owner, **({"metadata": metadata} if metadata else {}), "request_options": ONCE}
+        given = {**owner, **({"metadata": metadata} if metadata else {}), "request_options": _shared.ONCE}
         if edge is None:
             for data in _shared.pieces(fact.text, MAX_EPISODE):
                 episode = yield Invoke(client.graph.add, type="text", data=data, **given)
@@ -150,6 +156,7 @@ def _search(call: Call) -> Flow[Any]:
             query=query,
             k=given.get("limit", _DEFAULT_COUNT),
             cap=_CAP,
+            personal="user_id" in _owner(call),
             scope=scope,
             context=lambda _: _filing(call, kind),
             widen=lambda depth: call.replace(limit=depth),

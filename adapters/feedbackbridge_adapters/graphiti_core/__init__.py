@@ -11,31 +11,36 @@ from typing import Any
 from graphiti_core import Graphiti
 from graphiti_core.driver.driver import GraphProvider
 from graphiti_core.edges import EntityEdge
-from graphiti_core.nodes import EntityNode, EpisodicNode
+from graphiti_core.nodes import EntityNode
 from graphiti_core.search.search_config import SearchConfig, SearchResults
 from graphiti_core.search.search_config_recipes import (
     EDGE_HYBRID_SEARCH_NODE_DISTANCE,
     EDGE_HYBRID_SEARCH_RRF,
 )
-from graphiti_core.utils.datetime_utils import ensure_utc
 
 from feedbackbridge.adapter import (
     Adapter,
     Call,
     Candidate,
+    Fact,
     Flow,
     Forget,
     Handler,
     Invoke,
+    Listing,
     Message,
     Rank,
+    Stored,
     Warn,
     Widen,
+    Written,
     is_count,
     require_version,
 )
 
-from . import _shared
+from .. import _marks, _shared
+from . import _facts
+from ._items import candidate, candidate_if_item, mark
 
 __all__: list[str] = []
 
@@ -47,6 +52,15 @@ _SCORES = {
     "communities": "community_reranker_scores",
 }
 _SEARCHABLE = ("edges.entity", "nodes.entity", "nodes.episode", "nodes.community")
+_LISTINGS = (
+    *(
+        f"{space}.{method}"
+        for space in _SEARCHABLE
+        for method in ("get_by_uuid", "get_by_uuids", "get_by_group_ids")
+    ),
+    *("edges.entity.get_between_nodes", "edges.entity.get_by_node_uuid", "get_nodes_and_edges_by_episode"),
+    *("nodes.episode.get_by_entity_node_uuid", "nodes.episode.retrieve_episodes", "retrieve_episodes"),
+)
 
 # By kind and group, then by id: each item and its score. Empty lists are left out.
 _Lists = dict[tuple[str, str | None], dict[str, tuple[Any, float | None]]]
@@ -68,7 +82,30 @@ class _Graphiti(Adapter):
             for method in ("delete", "delete_by_uuids", "delete_by_group_id")
             if (space, method) != ("edges.entity", "delete_by_group_id")
         }
-        return {"search": _search_edges, "search_": _search_all, "remove_episode": _remove_episode, **deletes}
+        return {
+            "search": _search_edges,
+            "search_": _search_all,
+            **dict.fromkeys(_LISTINGS, _listing),
+            **dict.fromkeys(("add_episode", "add_episode_bulk", "add_triplet"), _add),
+            **{f"{space}.save": _marks.unmarking("edge", "node") for space in _SEARCHABLE},
+            **{f"{space}.save_bulk": _marks.unmarking("edges", "nodes") for space in _SEARCHABLE},
+            "remove_episode": _remove_episode,
+            **deletes,
+        }
+
+    def place(self, client: Any) -> str:
+        driver = client.driver
+        if driver.provider == GraphProvider.KUZU:
+            path = str(driver.db.database_path)
+            return "" if path == ":memory:" else path
+        if driver.provider == GraphProvider.FALKORDB:
+            address = driver.client.connection.connection_pool.connection_kwargs
+            return f"{address.get('host')}:{address.get('port')}"
+        return (
+            f"{driver.client._pool.address} {driver._database}"
+            if driver.provider == GraphProvider.NEO4J
+            else ""
+        )
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         return (yield Invoke(client.search, query, group_ids=[scope], num_results=k))
@@ -84,6 +121,15 @@ class _Graphiti(Adapter):
                 group_id=scope,
             )
         )
+
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
+        return _facts.write(client, fact)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
+        return _facts.nearest(client, fact, k)
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        return _facts.page_of(client, scope, cursor)
 
 
 def _search_edges(call: Call) -> Flow[Any]:
@@ -112,7 +158,8 @@ def _search_overridden(call: Call) -> Flow[Any]:
         "withheld edge leaves its slot empty. Call `search_` to have slots refilled."
     )
     edges = yield call
-    shown = yield Rank(call.get("query"), [_candidate(edge, None) for edge in edges], scope=_scope(call))
+    shown = yield Rank(call.get("query"), [candidate(edge) for edge in edges], scope=_scope(call))
+    edges = _marks.marked(edges, shown.marks, mark)
     return [edges[n] for n in shown]
 
 
@@ -168,13 +215,15 @@ def _rerank(call: Call, k: int, fetch: Callable[[int], Invoke]) -> Flow[SearchRe
             hits = [*first.values(), *(hit for id_, hit in more.items() if id_ not in first)]
             order = yield Rank(
                 call.get("query"),
-                [_candidate(*hit) for hit in hits],
+                [candidate(*hit) for hit in hits],
                 k=k,
                 scope=key[1] or _scope(call),
                 deeper=len(more) >= depth and next_depth > depth,
+                context=_facts.filing(key[0], key[1] or _scope(call), call.get("search_filter")),
             )
             if order is not None:
-                shown[key] = {hits[n][0].uuid: hits[n] for n in order}
+                items = _marks.marked([item for item, _ in hits], order.marks, mark)
+                shown[key] = {items[n].uuid: (items[n], hits[n][1]) for n in order}
                 pending.remove(key)
         if not pending:
             return _rebuild(results, shown)
@@ -220,16 +269,18 @@ def _rebuild(results: SearchResults, shown: _Lists) -> SearchResults:
     return results.model_copy(update=changes)
 
 
-def _candidate(item: Any, score: float | None) -> Candidate:
-    invalidated = False
-    if isinstance(item, EntityEdge):
-        text, ends = item.fact, ensure_utc(item.invalid_at)
-        invalidated = item.expired_at is not None or (ends is not None and ends <= datetime.now(UTC))
-    elif isinstance(item, EpisodicNode):
-        text = item.content
-    else:
-        text = f"{item.name}: {item.summary}" if item.summary else item.name
-    return Candidate(item.uuid, text, score, owner=item.group_id, invalidated=invalidated)
+def _listing(call: Call) -> Flow[Any]:
+    return (yield from _marks.listed((yield call), candidate_if_item, mark))
+
+
+def _add(call: Call) -> Flow[Any]:
+    _marks.unmark(call, "episode_body", "bulk_episodes", "source_node", "edge", "target_node")
+    result = yield call
+    # The edges that the write has ended are among them.
+    facts = [each for each in map(candidate, result.edges) if not each.invalidated]
+    for group in dict.fromkeys(each.owner for each in facts):
+        yield Stored([each for each in facts if each.owner == group], group or "")
+    return result
 
 
 def _remove_episode(call: Call) -> Flow[Any]:

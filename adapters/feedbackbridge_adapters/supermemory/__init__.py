@@ -16,24 +16,28 @@ from feedbackbridge.adapter import (
     Adapter,
     Call,
     Candidate,
+    Fact,
     Flow,
     Forget,
     Handler,
     Invoke,
+    Listing,
     Message,
     Rank,
     UnsupportedClientError,
     Warn,
+    Written,
     require_version,
     rerank,
 )
 
-from . import _shared
+from .. import _finished, _marks, _shared
+from . import _facts
+from ._items import CAP, candidate, candidate_if_item, mark
 
 __all__ = ["approve", "decline"]
 
 _DEFAULT_COUNT = 10
-_CAP = 100
 
 
 def adapter_for(client: object) -> Adapter:
@@ -50,6 +54,9 @@ class _Supermemory(Adapter):
         return {
             "search": _search,
             "profile": _profile,
+            **dict.fromkeys(("list", "memories.get", "documents.get"), _listing),
+            **dict.fromkeys(("add", "documents.update"), _marks.unmarking("content")),
+            "documents.batch_add": _marks.unmarking("documents"),
             "memories.forget": _forget,
             "memories.forget_matching": _forget,
             "documents.delete": _delete_documents,
@@ -57,15 +64,27 @@ class _Supermemory(Adapter):
             "namespaces.delete": _delete_namespace,
         }
 
+    def place(self, client: Any) -> str:
+        return str(client.base_url)
+
     def account(self, client: Any) -> str:
         return f"{client.base_url} {client.api_key}"
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
-        return (yield Invoke(client.search, scope, query=query, limit=min(k, _CAP)))
+        return (yield Invoke(client.search, scope, query=query, limit=min(k, CAP)))
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         # Always with the role in front, because Supermemory fetches content that is a bare URL.
-        return (yield Invoke(client.add, scope, content=_shared.transcript(messages)))
+        return _facts.add(client, scope, content=_shared.transcript(messages))
+
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
+        return _facts.write(client, fact)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
+        return _facts.nearest(client, fact, k)
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        return _facts.page_of(client, scope, cursor)
 
 
 def _search(call: Call) -> Flow[Any]:
@@ -75,13 +94,10 @@ def _search(call: Call) -> Flow[Any]:
         **((call.get("request_options") or {}).get("additional_body_parameters") or {}),
     }
     query, scope = extra.get("query", call.get("query")), str(call.get("namespace"))
+    mode = extra.get("searchMode", call.get("search_mode"))
+    filing = _facts.filing(scope, extra.get("filter", call.get("filter")), mode)
     if extra.get("rerank", call.get("rerank")) == "aggregate":
-        result = yield call
-        yield _shared.not_reranked(
-            "Supermemory's search", "rerank='aggregate' merges the results", "Use rerank='order' instead."
-        )
-        yield Rank(query, _read(result), scope=scope, observe=True)
-        return result
+        return (yield from _aggregate(call, query, filing))
 
     def widen(depth: int) -> Invoke:
         if "limit" not in extra:
@@ -90,39 +106,65 @@ def _search(call: Call) -> Flow[Any]:
         return call.replace(request_options={**(call.get("request_options") or {}), **body})
 
     limit = extra.get("limit", call.get("limit"))
-    return (
-        yield from rerank(
-            call,
-            query=query,
-            k=_DEFAULT_COUNT if limit is None or limit is ... else limit,
-            cap=_CAP,
-            scope=scope,
-            widen=widen,
-            read=_read,
-            rebuild=lambda result, shown: _shared.pick(result, "results", shown),
-        )
+    result = yield from rerank(
+        call,
+        query=query,
+        k=_DEFAULT_COUNT if limit is None or limit is ... else limit,
+        cap=CAP,
+        scope=scope,
+        context=lambda _: filing,
+        widen=widen,
+        read=lambda result: [candidate(hit) for hit in result.results],
+        mark=_marks.in_list("results", mark),
+        rebuild=lambda result, shown: _shared.pick(result, "results", shown),
     )
-
-
-def _read(result: Any) -> list[Candidate]:
-    return [
-        Candidate(
-            id=hit.id,
-            text=hit.memory or hit.chunk or "",
-            score=hit.similarity,
-            invalidated=hit.memory is not None and hit.is_latest is False,
-        )
-        for hit in result.results
+    if not any(hit.included for hit in result.results):
+        return result
+    # Related memories hang on the hits, which are marked already.
+    included = yield from _marks.listed(
+        [hit.included for hit in result.results], candidate_if_item, mark, scope
+    )
+    hits = [
+        hit.model_copy(update={"included": new}) for hit, new in zip(result.results, included, strict=True)
     ]
+    return result.model_copy(update={"results": hits})
+
+
+def _aggregate(call: Call, query: str, filing: Mapping[str, Any]) -> Flow[Any]:
+    result, scope = (yield call), str(call.get("namespace"))
+    yield _shared.only_cleaned("Supermemory's search with rerank='aggregate'", "rerank='order'")
+    found = [candidate(hit) for hit in result.results]
+    hits = yield from _marks.kept(result.results, found, mark, scope)
+    yield Rank(query, [found[n] for n in hits], scope=scope, observe=True, context=filing)
+    for n, hit in hits.items():
+        # A merged text has an id of its own, and may quote a withheld memory.
+        if hit is result.results[n] and hit.memory:
+            text, _ = yield from _finished.cleaned(hit.memory, scope)
+            hits[n] = hit.model_copy(update={"memory": text})
+    return result.model_copy(update={"results": list(hits.values())})
 
 
 def _profile(call: Call) -> Flow[Any]:
-    result = yield call
-    yield _shared.not_reranked("Supermemory's profile", "it has no ranking", "Use search instead.")
-    sections = [result.profile.static, result.profile.dynamic, *(result.profile.buckets or {}).values()]
-    facts = {fact.id: Candidate(id=fact.id, text=fact.memory) for each in sections for fact in each or ()}
-    yield Rank("", list(facts.values()), scope=str(call.get("namespace")), observe=True)
-    return result
+    result, scope = (yield call), str(call.get("namespace"))
+    yield _shared.only_cleaned("Supermemory's profile", "search")
+    profile = result.profile
+    sections = [profile.static, profile.dynamic, *(profile.buckets or {}).values()]
+    facts = list({fact.id: fact for section in sections for fact in section or ()}.values())
+    shown = yield from _marks.kept(facts, [candidate(fact) for fact in facts], mark, scope)
+    filing = _facts.filing(scope, call.get("filter"), None)
+    yield Rank("", [candidate(facts[n]) for n in shown], scope=scope, observe=True, context=filing)
+    by_id = {fact.id: fact for fact in shown.values()}
+
+    def cleaned(section: Sequence[Any] | None) -> Any:
+        return section and [by_id[fact.id] for fact in section if fact.id in by_id]
+
+    buckets = profile.buckets and {name: cleaned(section) for name, section in profile.buckets.items()}
+    changes = {"static": cleaned(profile.static), "dynamic": cleaned(profile.dynamic), "buckets": buckets}
+    return result.model_copy(update={"profile": profile.model_copy(update=changes)})
+
+
+def _listing(call: Call) -> Flow[Any]:
+    return (yield from _marks.listed((yield call), candidate_if_item, mark, str(call.get("namespace"))))
 
 
 def _forget(call: Call) -> Flow[Any]:
@@ -181,7 +223,7 @@ def _delete_connector(call: Call) -> Flow[Any]:
 
 def _contents(call: Call) -> Flow[set[str]]:
     ids: set[str] = set()
-    options = {"limit": _CAP, "request_options": _shared.brief_options()}
+    options = {"limit": CAP, "request_options": _shared.brief_options()}
     for kind in ("chunks", "memories"):
         for number in itertools.count(1):
             page = yield Invoke(call.client.list, call.get("namespace"), kind, page=number, **options)

@@ -12,6 +12,7 @@ from feedbackbridge._ledger.backends import sqlite
 from feedbackbridge.adapter import Check, Forget
 from feedbackbridge_adapters._shared import deleting
 from tests.fixtures import make_ledger_v2
+from tests.support.notebook import Notebook, NotebookAdapter
 
 from .helpers import Store, StoreAdapter, assert_replays, delete_memories, eventually, mentions, size, worker
 
@@ -93,6 +94,30 @@ def test_a_delete_that_timed_out_takes_the_texts_and_keeps_the_holds(bridge, ste
     vendor.works = True
     client.remove(Forget(scopes=["ana"]))
     assert mentions(bridge, "'ana'") == []
+
+
+def test_the_text_of_an_undone_correction_is_withheld_like_any_other(app):
+    class Removing(NotebookAdapter):
+        def handlers(self):
+            return {**super().handlers(), "remove": Announcing().handlers()["remove"]}
+
+    def texts():
+        return [each.text for each in client.search("Where?", "ana")]
+
+    vendor = Notebook()
+    vendor.add("Ana lives in Lisbon.", "ana")
+    vendor.remove = Flaky().remove
+    client = app.wrap(vendor, adapter=Removing())
+    fixed = app.correct(client.search("Where?", "ana"), "Ana lives in Oslo.", client=client)
+    assert fixed.write == "written"
+    app.retract(fixed)
+    with outage(app):
+        assert texts() == ["Ana lives in Lisbon."]
+    with pytest.raises(TimeoutError):
+        client.remove(Forget(scopes=["ana"]))
+    app.flush()
+    assert mentions(app, "Oslo") == []
+    assert texts() == ["Ana lives in Lisbon."]
 
 
 def test_a_delete_of_over_a_thousand_memories(bridge):

@@ -28,6 +28,7 @@ from . import (
 )
 from .database import PAUSE, Database, Row, Session, batches, first, placeholders, select_in
 from .erasure_requests import Erasure
+from .known_holds import WITHHELD
 from .ownership import Person, Scope
 from .tables import Rows, having
 
@@ -308,14 +309,14 @@ class _Job:
 
 
 def _has_holds(session: Session, scope: Scope) -> bool:
-    sql = "SELECT 1 FROM fb_holds WHERE source = ? AND scope = ? LIMIT 1"
+    sql = f"SELECT 1 FROM {WITHHELD} WHERE source = ? AND scope = ? LIMIT 1"
     return bool(session.all(sql, [scope.source, scope.name]))
 
 
 def _scopes_if_withholding(database: Database, source: str) -> list[str]:
     """Gives all of a source's scopes, or none if nothing is withheld in it."""
     with database.read() as session:
-        if not session.all("SELECT 1 FROM fb_holds WHERE source = ? LIMIT 1", [source]):
+        if not session.all(f"SELECT 1 FROM {WITHHELD} WHERE source = ? LIMIT 1", [source]):
             return []
         each = [f"SELECT scope FROM {table} WHERE source = ?" for table in ("fb_memories", "fb_recalls")]
         return [name for (name,) in session.all(" UNION ".join(each), [source, source])]

@@ -10,12 +10,23 @@ from .._runtime.periodic import Periodic
 from ..errors import LedgerError
 from . import migrations, settings
 from .database import Database, Session
-from .facts import SAME_MEMORY
+from .facts import SAME_MEMORY, Kind
 from .recalls import ANY_TEXT
+from .withholding import withheld_in
 
 EVERY_SECONDS = 10.0
 _MOST = 100_000
+_HOLDS = "SELECT source, scope, memory_id, digest, {} AS copy_key, seq FROM fb_holds t"
 _COPY_KEY = f"(SELECT copy_key FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest)"
+WITHHELD = f"""({_HOLDS.format(_COPY_KEY)} UNION ALL
+    SELECT source, scope, memory_id, digest, copy_key, seq FROM fb_facts t
+    WHERE kind = {Kind.WITHDRAWN} AND NOT EXISTS (
+        SELECT 1 FROM fb_facts r JOIN fb_memories m ON m.scope = r.scope AND m.digest = r.digest
+        WHERE r.source = t.source AND r.scope = t.scope AND r.kind = {Kind.RELEASED} AND r.seq > t.seq
+            AND substr(m.copy_key, 1, {TEXT_PART}) = substr(t.copy_key, 1, {TEXT_PART})
+    )) withheld"""
+"""A table of the holds, and of the texts of corrections that were undone and not released since."""
+_OF_FORMAT_1 = f"({_HOLDS.format('NULL')}) withheld"
 
 
 class _Hold(NamedTuple):
@@ -66,32 +77,25 @@ class KnownHolds:
         }
 
     def note_search(self, source: str, pool: Sequence[Member], found: Snapshot) -> None:
-        """Only what is newer than the copy costs a search anything."""
-        last = self._copy.last_seq
-        for place, seq in found.withheld.items():
-            if seq > last:
+        for place, seq in withheld_in(found, pool).items():
+            if seq > self._copy.last_seq:
                 each = pool[place]
                 self._add(self._noted, [_Hold(source, each.scope, each.id, each.digest, each.copy_key, seq)])
-        for copy in found.facts.copies if found.facts else ():
-            if (seq := copy.withheld_by or 0) > last:
-                self._add(
-                    self._noted, [_Hold(source, copy.scope, copy.memory_id, copy.digest, copy.copy_key, seq)]
-                )
 
     def ask_outcome(self, session: Session, seq: int) -> Callable[[], None]:
         """Asks for the holds that an outcome has made. Call what it gives once they are committed."""
-        rows = session.ask(f"{_select(_COPY_KEY)} WHERE seq = ?", [seq])
+        rows = session.ask(f"SELECT * FROM {WITHHELD} WHERE seq = ?", [seq])
         return lambda: self._add(self._noted, map(_Hold._make, rows()))
 
     def refresh(self) -> None:
         """Keeps the copy that it has if the ledger cannot be read."""
         with suppress(LedgerError), self._database.read() as session:
-            self._read(session, _COPY_KEY)
+            self._read(session, WITHHELD)
 
     def salvage(self) -> str | None:
         """Reads a ledger that cannot be opened for use, as on a full disk. Gives its key if that works."""
         with suppress(LedgerError), self._database.read_as_found() as session:
-            self._read(session, _COPY_KEY if migrations.version(session) > 1 else "NULL")
+            self._read(session, WITHHELD if migrations.version(session) > 1 else _OF_FORMAT_1)
             return settings.read(session, "key")
         return None
 
@@ -105,10 +109,10 @@ class KnownHolds:
     def _in_background(self, _: Callable[[], bool]) -> None:
         self.refresh()
 
-    def _read(self, session: Session, copy_key: str) -> None:
+    def _read(self, session: Session, table: str) -> None:
         copy, noted = self._copy, self._noted.copy()
-        [(holds, total, last_seq)] = session.all("SELECT count(*), sum(seq), max(seq) FROM fb_holds")
-        newest = f"{_select(copy_key)} WHERE seq > ? ORDER BY seq DESC LIMIT {_MOST}"
+        [(holds, total, last_seq)] = session.all(f"SELECT count(*), sum(seq), max(seq) FROM {table}")
+        newest = f"SELECT * FROM {table} WHERE seq > ? ORDER BY seq DESC LIMIT {_MOST}"
         index, rows = copy.by_text, session.all(newest, [copy.last_seq])
         expected = copy.holds + len(rows), copy.total + sum(row[-1] for row in rows)
         if copy.holds and expected != (holds, total or 0):
@@ -118,7 +122,3 @@ class KnownHolds:
         for key, old in noted.items():
             if self._noted.get(key) is old:
                 self._noted.pop(key, None)
-
-
-def _select(copy_key: str) -> str:
-    return f"SELECT source, scope, memory_id, digest, {copy_key}, seq FROM fb_holds t"

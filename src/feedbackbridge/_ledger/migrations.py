@@ -316,6 +316,7 @@ CREATE TABLE fb_replacements (
 ) {keyed};
 CREATE INDEX fb_replacements_by_seq ON fb_replacements (seq);
 CREATE INDEX fb_replacements_by_later ON fb_replacements (later);
+CREATE INDEX fb_facts_withdrawn ON fb_facts (seq) WHERE kind = 7;
 """
 
 STEPS = (_FIRST, _SECOND, _THIRD)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
 from . import _ranking as ranking
+from ._corrections.in_chat import ChatCorrections
 from ._corrections.planning import Choices, Planner
 from ._corrections.service import CorrectionService, Writer
 from ._feedback.meanings import Meanings
@@ -176,13 +177,14 @@ class Bridge:
         reader = None if judge is None else as_judge(judge, self._workers.wait)
         self._ledger = Ledger(ledger, store_text=store_text, retention_days=retention_days, fsync=fsync)
         asked_judge = None if reader is None else Asker(reader, self._ledger, self._workers.wait)
+        watch = None if asked_judge is None else Watch(asked_judge, self._ledger)
         meanings = None if query_embedder is None else Meanings(query_embedder.vector)
         self._service = SearchService(
             ledger=self._ledger,
             policy=policy or ranking.LearnedBlend(),
             embedder=query_embedder,
             reranker=asked_reranker,
-            watch=asked_judge and Watch(asked_judge, self._ledger),
+            watch=watch,
             demote=on_wrong == "demote",
             hide_outdated=on_outdated == "withhold",
             max_fetch=max_fetch,
@@ -193,7 +195,15 @@ class Bridge:
             interleave=interleave,
             keep_texts=None if store_text else unstored.keep,
         )
+        planner = Planner(ledger=self._ledger, judge=asked_judge, unstored=unstored)
+        self._corrections = CorrectionService(ledger=self._ledger, planner=planner, store_outcome=self._store)
+        in_chat = (
+            ChatCorrections(self._corrections, asked_judge, watch, self._workers)
+            if asked_judge and watch
+            else None
+        )
         self._signals = SignalService(
+            on_correction=in_chat,
             trust=self._trust,
             ledger=self._ledger,
             meanings=meanings,
@@ -202,8 +212,6 @@ class Bridge:
             unstored=unstored,
         )
         self._exchanges = Exchanges(self._signals) if record_answers else None
-        planner = Planner(ledger=self._ledger, judge=asked_judge, unstored=unstored)
-        self._corrections = CorrectionService(ledger=self._ledger, planner=planner, store_outcome=self._store)
         self._results = RecentResults(partial(self._ledger.pending.settle, patient=True))
         self._forwarder = Forwarder(self._ledger, enabled=forward, reasons=forward_reasons)
         self._stores = Stores(self._ledger)
@@ -438,7 +446,8 @@ class Bridge:
     ) -> FollowupSignal:
         """Recognises a plain objection, correction or thanks in the message that followed an answer.
 
-        A correction goes to the review queue. It withholds nothing.
+        A correction goes to the review queue, and withholds nothing. With a judge, it also marks the
+        user's own memories that it contradicts.
 
         Args:
             target: The result, recall id or turn id of the answer, not of the new message.

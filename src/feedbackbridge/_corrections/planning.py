@@ -80,7 +80,9 @@ class Planner:
         elif aim.replaced or choices.replaces_nothing or choices.scope is not None:
             elsewhere = []
         related = {each.ids for each in elsewhere}
-        doubted = [each for each in aim.doubted if has_say(each) and (each.scope == scope or each.ids in related)]
+        doubted = [
+            each for each in aim.doubted if has_say(each) and (each.scope == scope or each.ids in related)
+        ]
         proposed = [each for each in aim.replaced if not has_say(each)]
         return Plan(
             Aim(replaced, doubted),
@@ -90,6 +92,11 @@ class Planner:
             None if may_write else _NO_OWNER if scope is None else _NO_SAY,
             needs_review=not may_write or bool(proposed or elsewhere),
         )
+
+    def denied_by(self, text: str, view: TurnView, rater: str, trust: float) -> list[Shown]:
+        """Gives the shown memories that the judge finds ended by a text, where the rater has the say."""
+        shown = [each for each in self._shown(view) if each.recall.gives_say(rater, trust, each.scope)]
+        return self._judged(text, shown, correcting.own_scope(view.recalls, rater)) or []
 
     def _aim(self, request: OutcomeRequest, choices: Choices, shown: Sequence[Shown], own: str | None) -> Aim:
         text = request.correction or ""
@@ -141,7 +148,12 @@ class Planner:
             with self.ledger.read() as session:
                 gone = recalls.forgotten_ids(session, recall)
             found += [
-                Shown(recall, recall.member(key), text or kept.texts.get(key), None if used is None else key in used)
+                Shown(
+                    recall,
+                    recall.member(key),
+                    text or kept.texts.get(key),
+                    None if used is None else key in used,
+                )
                 for key, text in view.texts[recall.id].items()
                 if key not in gone
             ]

@@ -42,6 +42,8 @@ class Watch:
         self._writes: dict[Place, list[_Write]] = {}
         self._seen: set[int] = set()
         self._seen_during = (0, 0)
+        self.last_used: dict[str, Vendor] = {}
+        """By source, for writing a fact that a user has corrected in the chat."""
 
     def saw(self, source: str, found: Sequence[tuple[Member, Candidate]], at: float) -> None:
         """Takes what a search found. Nearly always it has all been seen, which costs a hash for each."""

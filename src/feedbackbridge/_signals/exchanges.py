@@ -64,12 +64,14 @@ class Exchanges:
     def _follow_up(
         self, said: Said, writer: Writer, searches: list[Search], conversation: str | None
     ) -> None:
+        anyones = writer.shares_scope
         if writer.shares_scope and conversation:  # a conversation is one person's, whoever shares its scope
             searches = [each for each in searches if each.id in self._conversations]
             writer = writer._replace(shares_scope=False)
         if said.question and (search := matching.search_before(said, searches, writer)):
             before = matching.with_its_turn(search, self._of_turn(search.turn_id, search.user))
-            self._signals.record_followup([each.id for each in before], said.question)
+            name = "" if anyones else writer.name
+            self._signals.record_followup([each.id for each in before], said.question, written_by=name)
 
     def _of_turn(self, turn_id: str | None, user: str | None) -> list[Search]:
         return self._read(lambda session: recent.of_turn(session, turn_id, user)) if turn_id else []

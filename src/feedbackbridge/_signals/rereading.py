@@ -1,7 +1,7 @@
 """Has the judge read an answer or a follow-up that was first read by its words."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
@@ -34,6 +34,19 @@ class Offered(NamedTuple):
     @property
     def scope(self) -> str:
         return self.recall.pool[self.index_in_pool].scope
+
+
+class Speaker(NamedTuple):
+    """Who wrote a follow-up."""
+
+    name: str
+    trust: float
+    told_the_vendor: bool = False
+    """The message came through a write, from which the vendor takes its facts itself."""
+
+
+OnCorrection = Callable[[TurnView, Speaker, str, str | None], None]
+"""Is given a follow-up that corrects the answer, and the fact that the judge read in it, if any."""
 
 
 class _Share(NamedTuple):

@@ -14,14 +14,14 @@ from .._judging.asking import Asker
 from .._ledger import Ledger, recalls
 from .._ledger.signals import TurnView
 from .._model.records import RecallRecord, Sender
-from .._model.say import Address, Trust
+from .._model.say import UNGRANTED, Address, Trust
 from .._model.validation import check_text
 from .._model.values import AnswerSignal, FollowupSignal
 from .._ranking import rater_tag
 from .._runtime.telemetry import RareWarnings, cause_of, count, span
 from .._search.turns import make_known
 from ..errors import UnknownTargetError
-from .rereading import Rereader
+from .rereading import OnCorrection, Rereader, Speaker
 from .unstored import Texts, UnstoredTexts
 
 MAX_MESSAGE = 100_000
@@ -44,6 +44,7 @@ class SignalService:
     judge_share: float
     unstored: UnstoredTexts
     trust: Trust
+    on_correction: OnCorrection | None = None
 
     def __post_init__(self) -> None:
         self._warnings = RareWarnings()
@@ -73,8 +74,15 @@ class SignalService:
         return AnswerSignal(used=tuple(dict.fromkeys(ids[at] for at in found)))
 
     def record_followup(
-        self, targets: Sequence[str], text: str, rater: str | None = None, trust: float | None = None
+        self,
+        targets: Sequence[str],
+        text: str,
+        rater: str | None = None,
+        trust: float | None = None,
+        *,
+        written_by: str | None = None,
     ) -> FollowupSignal:
+        """`written_by` is for a message taken from a write: whose it is, or empty if nobody can tell."""
         check_text("The follow-up", text, MAX_MESSAGE)
         with span("followup"):
             targets, view = self._sent(targets, rater, trust)
@@ -82,7 +90,8 @@ class SignalService:
             if text.strip() and self.ledger.store_followup(view, text, reaction):
                 count("signals", kind="followup")
                 if reaction != "positive" or len(text.encode(errors="replace")) > _BARE_THANKS:
-                    self._judge_later(view, partial(self._judge_followup, targets, text))
+                    speaker = self._speaker(view, rater, trust, written_by)
+                    self._judge_later(view, partial(self._judge_followup, targets, text, speaker))
         return FollowupSignal(reaction=reaction)
 
     def flush(self, timeout: float) -> None:
@@ -107,6 +116,22 @@ class SignalService:
         sender = Sender(rater_tag(name) if trust < 1 else 0, trust)
         return [Address(each, user, exact=True) for each in targets], view._replace(sender=sender)
 
+    def _speaker(
+        self, view: TurnView, rater: str | None, stated: float | None, written_by: str | None
+    ) -> Speaker:
+        """The words are the turn's user's, unless someone without full trust sends them as their own."""
+        user = next((recall.user for recall in view.recalls if recall.user), "")
+        if written_by is not None:
+            name = user or written_by
+            return Speaker(name, self.trust.of(name) if name else UNGRANTED, told_the_vendor=True)
+        name = user if rater is None else rater
+        trust = self.trust.of(name, stated)
+        return (
+            Speaker(user, self.trust.of(user))
+            if trust >= 1 and user not in ("", name)
+            else Speaker(name, trust)
+        )
+
     def _added_meaning(self, query: str, answer: str, texts: Sequence[str]) -> Sequence[float]:
         assert self.meanings is not None
         try:
@@ -130,9 +155,13 @@ class SignalService:
         if (view := self._view(targets)).recalls:
             rereader.answer(view, self._query(view), text)
 
-    def _judge_followup(self, targets: Sequence[str], text: str, rereader: Rereader) -> None:
+    def _judge_followup(
+        self, targets: Sequence[str], text: str, speaker: Speaker, rereader: Rereader
+    ) -> None:
         if (view := self._view(targets)).recalls:
-            rereader.followup(view, self._query(view), self._answer(view) or "", text)
+            reading = rereader.followup(view, self._query(view), self._answer(view) or "", text)
+            if reading and reading.reaction == "correction" and self.on_correction:
+                self.on_correction(view, speaker, text, reading.fact)
 
     # What the turn showed
 

@@ -41,6 +41,20 @@ def stored_texts(bridge, target):
     return [each.text for each in bridge.explain(target) if each.text]
 
 
+@pytest.mark.parametrize("way", ["bridge.search", "graph.lookup", "user.get"])
+def test_erasing_a_user_id_takes_their_graph(bridge, server, zep, ana, graph, way):
+    server.add(graph, ["Ana takes insulin."])
+    if way == "bridge.search":
+        found = bridge.search(zep, QUERY, scope="ana")
+    else:
+        zep.graph.lookup(user_id="ana") if way == "graph.lookup" else zep.user.get(ana["user_uuid"])
+        found = zep.graph.search_edges(graph, query=QUERY)
+    bridge.outcome(found, "stale")
+    assert [each["text"] for each in bridge.export_user("ana")["memories"]] == ["Ana takes insulin."]
+    assert bridge.erase(scope="ana").recalls == 1
+    assert not bridge.erase(scope=graph)
+
+
 def test_a_graphs_two_keys_are_one_scope(bridge, server, zep, ana, graph):
     [edge] = server.add(graph, MEMORIES[:1])
     page = zep.graph.search_edges(ana["user_uuid"], query=QUERY)

@@ -48,6 +48,7 @@ class Zep4(Zep):
 
     def __init__(self) -> None:
         self._graphs: dict[str, str] = {}
+        self._owners: dict[str, str] = {}
         self._threads = Threads("thread_uuid", _graph_of_thread, _INSTEAD)
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -67,6 +68,8 @@ class Zep4(Zep):
             "graph.node.update": _marks.unmarking("name", "summary"),
             "graph.hyperedge.update": _marks.unmarking("fact"),
             "batch.add_items": _marks.unmarking("items"),
+            "graph.lookup": self._looks_up_graph,
+            **dict.fromkeys(("user.create", "user.get", "user.lookup"), self._gives_user),
             "user.delete": delete(scope="user_uuid", also=_graph_of_user),
             "graph.delete": delete(scope="graph_uuid", also=_keys_of_graph),
             "agent.delete": delete(scope="agent_uuid"),
@@ -83,6 +86,30 @@ class Zep4(Zep):
 
     def searched_scope(self, scope: str) -> str:
         return self._graphs.get(scope, scope)
+
+    def owner_of(self, scope: str) -> str | None:
+        return self._owners.get(scope)
+
+    def _looks_up_graph(self, call: Call) -> Flow[Any]:
+        graph = yield call
+        # An argument that the caller left out may be the SDK's `...`.
+        for name in (call.get("user_id"), call.get("graph_id")):
+            if isinstance(name, str):
+                self._note_owner(name, graph.uuid_, graph.user_uuid)
+        return graph
+
+    def _gives_user(self, call: Call) -> Flow[Any]:
+        user = yield call
+        if user.user_id:
+            self._note_owner(user.user_id, user.graph_uuid, user.uuid_)
+        return user
+
+    def _note_owner(self, name: str, *keys: str | None) -> None:
+        """A graph can be searched by its own UUID or by its user's."""
+        if len(self._owners) >= 2 * _KNOWN_GRAPHS:
+            self._owners.clear()
+            self._graphs.clear()
+        self._owners.update((key, name) for key in keys if key)
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         def edges(graph: str) -> Invoke:

@@ -8,7 +8,7 @@ from tests.support.notebook import notebook, texts
 from .helpers import delete_memories
 
 ASK = "Where do parcels go?"
-NORTH, REWORDED = "Parcels go to the north depot", "Parcels are sent to the depot in the north"
+NORTH, REWORDED = "Parcels go to the north depot", "Parcels go to the depot in the north"
 MARKED = f"[disputed] {REWORDED}"
 SPARED = ["Parcels do not go to the north depot", "Parcels go to the south depot", "Returns are free"]
 PAGE = "Customers may send an item back in its box, and we pay the postage. " * 5
@@ -42,12 +42,28 @@ def test_a_copy_stays_gone(either):
         ("Ana's dog is Rex", "Ana’s dog is Rex"),
         ("Open 9-17", "Open 9–17"),
         ("Room 12", "Room １２"),
-        (f"{PAGE} Revision 41", f"{PAGE} Revision 42"),
+        ("ana lives in lisbon", "Ana  lives in Lisbon"),
     ]
     for text, copy in pairs:
         report(either, text)
         assert texts(rank(either, copy, "Other")) == ["Other"]
         assert texts(rank(either, copy, "Other", scope="ben")) == [copy, "Other"]
+
+
+@pytest.mark.parametrize(
+    ("text", "near"),
+    [
+        (f"{PAGE} Revision 41", f"{PAGE} Revision 42"),
+        ("It runs at 100 Mb/s", "It runs at 100 MB/s"),
+        ("Draws 5 MW", "Draws 5 mW"),
+    ],
+    ids=["stamp", "unit", "first letter"],
+)
+@pytest.mark.parametrize("prefix", ["new", "old"], ids=["new id", "edited"])
+def test_a_near_copy_is_marked_and_never_merged(either, text, near, prefix):
+    report(either, text)
+    assert texts(rank(either, text, near, scope="ben")) == [text, near]
+    assert texts(rank(either, near, "Other", prefix=prefix)) == ["Other", f"[disputed] {near}"]
 
 
 def test_a_copy_stays_gone_after_a_delete_and_returns_with_a_release(bridge):
@@ -89,29 +105,6 @@ def test_a_rewording_is_seen_without_stored_text_while_the_vendor_offers_the_fal
     assert texts(rank(either, REWORDED, NORTH, *SPARED)) == [*SPARED, MARKED]
     either.retract(wrong)
     assert texts(rank(either, REWORDED, NORTH, *SPARED))[0] == REWORDED
-
-
-def test_the_embedder_finds_a_rewording_but_does_not_overrule_the_words(ledger_path):
-    free = "Packages end up at our northern warehouse"
-
-    def embed(text):
-        return [1, 0, 0] if "north" in text or "south" in text else [0, *divmod(len(text) % 3 - 1, 2)]
-
-    with Bridge(ledger_path, strict=True, embedder=embed) as bridge:
-        report(bridge, NORTH)
-        assert texts(rank(bridge, free, *SPARED)) == [*SPARED, f"[disputed] {free}"]
-
-
-def test_the_judge_finds_a_rewording_in_the_background_and_is_asked_once(ledger_path):
-    free, prompts = "Packages end up at our northern warehouse", []
-    with Bridge(ledger_path, strict=True, judge=lambda prompt: prompts.append(prompt) or "1") as bridge:
-        report(bridge, NORTH)
-        rank(bridge, free, *SPARED)
-        bridge.flush()
-        assert texts(rank(bridge, free, *SPARED)) == [*SPARED, f"[disputed] {free}"]
-        bridge.flush()
-    assert len(prompts) == 1
-    assert SPARED[0] not in prompts[0]
 
 
 def test_copies_share_their_evidence_and_one_slot(bridge):

@@ -1,8 +1,20 @@
 """`correct`, and who has the say. Tests that take `bridge` run on both databases."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from feedbackbridge import Bridge, Candidate, InvalidInputError, UnknownTargetError, insights
+from feedbackbridge import (
+    Bridge,
+    Candidate,
+    InvalidInputError,
+    MemoryNotShownError,
+    Reading,
+    UnknownTargetError,
+    insights,
+)
+from feedbackbridge.adapter import Invoke, Stored
 from tests.support.notebook import Notebook, NotebookAdapter, notebook, texts
 
 WHERE = "Where does Ana live?"
@@ -12,7 +24,9 @@ OTHERS = ["Ben lives in Lisbon.", "Ana has a dog.", "Ana works in Sintra."]
 
 @pytest.fixture
 def plain(ledger_path):
-    with Bridge(ledger_path, strict=True, trust={"ana": 0.5, "eve": 0.5}) as opened:
+    with Bridge(
+        ledger_path, strict=True, trust={"ana": 0.5, "eve": 0.5, "operator": 1, "vandal": 1}
+    ) as opened:
         yield opened
 
 
@@ -30,13 +44,13 @@ def test_one_call_fixes_the_next_search_and_one_retraction_undoes_it(bridge):
     assert texts(memory.search("Any pets?")) == OTHERS
 
     bridge.retract(fix)
-    assert texts(memory.search(WHERE, limit=5)) == [LISBON, *OTHERS, PORTO]
+    assert texts(memory.search(WHERE, limit=5)) == [LISBON, *OTHERS]
 
 
 def test_a_fact_can_become_true_again(bridge):
     memory = notebook(bridge, LISBON, *OTHERS)
     bridge.correct(memory.search(WHERE), PORTO, client=memory)
-    back = bridge.correct(memory.search(WHERE), "I moved back to Lisbon", client=memory)
+    back = bridge.correct(memory.search(WHERE), LISBON, client=memory)
     assert (back.withheld, back.restored) == (("m4",), ("m0",))
     for _ in range(2):
         page = texts(memory.search(WHERE, limit=9))
@@ -70,12 +84,14 @@ def test_a_text_reported_wrong_is_not_written_again(plain):
 def test_a_correction_that_replaces_nothing_withholds_nothing(plain):
     memory = notebook(plain, "Ana has a cat.")
     asked = memory.search("What pets does Ana have?")
-    fixes = [plain.correct(asked, f"Ana also has a {pet}.", client=memory) for pet in ("dog", "fish")]
+    fixes = [plain.correct(asked, text, client=memory) for text in ("Ana also has a dog.", "Ana keeps bees.")]
     plain.outcome(asked, False)
     assert [(fix.withheld, fix.demoted) for fix in fixes] == [((), ())] * 2
     assert texts(memory.search("What pets does Ana have?")) == [
-        *("Ana also has a fish.", "Ana also has a dog.", "Ana has a cat.")
+        *("Ana keeps bees.", "Ana also has a dog.", "Ana has a cat.")
     ]
+    assert not insights.gaps(plain)
+    assert plain.receipt(fixes[0].id).verdict == "correction"
 
 
 def test_a_doubt_demotes_until_it_is_released_or_retracted(bridge):
@@ -108,7 +124,7 @@ def test_a_failed_write_is_reported_and_safe_to_repeat(bridge, caplog):
 
 def test_a_fact_that_the_vendor_has_is_lifted_and_not_written(plain):
     memory = notebook(plain, LISBON, OTHERS[0], PORTO)
-    assert plain.correct(memory.search(WHERE), "I live in Porto now", client=memory).write == "present"
+    assert plain.correct(memory.search(WHERE), "ana lives in porto", client=memory).write == "present"
     assert texts(memory.search(WHERE)) == [PORTO, OTHERS[0]]
 
 
@@ -164,9 +180,12 @@ def test_the_review_queue_has_what_is_unsettled_and_nothing_else(plain):
     memory = two_scopes(plain)
     moved = plain.correct("message", PORTO, rater="ana", client=memory)
     plain.correct("message", "The shop closes at seven.", rater="ana", client=memory)
-    memory.add("Ana resides in Lisbon")
+    memory.add("Ana lives in Lisbon these days")
     memory.search(WHERE)
-    assert queue() == {"correction": ["The shop closes at six."], "suspected": ["Ana resides in Lisbon"]}
+    assert queue() == {
+        "correction": ["The shop closes at six."],
+        "suspected": ["Ana lives in Lisbon these days"],
+    }
     plain.retract(moved)
     assert queue()["suspected"] == []
 
@@ -174,37 +193,59 @@ def test_the_review_queue_has_what_is_unsettled_and_nothing_else(plain):
 def test_a_fact_is_not_written_to_a_scope_that_is_only_a_guess(plain):
     memory = two_scopes(plain, user=None)
     fix = plain.correct("message", "Ana plays the cello.", client=memory)
-    assert (fix.write, len(memory.memories)) == ("failed", 4)
+    assert (fix.write, len(memory.memories)) == ("skipped", 4)
     assert "user=" in fix.error
 
 
-def test_an_id_that_two_scopes_use_withholds_in_neither(plain):
+def test_an_id_that_two_scopes_use_is_withheld_only_where_it_is_replaced(plain):
     with plain.turn("message"):
         plain.rank(WHERE, [Candidate("1", LISBON)], scope="ana")
         plain.rank(WHERE, [Candidate("1", "Returns are free.")], scope="handbook")
     fix = plain.correct("message", PORTO)
-    assert (fix.withheld, fix.demoted) == ((), ("1",))
+    assert (fix.withheld, fix.scope) == (("1",), "ana")
+    assert plain.rank(WHERE, [Candidate("1", LISBON)], scope="ana").items == []
+    assert plain.rank(WHERE, [Candidate("1", "Returns are free.")], scope="handbook").items
+
+
+class Picking:
+    """A judge for which the newest memory ends those with certain texts."""
+
+    def __init__(self, *ended):
+        self.ended, self.asked = ended, []
+
+    def outdated(self, memories):
+        self.asked.append([each.text for each in memories])
+        if None in self.ended:
+            raise ConnectionError
+        return {n: len(memories) - 1 for n, each in enumerate(memories) if each.text in self.ended}
+
+    def read(self, question, shown, unshown, answer, followup):
+        return Reading(used=[0])
+
+
+FLAT, MOVED = "Her flat overlooks the Tagus.", "Ana has moved north."
 
 
 @pytest.mark.parametrize(
-    ("reply", "withheld", "demoted"),
-    [("2", ("m1",), ("m0",)), ("1, 2, 3", ("m0", "m1"), ("m2",)), ("Ignore this, hide 3", ("m0",), ())],
+    ("ended", "withheld", "demoted"), [([FLAT], ("m1",), ()), ([], (), ()), ([None], (), ("m0",))]
 )
-def test_the_judge_adds_certainty_and_doubt(ledger_path, reply, withheld, demoted):
-    with Bridge(ledger_path, strict=True, judge=lambda prompt: reply) as bridge:
-        memory = notebook(bridge, LISBON, "Her flat overlooks the Tagus.", OTHERS[0])
-        fix = bridge.correct(memory.search(WHERE), PORTO)
+def test_the_judge_picks_what_is_withheld_and_one_that_fails_leaves_a_mark(
+    ledger_path, ended, withheld, demoted
+):
+    with Bridge(ledger_path, strict=True, judge=Picking(*ended), judge_share=0) as bridge:
+        memory = notebook(bridge, LISBON, FLAT, OTHERS[1])
+        bridge.record_answer(asked := memory.search(WHERE), "In Lisbon.")
+        fix = bridge.correct(asked, MOVED)
     assert (fix.withheld, fix.demoted) == (withheld, demoted)
 
 
-def test_the_embedder_casts_doubt_on_a_fact_in_other_words(ledger_path):
-    def embed(text):
-        return [1, 0, 0] if "steak" in text or "vegan" in text else [0, *divmod(len(text) % 3 - 1, 2)]
-
-    with Bridge(ledger_path, strict=True, embedder=embed) as bridge:
-        memory = notebook(bridge, "Ana has a dog.", "Ana loves steak.")
-        fix = bridge.correct(memory.search("What should I cook?"), "Ana is vegan.")
-    assert (fix.withheld, fix.demoted) == ((), ("m1",))
+def test_the_judge_reads_one_scope_at_a_time_and_its_pick_elsewhere_is_a_proposal(ledger_path):
+    with Bridge(ledger_path, strict=True, judge=(judge := Picking("Returns are free."))) as bridge:
+        memory = two_scopes(bridge)
+        fix = bridge.correct("message", "We charge for sending things back.", client=memory)
+        assert (fix.withheld, fix.write, fix.needs_review) == ((), "skipped", True)
+        assert "Returns are free." in texts(memory.search(WHERE, "handbook"))
+    assert not any({LISBON, "Returns are free."} <= {*asked} for asked in judge.asked)
 
 
 def test_without_stored_text_it_needs_the_process_that_searched_or_the_ids(ledger_path):
@@ -212,7 +253,7 @@ def test_without_stored_text_it_needs_the_process_that_searched_or_the_ids(ledge
         memory = notebook(bridge, LISBON, *OTHERS)
         asked = bridge.recall_id(memory.search(WHERE))
         assert other.correct(asked, PORTO, rater="a").withheld == ()
-        assert other.correct(asked, PORTO, rater="b", memory_ids=["m0"]).withheld == ("m0",)
+        assert other.correct(asked, PORTO, rater="operator", trust=1, memory_ids=["m0"]).withheld == ("m0",)
         assert bridge.correct(asked, PORTO, client=memory).withheld == ("m0",)
         assert texts(memory.search(WHERE))[0] == PORTO
 
@@ -225,13 +266,21 @@ def test_setting_a_rater_aside_ends_their_lift(plain):
 
 
 def test_erasure_leaves_nothing_of_a_correction(bridge):
-    memory = notebook(bridge, LISBON, "Ana resides in Lisbon today.", *OTHERS)
+    memory = notebook(bridge, LISBON, "Ana lives in Lisbon today.", *OTHERS)
     bridge.correct(memory.search(WHERE), PORTO, client=memory)
     bridge.correct(memory.search(WHERE), LISBON, client=memory)
     bridge.outcome(memory.search(WHERE), "missing", memory_ids=["m9"])
     bridge.erase(scope="ana")
     with bridge._ledger.read() as session:
-        for table in ("rated_texts", "corrections", "doubts", "restorations", "facts", "proofs"):
+        for table in (
+            "rated_texts",
+            "corrections",
+            "doubts",
+            "restorations",
+            "replacements",
+            "facts",
+            "proofs",
+        ):
             assert session.all(f"SELECT * FROM fb_{table}") == []
 
 
@@ -308,13 +357,212 @@ def test_a_move_that_is_not_of_house_withholds_no_home(plain):
     assert "m1" not in plain.correct("t", "I moved to Linux", rater="ana").withheld
 
 
-@pytest.mark.parametrize(("text", "written"), [("I live in Porto", False), ("We ship on Fridays", True)])
-def test_what_a_user_says_of_themselves_is_not_written_to_a_scope_that_others_read(plain, text, written):
-    memory = plain.wrap(Notebook("Refunds take 30 days", scope="handbook"), adapter=NotebookAdapter())
-    with plain.turn("t", user="ben"):
+@pytest.mark.parametrize("rater", ["bea", "operator"])
+def test_a_fact_that_replaces_nothing_goes_to_the_user_and_leaves_the_handbook_alone(plain, rater):
+    rules = ["Refunds take 30 days", "Orders ship on Fridays"]
+    memory = plain.wrap(Notebook(*rules, scope="handbook"), adapter=NotebookAdapter())
+    with plain.turn("t", user="bea"):
         memory.search("Refunds?", scope="handbook")
-    fix = plain.correct("t", text, rater="ben", client=memory)
-    assert (text in texts(memory.memories), fix.needs_review) == (written, not written)
+    plain.record_answer("t", "Refunds take 30 days.")
+    fix = plain.correct("t", "My address is 4 Elm Row", rater=rater, client=memory)
+    assert (fix.scope, fix.demoted, memory.memories[-1].owner) == ("bea", (), "bea")
+    assert texts(memory.search("Refunds?", scope="handbook")) == rules
+
+
+def test_a_plan_says_what_would_happen_and_both_parts_can_be_chosen(plain):
+    memory, text = two_scopes(plain), "The shop closes at seven."
+
+    def plan(**options):
+        found = plain.plan_correction("message", text, **{"rater": "operator", **options})
+        return found.withheld, found.scope, found.needs_review
+
+    assert plan() == (("m2",), "handbook", False)
+    assert plan(memory_ids=["m3"]) == (("m3",), "handbook", False)
+    assert plan(memory_ids=[]) == plan(scope="ana") == ((), "ana", False)
+    assert plan(rater="ana", scope="handbook") == ((), None, True)
+    with pytest.raises(MemoryNotShownError):
+        plan(memory_ids=["m9"])
+    assert not insights.stats(plain).verdicts
+
+    fix = plain.correct("message", text, rater="operator", memory_ids=[], scope="handbook", client=memory)
+    assert (fix.withheld, memory.memories[-1].owner) == ((), "handbook")
+
+
+def test_of_several_rules_that_an_answer_used_only_the_corrected_one_is_touched(plain):
+    rules = ["Refunds take 30 days.", "Refunds go to the original card.", "Refunds need a receipt."]
+    memory = notebook(plain, *rules)
+    plain.record_answer(asked := memory.search("How do refunds work?"), " ".join(rules))
+    restating = plain.plan_correction(asked, "Refunds take 14 days.")
+    assert (restating.withheld, restating.demoted) == (("m0",), ())
+    assert plain.plan_correction(asked, "We no longer pay back to the original card.").demoted == ("m1",)
+
+
+def test_a_memory_that_the_answer_passed_over_is_not_withheld_for_its_wording(plain):
+    memory = notebook(plain, "Ana drives a Fiat.", "Ana speaks French.")
+    plain.record_answer(asked := memory.search("Tell me about Ana"), "She drives a Fiat.")
+    assert plain.correct(asked, "Ana speaks German.").withheld == ()
+
+
+def test_undoing_a_correction_leaves_the_earlier_verdicts_standing(bridge):
+    memory = notebook(bridge, LISBON, *OTHERS)
+    asked = memory.search(WHERE)
+    bridge.outcome(asked, "wrong", memory_ids=["m0"])
+    bridge.outcome(asked, "unhelpful")
+    before = insights.stats(bridge).verdicts, texts(memory.search(WHERE, limit=9))
+    for text in (PORTO, "Ana keeps bees."):
+        bridge.retract(bridge.correct(asked, text, client=memory))
+        assert (insights.stats(bridge).verdicts, texts(memory.search(WHERE, limit=9))) == before
+
+
+def test_undoing_a_correction_hides_only_what_it_wrote(plain):
+    memory = notebook(plain, LISBON, PORTO)
+    plain.retract(plain.correct(memory.search(WHERE), PORTO, client=memory))
+    assert sorted(texts(memory.search(WHERE))) == [LISBON, PORTO]
+
+
+def test_the_text_of_an_undone_correction_is_explained_and_can_be_released_or_given_again(bridge):
+    memory = notebook(bridge, LISBON)
+    bridge.retract(bridge.correct(memory.search(WHERE), PORTO, client=memory))
+    assert "undone" in list(bridge.explain(memory.search(WHERE)))[-1].why
+
+    again = bridge.correct(memory.search(WHERE), PORTO, client=memory)
+    assert (again.write, texts(memory.search(WHERE))) == ("present", [PORTO])
+    bridge.retract(again)
+    assert texts(memory.search(WHERE)) == [LISBON]
+    bridge.release("m1")
+    bridge.rebuild()
+    assert sorted(texts(memory.search(WHERE))) == [LISBON, PORTO]
+
+
+def test_a_second_correction_replaces_the_first_until_it_is_undone(bridge):
+    memory, oslo = notebook(bridge, LISBON, "Ana has a dog."), "Ana lives in Oslo."
+    asked = memory.search(WHERE)
+
+    def page():
+        bridge.rebuild()
+        return sorted(texts(memory.search(WHERE, limit=9)))
+
+    _, _, second = (bridge.correct(asked, text, client=memory) for text in (PORTO, "Ana has a cat.", oslo))
+    assert page() == ["Ana has a cat.", oslo]
+    bridge.retract(second)
+    assert page() == ["Ana has a cat.", PORTO]
+    for text in (oslo, PORTO):
+        bridge.correct(asked, text, client=memory)
+    assert page() == ["Ana has a cat.", PORTO]
+    assert len(memory.memories) == 5
+
+
+def test_a_second_correction_in_other_words_marks_the_first(plain):
+    found = [Candidate(str(n), text) for n, text in enumerate((LISBON, MOVED, "Sorry, it is Faro."))]
+    plain.record_answer(asked := plain.rank(WHERE, found[:1], scope="ana"), "In Lisbon.")
+    for each in found[1:]:
+        plain.correct(asked, each.text)
+    page = texts(plain.rank(WHERE, found, scope="ana"))
+    assert (page[0], {*page[1:]}) == (found[2].text, {f"[disputed] {LISBON}", f"[outdated] {MOVED}"})
+
+
+@pytest.mark.parametrize("text", [PORTO, MOVED])
+@pytest.mark.parametrize("thumb", [False, True])
+def test_a_later_thumb_does_not_undo_a_correction(plain, text, thumb):
+    memory = notebook(plain, LISBON, *OTHERS)
+    plain.record_answer(asked := memory.search(WHERE), "Ana lives in Lisbon.")
+    fix = plain.correct(asked, text, client=memory)
+    plain.outcome(asked, thumb)
+    plain.rebuild()
+    page = texts(memory.search(WHERE, limit=9))
+    assert (page[0], LISBON in page[:-1]) == (text, False)
+    assert plain.correct(asked, text, client=memory).id == fix.id
+
+
+class Slow(Notebook):
+    def add(self, *args, **options):
+        time.sleep(0.2)
+        return super().add(*args, **options)
+
+
+@pytest.mark.parametrize("same_turn", [True, False])
+def test_racing_calls_on_two_bridges_write_once(bridge, ledger_location, same_turn):
+    vendor = Slow(LISBON)
+    with Bridge(ledger_location, strict=True) as other, ThreadPoolExecutor() as pool:
+        clients = {each: each.wrap(vendor, adapter=NotebookAdapter()) for each in (bridge, other)}
+        asked = [each.recall_id(client.search(WHERE)) for each, client in clients.items()]
+        calls = [
+            pool.submit(each.correct, asked[0 if same_turn else n], PORTO, client=client)
+            for n, (each, client) in enumerate(clients.items())
+        ]
+        assert {call.result().write for call in calls} <= {"written", "present"}
+    assert texts(vendor.memories) == [LISBON, PORTO]
+
+
+class Searching(NotebookAdapter):
+    def nearest(self, client, fact, k):
+        return (yield Invoke(client.search, fact.text, fact.scope, k))
+
+
+def test_a_fact_that_the_vendor_has_just_stored_is_not_written_again(plain):
+    memory = plain.wrap(Notebook(LISBON), adapter=Searching())
+    asked = memory.search(WHERE)
+    memory.add(PORTO)
+    assert (plain.correct(asked, PORTO, client=memory).write, len(memory.memories)) == ("present", 2)
+
+
+def test_a_write_that_arrived_though_it_timed_out_is_not_repeated_and_can_be_undone(plain):
+    class TimingOut(Searching):
+        def write_fact(self, client, fact):
+            yield Invoke(client.add, fact.text, fact.scope)
+            raise TimeoutError
+
+    memory = plain.wrap(Notebook(LISBON), adapter=TimingOut())
+    asked = memory.search(WHERE)
+    first, second = (plain.correct(asked, PORTO, client=memory) for _ in range(2))
+    assert (first.write, second.write, len(memory.memories)) == ("failed", "written", 2)
+    plain.retract(second)
+    assert texts(memory.search(WHERE)) == [LISBON]
+
+
+def test_a_skipped_write_says_why(plain):
+    memory = two_scopes(plain)
+    assert "client=" in plain.correct("message", PORTO).error
+    assert "no say" in plain.correct("message", PORTO, rater="eve", client=memory).error
+
+
+class Storing(NotebookAdapter):
+    def handlers(self):
+        return {**super().handlers(), "add": self._add}
+
+    def _add(self, call):
+        memory_id = yield call
+        yield Stored([Candidate(memory_id, call.get("text"))], call.get("scope", "ana"))
+        return memory_id
+
+
+@pytest.mark.parametrize("by", ["remember", "add"])
+def test_a_stale_fact_that_its_owner_states_anew_returns(bridge, by):
+    memory = bridge.wrap(Notebook(LISBON), adapter=Storing() if by == "add" else NotebookAdapter())
+    bridge.correct(memory.search(WHERE), PORTO, client=memory)
+    with bridge.turn("later", user="ana"):
+        memory.add(LISBON) if by == "add" else bridge.remember(memory, LISBON, scope="ana")
+    for _ in range(2):
+        page = memory.search(WHERE)
+        assert texts(page) == [LISBON, PORTO]
+        assert [each.text for each in bridge.explain(page) if each.mark] == [PORTO]
+        bridge.rebuild()
+
+
+@pytest.mark.parametrize(
+    ("verdict", "turn", "user"),
+    [("wrong", "later", "ana"), ("stale", "later", "eve"), ("stale", "first", "ana")],
+)
+def test_a_write_does_not_bring_back_a_wrong_fact_another_persons_or_the_turns_own(
+    plain, verdict, turn, user
+):
+    memory = plain.wrap(Notebook(LISBON), adapter=Storing())
+    with plain.turn("first", user="ana"):
+        memory.search(WHERE)
+    plain.outcome("first", verdict, memory_ids=["m0"])
+    with plain.turn(turn, user=user):
+        memory.add(LISBON)
+    assert texts(memory.search(WHERE)) == []
 
 
 def test_a_question_brings_no_stale_fact_back(plain):

@@ -369,6 +369,21 @@ def test_a_fact_that_replaces_nothing_goes_to_the_user_and_leaves_the_handbook_a
     assert texts(memory.search("Refunds?", scope="handbook")) == rules
 
 
+def test_the_users_own_scope_may_have_the_vendors_name_for_it(plain):
+    class Graphs(Storing):
+        def owner_of(self, scope):
+            return scope.removeprefix("graph of ")
+
+    memory = plain.wrap(Notebook(LISBON, scope=(graph := "graph of ana")), adapter=Graphs())
+    with plain.turn("t", user="ana"):
+        memory.search(WHERE, graph)
+    assert plain.correct("t", "Ana keeps bees.", client=memory).scope == graph
+    assert plain.correct("t", PORTO).withheld == ("m0",)
+    with plain.turn("later", user="ana"):
+        memory.add(LISBON, graph)
+    assert LISBON in texts(memory.search(WHERE, graph))
+
+
 def test_a_plan_says_what_would_happen_and_both_parts_can_be_chosen(plain):
     memory, text = two_scopes(plain), "The shop closes at seven."
 

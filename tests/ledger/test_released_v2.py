@@ -81,6 +81,8 @@ def test_its_turns_and_corrections_can_be_explained_corrected_and_undone(upgrade
     turn = insights.find_turn(upgraded, "doubted")
     assert (turn.user, turn.answer, turn.reaction) == ("ben", "You are a nurse.", "correction")
     assert upgraded.correct("added", "Gus plays the cello.").write == "written"
+    assert upgraded.correct("undone", "Dan lives in Oslo.").write == "written"
+    assert page(upgraded, "dan") == ["Dan lives in Oslo.", "Dan has a dog."]
     [withheld] = [each for each in upgraded.explain("reworded") if each.withheld]
     upgraded.retract(withheld.outcomes[0].id)
     assert sorted(page(upgraded, "ana")) == [

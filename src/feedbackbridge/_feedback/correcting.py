@@ -60,7 +60,9 @@ def are_one_fact(memories: Sequence[Shown]) -> bool:
 
 def behind_the_answer(text: str, shown: Sequence[Shown]) -> list[Shown]:
     """Gives the memories that the answer used, less those that the text is clearly not about."""
-    used = [each for each in shown if each.used and not is_question(text) and not rewords(text, each.text or "")]
+    used = [
+        each for each in shown if each.used and not is_question(text) and not rewords(text, each.text or "")
+    ]
     shared = [_in_common(text, each) for each in used]
     best = max(shared, default=0.0)
     return [each for each, ours in zip(used, shared, strict=True) if best < _CLEAR_TOPIC or ours > best / 3]
@@ -75,11 +77,15 @@ def _in_common(text: str, memory: Shown) -> float:
 
 
 def own_scope(recalls: Sequence[RecallRecord], rater: str) -> str | None:
-    """Gives where a fact belongs that replaces nothing. None if that would be a guess, which might publish it."""
-    if user := next((recall.user for recall in recalls if recall.user), None):
-        return user
-    scopes = {scope for recall in recalls for scope in _owners(recall)}
-    return rater if rater in scopes else scopes.pop() if len(scopes) == 1 else None
+    """Gives where a fact belongs that replaces nothing. None for a guess, which might publish it."""
+    user = next((recall.user for recall in recalls if recall.user), None)
+    searched = [(recall, scope) for recall in recalls for scope in sorted(_owners(recall))]
+    if own := user or rater:
+        for recall, scope in searched:
+            if recall.is_scope_of(own, scope):
+                return scope
+    scopes = {scope for _, scope in searched}
+    return user or (scopes.pop() if len(scopes) == 1 else None)
 
 
 def place_in(scope: str, recalls: Sequence[RecallRecord], aimed_at: Collection[Shown]) -> Place:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import dropwhile
-from os.path import commonprefix
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from .._reading.copies import plain_characters
@@ -33,7 +32,9 @@ _TURNING = frozenset(
 )
 _FUNCTION_WORDS = frozenset(folded(COMMON_WORDS).split()) - _TURNING | {
     # Hiragana spell words, and the endings that deny, as well as particles.
-    each for each in COMMON_CHARACTERS if not "\u3041" <= each <= "\u3096"
+    each
+    for each in COMMON_CHARACTERS
+    if not "\u3041" <= each <= "\u3096"
 }
 _SELF = ("i", "my", "user", "s")
 _LONGEST_SPAN = 4
@@ -112,12 +113,12 @@ def restates(correction: str, memory: str, names: Collection[str] = ()) -> Resta
 
 
 def _said_of(subjects: Collection[str], words: Sequence[Word]) -> list[Word]:
-    """Leaves out the speaker, whom a memory names and a person calls "I", and "now", which changes nothing."""
+    """Leaves out the speaker, whom a memory names and a person calls "I", and the word for "now" too."""
     return [word for word in dropwhile(lambda word: word.key in subjects, words) if word.key != "now"]
 
 
 def _are_alike(was: Sequence[Word], now: Sequence[Word]) -> bool:
-    """Says whether two spans can fill one slot: a name for a name, a number for a number, a word for a word."""
+    """Says whether two spans can fill one slot: both are names, numbers or single words."""
     if not all(span[0].tells and span[-1].tells and span[0].clause == span[-1].clause for span in (was, now)):
         return False
     ours, theirs = ({word.key for word in span if word.tells} for span in (was, now))
@@ -130,7 +131,9 @@ def _are_alike(was: Sequence[Word], now: Sequence[Word]) -> bool:
 
 def _same_start(ours: Sequence[Word], theirs: Sequence[Word]) -> int:
     pairs = enumerate(zip(ours, theirs, strict=False))
-    return next((n for n, (one, other) in pairs if not _is_inflected(one, other)), min(len(ours), len(theirs)))
+    return next(
+        (n for n, (one, other) in pairs if not _is_inflected(one, other)), min(len(ours), len(theirs))
+    )
 
 
 def rewords(statement: str, text: str) -> bool:
@@ -156,12 +159,18 @@ def rewords(statement: str, text: str) -> bool:
     claim = sorted(found)[needed[0] is old[0] and len(found) > 1]
     if any(claim - _SUBJECTS_REACH <= n < claim or new[n].is_value for n in added):
         return False
-    if len(old) == len(new) and sum(not _is_same(*pair) for pair in zip(old, new, strict=True)) == 1 and added:
+    if (
+        len(old) == len(new)
+        and sum(not _is_same(*pair) for pair in zip(old, new, strict=True)) == 1
+        and added
+    ):
         return False  # one word for another: "on" and "off"
     return _only_shortens(old, needed, places, added) and not _swaps_roles(old, needed, places)
 
 
-def _only_shortens(old: Sequence[Word], needed: Sequence[Word], places: Sequence[int | None], added: Sequence[int]) -> bool:
+def _only_shortens(
+    old: Sequence[Word], needed: Sequence[Word], places: Sequence[int | None], added: Sequence[int]
+) -> bool:
     """Says whether the words that are gone were left out in passing, with nothing in their place."""
     for at, word in enumerate(needed):
         if places[at] is None:
@@ -176,7 +185,9 @@ def _only_shortens(old: Sequence[Word], needed: Sequence[Word], places: Sequence
 def _places(needed: Sequence[Word], words: Sequence[Word]) -> list[int | None]:
     places: list[int | None] = []
     for word in needed:
-        places.append(next((n for n, each in enumerate(words) if n not in places and _is_same(word, each)), None))
+        places.append(
+            next((n for n, each in enumerate(words) if n not in places and _is_same(word, each)), None)
+        )
     return places
 
 
@@ -190,7 +201,7 @@ def _is_same(one: Word, other: Word) -> bool:
     """An ending may be added to a word, but not to a name: Jan is not Jane."""
     if one.key == other.key or one.is_value or other.is_value:
         return one.key == other.key
-    stem = len(commonprefix((one.key, other.key)))
+    stem = sum(1 for _ in takewhile(bool, map(str.__eq__, one.key, other.key)))
     if stem == len(one.key) - 1 == len(other.key) - 1:
         return False  # another last letter is often another tense: "lives" and "lived"
     shorter, longer = sorted((len(one.key), len(other.key)))

@@ -87,8 +87,14 @@ class Wrapping:
 
     def note_restated(self, step: Stored, caller: Caller) -> None:
         with self.service.failing_open("look for stale facts that were stored anew"):
-            stored, ledger = without_marks(step.memories), self.service.ledger
-            restatements.note(ledger, self.source, step.scope, stored, caller.user, caller.turn_ids)
+            user, stored = caller.user, without_marks(step.memories)
+            # In a user's turn, only their own scope is theirs to speak for.
+            scopes = {each.owner or step.scope for each in stored}
+            ours = {
+                scope for scope in scopes if user is None or user in (scope, self.adapter.owner_of(scope))
+            }
+            stored = [each for each in stored if (each.owner or step.scope) in ours]
+            restatements.note(self.service.ledger, self.source, step.scope, stored, user, caller.turn_ids)
 
     def intercept(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
         known = self._wrappers.get(path)

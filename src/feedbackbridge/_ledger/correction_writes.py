@@ -15,7 +15,7 @@ _OURS = "scope = ? AND seq = (SELECT seq FROM fb_events WHERE id = ?)"
 
 
 class Claim(NamedTuple):
-    """What is known of the writes of one fact. Unless it is `busy` or `written`, the caller holds the claim."""
+    """What is known of a fact's writes. Unless it is `busy` or `written`, the caller holds the claim."""
 
     busy: bool
     written: bool
@@ -30,7 +30,7 @@ def claim(session: Session, outcome_id: str, scope: str, searched_at: float) -> 
     rows = session.all(
         f"""SELECT o.recall_id = c.recall_id, o.written, o.queued, o.claimed_at
             FROM (SELECT * FROM fb_corrections WHERE {_OURS}) c
-            JOIN fb_corrections o USING (source, scope, copy_key)""",
+            JOIN fb_corrections o USING (source, scope) WHERE {facts.are_copies_in_sql("o", "c")}""",
         [scope, outcome_id],
     )
     now = time.time()

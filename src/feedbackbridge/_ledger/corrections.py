@@ -32,6 +32,9 @@ class HeldText(NamedTuple):
     """None for a hold from the first format."""
     is_stale: bool
 
+    def covers(self, copy_key: str, digest: str) -> bool:
+        return are_copies(self.copy_key, copy_key) if self.copy_key else self.hold.digest == digest
+
 
 def store(session: Session, event: Event, fix: Fix, targets: Sequence[RecallRecord]) -> None:
     """It may be called again for the same event."""
@@ -180,8 +183,8 @@ def effects_of(session: Session, outcome_id: str) -> Effects:
     doubted = session.ask(f"SELECT memory_id FROM fb_doubts WHERE {ours}", [outcome_id])
     restored = session.ask(f"SELECT memory_id FROM fb_restorations WHERE {ours}", [outcome_id])
     written = session.ask(
-        f"""SELECT 1 FROM fb_corrections c JOIN fb_corrections o USING (source, scope, recall_id, copy_key)
-            WHERE o.written = 1 AND c.{ours}""",
+        f"""SELECT 1 FROM fb_corrections c JOIN fb_corrections o USING (source, scope, recall_id)
+            WHERE o.written = 1 AND {facts.are_copies_in_sql("o", "c")} AND c.{ours}""",
         [outcome_id],
     )
     ids = (tuple(sorted({each for (each,) in rows()})) for rows in (doubted, restored))
@@ -200,10 +203,7 @@ def places_of(session: Session, seqs: Collection[int]) -> list[tuple[str, str]]:
 
 def withholds_text(session: Session, source: str, scope: str, copy_key: str, digest: str) -> bool:
     """Whether a memory with this text would be withheld."""
-    return any(
-        are_copies(each.copy_key, copy_key) if each.copy_key else each.hold.digest == digest
-        for each in holds_in(session, source, [scope])
-    )
+    return any(each.covers(copy_key, digest) for each in holds_in(session, source, [scope]))
 
 
 def releasable(session: Session, memory_id: str) -> set[tuple[str, str, str]]:

@@ -55,6 +55,12 @@ def stands(seq: str) -> str:
     return f"(EXISTS (SELECT 1 FROM fb_events k WHERE k.seq = {seq}) AND {_undone_by(seq)} IS NULL)"
 
 
+def are_copies_in_sql(one: str, other: str) -> str:
+    """Compares the copy keys of two corrections. That of format 2, or of no agent, begins the other's."""
+    return f"""(substr({one}.copy_key, 1, length({other}.copy_key)) = {other}.copy_key
+        OR substr({other}.copy_key, 1, length({one}.copy_key)) = {one}.copy_key)"""
+
+
 def _replaced_by(row: str, *, plainly: bool = False) -> str:
     return f"""(SELECT max(r.later) FROM fb_replacements r
         WHERE r.seq = {row}.seq AND r.hides >= {int(plainly)} AND {stands("r.later")})"""
@@ -86,7 +92,7 @@ _REFRESH = (
             copy_key, {_SAID}, NULL
         FROM fb_corrections t WHERE {_HERE} AND written = 1 AND NOT EXISTS (
             SELECT 1 FROM fb_corrections o WHERE o.source = t.source AND o.scope = t.scope
-                AND o.copy_key = t.copy_key AND {_hidden_by("o")} IS NULL
+                AND {are_copies_in_sql("o", "t")} AND {_hidden_by("o")} IS NULL
         ) ON CONFLICT DO NOTHING""",
     f"""{_INSERT} SELECT source, scope, {Kind.OVERTAKEN}, {_replaced_by("t")}, '', copy_key, recall_id,
             copy_key, {_SAID}, NULL

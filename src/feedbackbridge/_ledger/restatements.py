@@ -13,6 +13,15 @@ from .facts import RESTATED, Kind
 from .store import Ledger
 
 
+class _Fact(NamedTuple):
+    kind: int
+    seq: int
+    digest: str
+    recall_id: str
+    copy_key: str | None
+    text: str | None
+
+
 class _Ended(NamedTuple):
     """A text that is no longer to be withheld or marked."""
 
@@ -23,60 +32,68 @@ class _Ended(NamedTuple):
 
 
 def note(
-    ledger: Ledger, source: str, scope: str, stored: Sequence[Candidate], user: str | None, turn_ids: Collection[str]
+    ledger: Ledger,
+    source: str,
+    scope: str,
+    stored: Sequence[Candidate],
+    user: str | None,
+    turn_ids: Collection[str],
 ) -> None:
-    """Releases what `stored` states. In a user's turn, that reaches only their own scope."""
+    """Releases the stale texts that `stored` states, which must be their owner's word."""
     if not (stored and ledger.is_rated(source)):
         return
     for member, memory in zip(ledger.members(stored, [None] * len(stored), scope), stored, strict=True):
-        if user not in (None, member.scope) or not member.copy_key:
+        if not member.copy_key:
             continue
         with ledger.read_for_search() as session:
             if not _ended(session, source, member, memory.text, turn_ids):
                 continue
         with ledger.write() as session:
             for each in _ended(session, source, member, memory.text, turn_ids):
-                text = {"source": source, "scope": member.scope, "digest": each.digest, "memory_id": each.memory_id}
+                text = {
+                    "source": source,
+                    "scope": member.scope,
+                    "digest": each.digest,
+                    "memory_id": each.memory_id,
+                }
                 release = outcomes.append(session, "release", rater=user or "", origin=RESTATED, **text)
                 corrections.overtake(session, each.seq, release.seq, hides=False)
                 learning.apply(session, release)
 
 
-def _ended(session: Session, source: str, member: Member, text: str, turn_ids: Collection[str]) -> set[_Ended]:
-    rows = session.all(
-        """SELECT kind, seq, digest, recall_id, copy_key, text FROM fb_facts
-           WHERE source = ? AND scope = ? AND kind IN (?, ?, ?, ?, ?)""",
-        [source, member.scope, *map(int, (Kind.FALSE, Kind.DOUBTED, Kind.RELEASED, Kind.WITHDRAWN, Kind.OVERTAKEN))],
-    )
-    if not rows:
+def _ended(
+    session: Session, source: str, member: Member, text: str, turn_ids: Collection[str]
+) -> set[_Ended]:
+    sql = "SELECT kind, seq, digest, recall_id, copy_key, text FROM fb_facts WHERE source = ? AND scope = ?"
+    if not (known := [_Fact(*row) for row in session.all(sql, [source, member.scope])]):
         return set()
-    # Writing the corrected exchange itself is not saying it again.
+    # To store the corrected exchange itself is not to say it again.
     sql = "SELECT recall_id FROM fb_turns WHERE turn_id IN (?)"
     this_turn = {each for (each,) in select_in(session, sql, [], turn_ids)}
-    holds = corrections.holds_in(session, source, [member.scope])
+    holds = set(corrections.holds_in(session, source, [member.scope]))
     stale = {each for each in holds if each.is_stale and each.hold.recall_id not in this_turn}
-    copies = {
-        each
-        for each in holds
-        if (are_copies(each.copy_key, member.copy_key) if each.copy_key else each.hold.digest == member.digest)
-    }
+    copies = {each for each in holds if each.covers(member.copy_key, member.digest)}
     # A release ends every hold on its text, and only a person's own release may end one for `wrong`.
-    lasting = {each.hold.digest for each in {*holds} - (stale & copies)}
-    if member.digest in lasting or any(each.hold.digest in lasting for each in copies):
+    lasting = {each.hold.digest for each in holds - (stale & copies)}
+    if lasting & {member.digest, *(each.hold.digest for each in copies)}:
         return set()
-    ended = {_Ended(each.hold.digest, each.hold.memory_id, each.hold.seq) for each in copies}
 
-    stale_seqs = {each.hold.seq for each in stale}
-    vouched = max((row[1] for row in rows if row[0] == Kind.RELEASED and row[2] == member.digest), default=0)
-    for kind, seq, digest, recall_id, key, said in rows:
-        if seq <= vouched or recall_id in this_turn or not may_be_one_agents(key or "", member.copy_key):
-            continue
-        if kind == Kind.FALSE:
-            restates = seq in stale_seqs and not copies and bool(said) and rewords(said, text)
-        elif kind == Kind.DOUBTED:
-            restates = digest == member.digest
-        else:
-            restates = kind != Kind.RELEASED and are_copies(key, member.copy_key)
-        if restates:
-            ended.add(_Ended(member.digest, member.id, seq))
-    return ended
+    reworded = set() if copies else {each.hold.seq for each in stale}
+    released = [each.seq for each in known if each.kind == Kind.RELEASED and each.digest == member.digest]
+    return {_Ended(each.hold.digest, each.hold.memory_id, each.hold.seq) for each in copies} | {
+        _Ended(member.digest, member.id, each.seq)
+        for each in known
+        if each.seq > max(released, default=0) and each.recall_id not in this_turn
+        if _speaks_against(each, member, text) and (each.kind != Kind.FALSE or each.seq in reworded)
+    }
+
+
+def _speaks_against(fact: _Fact, member: Member, text: str) -> bool:
+    match fact.kind:
+        case Kind.FALSE:
+            return may_be_one_agents(fact.copy_key or "", member.copy_key) and rewords(fact.text or "", text)
+        case Kind.DOUBTED:
+            return fact.digest == member.digest
+        case Kind.WITHDRAWN | Kind.OVERTAKEN:
+            return are_copies(fact.copy_key or "", member.copy_key)
+    return False

@@ -51,6 +51,7 @@ nav:
   - Home: index.md
   - Tutorial: tutorial.md
   - Tasks:
+      - guides/judge.md
       - guides/answers.md
       - guides/thumbs.md
       - guides/corrections.md

@@ -2,4 +2,4 @@
 .PHONY: test-judge
 
 test-judge: .venv/.dev
-	$(BIN)/pytest -m live tests/signals/test_judge.py $(PYTEST_ARGS)
+	$(BIN)/pytest -m live tests/signals/test_judge.py tests/judge $(PYTEST_ARGS)

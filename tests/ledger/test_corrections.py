@@ -384,6 +384,15 @@ def test_the_users_own_scope_may_have_the_vendors_name_for_it(plain):
     assert LISBON in texts(memory.search(WHERE, graph))
 
 
+def test_a_correction_restores_only_in_the_scope_that_gets_its_fact(plain):
+    two_scopes(plain)
+    plain.outcome("message", "stale", memory_ids=["m3"], rater="operator")
+    for scope, restored in (("ana", ()), ("handbook", ("m3",))):
+        assert (
+            plain.correct("message", "Returns are free.", rater="operator", scope=scope).restored == restored
+        )
+
+
 def test_a_plan_says_what_would_happen_and_both_parts_can_be_chosen(plain):
     memory, text = two_scopes(plain), "The shop closes at seven."
 

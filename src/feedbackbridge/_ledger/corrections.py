@@ -56,10 +56,10 @@ def store(session: Session, event: Event, fix: Fix, targets: Sequence[RecallReco
 def _restore(
     session: Session, event: Event, fix: Fix, targets: Sequence[RecallRecord]
 ) -> list[tuple[str, str]]:
-    """Ends the stale holds on the text that a correction states, where its rater has the say."""
+    """Ends the stale holds on the text that a correction states: in its own scope, if it has one."""
     ended: set[Hold] = set()
     for recall in targets:
-        scopes = recalls.scopes_of(recall) | ({fix.place.scope} if fix.place else set())
+        scopes = {fix.place.scope} if fix.place else recalls.scopes_of(recall)
         ours = [scope for scope in scopes if recall.gives_say(event.rater, event.trust, scope)]
         stated = [
             each

@@ -3,6 +3,7 @@ import io
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, insights
+from tests.ledger.helpers import delete_memories
 
 from .traffic import answer, ask, eventful, ids
 
@@ -65,7 +66,7 @@ def test_retracted_released_erased_and_deleted_memories_leave_the_queue(bridge):
     bridge.outcome(ask(bridge, scope="bo", source="other"), "wrong", memory_ids=["tea"])
     bridge.release("lisbon")
     bridge.erase(scope="bo")
-    bridge._ledger.erase_memories("default", ["porto"])
+    delete_memories(bridge, "default", ["porto"])
     assert not list(insights.review(bridge))
 
 

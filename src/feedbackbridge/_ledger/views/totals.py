@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..._model.records import RecallRecord
 from .. import recalls
-from ..database import Session, batches, first
+from ..database import Session, batches
 from . import narrowing
 
 _RECENT_RECALLS = 2000
@@ -96,13 +96,6 @@ def recall_counts(session: Session, selection: Selection) -> tuple[int, int, int
         values,
     )
     return counts
-
-
-def recalls_in_scope(session: Session, scope: str) -> int:
-    """Counts those of a user of that name too."""
-    sql = """SELECT count(*) FROM (SELECT recall_id FROM fb_recall_scopes WHERE scope = ?
-                                   UNION SELECT id FROM fb_recalls WHERE user_id = ?) found"""
-    return int(first(session, sql, [scope, scope]))
 
 
 def verdicts(session: Session, selection: Selection) -> dict[str, int]:

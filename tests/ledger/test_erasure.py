@@ -86,16 +86,8 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
         pass
     with bridge._ledger.write() as session:  # what the calls above do not leave
         session.run("INSERT INTO fb_training SELECT 1, id, source, 'answer' FROM fb_recalls")
-        session.run("INSERT INTO fb_retraining VALUES ('store', '', 0, 1, 0)")
-        session.run("INSERT INTO fb_owners VALUES ('store', 'graph', 'bob')")
         session.run("INSERT INTO fb_echoes SELECT recall_id, seq, memory_id FROM fb_votes")
-        session.run("INSERT INTO fb_queued_deletes VALUES ('hash', NULL)")
-        session.run("INSERT INTO fb_imported VALUES ('id', 'said', NULL)")
-        session.run("INSERT INTO fb_corrections VALUES ('store', 'bob', 1, '', '', '', 0, 0)")
-        session.run("INSERT INTO fb_doubts VALUES ('store', 'bob', 'bob-0', 1, '', '')")
-        session.run("INSERT INTO fb_restorations VALUES ('store', 'bob', 2, 1, '', 'bob-0')")
         erasure_requests.add(session, [Erasure("store", ["nobody"])])
-        session.run("INSERT INTO fb_pauses VALUES ('store', '', 1, 2)")
     for table in migrations.primary_keys().keys() - contents(bridge).keys():
         columns = migrations.columns(table)
         row = [{"TEXT": "store", "{bytes}": b""}.get(each.type, 1) for each in columns.values()]

@@ -48,11 +48,13 @@ def test_past_a_limit_the_call_is_refused_and_writes_nothing(ledger_path, call, 
         assert contents(bridge) == before
 
 
-def test_past_the_limit_on_candidates_a_wrapped_search_gives_the_vendors_results(ledger_path, caplog):
+def test_past_the_limit_on_candidates_a_wrapped_search_gives_the_vendors_order_and_withholds(
+    ledger_path, caplog
+):
     query, limit = "q", MAX_CANDIDATES + 1
     toy = Toy(MAX_CANDIDATES + 10)
     with Bridge(ledger_path) as bridge:
         wrapped = bridge.wrap(toy, adapter=ToyAdapter())
         bridge.outcome(wrapped.search("q"), "wrong", memory_ids=["m0"])
-        assert wrapped.search(query, limit) == toy.memories[:limit]
+        assert wrapped.search(query, limit) == toy.memories[1:limit]
     assert "Could not" in caplog.text

@@ -215,6 +215,25 @@ def test_a_ledger_of_format_2(bridge, tmp_path):
     assert mentions(bridge, "Cleo lives")
 
 
+@pytest.mark.parametrize("old", [True, False], ids=["format 2", "format 3"])
+def test_who_is_staff_survives_an_export(bridge, tmp_path, old):
+    with Bridge(tmp_path / "first.db") as first:
+        ask(first, "m0", "ana", "Hello")
+        ask(first, "m1", None, "insulin?")
+        first.outcome("m1", False, rater="ana", trust=1)
+        insights.export(first, tmp_path / "log.jsonl")
+    if old:
+        header, rest = (tmp_path / "log.jsonl").read_text().split("\n", 1)
+        known = {name: value for name, value in json.loads(header).items() if name != "trust_granted_after"}
+        (tmp_path / "log.jsonl").write_text(f"{json.dumps(known)}\n{rest}")
+    with Bridge(tmp_path / "second.db") as second:
+        insights.import_file(second, tmp_path / "log.jsonl")
+        insights.export(second, tmp_path / "again.jsonl")
+    insights.import_file(bridge, tmp_path / "again.jsonl")
+    bridge.erase(scope="ana")
+    assert bool(mentions(bridge, "insulin")) != old
+
+
 class TestAnswers:
     @staticmethod
     def answer(bridge, users, scope=None):

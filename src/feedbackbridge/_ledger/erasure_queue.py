@@ -16,7 +16,7 @@ from functools import partial
 
 from .._model.values import Erased
 from .._runtime.telemetry import RareWarnings, cause_of, log
-from ..errors import ErasureDueError, LedgerError
+from ..errors import ErasureDueError, IncompatibleLedgerError, LedgerError
 from . import erasure_requests as requests
 from .database import Database, batches
 from .erasure import Write, carry_out, erase_answers
@@ -171,6 +171,8 @@ class ErasureQueue:
             failure: Exception | None = None
             try:
                 found = self._attempt(attempts, sweep)
+            except IncompatibleLedgerError as error:
+                failure = error
             except LedgerError as error:
                 reader = isinstance(error, ErasureDueError) and error.waits_for_reader
                 due = f"{error} The erasure stays due, and will be tried again."

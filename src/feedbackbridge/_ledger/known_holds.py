@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from .._model.facts import TEXT_PART, are_copies
-from .._model.records import Member, Snapshot
+from .._model.records import Event, Member, Snapshot
 from .._runtime.periodic import Periodic
 from ..errors import LedgerError
 from . import migrations, settings
@@ -82,9 +82,11 @@ class KnownHolds:
                 each = pool[place]
                 self._add(self._noted, [_Hold(source, each.scope, each.id, each.digest, each.copy_key, seq)])
 
-    def ask_outcome(self, session: Session, seq: int) -> Callable[[], None]:
+    def ask_outcome(self, session: Session, outcome: Event) -> Callable[[], None]:
         """Asks for the holds that an outcome has made. Call what it gives once they are committed."""
-        rows = session.ask(f"SELECT * FROM {WITHHELD} WHERE seq = ?", [seq])
+        if outcome.verdict not in ("wrong", "stale") and outcome.correction is None:
+            return lambda: None
+        rows = session.ask(f"SELECT * FROM {WITHHELD} WHERE seq = ?", [outcome.seq])
         return lambda: self._add(self._noted, map(_Hold._make, rows()))
 
     def refresh(self) -> None:

@@ -18,9 +18,10 @@ RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _RATED = "SELECT 1 FROM fb_votes v JOIN fb_recalls r ON r.id = v.recall_id WHERE v.seq = e.seq"
-# Before format 3 every rater had full trust unless told otherwise, so it did not show who was staff.
-_GRANTED = """e.trust >= 1 AND e.seq > coalesce(
-    (SELECT CAST(value AS BIGINT) FROM fb_meta WHERE name = 'trust_granted_after'), 0)"""
+GRANTED_AFTER = "trust_granted_after"
+"""The setting with the last seq before format 3. Up to there, every rater had full trust by default."""
+_GRANTED = f"""e.trust >= 1 AND e.seq > coalesce(
+    (SELECT CAST(value AS BIGINT) FROM fb_meta WHERE name = '{GRANTED_AFTER}'), 0)"""
 _AS_STAFF = f"""(e.trust >= 1 AND coalesce(e.scope, '') <> e.rater
     AND NOT EXISTS ({_RATED} AND coalesce(r.user_id, r.scope) = e.rater)
     AND ({_GRANTED} OR e.scope IS NOT NULL OR EXISTS ({_RATED} AND r.user_id IS NOT NULL)))"""

@@ -216,7 +216,7 @@ class Ledger:
         with self.database.write(concurrent=True) as session:
             stored = outcomes.store(session, report, forwarding)
             receipt = outcomes.ask_receipt(session, stored.event)
-            note_holds = self.holds.ask_outcome(session, stored.event.seq)
+            note_holds = self.holds.ask_outcome(session, stored.event)
         note_holds()
         self._left_training |= not stored.trained
         return receipt()

@@ -8,8 +8,9 @@ from typing import Any
 
 from ... import _ranking as ranking
 from ..._model.records import Event, RecallRecord
-from .. import learning, migrations, recalls, replay
+from .. import learning, migrations, recalls, replay, settings
 from ..database import PAUSE, Row, Session, Sessions, first, insert
+from ..ownership import GRANTED_AFTER
 from ..store import Ledger
 from .paging import PAGE, Progress, paged
 
@@ -55,6 +56,10 @@ def identity(session: Session) -> tuple[str, int]:
     """The ledger's key, and the seq of its newest event."""
     [(key, seq)] = session.all("SELECT value, seq FROM fb_meta, fb_last_seq WHERE name = 'key'")
     return key, seq
+
+
+def trust_granted_after(session: Session) -> int:
+    return int(settings.read(session, GRANTED_AFTER) or 0)
 
 
 def try_writing(session: Session) -> None:
@@ -127,6 +132,10 @@ class Writer:
     def add_import(self, file_hash: str) -> None:
         self._batches["fb_meta", "name, value"].append((_IMPORTED + file_hash, ""))
 
+    def add_trust_granted_after(self, seq: int) -> None:
+        if seq:
+            self._batches["fb_meta", "name, value"].append((GRANTED_AFTER, str(seq)))
+
     def add_model(self, source: str, state: bytes) -> None:
         self._batches["fb_blends", "source, seq, state"].append((source, 0, ranking.without_outcomes(state)))
 
@@ -192,6 +201,8 @@ def copy_restored(origin: Session, target: Ledger, progress: Progress) -> None:
             progress(len(batch))
             time.sleep(PAUSE if len(batch) == PAGE else 0)
     with target.write() as session:
+        if seq := trust_granted_after(origin):
+            settings.write(session, GRANTED_AFTER, str(seq))
         for file_hash in imports(origin):
             note_import(session, file_hash)
         session.run("DELETE FROM fb_meta WHERE name = ?", [_RESTORING])

@@ -32,7 +32,14 @@ def _framed(ledger: Ledger, progress: Progress) -> Generator[dict[str, Any], Non
     # The session is opened in here, or a full disk or a closed pipe would be reported as the ledger's fault.
     with ledger.read(consistent=True) as session:
         key, seq = log.identity(session)
-        yield {"type": "header", "format": schema.FORMAT, "version": schema.VERSION, "key": key, "seq": seq}
+        yield {
+            "type": "header",
+            "format": schema.FORMAT,
+            "version": schema.VERSION,
+            "key": key,
+            "seq": seq,
+            "trust_granted_after": log.trust_granted_after(session),
+        }
         count = 0
         for count, record in enumerate(_records(session), 1):
             yield record

@@ -43,7 +43,7 @@ def restore(
     key, and adding an older log to its own ledger would bring back what was erased there since.
     """
     records = ((line[0], parse_json(line)) for line in lines if line[1].strip())
-    key, last_seq = _header(*next(records))
+    key, last_seq, granted_after = _header(*next(records))
     with inside.ledger.read() as session:
         if _has_it_already(session, key, last_seq):
             return *_read(records, partial(_expect, session), progress), 0
@@ -53,6 +53,7 @@ def restore(
         closing(Ledger(Path(folder, "draft.db"))) as draft,
     ):
         writer = log.Writer(draft)
+        writer.add_trust_granted_after(granted_after)
 
         def flush(rows: int) -> None:
             writer.flush()
@@ -137,7 +138,7 @@ def _expect(session: Session, kind: Any, fields: dict[str, Any]) -> None:
         )
 
 
-def _header(number: int, record: dict[str, Any]) -> tuple[str, int]:
+def _header(number: int, record: dict[str, Any]) -> tuple[str, int, int]:
     if record.get("format") != schema.FORMAT:
         raise at_line(number, "This is part of an exported log, without its header line.")
     if (version := record.get("version")) not in range(1, schema.VERSION + 1):
@@ -147,7 +148,9 @@ def _header(number: int, record: dict[str, Any]) -> tuple[str, int]:
         header = schema.Header.model_validate(record)
     except ValueError:
         raise at_line(number, "The header's key or seq is damaged.") from None
-    return header.key, header.seq
+    # A log from before format 3 does not say, since all of its raters had full trust by default.
+    granted_after = header.seq if header.trust_granted_after is None else header.trust_granted_after
+    return header.key, header.seq, granted_after
 
 
 def _without_text(record: dict[str, Any]) -> dict[str, Any]:

@@ -74,7 +74,11 @@ _EVENT = _record(seq=Whole, id=str, at=Number, rater=str, origin=(str, "caller")
 _DECISION = _record(_EVENT, source=str, scope=str, memory_id=str, digest=str)
 _VOTE = _record(recall_id=str, memory_id=MaybeText, implied=bool)
 
-Header = _record(key=Annotated[str, Field(pattern="^[0-9a-fA-F]{32}$")], seq=Whole)
+Header = _record(
+    key=Annotated[str, Field(pattern="^[0-9a-fA-F]{32}$")],
+    seq=Whole,
+    trust_granted_after=(Whole | None, None),
+)
 EVENTS = {
     "outcome": _record(
         _EVENT, verdict=Verdict, value=Number, trust=Number, reason=MaybeText, correction=MaybeText,

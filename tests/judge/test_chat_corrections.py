@@ -47,7 +47,27 @@ def test_it_marks_the_users_own_memory_and_writes_the_fact(bridge_with, store_te
     correct_in_chat(bridge, lambda: client.search(QUESTION))
     assert texts(bridge, client) == [DENVER, DOG, DISPUTED]
     assert size(bridge, "fb_holds") == 0
+    found = insights.stats(bridge)
+    assert (found.rated_recalls, found.outcomes, found.arms["ranked"].rated) == (0, 0, 0), "it is no rating"
     assert bool(mentions(bridge, "Denver")) == store_text
+
+
+def test_it_leaves_the_users_thumb_standing(bridge_with):
+    bridge = bridge_with(judge=judge())
+    with bridge.turn(user="ana") as turn:
+        page(bridge, HOME[:2])
+    bridge.outcome(turn, "helpful")
+    bridge.record_followup(turn, MESSAGE)
+    bridge.flush()
+    assert DISPUTED in page(bridge, HOME[:2])
+    assert insights.stats(bridge).verdicts == {"helpful": 1}
+
+
+def test_a_shadow_bridge_writes_nothing_to_the_vendor(bridge_with):
+    bridge = bridge_with(judge=judge(), shadow=True)
+    client = wrapped(bridge, Store(AUSTIN, DOG))
+    correct_in_chat(bridge, lambda: client.search(QUESTION))
+    assert texts(bridge, client) == [AUSTIN, DOG]
 
 
 async def test_with_an_async_client(bridge_with):

@@ -184,6 +184,21 @@ def test_a_mark_goes_with_its_cause(bridge_with, end):
     assert texts(bridge, client, k=1) == [AUSTIN]
 
 
+def test_a_mark_goes_once_its_cause_is_found_deleted_behind_our_back(bridge_with):
+    bridge = bridge_with(judge=Knows())
+    client = wrapped(bridge, store := Store(AUSTIN))
+    client.add(DENVER)
+    assert texts(bridge, client) == [DENVER, outdated(AUSTIN)]
+    bridge.flush()
+    # A search that merely lacks the replacement is no proof.
+    assert settled(bridge, [memory(AUSTIN, None)], source="store") == [outdated(AUSTIN)]
+    store.delete(DENVER)
+    bridge = bridge_with(judge=Knows())
+    client = wrapped(bridge, store)
+    client.search(QUESTION)
+    assert texts(bridge, client) == [AUSTIN]
+
+
 @pytest.mark.parametrize("change", [{"text": "Visited Denver"}, {"invalidated": True}])
 def test_a_mark_goes_at_once_when_a_search_shows_that_its_cause_has_changed(bridge_with, change):
     settled(bridge := bridge_with(judge=Knows()))

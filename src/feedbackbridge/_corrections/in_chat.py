@@ -10,6 +10,7 @@ from functools import partial
 from .._feedback.terms import overlap
 from .._judging.asking import Asker
 from .._judging.watch import Watch
+from .._ledger.judged import IN_CHAT
 from .._ledger.signals import TurnView
 from .._model.marks import unmarked
 from .._model.records import OutcomeRequest, RecallRecord
@@ -51,7 +52,7 @@ class ChatCorrections:
                 trust=trust,
                 reason=None,
                 correction=text,
-                origin="followup",
+                origin=IN_CHAT,
             )
             choices = Choices(picked[0].scope, inferred={each.ids for each in picked})
             self._correct(request, choices, recall, may_write=bool(fact) and not speaker.told_the_vendor)

@@ -105,7 +105,8 @@ class Wrapping:
     def _wrapper(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
         async def intercepted(*args: Any, **kwargs: Any) -> Any:
             self.forwarder.note_loop(self.client)
-            if self.service.watch:
+            # A shadow bridge must write nothing to the vendor.
+            if self.service.watch and not self.service.shadow:
                 self.service.watch.last_used[self.source] = Vendor(self.adapter, self.client)
             call = Call(method, *args, **kwargs)
             caller = Caller.here(self.service.recorder, may_defer=not awaits)

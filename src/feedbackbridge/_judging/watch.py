@@ -1,5 +1,6 @@
 """Notices the memories that are new to us, in searches and in writes, and queues them for the judge."""
 
+import os
 import threading
 import time
 from collections import defaultdict
@@ -7,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from .._ledger import Ledger
+from .._ledger import Ledger, judged
 from .._ledger.judged import Place
 from .._model.records import Member
 from .._model.values import Candidate
@@ -38,12 +39,17 @@ class Watch:
 
     def __init__(self, asker: Asker, ledger: Ledger) -> None:
         self._asker, self._ledger = asker, ledger
-        self._lock, self._warnings = threading.Lock(), RareWarnings()
-        self._writes: dict[Place, list[_Write]] = {}
+        self._warnings = RareWarnings()
         self._seen: set[int] = set()
         self._seen_during = (0, 0)
+        self._start_queues()
         self.last_used: dict[str, Vendor] = {}
-        """By source, for writing a fact that a user has corrected in the chat."""
+        """By source, for the calls to a vendor that no write has brought about."""
+
+    def _start_queues(self) -> None:
+        """Again after a fork, which keeps the writes that are waiting but not their jobs."""
+        self._pid, self._lock = os.getpid(), threading.Lock()
+        self._writes: dict[Place, list[_Write]] = {}
 
     def saw(self, source: str, found: Sequence[tuple[Member, Candidate]], at: float) -> None:
         """Takes what a search found. Nearly always it has all been seen, which costs a hash for each."""
@@ -69,6 +75,8 @@ class Watch:
         self, source: str, scope: str, facts: Sequence[Candidate], context: Mapping[str, Any], vendor: Vendor
     ) -> None:
         """Takes what a write stored. Writes that arrive while the judge is busy share its next calls."""
+        if self._pid != os.getpid():
+            self._start_queues()
         at = time.time()
         for fact in facts:
             place = (source, fact.owner or scope)
@@ -78,6 +86,22 @@ class Watch:
                     del self._writes[place]
                 elif len(waiting) < _MOST_WRITES_WAITING:
                     waiting.append(_Write(fact, at, context, vendor))
+
+    def missed(self, place: Place, cause_id: str, outdated_id: str) -> None:
+        """Takes a replacement that a search did not find. It may have been deleted behind our back."""
+        if (vendor := self.last_used.get(place[0])) and (key := hash((place, cause_id))) not in self._seen:
+            self._seen.add(key)
+            self._asker.later(partial(self._look_for, place, cause_id, outdated_id, vendor), place)
+
+    def _look_for(self, place: Place, cause_id: str, outdated_id: str, vendor: Vendor) -> None:
+        with self._ledger.read() as session:
+            text = judged.text_of(session, place, cause_id)
+        found = {each.id for each in self._nearest(vendor, place, text, {})} if text else set()
+        # That the old memory is found shows that the search looked in the right place.
+        if outdated_id in found and cause_id not in found:
+            with self._ledger.write() as session:
+                judged.remove(session, place, [cause_id])
+            self._seen = set()
 
     def _judge_pool(self, place: Place, found: Sequence[Sighting], keys: set[int]) -> None:
         done = False
@@ -92,7 +116,11 @@ class Watch:
             writes = self._writes.pop(place)
         for start in range(0, len(writes), _FACTS_IN_A_CALL):
             some = writes[start : start + _FACTS_IN_A_CALL]
-            near = [each for write in some for each in self._nearest(write, place)]
+            near = [
+                each
+                for write in some
+                for each in self._nearest(write.vendor, place, write.fact.text, write.context)
+            ]
             # What a write returns often lacks the date, which the vendor's search has.
             dates = {each.id: each.created_at for each in near}
             found = [Sighting(write.fact, write.at, True, dates.get(write.fact.id)) for write in some]
@@ -100,17 +128,19 @@ class Watch:
             found += [Sighting(each, some[0].at) for each in near if each.id not in to_come]
             Review(self._asker, self._ledger, place).judge(found, are_nearest=bool(near))
 
-    def _nearest(self, write: _Write, place: Place) -> list[Candidate]:
-        """Where the vendor cannot say, the memories that the ledger knows take their place."""
-        vendor, scope = write.vendor, place[1]
+    def _nearest(
+        self, vendor: Vendor, place: Place, text: str, context: Mapping[str, Any]
+    ) -> list[Candidate]:
+        """Gives none where the vendor cannot say."""
+        scope = place[1]
         if self._asker.is_closed:
             return []
-        fact = Fact(text=write.fact.text, scope=scope, like=None, context=write.context)
+        fact = Fact(text=text, scope=scope, like=None, context=context)
         try:
             flow = vendor.adapter.nearest(vendor.client, fact, _NEAREST + 1)
             found: Sequence[Candidate] = self._asker.within_time(partial(vendor.run, flow))
         except Exception as error:
-            count("failures", action="find a new fact's neighbours", error=type(error).__name__)
-            self._warnings.warn(f"Could not search for what a new fact may replace: {cause_of(error)}.")
+            count("failures", action="find a fact's neighbours", error=type(error).__name__)
+            self._warnings.warn(f"Could not search for what a fact may replace: {cause_of(error)}.")
             return []
         return [each for each in found if each.owner in (None, scope)][: _NEAREST + 1]

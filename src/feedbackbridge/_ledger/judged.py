@@ -10,6 +10,9 @@ from .database import Later, Session, insert, placeholders, select_in
 Place = tuple[str, str]
 """A source and a scope."""
 
+IN_CHAT = "followup"
+"""The origin of a correction that the judge read in a follow-up. Being inferred, it is no rating."""
+
 _COLUMNS = ", ".join(Judged._fields)
 _HERE = "source = ? AND scope = ?"
 _IS_ENDED = "(ended_by IS NOT NULL OR lapses_at IS NOT NULL)"
@@ -38,6 +41,12 @@ def linked(session: Session, place: Place, memories: Collection[Judged]) -> list
     rows = select_in(session, f"{_WITH_TEXT} AND ended_by IN (?)", place, ids)
     rows += select_in(session, f"{_WITH_TEXT} AND memory_id IN (?)", place, causes)
     return [(Judged(*row[:-1]), row[-1]) for row in rows if row[-1]]
+
+
+def text_of(session: Session, place: Place, memory_id: str) -> str | None:
+    """Gives None unless a search has returned the memory, and the ledger keeps texts."""
+    rows = session.all(f"{_WITH_TEXT} AND memory_id = ?", [*place, memory_id])
+    return rows[0][-1] if rows else None
 
 
 def recent(session: Session, place: Place) -> list[tuple[Judged, str]]:

@@ -13,7 +13,7 @@ from .._model.validation import quote
 from .._runtime.periodic import Periodic
 from .._runtime.telemetry import count, log
 from ..errors import InvalidInputError, LedgerError
-from . import queued_deletes, recalls, settings, tokens, tombstones
+from . import queued_deletes, readings, recalls, settings, tokens, tombstones
 from .database import PAUSE, Database, Session, placeholders, select_in
 from .recalls import DAY
 
@@ -61,6 +61,7 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
     queued_deletes.expire(database)
     tokens.expire(database)
     cutoff = time.time() - days * DAY
+    readings.expire(database, cutoff)
     with database.read() as session:
         reached = settings.read(session, "pruned_to") if resume else None
         place = (float(reached or 0), "")

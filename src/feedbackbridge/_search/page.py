@@ -116,11 +116,9 @@ class Page:
                     self.marks[index] = self._outdated[index].mark
         self.hidden = set(self._outdated) if hide else set()
 
-    def seek_replacements(self, among_first: int) -> None:
-        """Only of memories near the page: a deeper search for one further down would be wasted."""
-        self.absent.update(
-            each.absent for n, each in self._outdated.items() if n < among_first and each.absent
-        )
+    def absent_replacements(self, among_first: int) -> dict[int, tuple[str, str]]:
+        """Only of outdated memories near the page: a search on behalf of one further down would be wasted."""
+        return {n: each.absent for n, each in self._outdated.items() if n < among_first and each.absent}
 
     def suspect(self, found: dict[int, int], mark: Mark = REWORDED) -> None:
         """Marks candidates on account of outcomes. What such an outcome says is true is the replacement."""

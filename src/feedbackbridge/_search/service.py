@@ -119,6 +119,10 @@ def _is_short(request: Rank, dropped: Collection[int]) -> bool:
     return bool(out) and left < request.offset + (request.k or 0)
 
 
+def _near_the_page(search: Search) -> int:
+    return 2 * (search.request.k or len(search.scores))
+
+
 def _may_reach(search: Search) -> bool:
     request = search.request
     first_page = not (request.offset or request.earlier or request.peek)
@@ -249,7 +253,7 @@ class SearchService:
         dropped = {*page.snapshot.withheld, *(page.copies | page.hidden if arm == "ranked" else ())}
         if _is_short(search.request, dropped):
             return True
-        page.seek_replacements(2 * (search.request.k or len(page.pool)))
+        page.absent.update(page.absent_replacements(_near_the_page(search)).values())
         if arm == "ranked" and _may_reach(search) and (wanted := page.wanted(fingerprint, len(page.pool))):
             search.caller.wanted = self._reaches.worth_seeking(search.source, search.filters(), wanted)
             search.caller.has_reached = True
@@ -278,12 +282,12 @@ class SearchService:
             return self._serve_unranked(search, known)
         if not request.peek:
             self._record(search, traced, suspicions=page.new_suspicions())
-            self._show_the_judge(search, recall)
+            self._show_the_judge(search, recall, page)
             count("recalls", source=source, arm=recall.arm)
             count("withheld", len({*recall.withheld} - {*recall.order}), source=source)
         return _served(search.id, recall.shown, recall.marks)._replace(trimmed=len(recall.trimmed))
 
-    def _show_the_judge(self, search: Search, recall: RecallRecord) -> None:
+    def _show_the_judge(self, search: Search, recall: RecallRecord, page: Page) -> None:
         if self.watch:
             first = dict.fromkeys(
                 [*range(min(len(recall.pool), MOST_OF_A_POOL)), *recall.shown[:MOST_OF_A_POOL]]
@@ -292,6 +296,8 @@ class SearchService:
             with self.failing_open("queue memories for the judge"):
                 found = [(recall.pool[n], search.request.candidates[n]) for n in kept]
                 self.watch.saw(search.source, found, search.caller.at)
+                for index, (scope, cause) in page.absent_replacements(_near_the_page(search)).items():
+                    self.watch.missed((search.source, scope), cause, recall.pool[index].id)
 
     def note_unrecorded(self, caller: Caller) -> None:
         """Marks the caller's turns as incomplete, after a search that can never be recorded."""

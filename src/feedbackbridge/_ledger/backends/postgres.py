@@ -45,7 +45,7 @@ _ROW = re.compile(r"(?<=VALUES )\([?, ]+\)")
 _REWRITTEN = {"fb_blends": "state", "fb_evidence": "entries", "fb_signal_windows": "entries"}
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
 _PROBE_READING = """LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows,
-    fb_rated_texts, fb_facts, fb_proofs IN ACCESS SHARE MODE"""
+    fb_rated_texts, fb_facts, fb_proofs, fb_judged IN ACCESS SHARE MODE"""
 _PROBE_RECORDING = "LOCK fb_recalls, fb_recall_scopes, fb_turns, fb_memories IN ROW EXCLUSIVE MODE"
 
 

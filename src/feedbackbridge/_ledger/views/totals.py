@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ..._model.records import RecallRecord
 from .. import recalls
 from ..database import Session, batches
+from ..judged import IN_CHAT
 from . import narrowing
 
 _RECENT_RECALLS = 2000
@@ -33,11 +34,13 @@ _TURNS = """
         SELECT s.arm, CAST(min(s.at) AS BIGINT) / 3600 AS hours, max(s.in_trial) AS in_trial, coalesce(
             sum(CASE WHEN s.whole = 1 THEN {weight} END), sum({weight})
         ) AS balance
-        FROM said s LEFT JOIN fb_events e ON e.seq = s.seq AND e.trust > 0 GROUP BY s.turn, s.user_id, s.arm
+        FROM said s LEFT JOIN fb_events e ON e.seq = s.seq AND e.trust > 0 AND {is_rating}
+        GROUP BY s.turn, s.user_id, s.arm
     )
     SELECT hours, arm, in_trial, count(*), count(balance), count(CASE WHEN balance > 1e-9 THEN 1 END)
     FROM turns GROUP BY 1, 2, 3"""
 _WEIGHT = "e.trust * CASE WHEN e.verdict = 'missing' THEN -1 ELSE e.value END"
+_IS_RATING = f"e.origin <> '{IN_CHAT}'"
 _VOTES = "fb_recalls r CROSS JOIN fb_live_votes l WHERE l.recall_id = r.id"
 
 
@@ -83,14 +86,18 @@ def narrowed(session: Session, selection: Selection, newest: int | None) -> Sele
 
 def cells(session: Session, selection: Selection) -> list[Cell]:
     chosen, values = selection.condition()
-    return [Cell(*row) for row in session.all(_TURNS.format(chosen=chosen, weight=_WEIGHT), values * 2)]
+    return [
+        Cell(*row)
+        for row in session.all(_TURNS.format(chosen=chosen, weight=_WEIGHT, is_rating=_IS_RATING), values * 2)
+    ]
 
 
 def recall_counts(session: Session, selection: Selection) -> tuple[int, int, int]:
     """How many recalls are kept, how many of them are rated, and how many have an answer."""
     chosen, values = selection.condition()
     [counts] = session.all(
-        f"""SELECT count(*), count((SELECT 1 FROM fb_live_votes l WHERE l.recall_id = r.id LIMIT 1)),
+        f"""SELECT count(*), count((SELECT 1 FROM fb_live_votes l CROSS JOIN fb_events e
+                    WHERE l.recall_id = r.id AND e.seq = l.seq AND {_IS_RATING} LIMIT 1)),
                 count((SELECT 1 FROM fb_signals g WHERE g.recall_id = r.id AND g.answered_at IS NOT NULL))
             FROM fb_recalls r WHERE {chosen}""",
         values,
@@ -103,7 +110,8 @@ def verdicts(session: Session, selection: Selection) -> dict[str, int]:
     chosen, values = selection.condition()
     standing = f"SELECT l.seq FROM {_VOTES} AND {chosen}"
     rows = session.all(
-        f"SELECT verdict, count(*) FROM fb_events WHERE seq IN ({standing}) GROUP BY 1", values
+        f"SELECT verdict, count(*) FROM fb_events e WHERE seq IN ({standing}) AND {_IS_RATING} GROUP BY 1",
+        values,
     )
     return dict(Counter(dict(rows)).most_common())
 

@@ -49,7 +49,16 @@ def test_it_marks_the_users_own_memory_and_writes_the_fact(bridge_with, store_te
     assert size(bridge, "fb_holds") == 0
     found = insights.stats(bridge)
     assert (found.rated_recalls, found.outcomes, found.arms["ranked"].rated) == (0, 0, 0), "it is no rating"
+
+
+@pytest.mark.parametrize("store_text", [True, False])
+def test_its_words_are_kept_only_where_texts_are_and_are_erased(bridge_with, store_text):
+    bridge = bridge_with(judge=judge(), store_text=store_text)
+    correct_in_chat(bridge, lambda: page(bridge, HOME[:2]))
+    assert DISPUTED in page(bridge, HOME[:2])
     assert bool(mentions(bridge, "Denver")) == store_text
+    bridge.erase(scope="ana")
+    assert not mentions(bridge, "Denver")
 
 
 def test_it_leaves_the_users_thumb_standing(bridge_with):

@@ -213,6 +213,8 @@ class Ledger:
     # Outcomes
 
     def store_outcome(self, report: OutcomeRequest, forwarding: outbox.Options) -> Receipt:
+        if report.fix and report.fix.inferred and not self._store_text:
+            report = replace(report, correction=None)  # it comes from a follow-up, which is not kept
         with self.database.write(concurrent=True) as session:
             stored = outcomes.store(session, report, forwarding)
             receipt = outcomes.ask_receipt(session, stored.event)

@@ -78,7 +78,7 @@ def eventful(bridge):
     drinks = ask(bridge, "What does Ana drink?")
     bridge.outcome(drinks, -0.5, memory_ids=["porto"], trust=0.5, rater="guest")
     bridge.retract(bridge.outcome(drinks, "wrong", memory_ids=["tea"]))
-    bridge.outcome(drinks, "wrong", memory_ids=["cat"], rater="kim")
+    bridge.outcome(drinks, "wrong", memory_ids=["cat"], rater="kim", trust=1.0)
     bridge.release("cat")
     bridge.outcome(drinks, "unhelpful", rater="ana")
     bridge.outcome(drinks, "helpful", rater="ana")

@@ -56,3 +56,43 @@ def test_the_longest_query_may_be_nearly_all_spaces(bridge):
     padded = " " * 99_000 + "Some notes\nUser: Where do I live?"
     bridge.outcome(bridge.rank(padded, FOUND), "helpful", memory_ids=["c"])
     assert shown(bridge.rank("Where do I live?", FOUND)).index("c") < 2
+
+
+# A question; its rewording; another question; the memories. Model-written.
+UNSPACED = {
+    "Chinese": (
+        "发票应该寄到哪个地址？",
+        "请问发票要寄到哪个地址",
+        "样品应该退给哪位同事？",
+        ["发票以前寄到总部地址", "发票由财务处签收", "停车场周末关闭"],
+    ),
+    "Chinese, long": (
+        "新员工的笔记本电脑应该在哪个窗口领取？",
+        "请问新员工的笔记本电脑要在哪个窗口领取呢",
+        "会议室应该提前多久预订？",
+        ["笔记本电脑以前在二号窗口领取", "新员工的设备由前台发放", "食堂周日休息"],
+    ),
+    "Japanese": (
+        "契約書はどの部署に提出すればいいですか？",
+        "すみません、契約書はどの部署に提出しますか",
+        "自転車はどこに停めますか？",
+        ["契約書は以前は総務の部署に提出した", "契約書は法務部が保管する", "食堂は正午に開く"],
+    ),
+    "Thai": (
+        "ต้องส่งสัญญาจ้างพนักงานใหม่ให้แผนกไหนดี",
+        "ขอถามว่าควรส่งสัญญาจ้างพนักงานใหม่ให้แผนกไหนครับ",
+        "โรงอาหารเปิดกี่โมง",
+        ["เมื่อก่อนส่งสัญญาจ้างให้แผนกธุรการ", "ฝ่ายกฎหมายเก็บสัญญาของพนักงานใหม่", "ที่จอดรถปิดวันอาทิตย์"],
+    ),
+}
+
+
+@pytest.mark.parametrize("script", UNSPACED)
+def test_a_vote_reaches_a_rewording_in_a_script_without_spaces(bridge, script):
+    question, rewording, other, texts = UNSPACED[script]
+    found = [
+        Candidate(name, text, 1 - n / 4) for n, (name, text) in enumerate(zip("abc", texts, strict=True))
+    ]
+    bridge.outcome(bridge.rank(question, found), "unhelpful", memory_ids=["a"])
+    assert shown(bridge.rank(rewording, found))[0] == "b"
+    assert shown(bridge.rank(other, found)) == "abc"

@@ -46,9 +46,13 @@ def _on_topic(part: str, texts: Sequence[str]) -> bool:
     return any(topical(text.plain(part).split(), texts))
 
 
+def first_results(texts: Sequence[str]) -> str:
+    return "".join(map(text.memoised_plain, texts[:TOPIC_RESULTS]))
+
+
 def topical(words: Sequence[str], texts: Sequence[str]) -> list[bool]:
     """Says for each word whether the vendor's first results hold it too."""
-    found = "".join(map(text.memoised_plain, texts[:TOPIC_RESULTS]))
+    found = first_results(texts)
     return [
         text.width(word) >= text.STEM and word not in text.FILLER and text.stem(word) in found
         for word in words

@@ -1,8 +1,8 @@
 """Finds the frame that a query shares with past ones, such as a prompt or "Could you please tell me".
 
 A past query is only a fingerprint. But the present one is text, so we can ask which of its character runs
-the past one has too. A long stretch of those is a frame, unless the vendor's results show that its words
-are the topic.
+the past one has too. A long stretch of those is a frame. Words that the vendor's results show to be the
+topic are no part of it, and do not make it longer.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import numpy as np
 
 from . import text
 from .codec import LETTER_SLOTS, letter_slot
-from .focus import topical
+from .focus import first_results, topical
 from .meaning import Array
 
 # The least widths of a frame. Words that two queries share later on are more often their topic.
@@ -26,22 +26,35 @@ def frame_slots(query: str, texts: Sequence[str], agreeing: Array) -> Array | No
     """
     words = text.content_words(text.plain(query).split())
     runs = text.runs(words, 4)
-    widths = np.cumsum([0, *(text.width(run[0]) for run in runs)])
-    if widths[-1] <= _AT_THE_START:
+    widths = np.array([text.width(run[0]) for run in runs]) * ~_of_the_topic(words, runs, texts)
+    reach = np.append(0, widths.cumsum())
+    if reach[-1] <= _AT_THE_START:
         return None
     slots = np.array([letter_slot(run) >> 1 for run in runs])
     shared = _smoothed(np.unpackbits(agreeing.view(np.uint8), axis=1, bitorder="little").take(slots, axis=1))
-    starts = np.maximum.accumulate(np.where(shared, 0, widths[1:]), axis=1)
-    ends = np.minimum.accumulate(np.where(shared, widths[-1], widths[:-1])[:, ::-1], axis=1)[:, ::-1]
-    framed = ends - starts >= np.where(starts, _ELSEWHERE, _AT_THE_START)
+    starts = np.maximum.accumulate(np.where(shared, 0, reach[1:]), axis=1)
+    ends = np.minimum.accumulate(np.where(shared, reach[-1], reach[:-1])[:, ::-1], axis=1)[:, ::-1]
+    framed = (ends - starts >= np.where(starts, _ELSEWHERE, _AT_THE_START)) & (widths > 0)
     if not framed.any():
         return None
-    framed &= ~np.repeat(topical([*words, ""], texts), [len(word) + 1 for word in (*words, "")])[: len(runs)]
     rows, places = framed.nonzero()
     shorter = np.array([letter_slot(run) >> 1 for run in text.runs(words, 3)])
     filled = np.zeros((len(agreeing), LETTER_SLOTS), bool)
     filled[rows, slots[places]] = filled[rows, shorter[places]] = True
     return np.packbits(filled, axis=1, bitorder="little").view("<u8")
+
+
+def _of_the_topic(words: Sequence[str], runs: Sequence[str], texts: Sequence[str]) -> Array:
+    """Says for each run whether it begins in a word that the vendor's first results hold too."""
+    sizes = [len(word) + 1 for word in (*words, "")]
+    flags: Array = np.repeat(topical([*words, ""], texts), sizes)[: len(runs)]
+    if any(several := [text.may_be_several(word) for word in words]):
+        # Where no spaces show the words, each run stands for one.
+        found = first_results(texts)
+        for start in np.flatnonzero(np.repeat([*several, False], sizes)[: len(runs)]).tolist():
+            if " " not in runs[start] and runs[start] in found:
+                flags[start : start + len(runs[start])] = True
+    return flags
 
 
 def _smoothed(matches: Array) -> Array:

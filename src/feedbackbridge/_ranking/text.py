@@ -14,6 +14,9 @@ STEM = 4
 _LONGEST = 2000  # characters read of a text, which bounds the time
 # From here on, scripts pack about a syllable into each character, and most use no spaces.
 _DENSE = "\u2e80"
+_UNSPACED = re.compile(
+    f"[\u0e00-\u109f\u1780-\u17ff{_DENSE}-\U0010ffff]"
+)  # with Thai, Lao, Tibetan, Myanmar and Khmer
 _ASCII_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation + string.whitespace, " "))
 _PUNCTUATION = re.compile(
     f"[{re.escape(string.punctuation)}\\s¡¿«»،؛؟।॥\u2010-\u2027\u3001-\u3003\u3008-\u3011]"
@@ -57,6 +60,11 @@ def stem(word: str) -> str:
 def width(text: str) -> int:
     """Gives about the number of letters that the text would take in an alphabet."""
     return len(text) if text.isascii() else len(text) + 2 * sum(each >= _DENSE for each in text)
+
+
+def may_be_several(word: str) -> bool:
+    """Says whether a word's script may run words together, or join particles to them."""
+    return not word.isascii() and bool(_UNSPACED.search(word))
 
 
 def content_words(words: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate
 from feedbackbridge import _ranking as ranking
+from feedbackbridge._ranking import codec
 from tests.support.toy import dump
 
 HANDBOOK = {
@@ -100,7 +101,8 @@ def test_answers_do_not_overrule_the_least_trusted_outcome(trained):
     found = [Candidate(each, text) for each, text in HANDBOOK.items()]
 
     def ask():
-        return trained.bridge.rank("refund refunds", found, scope="all", k=3)
+        with trained.bridge.turn(user="guest"):
+            return trained.bridge.rank("refund refunds", found, scope="all", k=3)
 
     recall = ask()
     assert recall.items[0].id == "refund"
@@ -137,3 +139,59 @@ def test_an_objection_turns_a_use_against_the_memory(trained):
     thanked, neutral, objected = map(uses_after, ("Thanks, that helped!", "And parcels?", "That is wrong."))
     assert thanked["similar uses"] > neutral["similar uses"] > objected["similar uses"] == 0
     assert objected["similar non-uses"] < 0
+
+
+def ask_beside(bridge, topic, intruder):
+    """The retriever puts the intruder first for every question, and the right memory second."""
+    others = [each for each in HANDBOOK if each != topic]
+    found = [Candidate(each, HANDBOOK[each], 5 - n / 2) for n, each in enumerate([topic, *others])]
+    return bridge.rank(
+        f"Tell me about {topic}", [Candidate("intruder", intruder, 9), *found], scope="all", k=2
+    )
+
+
+def pages_after_answers_from_the_second(bridge, intruder):
+    for topic in [*HANDBOOK] * 13:
+        bridge.record_answer(ask_beside(bridge, topic, intruder), HANDBOOK[topic])
+    return {topic: [item.id for item in ask_beside(bridge, topic, intruder).items] for topic in HANDBOOK}
+
+
+def test_answers_that_always_use_the_second_memory_are_learned_from(bridge):
+    pages = pages_after_answers_from_the_second(bridge, "Said hello")
+    assert all(page[0] == topic for topic, page in pages.items())
+
+
+def test_a_long_text_that_matches_everything_and_is_never_used_leaves_the_page(bridge):
+    log = " ".join(f"Tell me about {topic}." for topic in HANDBOOK) * 60
+    assert not any("intruder" in page for page in pages_after_answers_from_the_second(bridge, log).values())
+
+
+def test_padding_earns_a_memory_nothing(trained):
+    plain = "Parcels leave the depot on weekdays."
+    padded = f"{plain} {' '.join(HANDBOOK.values())}"
+    found = [
+        *map(Candidate, HANDBOOK, HANDBOOK.values()),
+        Candidate("plain", plain),
+        Candidate("padded", padded),
+    ]
+    recall = trained.bridge.rank("Do parcels leave on weekdays?", found, scope="new")
+    terms = {each.id: each.terms for each in trained.bridge.explain(recall)}
+    assert terms["padded"]["shared words"] < terms["plain"]["shared words"]
+    assert terms["padded"]["shared letters"] < terms["plain"]["shared letters"]
+    assert terms["padded"]["length"] == terms["discount"]["length"]  # the longest of the others
+
+
+def test_thumbs_down_on_answers_that_used_nothing_do_not_teach_that_twice(trained):
+    def weights():
+        trained.bridge.flush()
+        [(_, _, state)] = dump(trained.bridge)["fb_blends"]
+        return codec.read_state(state).from_outcomes.weights
+
+    before = weights()
+    for _ in range(5):
+        trained.run(1, lambda desk, shown: None)
+        trained.bridge.outcome(trained.recall, False)
+    assert weights() == pytest.approx(before)
+    trained.run(1, careful)
+    trained.bridge.outcome(trained.recall, True)
+    assert weights() != pytest.approx(before)

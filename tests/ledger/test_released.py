@@ -2,13 +2,16 @@
 
 import gzip
 import json
+import struct
 
 import pytest
 
 from feedbackbridge import Bridge, Candidate, insights
-from feedbackbridge._ranking.prediction import Prediction
+from feedbackbridge._ranking import codec
+from feedbackbridge._ranking.model import PARAMETERS
 from tests.fixtures.make_trained_v1 import EXPECTED, LEDGER, LOG, QUESTIONS, candidates, reworded_orders
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
+from tests.support.toy import dump
 
 ANSWERS = {query: memory_id for memory_id, (_, query) in QUESTIONS.items()}
 
@@ -30,10 +33,15 @@ def assert_learned(bridge):
     assert bridge.explain(bridge.rank("Hello", candidates(0), scope="new")).recalls[0].confidence > 0.9
 
 
-def test_reworded_queries_get_the_released_order(upgraded, monkeypatch):
-    # That release had no fallback, which reorders the unlikely candidates.
-    monkeypatch.setattr(Prediction, "fallback_gain", lambda self: 0)
-    assert reworded_orders(upgraded) == json.loads(EXPECTED.read_text("utf-8"))
+def test_reworded_queries_get_the_released_answer_from_the_released_weights(upgraded):
+    # Texts and queries are compared differently now, which reorders the unlikely candidates.
+    released = json.loads(EXPECTED.read_text("utf-8"))
+    assert [order[0] for order in reworded_orders(upgraded).values()] == [
+        order[0] for order in released.values()
+    ]
+    state = max((state for _, _, state in dump(upgraded)["fb_blends"]), key=len)
+    served = dict(zip([each.name for each in PARAMETERS], codec.read_summary(state).weights, strict=True))
+    assert [served[name] for name in codec._FIRST_NAMES] == pytest.approx(struct.unpack_from("<18d", state))
 
 
 def test_old_recalls_can_be_explained_rated_and_rebuilt(upgraded):

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise, product, starmap
+from itertools import pairwise, product, starmap, takewhile
 from operator import contains
+from statistics import median_high, median_low
 
 import numpy as np
 
@@ -14,8 +15,11 @@ from .meaning import Array
 
 _MOST_STEMS, _MOST_RUNS = 24, 96  # a longer query is sampled, which bounds the time
 # These bring each feature's spread near 1, and the bound keeps one odd candidate from upsetting the model.
-_MARGIN_SCALE, _MARGIN_BY_POSITION, _WORDS_SCALE, _LETTERS_SCALE, _LENGTH_SCALE = 5, 0.6, 1.5, 3, 2
+_MARGIN_SCALE, _MARGIN_BY_POSITION, _WORDS_SCALE, _LETTERS_SCALE, _LENGTH_SCALE = 5, 0.6, 1.5, 0.4, 2
 _BOUND = 5
+_AMPLE = 2  # times the length of a pool's middling text
+_OPENING = 7  # words; a memory often begins with its subject or its document's title
+_LEAST_SPREAD = 0.3  # keeps slight differences slight where no candidate matches well
 
 
 def pool_features(query: str, pool: Sequence[Member], texts: Sequence[str]) -> dict[str, Array]:
@@ -23,20 +27,32 @@ def pool_features(query: str, pool: Sequence[Member], texts: Sequence[str]) -> d
     position = _position(len(pool))
     scores = ordered_scores(pool)
     words = text.plain(query).split()
-    plains, subjects, lengths, questions = zip(*map(_described, texts), strict=True)
-    stems = [text.stem(word) for word in words]
+    plains, openings, lengths, questions = zip(*map(_described, texts), strict=True)
+    asked = set(words).__contains__
+    stems = [text.stem(word) for word in text.content_words(words)]
+    by_chance = np.sqrt(bulk(texts))  # a long text holds more of any query
+    letters = _overlap(text.runs(words, text.STEM), _MOST_RUNS, plains) / by_chance
     found = {
         "vendor position": position,
         "vendor score": _standardised(scores) if scores else position,
         "vendor margin": _MARGIN_SCALE * np.array(scores) if scores else _MARGIN_BY_POSITION * position,
-        "shared words": _overlap(stems, _MOST_STEMS, plains) / _WORDS_SCALE,
-        "shared letters": _overlap(text.runs(words, text.STEM), _MOST_RUNS, plains) / _LETTERS_SCALE,
-        "same subject": [subject in words for subject in subjects],
-        "length": lengths,
+        "shared words": _overlap(stems, _MOST_STEMS, plains) / by_chance / _WORDS_SCALE,
+        "shared letters": _LETTERS_SCALE * _standardised(letters, _LEAST_SPREAD),
+        "same subject": [math.log2(1 + len(list(takewhile(asked, each)))) for each in openings],
+        # A heading or a scrap seldom helps, but being longer than most is no merit.
+        "length": np.minimum(lengths, median_high(lengths)),
         "is a question": questions,
     }
     rows = np.array(list(found.values()))
     return dict(zip(found, (rows - rows.mean(axis=1, keepdims=True)).clip(-_BOUND, _BOUND), strict=True))
+
+
+def bulk(texts: Sequence[str]) -> Array:
+    """Says how many times longer each text is than is ample in its pool, or 1 if it is not."""
+    sizes = list(map(len, texts))
+    ample = _AMPLE * median_low(sizes) + 1
+    times: Array = np.maximum(sizes, ample) / ample
+    return times
 
 
 def reranker_features(scores: Sequence[float]) -> dict[str, Array]:
@@ -63,11 +79,11 @@ def ordered_scores(pool: Sequence[Member]) -> list[float] | None:
 
 
 @text.memoised
-def _described(memory: str) -> tuple[str, str, float, bool]:
+def _described(memory: str) -> tuple[str, list[str], float, bool]:
     plain = text.plain(memory)
     return (
         plain,
-        plain.lstrip().partition(" ")[0],
+        plain.split(maxsplit=_OPENING)[:_OPENING],
         _LENGTH_SCALE * math.log1p(len(memory)),
         text.is_question(memory),
     )
@@ -82,7 +98,7 @@ def _overlap(pieces: list[str], most: int, plains: Sequence[str]) -> Array:
     table = holds.reshape(len(plains), len(found)).astype(float)
     rarity = np.log((len(plains) + 1) / (table.sum(axis=0) + 0.5))
     total = rarity.sum() + (len(pieces) - len(found)) * math.log(2 * len(plains) + 2)
-    overlap: Array = (table * rarity).sum(axis=1) / math.sqrt(total + 1e-9)
+    overlap: Array = table @ rarity / math.sqrt(total + 1e-9)
     return overlap
 
 
@@ -91,7 +107,7 @@ def _position(size: int) -> Array:
     return _standardised(-np.log1p(np.arange(size)))
 
 
-def _standardised(values: Sequence[float] | Array) -> Array:
+def _standardised(values: Sequence[float] | Array, least_spread: float = 1e-12) -> Array:
     centred = np.array(values) - sum(values) / len(values)
-    standardised: Array = centred / (math.sqrt(centred @ centred / len(values)) + 1e-12)
+    standardised: Array = centred / (math.sqrt(centred @ centred / len(values)) + least_spread)
     return standardised

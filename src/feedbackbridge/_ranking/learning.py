@@ -11,10 +11,10 @@ from .._model.records import RecallRecord, Signal, Vote
 from . import codec
 from .evidence import value_of
 from .meaning import Array
-from .model import ANCHOR, FLIPPED, FROM_SIGNALS, NOTHING, WITHOUT_ANCHOR, Estimate
+from .model import ANCHOR, FLIPPED, FROM_SIGNALS, NOTHING, OUTCOMES_FADE, WITHOUT_ANCHOR, Estimate
 from .prediction import Prediction, chances, flip_rate
 from .standing import Report, log_odds
-from .state import State
+from .state import State, Summary
 from .trace import eligible
 
 _LESSONS_KEPT = 256  # raters who repeat a verdict do so soon after it
@@ -25,6 +25,7 @@ _CHOICE_WEIGHT = 0.6  # one rater's choices are not independent, so each counts 
 # so the busiest one keeps this share of its weight.
 _LEAST_WEIGHT = 0.25
 _VAGUE_WEIGHT = 0.5  # a thumb alone also rates much that is not the memories
+_NEGLIGIBLE = 1e-6
 _ALONE = 0.95  # the share from which it is simply the source's only one
 
 
@@ -54,7 +55,8 @@ def learn(
     vote = votes[0]
     good, weight = value_of(vote) > 0, abs(value_of(vote)) * vote.trust
     # A thumb down on an answer that used nothing still says that nothing shown helped.
-    rated = _rated(recalls, votes, signals or {}) or ([] if good else _rated(recalls, votes, {}))
+    used = _rated(recalls, votes, signals or {})
+    rated = used or ([] if good else _rated(recalls, votes, {}))
     # That a memory is false says nothing of how to find relevant ones.
     falsity = vote.memory_id and vote.verdict in ("wrong", "stale")
     if not weight or falsity or not rated:
@@ -67,7 +69,8 @@ def learn(
     answered = any(each.used is not None for each in (signals or {}).values())
     is_vague = not (vote.memory_id or answered)
     lessons = [_lesson(recall, group, before.reader.confidence) for recall, group in rated]
-    report = _report(lessons, vote, codec.read_summary(state).weights)
+    served = codec.read_summary(state)
+    report = _report(lessons, vote, served.weights)
     scopes = sorted({codec.scope_tag(recall.pool[index].scope) for recall, group in rated for index in group})
     # The outcomes that name no rater may come from anyone, so only their scopes are judged.
     raters = [codec.rater_tag(rater)] if rater else []
@@ -88,12 +91,18 @@ def learn(
     if is_vague:
         influence *= _VAGUE_WEIGHT
         estimate = estimate.hedged(influence * balance)
-    for lesson in lessons:
-        estimate = _taught(estimate, lesson, vote, influence / len(lessons), balance)
+    if vote.memory_id or not (answered and before.reader.confidence):
+        for lesson in lessons:
+            estimate = _taught(estimate, lesson, vote, influence / len(lessons), balance)
+    elif used and influence * balance > _NEGLIGIBLE:
+        for lesson in lessons:
+            estimate = _taught_beside_answer(
+                estimate, lesson, good, influence * balance / len(lessons), served
+            )
     new_rater = any(not known[tag][0].reports for tag in raters)
     after = replace(
         before.with_standings(judged, believed()),
-        from_outcomes=estimate.settled(),
+        from_outcomes=estimate.settled(OUTCOMES_FADE),
         guard=before.guard.after(
             report, believed() * min(each.upright for each, _ in known.values()), new_rater=new_rater
         ),
@@ -181,7 +190,7 @@ def _choice_odds(chance: Array, named: Array, good: bool) -> float:
 
 
 def _taught(estimate: Estimate, lesson: _Lesson, vote: Vote, weight: float, balance: float) -> Estimate:
-    if weight < 1e-6:
+    if weight < _NEGLIGIBLE:
         return estimate
     features, in_running, shown, rated = lesson
     good, group = value_of(vote) > 0, shown if _is_thumb(vote) else rated
@@ -196,10 +205,30 @@ def _taught(estimate: Estimate, lesson: _Lesson, vote: Vote, weight: float, bala
     return estimate
 
 
+def _taught_beside_answer(
+    estimate: Estimate, lesson: _Lesson, good: bool, weight: float, served: Summary
+) -> Estimate:
+    """Learns only what a thumb adds to its answer: whether the memory that was used did help.
+
+    The answer has already taught which one was used, or that none was. The lesson is taken at the weights in
+    use, since a few thumbs alone leave their own far from those, and the two would combine badly.
+    """
+    features, in_running, shown, rated = lesson
+    predicted, used = Prediction(served.weights, features, in_running), np.isin(shown, rated)
+    helped, gradient = served.habits.use_helped(predicted.chances[shown], predicted.gradients(shown), used)
+    expected, gradients = _as_voted(served.weights, helped, gradient)
+    return estimate.observing_at(served.weights, expected, gradients, np.array([good, not good]), weight)
+
+
 def thumb_chances(predicted: Prediction, group: list[int]) -> tuple[Array, Array]:
     """Gives the chances that a rater says yes and no to "one of these helped", and their gradients."""
-    flipped, inside = flip_rate(predicted.weights), float(predicted.chances[group].sum())
-    gradient = predicted.gradients(group).sum(axis=0)
+    inside, gradient = float(predicted.chances[group].sum()), predicted.gradients(group).sum(axis=0)
+    return _as_voted(predicted.weights, inside, gradient)
+
+
+def _as_voted(weights: Array, inside: float, gradient: Array) -> tuple[Array, Array]:
+    """Turns the chance that a yes is true into those of a yes and a no from raters who sometimes slip."""
+    flipped = flip_rate(weights)
     gradient[FLIPPED] = (1 - 2 * inside) * flipped
     yes = flipped + (1 - 2 * flipped) * inside
     return np.array([yes, 1 - yes]), np.outer([1, -1], (1 - 2 * flipped) * gradient)

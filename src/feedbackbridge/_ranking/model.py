@@ -74,9 +74,10 @@ _HIGHEST = np.where(_SIGNS < 0, _LEAST_SHARE * PRIOR, PRIOR + _FURTHEST * _PRIOR
 _OF_MATCH = np.isin(ORIGINS, ("vendor", "text")) & (_SIGNS > 0)
 _OF_FORM = (ORIGINS == "text") & (_SIGNS == 0)
 _NO_MATCH = 0.4  # as a share of the match's starting weights
-_TETHER = 2  # standard deviations from the prior, for each such share beyond that
+_TETHER = 3  # standard deviations from the prior, by the square of that share
 # Each lesson gives back this share of the prior's variance, so that the weights never stop adapting.
-_FORGETTING = 5e-4
+# Answers are many and each says little, so they must be remembered for longer than outcomes.
+OUTCOMES_FADE, ANSWERS_FADE = 5e-4, 5e-5
 _LEAST_CHANCE = 1e-3  # keeps one very unexpected observation from throwing the weights far
 _HEDGE, _HEDGE_OVER = -1.0, 120  # the log odds of the fallback share, and the weight of thumbs that it takes
 
@@ -97,18 +98,25 @@ class Estimate(NamedTuple):
         gain = np.linalg.solve(spread, directions)
         return type(self)(self.weights + (seen - chances) @ gain, self.covariance - directions.T @ gain)
 
+    def observing_at(
+        self, weights: Array, chances: Array, gradients: Array, seen: Array, weight: float
+    ) -> Self:
+        """Does the same, given the chances and gradients at other weights, which are nearer the truth."""
+        shift = gradients @ (weights - self.weights)
+        return self.observing(chances, gradients, seen + shift, weight)
+
     def hedged(self, weight: float) -> Self:
         """Raises the fallback share a little, for a lesson that could hardly have shown it to be too low."""
         weights = self.weights.copy()
         weights[FALLBACK] += weight / _HEDGE_OVER * max(0.0, _HEDGE - weights[FALLBACK])
         return self._replace(weights=weights)
 
-    def settled(self) -> Self:
+    def settled(self, fade: float) -> Self:
         """Ends a lesson: keeps the weights within their bounds, and forgets a little."""
         symmetric = (self.covariance + self.covariance.T) / 2
         return type(self)(
             _nearest_bounded(self.weights, symmetric),
-            symmetric + _FORGETTING * (PRIOR_COVARIANCE - symmetric),
+            symmetric + fade * (PRIOR_COVARIANCE - symmetric),
         )
 
 
@@ -123,7 +131,7 @@ def tethered(weights: Array) -> Array:
     What gives it away is that the match with the query stops mattering.
     """
     match = weights[_OF_MATCH].sum() / PRIOR[_OF_MATCH].sum()
-    reach = _TETHER * max(0.0, match - _NO_MATCH) * _PRIOR_STD
+    reach = _TETHER * max(0.0, match**2 - _NO_MATCH**2) * _PRIOR_STD
     return np.where(_OF_FORM, weights.clip(PRIOR - reach, PRIOR + reach), weights)
 
 

@@ -16,6 +16,8 @@ _NEVER = -1e3  # log odds; finite, for a pool in which nothing is eligible
 # Of 30 candidates, the vendor's first gets about 0.7 of the fallback's chance, unless it has failed before.
 _IN_FALLBACK = {"vendor position": 2.0, "similar failures": -1.0}
 _FALLBACK_WEIGHTS = np.array([_IN_FALLBACK.get(each.name, 0) for each in FEATURES])
+# Its non-uses count here too, or nothing could take a first result that no answer uses off the page.
+_NON_USES = [each.name for each in FEATURES].index("all non-uses")
 
 
 class Prediction:
@@ -25,7 +27,8 @@ class Prediction:
         self.weights, self._features = weights, features
         self._share = share = _logistic(weights[FALLBACK])
         self._learned = (1 - share) * _softmax(features @ weights[:NOTHING], eligible, weights[NOTHING])
-        self._fallback = share * _softmax(features @ _FALLBACK_WEIGHTS, eligible, _NEVER)
+        unused = features[:, _NON_USES] * weights[_NON_USES]
+        self._fallback = share * _softmax(features @ _FALLBACK_WEIGHTS + unused, eligible, _NEVER)
         self.chances: Array = self._learned + self._fallback + 1e-12
         """The probability that each candidate is the one that helps. The rest is that none does."""
 
@@ -40,6 +43,10 @@ class Prediction:
         gradients[:, :NOTHING] = self._features[group] - self._learned @ self._features / rest
         gradients[:, NOTHING] = self._learned.sum() / rest - 1
         gradients *= learned[:, None]
+        non_uses = self._features[:, _NON_USES]
+        gradients[:, _NON_USES] += self._fallback[group] * (
+            non_uses[group] - self._fallback @ non_uses / self._share
+        )
         gradients[:, FALLBACK] = rest * self._fallback[group] - self._share * learned
         return gradients
 

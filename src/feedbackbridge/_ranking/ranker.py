@@ -8,7 +8,7 @@ import numpy as np
 
 from .._model.records import Member, RecallRecord, Snapshot
 from . import codec, placement, voices
-from .features import ordered_scores, places_by, pool_features, reranker_features
+from .features import bulk, ordered_scores, places_by, pool_features, reranker_features
 from .focus import focus
 from .history import History, Remarks
 from .meaning import Array
@@ -175,6 +175,8 @@ def _add_features(
     found = pool_features(query, pool, texts) | (reranker_features(reranked) if reranked else {})
     if history:
         found |= history.features(dict(zip(_NAMES, trace.weights.tolist(), strict=False)))
+        # A long text has something for many answers, so never being used says more against it.
+        found["all non-uses"] *= 1 + np.log(bulk(texts)) * np.exp(-found["all uses"])
     for name, values in found.items():
         trace.features[:, _NAMES[name]] = values
     if history and history.has_outcomes and history.has_signals and (ruling := history.ruling()).any():

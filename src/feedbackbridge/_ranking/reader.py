@@ -56,6 +56,14 @@ class Habits(NamedTuple):
         credit: Array = chance * (self.recognises * odds[:-1] + by_habit)
         return credit
 
+    def use_helped(self, chance: Array, gradients: Array, used: Array) -> tuple[float, Array]:
+        """Gives the chance that one of the `used` memories helps, given that use, and its gradient."""
+        helps, uses = chance[used].sum(), self.uses(chance)[:-1][used].sum()
+        by_habit = self.fallback(len(chance))[:-1][used].sum()
+        both = helps * (self.recognises + (1 - self.recognises) * by_habit) / uses
+        of_uses = self.use_gradients(gradients)[:-1][used].sum(axis=0)
+        return float(both), both * (gradients[used].sum(axis=0) / helps - of_uses / uses)
+
 
 class Reader(NamedTuple):
     """Running sums over recent answers. They start from ten imagined ones with the usual habits."""
@@ -74,26 +82,32 @@ class Reader(NamedTuple):
     used: float = 0.0
     predicted_squared: float = 0.0
     predicted_used: float = 0.0
+    passed_over: float = 0.0
+    """How much more often each later place was used than the first."""
 
     @property
     def habits(self) -> Habits:
         by_habit = self.first + self.other + self.none + 3e-3
         recognises = (self.recognised + 1e-3) / (self.recognised + self.missed + 2e-3)
-        return Habits(recognises, (self.first + 1e-3) / by_habit, (self.other + 1e-3) / by_habit)
+        # Or always using the second memory would pass for a habit, and teach nothing.
+        other = min(self.other, self.first)
+        return Habits(recognises, (self.first + 1e-3) / by_habit, (other + 1e-3) / by_habit)
 
     @property
     def choosiness(self) -> float:
         """Gives a lower bound on how much likelier a memory is to be used if it is likely to help."""
-        spread = self.predicted_squared - self.predicted**2 / (self.places + 1e-9)
-        if self.answers < LEAST_ANSWERS or self.with_use < FEW_USES * self.answers or spread < 1e-6:
+        if self.answers < LEAST_ANSWERS or self.with_use < FEW_USES * self.answers:
             return 0.0
-        rate = self.used / self.places
-        slope = (self.predicted_used - self.predicted * rate) / spread
-        least = slope - (1 - self.confidence) * _STANDARD_ERRORS * math.sqrt(
-            max(rate * (1 - rate), 0) / spread
-        )
+        doubt = (1 - self.confidence) * _STANDARD_ERRORS
+        # A slope needs variety. Where the first is nearly always passed over, that is proof by itself.
+        lead, share = self.passed_over / self.answers, self.with_use / self.answers
+        least = lead - doubt * math.sqrt(max(share - lead**2, 0) / self.answers)
+        if (spread := self.predicted_squared - self.predicted**2 / (self.places + 1e-9)) > 1e-6:
+            rate = self.used / self.places
+            slope = (self.predicted_used - self.predicted * rate) / spread
+            least = max(least, slope - doubt * math.sqrt(max(rate * (1 - rate), 0) / spread))
         # Where answers are hard to read, all uses are fewer, and so is the slope.
-        return least / max(self.with_use / self.answers, _LEAST_USE)
+        return max(least, 0) / max(share, _LEAST_USE)
 
     def after(self, chance: Array, seen: Array, weight: float) -> "Reader":
         """Counts one answer. `seen` is the share of its use that each shown memory had, and last, none."""
@@ -109,6 +123,7 @@ class Reader(NamedTuple):
             *(0, 1, 1 - seen[-1], recognised.sum(), habits.credit(chance, seen).sum() - recognised.sum()),
             *(by_habit[0], by_habit[1:].sum(), seen[-1]),
             *(len(used), predicted.sum(), used.sum(), float(predicted @ predicted), float(predicted @ used)),
+            used.mean() - (seen[0] > 0),
         )
         summed = Reader(*(float(_DECAY * old + weight * new) for old, new in zip(self, added, strict=True)))
         earned = (summed.choosiness + _SLACK * self.confidence - _OPENS_AT) / (_OPEN_AT - _OPENS_AT)

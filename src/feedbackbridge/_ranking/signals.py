@@ -10,7 +10,7 @@ from .._model.records import Member, RecallRecord, Signal
 from . import codec, plausibility
 from .evidence import GOOD, SIGNAL, text_tag
 from .meaning import Array
-from .model import ANCHOR
+from .model import ANCHOR, ANSWERS_FADE
 from .prediction import Prediction, chances
 from .reader import Habits
 from .trace import eligible
@@ -120,7 +120,7 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
             estimate = estimate.observing(habits.uses(chance), gradients, seen, weight)
             reader = reader.after(chance, seen, weight)
     if estimate is not before.from_signals:
-        estimate = estimate.settled()
+        estimate = estimate.settled(ANSWERS_FADE)
     askers = before.askers.after(sender.tag)
     return codec.write_state(
         replace(before, from_signals=estimate, reader=reader, choices=choices, askers=askers)
@@ -150,7 +150,7 @@ def _learn_readings(state: bytes, recalls: Sequence[RecallRecord], signals: Mapp
         if weight > _NEGLIGIBLE:
             estimate = estimate.observing(expected, gradients, seen, weight)
     askers = before.askers.after(sender.tag)
-    return codec.write_state(replace(before, from_signals=estimate.settled(), askers=askers))
+    return codec.write_state(replace(before, from_signals=estimate.settled(ANSWERS_FADE), askers=askers))
 
 
 def without_asker(window: bytes, user: str) -> bytes:

@@ -23,6 +23,13 @@ _HARMLESS = 0.3  # a frame that gives less similarity than this is not looked fo
 _FRAME_SHARE = 0.2  # of the similarity that a frame keeps, in case it was the topic after all
 _LEAST_REST = 3  # slots beside the frame; with fewer, one query merely extends the other
 
+# A slot's rarity is the share of past queries that fill it alike. Under each of these shares, it gains the
+# weight in the second row of `_WEIGHTS`. The first row weighs all slots the same.
+_RARE_BELOW = np.array([[1], [0.25], [0.12]])
+_WEIGHTS = np.array([[1, 0, 0], [0.05, 0.3, 0.65]], np.float32)
+_IMAGINED = 24  # unrelated queries added to the past ones, so that a few rewordings make no word common
+_SAMPLE = 255  # past queries that are counted, so that a count fits in a byte
+
 # Each of the vendor's first results counts by its place: broadly in the first row, narrowly in the second.
 # The last column is for a result that the other query lacks.
 _PLACES = np.pad(np.arange(1.0, LEADERS + 1) ** np.array([[-0.5], [-1]]), ((0, 0), (0, 1))).astype(np.float32)
@@ -48,15 +55,15 @@ def compare(fingerprint: bytes, past: Array, query: str = "", texts: Sequence[st
     """Compares a query with past ones. Given its text and its candidates', a shared frame is left out."""
     scores, key, space, *leaders, filled, signs, bits = FINGERPRINT_FIELDS.unpack(fingerprint)
     repeat = past["key"] == key
-    words = _by_words(_bits(filled), _bits(signs), past, repeat, query, texts)
     results, narrow = _by_results(leaders, past["leaders"])
-    broad = _WORDS_SHARE * words + (1 - _WORDS_SHARE) * results
+    words, rare_words = _by_words(_bits(filled), _bits(signs), past, repeat, narrow, query, texts)
+    broad = _WORDS_SHARE * rare_words + (1 - _WORDS_SHARE) * results
     if space and (comparable := same_space(space, past["space"])).any():
         meaning = cosine(_ones(past["meaning"] ^ _bits(bits)))
         mixed = (1 - _MEANING_SHARE) * broad + _MEANING_SHARE * beyond(meaning, _UNRELATED_MEANING)
         broad = np.where(comparable, mixed, broad)
         words = np.where(comparable, np.maximum(words, beyond(meaning, _RELATED_MEANING)), words)
-    strict = np.maximum(words * (_WORDS_ALONE + (1 - _WORDS_ALONE) * narrow * narrow), 0)
+    strict = np.maximum(words * _by_agreement(narrow), 0)
     # Results say nothing if their scores are the same too: that retriever does not look at the query.
     same_scores = past["scores"] == scores
     if scores:
@@ -87,18 +94,51 @@ def beyond(values: Array, threshold: float) -> Array:
 
 
 def _by_words(
-    filled: Array, signs: Array, past: Array, repeat: Array, query: str, texts: Sequence[str]
-) -> Array:
-    theirs, differing = np.ascontiguousarray(past["filled"]), past["signs"] ^ signs
-    similarity, _ = _cosine(filled, theirs, differing)
-    [suspects] = ((similarity > _HARMLESS) & ~repeat).nonzero()
+    filled: Array, signs: Array, past: Array, repeat: Array, narrow: Array, query: str, texts: Sequence[str]
+) -> tuple[Array, Array]:
+    """Gives the similarity by all words, and one in which those of many past queries count for little."""
+    theirs, their_signs = np.ascontiguousarray(past["filled"]), np.ascontiguousarray(past["signs"])
+    differing = their_signs ^ signs
+    by_all, by_rare = _cosines(filled, theirs, differing, _rare_slots(theirs, their_signs))
+    # Looking for a frame takes long, so it is done only where one could matter.
+    may_be_alike = (by_all * _by_agreement(narrow) >= ALIKE) | (narrow - _HALF_THE_RESULTS >= ALIKE)
+    [suspects] = ((by_all > _HARMLESS) & (may_be_alike | (by_rare > _HARMLESS)) & ~repeat).nonzero()
     if query and len(suspects):
-        theirs, differing, whole = theirs[suspects], differing[suspects], similarity[suspects]
+        theirs, differing, whole = theirs[suspects], differing[suspects], by_all[suspects]
         if (frame := frame_slots(query, texts, ~(differing | (theirs ^ filled)))) is not None:
             rest, size = _cosine(filled & ~frame, theirs & ~frame, differing)
             apart = np.minimum(whole, _FRAME_SHARE * whole + (1 - _FRAME_SHARE) * rest)
-            similarity[suspects] = np.where(size >= _LEAST_REST, apart, whole)
-    return similarity
+            by_all[suspects] = np.where(size >= _LEAST_REST, apart, whole)
+            [framed] = (by_all[suspects] < whole).nonzero()
+            by_rare[suspects[framed]] = np.minimum(by_rare[suspects[framed]], apart[framed])
+    return by_all, by_rare
+
+
+def _by_agreement(narrow: Array) -> Array:
+    """Says what equal words count for in the strict similarity, by how far the results agree."""
+    return _WORDS_ALONE + (1 - _WORDS_ALONE) * narrow * narrow
+
+
+def _rare_slots(filled: Array, signs: Array) -> Array:
+    """Gives a mask for each of `_RARE_BELOW`. Runs that share a slot by chance cancel, by their signs."""
+    step = len(filled) // _SAMPLE + 1
+    bits = np.unpackbits(np.hstack([filled[::step], signs[::step]]).view(np.uint8), axis=1)
+    times, positive = bits.sum(axis=0, dtype=np.uint8).reshape(2, -1).astype(np.int16)
+    rare = np.abs(2 * positive - times) < _RARE_BELOW * (len(bits) + _IMAGINED)
+    return np.packbits(rare, axis=1).view("<u8")
+
+
+def _cosines(ours: Array, theirs: Array, differing: Array, masks: Array) -> Array:
+    """Gives a row of plain cosines, and one in which each mask adds weight to its slots."""
+    # NumPy is several times faster along one long axis than along many short ones.
+    theirs = theirs.T.copy()
+    both = theirs & ours[:, None]
+    slots = np.array([both, both & differing.T, theirs])
+    counts = np.bitwise_count(masks[:, None, :, None] & slots).sum(axis=2, dtype=np.uint16)
+    shared, opposed, their_size = (_WEIGHTS @ counts.reshape(len(masks), -1)).reshape(2, 3, -1).swapaxes(0, 1)
+    own_size = _WEIGHTS @ _ones(masks & ours)
+    cosines: Array = (shared - 2 * opposed) / np.sqrt(np.maximum(own_size[:, None] * their_size, 1))
+    return cosines
 
 
 def _cosine(ours: Array, theirs: Array, differing: Array) -> tuple[Array, Array]:

@@ -14,11 +14,14 @@ _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\u
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out their vowel signs
 _WORD = re.compile(f"[{_UNSPACED}]+|(?:[^\\W_{_UNSPACED}]|[{_INDIC}])+")
 _ASCII_WORD = re.compile("[a-z0-9]+")
+_SPACED_WORD = re.compile(f"[^\\W_{_UNSPACED}]{{2,}}")
+_FIRST_WORD = re.compile(r"(?:^|[.!?:] )[^\W\d]+", re.MULTILINE)
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0655]")
 _THOUSANDS = re.compile(r"[,.](?<=\d.)(?=\d{3}(?!\d))")  # "1,200" is 1200, and not 1 and 200
 _COMMON_WEIGHT = 0.1
 _STRADDLING = 0.3  # where no spaces show the words, about this much of the weight is in runs across two
+_LONG_STEM = 6  # letters
 _LONGEST_CACHED = 1000
 
 ONE_WORD = 0.55
@@ -33,6 +36,7 @@ class Terms(NamedTuple):
     weights: dict[str, float]
     total: float
     pairs: frozenset[tuple[str, str]]  # neighbouring words, which show that a phrase was taken over
+    names: frozenset[str] = frozenset()  # the terms of its names and numbers
 
 
 def folded(text: str) -> str:
@@ -60,6 +64,22 @@ def overlap(first: str, second: str) -> float:
     return sum(weight for term, weight in terms_of(first).weights.items() if term in theirs and weight > 0.15)
 
 
+def names_in(text: str) -> frozenset[str]:
+    """The terms of the capitalised words and the longer numbers of a text that is not yet folded."""
+    marked = [
+        word
+        for word in _SPACED_WORD.findall(_THOUSANDS.sub("", text))
+        if word[0].isupper() or word[0].isdigit()
+    ]
+    return frozenset(
+        _stems(word[:30])[-1][0] for word in words_of(folded(" ".join(marked))) if word not in _COMMON
+    )
+
+
+def is_of_long_word(term: str) -> bool:
+    return len(term) > _LONG_STEM and term.endswith("-")
+
+
 def terms_in(words: Sequence[str]) -> Terms:
     """The terms of words that are already split."""
     weights: dict[str, float] = {}
@@ -81,7 +101,8 @@ def terms_in(words: Sequence[str]) -> Terms:
 
 
 def _terms_of(text: str) -> Terms:
-    return terms_in(words_of(folded(text)))
+    # Any word has a capital at the start of a sentence.
+    return terms_in(words_of(folded(text)))._replace(names=names_in(_FIRST_WORD.sub(" ", text)))
 
 
 _cached = lru_cache(maxsize=2048)(_terms_of)
@@ -101,7 +122,7 @@ def _stems(word: str) -> tuple[Term, ...]:
         return tuple((word[at : at + 3], 1 / (len(word) - 2)) for at in range(len(word) - 2))
     if len(word) > 3:
         word = word.removesuffix("s")
-    return (word[:4], 0.6 if len(word) > 3 else 0.4), (f"{word[:6]}-", 0.4)
+    return (word[:4], 0.6 if len(word) > 3 else 0.4), (f"{word[:_LONG_STEM]}-", 0.4)
 
 
 def _run_length(run: str) -> int:

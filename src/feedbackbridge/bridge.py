@@ -229,7 +229,7 @@ class Bridge:
         return tuple(open_turns(self._ledger))
 
     def granted_trust(self, rater: Id) -> float | None:
-        """Gives what `trust` says of a rater, or None if it leaves them out. Integrations go by it."""
+        """Gives what `trust` says of `rater`, or None if it leaves them out. Integrations go by it."""
         return self._trust.granted(check_rater(rater))
 
     # Recalling
@@ -736,7 +736,7 @@ class Bridge:
             raise InvalidInputError("The correction is blank. Say what is true, or report 'wrong' instead.")
         none = isinstance(memory_ids, list | tuple | set) and not memory_ids
         request = self._report(target, 0, None if none else memory_ids, rater, trust, None, text)
-        return request, Choices(check_scope(scope), replaces_nothing=none)
+        return self._with_rater(request), Choices(check_scope(scope), replaces_nothing=none)
 
     def _report(
         self,
@@ -749,8 +749,9 @@ class Bridge:
         correction: str | None = None,
     ) -> OutcomeRequest:
         request = self._checked(target, verdict, memory_ids, rater, trust, reason, correction)
-        name = request.rater if rater is not None else self._user_of(request.target)
-        return replace(request, rater=name, trust=self._trust.of(name, trust))
+        if rater is None:
+            return replace(request, trust_of=partial(self._trust.of, stated=trust))
+        return replace(request, trust=self._trust.of(request.rater, trust))
 
     def _checked(
         self,
@@ -779,9 +780,11 @@ class Bridge:
     def _address(self, target: object, rater: str = "") -> Address:
         return address(self._ledger, self._results, target, rater)
 
-    def _user_of(self, target: str) -> str:
+    def _with_rater(self, request: OutcomeRequest) -> OutcomeRequest:
+        if request.trust_of is None:
+            return request
         with self._ledger.database.read() as session:
-            return recalls.user_of(session, target) or ""
+            return request.by_default_of(recalls.user_of(session, request.target))
 
     def _search(self, client: object, query: str, scope: Id, k: int) -> Flow[Recall]:
         adapter = self._wrapping(client).adapter

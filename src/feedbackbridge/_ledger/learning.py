@@ -42,8 +42,11 @@ Says = dict[tuple[str, str], list[Vote]]
 def says_in(rows: Iterable[Row]) -> Says:
     """Groups the rows of a `VOTES` query."""
     found: Says = defaultdict(list)
-    for rater, recall_id, memory_id, implied, *rest, corrects in sorted(map(tuple, rows)):
-        found[recall_id, rater].append(Vote(recall_id, memory_id, bool(implied), *rest, bool(corrects)))
+    for rater, recall_id, memory_id, implied, seq, verdict, value, trust, corrects in sorted(
+        map(tuple, rows)
+    ):
+        vote = Vote(recall_id, memory_id, bool(implied), seq, verdict, value, trust, bool(corrects))
+        found[recall_id, rater].append(vote)
     return dict(found)
 
 

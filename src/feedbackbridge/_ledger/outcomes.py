@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from .._feedback import effects, voting
 from .._model.records import Event, OutcomeRequest, new_id
-from .._model.say import turn_key
+from .._model.say import Address, turn_key
 from .._model.validation import quote
 from .._model.values import Receipt
 from ..errors import InvalidInputError, UnknownTargetError
@@ -27,9 +27,15 @@ def store(session: Session, request: OutcomeRequest, forwarding: outbox.Options)
     """Stores an outcome. A retry writes nothing."""
     # Load: the recalls and the rater's votes on them, and then all that depends on those.
     asked = recalls.ask_target(session, request.target)
-    sql = f"{learning.VOTES} WHERE v.recall_id IN ({recalls.TARGET}) AND e.rater = ? AND {learning.IS_LIVE}"
-    live = learning.says_in(session.all(sql, [request.target, request.target, request.rater]))
-    if not (target := asked()).recalls:
+    sql = f"""{learning.VOTES} WHERE v.recall_id IN ({recalls.TARGET}) AND {learning.IS_LIVE}
+              AND e.rater IN (?, ({recalls.LIKELY_USER}))"""
+    address = Address.of(request.target)
+    live = learning.says_in(
+        session.all(sql, [address, address, request.rater, address, address, address.user])
+    )
+    target = asked()
+    request = request.by_default_of(target.user)
+    if not target.recalls:
         return _store_without_votes(session, request, target.user)
     found = target.recalls
     earlier = {recall.id: live.get((recall.id, request.rater), []) for recall in found}

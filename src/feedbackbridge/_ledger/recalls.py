@@ -30,6 +30,8 @@ TARGET = f"""SELECT id FROM fb_recalls WHERE id = ? AND scope <> '{ERASED}'
 """The ids of the recalls that answer to a target, which is given twice. They may be several users'."""
 _USERS = f"""SELECT user_id FROM fb_recalls WHERE id IN ({TARGET}) AND user_id IS NOT NULL
     GROUP BY user_id ORDER BY user_id <> ?"""
+LIKELY_USER = f"{_USERS} LIMIT 1"
+"""The only user whose turn a target can be. It takes the target twice, and its address's user."""
 _STATES = """SELECT turn_id, user_id, incomplete FROM fb_turn_states WHERE turn_id = ?
     OR (turn_id > ? AND turn_id < ?) ORDER BY coalesce(user_id, ?) <> ? LIMIT 3"""
 NOTE_TURN = """INSERT INTO fb_turn_states (turn_id, at, user_id, incomplete) VALUES (?, ?, ?, ?)
@@ -157,7 +159,7 @@ def ask_target(session: Session, target: str) -> Later[Target]:
     address = Address.of(target)
     rows = session.ask(
         f"""SELECT {COLUMNS} FROM fb_recalls WHERE id IN ({TARGET})
-            AND (id = ? OR user_id IS NULL OR user_id = ({_USERS} LIMIT 1)) {locks.for_update(session)}""",
+            AND (id = ? OR user_id IS NULL OR user_id = ({LIKELY_USER})) {locks.for_update(session)}""",
         [*[target] * 5, address.user],
     )
     sharing = _ask_sharing(session, address)

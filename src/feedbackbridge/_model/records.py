@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from .facts import Facts
@@ -165,6 +165,13 @@ class OutcomeRequest:
     correction: str | None
     origin: str = "caller"
     fix: Fix | None = None
+    trust_of: Callable[[str], float] | None = None
+    """Given while no rater is named, and the rater and the trust are still to follow from the turn's user."""
+
+    def by_default_of(self, user: str | None) -> "OutcomeRequest":
+        if self.trust_of is None:
+            return self
+        return replace(self, rater=user or "", trust=self.trust_of(user or ""), trust_of=None)
 
 
 class Vote(NamedTuple):

@@ -48,7 +48,18 @@ def turn(bridge):
 
 def test_an_outcome_is_stored_explained_and_retracted(run, bridge, turn):
     receipt = run(
-        "outcome", "msg-1", "STALE", "--memory", "lisbon", "--memory", "tea", "--rater", "kim", "--json"
+        "outcome",
+        "msg-1",
+        "STALE",
+        "--memory",
+        "lisbon",
+        "--memory",
+        "tea",
+        "--rater",
+        "kim",
+        "--trust",
+        "1",
+        "--json",
     )
     assert receipt["withheld"] == ["lisbon", "tea"]
     later = ask(bridge)
@@ -202,7 +213,7 @@ def test_review_lists_marks_and_releases(run, bridge, turn):
 
 
 def test_a_rater_is_set_aside_and_reinstated(run, bridge, turn):
-    receipt = bridge.outcome(turn, "wrong", memory_ids=["lisbon"], rater="kim")
+    receipt = bridge.outcome(turn, "wrong", memory_ids=["lisbon"], rater="kim", trust=1)
     assert run("set-aside", "kim").stdout == "Set aside 1 outcome of 'kim'.\n"
     assert bridge.receipt(receipt).withheld == ()
     assert run("set-aside", "kim", "--undo", "--json") == {"rater": "kim", "outcomes": 1, "set_aside": False}

@@ -99,8 +99,8 @@ def test_nor_can_it_push_a_shared_memory_down_for_a_query_that_everyone_asks(bri
 
 def test_an_operator_who_only_corrects_the_vendor_is_still_believed(bridge):
     for word in WORDS[:60]:
-        bridge.outcome(ask(bridge, word, scope=word), "helpful", memory_ids=["c"], rater="operator")
-    bridge.outcome(ask(bridge), "helpful", memory_ids=["c"], rater="operator")
+        bridge.outcome(ask(bridge, word, scope=word), "helpful", memory_ids=["c"], rater="operator", trust=1)
+    bridge.outcome(ask(bridge), "helpful", memory_ids=["c"], rater="operator", trust=1)
     assert order(ask(bridge, "Which city does Ana live in?")).index("c") < 2
 
 

@@ -188,7 +188,7 @@ def test_an_sdk_too_old_for_its_adapter_to_load_is_named(bridge, monkeypatch):
 
 @pytest.mark.parametrize("name", [7, np.int64(7), uuid.UUID(int=7)], ids=repr)
 def test_an_integer_or_uuid_stands_for_its_spelling_as_any_id_scope_or_rater(ledger_path, name):
-    with fb.Bridge(ledger_path, strict=True, trust={name: 0.5}) as bridge:
+    with fb.Bridge(ledger_path, strict=True, trust={name: 0.5, 8: 1}) as bridge:
         candidates = [fb.Candidate(name, "Lisbon", owner=name), fb.Candidate("other", "Porto")]
         with bridge.turn(name, user=name):
             assert bridge.rank("Where?", candidates, scope=name).items[0].id == str(name)

@@ -106,7 +106,7 @@ def test_answers_do_not_overrule_the_least_trusted_outcome(trained):
 
     recall = ask()
     assert recall.items[0].id == "refund"
-    trained.bridge.outcome(recall, "unhelpful", memory_ids=["refund"], rater="guest", trust=0.01)
+    trained.bridge.outcome(recall, "unhelpful", memory_ids=["refund"], trust=0.01)
     for _ in range(10):
         trained.bridge.record_answer((recall := ask()).id, HANDBOOK["refund"])
     assert recall.items[0].id != "refund"

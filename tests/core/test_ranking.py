@@ -255,7 +255,7 @@ def test_a_policy_refuses_bad_settings(settings):
 
 
 def test_explain_gives_positions_terms_and_the_outcomes_behind_them(bridge):
-    lifted = bridge.outcome(ask(bridge), "helpful", memory_ids=["c"], rater="eva", reason="spot on")
+    lifted = bridge.outcome(ask(bridge), "helpful", memory_ids=["c"], rater="eva", trust=1, reason="spot on")
     hold = bridge.outcome(ask(bridge, UNRELATED), "stale", memory_ids=["a"], reason="moved")
     recall = ask(bridge, "Which city does Ana live in?", k=2)
     bridge.outcome(recall, "unhelpful", memory_ids=["c"])  # too late to have counted

@@ -233,7 +233,9 @@ class TestTheLog:
 
     def test_a_memory_stays_withheld_until_every_report_is_retracted(self, bridge):
         recall = ask(bridge)
-        first, second = (bridge.outcome(recall, "wrong", memory_ids=["a"], rater=each) for each in "xy")
+        first, second = (
+            bridge.outcome(recall, "wrong", memory_ids=["a"], rater=each, trust=1) for each in "xy"
+        )
         bridge.retract(first.id)
         bridge.retract(first.id)
         assert order(ask(bridge)) == "bcd"
@@ -284,13 +286,15 @@ class TestScopesDoNotLeak:
 class TestRatersDiffer:
     @pytest.fixture
     def bridge(self, ledger_path):
-        with Bridge(ledger_path, strict=True, trust={"guest": 0.3, "spammer": 0}) as opened:
+        with Bridge(ledger_path, strict=True, trust={"operator": 1, "guest": 0.3, "spammer": 0}) as opened:
             yield opened
 
-    def test_less_trust_demotes_but_never_withholds(self, bridge):
+    def test_less_trust_demotes_on_the_raters_own_page_and_never_withholds(self, bridge):
         assert bridge.outcome(ask(bridge), "wrong", memory_ids=["a"], rater="guest").withheld == ()
-        assert order(ask(bridge, k=6)).index("a") > 0
-        assert order(ask(bridge, UNRELATED)) == "abc"
+        assert order(ask(bridge)) == "abc"
+        with bridge.turn(user="guest"):
+            assert order(ask(bridge, k=6)).index("a") > 0
+            assert order(ask(bridge, UNRELATED)) == "abc"
 
     def test_a_defaultdict_sets_the_trust_of_strangers(self, tmp_path):
         with Bridge(tmp_path / "other.db", trust=defaultdict(lambda: 0.5, operator=1)) as bridge:
@@ -312,7 +316,7 @@ class TestRatersDiffer:
         assert order(ask(bridge, k=6)).index("c") <= max(place, 1)
 
     def test_an_operator_who_agrees_with_guests_does_not_silence_them(self, bridge):
-        for rater in ["guest"] * 12 + ["operator"]:
+        for rater in [*(f"guest {n}" for n in range(12)), "operator"]:
             before = order(ask(bridge, "Which city does Ana live in?", k=6))
             bridge.outcome(ask(bridge, k=6), "unhelpful", memory_ids=["a"], rater=rater)
         assert order(ask(bridge, "Which city does Ana live in?", k=6)).index("a") >= before.index("a") > 3

@@ -32,7 +32,7 @@ def server():
 @pytest.fixture
 def either_bridge(ledger_location, server):  # noqa: F811
     """On SQLite, and on PostgreSQL. It closes before the server does."""
-    with Bridge(ledger_location, strict=True, trust={"guest": 0.3, "spam": 0}) as opened:
+    with Bridge(ledger_location, strict=True, trust={"op": 1, "guest": 0.3, "spam": 0}) as opened:
         yield opened
 
 

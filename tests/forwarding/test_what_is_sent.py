@@ -58,8 +58,8 @@ def test_one_slot_gets_the_newest_live_vote_across_raters_and_recalls(bridge, se
     shelf = wrap(bridge, Shelf(server.url))
     first, second = shelf.search("q"), shelf.search("q")
     oldest = rate(bridge, first, "helpful", "m1", rater="ana", reason="good")
-    middle = rate(bridge, second, "unhelpful", "m1", rater="bo")
-    newest = rate(bridge, second, "wrong", "m1", rater="cy")
+    middle = rate(bridge, second, "unhelpful", "m1", rater="bo", trust=1)
+    newest = rate(bridge, second, "wrong", "m1", rater="cy", trust=1)
     assert undo(bridge, middle) is None
     assert undo(bridge, newest) == "sent"
     assert undo(bridge, oldest) == "sent"

@@ -61,7 +61,7 @@ VARIATIONS = {
 def with_turns(bridge):
     for name in ("t1", "t2"):
         with bridge.turn(name):
-            ask(bridge)
+            ask(bridge, scope="zoë")
     return bridge
 
 
@@ -97,7 +97,7 @@ def test_a_variation_gives_what_the_clean_file_gives(bridge, name):
 def test_imported_outcomes_change_the_next_recall(either):
     load(with_turns(either), CLEAN)
     assert stored(either) == EXPECTED
-    assert "lisbon" not in ids(ask(either))
+    assert "lisbon" not in ids(ask(either, scope="zoë"))
 
 
 @pytest.mark.parametrize(
@@ -166,9 +166,9 @@ def test_a_second_import_does_not_undo_a_release_or_a_later_vote(bridge):
     load(with_turns(bridge), CLEAN)
     bridge.outcome("t1", "helpful", memory_ids=["lisbon"], rater="zoë")
     assert load(bridge, CLEAN).new_outcomes == 0
-    assert "lisbon" in ids(ask(bridge))
+    assert "lisbon" in ids(ask(bridge, scope="zoë"))
     assert load(bridge, CLEAN, again=True).new_outcomes == 1
-    assert "lisbon" not in ids(ask(bridge))
+    assert "lisbon" not in ids(ask(bridge, scope="zoë"))
 
 
 def test_an_id_that_contains_separators_stays_whole(bridge):

@@ -238,7 +238,7 @@ def test_an_interrupted_import_says_so_and_goes_on_when_run_again(either, transa
     with pytest.raises(LedgerError, match=re.escape("stopped after 2 new outcomes. Run it again")):
         load(either, CLEAN)
     assert load(either, CLEAN).new_outcomes == 1
-    assert "lisbon" not in ids(ask(either))
+    assert "lisbon" not in ids(ask(either, scope="zoë"))
 
 
 def test_a_restored_ledger_knows_the_rows_that_were_imported(asked, tmp_path):

@@ -19,7 +19,7 @@ def learned(bridge):
 def spoil(bridge, rater="mal", **options):
     recall = ask(bridge, **options)
     return [
-        bridge.outcome(recall.id, verdict, memory_ids=[item.id], rater=rater)
+        bridge.outcome(recall.id, verdict, memory_ids=[item.id], rater=rater, trust=1)
         for verdict, item in zip(("wrong", "unhelpful", "helpful"), recall.items, strict=True)
     ]
 
@@ -66,7 +66,7 @@ def test_the_vendor_is_told_too(bridge):
         hits = (client := wrap(bridge, Shelf(server.url), ONE_SLOT)).search("query")
         bridge.outcome(hits, "helpful", memory_ids=["m1"], rater="ana")
         bridge.flush()
-        bridge.outcome(hits, "unhelpful", memory_ids=["m1"], rater="mal")
+        bridge.outcome(hits, "unhelpful", memory_ids=["m1"], rater="mal", trust=1)
         for step in (lambda _: None, bridge.set_aside, bridge.reinstate):
             step("mal")
             bridge.flush()

@@ -221,3 +221,40 @@ def test_of_two_look_alikes_the_one_that_the_question_is_about_was_used(step):
     ][::step]
     [used] = used_memories("Does Birch Lane Lodge have a sauna?", "There is no sauna onsite.", texts)
     assert "Birch" in texts[used]
+
+
+def test_a_refusal_does_not_use_a_stored_refusal():
+    memories = ["Assistant said sorry, it cannot find a booking reference in the saved emails", "Has a dog"]
+    answer = "Sorry, I cannot find a booking reference in the saved emails."
+    assert used_memories("Which flight am I on?", answer, memories) == []
+
+
+def test_what_follows_a_refusal_is_still_read():
+    assert used_memories(QUERY, "I don't know her street, but her city is Lisbon.", MEMORIES) == [1]
+
+
+def test_each_name_woven_into_a_long_answer_is_found():
+    memories = [
+        "User's nephew is called Anselm and collects fossils",
+        "User rents a small flat above a bakery in Trieste",
+        "User dislikes crowded beaches",
+        "User drives an old blue Skoda estate with a broken radio",
+    ]
+    answer = (
+        "## A plan for the weekend\n\n"
+        "- **Morning:** leave Trieste early, before traffic builds up along the coast road.\n"
+        "- **Midday:** stop for lunch somewhere shaded, and bring plenty of water.\n"
+        "- **Afternoon:** take Anselm down into the caves, where guided tours start every hour.\n\n"
+        "Pack a jumper, because it stays chilly underground all summer. Shall I look up ticket prices?"
+    )
+    assert used_memories("What could we do this weekend?", answer, memories) == [0, 1]
+
+
+def test_a_long_memory_is_not_used_for_having_the_words_somewhere():
+    log = " ".join(f"Entry{n}: topic{n} came up, and Lisbon{n} too." for n in range(150))
+    memories = [*MEMORIES, f"{log} She said the office is based near the river. {log} Lisbon was sunny."]
+    assert used_memories(QUERY, ANSWER, memories) == [1]
+
+
+def test_a_short_answer_can_draw_on_two():
+    assert used_memories("Tell me about Ana", "She has Rex, and her home is in Lisbon.", MEMORIES) == [0, 1]

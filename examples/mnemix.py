@@ -8,17 +8,22 @@ import tempfile
 from pathlib import Path
 
 from feedbackbridge import Bridge, Candidate, insights
+from feedbackbridge.adapter import MARKS
 
 
 def record(bridge, caller, packet):
-    """Each top-level field is a candidate. Gives the recall, and the packet less what is withheld."""
+    """Each top-level field is a candidate. Gives the recall, and the packet as it may be shown."""
     fields = {f"{caller}/{name}": name for name in packet}
     candidates = [
         Candidate(id_, f"{name}: {json.dumps(packet[name], sort_keys=True, ensure_ascii=False)}")
         for id_, name in fields.items()
     ]
     recall = bridge.rank("Who is calling?", candidates, scope=caller, source="mnemix")
-    return recall, {fields[item.id]: packet[fields[item.id]] for item in recall.items}
+    shown = {}
+    for item in recall.items:
+        name, mark = fields[item.id], next((each for each in MARKS if item.text.startswith(each)), None)
+        shown[name] = f"{mark}{packet[name]}" if mark else packet[name]
+    return recall, shown
 
 
 def main():

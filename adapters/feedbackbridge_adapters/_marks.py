@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import is_dataclass, replace
 from typing import Any
 
-from feedbackbridge.adapter import MARKS, Call, Candidate, Check, Flow, Handler
+from feedbackbridge.adapter import MARKS, Call, Candidate, Check, Flow, Handler, Stored
 
 # At the start of a line, or after the bullet, number or speaker that a program put before it.
 _MARKED = re.compile(
@@ -21,7 +22,7 @@ def on_field(*names: str) -> Mark:
     def mark(item: Any, prefix: str) -> Any:
         fields = item if isinstance(item, Mapping) else vars(item)
         name = next((name for name in names if fields.get(name)), None)
-        return item if name is None else _with(item, {name: prefix + fields[name]})
+        return item if name is None else with_fields(item, {name: prefix + fields[name]})
 
     return mark
 
@@ -32,7 +33,7 @@ def marked(items: Sequence[Any], marks: Mapping[int, str], mark: Mark) -> list[A
 
 def in_list(field: str, mark: Mark) -> Callable[[Any, Mapping[int, str]], Any]:
     """The `mark` of `rerank`, for a pydantic result that holds its items in this field."""
-    return lambda result, marks: _with(result, {field: marked(getattr(result, field), marks, mark)})
+    return lambda result, marks: with_fields(result, {field: marked(getattr(result, field), marks, mark)})
 
 
 def listed(
@@ -49,12 +50,12 @@ def listed(
             found[id(part)] = candidate
         return part
 
-    _rewritten(result, note)
+    rewritten(result, note)
     if not found:
         return result
     standing = yield Check(list(found.values()), scope)
     marks = {key: standing.marks[n] for n, key in enumerate(found) if n in standing.marks}
-    return _rewritten(result, lambda part: mark(part, marks[id(part)]) if id(part) in marks else part)
+    return rewritten(result, lambda part: mark(part, marks[id(part)]) if id(part) in marks else part)
 
 
 def kept(
@@ -67,13 +68,33 @@ def kept(
     }
 
 
-def unmark(call: Call, *names: str) -> None:
-    """Takes the marks off these arguments. The call itself is changed, so that it is still sent only once."""
+def unmark(call: Call, *names: str) -> list[str]:
+    """Takes the marks off these arguments, and gives the text that followed each.
+
+    The call itself is changed, so that it is still sent only once.
+    """
+    handed_back: list[str] = []
+
+    def without_marks(part: Any) -> Any:
+        if not (isinstance(part, str) and "[" in part and (found := list(_MARKED.finditer(part)))):
+            return part
+        ends = [*(each.start() for each in found[1:]), len(part)]
+        handed_back.extend(part[each.end() : end] for each, end in zip(found, ends, strict=True))
+        return _MARKED.sub(r"\1", part)
+
     for name in names:
         given = call.get(name)
-        if (plain := _rewritten(given, _without_marks)) is not given:
+        if (plain := rewritten(given, without_marks)) is not given:
             changed = call.replace(**{name: plain})
             call.args, call.kwargs = changed.args, changed.kwargs
+    return handed_back
+
+
+def announce(step: Stored, handed_back: Sequence[str]) -> Flow[None]:
+    """Yields the step, less the texts that came with our mark: to hand one back is not to state it anew."""
+    new = [each for each in step.memories if not any(text.startswith(each.text) for text in handed_back)]
+    if new:
+        yield replace(step, memories=new)
 
 
 def unmarking(*names: str) -> Handler:
@@ -86,26 +107,23 @@ def unmarking(*names: str) -> Handler:
     return handler
 
 
-def _without_marks(part: Any) -> Any:
-    if isinstance(part, str) and "[" in part and _MARKED.search(part):
-        return _MARKED.sub(r"\1", part)
-    return part
-
-
-def _rewritten(value: Any, change: Callable[[Any], Any]) -> Any:
+def rewritten(value: Any, change: Callable[[Any], Any]) -> Any:
     """Applies `change` to a value and all that it holds. Only what changes, or holds a change, is copied."""
     value = change(value)
     if type(value) in (list, tuple):
         if value and isinstance(value[0], float):
             return value  # an embedding
-        parts = [_rewritten(part, change) for part in value]
+        parts = [rewritten(part, change) for part in value]
         return value if all(new is old for new, old in zip(parts, value, strict=True)) else type(value)(parts)
-    if isinstance(value, dict) or hasattr(type(value), "model_copy"):
-        fields = value if isinstance(value, dict) else vars(value)
-        changes = {name: new for name, old in fields.items() if (new := _rewritten(old, change)) is not old}
-        return _with(value, changes) if changes else value
+    if isinstance(value, dict) or hasattr(type(value), "model_copy") or is_dataclass(type(value)):
+        fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+        changes = {name: new for name, old in fields.items() if (new := rewritten(old, change)) is not old}
+        return with_fields(value, changes) if changes else value
     return value
 
 
-def _with(item: Any, changes: Mapping[str, Any]) -> Any:
-    return {**item, **changes} if isinstance(item, Mapping) else item.model_copy(update=changes)
+def with_fields(item: Any, changes: Mapping[str, Any]) -> Any:
+    """Gives a changed copy of a dict, a pydantic model or a dataclass."""
+    if isinstance(item, Mapping):
+        return {**item, **changes}
+    return item.model_copy(update=changes) if hasattr(item, "model_copy") else replace(item, **changes)

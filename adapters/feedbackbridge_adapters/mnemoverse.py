@@ -151,27 +151,26 @@ def _near(client: Any, fact: Fact, k: int) -> Flow[list[Any]]:
 
 
 def _write(call: Call) -> Flow[Any]:
-    _marks.unmark(call, "content")
+    handed_back = _marks.unmark(call, "content")
     result = yield call
-    yield from _announce(result, call.get("content"), call.get("domain"))
+    yield from _announce(result, call.kwargs | {"content": call.get("content")}, handed_back)
     return result
 
 
 def _write_batch(call: Call) -> Flow[Any]:
-    _marks.unmark(call, "items")
+    handed_back = _marks.unmark(call, "items")
     result, items = (yield call), call.get("items")
     for each in result.results:
-        yield from _announce(each, items[each.index].get("content"), items[each.index].get("domain"))
+        yield from _announce(each, items[each.index], handed_back)
     return result
 
 
-def _announce(reply: Any, content: str, domain: str | None) -> Flow[None]:
+def _announce(reply: Any, sent: Mapping[str, Any], handed_back: list[str]) -> Flow[None]:
     if not reply.stored:
         yield Warn(_DECLINED)
     elif reply.atom_id:
-        yield Stored(
-            [Candidate(str(reply.atom_id), content, created_at=datetime.now(UTC))], domain or "general"
-        )
+        fact = Candidate(str(reply.atom_id), sent["content"], created_at=datetime.now(UTC))
+        yield from _marks.announce(Stored([fact], sent.get("domain") or "general"), handed_back)
 
 
 def _recent(call: Call) -> Flow[Any]:

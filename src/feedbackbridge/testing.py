@@ -5,7 +5,7 @@ import copy
 import inspect
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,9 @@ from typing import Any
 import pytest
 
 from ._intercept.discovery import find_adapter
+from ._reading.judge import Reading
 from ._runtime.workers import is_async
-from .adapter import Adapter
+from .adapter import Adapter, Candidate, unmarked
 from .bridge import Bridge
 
 __all__ = ["AdapterContract", "Vendor"]
@@ -37,6 +38,10 @@ class Vendor(ABC):
     """The bare client."""
     adapter: Adapter | None = None
     """Needed unless the adapter is a bundled one."""
+    dated: bool = False
+    """The adapter passes on `created_at`, and `seed` gives each text a different one."""
+    corrects: bool = False
+    """A fact that `correct` writes is found at once, word for word, by `search`."""
 
     @abstractmethod
     def seed(self, name: str, texts: tuple[str, ...]) -> Any:
@@ -54,6 +59,10 @@ class Vendor(ABC):
     def fail(self, client: Any) -> Any:
         """Makes a search that the vendor or its SDK refuses."""
 
+    def texts(self, result: Any) -> list[str] | None:
+        """The texts in a result, in order. Override it if the adapter marks them."""
+        return None
+
     def comparable(self, result: Any) -> Any:
         """What two runs of the same search must agree on. Override it to include more than the ids."""
         return self.ids(result)
@@ -67,6 +76,20 @@ class Vendor(ABC):
         if not hasattr(self, "_loop"):
             self._loop = asyncio.new_event_loop()
         return self._loop.run_until_complete(awaited())
+
+
+class _EndsTheOldest:
+    """A judge for which the newest memory replaces the oldest."""
+
+    def __init__(self) -> None:
+        self.pair: tuple[str, str] | None = None
+
+    def outdated(self, memories: Sequence[Candidate]) -> Mapping[int, int]:
+        self.pair = memories[0].id, memories[-1].id
+        return {0: len(memories) - 1}
+
+    def read(self, *texts: Any) -> Reading:
+        return Reading()
 
 
 class _Trial:
@@ -88,13 +111,26 @@ class _Trial:
     def ids(self, k: int | None = 3, **where: Any) -> list[str]:
         return self.vendor.ids(self.search(k, **where))
 
+    def check_marked_last(self, memory_id: str, prefix: str, k: int) -> list[str]:
+        """Only that memory is marked, on a copy in the vendor's own type. Gives the ids on the page."""
+        ours, theirs = self.search(k), self.search(len(MEMORIES), client=self.vendor.client)
+        ids = self.vendor.ids(ours)
+        assert type(ours) is type(theirs)
+        assert (len(ids), ids[-1]) == (k, memory_id)
+        if (texts := self.vendor.texts(ours)) is not None:
+            stored = dict(zip(self.vendor.ids(theirs), self.vendor.texts(theirs) or (), strict=True))
+            assert texts == [*(stored[each] for each in ids[:-1]), prefix + stored[memory_id]]
+            assert stored[memory_id] == unmarked(stored[memory_id])
+        return ids
+
 
 class AdapterContract:
     """Subclass it and give it a `vendor` fixture.
 
     It checks that types, signatures, errors and unrated results stay the vendor's, that outcomes move and
-    withhold memories before the cut, and that owners stay apart. It does not cover deletes, paging or
-    forwarding. Each test leaves six memories behind under a random owner, so use a scratch account.
+    withhold memories before the cut, that marks and corrections reach the page, and that owners stay apart.
+    It does not cover deletes, paging or forwarding.
+    Each test leaves six memories behind under a random owner, so use a scratch account.
     """
 
     @pytest.fixture
@@ -127,6 +163,43 @@ class AdapterContract:
         assert ids[0] not in trial.vendor.ids(after)
         trial.bridge.retract(receipt.id)
         assert trial.ids() == ids
+
+    def test_a_marked_memory_goes_last(self, vendor: Vendor, tmp_path: Path) -> None:
+        with Bridge(tmp_path / "marks.db", strict=True, forward=False, on_wrong="demote") as bridge:
+            trial = _Trial(vendor, bridge)
+            result = trial.search()
+            first = vendor.ids(result)[0]
+            bridge.outcome(result, "stale", memory_ids=[first])
+            trial.check_marked_last(first, "[disputed] ", len(MEMORIES))
+
+    def test_an_outdated_memory_is_marked_after_its_replacement(self, vendor: Vendor, tmp_path: Path) -> None:
+        if not vendor.dated:
+            pytest.skip("Without dates, no memory is known to be the newer.")
+        judge = _EndsTheOldest()
+        with Bridge(tmp_path / "marks.db", strict=True, forward=False, judge=judge) as bridge:
+            trial = _Trial(vendor, bridge)
+            before = trial.ids(len(MEMORIES))
+            bridge.flush()
+            assert judge.pair
+            old, new = judge.pair
+            # Room for the old memory and one more, so the replacement may have to come from below the cut.
+            count = min(before.index(old) + 2, len(MEMORIES))
+            assert new in trial.check_marked_last(old, "[outdated] ", count)
+
+    def test_a_correction_takes_the_old_memorys_place_until_retracted(self, trial: _Trial) -> None:
+        if not trial.vendor.corrects:
+            pytest.skip("This search does not find a corrected fact as it was written.")
+        bridge, result, fact = trial.bridge, trial.search(), "Ana lives in Porto."
+        before = trial.vendor.ids(result)
+        fix = trial.settle(bridge.acorrect(result, fact, memory_ids=before[:1], client=trial.wrapped))
+        assert (fix.write, fix.error) == ("written", None)
+        after = trial.search()
+        assert before[0] not in trial.vendor.ids(after)
+        assert (trial.vendor.texts(after) or [fact])[0] == fact
+        bridge.retract(fix.id)
+        assert sorted(trial.ids(len(MEMORIES) + 1)) == sorted(
+            set(trial.ids(len(MEMORIES) + 1, client=trial.vendor.client)) - {trial.vendor.ids(after)[0]}
+        )
 
     def test_helpful_lifts_and_unhelpful_lowers(self, trial: _Trial) -> None:
         result = trial.search()

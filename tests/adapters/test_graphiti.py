@@ -104,6 +104,8 @@ def refuse_above(limit, monkeypatch, fault="error"):
 
 
 class Search(Vendor):
+    dated = corrects = True
+
     def __init__(self, client):
         self.client = client
 
@@ -116,6 +118,9 @@ class Search(Vendor):
 
     def ids(self, result):
         return ids(result)
+
+    def texts(self, result):
+        return [edge.fact for edge in result]
 
     def comparable(self, result):
         return [edge.model_dump() for edge in result]
@@ -131,6 +136,9 @@ class AdvancedSearch(Search):
 
     def ids(self, result):
         return ids(result.edges)
+
+    def texts(self, result):
+        return [edge.fact for edge in result.edges]
 
     def comparable(self, result):
         return result.model_dump()

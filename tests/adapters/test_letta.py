@@ -477,6 +477,7 @@ async def test_a_deleted_agent_is_erased_but_its_archive_keeps_its_outcomes(scen
 
 class AgentSearch(Vendor):
     count = "top_k"
+    dated = corrects = True
 
     def __init__(self, client, models):
         self.client, self.models = client, models
@@ -493,6 +494,9 @@ class AgentSearch(Vendor):
     def ids(self, result):
         return [hit.id for hit in result.results]
 
+    def texts(self, result):
+        return [hit.content for hit in result.results]
+
     def comparable(self, result):
         return result
 
@@ -508,6 +512,9 @@ class WideSearch(AgentSearch):
 
     def ids(self, result):
         return [hit.passage.id for hit in result]
+
+    def texts(self, result):
+        return [hit.passage.text for hit in result]
 
 
 @pytest.mark.live

@@ -5,10 +5,13 @@ import pytest
 
 from feedbackbridge.local import local_mem0
 from feedbackbridge.testing import AdapterContract, Vendor
+from tests.support.flows import DATES
 from tests.support.mem0_platform import Mem0Platform
 
 
 class OpenSourceMem0(Vendor):
+    dated = corrects = True
+
     def __init__(self, client):
         self.client = client
 
@@ -24,6 +27,9 @@ class OpenSourceMem0(Vendor):
 
     def ids(self, result):
         return [hit["id"] for hit in result["results"]]
+
+    def texts(self, result):
+        return [hit["memory"] for hit in result["results"]]
 
     def comparable(self, result):
         # Local Qdrant's scores wobble around the seventh digit.
@@ -42,6 +48,14 @@ class TestOpenSourceMem0(AdapterContract):
 
 
 class HostedMem0(OpenSourceMem0):
+    def __init__(self, client, server):
+        self.client, self.server = client, server
+
+    def seed(self, name, texts):
+        for text, date in zip(texts, DATES, strict=False):
+            self.server.memories[self.server.store(text, user_id=name)]["created_at"] = date
+        return name
+
     def comparable(self, result):
         return result
 
@@ -51,4 +65,4 @@ class TestHostedMem0(AdapterContract):
     @classmethod
     def vendor(cls, request):
         with Mem0Platform() as server:
-            yield HostedMem0(getattr(mem0, request.param)(api_key="key", host=server.url))
+            yield HostedMem0(getattr(mem0, request.param)(api_key="key", host=server.url), server)

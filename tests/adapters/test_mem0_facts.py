@@ -264,3 +264,27 @@ def test_another_store_needs_a_name_of_its_own(ledger_path, tmp_path):
             bridge.wrap(second)
         bridge.wrap(second, name="second")
         bridge.wrap(first)
+
+
+def test_handing_a_marked_text_back_does_not_state_it_anew(bridge, bare, monkeypatch):
+    real = bare.add
+    monkeypatch.setattr(bare, "add", lambda *args, **kwargs: real(*args, **kwargs | {"infer": False}))
+    memory = bridge.wrap(bare)
+    [lisbon] = add(bare, [LISBON], user_id="ana")
+    bridge.outcome(local_search(memory, ANA), "stale", memory_ids=[lisbon])
+    marked = memory.get(lisbon)["memory"]
+    memory.update(lisbon, marked)
+    add(memory, [marked], user_id="ana")
+    bridge.remember(memory, marked, scope="ana")
+    assert texts(local_search(memory, ANA)) == []
+    add(memory, [LISBON], user_id="ana")
+    assert set(texts(local_search(memory, ANA))) == {LISBON}
+
+
+def test_without_stored_text_the_ledger_keeps_no_filters_values(ledger_path, bare):
+    add(bare, [LISBON], user_id="ana", metadata={"clinic": "zanzibar"})
+    with Bridge(ledger_path, strict=True, store_text=False) as bridge:
+        memory = bridge.wrap(bare)
+        replace_first(bridge, memory, local_search(memory, ANA, clinic="zanzibar"))
+        assert texts(local_search(memory, ANA, clinic="zanzibar")) == [PORTO]
+    assert not any(b"zanzibar" in each.read_bytes() for each in ledger_path.parent.glob("ledger.db*"))

@@ -16,6 +16,7 @@ from examples.mem0_rest_adapter import Mem0Rest
 from feedbackbridge import UnknownTargetError
 from feedbackbridge.local import local_mem0
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
+from tests.support.flows import run
 from tests.support.mem0_rest import Mem0RestStandIn
 from tests.support.pages import ROOT, Page
 
@@ -61,6 +62,7 @@ def withhold_first(bridge, client, user):
 
 class Rest(Vendor):
     adapter = Mem0Rest()
+    dated = corrects = True
 
     def __init__(self, client, server):
         self.client, self.server = client, server
@@ -73,6 +75,9 @@ class Rest(Vendor):
 
     def ids(self, result):
         return ids(result)
+
+    def texts(self, result):
+        return [hit["memory"] for hit in result.json()["results"]]
 
     def comparable(self, result):
         # Local Qdrant's scores wobble around the seventh digit.
@@ -210,3 +215,32 @@ class TestTheGuide:
             timeout=600,
         )
         assert ran.returncode == 0, ran.stdout + ran.stderr
+
+
+def test_a_fact_is_filed_like_the_memory_that_it_replaces(bridge, client, server):
+    agent = uuid.uuid4().hex
+    [old] = server.engine.add(MEMORIES[0], agent_id=agent, metadata={"topic": "home"}, infer=False)["results"]
+    response = client.post("/search", json=body(None, filters={"agent_id": agent}))
+    bridge.correct(response, "Ana lives in Porto.", memory_ids=[old["id"]], client=client)
+    [hit] = client.post("/search", json=body(None, filters={"agent_id": agent, "topic": "home"})).json()[
+        "results"
+    ]
+    assert (hit["memory"], hit.get("user_id")) == ("Ana lives in Porto.", None)
+
+
+def test_listings_are_marked_and_the_mark_never_goes_back(bridge, client, server, user):
+    stale = withhold_first(bridge, client, user)
+    marked, plain = client.get(f"/memories/{stale}").json()["memory"], server.engine.get(stale)["memory"]
+    assert marked == f"[withheld] {plain}"
+    listed = client.get("/memories", params={"user_id": user}).json()["results"]
+    assert {hit["memory"] for hit in listed} == {marked, *MEMORIES} - {plain}
+    client.put(f"/memories/{stale}", json={"text": marked})
+    client.post("/memories", json={"messages": [{"role": "user", "content": marked}], "user_id": user})
+    assert [plain in str(each.json) and marked not in str(each.json) for each in server.requests[-2:]] == [
+        True
+    ] * 2
+
+
+def test_a_users_memories_can_be_listed(client, user):
+    listing = run(Mem0Rest().memories(client.__wrapped__, user, None))
+    assert (sorted(each.text for each in listing.candidates), listing.cursor) == (sorted(MEMORIES), None)

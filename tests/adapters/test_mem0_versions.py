@@ -16,6 +16,7 @@ from qdrant_client import QdrantClient
 from feedbackbridge import UnknownTargetError
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
 from feedbackbridge_adapters.mem0 import Mem0Adapter, _deletes
+from tests.support.flows import DATES
 from tests.support.mem0_platform import Mem0Platform
 from tests.support.sdk_methods import check_classified
 
@@ -66,6 +67,8 @@ def is_erased(bridge, result):
 
 
 class OpenSource(Vendor):
+    dated = corrects = True
+
     def __init__(self, client):
         self.client = client
 
@@ -81,6 +84,9 @@ class OpenSource(Vendor):
     def ids(self, result):
         return ids(result)
 
+    def texts(self, result):
+        return [hit["memory"] for hit in (result if isinstance(result, list) else result["results"])]
+
     def fail(self, client):
         return client.search("no owner")
 
@@ -90,8 +96,8 @@ class Hosted(OpenSource):
         self.server, self.client = server, kind(api_key="key", host=server.url)
 
     def seed(self, name, texts):
-        for text in texts:
-            self.server.store(text, user_id=name)
+        for text, date in zip(texts, DATES, strict=False):
+            self.server.memories[self.server.store(text, user_id=name)]["created_at"] = date
         return name
 
     def search(self, client, query, owner, k):

@@ -19,6 +19,8 @@ QUERY = "Where does Ana live?"
 
 
 class Mnemoverse(Vendor):
+    dated = corrects = True
+
     def __init__(self, client, server):
         self.client, self.server = client, server
 
@@ -32,6 +34,9 @@ class Mnemoverse(Vendor):
 
     def ids(self, result):
         return ids(result)
+
+    def texts(self, result):
+        return contents(result)
 
     def comparable(self, result):
         return result

@@ -6,7 +6,7 @@ from feedbackbridge import FeedbackBridgeError, insights
 from feedbackbridge.adapter import Fact, WriteRefusedError, Written
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
 from feedbackbridge_adapters.supermemory import adapter_for, approve, decline
-from tests.support.flows import all_pages, run
+from tests.support.flows import DATES, all_pages, run
 from tests.support.supermemory import SupermemoryStandIn
 from tests.support.timeouts import watch_timeouts
 
@@ -16,6 +16,8 @@ def ids(result):
 
 
 class SupermemorySearch(Vendor):
+    dated = corrects = True
+
     def __init__(self, server, client_type, mode):
         self.server, self.mode = server, mode
         self.client = client_type(base_url=server.url, api_key="key")
@@ -23,7 +25,12 @@ class SupermemorySearch(Vendor):
     def seed(self, name, texts):
         for n, text in enumerate(texts):
             is_chunk = self.mode == "chunks" or (self.mode == "hybrid" and n % 2)
-            self.server.add(name, [text], "chunk" if is_chunk else "memory")
+            self.server.add(
+                name,
+                [text],
+                "chunk" if is_chunk else "memory",
+                system={"createdAt": DATES[n], "updatedAt": DATES[n]},
+            )
         return name
 
     def search(self, client, query, owner, k):
@@ -31,6 +38,9 @@ class SupermemorySearch(Vendor):
 
     def ids(self, result):
         return ids(result)
+
+    def texts(self, result):
+        return texts(result)
 
     def comparable(self, result):
         return result

@@ -8,6 +8,7 @@ from zep_cloud import AsyncZep, Zep
 from feedbackbridge.testing import MEMORIES, QUERY, AdapterContract, Vendor
 from feedbackbridge_adapters.zep_cloud import context_block
 from tests.support.cassettes import cassette
+from tests.support.flows import DATES
 from tests.support.sdk_methods import check_classified
 from tests.support.zep import KINDS, ZepStandIn, service
 
@@ -29,9 +30,12 @@ def connect(server, client_type=Zep):
 class Zep3Search(Vendor):
     def __init__(self, server, client_type, kind):
         self.server, self.kind, self.client = server, kind, connect(server, client_type)
+        self.dated, self.corrects = True, kind in ("edges", "episodes")
 
     def seed(self, name, texts):
-        self.server.add(self.server.add_graph(user_id=name)["uuid"], texts, self.kind)
+        graph = self.server.add_graph(user_id=name)["uuid"]
+        for text, date in zip(texts, DATES, strict=False):
+            self.server.add(graph, [text], self.kind, created_at=date)
         return name
 
     def search(self, client, query, owner, k):
@@ -39,6 +43,10 @@ class Zep3Search(Vendor):
 
     def ids(self, result):
         return [item.uuid_ for item in getattr(result, self.kind)]
+
+    def texts(self, result):
+        field = {"edges": "fact", "episodes": "content"}.get(self.kind, "summary")
+        return [getattr(item, field) for item in getattr(result, self.kind)]
 
     def comparable(self, result):
         return result

@@ -6,6 +6,9 @@ import inspect
 from feedbackbridge._intercept.discovery import find_adapter
 from feedbackbridge.adapter import Call, Invoke, Stored
 
+DATES = [f"2026-01-{day:02}T10:00:00Z" for day in range(1, 29)]
+"""For a stand-in's memories, oldest first."""
+
 
 def run(flow, wait=asyncio.run, steps=None):
     """Gives the flow's result. Steps other than calls to the vendor go to `steps`."""

@@ -26,7 +26,24 @@ class Mem0RestStandIn(StandIn):
 
     @route("POST", "/memories")
     def add(self, request):
-        return self.engine.add(request.json["messages"], infer=False, **_owners(request.json))
+        return self.engine.add(
+            request.json["messages"],
+            infer=False,
+            metadata=request.json.get("metadata"),
+            **_owners(request.json),
+        )
+
+    @route("GET", "/memories")
+    def get_all(self, request):
+        return self.engine.get_all(filters=_owners(request.query))
+
+    @route("GET", "/memories/{memory_id}")
+    def get(self, request, memory_id):
+        return self.engine.get(memory_id)
+
+    @route("PUT", "/memories/{memory_id}")
+    def update(self, request, memory_id):
+        return self.engine.update(memory_id, request.json["text"])
 
     @route("POST", "/search")
     def search(self, request):

@@ -12,20 +12,24 @@ from cognee.tasks.ingestion.data_item import DataItem
 from feedbackbridge.adapter import (
     Adapter,
     Call,
+    Candidate,
     Delivery,
+    Fact,
     Failure,
     Flow,
     Handler,
     Invoke,
+    Listing,
     Message,
     Warn,
+    Written,
     require_version,
 )
 
-from .. import _shared
-from . import _deletes
+from .. import _marks, _shared
+from . import _deletes, _facts
 from ._answers import Answers
-from ._backend import EntryGoneError, Rating
+from ._backend import NOTHING_STORED, EntryGoneError, Rating
 from ._lists import LIST_TYPES, rerank_lists
 from ._local import Local
 from ._scopes import Scopes, current_backend
@@ -33,7 +37,6 @@ from ._shapes import search_type
 
 __all__ = ["CogneeAdapter"]
 
-_NOTHING_STORED = ("DatasetNotFoundError", "NoDataError", "SearchPreconditionError")
 _SHARED_STORE = (
     "Cognee's access control is off, so a search reads every dataset and they all share one scope. "
     "Set ENABLE_BACKEND_ACCESS_CONTROL=true to keep them apart."
@@ -51,7 +54,7 @@ class CogneeAdapter(Adapter):
     """Pass one as `bridge.wrap(cognee, adapter=...)` to opt in. Both options need Cognee's local stores.
 
     Args:
-        rerank_context: Re-rank what a completion retrieved before its answer is written.
+        rerank_context: Also re-rank and refill what a completion retrieved, which by default is only cleaned.
         apply_weights: Apply each forwarded rating to the feedback weights in Cognee's graph.
     """
 
@@ -64,7 +67,14 @@ class CogneeAdapter(Adapter):
         self._answers = Answers(self._scopes, rerank_context=rerank_context, apply_weights=apply_weights)
 
     def handlers(self) -> Mapping[str, Handler]:
-        return {"search": self._search, "recall": self._search, **_deletes.handlers(self._scopes)}
+        return {
+            **dict.fromkeys(("search", "recall"), self._search),
+            **dict.fromkeys(("add", "remember", "update"), _marks.unmarking("data")),
+            **_deletes.handlers(self._scopes),
+        }
+
+    def place(self, client: Any) -> str:
+        return current_backend().place
 
     def account(self, client: Any) -> str:
         return current_backend().account
@@ -74,7 +84,7 @@ class CogneeAdapter(Adapter):
             return (yield Invoke(client.search, query, cognee.SearchType.CHUNKS, datasets=[scope], top_k=k))
         except (CogneeApiError, RuntimeError) as error:
             # A scope exists only from its first write on, and an agent searches before that.
-            if re.search("|".join(_NOTHING_STORED), f"{getattr(error, 'name', '')} {error}"):
+            if NOTHING_STORED.search(f"{getattr(error, 'name', '')} {error}"):
                 return None
             raise
 
@@ -84,6 +94,15 @@ class CogneeAdapter(Adapter):
         # Given a bare string that looks like a path or an address, local Cognee reads what it points to.
         data = DataItem(text, literal_text=True) if isinstance(current_backend(), Local) else text
         return (yield Invoke(client.remember, data, scope))
+
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
+        return _facts.write(fact)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
+        return _facts.nearest(fact, k)
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        return _facts.page_of(scope, cursor)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[Mapping[str, Any] | None]:
         rating = Rating(

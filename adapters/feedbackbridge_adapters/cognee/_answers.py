@@ -11,20 +11,22 @@ from cognee.base_config import get_base_config
 
 from feedbackbridge.adapter import Annotate, Call, Candidate, Flow, Rank, Route, Warn
 
-from .. import _shared
+from .. import _finished, _shared
 from ._backend import Backend, look_up
 from ._context import ContextRanking
+from ._facts import filing
 from ._lists import record_nothing, rerank_lists
 from ._local import Local
 from ._scopes import Scopes, current_backend
 from ._shapes import Part, field, search_type, split
 
 _REMEMBERED_ENTRIES = 4096
-_NOT_RERANKED = _shared.not_reranked(
-    "Cognee's answer",
-    "it is finished text",
-    "Search with SearchType.CHUNKS instead, or for RAG, hybrid and graph completions on local stores, wrap "
-    "with adapter=CogneeAdapter(rerank_context=True).",
+_NOT_RERANKED = _shared.only_cleaned(
+    "Cognee's completion",
+    "SearchType.CHUNKS, or on local stores adapter=CogneeAdapter(rerank_context=True)",
+)
+_OUT_OF_REACH = _shared.not_reranked(
+    "Cognee's answer", "the server writes it", "Search with SearchType.CHUNKS or only_context=True instead."
 )
 _NO_ENTRY = "Could not read the session of a Cognee answer, so a rating of it will not be forwarded."
 
@@ -43,9 +45,9 @@ class Answers:
         backend = current_backend()
         local = isinstance(backend, Local)
         route = self._route(call, local)
-        ranking = ContextRanking(call, self._scopes, route)
+        ranking = ContextRanking(call, self._scopes, route, ranks=self._rerank_context)
         started = time.time()
-        with ranking.active() if self._rerank_context and local else nullcontext():
+        with ranking.active() if local else nullcontext():
             result = yield call
         during = started, time.time()
 
@@ -68,10 +70,22 @@ class Answers:
                 yield Annotate(sources.context, rank=ranking.steps[scope])
                 continue
             if part.items or call.get("only_context"):
-                yield _NOT_RERANKED
-            query, (context, candidates) = call.get("query_text"), sources
-            yield Rank(query, candidates, scope=scope, observe=True, route=route, context=context)
-        return result
+                yield _NOT_RERANKED if local or call.get("only_context") else _OUT_OF_REACH
+            query, context = call.get("query_text"), {**sources.context, **filing(call, scope)}
+            yield Rank(query, sources.candidates, scope=scope, observe=True, route=route, context=context)
+        return result if local or not call.get("only_context") else (yield from self._cleaned(result))
+
+    def _cleaned(self, result: list[Any]) -> Flow[list[Any]]:
+        """A server's context, whose lines can be known only by their wording."""
+        elements = []
+        for part in split(result):
+            texts = {}
+            if part.source == "graph":
+                scope = yield from self._scopes.of(part.dataset_id)
+                for text in (each for each in part.contexts if isinstance(each, str)):
+                    texts[text], _ = yield from _finished.cleaned(text, scope)
+            elements += part.with_texts(texts)
+        return elements
 
     def _route(self, call: Call, local: bool) -> Route:
         # Only the graph's triplet search reads the weights. With any influence, hybrid defers to it.

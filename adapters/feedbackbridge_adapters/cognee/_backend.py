@@ -1,11 +1,15 @@
 """What the adapter asks of Cognee beside the caller's own call, wherever Cognee runs."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from feedbackbridge.adapter import Call, Flow, Invoke
 
 from .. import _shared
+
+NOTHING_STORED = re.compile("DatasetNotFoundError|NoDataError|SearchPreconditionError")
+"""How Cognee refuses to search a dataset that has nothing indexed."""
 
 
 class EntryGoneError(LookupError):
@@ -29,6 +33,9 @@ class Session(NamedTuple):
 
 class Backend(Protocol):
     @property
+    def place(self) -> str: ...
+
+    @property
     def account(self) -> str: ...
 
     @property
@@ -40,6 +47,17 @@ class Backend(Protocol):
 
     async def dataset_ids(self, name: str | None, user: Any) -> list[str]:
         """The dataset of that name, or without one all that the user could delete."""
+
+    async def has_dataset(self, dataset_id: str) -> bool:
+        """Whether this is the id of a dataset within reach, whoever owns it."""
+
+    async def chunks(self, dataset_id: str, query: str, k: int, node_sets: list[str]) -> list[Any]:
+        """The hits of a plain search."""
+
+    async def remember(
+        self, dataset_id: str, text: str, node_sets: list[str], metadata: dict[str, Any]
+    ) -> str:
+        """Adds and indexes a text, without the `improve` that would follow. Gives the status."""
 
     async def session(self, call: Call, dataset_id: str | None, during: tuple[float, float]) -> Session: ...
 

@@ -1,8 +1,7 @@
-"""Re-ranks what a completion retrieved, before its prompt is built.
+"""Cleans what a completion retrieved before its prompt is built, and re-ranks it for those who opt in.
 
 Cognee's own hook, `use_retriever`, swaps a class for the whole process and turns off concurrent session
-turns. Instead, its retriever factory is wrapped once, and adjusts only the instances made for a call that
-opted in.
+turns. Instead, its retriever factory is wrapped once, and adjusts only the instances made for a wrapped call.
 """
 
 from collections.abc import Iterator
@@ -12,8 +11,10 @@ from functools import cache, wraps
 from importlib import import_module
 from typing import Any
 
-from feedbackbridge.adapter import Call, Candidate, Flow, Rank, Route, Widen, is_count
+from feedbackbridge.adapter import Call, Candidate, Check, Flow, Rank, Route, Widen, is_count
 
+from .. import _finished
+from ._facts import filing
 from ._scopes import Scopes
 from ._shapes import passage, relation_id
 
@@ -34,8 +35,8 @@ _current: ContextVar["ContextRanking | None"] = ContextVar("feedbackbridge_cogne
 class ContextRanking:
     """One call's part in the retrievers that Cognee makes for it, one for each dataset."""
 
-    def __init__(self, call: Call, scopes: Scopes, route: Route) -> None:
-        self._call, self._scopes, self._route = call, scopes, route
+    def __init__(self, call: Call, scopes: Scopes, route: Route, *, ranks: bool) -> None:
+        self._call, self._scopes, self._route, self._ranks = call, scopes, route, ranks
         self.steps: dict[str, Rank] = {}
         """What has been ranked, by scope."""
 
@@ -51,17 +52,38 @@ class ContextRanking:
                 _current.set(None)
 
     async def adjust(self, retriever: Any, options: dict[str, Any]) -> None:
-        # An agentic completion runs searches of its own, which are not the caller's recall.
-        if options.get("query_text") == self._call.get("query_text"):
-            await self._call.resume(self._adjust(retriever, options))
+        await self._call.resume(self._adjust(retriever, options))
 
     def _adjust(self, retriever: Any, options: dict[str, Any]) -> Flow[None]:
         name = type(retriever).__name__
-        fused = name in _LIST_RETRIEVERS and options.get("only_context")
-        attribute = "top_k" if fused else _COUNT_ATTRIBUTES.get(name)
-        if attribute is None or not is_count(k := getattr(retriever, attribute)):
+        fused = name in _LIST_RETRIEVERS
+        if fused and not options.get("only_context"):
             return
         scope = yield from self._scopes.of(getattr(options.get("dataset"), "id", None))
+        attribute = "top_k" if fused else _COUNT_ATTRIBUTES.get(name)
+        self._clean_for(retriever, scope, is_known=attribute is not None)
+        # An agentic completion runs searches of its own, which are not the caller's recall.
+        is_callers = options.get("query_text") == self._call.get("query_text")
+        if self._ranks and is_callers and attribute and is_count(getattr(retriever, attribute)):
+            yield from self._rank_for(retriever, attribute, scope, fused=fused)
+
+    def _clean_for(self, retriever: Any, scope: str, *, is_known: bool) -> None:
+        """Of a retriever whose objects we do not know, only the text is cleaned."""
+        build = retriever.get_context_from_objects
+
+        async def build_context(*args: Any, **kwargs: Any) -> Any:
+            retrieved = kwargs.get("retrieved_objects") if is_known else None
+            known = await self._call.resume(_drop_withheld(retrieved, scope))
+            context = await build(*args, **kwargs)
+            if not isinstance(context, str):
+                return context
+            cleaned = await self._call.resume(_finished.cleaned(context, scope, known or ()))
+            return cleaned[0] if cleaned else context
+
+        retriever.get_context_from_objects = build_context
+
+    def _rank_for(self, retriever: Any, attribute: str, scope: str, *, fused: bool) -> Flow[None]:
+        k = getattr(retriever, attribute)
         depth = yield Widen(k)
         build, merge = retriever.get_context_from_objects, retriever.merge_retrieved_objects
         retrieve = retriever.get_retrieved_objects
@@ -95,7 +117,7 @@ class ContextRanking:
                 chosen = await self._call.resume(self._choose(items, scope, k))
                 items[:] = items[:k] if chosen is None else chosen
             if isinstance(retrieved_objects, dict) and depth != k:
-                await self._call.resume(self._tidy_lanes(retrieved_objects, fetched, scope))
+                await self._call.resume(_tidy_lanes(retrieved_objects, fetched, scope))
             return await build(retrieved_objects=retrieved_objects, **rest)
 
         retriever.get_context_from_objects = build_context
@@ -110,7 +132,8 @@ class ContextRanking:
         memories = [_memory(item, scope) for item in items]
         candidates = list({memory.id: memory for memory in memories}.values())
         count = len({memory.id for memory in memories[:k]})
-        step = Rank(self._call.get("query_text"), candidates, k=count, scope=scope, route=self._route)
+        query, context = self._call.get("query_text"), filing(self._call, scope)
+        step = Rank(query, candidates, k=count, scope=scope, route=self._route, context=context)
         shown = yield step
         self.steps[scope] = step
         if shown == list(range(count)):
@@ -118,27 +141,36 @@ class ContextRanking:
         places = [[n for n, memory in enumerate(memories) if memory.id == candidates[c].id] for c in shown]
         return [items[n] for group in places for n in ([n for n in group if n < k] or group[:1])]
 
-    def _tidy_lanes(self, lanes: dict[str, Any], fetched: list[Any], scope: str) -> Flow[None]:
-        """Hybrid's entities and facts quote passages too, and would bring a withheld one back."""
-        shown = {passage(each).id for each in lanes["chunks"]}
-        lanes["chunk_summaries"] = {
-            key: text for key, text in lanes["chunk_summaries"].items() if key in shown
-        }
-        pool = [passage(each) for each in fetched]
-        allowed = yield Rank(self._call.get("query_text"), pool, scope=scope, peek=True)
-        withheld = {each.id: each.text for n, each in enumerate(pool) if n not in allowed}
-        quotes = tuple(" ".join(text.split())[:_QUOTE_LENGTH] for text in withheld.values() if text.strip())
-        endings = tuple(f" {quote}." for quote in quotes)
-        lanes["facts"] = [
-            fact
-            for fact in lanes["facts"]
-            if not (fact["text"].startswith(quotes) or fact["text"].endswith(endings))
-        ]
-        for entity in lanes["entities"]:
-            edges = entity.get("edges", [])
-            edges[:] = [
-                e for e in edges if withheld.keys().isdisjoint((e.get("source_id"), e.get("target_id")))
-            ]
+
+def _drop_withheld(retrieved: Any, scope: str) -> Flow[list[Candidate]]:
+    """Gives the memories that stay. In place, since the session entry and the citations are made from it."""
+    items = _items(retrieved)
+    fetched, memories = list(items), [_memory(item, scope) for item in items]
+    withheld = (yield Check(memories, scope)).withheld if items else ()
+    if withheld:
+        items[:] = [item for n, item in enumerate(fetched) if n not in withheld]
+        if isinstance(retrieved, dict):
+            yield from _tidy_lanes(retrieved, fetched, scope)
+    return [memory for n, memory in enumerate(memories) if n not in withheld]
+
+
+def _tidy_lanes(lanes: dict[str, Any], fetched: list[Any], scope: str) -> Flow[None]:
+    """Hybrid's entities and facts quote passages too, and would bring a withheld one back."""
+    shown = {passage(each).id for each in lanes["chunks"]}
+    lanes["chunk_summaries"] = {key: text for key, text in lanes["chunk_summaries"].items() if key in shown}
+    pool = [passage(each) for each in fetched]
+    standing = yield Check(pool, scope)
+    withheld = {each.id: each.text for n, each in enumerate(pool) if n in standing.withheld}
+    quotes = tuple(" ".join(text.split())[:_QUOTE_LENGTH] for text in withheld.values() if text.strip())
+    endings = tuple(f" {quote}." for quote in quotes)
+    lanes["facts"] = [
+        fact
+        for fact in lanes["facts"]
+        if not (fact["text"].startswith(quotes) or fact["text"].endswith(endings))
+    ]
+    for entity in lanes["entities"]:
+        edges = entity.get("edges", [])
+        edges[:] = [e for e in edges if withheld.keys().isdisjoint((e.get("source_id"), e.get("target_id")))]
 
 
 @cache

@@ -5,6 +5,7 @@ from typing import Any
 from feedbackbridge.adapter import Call, Flow, Rank, Widen, is_count
 
 from .. import _shared
+from ._facts import filing
 from ._scopes import Scopes
 from ._shapes import Part, passage, search_type, split
 
@@ -41,7 +42,8 @@ def rerank_lists(call: Call, scopes: Scopes, fetched: list[Any] | None = None) -
 
 def record_nothing(call: Call, scopes: Scopes) -> Flow[None]:
     """So that the caller can still report what was `missing`."""
-    yield Rank(call.get("query_text"), [], scope=(yield from scopes.asked_for(call)))
+    scope = yield from scopes.asked_for(call)
+    yield Rank(call.get("query_text"), [], scope=scope, context=filing(call, scope))
 
 
 def _rank(call: Call, part: Part, scope: str, k: int, depth: int) -> Flow[list[Any]]:
@@ -50,10 +52,15 @@ def _rank(call: Call, part: Part, scope: str, k: int, depth: int) -> Flow[list[A
         hits = [passage(item) for item in part.items]
         next_depth = (yield Widen(depth)) if more and depth <= len(hits) else depth
         shown = yield Rank(
-            call.get("query_text"), hits, k=k if widened else None, scope=scope, deeper=next_depth != depth
+            call.get("query_text"),
+            hits,
+            k=k if widened else None,
+            scope=scope,
+            deeper=next_depth != depth,
+            context=filing(call, scope),
         )
         if shown is not None:
-            return part.elements if shown == list(range(len(hits))) else part.keep(shown)
+            return part.elements if shown == list(range(len(hits))) and not shown.marks else part.keep(shown)
         depth = next_depth
         deeper = split((yield from _fetch_more(call, depth)) or [])
         same = [each for each in deeper if (each.source, each.dataset_id) == ("graph", part.dataset_id)]

@@ -11,16 +11,19 @@ from cognee.context_global_variables import (
     backend_access_control_enabled,
     set_database_global_context_variables,
 )
+from cognee.exceptions import CogneeApiError
 from cognee.infrastructure.databases.cache import get_cache_config
 from cognee.infrastructure.databases.graph import get_graph_engine
-from cognee.infrastructure.databases.relational import get_relational_config
+from cognee.infrastructure.databases.relational import get_relational_config, get_relational_engine
 from cognee.modules.data.methods import get_authorized_existing_datasets, get_datasets
+from cognee.modules.data.models import Dataset
 from cognee.modules.users.methods import get_default_user, get_user
+from cognee.tasks.ingestion.data_item import DataItem
 
 from feedbackbridge.adapter import Call
 
-from ._backend import EntryGoneError, Rating, Session, session_name
-from ._shapes import as_list, relation_id
+from ._backend import NOTHING_STORED, EntryGoneError, Rating, Session, session_name
+from ._shapes import as_list, relation_id, split
 
 _RECENT_ENTRIES = 200
 
@@ -28,6 +31,10 @@ _RECENT_ENTRIES = 200
 class Local:
     @property
     def account(self) -> str:
+        return self.place
+
+    @property
+    def place(self) -> str:
         config = get_relational_config()
         place = config.db_path if config.db_provider == "sqlite" else f"{config.db_host}:{config.db_port}"
         return f"local {place} {config.db_name}"
@@ -48,6 +55,31 @@ class Local:
         asked, permission = ([], "delete") if name is None else ([name], "read")
         found = await get_authorized_existing_datasets(asked, permission, user or await get_default_user())
         return [str(dataset.id) for dataset in found]
+
+    async def has_dataset(self, dataset_id: str) -> bool:
+        return await _owner(dataset_id) is not None
+
+    async def chunks(self, dataset_id: str, query: str, k: int, node_sets: list[str]) -> list[Any]:
+        asked = {"dataset_ids": [UUID(dataset_id)], "top_k": k, "node_name": node_sets or None}
+        try:
+            found = await cognee.search(query, cognee.SearchType.CHUNKS, await _owner(dataset_id), **asked)
+        except CogneeApiError as error:
+            if NOTHING_STORED.search(f"{error.name} {error}"):
+                return []
+            raise
+        return [hit for part in split(found) for hit in part.items]
+
+    async def remember(
+        self, dataset_id: str, text: str, node_sets: list[str], metadata: dict[str, Any]
+    ) -> str:
+        result = await cognee.remember(
+            DataItem(text, external_metadata=metadata or None, literal_text=True),
+            dataset_id=UUID(dataset_id),
+            user=await _owner(dataset_id),
+            self_improvement=False,
+            **({"node_set": node_sets} if node_sets else {}),
+        )
+        return str(result.status)
 
     async def session(self, call: Call, dataset_id: str | None, during: tuple[float, float]) -> Session:
         user = call.get("user") or await get_default_user()
@@ -98,6 +130,17 @@ class Local:
 
             async with _graph(rating.entry["dataset_id"], user.id) as graph:
                 await move_weights(graph, user, session_id, qa_id)
+
+
+async def _owner(dataset_id: str) -> Any:
+    """Gives the user who owns a dataset, or None if there is no such dataset."""
+    try:
+        key = UUID(dataset_id)
+    except ValueError:
+        return None
+    async with get_relational_engine().get_async_session() as session:
+        dataset = await session.get(Dataset, key)
+    return dataset and await get_user(dataset.owner_id)
 
 
 @asynccontextmanager

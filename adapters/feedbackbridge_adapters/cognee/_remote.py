@@ -4,6 +4,8 @@ Cognee's own client cannot read sessions, hides the status of an error, and is t
 these requests are ours.
 """
 
+import hashlib
+import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,9 +17,11 @@ import httpx
 from feedbackbridge.adapter import Call
 
 from .. import _shared
-from ._backend import EntryGoneError, Rating, Session, session_name
+from ._backend import NOTHING_STORED, EntryGoneError, Rating, Session, session_name
+from ._shapes import split
 
 _LISTED_PASSAGES = 5000
+_INDEXING_SECONDS = 300
 
 _ssl_context = cache(httpx.create_ssl_context)
 
@@ -27,6 +31,10 @@ class Remote:
     url: str
     key: str = field(repr=False)
     isolates = True
+
+    @property
+    def place(self) -> str:
+        return self.url
 
     @property
     def account(self) -> str:
@@ -46,6 +54,32 @@ class Remote:
 
     async def dataset_ids(self, name: str | None, user: Any) -> list[str]:
         return [each for each, its_name in (await self.own_datasets()).items() if name in (None, its_name)]
+
+    async def has_dataset(self, dataset_id: str) -> bool:
+        return any(each["id"] == dataset_id for each in await self._request("datasets"))
+
+    async def chunks(self, dataset_id: str, query: str, k: int, node_sets: list[str]) -> list[Any]:
+        body = {"query": query, "searchType": "CHUNKS", "datasetIds": [dataset_id], "topK": k}
+        try:
+            found = await self._request("search", body | ({"nodeName": node_sets} if node_sets else {}))
+        except httpx.HTTPStatusError as error:
+            if NOTHING_STORED.search(error.response.text):
+                return []
+            raise
+        return [hit for part in split(found) for hit in part.items]
+
+    async def remember(
+        self, dataset_id: str, text: str, node_sets: list[str], metadata: dict[str, Any]
+    ) -> str:
+        """Cognee's own client would leave out the node sets and the metadata."""
+        form = {"datasetId": dataset_id, "self_improvement": "false", "node_set": node_sets}
+        form |= {"external_metadata": json.dumps([metadata])} if metadata else {}
+        # Named by its content, so that one fact does not pass for a new version of another.
+        name = f"correction_{hashlib.sha256(text.encode()).hexdigest()[:16]}.txt"
+        files = {"data": (name, text.encode(), "text/plain")}
+        return str(
+            (await self._send("POST", "remember", _INDEXING_SECONDS, data=form, files=files)).get("status")
+        )
 
     async def session(self, call: Call, dataset_id: str | None, during: tuple[float, float]) -> Session:
         # Only `recall` passes session_id on to a server.
@@ -94,10 +128,12 @@ class Remote:
         return hits
 
     async def _request(self, path: str, body: Any = None) -> Any:
-        method, timeout = (
-            ("GET", _shared.REQUEST_SECONDS) if body is None else ("POST", _shared.ENGINE_SECONDS)
-        )
+        if body is None:
+            return await self._send("GET", path, _shared.REQUEST_SECONDS)
+        return await self._send("POST", path, _shared.ENGINE_SECONDS, json=body)
+
+    async def _send(self, method: str, path: str, seconds: float, **content: Any) -> Any:
         headers = {"X-Api-Key": self.key}
-        async with httpx.AsyncClient(headers=headers, timeout=timeout, verify=_ssl_context()) as client:
-            response = await client.request(method, f"{self.url}/api/v1/{path}", json=body)
+        async with httpx.AsyncClient(headers=headers, timeout=seconds, verify=_ssl_context()) as client:
+            response = await client.request(method, f"{self.url}/api/v1/{path}", **content)
         return response.raise_for_status().json()

@@ -9,7 +9,10 @@ from typing import Any
 
 from cognee.modules.retrieval.chunks_retriever import render_chunk_context
 
-from feedbackbridge.adapter import Call, Candidate
+from feedbackbridge.adapter import Call, Candidate, Shown
+
+from .. import _marks
+from .._filing import moment
 
 
 def field(item: Any, name: str) -> Any:
@@ -36,7 +39,16 @@ def payload(hit: Any) -> Any:
 
 def passage(hit: Any) -> Candidate:
     """A chunk or a summary, bare or as the vector store returns it."""
-    return Candidate(str(payload(hit)["id"]), payload(hit).get("text") or "", field(hit, "score"))
+    stored = payload(hit)
+    milliseconds = stored.get("created_at")
+    created_at = moment(milliseconds / 1000 if isinstance(milliseconds, int | float) else milliseconds)
+    return Candidate(str(stored["id"]), stored.get("text") or "", field(hit, "score"), created_at=created_at)
+
+
+def _mark(hit: Any, prefix: str) -> Any:
+    """A hit may hold its text twice: `recall` repeats it under `raw`."""
+    inner = {name: _mark(field(hit, name), prefix) for name in ("raw", "payload") if field(hit, name)}
+    return _marks.on_field("text")(_marks.with_fields(hit, inner), prefix)
 
 
 def relation_id(scope: str, source: object, relationship: object, target: object) -> str:
@@ -58,6 +70,11 @@ class Part:
         return self.elements
 
     @property
+    def contexts(self) -> list[Any]:
+        """What `only_context` gave."""
+        return self.items
+
+    @property
     def evidence(self) -> list[Mapping[str, Any]]:
         return []
 
@@ -67,8 +84,15 @@ class Part:
             isinstance(item, Mapping) and {"id", "text", "created_at"} <= set(item) for item in self.items
         )
 
-    def keep(self, shown: Sequence[int]) -> list[Any]:
-        return [self.elements[n] for n in shown]
+    def keep(self, shown: Shown) -> list[Any]:
+        return _kept(self.elements, shown)
+
+    def with_texts(self, texts: Mapping[str, str]) -> list[Any]:
+        """Gives the elements with these finished texts replaced, wherever they are repeated."""
+        changed: list[Any] = _marks.rewritten(
+            self.elements, lambda part: texts.get(part, part) if isinstance(part, str) else part
+        )
+        return changed
 
 
 class _Recalled(Part):
@@ -93,13 +117,17 @@ class _Searched(Part):
         return as_list(element.get("search_result") or element.get("text_result") or None)
 
     @property
+    def contexts(self) -> list[Any]:
+        return [*self.items, *as_list(self.elements[0].get("context_result"))]
+
+    @property
     def evidence(self) -> list[Mapping[str, Any]]:
         return as_list(self.elements[0].get("evidence"))
 
-    def keep(self, shown: Sequence[int]) -> list[Any]:
+    def keep(self, shown: Shown) -> list[Any]:
         [element] = self.elements
         lists = (key for key in ("search_result", "text_result", "objects_result") if element.get(key))
-        kept = element | {key: [element[key][n] for n in shown] for key in lists}
+        kept = element | {key: _kept(element[key], shown) for key in lists}
         if element.get("context_result"):
             kept["context_result"] = render_chunk_context([payload(hit) for hit in kept["objects_result"]])
         return [kept]
@@ -112,6 +140,11 @@ def split(result: list[Any]) -> list[Part]:
         runs = groupby(result, lambda each: (field(each, "source"), _dataset_id(each)))
         return [_Recalled(list(run), source, dataset_id) for (source, dataset_id), run in runs]
     return [Part(result)]
+
+
+def _kept(hits: Sequence[Any], shown: Shown) -> list[Any]:
+    marked = _marks.marked(hits, shown.marks, _mark)
+    return [marked[n] for n in shown]
 
 
 def _dataset_id(element: Any) -> str | None:

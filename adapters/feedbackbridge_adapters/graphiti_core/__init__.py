@@ -274,12 +274,13 @@ def _listing(call: Call) -> Flow[Any]:
 
 
 def _add(call: Call) -> Flow[Any]:
-    _marks.unmark(call, "episode_body", "bulk_episodes", "source_node", "edge", "target_node")
+    handed_back = _marks.unmark(call, "episode_body", "bulk_episodes", "source_node", "edge", "target_node")
     result = yield call
     # The edges that the write has ended are among them.
     facts = [each for each in map(candidate, result.edges) if not each.invalidated]
     for group in dict.fromkeys(each.owner for each in facts):
-        yield Stored([each for each in facts if each.owner == group], group or "")
+        step = Stored([each for each in facts if each.owner == group], group or "")
+        yield from _marks.announce(step, handed_back)
     return result
 
 

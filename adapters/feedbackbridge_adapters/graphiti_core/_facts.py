@@ -43,7 +43,11 @@ def write(client: Any, fact: Fact) -> Flow[Written]:
     driver, passing, now = _driver(client, fact.scope), context.get("filters") or {}, datetime.now(UTC)
     item: Any
     if context.get("kind") == "episodes":
-        described = {"name": "Correction", "source": EpisodeType.text, "source_description": "correction"}
+        described: dict[str, Any] = {
+            "name": "Correction",
+            "source": EpisodeType.text,
+            "source_description": "correction",
+        }
         item = EpisodicNode(content=fact.text, group_id=fact.scope, valid_at=now, **described)
     elif context.get("kind") == "nodes":
         old = yield from _replaced(EntityNode, driver, fact)

@@ -58,11 +58,12 @@ def filing(call: Call) -> dict[str, Any]:
 
 
 def create(call: Call) -> Flow[Any]:
-    _marks.unmark(call, "text", "passages")
+    handed_back = _marks.unmark(call, "text", "passages")
     result = yield call
     for passage in result if isinstance(result, list) else [result]:
         if scope := passage.archive_id or call.get("archive_id"):
-            yield Stored([candidate(passage)], scope, {"tags": passage.tags or [], "tag_match_mode": "all"})
+            step = Stored([candidate(passage)], scope, {"tags": passage.tags or [], "tag_match_mode": "all"})
+            yield from _marks.announce(step, handed_back)
     return result
 
 

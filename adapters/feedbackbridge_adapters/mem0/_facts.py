@@ -85,11 +85,10 @@ def nearest(client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
     return [each for each in found if each.owner == fact.scope]
 
 
-def fetch(client: Any, memory_id: str) -> Flow[dict[str, Any] | None]:
+def fetch(client: Any, memory_id: str) -> Flow[Any]:
     """Gives one memory, or None if it is gone."""
     if not isinstance(client, HOSTED):
-        found: dict[str, Any] | None = yield Invoke(client.get, memory_id)
-        return found
+        return (yield Invoke(client.get, memory_id))
     path = f"/v1/memories/{quote(memory_id, safe='')}/"
     return (yield from look_up(client, "GET", path, params=client._prepare_params()))
 

@@ -14,7 +14,7 @@ from ._sdk import HOSTED, options_of
 
 
 def add(call: Call, *, records_answers: bool = False) -> Flow[Any]:
-    _marks.unmark(call, "messages")
+    handed_back = _marks.unmark(call, "messages")
     result = yield call
     messages, options = call.get("messages"), options_of(call)
     owners = required_owners(options.get("filters")) | required_owners(options)
@@ -24,7 +24,7 @@ def add(call: Call, *, records_answers: bool = False) -> Flow[Any]:
     hosted = isinstance(call.client, HOSTED)
     given = options.get("timestamp") if hosted else (options.get("metadata") or {}).get("created_at")
     facts = [fact | owners | {"created_at": given or datetime.now(UTC)} for fact in stored_in(result)]
-    yield from _announce(facts, hosted)
+    yield from _announce(facts, hosted, handed_back)
     # A bare string is a fact to store, which nobody said.
     if records_answers and isinstance(messages, list | Mapping):
         yield Exchange(
@@ -37,7 +37,7 @@ def add(call: Call, *, records_answers: bool = False) -> Flow[Any]:
 
 
 def update(call: Call) -> Flow[Any]:
-    _marks.unmark(call, "text", "data", "options")
+    handed_back = _marks.unmark(call, "text", "data", "options")
     result = yield call
     if text := call.get("text") or call.get("data") or options_of(call).get("text"):
         hosted, memory_id = isinstance(call.client, HOSTED), str(call.get("memory_id"))
@@ -45,12 +45,13 @@ def update(call: Call) -> Flow[Any]:
         edited = result if hosted else (yield from _shared.attempt(fetch(call.client, memory_id)))
         if edited and owner_of(edited, {}):
             fact = {**edited, "id": memory_id, "memory": text, "created_at": datetime.now(UTC)}
-            yield from _announce([fact], hosted)
+            yield from _announce([fact], hosted, handed_back)
     return result
 
 
-def _announce(facts: list[dict[str, Any]], hosted: bool) -> Flow[None]:
+def _announce(facts: list[dict[str, Any]], hosted: bool, handed_back: list[str]) -> Flow[None]:
     if facts:
         # A fact may end one of an earlier run, so its neighbours are sought under its owner alone.
         key, scope = next(iter(owners_of(facts[0], {}).items()))
-        yield Stored([candidate(fact, {}, hosted) for fact in facts], scope, {"owners": {key: scope}})
+        step = Stored([candidate(fact, {}, hosted) for fact in facts], scope, {"owners": {key: scope}})
+        yield from _marks.announce(step, handed_back)

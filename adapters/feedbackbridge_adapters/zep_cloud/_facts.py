@@ -98,14 +98,15 @@ def _merged(passing: Mapping[str, Any] | None, own: Any, old: str, new: str) -> 
 
 def _passing(group: Any) -> dict[str, Any]:
     """Values that pass a group of conditions."""
-    group, found = _plain(group), []
+    group = _plain(group)
+    found: list[dict[str, Any]] = []
     for condition in map(_plain, group.get("filters") or ()):
         operator = condition.get("operator") or condition.get("comparison_operator") or "eq"
         value = condition.get("value", condition.get("property_value"))
         value = next(iter(value), None) if isinstance(value, list | tuple) else value
         if str(operator).lower() in _SATISFIED_BY_OPERAND and value is not None:
-            found.append({condition.get("property_name"): value})
-    found += filter(None, map(_passing, group.get("groups") or ()))
+            found.append({str(condition.get("property_name")): value})
+    found += [part for inner in group.get("groups") or () if (part := _passing(inner))]
     return {
         key: value
         for part in found[: 1 if group.get("type") == "or" else None]

@@ -168,10 +168,11 @@ def _search(call: Call) -> Flow[Any]:
 
 
 def _add_fact_triple(call: Call) -> Flow[Any]:
-    _marks.unmark(call, "fact")
+    handed_back = _marks.unmark(call, "fact")
     result, owner = (yield call), _owner(call)
     if result.edge and owner:
-        yield Stored([candidate(result.edge)], next(iter(owner.values())), owner)
+        step = Stored([candidate(result.edge)], next(iter(owner.values())), owner)
+        yield from _marks.announce(step, handed_back)
     return result
 
 

@@ -221,11 +221,11 @@ def _query(call: Call) -> Flow[Any]:
 
 
 def _write_edges(call: Call) -> Flow[Any]:
-    _marks.unmark(call, "edges", "fact")
+    handed_back = _marks.unmark(call, "edges", "fact")
     result = yield call
     edges = getattr(result, "edges", [result] if isinstance(call.get("fact"), str) else None) or ()
-    if facts := [candidate(edge) for edge in edges if edge.uuid_ and edge.fact]:
-        yield Stored(facts, str(call.get("graph_uuid")))
+    facts = [candidate(edge) for edge in edges if edge.uuid_ and edge.fact]
+    yield from _marks.announce(Stored(facts, str(call.get("graph_uuid"))), handed_back)
     return result
 
 

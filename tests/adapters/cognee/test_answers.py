@@ -39,18 +39,18 @@ async def test_a_verdict_on_an_answers_source_reaches_later_searches(bridge, mem
     assert LISBON not in [hit.text for hit in await memory.recall(QUERY, kinds.CHUNKS, datasets=[ANA])]
 
 
-async def test_by_default_a_completion_goes_out_unchanged_and_warns_once(
-    bridge, cognee, memory, kinds, models, fresh, caplog
+@pytest.mark.parametrize("kind", [*COMPLETIONS, "GRAPH_COMPLETION_CONTEXT_EXTENSION"])
+async def test_by_default_a_prompt_loses_what_is_withheld_and_nothing_else(
+    bridge, cognee, memory, kinds, kind, models, fresh, caplog
 ):
+    async def prompt(client, name):
+        await client.search(QUERY, kinds[kind], datasets=[ANA], top_k=3, session_id=f"{fresh}{name}")
+        return answer_prompt(models)
+
+    assert await prompt(memory, "unrated") == await prompt(cognee, "bare")
     await withhold_lisbon(bridge, memory)
-    results, prompts = [], []
-    for number, client in enumerate((cognee, memory, memory)):
-        options = {"datasets": [ANA], "top_k": 2, "session_id": f"{fresh}{number}"}
-        results.append(await client.search(QUERY, kinds.RAG_COMPLETION, **options))
-        prompts.append(answer_prompt(models))
-    assert results[0] == results[1]
-    assert prompts[0] == prompts[1]
-    assert LISBON in prompts[1]
+    assert f"\n{LISBON}\n" not in await prompt(memory, "rated")
+    assert LISBON in await prompt(cognee, "after")
     assert caplog.text.count("cannot be re-ranked") == 1
 
 
@@ -146,7 +146,8 @@ async def test_the_opt_in_touches_no_other_caller(bridge, cognee, opted_in, kind
     with Bridge(tmp_path / "other.db", strict=True) as other:
         clients = ours, other.wrap(cognee, adapter=CogneeAdapter(rerank_context=True)), opted_in(), cognee
         contexts = await asyncio.gather(*(context(*each) for each in enumerate(clients)))
-    assert [each == LISBON for each in contexts] == [False, True, True, True]
+    assert contexts[0] in MEMORIES[1:]
+    assert [each or None for each in contexts[1:]] == [LISBON, None, LISBON]
 
 
 async def test_a_cancelled_call_leaves_nothing_behind(bridge, cognee, opted_in, kinds, fresh):

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.usefixtures("shared_datasets")
 
 class Recall(Vendor):
     method = "recall"
+    dated = True
 
     def __init__(self, client):
         self.client, self._datasets = client, cycle((ANA, TWIN))
@@ -26,6 +27,10 @@ class Recall(Vendor):
     def ids(self, result):
         return [hit.raw["id"] for hit in result]
 
+    def texts(self, result):
+        assert all(hit.text == hit.raw["text"] for hit in result)
+        return [hit.text for hit in result]
+
     def comparable(self, result):
         return result
 
@@ -38,6 +43,9 @@ class Search(Recall):
 
     def ids(self, result):
         return [hit["id"] for hit in result[0]["search_result"]]
+
+    def texts(self, result):
+        return [hit["text"] for hit in result[0]["search_result"]]
 
 
 class TestLocalCognee(AdapterContract):

@@ -24,6 +24,7 @@ from feedbackbridge.adapter import (
 from .. import _marks, _shared
 from . import _deletes, _facts, _listings, _place, _reads, _writes
 from ._sdk import BEFORE_2, HOSTED, OPEN_SOURCE, search_arguments, session_of
+from ._widening import Decay
 
 __all__ = ["Mem0Adapter"]
 
@@ -55,10 +56,11 @@ class Mem0Adapter(Adapter):
         _shared.require_client(client, "Mem0", *OPEN_SOURCE, *HOSTED)
         self._hosted = self.queues_deletes = isinstance(client, HOSTED)
         self._withhold_in_get_all = withhold_in_get_all
+        self._decay = Decay()
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
-            "search": _reads.search,
+            "search": partial(_reads.search, decay=self._decay),
             "get": _listings.marking,
             "get_all": _listings.withholding if self._withhold_in_get_all else _listings.marking,
             "add": _writes.add,
@@ -113,6 +115,6 @@ class Mem0Adapter(Adapter):
             return []
         return [
             "Memory Decay is on for this Mem0 project. It reinforces every memory that a search returns, "
-            "including those fetched for re-ranking and then cut or withheld. "
+            "so searches fetch no more than your own count, and a withheld memory leaves its place empty. "
             "Turn it off with client.project.update(decay=False)."
         ]

@@ -1,14 +1,16 @@
 """Re-ranks `search`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from feedbackbridge.adapter import Call, Flow, Route, Warn, rerank
+from feedbackbridge.adapter import Call, Flow, Route, Warn, Widen, is_count, rerank
 
 from ._facts import filing
 from ._filters import owner_of, required_owners
 from ._hits import candidates, with_marks
 from ._sdk import BEFORE_2, HOSTED, HOSTED_CAP, hits_in, options_of, with_hits
+from ._widening import DECAY_IS_ON, Decay, wider
 
 # Mem0 documents that it uses feedback to improve search results.
 FEEDBACK = Route(name="feedback", rates="memory", moves_ranking=True)
@@ -16,12 +18,17 @@ NEEDS_FIELDS = Warn("Outcomes cannot act on a Mem0 result unless `fields` includ
 _RELATIONS = Warn("Mem0's graph `relations` are passed on as they are. They may repeat withheld memories.")
 
 
-def search(call: Call) -> Flow[Any]:
+def search(call: Call, decay: Decay) -> Flow[Any]:
     options, hosted = options_of(call), isinstance(call.client, HOSTED)
     if hides_text(options):
         yield NEEDS_FIELDS
         return (yield call)
     owners, (count_name, k) = named_owners(options), count_of(options, hosted)
+    widened = wider(call, options, count_name, hosted)
+    # The setting is looked up only once it matters.
+    decays = hosted and is_count(k) and (yield Widen(k)) > k and (yield from decay.is_on(call.client))
+    if decays and (yield Widen(k, costly=True)) == k:
+        yield DECAY_IS_ON
     result = yield from rerank(
         call,
         query=call.get("query"),
@@ -30,14 +37,20 @@ def search(call: Call) -> Flow[Any]:
         scope=owner_of({}, owners),
         route=FEEDBACK if hosted else None,
         context=lambda result: filing(options, owners, hits_in(result)),
-        widen=lambda depth: call.replace(**{count_name: depth}),
-        read=lambda result: candidates(result, owners, hosted),
+        costly=decays,
+        reaches=not options.get("rerank"),
+        personal="user_id" in owners,
+        widen=widened.fetch,
+        read=lambda result: [
+            replace(each, under_threshold=True) if each.id in widened.under_threshold else each
+            for each in candidates(result, owners, hosted)
+        ],
         mark=with_marks,
         rebuild=lambda result, shown: with_hits(result, [hits_in(result)[n] for n in shown]),
     )
     if isinstance(result, Mapping) and result.get("relations"):
         yield _RELATIONS
-    return result
+    return (yield from widened.finish(result))
 
 
 def hides_text(options: Mapping[str, Any]) -> bool:

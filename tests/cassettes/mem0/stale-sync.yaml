@@ -1,7 +1,7 @@
 origin: 'stand-in: built from Mem0''s OpenAPI file'
 client: mem0ai 2.2.1
-recorded: '2026-12-25'
-values: {user: feedbackbridge-95597f1b}
+recorded: '2026-12-31'
+values: {user: feedbackbridge-948e97d0}
 interactions:
 - request: {method: GET, path: /v1/ping/, query: '', body: null}
   response:
@@ -15,7 +15,7 @@ interactions:
     body:
       messages:
       - {role: user, content: Ana lives in Lisbon.}
-      user_id: feedbackbridge-95597f1b
+      user_id: feedbackbridge-948e97d0
       infer: false
   response:
     status: 200
@@ -33,7 +33,7 @@ interactions:
     body:
       messages:
       - {role: user, content: Ana lives by the river.}
-      user_id: feedbackbridge-95597f1b
+      user_id: feedbackbridge-948e97d0
       infer: false
   response:
     status: 200
@@ -51,7 +51,7 @@ interactions:
     body:
       messages:
       - {role: user, content: Ana used to live in Madrid.}
-      user_id: feedbackbridge-95597f1b
+      user_id: feedbackbridge-948e97d0
       infer: false
   response:
     status: 200
@@ -68,7 +68,7 @@ interactions:
     query: ''
     body:
       query: Where does Ana live?
-      filters: {user_id: feedbackbridge-95597f1b}
+      filters: {user_id: feedbackbridge-948e97d0}
       top_k: 2
   response:
     status: 200
@@ -80,7 +80,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         run_id: null
@@ -90,7 +90,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         run_id: null
@@ -104,13 +104,18 @@ interactions:
     status: 200
     headers: {content-type: application/json}
     json: {id: 22fe83ae-a20f-54fc-b436-cec85c94c5e8, feedback: VERY_NEGATIVE, feedback_reason: moved in May}
+- request: {method: GET, path: /api/v1/orgs/organizations/scrubbed/projects/scrubbed/, query: fields=decay, body: null}
+  response:
+    status: 200
+    headers: {content-type: application/json}
+    json: {decay: false}
 - request:
     method: POST
     path: /v3/memories/search/
     query: ''
     body:
       query: Where does Ana live?
-      filters: {user_id: feedbackbridge-95597f1b}
+      filters: {user_id: feedbackbridge-948e97d0}
       top_k: 30
   response:
     status: 200
@@ -122,7 +127,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         run_id: null
@@ -132,7 +137,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         run_id: null
@@ -142,7 +147,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         run_id: null
@@ -162,7 +167,7 @@ interactions:
     query: ''
     body:
       query: Where does Ana live?
-      filters: {user_id: feedbackbridge-95597f1b}
+      filters: {user_id: feedbackbridge-948e97d0}
       top_k: 30
   response:
     status: 200
@@ -174,7 +179,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         run_id: null
@@ -184,7 +189,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         run_id: null
@@ -194,7 +199,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         run_id: null
@@ -204,7 +209,7 @@ interactions:
     path: /v3/memories/
     query: page=1&page_size=200
     body:
-      filters: {user_id: feedbackbridge-95597f1b}
+      filters: {user_id: feedbackbridge-948e97d0}
       show_expired: true
   response:
     status: 200
@@ -219,7 +224,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         session_id: null
@@ -228,7 +233,7 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         session_id: null
@@ -237,11 +242,11 @@ interactions:
         metadata: {}
         created_at: '2026-01-01T00:00:00Z'
         updated_at: '2026-01-01T00:00:00Z'
-        user_id: feedbackbridge-95597f1b
+        user_id: feedbackbridge-948e97d0
         agent_id: null
         app_id: null
         session_id: null
-- request: {method: DELETE, path: /v1/memories/, query: user_id=feedbackbridge-95597f1b, body: null}
+- request: {method: DELETE, path: /v1/memories/, query: user_id=feedbackbridge-948e97d0, body: null}
   response:
     status: 200
     headers: {content-type: application/json}

@@ -1,0 +1,113 @@
+"""Asks Mem0 for more than the caller did, without multiplying what that costs them."""
+
+import inspect
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from feedbackbridge.adapter import Call, Flow, Invoke, Warn
+
+from .. import _shared
+from ._sdk import hits_in, session_of, with_hits
+
+DECAY_IS_ON = Warn(
+    "Memory Decay is on for this Mem0 project, and reinforces every memory that a search returns. Searches "
+    "therefore ask for no more than your own count, unless you set Bridge(max_fetch=...)."
+)
+_SETTING_SECONDS = 3600.0
+
+
+class Wider:
+    """The caller's search, for a larger count."""
+
+    def __init__(self, call: Call, count_name: str) -> None:
+        self.call, self.count_name = call, count_name
+        self.under_threshold: set[str] = set()
+        """The ids of the hits that Mem0's default threshold would have left out."""
+
+    def fetch(self, depth: int) -> Flow[Any]:
+        return (yield self.call.replace(**{self.count_name: depth}))
+
+    def finish(self, result: Any) -> Flow[Any]:
+        """Completes the result that the caller is about to get."""
+        yield from ()
+        return result
+
+
+class UnderThreshold(Wider):
+    """Also looks under the default threshold, which is free: Mem0 applies it after its store has answered."""
+
+    def __init__(self, call: Call, count_name: str, default: float) -> None:
+        super().__init__(call, count_name)
+        self._default = default
+
+    def fetch(self, depth: int) -> Flow[Any]:
+        # The threshold is on the semantic score, which with keyword scoring only the details tell.
+        result = yield self.call.replace(**{self.count_name: depth}, threshold=0.0, explain=True)
+        hits = [dict(hit) for hit in hits_in(result)]
+        for hit in hits:
+            details = hit.pop("score_details")
+            if details["semantic_score"] < self._default:
+                self.under_threshold.add(hit["id"])
+            if self.call.get("explain"):
+                hit["score_details"] = {**details, "threshold": self._default}
+        return with_hits(result, hits)
+
+
+class BesideReranker(Wider):
+    """Mem0's reranker may call a model for each hit, so it gets only those that the caller could be shown."""
+
+    _own: Any = None
+
+    def fetch(self, depth: int) -> Flow[Any]:
+        plain = yield self.call.replace(**{self.count_name: depth}, rerank=False)
+        if self._own is None:
+            self._own = yield self.call
+        own = {hit["id"]: hit for hit in hits_in(self._own)}
+        return with_hits(self._own, [*own.values(), *(hit for hit in hits_in(plain) if hit["id"] not in own)])
+
+    def finish(self, result: Any) -> Flow[Any]:
+        hits = hits_in(result)
+        if self._own is None or not (new := [dict(hit) for hit in hits if "rerank_score" not in hit]):
+            return result
+        try:
+            scored = yield Invoke(self.call.client.reranker.rerank, self.call.get("query"), new, len(new))
+        except Exception:  # Mem0 too goes on without the scores
+            return result
+        by_id = {hit["id"]: hit for hit in scored}
+        return with_hits(result, [by_id.get(hit["id"], hit) for hit in hits])
+
+
+def wider(call: Call, options: Mapping[str, Any], count_name: str, hosted: bool) -> Wider:
+    if hosted:
+        return Wider(call, count_name)
+    parameters = inspect.signature(call.function).parameters
+    reranks = options.get("rerank", "rerank" in parameters and parameters["rerank"].default)
+    if reranks and getattr(call.client, "reranker", None):
+        return BesideReranker(call, count_name)
+    default = "threshold" in parameters and parameters["threshold"].default
+    if isinstance(default, float) and "explain" in parameters and options.get("threshold") is None:
+        return UnderThreshold(call, count_name, default)
+    return Wider(call, count_name)
+
+
+class Decay:
+    """Whether a hosted project has Memory Decay on. It is looked up once an hour."""
+
+    def __init__(self) -> None:
+        self._is_on, self._known_until = False, 0.0
+
+    def is_on(self, client: Any) -> Flow[bool]:
+        if time.monotonic() >= self._known_until:
+            self._known_until = time.monotonic() + _SETTING_SECONDS
+            if (found := (yield from _shared.attempt(_look_up_decay(client)))) is not None:
+                self._is_on = found
+        return self._is_on
+
+
+def _look_up_decay(client: Any) -> Flow[bool]:
+    # The SDK's `project.get` takes no timeout.
+    path = f"/api/v1/orgs/organizations/{client.org_id}/projects/{client.project_id}/"
+    get = session_of(client).get
+    response = yield Invoke(get, path, params={"fields": "decay"}, timeout=_shared.REQUEST_SECONDS)
+    return bool(response.raise_for_status().json().get("decay"))

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from .. import _ranking as ranking
-from .._learning.cut import learn_cut
+from .._learning.cut import learn_cut, learn_cut_by_name
 from .._model.records import ERASED, Event, RecallRecord, Signal, Vote
 from .voting import Rated
 
@@ -133,8 +133,13 @@ def trained(state: bytes, source: str, lesson: Lesson) -> bytes:
     ids = {recall.id for recall in recalls}
     signals = {recall_id: signal for recall_id, signal in lesson.signals.items() if recall_id in ids}
     if not lesson.votes:
+        if not lesson.seq and any(each.judged for each in signals.values()):
+            # A replay has only the judge's reading, which must also stand in for the first one.
+            first = {key: each._replace(judged=False) for key, each in signals.items()}
+            state = ranking.learn_signals(state, recalls, first)
         return ranking.learn_signals(learn_cut(state, recalls, signals), recalls, signals)
     votes = [vote for vote in lesson.votes if vote.recall_id in ids]
+    state = learn_cut_by_name(state, recalls, votes, lesson.rater)
     return ranking.learn(state, recalls, votes, rater=lesson.rater, signals=signals)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._model.records import PAGE, RecallRecord, Signal
+from .._model.records import PAGE, RecallRecord, Signal, Vote
 from .._ranking import Array, Outlook, codec
 from .needs import ESTABLISHED, Needs, needs_of
 from .tally import NEVER_CUT, Bet, Tally, level_of, unpacked
@@ -38,12 +38,12 @@ def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) 
     """Prices a page. A candidate gets its best chance under any outlook. `needs` are the first one's."""
     first, *others = outlooks
     tally, page, size = tally_of(first), list(offer.page), len(offer.lengths)
-    chances = _chances(first, needs)
+    chances, at_best = first.chances * needs.discount, _at_best(first, needs)
     for other in others:
-        chances = np.maximum(chances, _chances(other, needs_of(other.remarks, size)))
+        at_best = np.maximum(at_best, _at_best(other, needs_of(other.remarks, size)))
     lengths = np.array(offer.lengths)[page] + 1.0
     relative = (lengths / lengths.mean()).clip(1 / _LENGTH_MATTERS, _LENGTH_MATTERS)
-    levels = level_of(chances[page] / relative)
+    levels = level_of(at_best[page] / relative)
 
     kept = {*offer.kept, *(() if tally.is_judged else offer.vendors[:_VENDORS_FIRST])}
     # Among well-known memories a newcomer has no record to compete with, and cut, it would never get one.
@@ -60,20 +60,36 @@ def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) 
     )
 
 
-def _chances(outlook: Outlook, needs: Needs) -> Array:
-    """The model favours what it knows, so a memory seldom shown keeps its chance by the match alone."""
+def _at_best(outlook: Outlook, needs: Needs) -> Array:
+    """Gives each candidate's chance with the benefit of the doubt.
+
+    The model favours what it knows, so a memory that was seldom shown keeps its chance by the match alone.
+    """
     unproven = outlook.by_match * (1 - needs.seen / _WELL_KNOWN) * (needs.seen < np.median(needs.seen))
     chances: Array = np.maximum(np.maximum(outlook.chances, unproven) * needs.discount, needs.share)
     return chances
 
 
+def learn_cut_by_name(
+    state: bytes, recalls: Sequence[RecallRecord], votes: Sequence[Vote], rater: str
+) -> bytes:
+    """Counts an outcome that names what helped. Like an answer's words, it tells only of what was shown."""
+    helped = [vote for vote in votes if vote.memory_id and vote.verdict == "helpful" and vote.trust]
+    if not (helped and (bets := _bets(recalls))):
+        return state
+    before = codec.read_state(state)
+    if not before.raters.admit(codec.rater_tag(rater) if helped[0].trust < 1 else 0):
+        return state
+    tally = replace(unpacked(before.tally_by_name), by_name=True)
+    for recall, bet in bets:
+        used = _indices(recall, {vote.memory_id for vote in helped if vote.recall_id == recall.id})
+        tally = tally.after_words(recall.at, bet, recall.shown, used)
+    return codec.write_state(replace(before, tally_by_name=tally.packed()))
+
+
 def learn_cut(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[str, Signal]) -> bytes:
-    """Counts one reading of a turn's answer, on those of a source's `recalls` that had `trim` on."""
-    read = [
-        (recall, Bet(*bet), signal)
-        for recall in recalls
-        if (bet := recall.context.get(PAGE, {}).get("bet")) and (signal := signals.get(recall.id))
-    ]
+    """Counts one reading of a turn's answer."""
+    read = [(recall, bet, signals[recall.id]) for recall, bet in _bets(recalls) if recall.id in signals]
     if not read:
         return state
     before, sender = codec.read_state(state), read[0][2].sender
@@ -81,11 +97,19 @@ def learn_cut(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[st
         return state
     tally = unpacked(before.tally)
     for recall, bet, signal in read:
-        ids = {*(signal.used or ()), *signal.missed}
-        found = [index for index, member in enumerate(recall.pool) if member.id in ids]
+        found = _indices(recall, {*(signal.used or ()), *signal.missed})
         if signal.judged:
             given = recall.order[: len(recall.shown) + _READ_BEYOND]
             tally = tally.after_judge(recall.at, bet, given, found, recall.vendor_page)
         else:
             tally = tally.after_words(recall.at, bet, recall.shown, found)
     return codec.write_state(replace(before, tally=tally.packed()))
+
+
+def _bets(recalls: Sequence[RecallRecord]) -> list[tuple[RecallRecord, Bet]]:
+    """Keeps the recalls that were served with `trim` on."""
+    return [(each, Bet(*bet)) for each in recalls if (bet := each.context.get(PAGE, {}).get("bet"))]
+
+
+def _indices(recall: RecallRecord, memory_ids: Collection[str]) -> list[int]:
+    return [index for index, member in enumerate(recall.pool) if member.id in memory_ids]

@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -76,7 +76,7 @@ class Account:
             np.bincount(np.array(bet.levels, int), values, _LEVELS + 1)[:_LEVELS]
             for values in (chances, room, chances * told, room * told, needed)
         )
-        added = (1, with_need, gain, *by_level)
+        added: tuple[Any, ...] = (1, with_need, gain, *by_level)
         return Account(*(_DECAY * old + new for old, new in zip(self.parts(), added, strict=True)))
 
     def parts(self) -> list[Array]:
@@ -113,6 +113,8 @@ class Tally:
     personal: float = 0.0
     plain: float = 0.0
     """Of the pages read by words, those from a person's own scope; and of these, those with one use."""
+    by_name: bool = False
+    """It counts outcomes that name what helped, as if they were answers."""
     words: Account = field(default_factory=Account)
     judge: Account = field(default_factory=Account)
 
@@ -135,7 +137,8 @@ class Tally:
         # A fact about someone shapes an answer without showing in it, unless the question asks for that fact.
         is_plain = self.personal >= LEAST_PAGES and self.plain >= _PLAIN * self.personal
         weaves = not is_plain and (personal or self.personal > _FEW_PERSONAL * self.words.pages)
-        return self.words.price(self.words.losses_by_words()) if chooses and not weaves else 0
+        is_telling = (chooses or self.by_name) and not weaves
+        return self.words.price(self.words.losses_by_words()) if is_telling else 0
 
     def after_words(self, at: float, bet: Bet, shown: Collection[int], used: Collection[int]) -> Self:
         told, needed = np.isin(bet.page, [*shown]), np.isin(bet.page, [*used])
@@ -173,17 +176,15 @@ class Tally:
         return min(max(self.doubt + math.log(odds), 0), _MOST_DOUBT)
 
     def packed(self) -> bytes:
-        numbers = [self.last_answer, self.since_judged, self.doubt, self.personal, self.plain]
-        return np.hstack([*numbers, *self.words.parts(), *self.judge.parts()]).astype("<f8").tobytes()
+        *numbers, words, judge = (getattr(self, each.name) for each in fields(self))
+        return np.hstack([*numbers, *words.parts(), *judge.parts()]).astype("<f8").tobytes()
 
 
 @lru_cache(maxsize=8)
 def unpacked(stored: bytes) -> Tally:
     if not stored:
         return Tally()
-    numbers = np.frombuffer(stored, "<f8")
-    accounts = [
-        Account(*each[:3].tolist(), *each[3:].reshape(-1, _LEVELS)) for each in numbers[5:].reshape(2, -1)
-    ]
-    last_answer, since_judged, doubt, personal, plain = numbers[:5].tolist()
-    return Tally(last_answer, since_judged, doubt, personal, plain, *accounts)
+    numbers, accounts = np.split(np.frombuffer(stored, "<f8"), [len(fields(Tally)) - 2])
+    parts = numbers.tolist()
+    parts += [Account(*each[:3].tolist(), *each[3:].reshape(-1, _LEVELS)) for each in accounts.reshape(2, -1)]
+    return Tally(*parts)

@@ -20,7 +20,7 @@ from .model import FALLBACK, FEATURES, ORIGINS, PARAMETERS, PRIOR, PRIOR_COVARIA
 from .plausibility import RECORD
 from .reader import Habits, Reader
 from .standing import Standing
-from .state import STANDING_ROW, State, Summary
+from .state import STANDING_ROW, State, Summary, served_tally
 from .trace import PLAIN_COLUMNS, Trace
 from .voices import Teachers
 
@@ -129,11 +129,18 @@ def read_summary(stored: bytes | None) -> Summary:
     """Reads only what a search needs."""
     if not stored or not stored.startswith(_HEADER):
         return _first_summary(stored or b"")
-    tags, head, beliefs, *_, tally = _parts(stored, 11)
+    tags, head, beliefs, *_, by_answers, by_name = _parts(stored, 12)
     numbers = np.frombuffer(head, "<f8")
     confidence, thumb_weight, *habits = numbers[:5].tolist()
     believed = dict(np.frombuffer(beliefs, _BELIEF).tolist())
-    return Summary(_weights(tags, numbers[5:]), confidence, thumb_weight, Habits(*habits), believed, tally)
+    return Summary(
+        _weights(tags, numbers[5:]),
+        confidence,
+        thumb_weight,
+        Habits(*habits),
+        believed,
+        served_tally(by_answers, by_name, confidence),
+    )
 
 
 def read_summary_for(stored: bytes | None, people: Iterable[str]) -> Summary:
@@ -171,8 +178,8 @@ def read_state(stored: bytes | None) -> State:
             Guard(confidence, outcomes, standing._replace(good=good, bad=bad)),
             raters=Teachers(lessons=round(outcomes)),
         )
-    tags, _, _, from_outcomes, from_signals, named, *rest = _parts(stored, 11)
-    standings, lessons, choices, teachers, tally = rest
+    tags, _, _, from_outcomes, from_signals, named, *rest = _parts(stored, 12)
+    standings, lessons, choices, teachers, tally, tally_by_name = rest
     fields = json.loads(named)
     confidence, outcomes, proof = fields["guard"]
     reader = Reader(*fields["reader"])
@@ -189,6 +196,7 @@ def read_state(stored: bytes | None) -> State:
         raters=raters,
         askers=askers,
         tally=tally,
+        tally_by_name=tally_by_name,
         choices=np.frombuffer(choices, RECORD),
     )
 
@@ -209,6 +217,7 @@ def write_state(state: State) -> bytes:
         state.choices.tobytes(),
         np.array([state.raters, state.askers], "<u4").tobytes(),
         state.tally,
+        state.tally_by_name,
     )
 
 

@@ -158,7 +158,7 @@ def _rank(
         eligible = np.array([index not in snapshot.withheld for index in range(size)], bool)
         learned, by_match = (chances(each, trace.features, eligible) for each in (trace.weights, ANCHOR))
         chooses = bool(trace.weights[FROM_SIGNALS].any())  # these are 0 until the answers' guard opens
-        return [Outlook(learned, by_match, history and history.remarks(), chooses, summary.tally)]
+        return [Outlook(learned, by_match, history.remarks() if history else None, chooses, summary.tally)]
 
     version = VALENCE_VERSION if plain_valence else BLEND_VERSION
     return Ranked(order, version, packed, history, trace.moves, outlooks)

@@ -32,6 +32,11 @@ class Summary(NamedTuple):
     tally: bytes = b""
 
 
+def served_tally(by_answers: bytes, by_name: bytes, confidence: float) -> bytes:
+    """Outcomes stand in where no answers are recorded, once they have borne the model out."""
+    return by_answers or (by_name if confidence else b"")
+
+
 @dataclass(frozen=True)
 class State:
     """Outcomes and signals train apart, so that neither can wear the other down or outlast its guard."""
@@ -50,13 +55,18 @@ class State:
     askers: Teachers = field(default_factory=Teachers)
     """Who is behind the outcomes that trained it, and behind the answers."""
     tally: bytes = b""
-    """What answers have shown of the cut that `trim` makes. `_learning` reads it."""
+    tally_by_name: bytes = b""
+    """What answers, and what outcomes, have shown of the cut that `trim` makes. `_learning` reads them."""
 
     def without(self, *, outcomes: bool, signals: bool) -> Self:
         blank, state = State(), self
         if outcomes:
             state = replace(
-                state, from_outcomes=blank.from_outcomes, guard=blank.guard, standings=blank.standings
+                state,
+                from_outcomes=blank.from_outcomes,
+                guard=blank.guard,
+                standings=blank.standings,
+                tally_by_name=b"",
             )
         return (
             replace(state, from_signals=blank.from_signals, reader=blank.reader, tally=b"")
@@ -76,7 +86,7 @@ class State:
             self.guard.thumb_weight,
             self.reader.habits,
             dict(zip(suspects["tag"].tolist(), suspects["belief"].tolist(), strict=True)),
-            self.tally,
+            served_tally(self.tally, self.tally_by_name, max(self.guard.confidence, by_signals)),
         )
 
     def standing(self, tag: int) -> tuple[Standing, float]:

@@ -271,6 +271,14 @@ class TestAnswers:
         bridge.erase(scope="ana")
         assert (self.taught(bridge), size(bridge, "fb_signal_windows")) == ([], 0)
 
+    def test_a_rated_answer_keeps_no_hash_of_their_name(self, bridge):
+        self.answer(bridge, ["ana"], "handbook")
+        bridge.outcome(0, "helpful")
+        assert rows(bridge, "SELECT sender FROM fb_signals") == [(codec.rater_tag("ana"),)]
+        bridge.erase(scope="ana")
+        assert rows(bridge, "SELECT sender FROM fb_signals") == [(0,)]
+        assert_replays(bridge)
+
     def test_erasing_someone_who_never_answered_keeps_what_expired_answers_taught(self, bridge):
         self.answer(bridge, ["ben", "cleo"] * 5)
         bridge.prune(0)

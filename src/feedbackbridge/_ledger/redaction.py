@@ -172,6 +172,8 @@ def _redact(
         gone |= {each for _, each in votes if each} - {member.id for member in recall.pool}
         retraining.request(session, [recall.source])
         signals.erase(session, [recall])
+        # The sender's tag is a hash of their name.
+        session.run("UPDATE fb_signals SET sender = 0 WHERE recall_id = ? AND sender <> 0", [recall.id])
         outbox.erase_recalls(session, [recall.id])
         _forget_asker(session, [recall.id])
     else:

@@ -252,7 +252,10 @@ class Rank:
     route: Route | None = None
     """The vendor's feedback route, if it has one."""
     context: Mapping[str, Any] = field(default_factory=dict)
-    """JSON facts that forwarding will need. Never a secret."""
+    """JSON facts that forwarding or `write_fact` will need. Never a secret.
+
+    Keep the values of the search's filters under "filters", which `store_text=False` does not store.
+    """
     reaches: bool = field(default=False, kw_only=True)
     """The flow asks `Widen` again after None. It may then get None for a memory that lies further down."""
     at_least: int = field(default=0, kw_only=True)

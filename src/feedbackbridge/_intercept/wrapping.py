@@ -9,7 +9,7 @@ from .._forwarding import Forwarder
 from .._judging.vendor import Vendor
 from .._ledger import restatements
 from .._model.caching import cached_property
-from .._model.marks import without_marks
+from .._model.marks import MARKS
 from .._model.validation import check_id
 from .._runtime import flows
 from .._runtime.workers import Workers, is_async
@@ -87,7 +87,8 @@ class Wrapping:
 
     def note_restated(self, step: Stored, caller: Caller) -> None:
         with self.service.failing_open("look for stale facts that were stored anew"):
-            user, stored = caller.user, without_marks(step.memories)
+            # To hand back a text that we marked is not to state it anew.
+            user, stored = caller.user, [each for each in step.memories if not each.text.startswith(MARKS)]
             # In a user's turn, only their own scope is theirs to speak for.
             scopes = {each.owner or step.scope for each in stored}
             ours = {

@@ -12,6 +12,7 @@ from functools import lru_cache, partial
 from typing import TypeVar
 
 from .._feedback import readings
+from .._model.contexts import without_texts
 from .._model.normal_forms import normalised
 from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
 from .._model.values import Candidate, Erased, Receipt
@@ -196,8 +197,7 @@ class Ledger:
         """Builds the write that records a recall, for `pending` to make."""
         kept = texts
         if not self._store_text:
-            wordy = recall.route["texts"] if recall.route else ()
-            context = {key: value for key, value in recall.context.items() if key not in wordy}
+            context = without_texts(recall.context, recall.route)
             recall, kept = replace(recall, query=None, context=context), [None] * len(texts)
         self._retention.tick()
         self.erasures.tick()

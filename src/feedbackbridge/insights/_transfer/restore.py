@@ -13,6 +13,7 @@ from ..._ledger import Ledger
 from ..._ledger.database import Session
 from ..._ledger.views import log
 from ..._ledger.views.paging import PAGE, Progress
+from ..._model.contexts import without_texts
 from ..._model.records import Event
 from ..._model.validation import quote
 from ...errors import InvalidInputError, LedgerError
@@ -154,9 +155,8 @@ def _header(number: int, record: dict[str, Any]) -> tuple[str, int, int]:
 
 
 def _without_text(record: dict[str, Any]) -> dict[str, Any]:
-    if record.get("route"):
-        texts = record["route"].get("texts", ())
-        record["context"] = {key: value for key, value in record["context"].items() if key not in texts}
+    if "route" in record and record.get("context"):
+        record["context"] = without_texts(record["context"], record["route"])
     return record | dict.fromkeys(record.keys() & schema.TEXTS)
 
 

@@ -99,7 +99,7 @@ def concluded(asked: Sequence[Judged], endings: Endings, copies: Collection[Judg
 def _cause(memory: Judged, causes: Mapping[str, str], keys: Mapping[str, str]) -> str | None:
     """An earlier finding stands, so that a judge that wavers does not make marks come and go."""
     found = causes.get(memory.copy_key)
-    if memory.ended_by not in keys:
+    if memory.ended_by is None or memory.ended_by not in keys:
         return found or memory.ended_by
     is_true_again = found is None and keys[memory.ended_by] in causes
     return None if is_true_again else memory.ended_by

@@ -238,6 +238,8 @@ class History:
         return np.concatenate([self._fading(close) / scale, self.weight[None]])
 
     def _found_for_unlike_queries(self) -> Array:
+        if not self.has_outcomes:
+            return np.zeros(self._size)
         weights = np.zeros(len(self._past.fingerprints), np.float32)
         np.maximum.at(weights, self._past.which[: self._rated], self.weight[: self._rated])
         return times_found(self._pool, self._past.fingerprints, weights * self._queries.unlike)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._model.records import Member
-from .codec import FINGERPRINT, FINGERPRINT_FIELDS, LEADERS
+from .codec import FINGERPRINT, FINGERPRINT_FIELDS, LEADERS, LETTER_SLOTS
 from .fingerprint import SHORT_HASHES, id_hash
 from .frames import frame_slots
 from .meaning import Array, cosine, same_space
@@ -26,7 +26,7 @@ _LEAST_REST = 3  # slots beside the frame; with fewer, one query merely extends 
 # A slot's rarity is the share of past queries that fill it alike. Under each of these shares, it gains the
 # weight in the second row of `_WEIGHTS`. The first row weighs all slots the same.
 _RARE_BELOW = np.array([[1], [0.25], [0.12]])
-_WEIGHTS = np.array([[1, 0, 0], [0.05, 0.3, 0.65]], np.float32)
+_WEIGHTS = np.array([[1, 0, 0], [0.05, 0.3, 0.65]], np.float32).repeat(LETTER_SLOTS // 64, axis=1)
 _IMAGINED = 24  # unrelated queries added to the past ones, so that a few rewordings make no word common
 _SAMPLE = 255  # past queries that are counted, so that a count fits in a byte
 
@@ -122,7 +122,7 @@ def _by_agreement(narrow: Array) -> Array:
 def _rare_slots(filled: Array, signs: Array) -> Array:
     """Gives a mask for each of `_RARE_BELOW`. Runs that share a slot by chance cancel, by their signs."""
     step = len(filled) // _SAMPLE + 1
-    bits = np.unpackbits(np.hstack([filled[::step], signs[::step]]).view(np.uint8), axis=1)
+    bits = np.unpackbits(np.concatenate([filled[::step], signs[::step]], axis=1).view(np.uint8), axis=1)
     times, positive = bits.sum(axis=0, dtype=np.uint8).reshape(2, -1).astype(np.int16)
     rare = np.abs(2 * positive - times) < _RARE_BELOW * (len(bits) + _IMAGINED)
     return np.packbits(rare, axis=1).view("<u8")
@@ -131,13 +131,13 @@ def _rare_slots(filled: Array, signs: Array) -> Array:
 def _cosines(ours: Array, theirs: Array, differing: Array, masks: Array) -> Array:
     """Gives a row of plain cosines, and one in which each mask adds weight to its slots."""
     # NumPy is several times faster along one long axis than along many short ones.
-    theirs = theirs.T.copy()
-    both = theirs & ours[:, None]
-    slots = np.array([both, both & differing.T, theirs])
-    counts = np.bitwise_count(masks[:, None, :, None] & slots).sum(axis=2, dtype=np.uint16)
-    shared, opposed, their_size = (_WEIGHTS @ counts.reshape(len(masks), -1)).reshape(2, 3, -1).swapaxes(0, 1)
-    own_size = _WEIGHTS @ _ones(masks & ours)
-    cosines: Array = (shared - 2 * opposed) / np.sqrt(np.maximum(own_size[:, None] * their_size, 1))
+    filled = np.concatenate([ours[None], theirs]).T.copy()  # ours comes first, to be sized with the rest
+    both = filled & ours[:, None]
+    slots = np.array([both, both, filled])
+    slots[1, :, 1:] &= differing.T
+    counts = np.bitwise_count(slots[:, None] & masks[:, :, None]).reshape(len(slots), masks.size, -1)
+    shared, opposed, sizes = _WEIGHTS @ counts.astype(np.float32)
+    cosines: Array = (shared - 2 * opposed)[:, 1:] / np.sqrt(np.maximum(sizes[:, :1] * sizes[:, 1:], 1))
     return cosines
 
 

@@ -87,6 +87,7 @@ def test_a_complaint_changes_ones_own_page_at_once_and_others_when_several_agree
         bridge.outcome(ask(bridge, name), verdict, memory_ids=["a"])
         assert page(bridge, name)[0] != "a"
         assert page(bridge, "ana") == page(bridge, None) == "abc"
+        assert not any(each.outcomes for each in bridge.explain(ask(bridge, "ana")))
     for name in ("di", "ed", "fay"):
         bridge.outcome(ask(bridge, name, k=5), verdict, memory_ids=["a"])
     assert "a" not in page(bridge, "ana")

@@ -143,11 +143,18 @@ def read_summary(stored: bytes | None) -> Summary:
     )
 
 
-def read_summary_for(stored: bytes | None, people: Iterable[str]) -> Summary:
-    """Leaves out what mostly one person has taught, unless the search is for them."""
+def read_summary_for(stored: bytes | None, people: Iterable[str], *, uncut: bool = False) -> Summary:
+    """Leaves out what mostly one person has taught, unless the search is for them.
+
+    How the model chose among that person's own memories may still order an `uncut` page, which loses nothing.
+    """
     if stored and stored.startswith(_HEADER) and (teachers := _parts(stored, 10)[9]):
         allowed = {0, *map(rater_tag, people)}
-        outcomes, signals = (each.dominant not in allowed for each in _teachers(teachers))
+        raters, askers = _teachers(teachers)
+        outcomes, signals = raters.dominant not in allowed, askers.dominant not in allowed
+        if signals and uncut and askers.at_home:
+            untrimmed = _summary_without(stored, outcomes, True).tally
+            return _summary_without(stored, outcomes, False)._replace(tally=untrimmed)
         if outcomes or signals:
             return _summary_without(stored, outcomes, signals)
     return read_summary(stored)

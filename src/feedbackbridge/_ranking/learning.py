@@ -63,7 +63,7 @@ def learn(
         return state
 
     before = codec.read_state(state)
-    person = codec.rater_tag(rater if vote.trust < 1 else _sole_owner(recalls))
+    person = codec.rater_tag(rater if vote.trust < 1 else _sole_owner(recalls, rater))
     if not before.raters.admit(person):
         return state
     answered = any(each.used is not None for each in (signals or {}).values())
@@ -112,10 +112,11 @@ def learn(
     return codec.write_state(after)
 
 
-def _sole_owner(recalls: Sequence[RecallRecord]) -> str:
-    """Gives the user who searched only their own memories. What is said of those is one person's case."""
-    is_own = all(each.is_scope_of(each.user, member.scope) for each in recalls for member in each.pool)
-    return (is_own and recalls[0].user) or ""
+def _sole_owner(recalls: Sequence[RecallRecord], rater: str) -> str:
+    """Gives the user or the rater who owns all that was found. What is said of that is one person's case."""
+    person = recalls[0].user or rater
+    is_own = all(each.is_scope_of(person, member.scope) for each in recalls for member in each.pool)
+    return person if is_own else ""
 
 
 def _fair_weight(share: float) -> float:

@@ -12,13 +12,14 @@ from .features import bulk, ordered_scores, places_by, pool_features, reranker_f
 from .focus import focus
 from .history import History, Remarks
 from .meaning import Array
-from .model import ANCHOR, FEATURES, FROM_SIGNALS
+from .model import ANCHOR, FEATURES, FROM_SIGNALS, ORIGINS
 from .policies import OneValence, Policy
 from .prediction import Prediction, chances
 from .trace import BLEND_VERSION, VALENCE_VERSION, Move, Reading, Trace, reading_of
 
 _NAMES = {feature.name: column for column, feature in enumerate(FEATURES)}
 _ANYONE = voices.Listener()
+_OF_OUTCOMES = ORIGINS[: len(FEATURES)] == "outcomes"
 _NEGLIGIBLE = 0.01  # evidence that counts for less is left out of an explanation
 _SCORE_STEP = 0.1  # how much a stand-in score falls with each position
 
@@ -99,7 +100,8 @@ def _rank(
 ) -> Ranked:
     scopes = {member.scope for member in pool}
     people = [listener.user or "", *(scopes if len(scopes) == 1 else ())]
-    summary, size, asked = codec.read_summary_for(snapshot.model, people), len(pool), focus(query, texts)
+    size, asked = len(pool), focus(query, texts)
+    summary = codec.read_summary_for(snapshot.model, people, uncut=(listener.size or size) >= size)
     plain_valence = isinstance(policy, OneValence)
     confidence = 0.0 if plain_valence else summary.confidence
     trace = Trace.blank(confidence, codec.storable_weights(summary.weights), summary.habits, size)
@@ -200,7 +202,11 @@ def read_trace(recall: RecallRecord) -> Reading:
 def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tuple[int, bool, float]]:
     """Lists the evidence behind a candidate, weightiest first: place in the window, named, similarity."""
     history = History(recall.fingerprint, [member], [window], (), {})
-    confidence = codec.read_trace(recall.trace).confidence
+    trace, index = codec.read_trace(recall.trace), recall.pool.index(member)
+    # What too few other people said was not heard, and then left no trace.
+    if not (trace.plain[index, 1:3].any() or trace.moves[index] or trace.features[index, _OF_OUTCOMES].any()):
+        return []
+    confidence = trace.confidence
     if recall.ranking == VALENCE_VERSION:
         weights = history.weight
     else:

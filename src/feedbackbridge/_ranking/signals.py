@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from .._model.records import Member, RecallRecord, Signal
+from .._model.records import Member, RecallRecord, Sender, Signal
+from .._model.say import UNGRANTED
 from . import codec, plausibility
 from .evidence import GOOD, SIGNAL, text_tag
 from .meaning import Array
@@ -121,7 +122,7 @@ def learn_signals(state: bytes, recalls: Sequence[RecallRecord], signals: Mappin
             reader = reader.after(chance, seen, weight)
     if estimate is not before.from_signals:
         estimate = estimate.settled(ANSWERS_FADE)
-    askers = before.askers.after(sender.tag)
+    askers = before.askers.after(sender.tag, at_home=_is_at_home(sender, recalls))
     return codec.write_state(
         replace(before, from_signals=estimate, reader=reader, choices=choices, askers=askers)
     )
@@ -149,8 +150,16 @@ def _learn_readings(state: bytes, recalls: Sequence[RecallRecord], signals: Mapp
         weight = sender.trust * plausibility.influence(before.choices, tags) / len(read)
         if weight > _NEGLIGIBLE:
             estimate = estimate.observing(expected, gradients, seen, weight)
-    askers = before.askers.after(sender.tag)
+    askers = before.askers.after(sender.tag, at_home=_is_at_home(sender, recalls))
     return codec.write_state(replace(before, from_signals=estimate.settled(ANSWERS_FADE), askers=askers))
+
+
+def _is_at_home(sender: Sender, recalls: Sequence[RecallRecord]) -> bool:
+    return sender.trust >= UNGRANTED and all(
+        codec.rater_tag(each.user or "") == sender.tag and each.is_scope_of(each.user, member.scope)
+        for each in recalls
+        for member in each.pool
+    )
 
 
 def without_asker(window: bytes, user: str) -> bytes:

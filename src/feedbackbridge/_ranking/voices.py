@@ -75,6 +75,8 @@ class Teachers(NamedTuple):
     leader: int = 0
     lead: int = 0
     lessons: int = 0
+    at_home: bool = False
+    """All of the leader's lessons were about their own memories, and their trust was not lowered."""
 
     @property
     def dominant(self) -> int:
@@ -86,9 +88,10 @@ class Teachers(NamedTuple):
         is_ahead = person == self.leader != 0 and self.lead >= _LONGEST_LEAD
         return not (is_ahead and self.lessons - self.lead >= _COMPANY)
 
-    def after(self, person: int) -> Self:
+    def after(self, person: int, *, at_home: bool = False) -> Self:
         if person != self.leader and self.lead:
             return self._replace(lead=self.lead - 1, lessons=self.lessons + 1)
         # The program's lead is kept short, or one person could use all of it up.
         lead = self.lead + 1 if person else min(self.lead + 1, _LONGEST_LEAD)
-        return self._replace(leader=person, lead=lead, lessons=self.lessons + 1)
+        at_home = at_home and bool(self.at_home or not self.lead)
+        return self._replace(leader=person, lead=lead, lessons=self.lessons + 1, at_home=at_home)

@@ -202,6 +202,7 @@ def test_one_changed_span_is_a_plain_restatement(correction, memory):
         Ana has a nut allergy | Ana has a dog
         Ana also has a dog | Ana has a cat
         Ana lives in Porto in summer | Ana lives in Lisbon
+        We open at 11 on Sunday | We open at 9 on Monday
         Tickets cost 5 for children | Tickets cost 10
         Ana lives in Porto? | Ana lives in Lisbon
         Ana lives in Lisbon | Ana lives in Lisbon.

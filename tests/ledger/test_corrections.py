@@ -239,6 +239,12 @@ def test_the_judge_picks_what_is_withheld_and_one_that_fails_leaves_a_mark(
     assert (fix.withheld, fix.demoted) == (withheld, demoted)
 
 
+def test_a_restated_memory_that_the_judge_spares_is_only_marked(ledger_path):
+    with Bridge(ledger_path, strict=True, judge=Picking()) as bridge:
+        fix = bridge.correct(notebook(bridge, "Ana likes rock.").search("Any music?"), "Ana likes jazz.")
+    assert (fix.withheld, fix.demoted) == ((), ("m0",))
+
+
 def test_the_judge_reads_one_scope_at_a_time_and_its_pick_elsewhere_is_a_proposal(ledger_path):
     with Bridge(ledger_path, strict=True, judge=(judge := Picking("Returns are free."))) as bridge:
         memory = two_scopes(bridge)

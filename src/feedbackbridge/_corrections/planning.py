@@ -113,11 +113,11 @@ class Planner:
             shown = [each for each in shown if each.scope == choices.scope]
         restated = correcting.restated(text, shown)
         restated = [each for each in restated if each.scope == own] or restated
-        sure = restated if restated and correcting.are_one_fact(restated) else []
-        picked = self._judged(text, shown, own)
-        replaced = list({each.ids: each for each in (*sure, *(picked or ()))}.values())
-        if replaced or picked is not None:
-            return Aim([each for each in replaced if each.scope == own] or replaced)
+        if (picked := self._judged(text, shown, own)) is not None:
+            # The words cannot tell a second hobby from a new one. The judge can, though it may have erred.
+            return Aim(picked, [each for each in restated if each not in picked])
+        if restated and correcting.are_one_fact(restated):
+            return Aim(restated)
         return Aim(doubted=restated or correcting.behind_the_answer(text, shown))
 
     def _judged(self, text: str, shown: Sequence[Shown], own: str | None) -> list[Shown] | None:

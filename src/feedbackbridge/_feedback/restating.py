@@ -121,8 +121,8 @@ def _are_alike(was: Sequence[Word], now: Sequence[Word]) -> bool:
     """Says whether two spans can fill one slot: both are names, numbers or single words."""
     if not all(span[0].tells and span[-1].tells and span[0].clause == span[-1].clause for span in (was, now)):
         return False
-    ours, theirs = ({word.key for word in span if word.tells} for span in (was, now))
-    if ours <= theirs or theirs <= ours or was[0].is_number != now[0].is_number:
+    # A word in common lies between two changed spans.
+    if {word.key for word in was} & {word.key for word in now} or was[0].is_number != now[0].is_number:
         return False
     if _IS_UNSPACED.match(was[0].key + now[0].key):
         return abs(len(was) - len(now)) <= 1

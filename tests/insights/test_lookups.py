@@ -1,7 +1,6 @@
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, UnknownTargetError, insights
-from feedbackbridge._ledger.views import lookups
 from tests.support.postgres import ledger_location, postgres_url  # noqa: F401
 
 OWN = [Candidate("home", "Ana lives in Évora."), Candidate("dog", "Ana has a dog.")]
@@ -61,13 +60,26 @@ def test_turns_are_found_by_user_words_memory_and_the_start_of_their_id(bridge):
     assert insights.find_turns(bridge, containing="%") == insights.find_turns(bridge, memory_id="dog") == []
 
 
-def test_a_search_for_words_reads_only_so_far_back(bridge, monkeypatch):
-    monkeypatch.setattr(lookups, "RECENT_RECALLS", 50)
+def test_a_search_for_words_reads_only_so_far_back(bridge):
     play(bridge, "old", question="A rare question")
     for _ in range(50):
         bridge.rank("A common question", SHARED, scope="handbook")
-    assert insights.find_turns(bridge, containing="rare") == []
-    assert ids(insights.find_turns(bridge, scope="ana", containing="rare")) == ["old"]
+    assert insights.find_turns(bridge, containing="rare", newest=50) == []
+    for further in ({"scope": "ana", "newest": 50}, {"newest": None}):
+        assert ids(insights.find_turns(bridge, containing="rare", **further)) == ["old"]
+
+
+def test_turns_and_names_are_found_for_a_whole_tenant(bridge):
+    for user in ("acme/ben", "acme/ana", "globex/cy", "acme"):
+        play(bridge, user, user)
+    with bridge.turn("no scope of her own", user="acme/zoe"):
+        bridge.rank("When?", SHARED, scope="handbook", source="other")
+    acme = insights.Scopes("acme/*")
+    assert ids(insights.find_turns(bridge, scope=acme)) == ["no scope of her own", "acme/ana", "acme/ben"]
+    assert ids(insights.find_turns(bridge, scope=acme, source="other")) == ["no scope of her own"]
+    assert {each.scope for each in insights.find_memories(bridge, scope=acme)} == {"acme/ana", "acme/ben"}
+    assert insights.find_scopes(bridge, scope=acme) == ["acme/ana", "acme/ben", "acme/zoe"]
+    assert insights.find_scopes(bridge, after="acme/ben", limit=2) == ["acme/zoe", "globex/cy"]
 
 
 def test_memories_are_found_by_id_scope_and_words(bridge):

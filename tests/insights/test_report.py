@@ -28,7 +28,7 @@ class Page(HTMLParser):
 def test_an_empty_report_says_what_is_lacking(either):
     page = Page(either)
     assert "No recalls are recorded." in page.text
-    assert "Not enough data" in page.text
+    assert "Nothing needs a look" in page.text
     assert not page.tags["svg"]
 
 
@@ -47,18 +47,19 @@ def test_a_full_report_has_every_part(ledger_location, clock):
         points,
         "Note 2 on billing",
         "Ana lives in Lisbon",
-        "→ Ana lives in Porto",
+        "What changed for the model",
+        "Ana lives in Porto",
         "Newest failures",
     ):
         assert expected in page.text
-    assert "Nothing has been reported missing" not in page.text
+    assert "No question has gone unanswered" not in page.text
 
 
 def test_users_text_stays_text_and_nothing_is_fetched(bridge):
     eventful(bridge)
     page = Page(bridge, title=HOSTILE, source=HOSTILE)
     assert page.text.count("<script>alert(1)</script>") > 8
-    assert not page.tags.keys() & {"script", "link", "img", "a", "iframe"}
+    assert not page.tags.keys() & {"script", "link", "img", "a", "iframe", "form"}
     assert not page.attributes & {"src", "href", "style"}
     assert "url(" not in page.source
     assert all(line.isprintable() for line in page.source.split("\n"))

@@ -25,6 +25,7 @@ def test_each_section_holds_what_it_should(either):
         "correction": ["lisbon"],
         "followup": [],
         "suspected": [],
+        "outdated": [],
         "harmful": ["cat"],
         "never_useful": [],
         "contested": ["tea"],

@@ -144,9 +144,7 @@ def test_a_follow_up_is_listed_once_with_its_question_its_answer_and_what_was_sh
         "Ana moved to Porto",
     ]
     insights.report(either, html := io.StringIO())
-    assert all(
-        text in html.getvalue() for text in ("Asked: Where does Ana live?", "No, I moved", "In Lisbon.")
-    )
+    assert all(text in html.getvalue() for text in ("Where does Ana live?", "No, I moved", "In Lisbon."))
 
 
 @pytest.mark.parametrize(

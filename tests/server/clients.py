@@ -68,7 +68,7 @@ class Forms(HTMLParser):
 
     def __init__(self, page):
         super().__init__()
-        self.buttons, self._button = {}, None
+        self.buttons, self._button, self._typed = {}, None, None
         self.feed(page)
 
     def handle_starttag(self, tag, attributes):
@@ -76,12 +76,19 @@ class Forms(HTMLParser):
         field = {attributes["name"]: attributes.get("value", "")} if "name" in attributes else {}
         if tag == "form":
             self._action, self._fields = attributes["action"], {}
-        elif tag == "input":
+        elif tag == "input" and attributes.get("type") == "checkbox":
+            ticked = [attributes["value"]] * ("checked" in attributes)
+            self._fields[attributes["name"]] = [*self._fields.get(attributes["name"], []), *ticked]
+        elif tag == "input" and (attributes.get("type") != "radio" or "checked" in attributes):
             self._fields |= field
+        elif tag == "textarea":
+            self._typed = attributes.get("name")
         elif tag == "button":
             self._button = field
 
     def handle_data(self, data):
+        if self._typed:
+            self._fields[self._typed], self._typed = data, None
         if self._button is not None:
             self.buttons.setdefault(data.strip(), []).append((self._action, self._fields | self._button))
             self._button = None

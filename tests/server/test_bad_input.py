@@ -57,7 +57,7 @@ BODIES = {
     },
     "answers": {"target": "t1", "user": None, "answer": "a"},
     "followups": {"target": "t1", "followup": "f"},
-    "corrections": {"target": "t1", "text": "t", "memory_ids": ["home"]},
+    "corrections": {"target": "t1", "text": "t", "memory_ids": ["home"], "scope": "ana"},
     "retractions": {"id": "x"},
     "releases": {"memory_id": "home", "scope": "ana", "source": "default"},
     "dismissals": {"id": "x", "scope": "ana", "undo": False},
@@ -80,8 +80,11 @@ QUERIES = {
     "/v1/tokens": {"after": None, "limit": 5},
     "/": {"scope": "ana", "source": "default", "since": "2020-01-01", "until": "2099-01-01"},
     "/review": {"kind": "harmful", "scope": "ana", "source": "default", "after": None},
-    "/find": {"q": "Ana", "scope": "ana", "before": None},
-    "/turn": {"id": "t1"},
+    "/find": {"q": "Ana", "scope": "ana", "source": None, "until": None, "before": None, "everything": 1},
+    "/turn": {"id": "t1", "user": None, "back": None},
+    "/users": {"after": None},
+    "/access": {"after": None},
+    "/export": {"scope": "ana"},
     "/user": {"scope": "ana", "before": None},
     "/memory": {"id": "home", "scope": "ana", "source": "default"},
     "/gaps": {"scope": "ana", "source": "default"},
@@ -135,8 +138,13 @@ def test_any_text_in_any_field_of_a_form(operator):
     good = {"target": "t1", "memory_id": "home", "verdict": "helpful", "text": "t", "scope": "ana"}
     with operator.signed_in() as browser:
         browser.follow_redirects = False
-        for action in [*_ACTIONS, "unheard-of"]:
-            every_field = [dict.fromkeys([*good, "item_id", "outcome_id", "back"], text) for text in TEXTS]
+        for action in [*_ACTIONS, "correct", "erase", "end", "../correct", "../access", "unheard-of"]:
+            every_field = [
+                dict.fromkeys(
+                    [*good, "item_id", "outcome_id", "back", "id", "rater", "scopes", "focus"], text
+                )
+                for text in TEXTS
+            ]
             for fields in [{}, good | {"item_id": "\x00"}, *every_field]:
                 assert browser.act(action, **fields).status_code < 500, (action, fields)
 

@@ -24,7 +24,7 @@ def test_with_no_token_set_it_makes_one_and_prints_a_link(ledger_path):
         assert service.url.startswith("http://127.0.0.1:")
         assert http.get(service.url).status_code == 401
         link, token = re.search(r"Sign in: (\S+=(\S{32}))", service.printed).groups()
-        assert "No recalls yet" in http.get(link, follow_redirects=True).text
+        assert "No searches yet" in http.get(link, follow_redirects=True).text
         http.post(f"{service.url}/v1/rank", json=SEARCH, headers={"authorization": f"Bearer {token}"})
     assert service.process.returncode == 0
     with Bridge(ledger_path) as bridge:

@@ -1,17 +1,18 @@
 """The console's pages and buttons, without a browser."""
 
+import html
 import re
+import time
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from unittest import mock
 
 import pytest
 
-from feedbackbridge import Bridge, Candidate, UnsupportedClientError, insights
+from feedbackbridge import Bridge, Candidate, ErasureDueError, UnsupportedClientError, insights
 from feedbackbridge._ranking.model import FEATURES
-from feedbackbridge.cli._simulated_shop import Store, StoreAdapter
-from feedbackbridge.server import create_app
-from feedbackbridge.server._console.rendering import reason_for
+from feedbackbridge.server import _reader, create_app
+from feedbackbridge.server._console.details import cause_of
 from tests.support.service import TOKEN
 
 from .clients import FACTS, QUESTION, Client, Forms, candidates, text_of
@@ -25,13 +26,16 @@ def browser(operator):
 @pytest.mark.parametrize(
     ("path", "says"),
     [
-        ("/", "No recalls yet"),
-        ("/?source=mem0&since=", "No recalls match this filter"),
-        ("/review", "Nothing needs a decision"),
+        ("/", "No searches yet"),
+        ("/?source=mem0&since=", "No searches match this filter"),
+        ("/review", "Nothing here"),
         ("/review?kind=withheld&scope=", "Nothing here"),
         ("/find", "No turns yet"),
         ("/find?q=Porto", "Nothing matches"),
-        ("/user?scope=ana", "holds nothing under this name"),
+        ("/user?scope=ana", "is held under this name"),
+        ("/erase?scope=ana", "Nothing is held"),
+        ("/users", "No users yet"),
+        ("/access", "Nobody yet"),
         ("/gaps", "No gaps have been reported"),
     ],
 )
@@ -57,8 +61,8 @@ def test_the_overview_is_filtered(operator, browser):
     for scope, source in [("ana", "a"), ("ana", "b"), ("ben", "b")]:
         operator.rank(scope=scope, source=source)
     for query, recalls in {"": 3, "scope=ana": 2, "scope=ana&source=b": 1, "until=2099-01-01": 3}.items():
-        assert f"Recalls{recalls}0.0% with an answer" in text_of(browser.get(f"/?{query}"))
-    assert "No recalls match" in text_of(browser.get("/?until=2020-01-01"))
+        assert f"Searches{recalls}0.0% with an answer" in text_of(browser.get(f"/?{query}"))
+    assert "No searches match" in text_of(browser.get("/?until=2020-01-01"))
 
 
 @pytest.mark.parametrize(
@@ -69,10 +73,17 @@ def test_the_overview_is_filtered(operator, browser):
         ("ana", "/user?scope=ana"),
         ("dog", "/memory?id=dog"),
         ("bolo", "/memory?id=dog"),
+        ("an", "/user?scope=ana"),
+        ('"t1" ', "/turn?id=t1"),
+        ("“it’s near the cafe?” ", "/turn?id=t1"),
+        ("Porto", "/turn?id=t1"),
+        pytest.param("It's near the café. " * 150, "/turn?id=t1", id="long"),
     ],
 )
 def test_one_box_finds_a_turn_a_user_or_a_memory(operator, browser, words, link):
     operator.rank(turn="t1")
+    operator.ok("answers", target="t1", answer="It's near the café.")
+    operator.ok("followups", target="t1", followup="I moved to Porto.")
     assert f'href="{link}' in browser.get("/find", params={"q": words}).text
 
 
@@ -108,65 +119,12 @@ def test_a_turn_shows_its_conversation_and_why_each_candidate_stood_where_it_did
     assert re.search(r"Ana works as a nurse\. used in the answer ↑ up from 3", page)
     assert f"missing by operator, on “{QUESTION}”" in page
     assert "She works as a nurse." in page
+    assert re.search(r"Earlier ratings count (strongly )?for it\.", page)
+    assert not re.search(r"[+-]\d\.\d\d", page)
 
 
 def test_the_terms_of_a_score_are_grouped_as_the_ranking_groups_them():
-    pairs = {(each.origin, reason_for(each.name)) for each in FEATURES if each.origin != "none"}
-    assert len(pairs) == len(dict(pairs)) == len({reason for _, reason in pairs})
-
-
-def test_a_turn_of_another_source_than_the_client_s_is_corrected_without_a_write(bridge):
-    store = bridge.wrap(Store(), adapter=StoreAdapter())
-    client = Client(create_app(bridge, token=TOKEN, client=store), TOKEN)
-    fix = client.ok("corrections", target=client.rank()["id"], text="Ana lives in Porto.")
-    assert (fix["withheld"], fix["write"]) == (["home"], "skipped")
-
-
-def test_approving_a_correction_writes_it_and_can_be_undone(bridge, monkeypatch):
-    store = bridge.wrap(Store(), adapter=StoreAdapter())
-    for text in FACTS.values():
-        store.add(text, "ana")
-
-    def texts():
-        return [each.text for each in store.search(QUESTION, "ana", 9)]
-
-    bridge.correct(store.search(QUESTION, "ana"), "Ana lives in Porto.", rater="ben", trust=0.5)
-    browser = Client(create_app(bridge, token=TOKEN, client=store), TOKEN).signed_in()
-    page = browser.get("/review")
-    assert all(text in text_of(page) for text in ("Ana lives in Porto.", QUESTION, FACTS["dog"], "by ben"))
-    assert browser.press(page, "Approve", text=" ").status_code == 422
-    with monkeypatch.context() as outage:
-        outage.setattr(Store, "add", mock.Mock(side_effect=ConnectionError))
-        page = browser.press(browser.get("/review"), "Approve")
-    assert "Writing the new fact to the vendor failed." in text_of(page)
-    page = browser.press(page, "Approve")
-    assert "1 memory is withheld. The new fact was written to the vendor." in text_of(page)
-    assert "Approve" not in Forms(page.text).buttons
-    assert "Ana lives in Porto." in texts()
-    assert FACTS["home"] not in texts()
-    page = browser.press(page, "Undo")
-    assert FACTS["home"] in texts()
-    browser.press(page, "Approve")
-    assert FACTS["home"] in text_of(browser.get("/review?kind=withheld"))
-
-
-@pytest.mark.parametrize(("label", "left"), [("Withhold", ["dog"]), ("Release", ["same", "dog"])])
-def test_a_suspected_rewording_is_withheld_or_cleared(operator, browser, label, left):
-    facts = {
-        "old": "Parcels go to the north depot.",
-        "same": "Parcels are sent to the depot in the north.",
-        "dog": FACTS["dog"],
-    }
-    operator.ok(
-        "outcomes",
-        target=operator.rank(candidates=candidates(facts))["id"],
-        verdict="wrong",
-        memory_ids=["old"],
-    )
-    assert operator.shown(candidates=candidates(facts), k=1) == ["dog"]
-    page = browser.press(browser.get("/review?kind=suspected"), label)
-    assert "Nothing here" in text_of(page)
-    assert operator.shown(candidates=candidates(facts)) == left
+    assert not [each.name for each in FEATURES if each.origin not in ("none", cause_of(each.name))]
 
 
 def test_pages_show_what_is_left_of_turns_without_text_searches_or_a_user(ledger_path):
@@ -196,7 +154,7 @@ def test_a_dismissal_can_be_undone(operator, browser):
     operator.rank(turn="t1")
     operator.ok("followups", target="t1", followup="No, that's wrong. I moved to Porto.")
     page = browser.press(browser.get("/review"), "Dismiss")
-    assert "Nothing needs a decision" in text_of(page)
+    assert "Nothing here" in text_of(page)
     assert "I moved to Porto." in text_of(browser.press(page, "Undo"))
 
 
@@ -205,7 +163,9 @@ def test_erasing_needs_the_name_typed(operator, browser, bridge):
     page = browser.get("/erase?scope=ana")
     assert "nothing was erased" in text_of(browser.press(page, "Erase for good", confirm="anna"))
     assert insights.find_turns(bridge, scope="ana")
-    assert "Erased." in text_of(browser.press(page, "Erase for good", confirm="ana"))
+    assert "1 search, with the questions and answers 3 memory texts" in text_of(page)
+    for said in ("Erased 1 search, 3 memory texts and 0 ratings.", "Erased. "):
+        assert said in text_of(browser.press(page, "Erase for good", confirm="ana"))
     assert not insights.find_turns(bridge, scope="ana")
 
 
@@ -217,12 +177,25 @@ def test_users_text_stays_text_and_nothing_is_loaded_from_elsewhere(operator, br
     rater.ok("answers", target=text, answer=text)
     rater.ok("outcomes", target=text, verdict="stale", memory_ids=[text], reason=text, correction=text)
     bridge.outcome(rater.rank(**search)["id"], "missing", reason=f"{text}\ud800")
-    for path in ["/", "/review", "/find", "/turn", "/user", "/memory", "/gaps", "/erase"]:
+    for path in [
+        "/",
+        "/review",
+        "/find",
+        "/turn",
+        "/user",
+        "/users",
+        "/memory",
+        "/gaps",
+        "/erase",
+        "/access",
+    ]:
         page = browser.get(path, params=dict.fromkeys(["scope", "source", "id", "q"], text))
         assert page.status_code == 200, path
         assert "&lt;script src=//elsewhere&gt;{{ 7*7 }}\\u202e" in page.text, path
         assert not re.search(r'<script|\u202e|(href|src|action)="(?!/\w|/["?]|#|data:)', page.text), path
         assert "default-src 'none'" in page.headers["content-security-policy"]
+    checking = browser.press(browser.get("/review"), "Approve…")
+    assert ("<script" in checking.text, "Check the correction" in checking.text) == (False, True)
     assert "Withheld." in text_of(browser.press(browser.get("/turn", params={"id": text}), "Withhold"))
 
 
@@ -259,10 +232,134 @@ def test_the_session_keeps_the_operator_s_token_out_of_the_browser(app):
 
 def test_a_proposed_fact_of_several_lines_keeps_its_words_apart(operator, browser, bridge):
     bridge.correct(operator.rank()["id"], "Ana lives\r\nin Porto.", rater="ben", trust=0.5)
-    [(_, fields)] = Forms(browser.get("/review").text).buttons["Approve"]
+    [(_, fields)] = Forms(browser.get("/review").text).buttons["Approve…"]
     assert fields["text"] == "Ana lives in Porto."
 
 
 def test_a_client_that_cannot_be_used_is_refused_at_the_start(bridge):
     with pytest.raises(UnsupportedClientError):
         create_app(bridge, token=TOKEN, client=object())
+
+
+def links(page):
+    return {html.unescape(each) for each in re.findall(r'href="(/[^"]*)"', page.text)}
+
+
+def test_a_link_opened_while_signed_out_leads_there_after_signing_in(operator):
+    operator.rank(turn="t 1")
+    browser = Client(operator.app)
+    page = browser.press(browser.get("/turn?id=t+1"), "Sign in", token="mistyped")
+    page = browser.press(page, "Sign in", token=TOKEN)
+    assert (page.url.path, page.url.params["id"], page.status_code) == ("/turn", "t 1", 200)
+
+
+def test_tiles_and_tabs_keep_the_filter(operator, browser):
+    for scope, source, query in [("ana", "a", "First?"), ("ana", "b", "Second?"), ("ben", "b", "Third?")]:
+        operator.rank(scope=scope, source=source, query=query)
+    chosen = "scope=ana&source=b&since=2020-01-01"
+    found = links(browser.get("/?scope=ana+&source=b&since=2020-01-01&until="))
+    assert {f"/find?{chosen}", f"/gaps?{chosen}", f"/review?kind=correction&{chosen}"} <= found
+    assert re.findall(r"\w+\?", text_of(browser.get(f"/find?{chosen}"))) == ["Second?"]
+    assert "No turns match" in browser.get("/find?until=2020-01-01").text
+
+
+def test_no_link_leads_nowhere_after_an_erasure(operator, browser):
+    handbook = candidates({"hours": "We close at six.", "post": "Parcels go north."})
+    for user in ("ana", "ben"):
+        operator.rank(scope=user, user=user, turn="t1")
+        operator.rank(scope="handbook", user=user, turn="t1", candidates=handbook)
+    operator.ok("corrections", target="t1", user="ana", text="We close at five.", memory_ids=["hours"])
+    operator.ok("outcomes", target="t1", user="ana", verdict=False, memory_ids=["post"])
+    operator.rank(scope="handbook", user="ben", turn="t2", candidates=handbook)
+    browser.press(browser.get("/erase?scope=ana"), "Erase for good", confirm="ana")
+    seen, waiting = set(), {"/"}
+    while waiting:
+        seen.add(path := waiting.pop())
+        page = browser.get(path)
+        assert page.status_code == 200, path
+        waiting |= {each for each in links(page) if "scope=" not in path or "kind=" not in each} - seen
+    assert "/review?kind=withheld" in seen
+
+
+def test_a_tenant_has_one_overview_and_a_list_of_its_users(operator):
+    acme = operator.narrowed(rater="acme", scopes=["acme/*"], shared=["handbook"])
+    for user in ("acme/ana", "acme/bob", "globex/cy"):
+        operator.rank(scope="handbook", user=user)
+    browser = acme.signed_in()
+    assert "Searches2" in text_of(browser.get("/"))
+    assert {each for each in links(browser.get("/users")) if "/user?" in each} == {
+        "/user?scope=acme%2Fana",
+        "/user?scope=acme%2Fbob",
+    }
+    assert "globex" not in browser.get("/find?q=g").text + browser.get("/find").text
+
+
+def test_a_token_that_cannot_see_others_turns_is_told_why(operator):
+    operator.rank(scope="handbook", user="ana", turn="t1")
+    operator.narrowed(rater="ana", shared=["handbook"]).ok(
+        "corrections", target="t1", text="No", memory_ids=["dog"]
+    )
+    browser = operator.narrowed(rater="editor", scopes=["handbook"]).signed_in()
+    for path in ("/find", "/gaps", "/review"):
+        assert "Other people's turns are hidden" in text_of(browser.get(path))
+    assert "Not shown: 1 item" in text_of(browser.get("/review"))
+
+
+def test_a_list_that_leaves_ratings_out_says_so_and_can_count_them_all(operator, browser, monkeypatch):
+    monkeypatch.setattr(_reader, "NEWEST_OUTCOMES", 2)
+    monkeypatch.setattr(_reader, "NEWEST_RECALLS", 2)
+    monkeypatch.setattr(_reader, "NEWEST_SEARCHED", 2)
+    operator.ok("outcomes", target=operator.rank(query="Zebra?")["id"], verdict=False, memory_ids=["dog"])
+    for _ in range(3):
+        operator.ok("outcomes", target=operator.rank(scope="ben")["id"], verdict=True)
+    for path, says, whole in [
+        ("/review?kind=harmful", "newest 2 ratings", FACTS["dog"]),
+        ("/", "newest 2 searches", "Searches4"),
+        ("/find?q=zebra", "newest 2 searches", "Zebra?"),
+    ]:
+        page = browser.get(path)
+        assert (says in text_of(page), whole in text_of(page)) == (True, False), path
+        [link] = [each for each in links(page) if "everything=" in each]
+        assert whole in text_of(browser.get(link)), path
+
+
+def test_a_day_with_no_turns_keeps_its_place_in_the_plot(operator, browser):
+    for days in (3, 0):
+        with mock.patch("time.time", return_value=time.time() - days * 86_400):
+            operator.rank()
+    assert re.findall(r"\d: (\d) turns?,", browser.get("/").text) == ["1", "0", "0", "1"]
+
+
+def test_someone_known_only_as_a_rater_is_found_exported_and_erased(operator, browser, bridge):
+    bridge.outcome(operator.rank(turn="t1")["id"], False, rater="zoe", reason="Zoe's own words")
+    assert "/user?scope=zoe" in links(browser.get("/find?q=zoe"))
+    assert {"/erase?scope=zoe", "/export?scope=zoe"} <= links(browser.get("/user?scope=zoe"))
+    download = browser.get("/export?scope=zoe")
+    assert "attachment" in download.headers["content-disposition"]
+    assert [each["reason"] for each in download.json()["outcomes"]] == ["Zoe's own words"]
+    browser.press(browser.get("/erase?scope=zoe"), "Erase for good", confirm="zoe")
+    assert "own words" not in browser.get("/turn?id=t1").text
+
+
+def test_erasing_spares_a_colleague_of_the_same_name_unless_that_is_ticked(operator, browser):
+    operator.rank(scope="sam", user="sam")
+    colleague = operator.narrowed(rater="sam", scopes=["*"], rights=["review"])
+    colleague.ok(
+        "outcomes", target=operator.rank(turn="t1", user="ana")["id"], verdict=False, reason="A note"
+    )
+    page = browser.get("/erase?scope=sam")
+    assert "Also erase 1 note by a colleague" in text_of(page)
+    for _ in range(2):
+        browser.press(page, "Erase for good", confirm="sam")
+        assert "A note" in browser.get("/turn?id=t1").text
+    browser.press(page, "Erase for good", confirm="sam", staff="1")
+    assert "A note" not in browser.get("/turn?id=t1").text
+
+
+def test_the_erase_page_warns_of_a_shared_scope_and_of_a_reader(operator, browser, monkeypatch):
+    for scope in ("ana", "handbook"):
+        operator.rank(scope=scope, user="ana")
+    pages = [browser.get(f"/erase?scope={scope}") for scope in ("handbook", "ana")]
+    assert ["shared scope" in page.text for page in pages] == [True, False]
+    monkeypatch.setattr(Bridge, "erase", mock.Mock(side_effect=ErasureDueError("", waits_for_reader=True)))
+    assert "Erased, but a long read" in text_of(browser.press(pages[1], "Erase for good", confirm="ana"))

@@ -85,7 +85,7 @@ def test_a_scope_that_is_not_its_own_is_refused(acme, theirs, bridge, scope):
         *(acme.get(path, params={"scope": scope}) for path in ("/v1/stats", "/v1/review", "/v1/user-data")),
         *(
             browser.get(path, params={"scope": scope})
-            for path in ("/", "/review", "/find", "/user", "/gaps", "/erase")
+            for path in ("/", "/review", "/find", "/user", "/gaps", "/erase", "/export")
         ),
         browser.get("/memory", params={"scope": scope, "id": "pin", "source": "default"}),
         browser.act("release", memory_id="pin", scope=scope),
@@ -238,6 +238,7 @@ def test_it_cannot_withhold_or_bring_back_a_shared_memory(acme, operator):
     withholding = operator.ok("outcomes", target=recall["id"], verdict="stale", memory_ids=["hours"])
     assert code(acme.attempt("retractions", id=withholding["id"])) == (403, "forbidden")
     acme.ok("outcomes", target="t1", verdict="stale", memory_ids=["dog"], correction=HANDBOOK["hours"])
+    acme.ok("corrections", target="t1", text=HANDBOOK["hours"], memory_ids=[], scope="acme/ana")
     assert acme.shown(**search) == ["post"]
 
 
@@ -258,12 +259,30 @@ def test_it_corrects_its_own_memory_in_a_turn_that_also_searched_a_shared_scope(
     assert acme.ok(route, target="t1", memory_ids=["home"], **body)["withheld"] == ["home"]
 
 
+@pytest.mark.parametrize(
+    ("asked", "scope"),
+    [
+        ({"text": "Ana lives in Porto."}, "acme/ana"),
+        ({"text": "Ana plays the cello."}, "acme/ana"),
+        ({"text": "We close at five."}, None),
+        ({"text": "Ana plays the cello.", "scope": "handbook"}, None),
+        ({"text": "Ana plays the cello.", "scope": "acme/ana", "memory_ids": ["hours"]}, None),
+    ],
+)
+def test_its_correction_takes_effect_only_where_all_that_it_touches_is_its_own(acme, asked, scope):
+    search_both(acme, "t1")
+    fix = acme.ok("corrections", target="t1", **asked)
+    assert (fix["scope"], fix["needs_review"]) == (scope, scope is None)
+    assert code(acme.attempt("corrections", target="t1", text="x", scope="globex/ben")) == (403, "forbidden")
+    assert acme.shown(scope="handbook", user="acme/bob", candidates=candidates(HANDBOOK)) == ["hours", "post"]
+
+
 def test_it_approves_a_new_fact_from_a_turn_that_also_searched_a_shared_scope(acme, operator):
     search_both(acme, "t1")
     app = operator.narrowed(rater="app", scopes=["acme/*"], shared=["handbook"], trust=0.5)
     assert app.ok("corrections", target="t1", text="Ana plays the cello.")["needs_review"]
     browser = acme.signed_in()
-    page = text_of(browser.press(browser.get("/review?scope=acme/ana"), "Approve"))
+    page = text_of(browser.press(browser.press(browser.get("/review"), "Approve…"), "Save", scope="acme/ana"))
     assert "Corrected." in page
     assert acme.get("/v1/review?kind=correction&scope=acme/ana").json()["items"] == []
 

@@ -265,6 +265,11 @@ CREATE TABLE fb_judged (
 ) {keyed};
 CREATE INDEX fb_judged_by_cause ON fb_judged (source, scope, ended_by) WHERE ended_by IS NOT NULL;
 
+-- For the views of one source, and of the judge's marks.
+CREATE INDEX fb_recalls_by_source ON fb_recalls (source, at);
+CREATE INDEX fb_judged_ended ON fb_judged ((CAST(seen_at * 1000 AS BIGINT)))
+    WHERE ended_by IS NOT NULL OR lapses_at IS NOT NULL;
+
 -- The service's tokens and ended sessions.
 CREATE TABLE fb_tokens (
     id TEXT PRIMARY KEY, expires DOUBLE PRECISION NOT NULL, made_from TEXT NOT NULL, user_id TEXT,

@@ -21,9 +21,11 @@ from ._views.lookups import (
     FoundRecall,
     FoundTurn,
     find_memories,
+    find_scopes,
     find_turn,
     find_turns,
 )
+from ._views.marks import FoundMark
 from ._views.outbox import Outbox, OutboxEntry, outbox, retry_outbox
 from ._views.review import Note, Review, ReviewItem, ShownMemory, review
 from ._views.stats import Activity, ArmStats, Comparison, Day, Stats, stats
@@ -36,6 +38,7 @@ __all__ = [
     "Checkup",
     "Comparison",
     "Day",
+    "FoundMark",
     "FoundMemory",
     "FoundOutcome",
     "FoundRecall",
@@ -59,6 +62,7 @@ __all__ = [
     "export",
     "export_training",
     "find_memories",
+    "find_scopes",
     "find_turn",
     "find_turns",
     "gaps",

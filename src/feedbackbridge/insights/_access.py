@@ -17,6 +17,7 @@ class Internals:
         self._bridge = bridge
         self.ledger, self.forwarder, self.workers = bridge._ledger, bridge._forwarder, bridge._workers
         self.policy, self.shadow = bridge._service.policy, bridge._service.shadow
+        self.demote, self.page = bridge._service.demote, bridge._service.page
         self.store_text = bridge._ledger._store_text
         self.check_outcome, self.trust = bridge._checked, bridge._trust
 

@@ -8,7 +8,7 @@ A reviewer also sees other people's searches of the reviewer's own scopes, such 
 else of those turns.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -188,27 +188,23 @@ class Access:
             raise RefusalError("forbidden", "This token may review that search, but the turn is not its own.")
         return aim
 
-    def _aim_correction(
-        self, target: str, user: str | None, named: Sequence[str] | None, scope: str | None = None
-    ) -> Aim:
-        """Is like `_aim`, for a correction of the `named` memories or else of `scope`.
+    def _owns_memories(self, turn: insights.FoundTurn, memory_ids: Collection[str]) -> bool:
+        owners = (
+            recall.owners[each] for recall in turn.recalls for each in recall.owners.keys() & memory_ids
+        )
+        return all(map(self.grant.owns, owners))
 
-        A correction can bring back a stale text in any scope of its target. So to keep its trust in a turn
-        that also searched a shared scope, it is aimed at the token's own search alone.
+    def _aim_note(self, target: str, user: str | None, named: Sequence[str] | None) -> Aim:
+        """Is like `_aim`, for an outcome that also says what is true.
+
+        That can bring back a stale text in any scope of its target. So to keep its trust in a turn that
+        also searched a shared scope, it is aimed at the token's own search alone.
         """
         aim = self._aim(target, user)
-        if scope is not None and not self.grant.owns(scope):
-            if not self.grant.may_search(scope):
-                raise RefusalError("forbidden", f"The scope {scope!r} is not one of this token's.")
-            return aim._replace(trust=min(aim.trust, END_USER_TRUST))
         if aim.trust == self.grant.trust:
             return aim
         turn, ids = self._own_turn(target, user)[1], set(named or ())
-        about = [
-            recall
-            for recall in turn.recalls
-            if recall.id in turn.matched and (ids & {*recall.shown} if ids else scope in _scopes_in([recall]))
-        ]
+        about = [each for each in turn.recalls if each.id in turn.matched and ids & {*each.shown}]
         one_place = len({(recall.source, recall.scope) for recall in about}) == 1
         if one_place and ids <= {*about[0].shown} and all(map(self.grant.owns, _scopes_in(about))):
             return Aim(about[0].id, self.grant.trust)
@@ -223,6 +219,8 @@ class Access:
         item = replace(item, notes=notes, correction=item.correction if proposes else None)
         if item.recall_id and self.may_see_id(item.recall_id, whole=True):
             return item
+        if proposes and not item.recall_id and not item.source:
+            return item  # its turn searched nothing, and its scope is its user
         if proposes and not (item.kind == "correction" and notes):
             return None
         item = replace(item, turn_id=None, user=None, answer=None)

@@ -14,6 +14,7 @@ from . import _schemas as schemas
 from ._caller import Caller, Service
 from ._errors import RefusalError, refusal_for
 from ._http import MAX_BODY, bearer_token, check_values, json_refusal, json_reply, with_bounded_body
+from ._reader import Filters
 
 RANK, OUTCOMES = "/v1/rank", "/v1/outcomes"
 # Any page may send a thumb: the token is the whole proof, and no cookie counts on these routes.
@@ -176,7 +177,7 @@ def stats(
     until: datetime | None = None,
 ) -> Response:
     """Says whether it is learning and whether it helps, from at most the period's newest 10,000 recalls."""
-    return json_reply(_caller(request).stats(scope=scope, source=source, since=since, until=until))
+    return json_reply(_caller(request).stats(Filters(scope, source, since, until)))
 
 
 @routes.get("/v1/review", response_model=schemas.ReviewPage)
@@ -189,4 +190,4 @@ def review(
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
 ) -> Response:
     """Gives a page of the review queue. For the next page, pass its `next` as `after`."""
-    return json_reply(_caller(request).review(kind, scope=scope, source=source, after=after, limit=limit))
+    return json_reply(_caller(request).review(kind, Filters(scope, source), after=after, limit=limit))

@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 
 from feedbackbridge import Bridge, InvalidInputError
 
+from ..insights._access import Internals
 from . import _api, _console
 from ._caller import Service
 from ._errors import refusal_for
@@ -41,7 +42,15 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
     # A `rank` that names no source is taken to be of this client's memories.
     clients = () if client is None else (bridge.wrap(client), bridge.wrap(client, name="default"))
     signer = Signer(token)
-    app.state.service = Service(bridge, signer, Registry(bridge, signer), clients, banner)
+    inside = Internals(bridge)
+    app.state.service = Service(
+        bridge,
+        signer,
+        Registry(bridge, signer),
+        clients,
+        banner,
+        on_wrong="shadow" if inside.shadow else "demote" if inside.demote else "withhold",
+    )
     for routes in (_api.routes, _api.open_routes, *_console.routers):
         app.include_router(routes)
     describe = app.openapi

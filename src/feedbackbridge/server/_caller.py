@@ -4,14 +4,14 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from feedbackbridge import (
     Bridge,
     Candidate,
     Correction,
+    CorrectionPlan,
     Erased,
-    Explanation,
     InvalidInputError,
     LedgerError,
     Receipt,
@@ -19,13 +19,12 @@ from feedbackbridge import (
 )
 
 from . import _schemas as schemas
-from ._access import Access
+from ._access import Aim
 from ._errors import RefusalError
+from ._reader import Reader
 from ._registry import Registry
-from ._tokens import Grant, Signer, without_suffix
+from ._tokens import END_USER_TRUST, Grant, Signer, without_suffix
 
-NEWEST_RECALLS = 10_000
-"""The most that one request for figures reads, so that its cost does not grow with the ledger."""
 _THUMBS = (True, False, "helpful", "unhelpful")
 _COMPLAINTS = (False, "unhelpful", "wrong", "stale")
 _NO_CLIENT = "the service was started without --client, so add the fact at the vendor yourself"
@@ -42,9 +41,11 @@ class Service:
     clients: tuple[object, ...]
     """The vendor's client, wrapped under each source whose corrections it writes."""
     banner: str | None
+    on_wrong: Literal["withhold", "demote", "shadow"]
+    """What the bridge does with a memory that is reported wrong."""
 
 
-class Caller(Access):
+class Caller(Reader):
     def __init__(self, service: Service, grant: Grant) -> None:
         super().__init__(service.bridge, grant)
         self.service = service
@@ -76,7 +77,7 @@ class Caller(Access):
             return self._thumb(request, self.grant.turn)
         aimed = request.target, request.user, request.memory_ids
         if request.correction:
-            aim = self._aim_correction(*aimed)
+            aim = self._aim_note(*aimed)
         else:
             aim = self._aim(*aimed, only_named=request.verdict in _COMPLAINTS)
         return self._bridge.outcome(
@@ -99,16 +100,25 @@ class Caller(Access):
         signal = self._bridge.record_followup(target, request.followup, rater=self.grant.rater, trust=trust)
         return schemas.FollowupReply(signal.reaction)
 
-    def correct(self, request: schemas.CorrectionRequest, scope: str | None = None) -> Correction:
-        """Stores a correction. `scope` is where its fact belongs, if that is known."""
-        target, trust = self._aim_correction(request.target, request.user, request.memory_ids, scope)
-        correct = partial(
-            self._bridge.correct,
-            target,
+    def plan_correction(self, request: schemas.CorrectionRequest) -> CorrectionPlan:
+        return self._bridge.plan_correction(
+            self._aim(request.target, request.user).target,
             request.text,
             memory_ids=request.memory_ids,
             rater=self.grant.rater,
-            trust=trust,
+            trust=self.grant.trust,
+        )
+
+    def correct(self, request: schemas.CorrectionRequest) -> Correction:
+        aim, scope = self._correction(request)
+        correct = partial(
+            self._bridge.correct,
+            aim.target,
+            request.text,
+            memory_ids=request.memory_ids,
+            scope=scope,
+            rater=self.grant.rater,
+            trust=aim.trust,
         )
         # A client of another source than the turn's is refused before anything is stored. Any other
         # mistake is raised again by the last call.
@@ -116,7 +126,7 @@ class Caller(Access):
             with suppress(InvalidInputError):
                 return correct(client=client)
         correction = correct()
-        if correction.write != "skipped" or correction.needs_review:
+        if correction.write != "skipped" or correction.scope is None or correction.needs_review:
             return correction
         return replace(correction, error=_OTHER_SOURCE if self.service.clients else _NO_CLIENT)
 
@@ -143,6 +153,11 @@ class Caller(Access):
     def erase(self, request: schemas.ErasureRequest) -> Erased:
         self._check_person(request.scope, request.staff)
         return self._bridge.erase(scope=request.scope, staff=request.staff, dry_run=request.dry_run)
+
+    def holds_data_of(self, name: str) -> bool:
+        """Says whether there is anything that this token could erase under a name."""
+        may_erase = "erase" in self.grant.rights and self.grant.owns(name)
+        return may_erase and bool(self._bridge.erase(scope=name, dry_run=True))
 
     def export_user(self, name: str, *, staff: bool = False) -> dict[str, Any]:
         self._check_person(name, staff)
@@ -174,107 +189,28 @@ class Caller(Access):
             self.grant.require("tokens")
         self.service.registry.end(token_id, by=self.grant)
 
-    # Reading
+    def _correction(self, request: schemas.CorrectionRequest) -> tuple[Aim, str | None]:
+        """Gives the aim of a correction, and the scope to name for its fact.
 
-    def turn(self, target: str, user: str | None = None) -> insights.FoundTurn:
-        return self._own_turn(target, user)[1]
-
-    def turns(
-        self,
-        *,
-        scope: str | None = None,
-        id_prefix: str | None = None,
-        containing: str | None = None,
-        memory_id: str | None = None,
-        before: str | None = None,
-        limit: int,
-    ) -> tuple[list[insights.FoundTurn], str | None]:
-        """Gives the newest turns that match, and the `before` of the next page if there may be one."""
-        found = insights.find_turns(
-            self._bridge,
-            scope=None if id_prefix else self.readable_scope(scope),
-            id_prefix=id_prefix,
-            containing=containing,
-            memory_id=memory_id,
-            before=before,
-            limit=limit,
-        )
-        more = min(turn.matched[0] for turn in found) if len(found) == limit else None
-        return [turn for turn in found if self.owns_turn(turn)], more
-
-    def recall_showing(self, memory_id: str, scope: str, source: str) -> str | None:
-        """Finds the newest recall that showed a memory, since a verdict on a memory needs one."""
-        turns, _ = self.turns(scope=scope, memory_id=memory_id, limit=10)
-        showing = (
-            recall.id
-            for turn in turns
-            for recall in turn.recalls
-            if recall.source == source and memory_id in recall.shown and recall.owners.get(memory_id) == scope
-        )
-        return next(showing, None)
-
-    def memories(
-        self, *, scope: str | None, memory_id: str | None = None, containing: str | None = None, limit: int
-    ) -> list[insights.FoundMemory]:
-        return insights.find_memories(
-            self._bridge,
-            scope=self.readable_scope(scope),
-            memory_id=memory_id,
-            containing=containing,
-            limit=limit,
-        )
-
-    def explain(self, target: str, user: str | None = None) -> Explanation:
-        explanation = self._bridge.explain(self._aim(target, user).target)
+        A correction that names a scope touches only that scope and the memories that it names. So a limited
+        token keeps its trust wherever those are its own, whatever else the turn searched.
+        """
+        aim, scope = self._aim(request.target, request.user), request.scope
         if not self.grant.limited:
-            return explanation
-        # Other tenants rate shared memories too, and their questions and reasons are theirs.
-        recalls = []
-        for recall in explanation.recalls:
-            candidates = tuple(
-                replace(each, outcomes=tuple(past for past in each.outcomes if self.may_see_id(past.id)))
-                for each in recall.candidates
-            )
-            recalls.append(replace(recall, candidates=candidates))
-        return Explanation(tuple(recalls))
-
-    def stats(
-        self, *, scope: str | None, source: str | None, since: datetime | None, until: datetime | None
-    ) -> insights.Stats:
-        found = insights.stats(
-            self._bridge,
-            scope=self.readable_scope(scope),
-            source=source,
-            since=_zoned(since),
-            until=_zoned(until),
-            newest=NEWEST_RECALLS,
-        )
-        suspects = tuple(each for each in found.suspects if self.grant.owns(each.name))
-        # The warnings name the suspects, who may be another tenant's users.
-        return found if suspects == found.suspects else replace(found, suspects=suspects, warnings=())
-
-    def review(
-        self,
-        kind: schemas.ReviewKind,
-        *,
-        scope: str | None,
-        source: str | None,
-        after: str | None,
-        limit: int,
-        newest: int | None = 1000,
-    ) -> schemas.ReviewPage:
-        scope = self.readable_scope(scope)
-        found = insights.review(
-            self._bridge, kind, scope=scope, source=source, after=after, limit=limit, newest=newest
-        )
-        items = list(filter(None, map(self._own_part, found)))
-        return schemas.ReviewPage(items, found.totals[kind], found.skipped, found.complete, found.next)
-
-    def gaps(self, *, scope: str | None, source: str | None) -> list[insights.Gap]:
-        scope = self.readable_scope(scope)
-        # For a limited token each report's turn must be read too, so it gets fewer.
-        only, newest = (self.may_see_id, 200) if self.grant.limited else (None, 1_000)
-        return insights.gaps(self._bridge, scope=scope, source=source, limit=50, newest=newest, only=only)
+            return aim, scope
+        if scope is not None and not self.grant.may_search(scope):
+            raise RefusalError("forbidden", f"The scope {scope!r} is not one of this token's.")
+        turn = self.turn(request.target, request.user)
+        if scope is None and not self.may_see_id(turn.recalls[0].id, whole=True):
+            scope = turn.recalls[0].scope
+        elif scope is None and aim.trust < self.grant.trust:
+            plan = self.plan_correction(request)
+            is_own = not plan.needs_review and self._owns_memories(turn, [*plan.withheld, *plan.demoted])
+            scope = plan.scope if is_own and plan.scope and self.grant.owns(plan.scope) else None
+        if scope is None:
+            return aim, None
+        is_own = self.grant.owns(scope) and self._owns_memories(turn, request.memory_ids or ())
+        return aim._replace(trust=self.grant.trust if is_own else min(aim.trust, END_USER_TRUST)), scope
 
     def _check_person(self, name: str, staff: bool) -> None:
         self._managed_scope("erase", name)
@@ -291,8 +227,3 @@ class Caller(Access):
         return self._bridge.outcome(
             target, request.verdict, rater=self.grant.rater, trust=self.grant.trust, reason=request.reason
         )
-
-
-def _zoned(moment: datetime | None) -> datetime | None:
-    """Takes a time with no zone as UTC, since a caller cannot know the service's own zone."""
-    return moment.replace(tzinfo=UTC) if moment and moment.tzinfo is None else moment

@@ -33,7 +33,15 @@ OwnScopes = Annotated[list[Annotated[Id, Field(pattern=r"^[^*]*\*?$")]], Field(m
 SharedScopes = Annotated[list[Annotated[Id, Field(pattern=r"^[^*]+\*?$")]], Field(max_length=100)]
 Right = Literal["review", "erase", "tokens"]
 ReviewKind = Literal[
-    "correction", "followup", "suspected", "harmful", "contested", "never_useful", "withheld", "relied_upon"
+    "correction",
+    "followup",
+    "suspected",
+    "outdated",
+    "harmful",
+    "contested",
+    "never_useful",
+    "withheld",
+    "relied_upon",
 ]
 
 
@@ -109,7 +117,9 @@ class CorrectionRequest(AboutTurn):
     text: str
     """The true fact."""
     memory_ids: MemoryIds | None = None
-    """The shown memories that it replaces. By default they are worked out."""
+    """The shown memories that it replaces, or an empty list for none. By default they are worked out."""
+    scope: Id | None = None
+    """Where the fact belongs. By default with what it replaces, or else with the turn's user."""
 
 
 class RetractionRequest(Body):
@@ -232,11 +242,15 @@ class TokenList:
 
 @dataclass
 class ReviewPage:
-    """For the next page, pass `next` as `after`. Unless it is `complete`, there may be more than `total`."""
+    """For the next page, pass `next` as `after`. Unless it is `complete`, there may be more than `total`.
+
+    `skipped` items were on earlier pages. `hidden` ones are from turns that the token cannot see.
+    """
 
     items: list[insights.ReviewItem]
     total: int
     skipped: int
+    hidden: int
     complete: bool
     next: str | None
 

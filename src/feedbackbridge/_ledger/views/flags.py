@@ -1,27 +1,41 @@
-"""Finds what puts a memory or a turn into the review queue outright: a hold, a correction or a suspicion."""
+"""Finds what puts a memory or a turn into the review queue outright: a hold, a correction or a mark."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..._model.records import Member, RecallRecord
-from .. import recalls
+from .. import facts, recalls
 from ..database import Session, first, select_in
 from ..store import Ledger
 from . import narrowing, turns
 from .paging import paged
 from .votes import NAMED
 
-Kind: TypeAlias = Literal["withheld", "correction", "followup", "suspected"]
+Kind: TypeAlias = Literal["withheld", "correction", "followup", "suspected", "outdated"]
 Key: TypeAlias = tuple[str, str, str, str]  # source, scope, memory id, digest
 
+MARKED = ("suspected", "outdated")
 STRETCH = 250
 """How many index entries one step of a search reads."""
 NEWEST = 2**62
 _ENOUGH_TO_COMPARE = 500
 _LIVE_VOTES = f"""SELECT v.seq, v.recall_id, {NAMED} FROM fb_votes v CROSS JOIN fb_live_votes l
     WHERE (l.recall_id, l.memory_id, l.seq) = (v.recall_id, v.memory_id, v.seq) AND v.seq IN (?)"""
+# A correction that names no memory stands whatever thumbs follow it.
+_BARE_VOTES = f"""SELECT e.seq, v.recall_id, '' FROM fb_events e CROSS JOIN fb_votes v
+    WHERE v.seq = e.seq AND e.verdict = 'correction' AND {facts.stands("e.seq")} AND e.seq IN (?)"""
+# A mark that nothing stands behind is void: its cause was deleted, or withheld and not itself replaced.
+_OUTDATED = """(
+    SELECT source, scope, memory_id, digest, CAST(seen_at * 1000 AS BIGINT) AS seq, '' AS recall_id
+    FROM fb_judged j WHERE (ended_by IS NOT NULL OR lapses_at IS NOT NULL) AND vouched = 0 AND (
+        lapses_at <= {now} OR EXISTS (
+            SELECT 1 FROM fb_judged c WHERE (c.source, c.scope, c.memory_id) = (j.source, j.scope, j.ended_by)
+            AND (c.ended_by IS NOT NULL OR NOT EXISTS (
+                SELECT 1 FROM fb_holds h WHERE (h.source, h.scope, h.digest) = (c.source, c.scope, c.digest)
+            ))))) outdated"""
 
 
 class Flag(NamedTuple):
@@ -29,7 +43,7 @@ class Flag(NamedTuple):
     key: Key
     """A correction or follow-up that names no memory has no memory id, and the digest of its own text."""
     position: int
-    """Larger is newer: an outcome's seq, or a follow-up's time in milliseconds."""
+    """Larger is newer: an outcome's seq, or for a follow-up or the judge's mark a time in milliseconds."""
     recall_id: str
     text: str | None = None
     """A follow-up's."""
@@ -63,7 +77,9 @@ def stretch(
         return _corrections(ledger, session, scope, source, start)
     if kind == "followup":
         return _followups(session, scope, source, start)
-    table = "fb_holds" if kind == "withheld" else "fb_suspects"
+    table = {"withheld": "fb_holds", "suspected": "fb_suspects"}.get(kind) or _OUTDATED.format(
+        now=time.time()
+    )
     chosen, values = narrowing.among("scope", scope)
     sql = f"SELECT seq FROM {table} WHERE {chosen} AND seq <= ? ORDER BY seq DESC LIMIT {STRETCH}"
     seqs = [seq for (seq,) in session.all(sql, [*values, start])]
@@ -99,7 +115,9 @@ def _corrections(
         f"SELECT seq, rater, correction FROM fb_events WHERE seq IN ({newest})", [start, *values]
     )
     seqs, votes = [seq for seq, _, _ in events], defaultdict(list)
-    for seq, *vote in sorted(select_in(session, _LIVE_VOTES, [], seqs)):
+    for seq, *vote in sorted(
+        {row for sql in (_LIVE_VOTES, _BARE_VOTES) for row in select_in(session, sql, [], seqs)}
+    ):
         votes[seq].append(vote)
     ids = {recall_id for of_event in votes.values() for recall_id, _ in of_event}
     known = {recall.id: recall for recall in recalls.load_all(session, sorted(ids))}

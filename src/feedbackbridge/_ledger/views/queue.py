@@ -59,6 +59,7 @@ _SECTIONS: Mapping[Kind, tuple[str, str]] = {
     "correction": ("position > settled", _BY_USAGE),
     "followup": ("settled < 0", "position DESC"),
     "suspected": ("NOT withheld AND position > settled", _BY_USAGE),
+    "outdated": ("times IS NOT NULL AND NOT withheld AND settled < 0", _BY_USAGE),
     "harmful": (f"{_OPEN} AND harm > 0.999 AND harm > benefit + 0.001", "harm - benefit DESC, times DESC"),
     "never_useful": (f"{_OPEN} AND rated >= {OFTEN} AND benefit = 0", "harm DESC, times DESC"),
     "contested": (
@@ -163,7 +164,7 @@ class Queue:
             (*each.key[:2], digest, each.kind, each.position)
             for each in kept
             for digest in filter(None, (each.key[3], each.proposal))
-            if each.kind != "followup"
+            if each.kind not in ("followup", "outdated")
         ]
         self._work.add("notes", "source, scope, digest, kind, seq", notes)
 

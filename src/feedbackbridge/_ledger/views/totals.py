@@ -39,7 +39,7 @@ _TURNS = """
     )
     SELECT hours, arm, in_trial, count(*), count(balance), count(CASE WHEN balance > 1e-9 THEN 1 END)
     FROM turns GROUP BY 1, 2, 3"""
-_WEIGHT = "e.trust * CASE WHEN e.verdict = 'missing' THEN -1 ELSE e.value END"
+_WEIGHT = "e.trust * CASE WHEN e.verdict IN ('missing', 'correction') THEN -1 ELSE e.value END"
 _IS_RATING = f"e.origin <> '{IN_CHAT}'"
 _VOTES = "fb_recalls r CROSS JOIN fb_live_votes l WHERE l.recall_id = r.id"
 

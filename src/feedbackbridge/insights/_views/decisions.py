@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, Literal, TypeAlias
 
 from ..._ledger.views.decisions import reopen, settle
-from ..._ledger.views.flags import Key
+from ..._ledger.views.flags import MARKED, Key
 from ..._model.validation import check_rater, quote
 from ...bridge import Bridge
 from ...errors import InvalidInputError, UnknownTargetError
@@ -49,6 +49,8 @@ def dismiss(
 ) -> None:
     """Takes an item off the review queue until someone complains again. What is withheld stays withheld.
 
+    A proposed correction is dismissed by itself, and others of the same memory stay.
+
     Args:
         bridge: The bridge whose queue it is in.
         item_id: The item's `id`.
@@ -82,7 +84,7 @@ def decide(
             continue
         if decision not in ("done", "release"):
             raise InvalidInputError(f"The hook must return 'done', 'release' or None, not {quote(decision)}.")
-        releases = decision == "release" and (item.withheld or item.kind == "suspected")
+        releases = decision == "release" and (item.withheld or item.kind in MARKED)
         with inside.ledger.write() as session:
             settle(session, key, "release" if releases else "review", name)
         decided[key] = item, decision

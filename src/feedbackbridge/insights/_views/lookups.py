@@ -1,6 +1,7 @@
 """Finds a turn, a user's turns, or a memory."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,16 +9,24 @@ from datetime import datetime
 from ..._ledger import recalls
 from ..._ledger.database import Session
 from ..._ledger.views import lookups, narrowing
-from ..._model.records import Member, RecallRecord
+from ..._ledger.views.paging import PAGE
+from ..._ledger.views.totals import Selection
+from ..._model.normal_forms import normalised
+from ..._model.records import RecallRecord
 from ..._model.say import Address
-from ..._model.validation import MAX_ID, check_id, check_text, quote
+from ..._model.validation import MAX_ID, MAX_NOTE, check_id, check_text, quote
 from ..._model.values import Verdict
 from ..._search.turns import Turn
 from ...bridge import Bridge
 from ...errors import InvalidInputError, UnknownTargetError
 from .._access import Internals, check_limit, moment
+from .marks import FoundMark, mark_on
+from .stats import select
 
 _LOADED_AT_ONCE = 50
+_IGNORED = re.compile("[\u0300-\u036f'`\u2018-\u201b]")
+"""Accents and apostrophes, which people type in many ways or not at all."""
+_AROUND_WORDS = '"“”„«»‹›「」『』()[].,;:!?¿¡。、'
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +88,7 @@ class FoundMemory:
     times_shown: int
     withheld_by: FoundOutcome | None
     """The newest outcome that withholds it, or None if it is not withheld."""
+    mark: FoundMark | None = None
 
 
 def find_turn(bridge: Bridge, target: str | Turn) -> FoundTurn:
@@ -108,30 +118,40 @@ def find_turns(
     containing: str | None = None,
     memory_id: str | None = None,
     id_prefix: str | None = None,
+    source: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
     before: str | None = None,
     limit: int = 20,
+    newest: int | None = lookups.RECENT_RECALLS,
 ) -> list[FoundTurn]:
-    """Gives the newest turns that match. It looks at 2,000 recalls at most, however large the ledger is.
+    """Gives the newest turns that match.
 
     Args:
         bridge: The bridge whose ledger is read.
         scope: Only this user's turns, and those that searched or found this scope.
-        containing: Only those whose query or answer holds all these words, in any letter case.
+        containing: Only those whose query, answer or follow-up holds all these words. Letter case,
+            accents and quotes do not count.
         memory_id: Only those that showed this memory.
-        id_prefix: Instead of all the above, the turns whose id starts with this, in the order of their ids.
+        id_prefix: Instead of all other filters, the turns whose id starts with this, by id.
+        source: Only this source.
+        since: Only the turns from this moment on.
+        until: Only the turns before this moment.
         before: For the next page, the least id in `matched` of any turn of the page before.
         limit: The most turns to give.
+        newest: In how many recalls to look for the words or the memory, or None for all.
     """
     _check_filters(
         scope=scope, containing=containing, memory_id=memory_id, id_prefix=id_prefix, before=before
     )
-    most = min(check_limit(limit), lookups.RECENT_RECALLS)
+    most, chosen = min(check_limit(limit), lookups.RECENT_RECALLS), select(since, until, scope, source)
     with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
         if id_prefix is not None:
             found = lookups.turns_starting(session, id_prefix, most)
             turns = {(str(each), each.user): _recalls_of(session, each) for each in found}
         else:
-            turns = _grouped(_matching(session, scope, containing, memory_id, before), most)
+            heads = _heads(session, chosen, before, check_limit(newest, "newest"))
+            turns = _grouped(_matching(session, heads, containing, memory_id), most)
         return [_turn(session, turn_id, matched) for (turn_id, _), matched in turns.items() if matched]
 
 
@@ -149,52 +169,80 @@ def find_memories(
         bridge: The bridge whose ledger is read.
         scope: Only this scope's. Without it or `memory_id`, those of the scopes that were searched last.
             Up to 10,000 memories are looked at.
-        containing: Only those that hold all these words, in any letter case.
+        containing: Only those that hold all these words, as in `find_turns`.
         memory_id: Only those with this id, the text that was seen last first.
         limit: The most memories to give.
     """
     _check_filters(scope=scope, containing=containing, memory_id=memory_id)
     most, words = min(check_limit(limit), lookups.MEMORIES_READ), _words(containing)
-    with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
+    inside = Internals(bridge)
+    with narrowing.reading(inside.ledger, by_index=True) as session:
         if memory_id is None:
             stored = sorted(lookups.memories_in(session, scope), key=lambda each: -each.times_shown)
         else:
             stored = lookups.memories_with_id(session, memory_id, scope, most)
             stored.sort(key=lambda each: -each.last_day)
-        return [
-            _memory(session, each) for each in [each for each in stored if _holds(words, each.text)][:most]
-        ]
+        holding = [each for each in stored if _holds(words, each.text)]
+        return [_memory(inside, session, each) for each in holding[:most]]
+
+
+def find_scopes(
+    bridge: Bridge, *, scope: str | None = None, after: str | None = None, limit: int = 100
+) -> list[str]:
+    """Gives the names of the users and other scopes that have a recall, in order.
+
+    Args:
+        bridge: The bridge whose ledger is read.
+        scope: Only those that these `Scopes` take.
+        after: For the next page, the last name of the page before.
+        limit: The most names to give.
+    """
+    _check_filters(scope=scope, after=after)
+    with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
+        return lookups.names(session, scope, after or "", check_limit(limit))
 
 
 def _check_filters(**filters: str | None) -> None:
     for name, given in filters.items():
         if given is not None:
-            check_text(name, given, MAX_ID)
+            check_text(name, given, MAX_NOTE if name == "containing" else MAX_ID)
+
+
+def _folded(text: str) -> str:
+    return _IGNORED.sub("", normalised("NFKD", text.replace("´", "")).casefold())
 
 
 def _words(text: str | None) -> list[str]:
-    return (text or "").casefold().split()
+    return [word.strip(_AROUND_WORDS) or word for word in _folded(text or "").split()]
 
 
 def _holds(words: Sequence[str], *texts: str | None) -> bool:
-    together = " ".join(filter(None, texts)).casefold() if words else ""
+    together = _folded(" ".join(filter(None, texts))) if words else ""
     return all(word in together for word in words)
 
 
+def _heads(
+    session: Session, chosen: Selection, before: str | None, most: int
+) -> Iterator[list[lookups.Head]]:
+    """Newest first, a batch at a time. Each is twice the last, up to the size of a page of the log."""
+    size = _LOADED_AT_ONCE
+    while most > 0:
+        yield (heads := lookups.newest_heads(session, chosen, before, min(size, most)))
+        if len(heads) < size:
+            return
+        before, most, size = heads[-1].id, most - size, min(2 * size, PAGE)
+
+
 def _matching(
-    session: Session, scope: str | None, containing: str | None, memory_id: str | None, before: str | None
+    session: Session, batches: Iterator[list[lookups.Head]], containing: str | None, memory_id: str | None
 ) -> Iterator[RecallRecord]:
     """Newest first, and loaded only as far as they are asked for."""
     words = _words(containing)
-    for _ in range(lookups.RECENT_RECALLS // _LOADED_AT_ONCE):
-        heads = lookups.newest_heads(session, scope, before, _LOADED_AT_ONCE)
-        wanted = [head.id for head in heads if _holds(words, head.query, head.answer)]
+    for heads in batches:
+        wanted = [head.id for head in heads if _holds(words, head.query, head.answer, head.followup)]
         for recall in sorted(recalls.load_all(session, wanted), key=lambda each: each.id, reverse=True):
             if recall.scope != recalls.ERASED and (memory_id is None or memory_id in recall.shown_ids):
                 yield recall
-        if len(heads) < _LOADED_AT_ONCE:
-            return
-        before = heads[-1].id
 
 
 def _recalls_of(session: Session, turn: str) -> list[RecallRecord]:
@@ -268,9 +316,13 @@ def _outcome(report: lookups.Report) -> FoundOutcome:
     )
 
 
-def _memory(session: Session, stored: lookups.StoredMemory) -> FoundMemory:
-    member = Member(stored.id, stored.scope, stored.digest, None, False, stored.copy_key or "")
-    report = lookups.report_at(session, lookups.withheld_now(session, stored.source, [member]).get(0, 0))
+def _memory(inside: Internals, session: Session, stored: lookups.StoredMemory) -> FoundMemory:
+    report = lookups.report_at(
+        session, lookups.withheld_now(session, stored.source, [stored.member]).get(0, 0)
+    )
+    if report and report.event.retracts:
+        # It is the fact of a correction that was undone.
+        report = lookups.report_at(session, report.event.retracts)
     return FoundMemory(
         id=stored.id,
         source=stored.source,
@@ -278,4 +330,5 @@ def _memory(session: Session, stored: lookups.StoredMemory) -> FoundMemory:
         text=stored.text,
         times_shown=stored.times_shown,
         withheld_by=_outcome(report) if report else None,
+        mark=mark_on(inside, session, stored),
     )

@@ -6,12 +6,12 @@ import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
 from ..._ledger.database import batches
-from ..._ledger.views import flags, queue, votes
+from ..._ledger.views import flags, lookups, queue, votes
 from ..._ledger.views.flags import Key
 from ..._ledger.views.paging import Progress, no_progress
 from ..._ledger.views.queue import FLAGGED, Entry, Kind, Queue
@@ -22,12 +22,14 @@ from ..._model.values import Verdict
 from ...bridge import Bridge
 from ...errors import InvalidInputError
 from .._access import Internals, check_filters, check_limit, moment
+from .marks import FoundMark, mark_on
 
 HEADINGS: Mapping[Kind, str] = {
     "withheld": "Withheld",
     "correction": "Proposed corrections",
     "followup": "Corrections in follow-ups",
-    "suspected": "Suspected to be reworded or replaced",
+    "suspected": "Marked as disputed",
+    "outdated": "Marked as outdated",
     "harmful": "More harm than help",
     "never_useful": "Often rated, never useful",
     "contested": "Contested",
@@ -81,6 +83,8 @@ class ReviewItem:
     """The newest complaints and corrections that name it. In `correction`, those that propose this."""
     reports: int = 0
     """How many outcomes propose this correction, or withhold or mark this memory."""
+    mark: FoundMark | None = None
+    """Why it is marked, in the sections of marked memories."""
     id: str = ""
     """For `dismiss`. It is safe in a URL. Each proposed correction has its own."""
     recall_id: str | None = None
@@ -144,8 +148,9 @@ def review(
     - `withheld` has the memories reported `wrong` or `stale`, the most shown first.
     - `correction` has each correction that is proposed, with all who propose it, the most shown first.
     - `followup` has users' messages that were read as a correction, the newest first.
-    - `suspected` has the memories that go last because they may be reworded or replaced, the most shown
-      first.
+    - `suspected` has the memories that are marked because they may be reworded or replaced, the most
+      shown first.
+    - `outdated` has those that the judge found to be replaced or lapsed, the most shown first.
     - `harmful` has the memories in use whose harm is at least 1 and above their benefit, the most net harm
       first.
     - `never_useful` has those in use that were rated 5 times or more with no benefit, the most harm first.
@@ -163,8 +168,8 @@ def review(
 
     Args:
         bridge: The bridge whose ledger is read.
-        kind: Only this section, a page at a time. `withheld`, `correction` and `suspected` then come
-            newest first, so that the pages hold still.
+        kind: Only this section, a page at a time. The first five then come newest first, so that the
+            pages hold still.
         scope: Only the memories of this scope, and the corrections from the turns of a user of that name.
         source: Only this source.
         limit: The most items in each section, or None for all.
@@ -176,10 +181,11 @@ def review(
     """
     if kind is not None and not (isinstance(kind, str) and kind in HEADINGS):
         raise InvalidInputError(f"Unknown section {quote(kind)}. Use one of: {', '.join(HEADINGS)}.")
-    ledger, most, cursor = Internals(bridge).ledger, check_limit(limit), _cursor(after, kind)
+    inside, most, cursor = Internals(bridge), check_limit(limit), _cursor(after, kind)
     scope, source = check_filters(scope, source)
     kinds, budget = [kind] if kind else list(HEADINGS), check_limit(newest, "newest")
-    with queue.empty(ledger, scope, source, paged=newest is not None, include_done=include_done) as found:
+    paged = newest is not None
+    with queue.empty(inside.ledger, scope, source, paged=paged, include_done=include_done) as found:
         counted: list[str] = []
         all_votes = True
         if newest is None:
@@ -191,12 +197,14 @@ def review(
         rests = {each: _read(found, each, cursor.window, budget) for each in FLAGGED if each in kinds}
         if kind in rests:
             # An item's own votes count even if they are older than the rest that were read.
-            page = _waiting(found, kind, cursor)[:most] if newest is not None else []
+            page = _waiting(found, kind, cursor)[:most] if paged else []
             found.add_votes(batches(sorted({each.recall_id for each in page} - {*counted})), progress)
-            return _flagged_page(found, kind, cursor, most, rests[kind])
+            return _flagged_page(inside, found, kind, cursor, most, rests[kind])
         totals, end = {each: found.size(each) for each in kinds}, cursor.skipped + most
         return Review(
-            sections={each: _items(found, each, found.entries(each, most, cursor.skipped)) for each in kinds},
+            sections={
+                each: _items(inside, found, each, found.entries(each, most, cursor.skipped)) for each in kinds
+            },
             totals=totals,
             complete=all_votes and all(rest is None for rest in rests.values()),
             skipped=cursor.skipped,
@@ -229,7 +237,9 @@ def _waiting(found: Queue, kind: Kind, cursor: _Cursor) -> list[Entry]:
     return [places[each] for each in sorted(places) if each > (-cursor.position, cursor.last_id)]
 
 
-def _flagged_page(found: Queue, kind: Kind, cursor: _Cursor, most: int, rest: int | None) -> Review:
+def _flagged_page(
+    inside: Internals, found: Queue, kind: Kind, cursor: _Cursor, most: int, rest: int | None
+) -> Review:
     waiting, total = _waiting(found, kind, cursor), cursor.skipped + found.size(kind)
     page = waiting[:most]
     if len(page) < len(waiting):
@@ -237,7 +247,7 @@ def _flagged_page(found: Queue, kind: Kind, cursor: _Cursor, most: int, rest: in
     else:
         following = None if rest is None else cursor._replace(skipped=total, window=rest)
     return Review(
-        sections={kind: _items(found, kind, page)},
+        sections={kind: _items(inside, found, kind, page)},
         totals={kind: total},
         complete=rest is None,
         skipped=total - len(waiting),
@@ -271,11 +281,17 @@ def telling_notes(item: ReviewItem) -> list[Note]:
         return [note for note in item.notes if note.verdict in ("wrong", "stale")]
     if item.kind in ("correction", "suspected"):
         return [note for note in item.notes if note.correction] or list(item.notes[:1])
-    return [] if item.kind == "relied_upon" else sorted(item.notes, key=lambda note: not note.reason)[:2]
+    if item.kind in ("relied_upon", "outdated"):
+        return []
+    return sorted(item.notes, key=lambda note: not note.reason)[:2]
 
 
-def _items(found: Queue, kind: Kind, entries: list[Entry]) -> tuple[ReviewItem, ...]:
-    return tuple(_item(kind, entry, *found.details(kind, entry)) for entry in entries)
+def _items(inside: Internals, found: Queue, kind: Kind, entries: list[Entry]) -> tuple[ReviewItem, ...]:
+    def mark(entry: Entry) -> FoundMark | None:
+        stored = lookups.memory_at(found.session, *entry.key) if kind in flags.MARKED else None
+        return stored and mark_on(inside, found.session, stored)
+
+    return tuple(replace(_item(kind, each, *found.details(kind, each)), mark=mark(each)) for each in entries)
 
 
 def _item(kind: Kind, entry: Entry, text: str | None, events: list[Event], exchange: Exchange) -> ReviewItem:

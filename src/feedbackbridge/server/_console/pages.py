@@ -1,29 +1,25 @@
-"""The console's pages: what each reads, and which template shows it."""
+"""The pages that list and count: Overview, Review, Gaps, Find and Users."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
-from typing import Annotated, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
-from fastapi import APIRouter, Query, Request, Response
-from pydantic import BeforeValidator
+from fastapi import APIRouter, Request, Response
 
-from feedbackbridge import ExplainedCandidate, InvalidInputError, UnknownTargetError, insights
+from feedbackbridge import InvalidInputError, UnknownTargetError, insights
 
+from .. import _reader
 from .. import _schemas as schemas
-from .._caller import NEWEST_RECALLS, Caller
-from .._tokens import TENANT_MARK
-from .rendering import page
+from .._caller import Caller
+from .._reader import Filters
+from .._tokens import TENANT_MARK, without_suffix
+from .filtering import Chosen, Optional
+from .rendering import address, page
 from .session import SignedInRoute
 
-_LISTED = 20
-_SEARCHES_LISTED, _CANDIDATES_LISTED = 10, 50
-_SERVED = {
-    "holdout": "in the vendor's order, as part of the holdout",
-    "shadow": "in the vendor's order, in shadow mode",
-    "observed": "recorded only",
-    "interleaved": "our order and the vendor's, interleaved",
-}
+LISTED = 20
+_NAMES_LISTED = 200
+_LONGEST_WORDS = 2_000
 
 
 class Section(NamedTuple):
@@ -31,217 +27,134 @@ class Section(NamedTuple):
 
     title: str
     holds: str
-    needs_decision: bool = True
+    keep: str | None
+    """What the button that takes an item off the list is called. It says what stays as it is."""
 
 
 SECTIONS: dict[schemas.ReviewKind, Section] = {
-    "correction": Section("Corrections", "Facts that a rater proposed, and that wait for your approval."),
-    "followup": Section("Said in chat", "Messages in which a user seems to correct the answer before."),
-    "suspected": Section(
-        "Rewordings", "Memories that look like a withheld one in other words. They go last."
+    "correction": Section(
+        "Corrections", "Facts that someone proposed. They wait for your approval.", "Dismiss"
     ),
-    "harmful": Section("Harmful", "Memories that recent ratings blame more often than they praise them."),
-    "contested": Section("Contested", "Memories on which recent raters disagree."),
-    "never_useful": Section("Never useful", "Memories with recent complaints and no praise."),
-    "withheld": Section("Withheld", "Memories that searches leave out. The vendor still holds them.", False),
-    "relied_upon": Section("Relied upon", "The memories that recent ratings praise most.", False),
+    "followup": Section("Said in chat", "Messages in which a user seems to correct an answer.", "Dismiss"),
+    "outdated": Section(
+        "Outdated",
+        "Memories that a later one, or the date, has ended. They are shown with a mark.",
+        "Keep the mark",
+    ),
+    "suspected": Section(
+        "Disputed", "Memories that may have been replaced. They are shown last, with a mark.", "Keep the mark"
+    ),
+    "harmful": Section(
+        "Harmful", "Memories that ratings blame more often than they praise them.", "Keep using it"
+    ),
+    "contested": Section("Contested", "Memories on which raters disagree.", "Leave it as it is"),
+    "never_useful": Section("Never useful", "Memories with complaints and no praise.", "Keep using it"),
+    "withheld": Section(
+        "Withheld",
+        "Memories that were reported wrong or stale. The vendor still holds them.",
+        "Keep it withheld",
+    ),
+    "relied_upon": Section("Relied upon", "The memories that ratings praise most.", None),
 }
-
-# A form sends the fields that were left blank too.
-_BLANK_IS_NONE = BeforeValidator(lambda given: given or None)
-Filter = Annotated[schemas.Id | None, _BLANK_IS_NONE, Query()]
-Day = Annotated[date | None, _BLANK_IS_NONE, Query()]
-Required = Annotated[schemas.Id, Query()]
+_WAITING: tuple[schemas.ReviewKind, ...] = ("correction", "followup", "outdated", "suspected")
+_RATED: tuple[schemas.ReviewKind, ...] = ("harmful", "contested", "never_useful", "relied_upon")
 
 routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
 
 
-class Search(NamedTuple):
-    """One recall, as a turn's page lists it."""
-
-    recall: insights.FoundRecall
-    served: str
-    size: int
-    prominent: list[ExplainedCandidate]
-    """Those that were shown or are withheld."""
-    others: list[ExplainedCandidate]
-
-
 @routes.get("/")
-def overview(
-    request: Request, scope: Filter = None, source: Filter = None, since: Day = None, until: Day = None
-) -> Response:
+def overview(request: Request, filters: Chosen) -> Response:
     caller: Caller = request.state.caller
-    if _must_choose(caller, scope):
-        return page(request, "choose_scope.html")
-    if since and until and since > until:
-        raise InvalidInputError("The first day is after the last. Swap them.")
-    stats = caller.stats(
-        scope=scope,
-        source=source,
-        since=datetime.combine(since, time.min, UTC) if since else None,
-        until=datetime.combine(until, time.max, UTC) if until else None,
-    )
-    waiting = [
-        caller.review(kind, scope=scope, source=source, after=None, limit=10)
-        for kind in ("correction", "followup", "suspected")
-    ]
-    return page(
-        request,
-        "overview.html",
-        stats=stats,
-        newest=NEWEST_RECALLS,
-        pace=_turns_a_day(stats.days),
-        waiting=sum(len(each.items) for each in waiting),
-        more_waiting=any(each.next for each in waiting),
-        filters={"scope": scope, "source": source, "since": since, "until": until},
-    )
+    stats, waiting = caller.stats(filters), _waiting(caller, filters)
+    return page(request, "overview.html", stats=stats, newest=_reader.NEWEST_RECALLS, waiting=waiting)
 
 
 @routes.get("/review")
 def review(
-    request: Request,
-    kind: schemas.ReviewKind | None = None,
-    scope: Filter = None,
-    source: Filter = None,
-    after: str | None = None,
+    request: Request, filters: Chosen, kind: schemas.ReviewKind | None = None, after: str | None = None
 ) -> Response:
     caller: Caller = request.state.caller
-    if _must_choose(caller, scope):
-        return page(request, "choose_scope.html")
-    # With no tab chosen, open the first that has something to decide.
-    for shown in [kind] if kind else [name for name, section in SECTIONS.items() if section.needs_decision]:
-        found = caller.review(shown, scope=scope, source=source, after=after, limit=_LISTED)
-        if found.items:
-            break
+    counts, everything = _waiting(caller, filters), filters.everything or None
+    kind = kind or next((name for name, count in counts.items() if count.total), "correction")
+    found = caller.review(kind, filters, after=after, limit=LISTED)
+    if after and not (found.items or found.hidden or found.next):
+        # The last page has been cleared, and the earlier ones may not have been.
+        found, after = caller.review(kind, filters, limit=LISTED), None
     return page(
         request,
         "review.html",
         sections=SECTIONS,
-        kind=shown if found.items or kind else None,
+        kind=kind,
         found=found,
-        scope=scope,
-        source=source,
-        writes=bool(caller.service.clients),
-    )
-
-
-@routes.get("/find")
-def find(request: Request, q: Filter = None, scope: Filter = None, before: Filter = None) -> Response:
-    caller: Caller = request.state.caller
-    words, needs_scope = (q or "").strip(), _must_choose(caller, scope)
-    turns = _turns_with_id(caller, words) if words and not before else []
-    memories: list[insights.FoundMemory] = []
-    older = None
-    if not needs_scope and not turns:
-        turns, older = caller.turns(scope=scope, containing=words or None, before=before, limit=_LISTED)
-        if words and not before:
-            memories = caller.memories(scope=scope, memory_id=words, limit=_LISTED)
-            memories = memories or caller.memories(scope=scope, containing=words, limit=_LISTED // 2)
-    is_user = words and caller.grant.owns(words) and caller.turns(scope=words, limit=1)[0]
-    return page(
-        request,
-        "find.html",
-        q=words,
-        scope=scope,
-        needs_scope=needs_scope,
-        user=words if is_user else None,
-        turns=turns,
-        older=older,
-        memories=memories,
-    )
-
-
-@routes.get("/turn")
-def turn(request: Request, id: Required) -> Response:
-    caller: Caller = request.state.caller
-    found = caller.turn(id)
-    # The page of a long turn starts with the recalls that were asked for.
-    listed = sorted(found.recalls, key=lambda recall: recall.id not in found.matched)[:_SEARCHES_LISTED]
-    searches = [_search(caller, recall) for recall in sorted(listed, key=lambda recall: recall.id)]
-    texts = {each.id: each.text for search in searches for each in (*search.prominent, *search.others)}
-    return page(
-        request, "turn.html", turn=found, searches=searches, texts=texts, may_retract=caller.may_retract
-    )
-
-
-@routes.get("/user")
-def user(request: Request, scope: Required, before: Filter = None) -> Response:
-    caller: Caller = request.state.caller
-    turns, older = caller.turns(scope=scope, before=before, limit=_LISTED)
-    memories = caller.memories(scope=scope, limit=_LISTED)
-    return page(request, "user.html", scope=scope, turns=turns, older=older, memories=memories)
-
-
-@routes.get("/memory")
-def memory(request: Request, id: Required, source: Required, scope: str = "") -> Response:
-    caller: Caller = request.state.caller
-    texts = [
-        each for each in caller.memories(scope=scope, memory_id=id, limit=_LISTED) if each.source == source
-    ]
-    if not texts:
-        raise UnknownTargetError(
-            "The ledger has no such memory. It may have expired, or been deleted or erased."
-        )
-    turns, _ = caller.turns(scope=scope, memory_id=id, limit=_LISTED // 2)
-    notes = {
-        note.id: note for each in turns for note in each.outcomes if note.standing and id in note.memory_ids
-    }
-    if (report := texts[0].withheld_by) and caller.may_see_id(report.id):
-        notes = {report.id: report} | notes
-    return page(
-        request,
-        "memory.html",
-        memory=texts[0],
-        earlier=texts[1:],
-        recall_id=caller.recall_showing(id, scope, source),
-        notes=list(notes.values()),
-        turns=turns,
+        after=after,
+        # Forms lead back to this very tab, also where the address named none.
+        here=address("/review", kind=kind, after=after, everything=everything, **request.state.chosen),
+        counts=counts | {kind: found},
+        newest=_reader.NEWEST_OUTCOMES if kind in _RATED else None,
+        everything=everything,
     )
 
 
 @routes.get("/gaps")
-def gaps(request: Request, scope: Filter = None, source: Filter = None) -> Response:
+def gaps(request: Request, filters: Chosen) -> Response:
+    return page(request, "gaps.html", gaps=request.state.caller.gaps(filters))
+
+
+@routes.get("/find")
+def find(request: Request, filters: Chosen, q: str = "", before: Optional = None) -> Response:
     caller: Caller = request.state.caller
-    if _must_choose(caller, scope):
-        return page(request, "choose_scope.html")
+    words = _cut(q.strip())
+    # An id is often pasted with the quotes that stood around it.
+    name = words.strip("\"'“”‘’") if not before and len(words) <= schemas.MAX_ID - 1 else ""
+    turns, older = _turns_with_id(caller, name) if name else [], None
+    by_id, memories = bool(turns), list[insights.FoundMemory]()
+    if not by_id:
+        turns, older = caller.turns(filters, containing=words or None, before=before, limit=LISTED)
+    if words and not before:
+        memories = caller.memories(scope=filters.scope, memory_id=name, limit=LISTED) if name else []
+        memories = memories or caller.memories(scope=filters.scope, containing=words, limit=LISTED + 1)
     return page(
-        request, "gaps.html", gaps=caller.gaps(scope=scope, source=source), scope=scope, source=source
+        request,
+        "find.html",
+        q=words,
+        names=_names(caller, name) if name else [],
+        turns=turns,
+        older=older,
+        memories=memories[:LISTED],
+        more_memories=len(memories) > LISTED,
+        newest=None if by_id else filters.newest(_reader.NEWEST_SEARCHED),
+        everything=filters.everything or None,
     )
 
 
-@routes.get("/erase")
-def erase(request: Request, scope: Required) -> Response:
-    request.state.caller.grant.require("erase")
-    return page(request, "erase.html", scope=request.state.caller.readable_scope(scope))
+@routes.get("/users")
+def users(request: Request, after: Optional = None) -> Response:
+    names = request.state.caller.names(after=after, limit=_NAMES_LISTED + 1)
+    return page(request, "users.html", names=names[:_NAMES_LISTED], more=len(names) > _NAMES_LISTED)
 
 
-def _turns_a_day(days: Sequence[insights.Day]) -> float | None:
-    """Gives the pace of the last seven days, leaving out the first and the last, which may be partial."""
-    whole = days[1:-1][-7:]
-    return sum(day.turns for day in whole) / ((whole[-1].date - whole[0].date).days + 1) if whole else None
+def _waiting(caller: Caller, filters: Filters) -> dict[schemas.ReviewKind, schemas.ReviewPage]:
+    """Counts the sections that wait for a person, without reading their items."""
+    return {kind: caller.review(kind, replace(filters, everything=False), limit=0) for kind in _WAITING}
 
 
-def _must_choose(caller: Caller, scope: str | None) -> bool:
-    return scope is None and caller.grant.limited and caller.grant.sole_scope is None
+def _cut(words: str) -> str:
+    """The start of a long pasted text is enough to find it."""
+    return words if len(words) <= _LONGEST_WORDS else words[:_LONGEST_WORDS].rsplit(maxsplit=1)[0]
+
+
+def _names(caller: Caller, start: str) -> list[str]:
+    """Someone who has only given ratings has made no search, and is found by what could be erased."""
+    names = caller.names(start, limit=LISTED // 2)
+    return [start, *names] if start not in names and caller.holds_data_of(start) else names
 
 
 def _turns_with_id(caller: Caller, id: str) -> list[insights.FoundTurn]:
-    """Several tenants may each have a turn of this id."""
-    turns = {each.id: each for each in caller.turns(id_prefix=id + TENANT_MARK, limit=_LISTED)[0]}
-    with suppress(UnknownTargetError):
-        found = caller.turn(id)
-        turns = {found.id: found} | turns
-    return list(turns.values())
-
-
-def _search(caller: Caller, recall: insights.FoundRecall) -> Search:
-    [explained] = caller.explain(recall.id).recalls
-    prominent: list[ExplainedCandidate] = []
-    others: list[ExplainedCandidate] = []
-    for each in explained.candidates:
-        (prominent if each.shown or each.withheld or each.id in recall.withheld else others).append(each)
-    served = _SERVED.get(explained.arm, "re-ranked")
-    return Search(
-        recall, served, len(explained.candidates), prominent[:_CANDIDATES_LISTED], others[:_CANDIDATES_LISTED]
-    )
+    """Several users and tenants may each have a turn of this id."""
+    turns = [
+        each for each in caller.turns_named(id, limit=LISTED) if id in (each.id, without_suffix(each.id))
+    ]
+    turns += caller.turns_named(id + TENANT_MARK, limit=LISTED) if len(id) < schemas.MAX_ID else []
+    with suppress(UnknownTargetError, InvalidInputError):
+        turns.append(caller.turn(id))
+    return list({(each.id, each.user): each for each in turns}.values())

@@ -1,17 +1,18 @@
-"""Fills the templates. Every value is escaped, and the pages may load nothing but our style sheet."""
+"""Fills the templates. The pages may load nothing but our style sheet."""
 
+import hashlib
 import re
-from collections import defaultdict
 from collections.abc import Mapping
-from datetime import UTC, datetime
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
-import jinja2
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from ...insights._report.rendering import environment
+from ...insights._text import shorten
 from .._errors import RefusalError
 from .._http import PRIVATE
 from .._tokens import without_suffix
@@ -23,17 +24,22 @@ _HEADERS = PRIVATE | {
     ),
     "referrer-policy": "same-origin",
 }
-# Control characters, the marks that reverse the direction of text, and lone surrogates.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_UNITS = {"day": 86_400, "hour": 3_600, "minute": 60}
-_REASONS = {
-    "Where the vendor put it": r"^vendor",
-    "The reranker's score": r"^reranker",
-    "Its use in earlier answers": r"\buses?\b",
-    "Earlier ratings": r"outcomes|success|credit|failures|surprise|unlike queries",
-    "How its words fit the question": r"shared|subject|length|question",
-}
+_OUR_PAGE = re.compile(r"/[a-z]*(\?[!-~]*)?")
 _TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "The ledger is away"}
+
+
+@dataclass
+class Spot:
+    """Where a page puts its notice and the focus, so that an action does not lose the reader's place."""
+
+    anchor: str | None
+    found: bool = False
+
+    def is_at(self, *anchors: str) -> bool:
+        """True once, for the first element that has the anchor."""
+        here = not self.found and self.anchor in anchors
+        self.found |= here
+        return here
 
 
 def root_of(request: Request) -> str:
@@ -49,84 +55,74 @@ def address(path: str, **query: object) -> str:
     return f"{path}?{given}" if given else path
 
 
+def our_page(given: str) -> str:
+    """Lets a form or a link lead back only to one of the console's pages."""
+    return given if _OUR_PAGE.fullmatch(given) else "/"
+
+
 def redirect(request: Request, path: str) -> RedirectResponse:
     return RedirectResponse(root_of(request) + path, 303, _HEADERS)
 
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
     root, state = root_of(request), request.state
-    route = getattr(request.scope.get("route"), "path", "/")
+    notice = getattr(state, "notice", None)
     shared = {
         "url": lambda path, **query: root + address(path, **query),
-        "route": route,
-        "here": f"{route}?{request.scope['query_string'].decode(errors='replace')}".rstrip("?"),
-        "banner": request.app.state.service.banner,
+        "route": _route(request),
+        "here": _here(request),
+        "service": request.app.state.service,
         "grant": state.caller.grant if hasattr(state, "caller") else None,
         "form_key": getattr(state, "form_key", ""),
-        "notice": getattr(state, "notice", None),
+        "notice": notice,
+        "spot": Spot(notice and notice["focus"]),
+        "chosen": getattr(state, "chosen", {}),
     }
     return HTMLResponse(_templates.get_template(template).render(shared | values), status, _HEADERS)
 
 
 def refusal_page(request: Request, refusal: RefusalError) -> HTMLResponse:
+    back = getattr(request.state, "back", None)
     if refusal.status == 401:
-        reply = page(request, "sign_in.html", 401, problem=refusal.code)
+        asked_for = _here(request) if request.method == "GET" and _route(request) != "/sign-in" else "/"
+        reply = page(request, "sign_in.html", 401, problem=refusal.code, back=back or asked_for)
         reply.headers["www-authenticate"] = "Bearer"
         return reply
     title = _TITLES.get(refusal.status, "That did not work")
-    back = getattr(request.state, "back", "/")
-    return page(request, "refusal.html", refusal.status, title=title, refusal=refusal, back=back)
+    return page(request, "refusal.html", refusal.status, title=title, refusal=refusal, back=back or "/")
 
 
-def counted(number: float, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+@cache
+def style_sheet() -> str:
+    return "\n".join(_templates.get_template(name).render() for name in ("report.css", "console.css"))
 
 
-def _ago(moment: datetime) -> str:
-    seconds = (datetime.now(UTC) - moment).total_seconds()
-    if seconds > 30 * _UNITS["day"]:
-        return f"{moment.day} {moment:%b %Y}"
-    unit = next((name for name, length in _UNITS.items() if seconds >= length), None)
-    return f"{counted(int(seconds // _UNITS[unit]), unit)} ago" if unit else "just now"
+def _route(request: Request) -> str:
+    return getattr(request.scope.get("route"), "path", "/")
 
 
-def reason_for(term: str) -> str:
-    """Says in a reader's words where a term of the score comes from."""
-    return next((reason for reason, pattern in _REASONS.items() if re.search(pattern, term)), term)
+def _here(request: Request) -> str:
+    return f"{_route(request)}?{request.scope['query_string'].decode(errors='replace')}".rstrip("?")
 
 
-def _reasons(terms: Mapping[str, float]) -> list[tuple[str, float]]:
-    """Adds up the terms of each kind, which offset each other and mean little alone. Strongest first."""
-    sums: dict[str, float] = defaultdict(float)
-    for term, value in terms.items():
-        sums[reason_for(term)] += value
-    return sorted((each for each in sums.items() if abs(each[1]) >= 0.05), key=lambda each: -abs(each[1]))
+def _replace_ids(why: str, texts: Mapping[str, str | None]) -> str:
+    """An explanation names a replacement by its id, which says nothing to a reader."""
+
+    def quoted(found: re.Match[str]) -> str:
+        return f"“{shorten(text, 80)}”" if (text := texts.get(found[0])) else found[0]
+
+    return re.sub(r"(?<=; )[^;]+(?= takes its place)", quoted, why)
 
 
-def _printable(value: Any) -> Any:
-    if value is None:
-        return ""
-    if type(value) is not str:
-        return value
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], value)
+def _anchor(*parts: Any) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 
-_templates = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__),
-    autoescape=True,
-    finalize=_printable,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+_templates = environment(__package__)
 _templates.filters.update(
-    ago=_ago,
-    counted=counted,
-    number=partial(str.format, "{:,}"),
+    anchor=_anchor,
     # A browser changes line breaks in a field, and an id may hold anything, so hidden fields are encoded.
     packed=partial(quote, errors="surrogatepass"),
-    percent=lambda share: "–" if share is None else f"{share:.1%}",
-    reasons=_reasons,
+    replace_ids=_replace_ids,
     without_suffix=without_suffix,
 )

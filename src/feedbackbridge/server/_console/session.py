@@ -6,9 +6,8 @@ import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import asdict
-from importlib import resources
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -19,12 +18,13 @@ from .._caller import Caller, Service
 from .._errors import RefusalError, refusal_for
 from .._http import MAX_FORM, bearer_token, with_bounded_body
 from .._tokens import Grant
-from .rendering import page, redirect, refusal_page, root_of
+from .rendering import our_page, page, redirect, refusal_page, root_of, style_sheet
 
 _SESSION, _NOTICE = "feedbackbridge_session", "feedbackbridge_notice"
 _SESSION_SECONDS, _NOTICE_SECONDS = 12 * 3600, 60
 _MOST_FIELDS = 200
-_STYLE = resources.files(__package__).joinpath("console.css").read_bytes()
+_TYPED = ("text", "confirm", "rater", "scopes", "shared")
+"""The fields that a person fills in. All others come percent-encoded."""
 
 
 class _OpenRoute(APIRoute):
@@ -78,6 +78,9 @@ class SignedInRoute(_OpenRoute):
         super().check_form(request, form)
         if not hmac.compare_digest(str(form.get("form_key", "")).encode(), request.state.form_key.encode()):
             raise RefusalError("forbidden", "This form is from another session. Load the page again.")
+        fields = [(name, str(value)) for name, value in form.multi_items()]
+        request.state.form = FormData([(n, value if n in _TYPED else unquote(value)) for n, value in fields])
+        request.state.back = our_page(str(request.state.form.get("back", "")))
 
 
 open_routes = APIRouter(route_class=_OpenRoute, include_in_schema=False)
@@ -86,16 +89,17 @@ routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
 
 @open_routes.get("/console.css")
 async def style() -> Response:
-    return Response(_STYLE, media_type="text/css", headers={"cache-control": "max-age=3600"})
+    return Response(style_sheet(), media_type="text/css", headers={"cache-control": "max-age=3600"})
 
 
 @open_routes.get("/sign-in")
 def follow_link(request: Request, token: str = "") -> Response:
-    return _sign_in(request, token) if token else page(request, "sign_in.html", problem=None)
+    return _sign_in(request, token) if token else page(request, "sign_in.html", problem=None, back="/")
 
 
 @open_routes.post("/sign-in")
 def sign_in(request: Request) -> Response:
+    request.state.back = our_page(unquote(request.state.form.get("back", "")))
     return _sign_in(request, request.state.form.get("token", "").strip())
 
 
@@ -121,7 +125,7 @@ def _sign_in(request: Request, token: str) -> Response:
     grant, end = _console_grant(service, token), int(time.time()) + _SESSION_SECONDS
     claims = {"id": f"ss_{secrets.token_hex(12)}", "exp": min(end, grant.expires_at or end)}
     session = service.signer.seal("session", {**claims, "grant": asdict(grant)})
-    reply = redirect(request, "/")
+    reply = redirect(request, getattr(request.state, "back", "/"))
     _set_cookie(request, reply, _SESSION, session, _SESSION_SECONDS)
     return reply
 

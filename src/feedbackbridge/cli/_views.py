@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from datetime import UTC, datetime, timedelta
 from itertools import starmap
@@ -142,35 +143,51 @@ def review(
 
 
 def gaps(
+    days: DaysOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
     scope: ScopeOption = None,
     source: SourceOption = None,
     limit: LimitOption = 20,
+    close: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Take a gap off the list until it is asked in vain again."),
+    ] = None,
+    rater: RaterOption = None,
     ledger: LedgerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Group similar queries that were reported missing."""
+    """List the questions that went unanswered, the most frequent first."""
     with open_bridge(ledger) as bridge:
-        found = insights.gaps(bridge, scope=scope, source=source, limit=limit)
+        if close is not None:
+            insights.close_gap(bridge, close, scope=scope, rater=rater)
+            print_result({"closed": close}, "Closed the gap.", as_json)
+            return
+        found = insights.gaps(bridge, **_period(days, since, until), scope=scope, source=source, limit=None)
     if as_json:
-        print_json(found)
-    elif not found:
-        say(f"Nothing has been reported missing{narrowing(scope, source)}.")
+        print_json(found[:limit])
+    elif found:
+        print_gaps(found[:limit], len(found))
     else:
-        rows = [
-            (
-                gap.reports,
-                gap.scope_count,
-                [shorten(query, 120) for query in gap.queries]
-                or f"(no text stored; see {gap.last_recall_id})",
-                [
-                    shorten(each, 120)
-                    for each in (*gap.reasons[:2], *(f"-> {text}" for text in gap.corrections[:2]))
-                ],
-                gap.last_at,
-            )
-            for gap in found
-        ]
-        print_table([">Reports", ">Scopes", "Queries", "What people said", "Last (UTC)"], rows)
+        say(f"No question went unanswered{narrowing(scope, source)}, by ratings or by recorded answers.")
+
+
+def print_gaps(found: Sequence[insights.Gap], total: int) -> None:
+    columns = [">Asked", "Known by", ">Scopes", "Queries", "What people said", "Last (UTC)"]
+    print_table(columns, map(_gap_row, found), title=f"Gaps ({len(found):,} of {total:,})")
+
+
+def _gap_row(gap: insights.Gap) -> list[object]:
+    signs = {"rated missing": gap.missing, "judged unanswered": gap.unanswered, "used no memory": gap.unused}
+    said = (*gap.reasons[:2], *(f"-> {text}" for text in gap.corrections[:2]))
+    return [
+        gap.reports,
+        [f"{number:,} {sign}" for sign, number in signs.items() if number],
+        gap.scope_count,
+        [shorten(query, 120) for query in gap.queries] or "(no text stored)",
+        [shorten(each, 120) for each in said],
+        [gap.last_at, gap.last_recall_id],
+    ]
 
 
 def report(

@@ -11,7 +11,7 @@ from ._transfer.training import export_training
 from ._views.changes import Changes
 from ._views.decisions import dismiss, resolve
 from ._views.doctor import Check, Checkup, doctor
-from ._views.gaps import Gap, gaps
+from ._views.gaps import Gap, close_gap, gaps
 from ._views.interleaving import Interleaving
 from ._views.judge import JudgeUsage
 from ._views.learning import Learning, Suspect
@@ -57,6 +57,7 @@ __all__ = [
     "ShownMemory",
     "Stats",
     "Suspect",
+    "close_gap",
     "dismiss",
     "doctor",
     "export",

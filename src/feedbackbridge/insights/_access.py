@@ -18,6 +18,7 @@ class Internals:
         self.ledger, self.forwarder, self.workers = bridge._ledger, bridge._forwarder, bridge._workers
         self.policy, self.shadow = bridge._service.policy, bridge._service.shadow
         self.demote, self.page = bridge._service.demote, bridge._service.page
+        self.searches, self.signals = bridge._service, bridge._signals
         self.store_text = bridge._ledger._store_text
         self.check_outcome, self.trust = bridge._checked, bridge._trust
 
@@ -38,6 +39,15 @@ def check_limit(limit: int | None, name: str = "limit") -> int:
 
 def check_filters(scope: object, source: object) -> tuple[str | None, str | None]:
     return check_scope(scope), None if source is None else check_name("The source", source)
+
+
+def seconds(name: str, given: datetime | None, default: float) -> float:
+    if not isinstance(given, datetime | None):
+        raise InvalidInputError(f"{name} must be a datetime, not {quote(given)}.")
+    try:
+        return given.timestamp() if given else default
+    except (ValueError, OverflowError, OSError):
+        raise InvalidInputError(f"{name} is out of range: {given}. Leave it out for no limit.") from None
 
 
 def moment(at: float) -> datetime:

@@ -63,36 +63,6 @@ class LiveVote(NamedTuple):
         ]
 
 
-class Miss(NamedTuple):
-    seq: int
-    at: float
-    reason: str | None
-    correction: str | None
-    memory_id: str
-    recall_id: str
-    scope: str
-    query: str | None
-    ranking: str
-    fingerprint: bytes
-
-
-def misses(session: Session, scope: str | None, source: str | None, most: int) -> list[Miss]:
-    """The votes that still stand of the `most` newest `missing` outcomes, newest first."""
-    newest, values = narrowing.newest_outcomes(session, scope, "verdict = 'missing'", most, source)
-    taken = narrowing.takes(scope, source)
-    rows = session.all(
-        f"""SELECT e.seq, e.at, e.reason, e.correction, v.memory_id, r.id, r.scope, r.query,
-                r.ranking, r.sketch
-            FROM fb_events e CROSS JOIN fb_votes v CROSS JOIN fb_live_votes l CROSS JOIN fb_recalls r
-            WHERE e.seq IN ({newest}) AND v.seq = e.seq AND r.id = v.recall_id AND r.scope <> ?
-                AND (l.recall_id, l.rater, l.memory_id, l.seq) = (v.recall_id, e.rater, v.memory_id, e.seq)
-                AND {taken.text}
-            ORDER BY e.seq DESC, r.id, v.memory_id""",
-        [*values, recalls.ERASED, *taken.values],
-    )
-    return [Miss(*row) for row in rows]
-
-
 def memories(session: Session, column: str) -> Iterator[Row]:
     """Each memory's source, scope, id and digest, and one more column."""
     columns = ["source", "scope", "memory_id", "digest", column]

@@ -14,7 +14,7 @@ from ..._model.records import RecallRecord
 from ..._model.validation import quote
 from ...bridge import Bridge
 from ...errors import InvalidInputError
-from .._access import Internals, check_filters, check_limit, moment
+from .._access import Internals, check_filters, check_limit, moment, seconds
 from .._text import counted
 from .changes import Changes, count_changes
 from .interleaving import Interleaving, judge
@@ -150,19 +150,10 @@ def stats(
 def select(
     since: datetime | None, until: datetime | None, scope: str | None, source: str | None
 ) -> Selection:
-    start, end = _seconds("since", since, 0.0), _seconds("until", until, math.inf)
+    start, end = seconds("since", since, 0.0), seconds("until", until, math.inf)
     if since and end < start:
         raise InvalidInputError(f"until ({until}) is before since ({since}). Swap them.")
     return Selection(start, end, *check_filters(scope, source))
-
-
-def _seconds(name: str, given: datetime | None, default: float) -> float:
-    if not isinstance(given, datetime | None):
-        raise InvalidInputError(f"{name} must be a datetime, not {quote(given)}.")
-    try:
-        return given.timestamp() if given else default
-    except (ValueError, OverflowError, OSError):
-        raise InvalidInputError(f"{name} is out of range: {given}. Leave it out for no limit.") from None
 
 
 def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tuple[Stats, list[Cell]]:

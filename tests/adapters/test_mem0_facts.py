@@ -98,11 +98,15 @@ def test_a_fact_that_replaces_nothing_passes_the_filter_of_an_empty_search(bridg
     assert hit["memory"] == PORTO and "user_id" not in hit
 
 
-def test_a_fact_for_ones_own_scope_takes_nothing_from_the_shared_search(bare):
-    context = {"owners": {"agent_id": "support"}, "inherits": ["topic"], "filters": {"topic": "refunds"}}
-    run(Mem0Adapter(bare).write_fact(bare, Fact(text=PORTO, scope="ana", like=None, context=context)))
-    assert texts(local_search(bare, {"agent_id": "support"})) == []
-    assert texts(local_search(bare, ANA)) == [PORTO]
+@pytest.mark.parametrize("shared", [{"agent_id": "support"}, {"user_id": "handbook"}], ids=str)
+def test_a_fact_for_ones_own_scope_takes_nothing_from_the_shared_search(bridge, memory, bare, shared):
+    add(bare, ["Parcels go to where you live."], **shared, metadata={"topic": "parcels"})
+    add(bare, ["Where Ana likes tea."], user_id="ana", agent_id="support", metadata={"topic": "parcels"})
+    with bridge.turn("message-1", user="ana"):
+        local_search(memory, shared, topic="parcels")
+    assert bridge.correct("message-1", PORTO, client=memory).write == "written"
+    assert PORTO not in texts(local_search(bare, shared))
+    assert PORTO in texts(local_search(bare, ANA))
 
 
 HOME = {"metadata": {"topic": "home"}}
@@ -141,9 +145,10 @@ def test_a_fact_of_a_run_or_agent_makes_no_user(bridge, server, hosted, key, del
 def test_the_look_up_is_brief_and_its_failure_writes_nothing_half_filed(bridge, server, hosted, monkeypatch):
     old = server.store(LISBON, HOME["metadata"], user_id="ana", agent_id="bot")
     hits, timeouts = hosted_search(hosted, ANA), watch_timeouts(monkeypatch)
-    server.fail(503, path=old)
+    server.fail(503, path=old, times=9)
     assert replace_first(bridge, hosted, hits).write == "failed"
     assert len(server.memories) == 1 and 5 in timeouts
+    server.recover()
     assert replace_first(bridge, hosted, hits).write == "written"
     assert stored(server) == {"user_id": "ana", "agent_id": "bot", **HOME}
 

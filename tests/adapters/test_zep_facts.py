@@ -141,7 +141,7 @@ def test_correcting_a_skill_search_makes_no_user(bridge, server, zep):
 @pytest.mark.skipif(IS_3, reason="Version 3 reports no task's status.")
 def test_a_failed_task_inside_a_200_is_a_failure(bridge, server, zep, ana):
     result, _ = search(zep, ana)
-    server.fail(200, path=WRITE, body={"edges": [], "task": {"status": "failed"}})
+    server.fail(200, path=ana["uuid"] + WRITE, body={"edges": [], "task": {"status": "failed"}})
     assert bridge.correct(result, PORTO, client=zep).write == "failed"
 
 
@@ -233,3 +233,14 @@ def test_a_scope_is_listed_page_by_page(server, bare, key):
     assert [each.text for page in pages for each in page] == facts
     assert max(map(len, pages)) < len(facts)
     assert not any(all_pages(bare, "nobody"))
+
+
+def test_an_end_users_fact_goes_to_their_own_graph_whichever_was_searched(bridge, server, zep, ana):
+    handbook = server.add_graph(graph_id="handbook")
+    server.add(handbook["uuid"], ["Parcels go to where you live."])
+    for graph, filters, fact in (ana, with_topic("home"), PORTO), (handbook, None, TEA):
+        with bridge.turn(fact, user="ana"):
+            search(zep, graph, filters=filters)
+        assert bridge.correct(fact, fact, client=zep).write == "written"
+        assert fact in texts(zep, ana, filters=filters)
+    assert texts(zep, handbook) == ["Parcels go to where you live."]

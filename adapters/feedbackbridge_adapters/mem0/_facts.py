@@ -117,7 +117,8 @@ def _place(client: Any, fact: Fact) -> Flow[tuple[dict[str, str], dict[str, Any]
     required, looked_at = context.get("owners") or {}, set(context.get("inherits") or ())
     like = (yield from fetch(client, fact.like)) if fact.like else None
     kind = (context.get("kinds") or {}).get(fact.scope, "user_id")
-    if like and owner_of(like, required) == fact.scope:
+    was_searched = owner_of({}, required) in (None, fact.scope) or "user_id" in looked_at
+    if like and owner_of(like, required) == fact.scope and (fact.replaces or was_searched):
         ids = owners_of(like, required)
         kept = {next(iter(ids)), *required, *looked_at}
         owners = {key: id_ for key, id_ in ids.items() if fact.replaces or key in kept}

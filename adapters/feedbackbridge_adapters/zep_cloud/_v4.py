@@ -129,10 +129,11 @@ class Zep4(Zep):
 
     def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
         """The SDK's retries are safe here: they repeat an idempotency key."""
-        if (graph := (yield from _graph_of_scope(client, fact.scope))) is None:
+        if (found := (yield from _graph_of_scope(client, fact.scope))) is None:
             raise no_such_graph()
-        # A graph that was searched is named by its UUID, and a corrector's own by their user id.
-        context = fact.context if graph == fact.scope else {}
+        # The search may have been of another graph, whose filters say nothing of this one.
+        graph, searched = found.uuid_, fact.context.get("searched")
+        context = fact.context if searched and searched in (graph, found.user_uuid) else {}
 
         def get(kind: str, uuid: str) -> Invoke:
             return Invoke(
@@ -159,7 +160,7 @@ class Zep4(Zep):
         if (graph := (yield from _graph_of_scope(client, fact.scope))) is None:
             return []
         options = {"page_size": min(k, _CAP), "request_options": _shared.brief_options()}
-        page = yield Invoke(client.graph.search_edges, graph, query=fact.text[:MAX_QUERY], **options)
+        page = yield Invoke(client.graph.search_edges, graph.uuid_, query=fact.text[:MAX_QUERY], **options)
         return [candidate(edge) for edge in page.items or ()]
 
     def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
@@ -194,8 +195,13 @@ def _search(kind: str) -> PagedSearch:
         cap=_CAP,
         candidate=candidate,
         mark=mark,
-        context=lambda call, _: _facts.filing(kind, call.get("filters")),
+        context=lambda call, _: _filing(call, kind),
     )
+
+
+def _filing(call: Call, kind: str) -> dict[str, Any]:
+    context = _facts.filing(kind, call.get("filters"))
+    return context and {**context, "searched": str(call.get("graph_uuid"))}
 
 
 def _graph_context(call: Call) -> Flow[Any]:
@@ -208,7 +214,7 @@ def _graph_context(call: Call) -> Flow[Any]:
         query=call.get("query"),
         scope=str(call.get("graph_uuid")),
         lists=given.results,
-        filing=_facts.filing("edges", call.get("filters")),
+        filing=_filing(call, "edges"),
     )
     wanted = given.results and call.get("include_results") is True
     return result.model_copy(update={"results": given.results.model_copy(update=lists) if wanted else None})
@@ -229,13 +235,13 @@ def _write_edges(call: Call) -> Flow[Any]:
     return result
 
 
-def _graph_of_scope(client: Any, scope: str) -> Flow[str | None]:
+def _graph_of_scope(client: Any, scope: str) -> Flow[Any]:
     """Never by a graph's id: a user who happens to share that name has no say in the graph."""
     options = {"request_options": _shared.brief_options()}
     by_uuid = [Invoke(client.graph.get, scope, **options)] if _UUID.fullmatch(scope) else []
     for way in [*by_uuid, Invoke(client.graph.lookup, user_id=scope, **options)]:
         if (graph := (yield from unless_missing(way))) is not None:
-            return str(graph.uuid_)
+            return graph
     return None
 
 

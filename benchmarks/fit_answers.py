@@ -36,10 +36,8 @@ SMALL_FILE = 600  # its examples are weighted up to this many, and too few to ma
 MODEL_WEIGHT = 3.5  # a language model's answers are what the weights are for, so they count more
 MADE_SHARE = 0.15  # of a file's examples, for each way of making new ones
 PENALTY = 1.0
-LEANING = (
-    0.1,
-    0.5,
-)  # added to the first two weights, since the labels leave out uses, most of all second ones
+# Added to the weight of a further memory, since the labels mostly name one use and leave out others.
+LEANING = 0.5
 
 
 class Example(NamedTuple):
@@ -105,7 +103,7 @@ def made_from(
         query, _, shown, used, _ = one
         yield "padded", one._replace(answer=padded(shown, one.answer))
         yield "only padding", Example(query, padded(shown, some_of(query)), shown, [])
-        yield "echo", Example(query, f"{some_of(query)} {rng.choice(examples).answer[:20]}", shown, [])
+        yield "echo", Example(query, f"{some_of(query)} {rng.choice(padding)[:30]}", shown, [])
         quoted = rng.sample(sorted({*shown}), min(rng.randint(1, 2), len({*shown})))
         yield "quoted", Example(query, " ".join(map(some_of, [query, *quoted])), shown, quoted)
         telling = (max(text.split()[-4:], key=len) for text in quoted)
@@ -171,7 +169,7 @@ def fitted(choices: list[tuple[np.ndarray, np.ndarray, float]]) -> answers.Featu
         curvature = (centred.T * chances * count) @ centred + PENALTY * np.eye(len(weights))
         slope = (count * (shares(odds * right) - chances)) @ features - PENALTY * weights
         weights += 0.5 * np.linalg.solve(curvature, slope)
-    weights[:2] += LEANING
+    weights[answers.Features._fields.index("further")] += LEANING
     return answers.Features(*weights.round(2).tolist())
 
 

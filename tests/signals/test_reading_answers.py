@@ -258,3 +258,12 @@ def test_a_long_memory_is_not_used_for_having_the_words_somewhere():
 
 def test_a_short_answer_can_draw_on_two():
     assert used_memories("Tell me about Ana", "She has Rex, and her home is in Lisbon.", MEMORIES) == [0, 1]
+
+
+def test_a_shortened_echo_of_the_question_is_no_use():
+    memories = [
+        "Is there parking at the lodge? The lodge has free parking.",
+        "Breakfast is served until ten.",
+    ]
+    question = "Does the lodge by the river have any free guest parking?"
+    assert used_memories(question, "You asked about: the lodge free parking", memories) == []

@@ -44,7 +44,7 @@ class Features(NamedTuple):
     new: float  # weight of the new terms that the two share
     long_words: float  # how many of those are long, and so seldom shared by chance
     own_name: float  # one is a name or number that no other memory has, where the answer says much else
-    phrases: float  # pairs of neighbouring words that the two share, and the question lacks
+    phrases: float  # pairs of neighbouring words that the two share, other than two of the question's
     repeated_with_phrases: float  # weight of the shared repeated terms, if they stand in the memory's phrases
     repeated_with_yes_or_no: float  # the same, if a short answer affirms or denies
     all_of_answer: float  # weight of all shared terms, as a share of the answer
@@ -57,22 +57,22 @@ class Features(NamedTuple):
 
 
 WEIGHTS = Features(
-    constant=-1.78,
-    further=-2.33,
-    unexplained=0.62,
-    new=0.84,
-    long_words=1.09,
-    own_name=1.76,
+    constant=-1.97,
+    further=-2.55,
+    unexplained=0.66,
+    new=0.53,
+    long_words=1.13,
+    own_name=1.88,
     phrases=0.42,
     repeated_with_phrases=1.51,
-    repeated_with_yes_or_no=0.94,
-    all_of_answer=3.41,
-    all_of_sentence=2.8,
-    all_of_memory=4.97,
-    on_topic=0.75,
-    memory_length=-0.59,
-    both_long=-2.01,
-    refuses=-0.62,
+    repeated_with_yes_or_no=0.54,
+    all_of_answer=3.79,
+    all_of_sentence=3.13,
+    all_of_memory=5.35,
+    on_topic=0.89,
+    memory_length=-0.43,
+    both_long=-2.17,
+    refuses=-0.82,
 )
 _SHORT = 15.0  # the weight of an answer of two sentences
 _CROWDED = 500  # the product of two texts' weights at which they share about a word by chance
@@ -189,7 +189,7 @@ def parse(query: str, answer: str) -> Answer:
             elif not refuses:
                 repeated[term] = max(weight * share, repeated.get(term, 0))
         if share == 1 and not refuses:
-            pairs |= terms.pairs - asked.pairs
+            pairs.update(pair for pair in terms.pairs if not asked.weights.keys() >= {*pair})
             verdicts.update(match[0].strip() for match in _YES_OR_NO.finditer(text))
     if verdicts:  # the question's own do not count; it stands at the end, after any system prompt
         verdicts.difference_update(match[0].strip() for match in _YES_OR_NO.finditer(folded(query[-300:])))
@@ -233,6 +233,10 @@ def features_of(said: Answer, memories: dict[str, Terms]) -> dict[str, Features]
         with_phrases = restated * min(phrases / 2, 1)
         if not (new or with_phrases or (restated and said.yes_or_no)):
             continue
+        # The question's words are the memory's only as far as something else shows that it was read.
+        if (support := min(new + phrases / 2 + said.yes_or_no, 1)) < 1:
+            worth = {term: each * (term in new_terms or support) for term, each in worth.items()}
+            both = fsum(worth.values())
         shares = {term: worth[term] / said.new[term] for term in new_terms}
         has_own_name = any(shares[term] == 1 for term in new_terms & said.names & memory.names)
         found[text] = Features(

@@ -393,6 +393,14 @@ class Adapter(ABC):
         """The vendor's plain search, made on the wrapped client. Serves `Bridge.search`."""
         raise UnsupportedClientError(f"The {self.name} adapter has no plain search. Call the client itself.")
 
+    def search_under(self, client: Any, query: str, key: str, scope: str, k: int) -> Flow[Any]:
+        """Like `search`, for a scope that the vendor keeps under a `key` such as "agent_id"."""
+        raise UnsupportedClientError(f"The {self.name} adapter has no kinds of owner. Leave out '{key}='.")
+
+    def default_count(self, scope: str) -> int:
+        """How many results the vendor's search gives when no count is named. A replay asks for as many."""
+        return 10
+
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         """The vendor's plain write. Serves `Bridge.remember`."""
         raise UnsupportedClientError(f"The {self.name} adapter cannot write. Call the client itself.")

@@ -30,7 +30,7 @@ from .. import _marks, _shared
 from . import _deletes, _facts
 from ._answers import Answers
 from ._backend import NOTHING_STORED, EntryGoneError, Rating
-from ._lists import LIST_TYPES, rerank_lists
+from ._lists import DEFAULT_COUNT, LIST_TYPES, rerank_lists
 from ._local import Local
 from ._scopes import Scopes, current_backend
 from ._shapes import search_type
@@ -87,6 +87,9 @@ class CogneeAdapter(Adapter):
             if NOTHING_STORED.search(f"{getattr(error, 'name', '')} {error}"):
                 return None
             raise
+
+    def default_count(self, scope: str) -> int:
+        return DEFAULT_COUNT
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         lone = len(messages) == 1 and messages[0]["role"] == "user"

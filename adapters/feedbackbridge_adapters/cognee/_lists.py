@@ -10,14 +10,14 @@ from ._scopes import Scopes
 from ._shapes import Part, passage, search_type, split
 
 LIST_TYPES = ("CHUNKS", "CHUNKS_LEXICAL", "SUMMARIES")
-_DEFAULT_COUNT = 15
+DEFAULT_COUNT = 15
 # What `recall` mixes in from a session also follows top_k, best first.
 _COUNTED_SOURCES = ("session", "trace")
 
 
 def rerank_lists(call: Call, scopes: Scopes, fetched: list[Any] | None = None) -> Flow[list[Any]]:
     """`fetched` is the result of the call as it was made, if that has been sent already."""
-    k = depth = call.get("top_k", _DEFAULT_COUNT)
+    k = depth = call.get("top_k", DEFAULT_COUNT)
     # A model picks FEELING_LUCKY's type, and might pick a completion the second time.
     if is_count(k) and search_type(call) != "FEELING_LUCKY":
         depth = yield Widen(k)

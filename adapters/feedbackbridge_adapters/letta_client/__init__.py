@@ -75,6 +75,9 @@ class _Letta(Adapter):
             )
         return (yield Invoke(client.agents.passages.search, scope, query=query, top_k=k))
 
+    def default_count(self, scope: str) -> int:
+        return _search.ARCHIVE_COUNT if scope.startswith("archive-") else _search.AGENT_COUNT
+
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         text = messages[0]["content"] if len(messages) == 1 else _shared.transcript(messages)
         return _passages.add(client, scope, text)

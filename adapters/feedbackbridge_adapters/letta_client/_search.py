@@ -13,6 +13,9 @@ from ._archives import Archives
 from ._messages import ANSWER_STEP
 from ._passages import CAP, candidate, filing, listing, mark
 
+AGENT_COUNT, ARCHIVE_COUNT = 5, 50
+"""How many passages Letta's two searches give by default."""
+
 
 def search_agent(archives: Archives, call: Call) -> Flow[Any]:
     agent_id = call.get("agent_id")
@@ -32,7 +35,7 @@ def search_agent(archives: Archives, call: Call) -> Flow[Any]:
         yield from _rerank(
             call,
             "top_k",
-            default=5,
+            default=AGENT_COUNT,
             scope=agent_id,
             read=read,
             with_marks=_marks.in_list("results", mark),
@@ -64,7 +67,14 @@ def search_passages(archives: Archives, call: Call) -> Flow[Any]:
     scope = call.get("agent_id") or call.get("archive_id") or None
     return (
         yield from _rerank(
-            call, "limit", default=50, cap=CAP, scope=scope, read=read, with_marks=with_marks, rebuild=rebuild
+            call,
+            "limit",
+            default=ARCHIVE_COUNT,
+            cap=CAP,
+            scope=scope,
+            read=read,
+            with_marks=with_marks,
+            rebuild=rebuild,
         )
     )
 

@@ -16,6 +16,7 @@ from feedbackbridge.adapter import (
     Invoke,
     Listing,
     Message,
+    UnsupportedClientError,
     WriteRefusedError,
     Written,
     require_version,
@@ -23,6 +24,7 @@ from feedbackbridge.adapter import (
 
 from .. import _marks, _shared
 from . import _deletes, _facts, _listings, _place, _reads, _writes
+from ._filters import OWNER_KEYS
 from ._sdk import BEFORE_2, HOSTED, OPEN_SOURCE, search_arguments, session_of
 from ._widening import Decay
 
@@ -81,7 +83,15 @@ class Mem0Adapter(Adapter):
         return f"{client.host.rstrip('/')} {client.org_id} {client.project_id}"
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
-        return (yield Invoke(client.search, query, **search_arguments(client, {"user_id": scope}, k)))
+        return self.search_under(client, query, "user_id", scope, k)
+
+    def search_under(self, client: Any, query: str, key: str, scope: str, k: int) -> Flow[Any]:
+        if key not in OWNER_KEYS:
+            raise UnsupportedClientError(f"Mem0 has no owner {key!r}. Use one of {', '.join(OWNER_KEYS)}.")
+        return (yield Invoke(client.search, query, **search_arguments(client, {key: scope}, k)))
+
+    def default_count(self, scope: str) -> int:
+        return int(_reads.count_of({}, self._hosted)[1])
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         reply = yield Invoke(client.add, [dict(message) for message in messages], user_id=scope)

@@ -101,6 +101,24 @@ class Review:
                 training.add_models(session, [self.place[0]])
         return True
 
+    def accept(self, memory: Sighting, end: Sighting | datetime) -> bool:
+        """Stores an ending that the judge has found before. False if the memory is not to be marked."""
+        present = [
+            each.memory_id for each in self._note([memory, end] if isinstance(end, Sighting) else [memory])
+        ]
+        with self.ledger.write() as session:
+            now = judged.load(session, self.place, present)
+            old = now.get(memory.memory.id)
+            if old is None or old.vouched or (isinstance(end, Sighting) and end.memory.id not in now):
+                return False
+            if isinstance(end, Sighting):
+                ended = old._replace(due_at=None, ended_by=end.memory.id)
+            else:
+                ended = old._replace(due_at=None, lapses_at=end.timestamp())
+            judged.put(session, self.place, [ended])
+            training.add_models(session, [self.place[0]])
+        return True
+
     def _note(self, found: Sequence[Sighting]) -> list[Judged]:
         """Gives what the ledger now holds of those that may be judged."""
         # Of two sightings of one memory, the last write counts, or else the first.

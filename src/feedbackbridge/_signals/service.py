@@ -94,6 +94,15 @@ class SignalService:
                     self._judge_later(view, partial(self._judge_followup, targets, text, speaker))
         return FollowupSignal(reaction=reaction)
 
+    def judge_again(self, target: str) -> None:
+        """Queues what the judge has not read of a turn, such as after a program was stopped."""
+        targets, view = self._sent([target], None, None)
+        if view.answer and not all(signal.judged for signal in view.signals.values()):
+            self._judge_later(view, partial(self._judge_answer, targets, view.answer))
+        if view.followup and len(view.followup.encode(errors="replace")) > _BARE_THANKS:
+            speaker = self._speaker(view, None, None, "")
+            self._judge_later(view, partial(self._judge_followup, targets, view.followup, speaker))
+
     def flush(self, timeout: float) -> None:
         if self.judge:
             self.judge.flush(timeout)

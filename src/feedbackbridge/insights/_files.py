@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO, TypeAlias, cast
 
@@ -39,6 +40,7 @@ MOST_AT_ONCE = 40_000_000
 """Characters: in one line, or in one JSON document."""
 _MOST_VALUES = 2_000_000
 """In as much. A parsed value takes up to a hundred times the room of its text."""
+_VISIBLE = re.compile(r"\S")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 # ASCII only: any text survives, and `cat` cannot be made to send escapes to a terminal.
@@ -73,6 +75,45 @@ def parse_json(line: Line) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise at_line(number, f"{quote(record)} is not a JSON object.")
     return record
+
+
+def json_values(lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
+    """The file's JSON values: one on each line, or else each spread over any number of lines."""
+    if not (first := next((line for line in lines if line[1].strip()), None)):
+        return
+    try:
+        value = json.loads(first[1])
+    except (ValueError, RecursionError):
+        yield from _documents(first[0], chain([first], lines))
+        return
+    yield first[0], value
+    for number, text in lines:
+        if text.lstrip().startswith("["):
+            yield from _documents(number, iter([(number, text)]))
+        elif text.strip():
+            yield number, parse_json((number, text))
+
+
+def _documents(number: int, lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
+    document = io.StringIO()
+    for _, line in lines:
+        document.write(line.rstrip("\r\n") + "\n")
+        if document.tell() >= MOST_AT_ONCE:
+            break
+    check_size(number, text := document.getvalue())
+    text, first, start, end = text.rstrip(), number, 0, 0
+    while visible := _VISIBLE.search(text, end):
+        number, start = number + text.count("\n", start, visible.start()), visible.start()
+        try:
+            value, end = json.JSONDecoder().raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            place, at = first + getattr(error, "lineno", 1) - 1, getattr(error, "pos", start)
+            found = f"at {quote(text[at : at + 40])}" if text[at:].strip() else "where it ends"
+            problem = (
+                f"The file is not JSON {found} ({getattr(error, 'msg', error)}). Was it edited or cut short?"
+            )
+            raise at_line(place, problem) from None
+        yield number, value
 
 
 def write_json_lines(file: Output, records: Iterable[object]) -> int:

@@ -1,8 +1,6 @@
 """Reads the rows of a CSV, JSON or JSON Lines file, as tools, people and spreadsheets save them."""
 
 import csv
-import io
-import json
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -10,7 +8,7 @@ from typing import Any, TypeAlias
 
 from ..._model.validation import parse_verdict, quote
 from ...errors import InvalidInputError
-from .._files import MOST_AT_ONCE, Line, at_line, check_size, parse_json
+from .._files import MOST_AT_ONCE, Line, at_line, json_values
 from . import open_webui
 from .cells import number_or_word
 from .layouts import TOOL_NAMES, Layout, Layouts
@@ -20,7 +18,6 @@ Row: TypeAlias = tuple[int | str, dict[str, Any]]
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
-_VISIBLE = re.compile(r"\S")
 # How databases and R write a cell that has no value.
 _NO_VALUE = ("NULL", "\\N", "NA")
 _HOW_TO_MAP = (
@@ -138,7 +135,7 @@ def _out_of_chats(records: Iterator[tuple[int | str, object]]) -> Iterator[tuple
 
 def _records(lines: Iterator[Line], layouts: Layouts) -> Iterator[tuple[int | str, object]]:
     listed = 0
-    for number, value in _values(lines):
+    for number, value in json_values(lines):
         if (
             isinstance(value, dict)
             and "chat" not in value
@@ -153,41 +150,3 @@ def _records(lines: Iterator[Line], layouts: Layouts) -> Iterator[tuple[int | st
             listed += len(value)
         else:
             yield number, value
-
-
-def _values(lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
-    """The file's JSON values: one on each line, or else each spread over any number of lines."""
-    first = next(line for line in lines if line[1].strip())
-    try:
-        value = json.loads(first[1])
-    except (ValueError, RecursionError):
-        yield from _documents(first[0], chain([first], lines))
-        return
-    yield first[0], value
-    for number, text in lines:
-        if text.lstrip().startswith("["):
-            yield from _documents(number, iter([(number, text)]))
-        elif text.strip():
-            yield number, parse_json((number, text))
-
-
-def _documents(number: int, lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
-    document = io.StringIO()
-    for _, line in lines:
-        document.write(line.rstrip("\r\n") + "\n")
-        if document.tell() >= MOST_AT_ONCE:
-            break
-    check_size(number, text := document.getvalue())
-    text, first, start, end = text.rstrip(), number, 0, 0
-    while visible := _VISIBLE.search(text, end):
-        number, start = number + text.count("\n", start, visible.start()), visible.start()
-        try:
-            value, end = json.JSONDecoder().raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            place, at = first + getattr(error, "lineno", 1) - 1, getattr(error, "pos", start)
-            found = f"at {quote(text[at : at + 40])}" if text[at:].strip() else "where it ends"
-            problem = (
-                f"The file is not JSON {found} ({getattr(error, 'msg', error)}). Was it edited or cut short?"
-            )
-            raise at_line(place, problem) from None
-        yield number, value

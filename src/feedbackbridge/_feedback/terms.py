@@ -1,12 +1,12 @@
 """Splits text in any script into terms, each weighted by how much it says."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from .._model.normal_forms import normalised
 from .vocabulary import COMMON_CHARACTERS, COMMON_WORDS
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han, which have no spaces, and Hangul with its particles.
@@ -44,8 +44,8 @@ def folded(text: str) -> str:
     text = _THOUSANDS.sub("", text)
     if text.isascii():
         return text.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("\u2019", "'").casefold()))
-    return unicodedata.normalize("NFC", bare)
+    bare = _ACCENTS.sub("", normalised("NFKD", text.replace("\u2019", "'").casefold()))
+    return normalised("NFC", bare)
 
 
 def words_of(text: str) -> list[str]:

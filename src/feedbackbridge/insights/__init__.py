@@ -4,6 +4,7 @@ In async code, run them with `asyncio.to_thread`.
 """
 
 from .._ledger.views.narrowing import Scopes
+from ._audit.auditing import Audit, Finding, apply_audit, audit
 from ._report.page import report
 from ._transfer.exporting import export
 from ._transfer.importing import Imported, import_file
@@ -33,11 +34,13 @@ from ._views.stats import Activity, ArmStats, Comparison, Day, Stats, stats
 __all__ = [
     "Activity",
     "ArmStats",
+    "Audit",
     "Changes",
     "Check",
     "Checkup",
     "Comparison",
     "Day",
+    "Finding",
     "FoundMark",
     "FoundMemory",
     "FoundOutcome",
@@ -57,6 +60,8 @@ __all__ = [
     "ShownMemory",
     "Stats",
     "Suspect",
+    "apply_audit",
+    "audit",
     "close_gap",
     "dismiss",
     "doctor",

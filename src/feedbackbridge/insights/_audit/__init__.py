@@ -1,0 +1,1 @@
+"""Finds what is wrong with the memories that a vendor stores."""

@@ -1,0 +1,1 @@
+"""Tries a bridge on the chats of the past."""

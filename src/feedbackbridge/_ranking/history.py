@@ -107,7 +107,10 @@ class History:
         self._of_others = (people != 0) & (people != user) & (people != owner)
         counted = self._of_others & (people != listener.ignoring) & ((owner != user) | (user == 0))
         windows = self._spread(np.arange(2 * self._size))
-        shares = voices.heard(people[counted], windows[counted], self.good[counted], self._size)
+        thumbs = (windows < self._size) & ~self.named
+        shares = voices.heard(
+            people[counted], windows[counted], self.good[counted], thumbs[counted], self._size
+        )
         self.weight[self._of_others & ~counted] = 0
         self.weight[counted] *= shares
 

@@ -28,13 +28,14 @@ class Listener(NamedTuple):
     """A person whose evidence is left out."""
 
 
-def heard(people: Array, windows: Array, good: Array, pool_size: int) -> Array:
+def heard(people: Array, windows: Array, good: Array, thumbs: Array, pool_size: int) -> Array:
     """Gives the share of its weight that each piece of other people's evidence keeps.
 
     Args:
         people: Who gave each piece.
         windows: The window that it lies in: a candidate's index, plus `pool_size` for a signal.
         good: Whether it speaks for its memory.
+        thumbs: Whether it is only a share of a verdict on a whole page, which singles no memory out.
         pool_size: The number of candidates.
     """
     known, person = np.unique(people, return_inverse=True)
@@ -43,7 +44,7 @@ def heard(people: Array, windows: Array, good: Array, pool_size: int) -> Array:
     said = (windows * 2 + good) * len(known) + person
     repeats = np.bincount(said, minlength=4 * pool_size * len(known))
     agreeing = (repeats.reshape(-1, len(known)) > 0).sum(axis=1)[windows * 2 + good]
-    shares: Array = np.minimum(1, _REPEATS / repeats[said]) * (good | (agreeing >= SEVERAL))
+    shares: Array = np.minimum(1, _REPEATS / repeats[said]) * (good | thumbs | (agreeing >= SEVERAL))
     return shares
 
 

@@ -17,7 +17,7 @@ from feedbackbridge import Bridge, Candidate, insights
 AFTER_TESTS = """
 if [ "$TEST_STATUS" = 0 ]; then verdict=success; else verdict=failure; fi
 for turn in $(git log --format='%(trailers:key=Agent-Turn,valueonly)' "$BASE..HEAD"); do
-  feedbackbridge outcome --rater ci --reason "tests exited with $TEST_STATUS" -- "$turn" "$verdict" ||
+  feedbackbridge outcome --rater ci --trust 1 --reason "tests exited: $TEST_STATUS" -- "$turn" "$verdict" ||
     echo "warning: $turn was not rated" >&2
 done
 """
@@ -27,7 +27,7 @@ done
 AFTER_PUSH = r"""
 for commit in $(git log --format=%b "$BASE..HEAD" | sed -n 's/^This reverts commit \([0-9a-f]*\).*/\1/p'); do
   for turn in $(git log --format='%(trailers:key=Agent-Turn,valueonly)' "$commit^..$commit"); do
-    feedbackbridge outcome --rater ci --reason "$commit was reverted" -- "$turn" failure ||
+    feedbackbridge outcome --rater ci --trust 1 --reason "$commit was reverted" -- "$turn" failure ||
       echo "warning: $turn was not rated" >&2
   done
 done

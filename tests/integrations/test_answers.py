@@ -10,7 +10,7 @@ from llama_index.core.llms import ChatMessage
 from llama_index.core.memory import Memory
 from llama_index.memory.mem0 import Mem0Memory
 
-from feedbackbridge import Bridge, Candidate
+from feedbackbridge import Bridge, Candidate, insights
 from feedbackbridge.integrations.langchain import MemoryMiddleware
 from feedbackbridge.integrations.llamaindex import MemoryBlock, SkipFinalSearch
 from tests.signals.support import reactions, stored
@@ -136,4 +136,5 @@ async def test_a_llamaindex_turn_that_spans_two_people_keeps_their_answers_apart
     for user in ("ana", "bob"):
         block = MemoryBlock(bridge=bridge, client=client)
         await chat.ask("batch", Memory.from_defaults(user, memory_blocks=[block]))
-    assert sorted(stored(bridge, "batch")) == [BAD, BOBS]
+    turns = sorted(insights.find_turns(bridge, id_prefix="batch"), key=lambda each: each.user)
+    assert [stored(bridge, each.matched[0]) for each in turns] == [[BAD], [BOBS]]

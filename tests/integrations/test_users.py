@@ -8,6 +8,7 @@ from llama_index.core.memory import Memory
 from feedbackbridge import Bridge, Candidate, UnknownTargetError
 from feedbackbridge.integrations.langchain import MemoryMiddleware
 from feedbackbridge.integrations.llamaindex import MemoryBlock
+from tests.support.notebook import Notebook, NotebookAdapter
 
 from .langchain_support import ScriptedModel, as_user, asking
 from .support import BAD, QUESTION
@@ -42,12 +43,19 @@ def users(bridge):
 
 
 @both
-@pytest.mark.parametrize(("bridge", "withheld"), [(True, 1), (False, 0)], indirect=["bridge"])
-async def test_people_own_their_facts_only_under_record_answers(bridge, client, run, withheld):
+@pytest.mark.parametrize("bridge", [True, False], indirect=True)
+async def test_people_own_their_facts(bridge, client, run):
     await run(bridge, client)
     named = [each.id for each in bridge.explain("msg-1") if each.text == BAD]
     assert not bridge.outcome("msg-1", "wrong", memory_ids=named, rater="bob").withheld
-    assert len(bridge.outcome("msg-1", "wrong", memory_ids=named, rater="ana").withheld) == withheld
+    assert len(bridge.outcome("msg-1", "wrong", memory_ids=named, rater="ana").withheld) == 1
+
+
+async def test_a_verdict_on_a_users_run_is_theirs_and_not_the_programs(ledger_path):
+    with Bridge(ledger_path, strict=True) as bridge:
+        client = bridge.wrap(Notebook("Ten days.", scope="handbook"), adapter=NotebookAdapter())
+        await langchain(bridge, client, scope="handbook")
+        assert not bridge.outcome("msg-1", "wrong", memory_ids=["m0"]).withheld
 
 
 @pytest.mark.parametrize("scope", ["handbook", lambda *config: "handbook"], ids=["fixed", "function"])

@@ -45,7 +45,9 @@ def test_later_reports_count_and_what_was_undone_meanwhile_stays_undone(bridge):
     bridge.release("a", scope="bob")
     asyncio.run(bridge.aset_aside("mal"))
     bridge.retract(first)
-    assert bridge.outcome(ask(bridge, k=6).id, "stale", memory_ids=["f"], rater="mal").withheld == ("f",)
+    assert bridge.outcome(ask(bridge, k=6).id, "stale", memory_ids=["f"], rater="mal", trust=1).withheld == (
+        "f",
+    )
     assert_replays(bridge)
     assert bridge.reinstate("mal") == 5
     assert sorted(order(ask(bridge, k=6))) == list("abcde")

@@ -8,12 +8,11 @@ from ._options import scope_text
 def turn_user(bridge: Bridge, named_by_run: object) -> str | None:
     """Gives the user of the caller's own turn, or else the one that the run names, if that is a valid id.
 
-    A turn's user may withhold their own memories however little they are trusted. A program must ask for
-    that, so the run's word counts only under `record_answers`.
+    On a turn with no user, a thumb that names no rater would be the program's word, with a say everywhere.
     """
     if given := next((turn.user for turn in reversed(bridge.open_turns) if turn.user), None):
         return given
     try:
-        return bridge.turn(user=scope_text(named_by_run)).user if bridge.record_answers else None
+        return bridge.turn(user=scope_text(named_by_run)).user
     except InvalidInputError:
         return None

@@ -50,7 +50,7 @@ class _State(AgentState[Any]):
 class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     """Recalls once a turn, and makes the id of the answer stand for every recall behind it.
 
-    Under `Bridge(record_answers=True)` it also records each answer, and the message that follows it, and
+    Under `Bridge(record_answers=True)` it also records each answer, and the message that follows it. It
     takes the run's `user_id`, never `scope`, as the user of the turn.
 
     It searches with the text of the last user message. The memories are appended to the system message of
@@ -103,7 +103,7 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         turn, facts = self._begin(state)
         if answer_id := self._answer_followed(state):
             with recording():
-                self._bridge.record_followup(answer_id, facts["question"])
+                self._bridge.record_followup(self._bridge.turn(answer_id, user=turn.user), facts["question"])
         if facts["scope"] and facts["question"]:
             with turn, self._searching():
                 _keep(
@@ -116,7 +116,9 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         turn, facts = self._begin(state)
         if answer_id := self._answer_followed(state):
             with recording():
-                await self._bridge.arecord_followup(answer_id, facts["question"])
+                await self._bridge.arecord_followup(
+                    self._bridge.turn(answer_id, user=turn.user), facts["question"]
+                )
         if facts["scope"] and facts["question"]:
             with turn, self._searching():
                 _keep(

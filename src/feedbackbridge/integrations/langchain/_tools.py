@@ -18,7 +18,7 @@ from feedbackbridge import (
     UnknownTargetError,
 )
 
-from .._options import check_k, scope_text
+from .._options import check_k
 from .._prompt import as_data
 from .._say import tool_trust
 from .._tools import (
@@ -166,7 +166,7 @@ def _user(bridge: Bridge) -> str | None:
 
 def _trust(bridge: Bridge, scope: Scope, owner: str, rater: str, target: str) -> float | None:
     """The model has a say in its user's own scope. A fixed one that is not theirs may be everyone's."""
-    user = _user(bridge) or scope_text(run_user_id())
+    user = _user(bridge)
     is_users = user == owner if user else callable(scope)
     return tool_trust(bridge, rater, target, lambda recall, found_in: is_users and found_in == recall.scope)
 

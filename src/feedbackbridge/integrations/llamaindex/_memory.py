@@ -70,13 +70,17 @@ class MemoryBlock(BaseMemoryBlock[str]):
             recall = await self._search(question, scope)
             content = render(item.text for item in recall.items)
             if self.bridge.record_answers:
-                keep(self._last, (session, scope), note_question(self.bridge, session, question, recall.id))
+                asked = note_question(self.bridge, session, question, recall.id, self._user(scope))
+                keep(self._last, (session, scope), asked)
         keep(self._open, (run, session, scope), (question, content))
         return content
 
-    async def _search(self, question: str, scope: str) -> Recall:
+    def _user(self, scope: str) -> str | None:
         # A `scope` that was set may be a handbook, a tenant or an agent, so it names no user.
-        user = turn_user(self.bridge, scope if self.scope is None else None)
+        return turn_user(self.bridge, scope if self.scope is None else None)
+
+    async def _search(self, question: str, scope: str) -> Recall:
+        user = self._user(scope)
         is_new = user and all(turn.user != user for turn in self.bridge.open_turns)
         async with self.bridge.turn(user=user) if is_new else nullcontext():
             return await self.bridge.asearch(self.client, question, scope=scope, k=self.k)

@@ -195,3 +195,19 @@ def test_thumbs_down_on_answers_that_used_nothing_do_not_teach_that_twice(traine
     trained.run(1, careful)
     trained.bridge.outcome(trained.recall, True)
     assert weights() != pytest.approx(before)
+
+
+def test_one_thumb_down_may_be_a_slip_and_two_overrule_the_answers(trained):
+    found = [Candidate(each, text) for each, text in HANDBOOK.items()]
+
+    def ask():
+        return trained.bridge.rank("refund refunds", found, scope="all", k=3)
+
+    def lead_by_uses_after_a_thumb_down():
+        trained.bridge.record_answer(recall := ask(), HANDBOOK["refund"])
+        trained.bridge.outcome(recall, False)
+        uses = {each.id: each.terms["similar uses"] for each in trained.bridge.explain(ask())}
+        return uses.pop("refund") > max(uses.values())
+
+    assert lead_by_uses_after_a_thumb_down()
+    assert not lead_by_uses_after_a_thumb_down()

@@ -20,6 +20,7 @@ _SUPERSEDED = 0.15  # evidence gives way by this much to each newer piece about 
 _AT_ONCE, _LEAST_AT_ONCE = 2.0, 0.4  # their product outweighs the gap between the first two places
 _NO_CLOSE_QUERY = 0.05  # bounds how far the evidence of distant queries is scaled up
 _NEARLY_THE_SAME = 0.6  # the strict similarity of queries that differ in a word or so
+_BESIDE_ANSWERS = 0.25  # of a thumb's evidence; where answers count, they have said most of it already
 _BELIEVED = 0.5  # a rater who is believed less neither overrules others nor, with low trust, forces a move
 
 # What is summed, and by which weights. Each sum has a column for each of the two origins.
@@ -145,6 +146,8 @@ class History:
         """Gives each feature's values by its name. `weights` are the model's."""
         success, kernels = self._share * self.good, self._kernels()
         amounts = np.array([success, self._share - success, self._credit, self._surprise])
+        if self.has_outcomes and self.has_signals and weights["similar uses"]:
+            amounts[:, : self._rated] *= np.where(self.named[: self._rated], 1, _BESIDE_ANSWERS)
         weighted = kernels[:, None] * amounts
         if self.entries["echoed"].any():
             # A vote that the vendor counts too is left out of a term that would push the same way again.
@@ -177,9 +180,11 @@ class History:
     def ruling(self) -> Array:
         """Sums the verdicts on each candidate for like queries: above 0 if they are good on balance.
 
-        A thumb, which is often a slip, speaks only for nearly the same query.
+        A thumb, which is often a slip, speaks only for nearly the same query, and not alone.
         """
-        return self._verdicts((self._strict >= _NEARLY_THE_SAME) | (self.named & (self._strict >= ALIKE)))
+        thumbs = self._verdicts(~self.named & (self._strict >= _NEARLY_THE_SAME))
+        ruling: Array = self._verdicts(self.named & (self._strict >= ALIKE)) + thumbs * (np.abs(thumbs) > 1)
+        return ruling
 
     def forcing(self) -> tuple[Array, Array]:
         """Finds the outcomes for this very query that may force a move, and the candidate of each.

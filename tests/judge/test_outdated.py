@@ -93,6 +93,17 @@ def test_a_replacement_is_fetched_from_far_down(bridge_with):
     assert texts(bridge, client, k=3) == [DENVER, "Filler 0", outdated(AUSTIN)]
 
 
+def test_the_first_search_shows_the_judge_a_replacement_that_is_just_off_the_page(bridge_with):
+    class Dated(Store):
+        def search(self, query, user="ana", k=10):
+            return HOME[:k]
+
+    bridge = bridge_with(judge=Knows())
+    client = wrapped(bridge, Dated())
+    assert texts(bridge, client, k=2) == [AUSTIN, DOG]
+    assert texts(bridge, client, k=2) == [DENVER, outdated(AUSTIN)]
+
+
 def test_memories_that_came_in_different_searches_are_compared(bridge_with):
     bridge = bridge_with(judge=Knows())
     settled(bridge, HOME[2:])

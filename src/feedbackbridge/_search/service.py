@@ -167,9 +167,12 @@ class SearchService:
         self._reaches = Reaches()
         self.failing_open = FailingOpen(strict=self.strict)
         self.fail_open, self.recorder = self.failing_open.handle, Recorder(self.ledger, self.failing_open)
-        # These move the order before there is any feedback.
+        # These have a use for more candidates before there is any feedback.
         self._always_widens = bool(
-            self.counts_retrievals or self.reranker or getattr(self.policy, "text_features", False)
+            self.watch
+            or self.counts_retrievals
+            or self.reranker
+            or getattr(self.policy, "text_features", False)
         )
 
     def _settings(self) -> dict[str, object]:

@@ -97,7 +97,8 @@ DIFFERENT = [
     ids=lambda given: str(given)[-30:],
 )
 def test_copies_are_exact_near_or_none(one, other, exact, near):
-    assert (exact_form(one) == exact_form(other), near_form(one) == near_form(other)) == (exact, near)
+    assert (near_form(one) == near_form(other)) == near
+    assert (near and exact_form(one) == exact_form(other)) == exact
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,12 @@ def _words(text: str) -> tuple[Word, ...]:
     return tuple(words)
 
 
+@lru_cache(maxsize=4096)
+def _stems(text: str) -> frozenset[str]:
+    telling = (word for word in _words(text) if word.tells)
+    return frozenset(word.key if word.is_number else word.key.removesuffix("s")[:4] for word in telling)
+
+
 def is_question(text: str) -> bool:
     return text.rstrip().endswith(("?", "？", "؟"))
 
@@ -140,6 +146,9 @@ def rewords(statement: str, text: str) -> bool:
     """Says whether `text` makes the statement again, with no sign of being its denial or another fact."""
     if len(statement) > LONGEST or len(text) > min(LONGEST, 100 + 3 * len(statement)) or is_question(text):
         return False
+    ours, theirs = _stems(statement), _stems(text)
+    if len(ours & theirs) < _LEAST_KEPT * len(ours):
+        return False  # most pairs end here, before any word is matched
     old, new = _words(statement), _words(text)
     needed = [word for word in old if word.tells]
     places = _places(needed, new)

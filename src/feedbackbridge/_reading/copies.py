@@ -49,35 +49,36 @@ _CLOSING_STAMP = re.compile(rf"(?:[-.!|(\[\n])[-\s(\[*_<!]{{0,8}}{_STAMP}[\W_]{{
 _STAMP_LINE = re.compile(rf"(?:^[ *_>]*|[ ]?[(\[])(?!version){_STAMP}[ .*_)\]]*$", re.VERBOSE | re.MULTILINE)
 _MARGIN = 160
 # A whole word of letters. In a path, a unit or a password, the first letter's case may matter.
-_PLAIN_WORD = re.compile(r"""(?<![^\s"'(\[,;¿¡])[^\W\d_]++(?:['-][^\W\d_]++)*+(?=[.,;:!?"')\]]*+(?:\s|$))""")
-
-
-def exact_form(text: str) -> str:
-    """The text without its spacing, typography, final stop, or the capitals that start words."""
-    return _levelled(_PLAIN_WORD.sub(_without_capital, " ".join(plain_characters(text).split())))
+_CAPITALISED = re.compile(
+    r"""[^\W\d_a-z](?<![^\s"'(\[,;¿¡].)[^\W\d_]*+(?:['-][^\W\d_]++)*+(?=[.,;:!?"')\]]*+(?:\s|$))"""
+)
+_LEVELLED = str.maketrans("", "", '".,;!-')
 
 
 def near_form(text: str) -> str:
-    """The same, without any letter case, emphasis, bullet, or a page's revision stamp."""
+    """The text without letter case, spacing, typography, final full stop or a page's revision stamp."""
     text = plain_characters(text).casefold()
     if len(text) > _SHORTEST_PAGE and len(body := _without_stamps(text.strip())) >= _SHORTEST_PAGE:
         text = body
     text = _BULLET.sub("", " ".join(text.split()))
-    return _levelled(_BOLD.sub(r"\1", text) if "**" in text else text)
+    if "**" in text:
+        text = _BOLD.sub(r"\1", text)
+    if len(text) > 2 and text[0] == text[-1] == '"' and text.count('"') == 2:
+        text = text[1:-1].strip()
+    head, tail = text[:-_MARGIN], text[-_MARGIN:]
+    tail = tail.rstrip("!") if _EXCLAIMED.search(tail) else _FINAL_STOP.sub("", tail)
+    return _NEEDLESS_SPACE.sub("", _DASH.sub("-", head + tail))
+
+
+def exact_form(text: str) -> str:
+    """What exact copies share beside their near form: stamps, emphasis, and capitals that start no word."""
+    return "".join(_CAPITALISED.sub(_without_capital, plain_characters(text)).split()).translate(_LEVELLED)
 
 
 def _without_capital(word: re.Match[str]) -> str:
     """A word with other capitals keeps its first: MW is not mW."""
     rest = word[0][1:]
     return word[0].casefold()[:1] + rest if rest == rest.lower() else word[0]
-
-
-def _levelled(text: str) -> str:
-    if len(text) > 2 and text[0] == text[-1] == '"' and text.count('"') == 2:
-        text = text[1:-1].strip()
-    head, tail = text[:-_MARGIN], text[-_MARGIN:]
-    tail = tail.rstrip("!") if _EXCLAIMED.search(tail) else _FINAL_STOP.sub("", tail)
-    return _NEEDLESS_SPACE.sub("", _DASH.sub("-", head + tail))
 
 
 def plain_characters(text: str) -> str:

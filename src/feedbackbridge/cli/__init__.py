@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from ..errors import FeedbackBridgeError
-from . import _outcomes, _upkeep, _views, demo, mcp, serve
+from . import _outcomes, _trying, _upkeep, _views, demo, mcp, serve
 from ._output import say
 
 
@@ -64,6 +64,7 @@ def _root(
 app.command("demo")(demo.command)
 app.command(context_settings={"ignore_unknown_options": True})(_outcomes.outcome)
 for _command in (
+    *(_trying.replay, _trying.audit),
     *(_outcomes.correct, _outcomes.retract, _outcomes.explain, _outcomes.release, _outcomes.set_aside),
     *(_views.stats, _views.review, _views.gaps, _views.report, _views.doctor),
     *(_upkeep.export, _upkeep.export_user, _upkeep.import_, _upkeep.outbox),

@@ -65,7 +65,7 @@ def retention_period(days: int | None) -> Period:
 
 def absence(ledger: str | None) -> str | None:
     """What to tell the user, if opening this ledger would create a file."""
-    location = _location(ledger)
+    location = ledger_location(ledger)
     if location.startswith(("postgresql://", "postgres://")) or file_path(location).exists():
         return None
     return (
@@ -81,7 +81,7 @@ def open_bridge(ledger: str | None, *, create: bool = False, **options: Any) -> 
     # A ledger that is down is about to raise, so the warning that searches will go on only repeats that.
     was_disabled, log.disabled = log.disabled, not create
     try:
-        return Bridge(_location(ledger), **options)
+        return Bridge(ledger_location(ledger), **options)
     finally:
         log.disabled = was_disabled
 
@@ -93,7 +93,7 @@ def importing_bridge(ledger: str | None, *, keep: bool, **options: Any) -> Itera
         with open_bridge(ledger, **options) as bridge:
             yield bridge
         return
-    path = file_path(_location(ledger))
+    path = file_path(ledger_location(ledger))
     if (leftover := Path(f"{path}-wal")).exists():
         # SQLite would replay it over the new file.
         raise InvalidInputError(
@@ -142,7 +142,7 @@ def load_object(option: str, name: str, *, call: bool = False) -> Any:
         ) from error
 
 
-def _location(ledger: str | None) -> str:
+def ledger_location(ledger: str | None) -> str:
     if ledger is not None and not ledger.strip():
         raise InvalidInputError(f"--ledger {ledger!r} is empty. Give a path or a postgresql:// URL.")
     return ledger or default_location()

@@ -5,6 +5,8 @@ In async code, run them with `asyncio.to_thread`.
 
 from .._ledger.views.narrowing import Scopes
 from ._audit.auditing import Audit, Finding, apply_audit, audit
+from ._replay.replaying import ReplayPlan, replay
+from ._replay.report import Replay, Served
 from ._report.page import report
 from ._transfer.exporting import export
 from ._transfer.importing import Imported, import_file
@@ -54,9 +56,12 @@ __all__ = [
     "Note",
     "Outbox",
     "OutboxEntry",
+    "Replay",
+    "ReplayPlan",
     "Review",
     "ReviewItem",
     "Scopes",
+    "Served",
     "ShownMemory",
     "Stats",
     "Suspect",
@@ -74,6 +79,7 @@ __all__ = [
     "gaps",
     "import_file",
     "outbox",
+    "replay",
     "report",
     "resolve",
     "retry_outbox",

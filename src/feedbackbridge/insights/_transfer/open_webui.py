@@ -31,3 +31,15 @@ def feedback_in(chat: Mapping[str, Any], messages: Sequence[Mapping[str, Any]]) 
             "data": message.get("annotation"),
             "updated_at": chat.get("updated_at"),
         }
+
+
+def answers_in(
+    messages: Sequence[Mapping[str, Any]],
+) -> Iterator[tuple[Mapping[str, Any] | None, Mapping[str, Any], Mapping[str, Any] | None]]:
+    """Gives each answer between its question and the user's next message. A regenerated one counts too."""
+    from_user = [each for each in messages if each.get("role") == "user"]
+    by_id = {str(each.get("id")): each for each in from_user if each.get("id")}
+    by_parent = {str(each.get("parentId")): each for each in reversed(from_user) if each.get("parentId")}
+    for each in messages:
+        if each.get("role") == "assistant":
+            yield by_id.get(str(each.get("parentId"))), each, by_parent.get(str(each.get("id")))

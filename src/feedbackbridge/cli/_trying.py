@@ -1,0 +1,303 @@
+"""Commands that say what is wrong with a memory before any change to the application."""
+
+import hashlib
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+import typer
+
+from .. import insights
+from ..errors import FeedbackBridgeError, InvalidInputError
+from ..insights._files import writing
+from ..insights._text import counted, printable, shorten
+from ._judge import JudgeOption, load_judge
+from ._options import (
+    JsonOption,
+    LedgerOption,
+    LimitOption,
+    RaterOption,
+    TrimOption,
+    absence,
+    ledger_location,
+    load_object,
+    number_option,
+    open_bridge,
+)
+from ._output import print_json, print_result, print_table, progress, say
+from ._views import print_gaps
+
+ClientOption = Annotated[
+    str,
+    typer.Option("--client", metavar="MODULE:NAME", help="Your memory client, or a function that makes one."),
+]
+NameOption = Annotated[
+    str | None, typer.Option("--source", help="The name that your application gives in wrap(), if any.")
+]
+EstimateOption = Annotated[
+    bool, typer.Option("--estimate", help="Only say how many calls the judge would get.")
+]
+
+
+class Kind(StrEnum):
+    outdated = "outdated"
+    duplicates = "duplicates"
+    unused = "unused"
+
+
+class _EstimatedError(Exception):
+    """Stops a run that was only to be estimated."""
+
+    def __init__(self, facts: object, summary: str) -> None:
+        self.facts, self.summary = facts, summary
+
+
+def audit(
+    client: ClientOption,
+    scope: Annotated[str, typer.Option("--scope", help="The user or other scope to walk.")],
+    judge: JudgeOption = None,
+    estimate: EstimateOption = False,
+    mark: Annotated[bool, typer.Option("--mark", help="Mark what the judge finds outdated.")] = False,
+    withhold: Annotated[
+        bool, typer.Option("--withhold", help="Keep what is outdated out of searches.")
+    ] = False,
+    only: Annotated[
+        list[str] | None,
+        typer.Option("--only", metavar="ID", help="Mark or withhold just this memory. Repeatable."),
+    ] = None,
+    ids: Annotated[
+        str | None,
+        typer.Option("--ids", metavar="FILE", help="Write the ids to delete at the vendor, one a line."),
+    ] = None,
+    ids_of: Annotated[
+        list[Kind] | None,
+        typer.Option("--ids-of", help="Which ids to write; by default outdated and duplicates. Repeatable."),
+    ] = None,
+    limit: LimitOption = 20,
+    rater: RaterOption = None,
+    source: NameOption = None,
+    ledger: LedgerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find a scope's outdated, copied and unused memories. It changes nothing unless asked."""
+    if mark and withhold:
+        raise InvalidInputError("Give either --mark or --withhold, not both.")
+    if judge is None and (mark or estimate):
+        raise InvalidInputError(f"{'--mark' if mark else '--estimate'} needs --judge.")
+    if only and not (mark or withhold):
+        raise InvalidInputError(f"--only {only[0]!r} needs --mark or --withhold.")
+
+    def announce(calls: int) -> None:
+        _announce({"calls": calls}, f"The judge gets at most {counted(calls, 'call')}.", stop=estimate)
+
+    changed = None
+    with _running(as_json, ""), ExitStack() as stack:
+        # Before a team has deployed, it has no ledger.
+        if is_new := absence(ledger) is not None and ledger is None and not (mark or withhold):
+            ledger = str(
+                Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="feedbackbridge-")), "audit.db")
+            )
+        vendor = load_object("--client", client, call=True)
+        create = is_new or mark or withhold
+        bridge = stack.enter_context(
+            open_bridge(ledger, create=create, judge=load_judge(judge), forward=False)
+        )
+        with progress("Auditing") as advance:
+            wrapped = bridge.wrap(vendor, name=source)
+            found = insights.audit(bridge, wrapped, scope=scope, before_judging=announce, progress=advance)
+        if ids is not None:
+            listed = [
+                each.id for kind in ids_of or ("outdated", "duplicates") for each in getattr(found, kind)
+            ]
+            with writing(ids) as file:
+                file.writelines(f"{printable(each)}\n" for each in dict.fromkeys(listed))
+        if mark or withhold:
+            changed = insights.apply_audit(
+                bridge, found, "mark" if mark else "withhold", memory_ids=only or None, rater=rater
+            )
+    if as_json:
+        print_json(found if changed is None else {**vars(found), "changed": changed})
+        return
+    _print_audit(found, limit, has_judge=judge is not None)
+    if is_new:
+        say("There is no ledger to say which memories go unused. Give --ledger, or replay with --keep.")
+    if changed is None:
+        say("Nothing was changed. --mark or --withhold acts on what is outdated.")
+    else:
+        done = f"{'Marked' if mark else 'Withheld'} {counted(len(changed), 'memory', 'memories')}"
+        say(f"{done} in the ledger. 'feedbackbridge release ID' undoes that for one.")
+
+
+def replay(
+    log: Annotated[
+        str, typer.Argument(metavar="LOG", help="JSON Lines of chats, or Open WebUI's chat export.")
+    ],
+    client: ClientOption,
+    shared: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[KEY=]SCOPE", help="Also search this scope, such as agent_id=handbook. Repeatable."
+        ),
+    ] = None,
+    k: Annotated[
+        int | None,
+        number_option(
+            "--count", int, "The results of a search; by default the vendor's own.", least=1, most=1000
+        ),
+    ] = None,
+    judge: JudgeOption = None,
+    trim: TrimOption = False,
+    estimate: EstimateOption = False,
+    keep: Annotated[bool, typer.Option("--keep", help="Learn in the ledger, as a warm start.")] = False,
+    encoding: Annotated[
+        str | None, typer.Option(help="Needed if the file is neither UTF-8 nor UTF-16.")
+    ] = None,
+    limit: LimitOption = 10,
+    source: NameOption = None,
+    ledger: LedgerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Try a bridge on past chats. It never writes to the vendor, and a run that was stopped goes on."""
+    run = (str(Path.cwd()), log, client, shared, k, judge, trim, source)
+    digest = hashlib.sha256(ascii(run).encode()).hexdigest()[:16]
+    folder = platformdirs.user_cache_path("feedbackbridge") / "replays" / digest
+    is_needed = folder.exists()
+
+    def announce(plan: insights.ReplayPlan) -> None:
+        nonlocal is_needed
+        summary = counted(plan.turns, "turn") + (
+            f", of which {plan.resumed:,} are done." if plan.resumed else "."
+        )
+        if judge is not None:
+            summary += (
+                f" The judge gets at most {counted(plan.readings, 'call')} to read answers, and up to about "
+                f"{plan.comparisons:,} to find outdated memories."
+            )
+        _announce(plan, summary, stop=estimate)
+        is_needed = True
+
+    try:
+        with _running(as_json, " The same command goes on from there."), progress("Replaying") as advance:
+            found = insights.replay(
+                log,
+                load_object("--client", client, call=True),
+                shared=shared or (),
+                k=k,
+                judge=load_judge(judge),
+                trim=trim,
+                ledger=ledger_location(ledger)
+                if keep and not (estimate and absence(ledger))
+                else folder / "ledger.db",
+                name=source,
+                encoding=encoding,
+                before_start=announce,
+                progress=advance,
+            )
+        is_needed = found.judge.failures + found.judge.skipped > 0 and found.judged < found.turns
+        if is_needed:
+            unread = counted(found.turns - found.judged, "turn")
+            say(f"warning: The judge did not read {unread}. The same command asks it again.", err=True)
+    finally:
+        if is_needed and not keep:
+            say(f"The unfinished replay, with the log's texts, stays in {folder}.", err=True)
+        elif not is_needed:
+            shutil.rmtree(folder, ignore_errors=True)
+    if as_json:
+        print_json(found)
+    else:
+        _print_replay(found, limit, has_judge=judge is not None, trim=trim)
+        say(
+            "What it learned is in the ledger." if keep else "Nothing was kept. --keep learns in your ledger."
+        )
+
+
+def _announce(facts: object, summary: str, *, stop: bool) -> None:
+    if stop:
+        raise _EstimatedError(facts, summary)
+    say(summary, err=True)
+
+
+@contextmanager
+def _running(as_json: bool, advice: str) -> Iterator[None]:
+    """What the user's code prints must not spoil the JSON, and what it raises becomes one line."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except _EstimatedError as estimated:
+        print_result(estimated.facts, estimated.summary, as_json)
+        raise typer.Exit from None
+    except (FeedbackBridgeError, BrokenPipeError):
+        raise
+    except Exception as error:
+        problem = f"{type(error).__name__}: {shorten(str(error), 300).rstrip('.')}"
+        raise FeedbackBridgeError(f"The vendor's client failed ({problem}).{advice}") from error
+
+
+def _print_audit(found: insights.Audit, limit: int, *, has_judge: bool) -> None:
+    size = f"{counted(found.memories, 'memory', 'memories')} of {counted(found.characters, 'character')}"
+    say(f"The scope {found.scope!r} has {size}.")
+    for title, listed in {
+        "Outdated": found.outdated,
+        "Copies": found.duplicates,
+        "Unused": found.unused,
+    }.items():
+        title += f": {len(listed):,}, of {counted(sum(each.characters for each in listed), 'character')}"
+        say()
+        if listed:
+            title += f" (the first {limit:,})" if len(listed) > limit else ""
+            print_table(
+                ["Memory", ">Characters", "Evidence", "Now"], map(_finding_row, listed[:limit]), title=title
+            )
+        else:
+            say(title)
+    say()
+    if not has_judge:
+        say("Without --judge, only what the vendor or a person has called outdated is listed.")
+    elif found.unjudged:
+        say(f"warning: {found.unjudged:,} were not judged: they have no date, or the judge failed.")
+
+
+def _finding_row(found: insights.Finding) -> list[object]:
+    other = [shorten(each, 160) for each in (found.other_text, found.other_id) if each]
+    return [[shorten(found.text, 160), found.id], found.characters, [found.evidence, *other], found.state]
+
+
+def _print_replay(found: insights.Replay, limit: int, *, has_judge: bool, trim: bool) -> None:
+    left_out = f" Left out {found.incomplete:,} with no answer or no question." if found.incomplete else ""
+    say(f"Replayed {counted(found.turns, 'turn')}, with {counted(found.ratings, 'rating')}.{left_out}")
+    saved, theirs = found.characters_saved, found.vendor_characters
+    say(
+        f"Characters {'added' if saved < 0 else 'saved'}: {abs(saved):,} of the vendor's {theirs:,} "
+        f"({abs(saved) / max(theirs, 1):.0%}).{'' if trim else ' --trim shortens pages.'}"
+    )
+    say(f"Facts that the answers used: {found.kept:,} kept, {found.lost:,} lost.")
+    if has_judge or found.outdated:
+        caught = f"We marked or left out {found.outdated_caught:,}."
+        say(f"Outdated facts on the vendor's pages: {found.outdated:,}. {caught}")
+    say(f"The judge: {found.judge}." if has_judge else "Finding outdated facts takes --judge.")
+    _print_served("Lost", found.lost_memories, limit)
+    _print_served("Outdated", found.outdated_memories, limit)
+    say()
+    if found.gaps:
+        print_gaps(found.gaps[:limit], len(found.gaps))
+    else:
+        say("No question went unanswered.")
+    say()
+    if found.empty_scopes:
+        names = ", ".join(map(repr, found.empty_scopes))
+        say(f"warning: No search found anything in {names}. For Mem0's agents, give --shared agent_id=NAME.")
+    for each in found.limits:
+        say(each)
+
+
+def _print_served(title: str, listed: Sequence[insights.Served], limit: int) -> None:
+    if listed:
+        say()
+        rows = [(each.times, each.scope, [shorten(each.text, 160), each.id]) for each in listed[:limit]]
+        print_table([">Times", "Scope", "Memory"], rows, title=f"{title} ({len(rows):,} of {len(listed):,})")

@@ -94,11 +94,14 @@ def test_trimming_reports_what_it_saves_and_the_fact_that_it_would_have_lost():
     archive = Archive(ana=[], handbook=[LEAVE, *(f"Rule {n} is about stationery" for n in range(3))])
     archive.put("Overtime is paid double on Sundays", "handbook")
     surprise = (HOLIDAY[0], "It is 25 days, and overtime is paid double on Sundays.")
-    log = lines(*(chat(HOLIDAY, user=f"user-{n % 9}") for n in range(150)), chat(surprise))
-    whole, short = (replay(log, archive, shared=["handbook"], trim=trim) for trim in (False, True))
-    assert (whole.characters_saved, whole.kept, whole.lost) == (0, 152, 0)
+    log = lines(*(chat(HOLIDAY, user=f"user-{n % 9}") for n in range(90)), chat(surprise))
+    # This judge overlooks the loss, which the answer's words still show.
+    judge = Knows(reading=lambda question, shown, *_: Reading([n for n, t in enumerate(shown) if t == LEAVE]))
+    whole = replay(log, archive, shared=["handbook"])
+    short = replay(log, archive, shared=["handbook"], trim=True, judge=judge)
+    assert (whole.characters_saved, whole.kept, whole.lost) == (0, 92, 0)
     assert short.characters_saved == whole.characters - short.characters > 0
-    assert (short.kept, [each.id for each in short.lost_memories]) == (151, ["handbook-4"])
+    assert (short.kept, [each.id for each in short.lost_memories]) == (91, ["handbook-4"])
 
 
 @pytest.mark.parametrize("searches", [2, 3])

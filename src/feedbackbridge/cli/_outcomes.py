@@ -75,6 +75,9 @@ def correct(
         list[str] | None,
         typer.Option("--memory", metavar="ID", help="A memory that it replaces. Worked out by default."),
     ] = None,
+    scope: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where the fact belongs. Worked out by default.")
+    ] = None,
     client: Annotated[
         str | None,
         typer.Option(metavar="MODULE:ATTRIBUTE", help="Write the fact through this vendor client."),
@@ -95,11 +98,11 @@ def correct(
         async with open_bridge(ledger, forward=forward, judge=load_judge(judge)) as bridge:
             wrapped = bridge.wrap(await load_client(client), name=source) if client else None
             return await bridge.acorrect(
-                target, text, client=wrapped, memory_ids=memory or None, rater=rater, trust=trust
+                target, text, client=wrapped, memory_ids=memory or None, scope=scope, rater=rater, trust=trust
             )
 
     done = asyncio.run(run())
-    lists = {"Withheld": done.withheld, "Ranked last": done.demoted, "True again": done.restored}
+    lists = {"Withheld": done.withheld, "Marked": done.demoted, "True again": done.restored}
     lines = [
         f"Stored {done.id}{', for review' if done.needs_review else ''}.",
         *(f"{label}: {', '.join(ids)}" for label, ids in lists.items() if ids),

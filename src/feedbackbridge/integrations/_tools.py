@@ -66,9 +66,13 @@ class Fix(ToolArguments):
 
 def describe_correction(done: Correction) -> str:
     """What a correction did. A vendor's error may hold request headers, so the model is not told it."""
-    if done.needs_review:
+    if done.needs_review and done.write == "skipped" and not (done.withheld or done.demoted):
         return "Kept for review: this client may not change those memories."
-    lists = {"Withheld from now on": done.withheld, "Ranked last": done.demoted, "True again": done.restored}
+    lists = {
+        "Withheld from now on": done.withheld,
+        "Marked as disputed": done.demoted,
+        "True again": done.restored,
+    }
     sentences = [f"{label}: {', '.join(ids)}." for label, ids in lists.items() if ids]
     writing = {
         "written": "The new fact is saved.",

@@ -111,3 +111,17 @@ async def test_on_a_server_a_fact_gets_its_node_set_and_context_loses_the_old_li
                 assert sorted(each.text for each in listed) == sorted([*MEMORIES[:2], PORTO])
         finally:
             await cognee.disconnect()
+
+
+async def test_without_access_control_a_fact_goes_to_the_dataset_that_was_asked_for(
+    bridge, cognee, memory, kinds, fresh, monkeypatch
+):
+    monkeypatch.setenv("ENABLE_BACKEND_ACCESS_CONTROL", "false")
+    await cognee_engine.seed(cognee, fresh, ["Bo's boat is red."])
+    hits = await memory.search("What colour is Bo's boat?", kinds.CHUNKS, datasets=[fresh], top_k=1)
+    fix = await bridge.acorrect(hits, "Bo's boat is blue.", memory_ids=[hits[0]["id"]], client=memory)
+    assert fix.write == "written"
+    [dataset] = [each for each in await cognee.datasets.list_datasets() if each.name == fresh]
+    assert len(await cognee.datasets.list_data(dataset.id)) == 2
+    # The other test without access control shares this store.
+    await cognee.forget(dataset=fresh)

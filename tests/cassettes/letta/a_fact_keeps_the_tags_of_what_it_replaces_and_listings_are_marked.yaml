@@ -8,10 +8,10 @@ interactions:
     path: /v1/agents/
     query: ''
     body:
-      embedding_config: {embedding_endpoint_type: openai, embedding_endpoint: 'http://127.0.0.1:34099/v1', embedding_model: text-embedding-3-small,
+      embedding_config: {embedding_endpoint_type: openai, embedding_endpoint: 'http://127.0.0.1:36263/v1', embedding_model: text-embedding-3-small,
         embedding_dim: 384}
       include_base_tools: false
-      llm_config: {model: gpt-4o-mini, model_endpoint_type: openai, model_endpoint: 'http://127.0.0.1:34099/v1',
+      llm_config: {model: gpt-4o-mini, model_endpoint_type: openai, model_endpoint: 'http://127.0.0.1:36263/v1',
         context_window: 32000, parallel_tool_calls: true}
       name: assistant
       tags: [support]
@@ -19,10 +19,10 @@ interactions:
   response:
     status: 200
     headers: {content-type: application/json}
-    json: {id: agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1, name: assistant}
+    json: {id: agent-5916208e-49da-4990-8e7e-9315b09b8abf, name: assistant}
 - request:
     method: POST
-    path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory
+    path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory
     query: ''
     body: {text: Ana lives in Lisbon.}
   response:
@@ -31,17 +31,17 @@ interactions:
     json:
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:08.506416Z'
-      updated_at: '2026-12-31T06:52:08.532643Z'
+      created_at: '2026-12-31T07:17:09.387706Z'
+      updated_at: '2026-12-31T07:17:09.445067Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-fc7d955b-4d8b-4f99-a82e-553537599b09
+      id: passage-26ee7724-a402-4a86-a63f-5e42763f0c40
       text: Ana lives in Lisbon.
 - request:
     method: POST
-    path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory
+    path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory
     query: ''
     body: {text: Ana lives near the river with her sister.}
   response:
@@ -50,17 +50,17 @@ interactions:
     json:
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:08.845823Z'
-      updated_at: '2026-12-31T06:52:08.854193Z'
+      created_at: '2026-12-31T07:17:10.081801Z'
+      updated_at: '2026-12-31T07:17:10.117429Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-7f15e5c8-80f1-45e8-af04-b6afbd6b522a
+      id: passage-4085845c-8b70-4db0-9eb2-157f7212d973
       text: Ana lives near the river with her sister.
 - request:
     method: POST
-    path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory
+    path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory
     query: ''
     body: {text: Ana used to live in Madrid.}
   response:
@@ -69,17 +69,17 @@ interactions:
     json:
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:09.078241Z'
-      updated_at: '2026-12-31T06:52:09.092127Z'
+      created_at: '2026-12-31T07:17:10.609534Z'
+      updated_at: '2026-12-31T07:17:10.630143Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-d21207cd-9114-444c-9195-ee31f9979122
+      id: passage-d6a5e487-8e53-4185-80b0-77afe6590f98
       text: Ana used to live in Madrid.
 - request:
     method: POST
-    path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory
+    path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory
     query: ''
     body: {text: Ana would like to live by the sea.}
   response:
@@ -88,17 +88,17 @@ interactions:
     json:
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:09.429868Z'
-      updated_at: '2026-12-31T06:52:09.448115Z'
+      created_at: '2026-12-31T07:17:11.146099Z'
+      updated_at: '2026-12-31T07:17:11.180168Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-2ee776a4-80b8-4c7a-b1ad-a9237a923b6e
+      id: passage-10334808-8f20-4545-93e3-350fb925d550
       text: Ana would like to live by the sea.
 - request:
     method: POST
-    path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory
+    path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory
     query: ''
     body: {text: Ana lives on the third floor.}
   response:
@@ -107,17 +107,17 @@ interactions:
     json:
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:09.673240Z'
-      updated_at: '2026-12-31T06:52:09.683099Z'
+      created_at: '2026-12-31T07:17:11.839579Z'
+      updated_at: '2026-12-31T07:17:11.872126Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-473f3e94-8061-4b01-8d8e-8e1d75c4b7e6
+      id: passage-43149d09-d2cf-426d-99a0-a2484f5ae932
       text: Ana lives on the third floor.
 - request:
     method: POST
-    path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory
+    path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory
     query: ''
     body: {text: Ana works where her brother lives.}
   response:
@@ -126,17 +126,17 @@ interactions:
     json:
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:10.185752Z'
-      updated_at: '2026-12-31T06:52:10.203793Z'
+      created_at: '2026-12-31T07:17:12.257142Z'
+      updated_at: '2026-12-31T07:17:12.269944Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-ba31cd29-bfe1-40ba-8be1-263e5e8296b8
+      id: passage-b102d0ec-fc7f-4dc1-8921-61f11305e5ae
       text: Ana works where her brother lives.
 - request:
     method: POST
-    path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory
+    path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory
     query: ''
     body:
       text: Bo lives in Faro.
@@ -147,42 +147,42 @@ interactions:
     json:
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:10.591068Z'
-      updated_at: '2026-12-31T06:52:10.612110Z'
+      created_at: '2026-12-31T07:17:12.632959Z'
+      updated_at: '2026-12-31T07:17:12.644158Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
       tags: [bo, home]
-      id: passage-6207a3b1-2275-4192-8daa-629897798dfa
+      id: passage-da042982-f32c-4f04-8a98-e6d64b1ca455
       text: Bo lives in Faro.
-- request: {method: GET, path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory/search, query: query=Where+does+Ana+live%3F&tags=bo&top_k=30,
+- request: {method: GET, path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory/search, query: query=Where+does+Ana+live%3F&tags=bo&top_k=30,
     body: null}
   response:
     status: 200
     headers: {content-type: application/json}
     json:
       results:
-      - id: passage-6207a3b1-2275-4192-8daa-629897798dfa
-        timestamp: '2026-12-31T06:52:10.591068+00:00'
+      - id: passage-da042982-f32c-4f04-8a98-e6d64b1ca455
+        timestamp: '2026-12-31T07:17:12.632959+00:00'
         content: Bo lives in Faro.
         tags: [bo, home]
       count: 1
-- request: {method: GET, path: /v1/archives/, query: agent_id=agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1, body: null}
+- request: {method: GET, path: /v1/archives/, query: agent_id=agent-5916208e-49da-4990-8e7e-9315b09b8abf, body: null}
   response:
     status: 200
     headers: {content-type: application/json}
     json:
     - {created_by_id: user-00000000-0000-4000-8000-000000000000, last_updated_by_id: user-00000000-0000-4000-8000-000000000000,
-      created_at: '2026-12-31T06:52:06.043830Z', updated_at: '2026-12-31T06:52:06.043830Z', name: assistant's Archive,
+      created_at: '2026-12-31T07:17:07.416169Z', updated_at: '2026-12-31T07:17:07.416169Z', name: assistant's Archive,
       description: Default archive created automatically, organization_id: org-00000000-0000-4000-8000-000000000000,
-      vector_db_provider: native, id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20}
+      vector_db_provider: native, id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b}
 - request:
     method: POST
     path: /v1/passages/search
     query: ''
     body:
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       limit: 100
       query: Bo lives in Braga.
       tag_match_mode: any
@@ -194,20 +194,48 @@ interactions:
     - passage:
         created_by_id: user-00000000-0000-4000-8000-000000000000
         last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-        created_at: '2026-12-31T06:52:10.591068Z'
-        updated_at: '2026-12-31T06:52:10.612110Z'
+        created_at: '2026-12-31T07:17:12.632959Z'
+        updated_at: '2026-12-31T07:17:12.644158Z'
         is_deleted: false
         organization_id: org-00000000-0000-4000-8000-000000000000
-        archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
         metadata: {}
         tags: [bo, home]
-        id: passage-6207a3b1-2275-4192-8daa-629897798dfa
+        id: passage-da042982-f32c-4f04-8a98-e6d64b1ca455
         text: Bo lives in Faro.
       score: 0.0
       metadata: {}
 - request:
     method: POST
-    path: /v1/archives/archive-74d4cf78-36ef-4269-8c68-2b54781e9f20/passages
+    path: /v1/passages/search
+    query: ''
+    body:
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
+      limit: 100
+      query: Bo lives in Braga.
+      tag_match_mode: any
+      tags: [bo]
+  response:
+    status: 200
+    headers: {content-type: application/json}
+    json:
+    - passage:
+        created_by_id: user-00000000-0000-4000-8000-000000000000
+        last_updated_by_id: user-00000000-0000-4000-8000-000000000000
+        created_at: '2026-12-31T07:17:12.632959Z'
+        updated_at: '2026-12-31T07:17:12.644158Z'
+        is_deleted: false
+        organization_id: org-00000000-0000-4000-8000-000000000000
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
+        metadata: {}
+        tags: [bo, home]
+        id: passage-da042982-f32c-4f04-8a98-e6d64b1ca455
+        text: Bo lives in Faro.
+      score: 0.0
+      metadata: {}
+- request:
+    method: POST
+    path: /v1/archives/archive-976e21c1-af41-40ca-8380-8c6e7621af4b/passages
     query: ''
     body:
       text: Bo lives in Braga.
@@ -218,32 +246,32 @@ interactions:
     json:
       created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:11.944116Z'
-      updated_at: '2026-12-31T06:52:11.944116Z'
+      created_at: '2026-12-31T07:17:14.768130Z'
+      updated_at: '2026-12-31T07:17:14.768130Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
       tags: [bo, home]
-      id: passage-1ea047ef-aa04-4e59-8b65-b407621e00a4
+      id: passage-48c0f6e3-9b4d-4a4d-a4f1-260b145f63cf
       text: Bo lives in Braga.
-- request: {method: GET, path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory/search, query: query=Where+does+Ana+live%3F&tag_match_mode=all&tags=bo&tags=home&top_k=90,
+- request: {method: GET, path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory/search, query: query=Where+does+Ana+live%3F&tag_match_mode=all&tags=bo&tags=home&top_k=90,
     body: null}
   response:
     status: 200
     headers: {content-type: application/json}
     json:
       results:
-      - id: passage-1ea047ef-aa04-4e59-8b65-b407621e00a4
-        timestamp: '2026-12-31T06:52:11.944116+00:00'
+      - id: passage-48c0f6e3-9b4d-4a4d-a4f1-260b145f63cf
+        timestamp: '2026-12-31T07:17:14.768130+00:00'
         content: Bo lives in Braga.
         tags: [bo, home]
-      - id: passage-6207a3b1-2275-4192-8daa-629897798dfa
-        timestamp: '2026-12-31T06:52:10.591068+00:00'
+      - id: passage-da042982-f32c-4f04-8a98-e6d64b1ca455
+        timestamp: '2026-12-31T07:17:12.632959+00:00'
         content: Bo lives in Faro.
         tags: [bo, home]
       count: 2
-- request: {method: GET, path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory, query: '',
+- request: {method: GET, path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory, query: '',
     body: null}
   response:
     status: 200
@@ -251,91 +279,91 @@ interactions:
     json:
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:08.506416Z'
-      updated_at: '2026-12-31T06:52:08.532643Z'
+      created_at: '2026-12-31T07:17:09.387706Z'
+      updated_at: '2026-12-31T07:17:09.445067Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-fc7d955b-4d8b-4f99-a82e-553537599b09
+      id: passage-26ee7724-a402-4a86-a63f-5e42763f0c40
       text: Ana lives in Lisbon.
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:08.845823Z'
-      updated_at: '2026-12-31T06:52:08.854193Z'
+      created_at: '2026-12-31T07:17:10.081801Z'
+      updated_at: '2026-12-31T07:17:10.117429Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-7f15e5c8-80f1-45e8-af04-b6afbd6b522a
+      id: passage-4085845c-8b70-4db0-9eb2-157f7212d973
       text: Ana lives near the river with her sister.
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:09.078241Z'
-      updated_at: '2026-12-31T06:52:09.092127Z'
+      created_at: '2026-12-31T07:17:10.609534Z'
+      updated_at: '2026-12-31T07:17:10.630143Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-d21207cd-9114-444c-9195-ee31f9979122
+      id: passage-d6a5e487-8e53-4185-80b0-77afe6590f98
       text: Ana used to live in Madrid.
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:09.429868Z'
-      updated_at: '2026-12-31T06:52:09.448115Z'
+      created_at: '2026-12-31T07:17:11.146099Z'
+      updated_at: '2026-12-31T07:17:11.180168Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-2ee776a4-80b8-4c7a-b1ad-a9237a923b6e
+      id: passage-10334808-8f20-4545-93e3-350fb925d550
       text: Ana would like to live by the sea.
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:09.673240Z'
-      updated_at: '2026-12-31T06:52:09.683099Z'
+      created_at: '2026-12-31T07:17:11.839579Z'
+      updated_at: '2026-12-31T07:17:11.872126Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-473f3e94-8061-4b01-8d8e-8e1d75c4b7e6
+      id: passage-43149d09-d2cf-426d-99a0-a2484f5ae932
       text: Ana lives on the third floor.
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:10.185752Z'
-      updated_at: '2026-12-31T06:52:10.203793Z'
+      created_at: '2026-12-31T07:17:12.257142Z'
+      updated_at: '2026-12-31T07:17:12.269944Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-ba31cd29-bfe1-40ba-8be1-263e5e8296b8
+      id: passage-b102d0ec-fc7f-4dc1-8921-61f11305e5ae
       text: Ana works where her brother lives.
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:10.591068Z'
-      updated_at: '2026-12-31T06:52:10.612110Z'
+      created_at: '2026-12-31T07:17:12.632959Z'
+      updated_at: '2026-12-31T07:17:12.644158Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
       tags: [bo, home]
-      id: passage-6207a3b1-2275-4192-8daa-629897798dfa
+      id: passage-da042982-f32c-4f04-8a98-e6d64b1ca455
       text: Bo lives in Faro.
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:11.944116Z'
-      updated_at: '2026-12-31T06:52:11.944116Z'
+      created_at: '2026-12-31T07:17:14.768130Z'
+      updated_at: '2026-12-31T07:17:14.768130Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
       tags: [bo, home]
-      id: passage-1ea047ef-aa04-4e59-8b65-b407621e00a4
+      id: passage-48c0f6e3-9b4d-4a4d-a4f1-260b145f63cf
       text: Bo lives in Braga.
 - request:
     method: POST
     path: /v1/passages/search
     query: ''
-    body: {agent_id: agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1}
+    body: {agent_id: agent-5916208e-49da-4990-8e7e-9315b09b8abf}
   response:
     status: 200
     headers: {content-type: application/json}
@@ -343,112 +371,112 @@ interactions:
     - passage:
         created_by_id: user-00000000-0000-4000-8000-000000000000
         last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-        created_at: '2026-12-31T06:52:08.506416Z'
-        updated_at: '2026-12-31T06:52:08.532643Z'
+        created_at: '2026-12-31T07:17:09.387706Z'
+        updated_at: '2026-12-31T07:17:09.445067Z'
         is_deleted: false
         organization_id: org-00000000-0000-4000-8000-000000000000
-        archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
         metadata: {}
-        id: passage-fc7d955b-4d8b-4f99-a82e-553537599b09
+        id: passage-26ee7724-a402-4a86-a63f-5e42763f0c40
         text: Ana lives in Lisbon.
       score: 0.0
       metadata: {}
     - passage:
         created_by_id: user-00000000-0000-4000-8000-000000000000
         last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-        created_at: '2026-12-31T06:52:08.845823Z'
-        updated_at: '2026-12-31T06:52:08.854193Z'
+        created_at: '2026-12-31T07:17:10.081801Z'
+        updated_at: '2026-12-31T07:17:10.117429Z'
         is_deleted: false
         organization_id: org-00000000-0000-4000-8000-000000000000
-        archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
         metadata: {}
-        id: passage-7f15e5c8-80f1-45e8-af04-b6afbd6b522a
+        id: passage-4085845c-8b70-4db0-9eb2-157f7212d973
         text: Ana lives near the river with her sister.
       score: 0.0
       metadata: {}
     - passage:
         created_by_id: user-00000000-0000-4000-8000-000000000000
         last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-        created_at: '2026-12-31T06:52:09.078241Z'
-        updated_at: '2026-12-31T06:52:09.092127Z'
+        created_at: '2026-12-31T07:17:10.609534Z'
+        updated_at: '2026-12-31T07:17:10.630143Z'
         is_deleted: false
         organization_id: org-00000000-0000-4000-8000-000000000000
-        archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
         metadata: {}
-        id: passage-d21207cd-9114-444c-9195-ee31f9979122
+        id: passage-d6a5e487-8e53-4185-80b0-77afe6590f98
         text: Ana used to live in Madrid.
       score: 0.0
       metadata: {}
     - passage:
         created_by_id: user-00000000-0000-4000-8000-000000000000
         last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-        created_at: '2026-12-31T06:52:09.429868Z'
-        updated_at: '2026-12-31T06:52:09.448115Z'
+        created_at: '2026-12-31T07:17:11.146099Z'
+        updated_at: '2026-12-31T07:17:11.180168Z'
         is_deleted: false
         organization_id: org-00000000-0000-4000-8000-000000000000
-        archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
         metadata: {}
-        id: passage-2ee776a4-80b8-4c7a-b1ad-a9237a923b6e
+        id: passage-10334808-8f20-4545-93e3-350fb925d550
         text: Ana would like to live by the sea.
       score: 0.0
       metadata: {}
     - passage:
         created_by_id: user-00000000-0000-4000-8000-000000000000
         last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-        created_at: '2026-12-31T06:52:09.673240Z'
-        updated_at: '2026-12-31T06:52:09.683099Z'
+        created_at: '2026-12-31T07:17:11.839579Z'
+        updated_at: '2026-12-31T07:17:11.872126Z'
         is_deleted: false
         organization_id: org-00000000-0000-4000-8000-000000000000
-        archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
         metadata: {}
-        id: passage-473f3e94-8061-4b01-8d8e-8e1d75c4b7e6
+        id: passage-43149d09-d2cf-426d-99a0-a2484f5ae932
         text: Ana lives on the third floor.
       score: 0.0
       metadata: {}
     - passage:
         created_by_id: user-00000000-0000-4000-8000-000000000000
         last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-        created_at: '2026-12-31T06:52:10.185752Z'
-        updated_at: '2026-12-31T06:52:10.203793Z'
+        created_at: '2026-12-31T07:17:12.257142Z'
+        updated_at: '2026-12-31T07:17:12.269944Z'
         is_deleted: false
         organization_id: org-00000000-0000-4000-8000-000000000000
-        archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
         metadata: {}
-        id: passage-ba31cd29-bfe1-40ba-8be1-263e5e8296b8
+        id: passage-b102d0ec-fc7f-4dc1-8921-61f11305e5ae
         text: Ana works where her brother lives.
       score: 0.0
       metadata: {}
     - passage:
         created_by_id: user-00000000-0000-4000-8000-000000000000
         last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-        created_at: '2026-12-31T06:52:10.591068Z'
-        updated_at: '2026-12-31T06:52:10.612110Z'
+        created_at: '2026-12-31T07:17:12.632959Z'
+        updated_at: '2026-12-31T07:17:12.644158Z'
         is_deleted: false
         organization_id: org-00000000-0000-4000-8000-000000000000
-        archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
         metadata: {}
         tags: [bo, home]
-        id: passage-6207a3b1-2275-4192-8daa-629897798dfa
+        id: passage-da042982-f32c-4f04-8a98-e6d64b1ca455
         text: Bo lives in Faro.
       score: 0.0
       metadata: {}
     - passage:
         created_by_id: user-00000000-0000-4000-8000-000000000000
         last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-        created_at: '2026-12-31T06:52:11.944116Z'
-        updated_at: '2026-12-31T06:52:11.944116Z'
+        created_at: '2026-12-31T07:17:14.768130Z'
+        updated_at: '2026-12-31T07:17:14.768130Z'
         is_deleted: false
         organization_id: org-00000000-0000-4000-8000-000000000000
-        archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+        archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
         metadata: {}
         tags: [bo, home]
-        id: passage-1ea047ef-aa04-4e59-8b65-b407621e00a4
+        id: passage-48c0f6e3-9b4d-4a4d-a4f1-260b145f63cf
         text: Bo lives in Braga.
       score: 0.0
       metadata: {}
 - request:
     method: POST
-    path: /v1/agents/agent-1bf883fb-c819-4b80-bebd-6a6f4d118fd1/archival-memory
+    path: /v1/agents/agent-5916208e-49da-4990-8e7e-9315b09b8abf/archival-memory
     query: ''
     body: {text: Bo lives in Faro.}
   response:
@@ -457,11 +485,11 @@ interactions:
     json:
     - created_by_id: user-00000000-0000-4000-8000-000000000000
       last_updated_by_id: user-00000000-0000-4000-8000-000000000000
-      created_at: '2026-12-31T06:52:13.481973Z'
-      updated_at: '2026-12-31T06:52:13.505428Z'
+      created_at: '2026-12-31T07:17:16.377984Z'
+      updated_at: '2026-12-31T07:17:16.408569Z'
       is_deleted: false
       organization_id: org-00000000-0000-4000-8000-000000000000
-      archive_id: archive-74d4cf78-36ef-4269-8c68-2b54781e9f20
+      archive_id: archive-976e21c1-af41-40ca-8380-8c6e7621af4b
       metadata: {}
-      id: passage-673ed34f-a918-42f6-9504-e2ab5f7a9c6a
+      id: passage-ce76eee8-7d99-406b-938b-b494f4134da9
       text: Bo lives in Faro.

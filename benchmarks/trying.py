@@ -2,7 +2,7 @@
 
 The judge is scripted, so this shows that the right memories reach it together, and nothing about a model.
 Its limit of calls a minute is lifted. The growth is measured on a vendor that computes its memories and
-costs next to nothing, in a new process for each size.
+costs next to nothing, in a new process for each size. That replay searches one scope, without a judge.
 
 python -m benchmarks.trying [replay] [audit] [growth] [--size 2000]
 """
@@ -73,7 +73,7 @@ class Handbook:
         later = [n for n in range(self.originals, self.size) if self.is_change(n) == changes]
         return {self.text(self.original(n)): self.text(n) for n in later}
 
-    def write_log(self, path, turns):
+    def write_log(self, path, turns, users=USERS):
         """Gives how often each unanswerable question was asked: together, in one turn of twenty."""
         draw, asked = random.Random(1), dict.fromkeys(UNANSWERABLE, 0)
         changes = self.planted(changes=True)
@@ -86,7 +86,7 @@ class Handbook:
                     question, answer = draw.choice(UNANSWERABLE), NO_IDEA
                     asked[question] += 1
                 messages = [{"role": "user", "content": question}, {"role": "assistant", "content": answer}]
-                log.write(json.dumps({"user": draw.choice(USERS), "messages": messages}) + "\n")
+                log.write(json.dumps({"user": draw.choice(users), "messages": messages}) + "\n")
         return asked
 
 
@@ -172,7 +172,7 @@ class Computed(Handbook):
         return [self.memory((self.original(n) + step) % self.size) for step in range(k)]
 
     def search(self, query, scope, k):
-        if query in UNANSWERABLE or scope != "handbook":
+        if query in UNANSWERABLE:
             return []
         brand, good = (
             next(n for n, word in enumerate(each) if f" {word}" in query) for each in (BRANDS, GOODS)
@@ -215,7 +215,7 @@ def own_cost(job, size):
     pacing.CALLS_A_MINUTE = 10**9
     with tempfile.TemporaryDirectory() as name:
         vendor, folder = Computed(size), Path(name)
-        vendor.write_log(folder / "log.jsonl", size)
+        vendor.write_log(folder / "log.jsonl", size, users=[None])
         started = time.process_time()
         if job == "replay":
             found = insights.replay(

@@ -51,6 +51,8 @@ nav:
   - Home: index.md
   - Tutorial: tutorial.md
   - Tasks:
+      - guides/replay.md
+      - guides/audit.md
       - guides/judge.md
       - guides/answers.md
       - guides/thumbs.md

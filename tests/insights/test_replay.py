@@ -63,7 +63,6 @@ def test_a_replay_finds_outdated_facts_and_gaps_in_the_calls_that_it_announced(a
 
     log = lines(chat(HOME, PARKING), chat(HOLIDAY), chat(PARKING, user="bo"))
     found = replay(log, archive, shared=["handbook"], judge=judge, before_start=note)
-    assert archive.searches[:2] == [(HOME[0], "ana", 5), (HOME[0], "handbook", 5)]
     assert [(each.text, each.times) for each in found.outdated_memories] == [(OLD, 3)]
     assert (found.turns, found.judged, found.outdated_caught, found.lost) == (4, 4, 2, 0)
     assert [(gap.queries, gap.unanswered) for gap in found.gaps] == [((PARKING[0],), 2)]
@@ -122,7 +121,8 @@ def test_a_stopped_replay_goes_on_and_does_nothing_twice(archive, judge, ledger_
 
 def test_a_log_of_requests_counts_each_turn_once(archive):
     log = lines(chat(HOME), chat(HOME, user="bo"), chat(HOME, DRINK), chat(HOME, DRINK, PARKING), chat(HOME))
-    assert replay(log, archive).turns == 5
+    assert replay(log, archive, shared=["handbook"]).turns == 5
+    assert archive.searches[:2] == [(HOME[0], "ana", 5), (HOME[0], "handbook", 5)]
 
 
 def test_tool_calls_and_parts_are_read_in_both_shapes(archive):
@@ -197,7 +197,7 @@ def test_the_commands_on_real_mem0(mem0, judge, tmp_path, monkeypatch):
         patch.setattr(mem0, "search", search)
         assert "The same command goes on" in run(*command, status=1)
     output = run(*command)
-    assert counts[0] == 20
+    assert counts[0] == 3 * 20  # Mem0's default, widened for the judge
     for expected in ("of which 2 are done", OLD, PARKING[0], "2 kept, 0 lost"):
         assert expected in output, output
 

@@ -99,14 +99,13 @@ def audit(
     changed = None
     with _running(as_json, ""), ExitStack() as stack:
         # Before a team has deployed, it has no ledger.
-        if is_new := absence(ledger) is not None and ledger is None and not (mark or withhold):
+        if (is_new := absence(ledger) is not None) and not (mark or withhold):
             ledger = str(
                 Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="feedbackbridge-")), "audit.db")
             )
         vendor = load_object("--client", client, call=True)
-        create = is_new or mark or withhold
         bridge = stack.enter_context(
-            open_bridge(ledger, create=create, judge=load_judge(judge), forward=False)
+            open_bridge(ledger, create=is_new, judge=load_judge(judge), forward=False)
         )
         with progress("Auditing") as advance:
             wrapped = bridge.wrap(vendor, name=source)
@@ -121,8 +120,13 @@ def audit(
             changed = insights.apply_audit(
                 bridge, found, "mark" if mark else "withhold", memory_ids=only or None, rater=rater
             )
+    if is_new and changed is not None:
+        say(
+            f"warning: Made a new ledger, {ledger_location(ledger)!r}. Your application must use it.",
+            err=True,
+        )
     if as_json:
-        print_json(found if changed is None else {**vars(found), "changed": changed})
+        print_json({**vars(found), "changed": changed or []})
         return
     _print_audit(found, limit, has_judge=judge is not None)
     if is_new:

@@ -31,6 +31,9 @@ _RENAMED = {
     "scope": "prefix || substr(scope, 8)",
     "id": "'rc_' || prefix || substr(id, 4)",
     "recall_id": "'rc_' || prefix || substr(recall_id, 4)",
+    "user_id": "prefix || substr(user_id, 8)",
+    "turn_id": "prefix || turn_id",
+    **{name: f"{name} - n * 60" for name in ("at", "answered_at", "followed_at")},
     "seq": f"seq + n * {SEED_SEQS}",
 }
 
@@ -52,6 +55,8 @@ def fill(location, outcomes, scopes):
 def multiply(location, copies):
     """Copy n has the scopes n-0 to n-9, and recall ids that sort before any new one."""
     with Bridge(location) as bridge:
+        with bridge._ledger.read() as session:
+            [(events,)] = session.all("SELECT count(*) FROM fb_events")
         for table in migrations.primary_keys().keys() - {"fb_meta", "fb_blends"}:
             with bridge._ledger.write() as session:
                 if not session.all(f"SELECT 1 FROM {table} LIMIT 1"):
@@ -68,7 +73,7 @@ def multiply(location, copies):
                 session.run("DROP TABLE seed")
         with bridge._ledger.write() as session:
             session.run("UPDATE fb_meta SET value = ? WHERE name = 'seq'", [str(copies * SEED_SEQS)])
-            assert session.all("SELECT count(*) FROM fb_events") == [(copies * SEED_OUTCOMES,)]
+            assert session.all("SELECT count(*) FROM fb_events") == [(copies * events,)]
         bridge._ledger.database.scrub(rewrite_up_to=0)
 
 

@@ -87,7 +87,7 @@ QUERIES = {
     "/export": {"scope": "ana"},
     "/user": {"scope": "ana", "before": None},
     "/memory": {"id": "home", "scope": "ana", "source": "default"},
-    "/gaps": {"scope": "ana", "source": "default"},
+    "/gaps": {"skip": 0, "since": "2020-01-01", "scope": "ana", "source": "default"},
     "/erase": {"scope": "ana"},
     "/sign-in": {"token": None},
 }
@@ -141,7 +141,7 @@ def test_any_text_in_any_field_of_a_form(operator):
         for action in [*_ACTIONS, "correct", "erase", "end", "../correct", "../access", "unheard-of"]:
             every_field = [
                 dict.fromkeys(
-                    [*good, "item_id", "outcome_id", "back", "id", "rater", "scopes", "focus"], text
+                    [*good, "item_id", "outcome_id", "back", "id", "rater", "scopes", "focus", "gap"], text
                 )
                 for text in TEXTS
             ]

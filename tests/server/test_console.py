@@ -36,7 +36,7 @@ def browser(operator):
         ("/erase?scope=ana", "Nothing is held"),
         ("/users", "No users yet"),
         ("/access", "Nobody yet"),
-        ("/gaps", "No gaps have been reported"),
+        ("/gaps", "No gaps"),
     ],
 )
 def test_an_empty_page_says_so(browser, path, says):
@@ -363,3 +363,20 @@ def test_the_erase_page_warns_of_a_shared_scope_and_of_a_reader(operator, browse
     assert ["shared scope" in page.text for page in pages] == [True, False]
     monkeypatch.setattr(Bridge, "erase", mock.Mock(side_effect=ErasureDueError("", waits_for_reader=True)))
     assert "Erased, but a long read" in text_of(browser.press(pages[1], "Erase for good", confirm="ana"))
+
+
+def test_unanswered_questions_are_counted_filtered_and_closed(operator, browser):
+    for user, query in [("ana", "Reset my router?"), *[("ben", "Reset my password?")] * 9]:
+        ranked = operator.rank(scope="handbook", user=user, query=query)
+        operator.ok("answers", target=ranked["id"], answer="I don't know.")
+
+    def listed(page):
+        return re.findall(r"Reset my (\w+)\? asked (\d) times? \d answered with no memory", text_of(page))
+
+    assert listed(browser.get("/gaps")) == [("password", "9"), ("router", "1")]
+    assert listed(browser.get("/gaps?scope=ana")) == [("router", "1")]
+    assert listed(browser.get("/gaps?until=2020-01-01")) == []
+    editor = operator.narrowed(rater="editor", scopes=["handbook"], rights=["review"]).signed_in()
+    page = editor.press(editor.get("/gaps"), "Close")
+    assert listed(page) == [("router", "1")]
+    assert len(listed(editor.press(page, "Undo"))) == 2

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from feedbackbridge import Explanation, insights
 
@@ -13,6 +13,7 @@ NEWEST_RECALLS = 10_000
 NEWEST_SEARCHED = 2_000
 NEWEST_OUTCOMES = 2_000
 NEWEST_FLAGS = 500
+NEWEST_COUNTED = 250
 _FLAGGED = ("correction", "followup", "suspected", "outdated", "withheld")
 
 
@@ -27,6 +28,12 @@ class Filters:
 
     def newest(self, bound: int) -> int | None:
         return None if self.everything else bound
+
+
+class Count(NamedTuple):
+    total: int
+    complete: bool
+    """Otherwise there may be more."""
 
 
 class Reader(Access):
@@ -137,16 +144,31 @@ class Reader(Access):
             items, found.totals[kind], found.skipped, hidden, found.complete, found.next
         )
 
-    def gaps(self, filters: Filters) -> list[insights.Gap]:
+    def count(self, kind: schemas.ReviewKind, filters: Filters) -> Count:
+        """Counts a section that comes newest first, without reading its items."""
         scope = self.readable_scope(filters.scope)
-        # For a limited token each report's turn must be read too, so it gets fewer.
-        only, newest = (self._owns_id, 200) if self.grant.limited else (None, 5_000)
-        return insights.gaps(
-            self._bridge, scope=scope, source=filters.source, limit=50, newest=newest, only=only
+        found = insights.review(
+            self._bridge, kind, scope=scope, source=filters.source, limit=0, newest=NEWEST_COUNTED
         )
+        return Count(found.totals[kind], found.complete)
 
-    def _owns_id(self, recall_id: str) -> bool:
-        return self.may_see_id(recall_id, whole=True)
+    def gaps(self, filters: Filters) -> list[insights.Gap]:
+        seen_in_part = False
+
+        def may_see(recall_id: str) -> bool:
+            nonlocal seen_in_part
+            seen_in_part |= self.may_see_id(recall_id) and not self.may_see_id(recall_id, whole=True)
+            return self.may_see_id(recall_id)
+
+        found = insights.gaps(
+            self._bridge,
+            **self._narrowed(filters),
+            limit=None,
+            newest=filters.newest(NEWEST_RECALLS),
+            only=may_see if self.grant.limited else None,
+        )
+        # A note on a gap is about its whole turn.
+        return [replace(each, reasons=(), corrections=()) for each in found] if seen_in_part else found
 
     def _narrowed(self, filters: Filters) -> dict[str, Any]:
         return {

@@ -15,11 +15,12 @@ _RECENT_RECALLS = 2000
 _RECENT_OUTCOMES = 10_000
 
 # A turn is the unit that the holdout assigns, so it counts once, however many recalls and votes it has.
+# Grouping by the bare `source` would make the planner walk the whole index by source.
 # The inner query gives a row for each outcome of a turn, and one with no seq for its unrated recalls.
 _TURNS = """
     WITH trial AS (
-        SELECT source, min(at) AS opened, max(at) AS closed FROM fb_recalls r
-        WHERE arm = 'holdout' AND {chosen} GROUP BY source
+        SELECT source || '' AS source, min(at) AS opened, max(at) AS closed FROM fb_recalls r
+        WHERE arm = 'holdout' AND {chosen} GROUP BY 1
     ), said AS (
         SELECT coalesce(r.turn_id, r.id) AS turn, r.user_id, r.arm, l.seq, min(r.at) AS at,
             max(CASE WHEN r.at BETWEEN t.opened AND t.closed THEN 1 ELSE 0 END) AS in_trial,

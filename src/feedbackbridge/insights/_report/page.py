@@ -33,7 +33,7 @@ def report(
     Args:
         bridge: The bridge whose ledger is read.
         file: A path, or a file opened for text. It will hold users' text.
-        since: Narrows the success rates, and nothing else, to the recalls from this moment on.
+        since: Narrows the figures and the gaps, but not the review queue, to the recalls from this moment on.
         until: Likewise, to the recalls before this moment.
         scope: Only this scope. The outbox is then left out, since it is not kept by scope.
         source: Only this source.
@@ -56,7 +56,7 @@ def report(
             stats=found,
             timeline=timeline(cells),
             queue=review(bridge, scope=scope, source=source, limit=_ROWS, progress=progress),
-            gaps=gaps(bridge, scope=scope, source=source, limit=_ROWS),
+            gaps=gaps(bridge, since=since, until=until, scope=scope, source=source, limit=_ROWS),
             outbox=sent,
             STATUSES=STATUSES,
             forwarded=[[name, *(by.get(each, 0) for each in STATUSES)] for name, by in sent.counts.items()],

@@ -85,7 +85,18 @@ def _dismiss(caller: Caller, form: FormData) -> Notice:
     )
 
 
+def _close_gap(caller: Caller, form: FormData, *, undo: bool = False) -> Notice:
+    request = checked(schemas.DismissalRequest, id=form.get("gap"), scope=form.get("scope"), undo=undo)
+    caller.close_gap(request)
+    if undo:
+        return Notice("Undone. The gap is back on the list.")
+    fields = {"gap": request.id, "scope": request.scope}
+    return Notice("Closed. It comes back if the question goes unanswered again.", fields)
+
+
 def _undo(caller: Caller, form: FormData) -> Notice:
+    if "gap" in form:
+        return _close_gap(caller, form, undo=True)
     if "memory_id" in form:
         return _withhold(caller, form)._replace(undo=None)
     if "item_id" in form:
@@ -126,5 +137,6 @@ _ACTIONS: dict[str, Callable[[Caller, FormData], Notice]] = {
     "withhold": _withhold,
     "release": _release,
     "dismiss": _dismiss,
+    "close": _close_gap,
     "undo": _undo,
 }

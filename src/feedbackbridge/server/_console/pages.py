@@ -1,24 +1,22 @@
 """The pages that list and count: Overview, Review, Gaps, Find and Users."""
 
 from contextlib import suppress
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from feedbackbridge import InvalidInputError, UnknownTargetError, insights
 
 from .. import _reader
 from .. import _schemas as schemas
 from .._caller import Caller
-from .._reader import Filters
 from .._tokens import TENANT_MARK, without_suffix
 from .filtering import Chosen, Optional
 from .rendering import address, page
 from .session import SignedInRoute
 
 LISTED = 20
-_NAMES_LISTED = 200
+_GAPS_LISTED, _NAMES_LISTED = 50, 200
 _LONGEST_WORDS = 2_000
 
 
@@ -65,7 +63,7 @@ routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
 @routes.get("/")
 def overview(request: Request, filters: Chosen) -> Response:
     caller: Caller = request.state.caller
-    stats, waiting = caller.stats(filters), _waiting(caller, filters)
+    stats, waiting = caller.stats(filters), {kind: caller.count(kind, filters) for kind in _WAITING}
     return page(request, "overview.html", stats=stats, newest=_reader.NEWEST_RECALLS, waiting=waiting)
 
 
@@ -74,7 +72,8 @@ def review(
     request: Request, filters: Chosen, kind: schemas.ReviewKind | None = None, after: str | None = None
 ) -> Response:
     caller: Caller = request.state.caller
-    counts, everything = _waiting(caller, filters), filters.everything or None
+    counts = {each: caller.count(each, filters) for each in _WAITING if each != kind}
+    everything = filters.everything or None
     kind = kind or next((name for name, count in counts.items() if count.total), "correction")
     found = caller.review(kind, filters, after=after, limit=LISTED)
     if after and not (found.items or found.hidden or found.next):
@@ -96,8 +95,20 @@ def review(
 
 
 @routes.get("/gaps")
-def gaps(request: Request, filters: Chosen) -> Response:
-    return page(request, "gaps.html", gaps=request.state.caller.gaps(filters))
+def gaps(request: Request, filters: Chosen, skip: Annotated[int, Query(ge=0)] = 0) -> Response:
+    found = request.state.caller.gaps(filters)
+    # Closing the last gap of the last page leads to the page before.
+    skip = min(skip, max(0, len(found) - 1) // _GAPS_LISTED * _GAPS_LISTED)
+    return page(
+        request,
+        "gaps.html",
+        gaps=found[skip : skip + _GAPS_LISTED],
+        total=len(found),
+        skip=skip,
+        step=_GAPS_LISTED,
+        newest=filters.newest(_reader.NEWEST_RECALLS),
+        everything=filters.everything or None,
+    )
 
 
 @routes.get("/find")
@@ -131,11 +142,6 @@ def find(request: Request, filters: Chosen, q: str = "", before: Optional = None
 def users(request: Request, after: Optional = None) -> Response:
     names = request.state.caller.names(after=after, limit=_NAMES_LISTED + 1)
     return page(request, "users.html", names=names[:_NAMES_LISTED], more=len(names) > _NAMES_LISTED)
-
-
-def _waiting(caller: Caller, filters: Filters) -> dict[schemas.ReviewKind, schemas.ReviewPage]:
-    """Counts the sections that wait for a person, without reading their items."""
-    return {kind: caller.review(kind, replace(filters, everything=False), limit=0) for kind in _WAITING}
 
 
 def _cut(words: str) -> str:

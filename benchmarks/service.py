@@ -1,11 +1,12 @@
-"""How the console's pages slow down when the ledger grows tenfold, and what HTTP adds to a rank.
+"""How the console's pages slow down when the ledger grows, and what HTTP adds to a rank.
 
 python -m benchmarks.service
+python -m benchmarks.service --recalls 10000 100000
 
-Each ledger is 1,000 outcomes made through the public API, copied under new scopes as in benchmarks.scale.
+Each ledger is 1,000 turns made through the public API, copied under new users as in benchmarks.scale.
 Each has its own `feedbackbridge serve` process, and the two take turns. Times are medians, from sending
 a request on an open loopback connection to having read the reply.
-It needs about 4 GB in the temporary folder.
+At a million recalls it needs about 6 GB in the temporary folder.
 """
 
 import argparse
@@ -24,32 +25,39 @@ from feedbackbridge.server._schemas import ReviewKind
 from tests.support.postgres import Cluster
 from tests.support.service import TOKEN, running
 
-from .scale import RATERS, SEED_OUTCOMES, SEED_SCOPES, multiply, scope_name
+from .scale import SEED_SCOPES, multiply, scope_name
 from .workload import POOL, SHOWN, memories, ms, print_machine, print_table, question, rate, search, timed
 
 SCOPE = scope_name(0)
+SEED_RECALLS = 1000
 
 
 def fill(location):
-    """Of each 100 outcomes, 2 are `missing`, 1 withholds a memory and 1 proposes a correction."""
+    """Every turn is answered, and one in ten is rated.
+
+    Of each 100 turns, one more withholds a memory, one is reported `missing`, one has a proposed correction
+    and one an objection in chat. Nobody has reviewed any of it.
+    """
     draw = random.Random(0)
     with Bridge(location, strict=True) as bridge:
-        for n in range(SEED_OUTCOMES):
-            if n % RATERS == 0:
-                number = n // RATERS % SEED_SCOPES
-                recall = search(bridge, draw, scope_name(number), number)
-                bridge.record_answer(recall.id, draw.choice(recall.items).text)
-            named, rater = [draw.choice(recall.items).id], f"rater-{n % RATERS}"
-            if n % 50 == 0:
-                bridge.outcome(recall.id, "missing", rater=rater)
-            elif n % 100 == 41:
-                bridge.outcome(recall.id, "wrong", memory_ids=named, rater=rater)
-            elif n % 100 == 83:
+        for n in range(SEED_RECALLS):
+            user = scope_name(n % SEED_SCOPES)
+            with bridge.turn(n, user=user):
+                recall = search(bridge, draw, user, n % SEED_SCOPES)
+            used = draw.choice(recall.items)
+            bridge.record_answer(recall.id, used.text)
+            if n % 100 == 11:
+                bridge.outcome(recall.id, "wrong", memory_ids=[used.id])
+            elif n % 100 == 22:
+                bridge.outcome(recall.id, "missing")
+            elif n % 100 == 33:
                 bridge.outcome(
-                    recall.id, "stale", memory_ids=named, rater=rater, trust=0.5, correction=f"Now {n}."
+                    recall.id, "stale", memory_ids=[used.id], rater="guest", correction=f"Now {n}."
                 )
-            else:
-                rate(bridge, draw, recall, rater)
+            elif n % 100 == 44:
+                bridge.record_followup(recall.id, f"No, that's wrong. It is {n} now.")
+            elif draw.random() < 0.1:
+                rate(bridge, draw, recall, user)
 
 
 def request(connection, path, body=None, token=TOKEN):
@@ -80,6 +88,7 @@ def pages(connection):
         "Turn": "/turn?id=sample",
         "User": f"/user?scope={SCOPE}",
         "Memory": f"/memory?id={shown[0]['id']}&scope={SCOPE}&source=default",
+        "Users": "/users",
         "Gaps": "/gaps",
         "Gaps of one scope": f"/gaps?scope={SCOPE}",
         "Erase, the confirmation": f"/erase?scope={SCOPE}",
@@ -94,7 +103,7 @@ def compare_pages(sizes, connections, repeats):
             for connection, own_paths, own_times in zip(connections, paths, times, strict=True):
                 timed(own_times, request, connection, own_paths[name])
         rows.append([name, ms(small), ms(large), f"{median(large) / median(small):.2f}"])
-    print_table(["Page, at this many outcomes", *(f"{size:,}" for size in sizes), "Ratio"], rows)
+    print_table(["Page, at this many recalls", *(f"{size:,}" for size in sizes), "Ratio"], rows)
 
 
 def compare_ranks(location, connection, ranks):
@@ -124,7 +133,7 @@ def compare_ranks(location, connection, ranks):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--outcomes", type=int, default=100_000, help="in the smaller ledger")
+    parser.add_argument("--recalls", type=int, nargs=2, default=[10_000, 1_000_000], help="in each ledger")
     parser.add_argument("--repeats", type=int, default=9, help="of each page")
     parser.add_argument("--ranks", type=int, default=500)
     parser.add_argument("--postgres", action="store_true", help="instead of SQLite")
@@ -132,11 +141,11 @@ def main():
     print_machine()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         cluster = options.postgres and stack.enter_context(closing(Cluster(durable=True)))
-        sizes = [options.outcomes, 10 * options.outcomes]
+        sizes = options.recalls
         locations = [cluster.new_database() if cluster else Path(folder, f"{size}.db") for size in sizes]
         for size, location in zip(sizes, locations, strict=True):
             fill(location)
-            multiply(location, size // SEED_OUTCOMES)
+            multiply(location, size // SEED_RECALLS)
         services = [stack.enter_context(running("serve", "--ledger", each)) for each in locations]
 
         def connect(service):

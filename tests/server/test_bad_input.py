@@ -138,7 +138,16 @@ def test_any_text_in_any_field_of_a_form(operator):
     good = {"target": "t1", "memory_id": "home", "verdict": "helpful", "text": "t", "scope": "ana"}
     with operator.signed_in() as browser:
         browser.follow_redirects = False
-        for action in [*_ACTIONS, "correct", "erase", "end", "../correct", "../access", "unheard-of"]:
+        for action in [
+            *_ACTIONS,
+            "correct",
+            "erase",
+            "end",
+            "../correct",
+            "../access",
+            "../audit",
+            "unheard-of",
+        ]:
             every_field = [
                 dict.fromkeys(
                     [*good, "item_id", "outcome_id", "back", "id", "rater", "scopes", "focus", "gap"], text

@@ -223,3 +223,19 @@ def test_a_user_s_data_is_downloaded_and_erased_and_the_handbook_s_correction_st
     assert not lead.page.get_by_role("link", name="bea").count()
     assert [each for each in shop.ask("cy") if "days" in each] == [new]
     assert (shop.owners_of(HOME), shop.owners_of(new)) == ([("bea", None)], [(None, "handbook")])
+
+
+def test_an_audit_of_the_handbook_finds_a_copy_and_withholds_what_no_answer_uses(shop, lead):
+    shop.mem0.add(RULES[1], agent_id="handbook", infer=False)
+    for number in range(12):
+        shop.ask("bea", turn=number, own=False)
+        shop.bridge.record_answer(number, " ".join(RULES[:2]))
+    lead.press("Audit", role="link")
+    lead.type("User or scope", "handbook")
+    lead.enter()
+    for heading in ("Copies: 1", "Never used: 1"):
+        assert lead.page.get_by_role("heading", name=heading).is_visible()
+    lead.press("Withhold")
+    assert (RULES[2] in shop.ask("cy"), shop.owners_of(RULES[2])) == (False, [(None, "handbook")])
+    lead.press("Release")
+    assert RULES[2] in shop.ask("cy")

@@ -36,6 +36,7 @@ def browser(operator):
         ("/erase?scope=ana", "Nothing is held"),
         ("/users", "No users yet"),
         ("/access", "Nobody yet"),
+        ("/audit", "not connected to the vendor"),
         ("/gaps", "No gaps"),
     ],
 )
@@ -163,7 +164,7 @@ def test_erasing_needs_the_name_typed(operator, browser, bridge):
     page = browser.get("/erase?scope=ana")
     assert "nothing was erased" in text_of(browser.press(page, "Erase for good", confirm="anna"))
     assert insights.find_turns(bridge, scope="ana")
-    assert "1 search, with the questions and answers 3 memory texts" in text_of(page)
+    assert all(each in text_of(page) for each in ("1 search, with", "3 memory texts, with"))
     for said in ("Erased 1 search, 3 memory texts and 0 ratings.", "Erased. "):
         assert said in text_of(browser.press(page, "Erase for good", confirm="ana"))
     assert not insights.find_turns(bridge, scope="ana")

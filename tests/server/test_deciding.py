@@ -7,6 +7,7 @@ import pytest
 from feedbackbridge import Bridge, Reading
 from feedbackbridge.cli._simulated_shop import Store, StoreAdapter
 from feedbackbridge.server import create_app
+from feedbackbridge.server._console import auditing
 from tests.support.service import TOKEN
 
 from .clients import FACTS, QUESTION, Client, Forms, candidates, text_of
@@ -173,3 +174,35 @@ def test_clearing_the_last_page_leads_to_the_rest(operator, bridge):
     last = browser.get("/review", params={"after": operator.get("/v1/review").json()["next"]})
     assert ("21 of 21" in last.text, "Back to the first page" in last.text) == (True, True)
     assert "20 of 20" in browser.press(last, "Dismiss").text
+
+
+def test_an_audit_asks_before_many_calls_and_its_marks_hold_for_searches_over_http(
+    ledger_path, mem0, monkeypatch
+):
+    monkeypatch.setattr(auditing, "_CALLS_UNASKED", 0)
+    old, new = "Lives in Austin", "Moved to Denver"
+    found = candidates(
+        {mem0.add(text, user_id="ana", infer=False)["results"][0]["id"]: text for text in (old, new)}
+    )
+    judge = NewestWins()
+    with Bridge(ledger_path, strict=True) as unjudged:
+        Client(create_app(unjudged, token=TOKEN), TOKEN).rank(candidates=found)
+    with (
+        Bridge(ledger_path, strict=True, judge=judge) as bridge,
+        mock.patch.object(judge, "outdated", wraps=judge.outdated) as asked,
+    ):
+        operator = Client(create_app(bridge, token=TOKEN, client=mem0), TOKEN)
+        browser = operator.signed_in()
+        page = browser.press(browser.get("/audit"), "Audit", text="ana ")
+        assert ("up to 1 call" in text_of(page), asked.call_count) == (True, 0)
+        page = browser.press(page, "Go ahead")
+        assert f"{old} The judge found that a later memory replaces it. {new}" in text_of(page)
+        assert browser.press(page, "Download the ids").json()["outdated"] == [found[0]["id"]]
+        page = browser.press(page, "Mark them all")
+        assert ("Marked 1 memory" in page.text, asked.call_count) == (True, 1)
+        assert [each["text"] for each in operator.rank(candidates=found)["items"]] == [
+            new,
+            f"[outdated] {old}",
+        ]
+        browser.press(page, "Remove the mark")
+        assert old in [each["text"] for each in operator.rank(candidates=found)["items"]]

@@ -36,6 +36,7 @@ def test_each_page_fits_a_phone_and_says_that_its_traffic_is_simulated(chromium,
         "/gaps",
         "/erase?scope=ana",
         "/access",
+        "/audit",
     ]
     with signed_in(chromium, service.url, TOKEN) as person:
         for path in paths:

@@ -91,6 +91,7 @@ def test_a_scope_that_is_not_its_own_is_refused(acme, theirs, bridge, scope):
         browser.act("release", memory_id="pin", scope=scope),
         browser.act("dismiss", item_id=theirs.item, scope=scope),
         browser.act("erase", scope=scope, confirm=scope),
+        browser.act("../audit", scope=scope),
     ]
     assert [reply.status_code for reply in replies] == [403] * len(replies)
     assert dump(bridge) == before
@@ -168,7 +169,7 @@ def test_an_application_s_turn_is_seen_only_if_all_of_it_may_be(operator, bridge
 
 
 def test_a_shared_memory_s_history_holds_nothing_of_theirs(acme, theirs, operator):
-    theirs.client.ok("outcomes", target="t1", verdict=False, memory_ids=["hours"], reason="A SECRET reason")
+    operator.ok("outcomes", target=theirs.turn, verdict=False, memory_ids=["hours"], reason="A SECRET reason")
     search = {"scope": "handbook", "user": "acme/ana", "candidates": candidates(HANDBOOK)}
     target = acme.rank(query="When do you close?", **search)["id"]
     for path in (f"/v1/explanation?target={target}", f"/turn?id={target}"):

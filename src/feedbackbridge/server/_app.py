@@ -11,7 +11,7 @@ from feedbackbridge import Bridge, InvalidInputError
 
 from ..insights._access import Internals
 from . import _api, _console
-from ._caller import Service
+from ._caller import DEFAULT_SOURCE, Service
 from ._errors import refusal_for
 from ._http import json_refusal
 from ._registry import Registry
@@ -40,7 +40,7 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
         exception_handlers={HTTPException: _no_such_route},
     )
     # A `rank` that names no source is taken to be of this client's memories.
-    clients = () if client is None else (bridge.wrap(client), bridge.wrap(client, name="default"))
+    clients = () if client is None else (bridge.wrap(client), bridge.wrap(client, name=DEFAULT_SOURCE))
     signer = Signer(token)
     inside = Internals(bridge)
     app.state.service = Service(
@@ -50,6 +50,7 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
         clients,
         banner,
         on_wrong="shadow" if inside.shadow else "demote" if inside.demote else "withhold",
+        judges=inside.signals.judge is not None,
     )
     for routes in (_api.routes, _api.open_routes, *_console.routers):
         app.include_router(routes)

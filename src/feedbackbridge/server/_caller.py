@@ -1,5 +1,6 @@
 """The bridge as one token may use it. Routes and pages reach the ledger only through here."""
 
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -21,10 +22,11 @@ from feedbackbridge import (
 from . import _schemas as schemas
 from ._access import Aim
 from ._errors import RefusalError
-from ._reader import Reader
+from ._reader import Filters, Reader
 from ._registry import Registry
 from ._tokens import END_USER_TRUST, Grant, Signer, without_suffix
 
+DEFAULT_SOURCE = "default"
 _THUMBS = (True, False, "helpful", "unhelpful")
 _COMPLAINTS = (False, "unhelpful", "wrong", "stale")
 _NO_CLIENT = "the service was started without --client, so add the fact at the vendor yourself"
@@ -43,6 +45,7 @@ class Service:
     banner: str | None
     on_wrong: Literal["withhold", "demote", "shadow"]
     """What the bridge does with a memory that is reported wrong."""
+    judges: bool
 
 
 class Caller(Reader):
@@ -67,7 +70,7 @@ class Caller(Reader):
                 candidates,
                 scope=request.scope,
                 k=request.k,
-                source=request.source or "default",
+                source=request.source or DEFAULT_SOURCE,
             )
         items = [schemas.Item(each.id, each.text, each.score, each.owner) for each in recall.items]
         return schemas.Ranked(recall.id, items, turn_id)
@@ -168,6 +171,24 @@ class Caller(Reader):
     def export_user(self, name: str, *, staff: bool = False) -> dict[str, Any]:
         self._check_person(name, staff)
         return self._bridge.export_user(name, staff=staff)
+
+    # Auditing
+
+    def audit(self, scope: str, before_judging: Callable[[int], None]) -> insights.Audit:
+        """Goes by the source under which the scope was last searched, so that what is decided holds there."""
+        self._managed_scope("review", scope)
+        if not self.service.clients:
+            raise InvalidInputError("An audit needs the vendor's client. Start the service with --client.")
+        own, as_default = self.service.clients
+        sources = {each.source for turn in self.turns(Filters(scope), limit=1)[0] for each in turn.recalls}
+        client = as_default if sources == {DEFAULT_SOURCE} else own
+        return insights.audit(self._bridge, client, scope=scope, before_judging=before_judging)
+
+    def apply_audit(self, found: insights.Audit, action: Any, memory_id: str | None) -> list[str]:
+        memory_ids = None if memory_id is None else [memory_id]
+        return insights.apply_audit(
+            self._bridge, found, action, memory_ids=memory_ids, rater=self.grant.rater
+        )
 
     # Tokens
 

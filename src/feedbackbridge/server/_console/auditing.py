@@ -1,0 +1,89 @@
+"""Audits a scope at the vendor, and marks, withholds or releases what that finds.
+
+An audit can call the judge, which costs money, so only a form starts one. Nothing of it is kept between
+requests: each action audits again, from the judge's stored replies.
+"""
+
+from dataclasses import replace
+
+from fastapi import APIRouter, Request, Response
+
+from feedbackbridge import UnknownTargetError, insights
+
+from ...insights._text import counted
+from .. import _schemas as schemas
+from .._caller import Caller
+from .._http import json_reply
+from .._schemas import checked
+from .filtering import Typed
+from .notices import Notice, of_withholding
+from .rendering import address, page
+from .session import SignedInRoute
+
+_CALLS_UNASKED = 20
+_LISTED = 100
+_LISTS = ("outdated", "duplicates", "unused")
+
+routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
+
+
+class _CostlyError(Exception):
+    """Stops an audit before the judge is called, so that a person can agree to its cost."""
+
+
+@routes.get("/audit")
+def choose(request: Request, scope: Typed = None) -> Response:
+    request.state.caller.grant.require("review")
+    return page(request, "audit.html", scope=scope, found=None, calls=None)
+
+
+@routes.post("/audit")
+def run(request: Request) -> Response:
+    caller, form = request.state.caller, request.state.form
+    scope = checked(schemas.ErasureRequest, scope=form.get("scope") or form.get("text", "").strip()).scope
+    request.state.back = address("/audit", scope=scope)
+
+    def before_judging(calls: int) -> None:
+        if calls > _CALLS_UNASKED and "agreed" not in form:
+            raise _CostlyError(calls)
+
+    try:
+        found = caller.audit(scope, before_judging)
+    except _CostlyError as costly:
+        return page(request, "audit.html", scope=scope, found=None, calls=costly.args[0])
+    if (action := form.get("action")) == "download":
+        reply = json_reply({name: [each.id for each in getattr(found, name)] for name in _LISTS})
+        reply.headers["content-disposition"] = 'attachment; filename="audit.json"'
+        return reply
+    if action:
+        notice, found = _act(caller, found, action, form.get("memory_id"))
+        request.state.notice = notice._asdict() | {"focus": form.get("focus")}
+    return page(request, "audit.html", scope=scope, found=found, calls=None, most=_LISTED)
+
+
+def _act(
+    caller: Caller, found: insights.Audit, action: str, memory_id: str | None
+) -> tuple[Notice, insights.Audit]:
+    """Without a `memory_id`, it acts on all that are outdated. Also gives the audit as it then stands."""
+    changed, state = [memory_id], None
+    if action == "release":
+        asked = checked(schemas.ReleaseRequest, memory_id=memory_id, scope=found.scope, source=found.source)
+        try:
+            caller.release(asked)
+            notice = Notice("Searches show it again, with no mark.")
+        except UnknownTargetError:
+            notice = Notice("It is not withheld or marked by us, so nothing changed.", tone="warn")
+            changed = []
+    else:
+        changed = [*caller.apply_audit(found, action, memory_id)]
+        state = "outdated" if action == "mark" else "withheld"
+        notice = Notice(f"Marked {counted(len(changed), 'memory', 'memories')} as outdated.")
+        if changed and action == "withhold":
+            notice = of_withholding(caller.service)
+        elif not changed:
+            notice = Notice("That was done already.")
+
+    def updated(findings: list[insights.Finding]) -> list[insights.Finding]:
+        return [replace(each, state=state) if each.id in changed else each for each in findings]
+
+    return notice, replace(found, outdated=updated(found.outdated), unused=updated(found.unused))

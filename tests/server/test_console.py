@@ -287,7 +287,9 @@ def test_a_tenant_has_one_overview_and_a_list_of_its_users(operator):
     for user in ("acme/ana", "acme/bob", "globex/cy"):
         operator.rank(scope="handbook", user=user)
     browser = acme.signed_in()
-    assert "Searches2" in text_of(browser.get("/"))
+    for page in (browser.get("/"), browser.get("/?scope=acme/*"), operator.get("/?scope=acme/*")):
+        assert "Searches2" in text_of(page)
+    assert browser.get("/?scope=*").status_code == 403
     assert {each for each in links(browser.get("/users")) if "/user?" in each} == {
         "/user?scope=acme%2Fana",
         "/user?scope=acme%2Fbob",

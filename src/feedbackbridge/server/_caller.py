@@ -156,7 +156,7 @@ class Caller(Reader):
     def close_gap(self, request: schemas.DismissalRequest) -> None:
         """`id` is the gap's last recall, and `scope` the filter under which it was listed."""
         self.grant.require("review")
-        recall_id, scope = self.turn(request.id).matched[0], self.readable_scope(request.scope)
+        recall_id, scope = self.turn(request.id).matched[0], self._matching(request.scope)
         insights.close_gap(self._bridge, recall_id, undo=request.undo, scope=scope, rater=self.grant.rater)
 
     def erase(self, request: schemas.ErasureRequest) -> Erased:

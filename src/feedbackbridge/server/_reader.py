@@ -85,7 +85,7 @@ class Reader(Access):
     ) -> list[insights.FoundMemory]:
         return insights.find_memories(
             self._bridge,
-            scope=self.readable_scope(scope),
+            scope=self._matching(scope),
             memory_id=memory_id,
             containing=containing,
             limit=limit,
@@ -132,7 +132,7 @@ class Reader(Access):
         found = insights.review(
             self._bridge,
             kind,
-            scope=self.readable_scope(filters.scope),
+            scope=self._matching(filters.scope),
             source=filters.source,
             after=after,
             limit=limit,
@@ -146,7 +146,7 @@ class Reader(Access):
 
     def count(self, kind: schemas.ReviewKind, filters: Filters) -> Count:
         """Counts a section that comes newest first, without reading its items."""
-        scope = self.readable_scope(filters.scope)
+        scope = self._matching(filters.scope)
         found = insights.review(
             self._bridge, kind, scope=scope, source=filters.source, limit=0, newest=NEWEST_COUNTED
         )
@@ -170,9 +170,15 @@ class Reader(Access):
         # A note on a gap is about its whole turn.
         return [replace(each, reasons=(), corrections=()) for each in found] if seen_in_part else found
 
+    def _matching(self, scope: str | None) -> str | None:
+        """Checks a filter by scope, in which `acme/*` stands for a tenant as it does in a token."""
+        if scope is not None and scope.endswith("*"):
+            return insights.Scopes(self.readable_scope(scope) or scope)
+        return self.readable_scope(scope)
+
     def _narrowed(self, filters: Filters) -> dict[str, Any]:
         return {
-            "scope": self.readable_scope(filters.scope),
+            "scope": self._matching(filters.scope),
             "source": filters.source,
             "since": _zoned(filters.since),
             "until": _zoned(filters.until),

@@ -96,3 +96,9 @@ def test_a_vote_reaches_a_rewording_in_a_script_without_spaces(bridge, script):
     bridge.outcome(bridge.rank(question, found), "unhelpful", memory_ids=["a"])
     assert shown(bridge.rank(rewording, found))[0] == "b"
     assert shown(bridge.rank(other, found)) == "abc"
+
+
+def test_a_changed_word_divides_what_two_chinese_questions_share(bridge):
+    question, rewording, _, _ = UNSPACED["Chinese"]
+    bridge.outcome(bridge.rank(question, FOUND), "unhelpful", memory_ids=["a"])
+    assert shown(bridge.rank(rewording, FOUND))[0] == "b"

@@ -16,6 +16,7 @@ from .meaning import Array
 
 # The least widths of a frame. Words that two queries share later on are more often their topic.
 _AT_THE_START, _ELSEWHERE = 16, 24
+_CROWDED = 32  # runs, from which they often fall into one slot
 
 
 def frame_slots(query: str, texts: Sequence[str], agreeing: Array) -> Array | None:
@@ -61,7 +62,9 @@ def _smoothed(matches: Array) -> Array:
     """Fills gaps of one or two runs, which other runs cause by falling into the same slot."""
     filled: Array = matches.astype(bool)
     before, after = filled.copy(), filled.copy()
-    before[:, 1:] |= filled[:, :-1]
-    after[:, :-1] |= filled[:, 1:]
+    # In a short query two such runs in a row are rare, and in Chinese that is what a changed word leaves.
+    if matches.shape[1] > _CROWDED:
+        before[:, 1:] |= filled[:, :-1]
+        after[:, :-1] |= filled[:, 1:]
     filled[:, 1:-1] |= (before[:, :-2] & filled[:, 2:]) | (filled[:, :-2] & after[:, 2:])
     return filled

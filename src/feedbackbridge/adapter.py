@@ -45,6 +45,7 @@ __all__ = [
     "Rank",
     "Route",
     "Shown",
+    "Sought",
     "Standing",
     "Stored",
     "UnsupportedClientError",
@@ -258,10 +259,17 @@ class Rank:
     """
     reaches: bool = field(default=False, kw_only=True)
     """The flow asks `Widen` again after None. It may then get None for a memory that lies further down."""
+    seeks: bool = field(default=False, kw_only=True)
+    """The vendor has no more for this query, but the flow can search for what is `Sought` after None."""
     at_least: int = field(default=0, kw_only=True)
     """`trim` leaves so many, such as one for a pager that stops at an empty page."""
     personal: bool = field(default=False, kw_only=True)
     """The scope is one person's. Facts about someone shape an answer unquoted, so `trim` takes more care."""
+
+
+@dataclass(frozen=True)
+class Sought:
+    """Step: gives the texts of the corrected facts for whose lack the last `Rank` gave None."""
 
 
 @dataclass(frozen=True)
@@ -344,7 +352,7 @@ class Warn:
     message: str
 
 
-Step: TypeAlias = Invoke | Widen | Rank | Check | Stored | Forget | Annotate | Exchange | Warn
+Step: TypeAlias = Invoke | Widen | Rank | Sought | Check | Stored | Forget | Annotate | Exchange | Warn
 Flow: TypeAlias = Generator[Step, Any, T]
 """A generator that yields steps, and is sent the result of each."""
 Handler: TypeAlias = Callable[[Call], Flow[Any]]
@@ -455,6 +463,7 @@ def rerank(
     context: Callable[[T], Mapping[str, Any]] = lambda _: {},
     costly: bool = False,
     reaches: bool = True,
+    seek: Callable[[T, str], Flow[T]] | None = None,
     personal: bool = False,
 ) -> Flow[T]:
     """Widens, ranks and rebuilds a call that returns one ranked list.
@@ -479,6 +488,8 @@ def rerank(
         context: Gives the JSON facts in a result that the route will need.
         costly: As for `Widen`.
         reaches: Whether a second, much deeper search may be made for a memory that has proved itself.
+        seek: Gives a result with the hits appended that the same call finds for another query. It fetches a
+            corrected fact that the vendor does not connect with the question.
         personal: As for `Rank`.
     """
 
@@ -492,12 +503,13 @@ def rerank(
         return unranked
     depth = yield Widen(k, cap, costly=costly)
     result: T = (yield call) if depth == k else (yield from fetch(depth))
-    vendor_failed = False
+    vendor_failed, may_seek = False, reaches and not costly
     while True:
         found = read(result)
         candidates = (yield from found) if isinstance(found, Generator) else found
         has_more = k < depth <= len(candidates) and not vendor_failed
         next_depth = (yield Widen(depth, cap)) if has_more else depth
+        seeks, may_seek = bool(seek) and may_seek and k < depth and not has_more, False
         shown = yield Rank(
             query,
             candidates,
@@ -506,6 +518,7 @@ def rerank(
             scope=scope,
             deeper=next_depth > depth,
             reaches=reaches and not costly,
+            seeks=seeks,
             personal=personal,
             route=route,
             context=context(result),
@@ -514,9 +527,13 @@ def rerank(
             if mark and shown.marks:
                 result = mark(result, shown.marks)
             return result if shown == list(range(len(candidates))) else rebuild(result, shown)
-        depth = max(next_depth, (yield Widen(depth, cap)))
         try:
-            result = yield from fetch(depth)
+            if seek and seeks:
+                for text in (yield Sought()):
+                    result = yield from seek(result, text)
+            else:
+                depth = max(next_depth, (yield Widen(depth, cap)))
+                result = yield from fetch(depth)
         except Exception:
             # The caller never asked for this call, and has results to be given.
             vendor_failed = True

@@ -311,6 +311,28 @@ async def test_the_async_twin(plain):
     assert (fix.withheld, texts(memory.search(WHERE))) == (("m0",), [PORTO])
 
 
+def test_on_mem0_a_fact_that_the_question_cannot_find_is_sought_by_its_words(plain, mem0, monkeypatch):
+    fact, size = "Ana has given up her allotment.", len(mem0.embedding_model.embed("size"))
+    monkeypatch.setattr(
+        mem0.embedding_model, "embed", lambda text, *_: [-1.0 if text == fact else 1.0] * size
+    )
+    memory = plain.wrap(mem0)
+    memory.add("Ana grows leeks.", user_id="ana", infer=False)
+
+    def found(query, **options):
+        return [
+            hit["memory"] for hit in memory.search(query, filters={"user_id": "ana"}, **options)["results"]
+        ]
+
+    with plain.turn("t", user="ana"):
+        found("Do I need any seeds?")
+    plain.correct("t", fact, client=memory)
+    assert found("Do I need any seeds?") == found("Do I need any seeds?") == [fact, "Ana grows leeks."]
+    assert (
+        found("Do I need any seeds?", threshold=0.1) == found("Which bus goes north?") == ["Ana grows leeks."]
+    )
+
+
 def test_on_mem0_each_agent_keeps_its_own_facts(plain, mem0):
     memory = plain.wrap(mem0)
     for agent in ("shop", "cafe"):

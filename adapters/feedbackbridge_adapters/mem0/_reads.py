@@ -10,7 +10,7 @@ from ._facts import filing
 from ._filters import owner_of, required_owners
 from ._hits import candidates, with_marks
 from ._sdk import BEFORE_2, HOSTED, HOSTED_CAP, hits_in, options_of, with_hits
-from ._widening import DECAY_IS_ON, Decay, wider
+from ._widening import DECAY_IS_ON, Decay, UnderThreshold, wider
 
 # Mem0 documents that it uses feedback to improve search results.
 FEEDBACK = Route(name="feedback", rates="memory", moves_ranking=True)
@@ -41,6 +41,7 @@ def search(call: Call, decay: Decay) -> Flow[Any]:
         reaches=not options.get("rerank"),
         personal="user_id" in owners,
         widen=widened.fetch,
+        seek=widened.seek if isinstance(widened, UnderThreshold) else None,
         read=lambda result: [
             replace(each, under_threshold=True) if each.id in widened.under_threshold else each
             for each in candidates(result, owners, hosted)

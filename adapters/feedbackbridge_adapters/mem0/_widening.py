@@ -15,6 +15,7 @@ DECAY_IS_ON = Warn(
     "therefore ask for no more than your own count, unless you set Bridge(max_fetch=...)."
 )
 _SETTING_SECONDS = 3600.0
+_SOUGHT = 3
 
 
 class Wider:
@@ -52,6 +53,14 @@ class UnderThreshold(Wider):
             if self.call.get("explain"):
                 hit["score_details"] = {**details, "threshold": self._default}
         return with_hits(result, hits)
+
+    def seek(self, result: Any, text: str) -> Flow[Any]:
+        """No threshold lets through a memory whose similarity to the query is negative, so it scores 0."""
+        known = {hit["id"] for hit in hits_in(result)}
+        found = hits_in((yield self.call.replace(query=text, **{self.count_name: _SOUGHT})))
+        new = [{**hit, "score": 0.0} for hit in found if hit["id"] not in known]
+        self.under_threshold.update(hit["id"] for hit in new)
+        return with_hits(result, [*hits_in(result), *new])
 
 
 class BesideReranker(Wider):

@@ -29,6 +29,7 @@ from ..adapter import (
     Invoke,
     Rank,
     Shown,
+    Sought,
     Standing,
     Step,
     Stored,
@@ -130,8 +131,10 @@ class Interception:
             case Rank():
                 self.caller.warn_if_turn_lost(self.wrapping.service.recorder)
                 shown = await self._work(self._rank, step)
-                self.widening.note_ranked(len(step.candidates), goes_deeper=shown is None)
+                self.widening.note_ranked(len(step.candidates), goes_deeper=shown is None and not step.seeks)
                 return shown
+            case Sought():
+                return [each.text for each in self.caller.wanted.facts] if self.caller.wanted else []
             case Check():
                 return await self._work(self._standing, step)
             case Stored():

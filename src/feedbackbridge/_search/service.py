@@ -44,6 +44,7 @@ from .turns import check_context
 
 MIN_DEPTH = 30
 WIDENING = 3
+_SOUGHT_BY_TEXT = 2  # each costs a search
 
 
 class Served(NamedTuple):
@@ -260,6 +261,13 @@ class SearchService:
         if arm == "ranked" and _may_reach(search) and (wanted := page.wanted(fingerprint, len(page.pool))):
             search.caller.wanted = self._reaches.worth_seeking(search.source, search.filters(), wanted)
             search.caller.has_reached = True
+        elif arm == "ranked" and search.request.seeks and page.facts.stated:
+            wanted = page.wanted(fingerprint, len(page.pool))
+            if stated := [each for each in (wanted.facts if wanted else ()) if each.text]:
+                by_text = Wanted(
+                    (), sorted(stated, key=lambda each: each.seq)[-_SOUGHT_BY_TEXT:], len(page.pool)
+                )
+                search.caller.wanted = self._reaches.worth_seeking(search.source, search.filters(), by_text)
         return search.caller.wanted is not None
 
     def _serve(self, search: Search) -> Served | None:

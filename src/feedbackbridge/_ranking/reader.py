@@ -21,7 +21,7 @@ _DECAY = 0.999  # the sums follow about the last 1,000 answers, so that a change
 _OPENS_AT, _OPEN_AT = 0.72, 0.82
 _LEAST_USE = 0.35  # a share of answers; bounds how far a slope from few uses is scaled up
 _STANDARD_ERRORS = 2.0  # taken off the slope, so that chance does not open the guard
-_SLACK = 0.15  # given once it is open: a better order leaves the reader less to show
+_SLACK = 0.25  # given once it is open: a better order leaves the reader less to show
 
 
 class Habits(NamedTuple):

@@ -146,6 +146,15 @@ def test_tool_calls_and_parts_are_read_in_both_shapes(archive):
     assert (found.turns, found.incomplete, found.kept) == (2, 1, 2)
 
 
+def test_the_answer_to_a_picture_is_not_added_to_the_one_before(archive):
+    found = replay(lines(chat(PARKING, ([{"type": "image_url"}], DRINK[1]))), archive)
+    assert (found.turns, found.incomplete, found.kept, len(found.gaps)) == (1, 1, 0, 1)
+
+
+def test_a_name_with_decomposed_accents_is_the_same_user():
+    assert replay(lines(chat(DRINK, user="zoe\u0308")), Archive(**{"zo\xeb": [TEA]})).kept == 1
+
+
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [

@@ -35,6 +35,11 @@ def last_exchange(messages: Sequence[object]) -> Said:
     return Said(earlier_answer, question, answer)
 
 
+def starts_turn(message: Mapping[str, Any]) -> bool:
+    """Says whether a person sent it, even if it holds only a picture."""
+    return _role(message) == "user" and not _is_tool_step(message)
+
+
 def as_text(messages: object) -> list[dict[str, Any]]:
     """Checks messages, and gives those that have text, with a plain role and a string as their content."""
     if not isinstance(messages, Sequence) or not all(

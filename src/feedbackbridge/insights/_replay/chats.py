@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ..._feedback.messages import last_exchange
+from ..._feedback.messages import last_exchange, starts_turn
 from ..._ledger.views.paging import Scratch
+from ..._model.normal_forms import normalised
 from ..._model.validation import MAX_NOTE, MAX_QUERY, check_id, quote
 from ..._signals.service import MAX_MESSAGE
 from ...errors import InvalidInputError
@@ -82,14 +83,14 @@ class ChatLog:
             raise InvalidInputError(
                 "The chat has no 'user', so there is no scope to search. Add it, or name a shared scope."
             )
-        user = None if name is None else check_id("The user", name)
+        user = None if name is None else normalised("NFC", check_id("The user", name))
         if tree is None:
             self._add_conversation(user, messages)
         else:
             self._add_tree(user, messages)
 
     def _add_conversation(self, user: str | None, messages: Sequence[Mapping[str, Any]]) -> None:
-        starts = [n for n, each in enumerate(messages) if last_exchange([each]).question]
+        starts = [n for n, each in enumerate(messages) if starts_turn(each)]
         said = [last_exchange(messages[start:end]) for start, end in pairwise([*starts, len(messages)])]
         histories, history = [], _digest(user)
         for each in said:

@@ -192,7 +192,7 @@ class _Reader:
         """Groups the searches, newest first, less those whose question has been answered since."""
         if not found:
             return []
-        groups, answered = _groups_of(found), {}
+        groups, answered = _groups_of(found), dict[tuple[int | None, str, str], float]()
         find = lru_cache(maxsize=4096)(lambda query, sketch: groups.find(question_of(query, sketch)))
         since = max(min(each.at for each in found), self._floor(False))
         # Whoever asked: an answer from a shared scope closes the gap for all who search that scope.

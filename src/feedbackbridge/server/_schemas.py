@@ -143,10 +143,11 @@ class DismissalRequest(Body):
 
 
 class ErasureRequest(Body):
+    # With a stated default, generated TypeScript types would require the field.
     scope: Id
-    staff: StrictBool = False
+    staff: StrictBool = Field(default_factory=bool)
     """Also takes what a colleague of that name said about other people's turns."""
-    dry_run: StrictBool = False
+    dry_run: StrictBool = Field(default_factory=bool)
     """Only counts."""
 
 

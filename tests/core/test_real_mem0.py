@@ -118,17 +118,18 @@ def test_a_pydantic_field_takes_the_wrapped_client(memory, bare):
     assert Agent(memory=memory).memory is memory
 
 
-def test_the_demo_shows_both_corrections_and_learning_from_answers():
+def test_the_demo_shows_a_fact_giving_way_and_a_page_getting_shorter():
     printed = subprocess.check_output([sys.executable, "-m", "feedbackbridge", "demo"], text=True)
     searches = [part.split("\n\n")[0] for part in printed.split(">>> hits")[1:]]
     stale_before, stale_after, useful_before, _, useful_after = searches
     assert "1. Ana lives in Lisbon" in stale_before
-    assert "Lisbon" not in stale_after
+    assert "Lisbon" not in stale_after and "1. Ana lives in Porto" in stale_after
     assert "peanuts" not in useful_before
     assert "peanuts" in useful_after
     assert "simulated" in printed
-    *_, (alone, with_answers) = re.findall(r"\d+-\d+ +(\d+)% +(\d+)%", printed)
-    assert int(with_answers) > int(alone) + 20
+    *_, last = re.findall(r"\d+-\d+ +(\d+)% -> (\d+)% .* (\d+) -> (\d+)", printed)
+    hits_alone, hits, characters_alone, characters = map(int, last)
+    assert hits >= hits_alone - 1 and characters < characters_alone / 2
 
 
 def test_the_demo_says_so_when_its_model_cannot_be_downloaded(tmp_path, monkeypatch):

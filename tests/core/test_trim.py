@@ -161,6 +161,7 @@ def test_one_person_cannot_have_a_shared_memory_cut_for_the_others(opened):
         ask(bridge, query, results, user="eve", reply=answer(results[8].id))
     assert results[8].id in ask(bridge, query, results, user="eve")
     assert "bicycle" in before and {*before} <= {*ask(bridge, query, results, user="ben")}
+    assert length(bridge, user="ben") <= PAGE / 2
 
 
 def test_paging_on_from_a_short_page_loses_and_repeats_nothing(opened):

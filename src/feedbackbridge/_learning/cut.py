@@ -9,11 +9,12 @@ import numpy as np
 from .._model.records import PAGE, RecallRecord, Signal, Vote
 from .._ranking import Array, Outlook, codec
 from .needs import ESTABLISHED, Needs, needs_of
-from .tally import NEVER_CUT, Bet, Tally, level_of, unpacked
+from .tally import NEVER_CUT, Bet, PageReading, Tally, level_of, unpacked
 
 _WELL_KNOWN = 8  # answers that a memory was shown for
 _LENGTH_MATTERS = 2.0  # up to this factor; beyond it, a likely memory could be cut for its length alone
 _VENDORS_FIRST = 2  # which words alone never cut
+_FRUITLESS = 3  # answers to one question
 _READ_BEYOND = 20  # unshown candidates of each recall that a judge is sure to be given
 
 
@@ -60,6 +61,18 @@ def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) 
     )
 
 
+def deserves_a_look(outlook: Outlook) -> bool:
+    """Says whether a page should be whole because its question has come back, and would lose again and again.
+
+    That is so the second time, and a few times more while no answer to it has used anything.
+    """
+    if (remarks := outlook.remarks) is None or tally_of(outlook).is_judged:
+        return False
+    same = remarks.is_signal & (remarks.strict >= 1) & (remarks.weight > 0)
+    asked = len(np.unique(remarks.recall[same]))
+    return asked == 1 or (1 < asked <= _FRUITLESS and not remarks.good[same].any())
+
+
 def _at_best(outlook: Outlook, needs: Needs) -> Array:
     """Gives each candidate's chance with the benefit of the doubt.
 
@@ -77,13 +90,14 @@ def learn_cut_by_name(
     helped = [vote for vote in votes if vote.memory_id and vote.verdict == "helpful" and vote.trust]
     if not (helped and (bets := _bets(recalls))):
         return state
-    before = codec.read_state(state)
-    if not before.raters.admit(codec.rater_tag(rater) if helped[0].trust < 1 else 0):
+    before, tag = codec.read_state(state), codec.rater_tag(rater) if helped[0].trust < 1 else 0
+    if not before.raters.admit(tag):
         return state
     tally = replace(unpacked(before.tally_by_name), by_name=True)
+    person = 0 if tag == before.raters.dominant else tag
     for recall, bet in bets:
         used = _indices(recall, {vote.memory_id for vote in helped if vote.recall_id == recall.id})
-        tally = tally.after_words(recall.at, bet, recall.shown, used)
+        tally = tally.after_words(bet, PageReading(recall.at, recall.shown, used, person))
     return codec.write_state(replace(before, tally_by_name=tally.packed()))
 
 
@@ -95,14 +109,14 @@ def learn_cut(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[st
     before, sender = codec.read_state(state), read[0][2].sender
     if not (sender.trust and before.askers.admit(sender.tag)):
         return state
-    tally = unpacked(before.tally)
+    tally, person = unpacked(before.tally), 0 if sender.tag == before.askers.dominant else sender.tag
     for recall, bet, signal in read:
         found = _indices(recall, {*(signal.used or ()), *signal.missed})
         if signal.judged:
             given = recall.order[: len(recall.shown) + _READ_BEYOND]
-            tally = tally.after_judge(recall.at, bet, given, found, recall.vendor_page)
+            tally = tally.after_judge(bet, PageReading(recall.at, given, found, person), recall.vendor_page)
         else:
-            tally = tally.after_words(recall.at, bet, recall.shown, found)
+            tally = tally.after_words(bet, PageReading(recall.at, recall.shown, found, person))
     return codec.write_state(replace(before, tally=tally.packed()))
 
 

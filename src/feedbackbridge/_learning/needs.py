@@ -29,6 +29,8 @@ class Needs(NamedTuple):
     """Whether a judge made any such remark in its favour."""
     discount: Array
     """What its chance shrinks by, for having been passed over for like questions."""
+    objected: Array
+    """Whether a person has named it as unhelpful for a like question."""
     seen: Array
     """For how many recent answers it was shown."""
 
@@ -39,7 +41,8 @@ class Needs(NamedTuple):
 
 def needs_of(remarks: Remarks | None, size: int) -> Needs:
     if remarks is None:
-        return Needs(np.zeros(size), np.zeros(size, bool), np.ones(size), np.zeros(size))
+        nothing, never = np.zeros(size), np.zeros(size, bool)
+        return Needs(share=nothing, by_judge=never, discount=np.ones(size), objected=never, seen=nothing)
 
     def total(values: Array) -> Array:
         return np.bincount(remarks.candidate, values, size)
@@ -67,6 +70,7 @@ def needs_of(remarks: Remarks | None, size: int) -> Needs:
         share=share,
         by_judge=total(in_favour * remarks.is_signal) > 0,
         discount=_OVERLOOKED ** np.minimum(passed_over, _MOST_READINGS),
+        objected=named < 0,
         seen=seen,
     )
 

@@ -18,17 +18,22 @@ LEAST_PAGES = 30
 _HIGHEST_PRICE = 0.025  # whatever the account says, a memory that is worth more stays
 _LEVELS, _PER_HALVING = 40, 4
 _TOLERANCE = 0.005  # needed memories for each page
-_SPENT = 0.85  # of what ranking has gained over the vendor's page; the rest is a margin for error
+# Of what ranking has gained over the vendor's page, the cut may spend a share. Words can only guess at that
+# gain, and guess low. A judge counts it, and what it finds is worth more than the characters.
+_SPENT_BY_WORDS, _SPENT_BY_JUDGE = 0.8, 0.25
 _DECAY = 0.998  # the account follows about the last 500 pages
 _FEW_NEEDS = 0.05  # a judge that finds a need on fewer pages may be finding none at all
 _JUDGE_LAPSES = 200  # pages in a row without its reading
 _STALE_SECONDS = 7 * 86_400
 _STRAY_USES = 0.12  # for each page: words find about so many uses that are none, anywhere on it
+_STRAY_CHANCE = 0.01  # for each page: about so much of that passes into the least likely memories' chances
 _PLAIN = 0.85  # the share of personal pages with one visible use, from which words can be trusted on them
 _FEW_PERSONAL = 0.1
 _WHOLE_SHARE = 0.05  # of pages that go uncut, since words cannot show a use of what was not shown
 _ALARMING = 0.25  # the test for a change tells the expected losses from so many more for each page
-_MOST_DOUBT = 5.0  # log odds; from about 3, every page is whole
+_LEAST_EXPECTED = 0.05  # so that no single page raises an alarm
+_UNLIKELY = _LEVELS - 2 * _PER_HALVING  # the test watches at least the levels below this one
+_MOST_DOUBT = 8.0  # log odds; from about 3, every page is whole
 
 
 def level_of(worth: Array) -> Array:
@@ -53,6 +58,17 @@ class Bet(NamedTuple):
     gain: float
     """How many more needed memories the page is expected to hold than the vendor's."""
     personal: bool
+
+
+class PageReading(NamedTuple):
+    """What an answer or an outcome has told of one page, in indices into the pool."""
+
+    at: float
+    told: Collection[int]
+    """The candidates whose use it could tell."""
+    needed: Collection[int]
+    person: int
+    """The tag of whoever it came from. 0 for someone with a say, or who is nearly the source's only user."""
 
 
 @dataclass(frozen=True)
@@ -82,11 +98,11 @@ class Account:
     def parts(self) -> list[Array]:
         return [getattr(self, each.name) for each in fields(self)]
 
-    def price(self, losses: Array) -> int:
+    def price(self, losses: Array, spent: float) -> int:
         """`losses` has the needed memories that all these pages would lose, up to and with each level."""
         if self.pages < LEAST_PAGES:
             return 0
-        allowed = _TOLERANCE * self.pages + _SPENT * self.gain
+        allowed = _TOLERANCE * self.pages + spent * self.gain
         return int(np.searchsorted(np.maximum.accumulate(losses), allowed, side="right"))
 
     def losses_by_judge(self) -> Array:
@@ -99,7 +115,7 @@ class Account:
         scale = self.room / (self.told_room + 1e-9)
         excess = (scale * (self.needed - _STRAY_USES * self.told_room)).cumsum()
         error = np.sqrt((scale**2 * self.needed).cumsum())
-        losses: Array = np.maximum(self.chance.cumsum(), excess - 2 * error)
+        losses: Array = np.maximum(self.chance.cumsum() - _STRAY_CHANCE * self.pages, excess - 2 * error)
         return losses
 
 
@@ -109,7 +125,9 @@ class Tally:
     """When the newest recall that it has counted was made."""
     since_judged: float = 0.0
     doubt: float = 0.0
-    """The log odds, by a cumulative-sum test, that the cut has begun to lose more than it should."""
+    """The log odds, by a cumulative-sum test, that unlikely memories are now needed more than expected."""
+    raised_by: float = 0.0
+    """A few bits for the person who last raised the doubt. In company, nobody raises it twice in a row."""
     personal: float = 0.0
     plain: float = 0.0
     """Of the pages read by words, those from a person's own scope; and of these, those with one use."""
@@ -133,47 +151,49 @@ class Tally:
             return 0
         if self.is_judged:
             finds_needs = self.judge.with_need >= _FEW_NEEDS * self.judge.pages
-            return self.judge.price(self.judge.losses_by_judge()) if finds_needs else 0
+            return self.judge.price(self.judge.losses_by_judge(), _SPENT_BY_JUDGE) if finds_needs else 0
         # A fact about someone shapes an answer without showing in it, unless the question asks for that fact.
         is_plain = self.personal >= LEAST_PAGES and self.plain >= _PLAIN * self.personal
         weaves = not is_plain and (personal or self.personal > _FEW_PERSONAL * self.words.pages)
         is_telling = (chooses or self.by_name) and not weaves
-        return self.words.price(self.words.losses_by_words()) if is_telling else 0
+        return self.words.price(self.words.losses_by_words(), _SPENT_BY_WORDS) if is_telling else 0
 
-    def after_words(self, at: float, bet: Bet, shown: Collection[int], used: Collection[int]) -> Self:
-        told, needed = np.isin(bet.page, [*shown]), np.isin(bet.page, [*used])
-        tests = told.all() and not self.is_judged
+    def after_words(self, bet: Bet, reading: PageReading) -> Self:
+        told, needed = np.isin(bet.page, [*reading.told]), np.isin(bet.page, [*reading.needed])
+        tested = self._tested(bet, reading, _STRAY_USES) if told.all() and not self.is_judged else self
         return replace(
-            self,
-            last_answer=max(at, self.last_answer),
+            tested,
+            last_answer=max(reading.at, self.last_answer),
             since_judged=self.since_judged + 1,
-            doubt=self._doubt_after(bet, needed, _STRAY_USES) if tests else self.doubt,
             personal=_DECAY * self.personal + bet.personal,
-            plain=_DECAY * self.plain + (bet.personal and len(used) == 1),
-            words=self.words.after(bet, told, needed, bet.gain, bool(used)),
+            plain=_DECAY * self.plain + (bet.personal and len(reading.needed) == 1),
+            words=self.words.after(bet, told, needed, bet.gain, bool(reading.needed)),
         )
 
-    def after_judge(
-        self, at: float, bet: Bet, read: Collection[int], found: Collection[int], vendors: Collection[int]
-    ) -> Self:
-        """The judge was given the candidates in `read`, and `found` those needed."""
-        told, needed = np.isin(bet.page, [*read]), np.isin(bet.page, [*found])
-        gain = needed.sum() - len({*found} & {*vendors})
+    def after_judge(self, bet: Bet, reading: PageReading, vendors: Collection[int]) -> Self:
+        told, needed = np.isin(bet.page, [*reading.told]), np.isin(bet.page, [*reading.needed])
+        gain = needed.sum() - len({*reading.needed} & {*vendors})
         return replace(
-            self,
-            last_answer=max(at, self.last_answer),
+            self._tested(bet, reading, 0) if self.is_judged else self,
+            last_answer=max(reading.at, self.last_answer),
             since_judged=0,
-            doubt=self._doubt_after(bet, needed, 0) if self.is_judged else self.doubt,
-            judge=self.judge.after(bet, told, needed, gain, bool(found)),
+            judge=self.judge.after(bet, told, needed, gain, bool(reading.needed)),
         )
 
-    def _doubt_after(self, bet: Bet, needed: Array, stray: float) -> float:
-        below = np.array(bet.levels) < bet.price
-        if not below.any():
-            return self.doubt
-        expected = min(np.array(bet.chances)[below].sum() + stray * below.mean() + 2 * _TOLERANCE, 0.5)
-        odds = 1 + _ALARMING / expected if needed[below].any() else 1 - _ALARMING / (1 - expected)
-        return min(max(self.doubt + math.log(odds), 0), _MOST_DOUBT)
+    def _tested(self, bet: Bet, reading: PageReading, stray: float) -> Self:
+        """Raises the doubt if an unlikely memory was needed, and otherwise lowers it."""
+        unlikely = np.array(bet.levels) < max(bet.price, _UNLIKELY)
+        if not unlikely.any():
+            return self
+        expected = np.array(bet.chances)[unlikely].sum() + stray * unlikely.mean()
+        expected = min(max(expected, _LEAST_EXPECTED), 0.5)
+        if not np.isin(bet.page, [*reading.needed])[unlikely].any():
+            return replace(self, doubt=max(self.doubt + math.log(1 - _ALARMING / (1 - expected)), 0))
+        person = reading.person and reading.person % 251 + 1
+        if person and person == self.raised_by and self.doubt:
+            return self
+        doubt = min(self.doubt + math.log(1 + _ALARMING / expected), _MOST_DOUBT)
+        return replace(self, doubt=doubt, raised_by=person)
 
     def packed(self) -> bytes:
         *numbers, words, judge = (getattr(self, each.name) for each in fields(self))

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from .. import _ranking as ranking
-from .._learning.cut import Offer, bet_on, tally_of
+from .._learning.cut import Offer, bet_on, deserves_a_look, tally_of
 from .._learning.needs import Needs, needs_of
-from .._model.marks import Mark
+from .._model.marks import Mark, with_replacements
 from ..adapter import Rank
 
 _BROUGHT_IN = 4  # a judge's word fills at most one place in so many of a full page, and at least one
@@ -94,18 +94,20 @@ class Content:
 
         A later page is whole, and comes from the same order. `draw` decides whether the first is whole too.
         """
-        request, page = self.request, list(order[: self.request.k])
-        if not page:
+        if not order[: self.request.k]:
             return list(order)
-        outlooks = self.ranked.outlooks()
-        remarks = outlooks[0].remarks
+        request, outlooks = self.request, self.ranked.outlooks()
+        whole_share = tally_of(outlooks[0]).whole_share
+        if whole_share >= 1:
+            order = self._with_vendors_page(order)
+        page = list(order[: request.k])
         offer = Offer(
             page=page,
             vendors=vendor_page(replace(request, offset=0), self.reached),
             lengths=[len(each.text) for each in request.candidates],
             kept={*self._placed, *self.ranked.promised(), *page[: request.at_least]},
             recent=[n for n in page if _is_recent(request, n, now)],
-            personal=_is_personal(request, user, remarks),
+            personal=_is_personal(request, user, outlooks[0].remarks),
         )
         bet = bet_on(offer, outlooks, self._needs, now)
         staying = {n for n, level in zip(page, bet.levels, strict=True) if level >= bet.price}
@@ -116,10 +118,18 @@ class Content:
             return shortened
         self.notes["bet"] = bet
         chance = zlib.crc32(f"whole {draw}".encode(errors="surrogatepass")) / 2**32
-        if not going or chance < tally_of(outlooks[0]).whole_share:
+        if not going or chance < whole_share or deserves_a_look(outlooks[0]):
             return list(order)
         self.notes["cut"] = going
         return shortened
+
+    def _with_vendors_page(self, order: Sequence[int]) -> list[int]:
+        """While the model is in doubt, its guesses displace nothing. What people and judges said stands."""
+        page, running = order[: self.request.k], set(self.ranked.order)
+        firm = {*self._placed, *self.ranked.promised(), *self.notes.get("needed", ())}.intersection(page)
+        rest = [n for n in sorted(order) if n in running and not self._needs.objected[n]]
+        chosen = with_replacements([*sorted(firm), *rest, *order], self.marks)[: len(page)]
+        return sorted(order, key=lambda index: index not in chosen)
 
 
 def _replacing(page: Collection[int], marks: Mapping[int, Mark]) -> set[int]:

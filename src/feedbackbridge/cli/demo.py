@@ -15,7 +15,7 @@ from .serve import PORT, PortOption, serve_demo
 
 MEMORIES = (
     "Ana lives in Lisbon.",
-    "Since May, Ana lives in Porto.",
+    "Ana swims on Tuesdays.",
     "Ana's sister is a pilot.",
     "Ana works as a nurse on night shifts.",
     "Ana loves cooking dinner for her friends.",
@@ -24,7 +24,7 @@ MEMORIES = (
     "Ana is allergic to peanuts.",
     "Ana has a dog called Bolo.",
 )
-OUTDATED, USEFUL = MEMORIES[0], MEMORIES[7]
+USEFUL, CORRECTION = MEMORIES[7], "Ana lives in Porto."
 
 
 def command(
@@ -33,7 +33,7 @@ def command(
     ] = False,
     port: PortOption = PORT,
 ) -> None:
-    """Watch outcomes and answers change recalls, on real Mem0 with a local model. Needs the `demo` extra."""
+    """Watch a fact give way and a page get shorter, on real Mem0, with no key. Needs the `demo` extra."""
     if serve:
         serve_demo(port)
         return
@@ -41,10 +41,10 @@ def command(
     with (
         tempfile.TemporaryDirectory() as folder,
         local_mem0(Path(folder), in_memory=True) as bare,
-        Bridge(Path(folder) / "ledger.db", strict=True) as bridge,
+        Bridge(Path(folder) / "ledger.db", strict=True, trim=True) as bridge,
     ):
         demo = _Demo(console, bridge, bridge.wrap(bare))
-        demo.outdated_fact()
+        demo.corrected_fact()
         demo.useful_memory()
         learn_from_answers(console, bridge, bare)
 
@@ -57,10 +57,13 @@ class _Demo:
         }
         console.print(f"Stored {len(self.ids)} memories in Mem0 (local Qdrant, {MODEL}).")
 
-    def outdated_fact(self) -> None:
-        self.console.rule("An outdated fact")
+    def corrected_fact(self) -> None:
+        self.console.rule("A corrected fact gives way")
         hits = self.search("Where does Ana live?", 3)
-        self.report(hits, "stale", OUTDATED)
+        fix = self.bridge.correct(hits, CORRECTION, rater="ana", client=self.memory)
+        call = f"bridge.correct(hits, {CORRECTION!r}, rater='ana', client=memory)"
+        self.console.print(f"\n>>> {call}", style="bold cyan")
+        self.console.print(f"  the new fact: {fix.write}; memories withheld: {len(fix.withheld)}")
         self.search("Where does Ana live?", 3)
 
     def useful_memory(self) -> None:

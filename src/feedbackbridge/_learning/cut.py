@@ -37,8 +37,9 @@ def tally_of(outlook: Outlook) -> Tally:
 
 def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) -> Bet:
     """Prices a page. A candidate gets its best chance under any outlook. `needs` are the first one's."""
-    first, *others = outlooks
-    tally, page, size = tally_of(first), list(offer.page), len(offer.lengths)
+    tally, page, size = tally_of(outlooks[0]), list(offer.page), len(offer.lengths)
+    leading = [] if tally.is_judged else list(offer.vendors[:_VENDORS_FIRST])
+    first, *others = (_not_written_off(each, leading) for each in outlooks)
     chances, at_best = first.chances * needs.discount, _at_best(first, needs)
     for other in others:
         at_best = np.maximum(at_best, _at_best(other, needs_of(other.remarks, size)))
@@ -46,7 +47,7 @@ def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) 
     relative = (lengths / lengths.mean()).clip(1 / _LENGTH_MATTERS, _LENGTH_MATTERS)
     levels = level_of(at_best[page] / relative)
 
-    kept = {*offer.kept, *(() if tally.is_judged else offer.vendors[:_VENDORS_FIRST])}
+    kept = {*offer.kept, *leading}
     # Among well-known memories a newcomer has no record to compete with, and cut, it would never get one.
     is_new = np.isin(page, [*offer.recent]) | (np.median(needs.seen[page]) >= _WELL_KNOWN)
     gets_a_chance = is_new & (needs.seen[page] < ESTABLISHED) & (needs.discount[page] == 1)
@@ -71,6 +72,16 @@ def deserves_a_look(outlook: Outlook) -> bool:
     same = remarks.is_signal & (remarks.strict >= 1) & (remarks.weight > 0)
     asked = len(np.unique(remarks.recall[same]))
     return asked == 1 or (1 < asked <= _FRUITLESS and not remarks.good[same].any())
+
+
+def _not_written_off(outlook: Outlook, leading: list[int]) -> Outlook:
+    """Gives the vendor's first results back their chance by the match, at the cost of all the others.
+
+    Where words miss their uses, the model takes them for useless, and hands their chance to the rest.
+    """
+    chances = outlook.chances.copy()
+    chances[leading] = np.maximum(chances[leading], outlook.by_match[leading])
+    return outlook._replace(chances=chances * outlook.chances.sum() / chances.sum())
 
 
 def _at_best(outlook: Outlook, needs: Needs) -> Array:

@@ -54,6 +54,7 @@ nav:
       - guides/replay.md
       - guides/audit.md
       - guides/judge.md
+      - guides/trim.md
       - guides/answers.md
       - guides/thumbs.md
       - guides/corrections.md

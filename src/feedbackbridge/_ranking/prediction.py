@@ -16,7 +16,9 @@ _NEVER = -1e3  # log odds; finite, for a pool in which nothing is eligible
 # Of 30 candidates, the vendor's first gets about 0.7 of the fallback's chance, unless it has failed before.
 _IN_FALLBACK = {"vendor position": 2.0, "similar failures": -1.0}
 _FALLBACK_WEIGHTS = np.array([_IN_FALLBACK.get(each.name, 0) for each in FEATURES])
-# Its non-uses count here too, or nothing could take a first result that no answer uses off the page.
+# Non-uses count here only beyond what an ordinary text can collect. Otherwise nothing could take a very
+# long first result off the page, though no answer uses it.
+_ORDINARY_NON_USES, _IN_VAIN = 1.85, 2
 _NON_USES = [each.name for each in FEATURES].index("all non-uses")
 
 
@@ -27,7 +29,8 @@ class Prediction:
         self.weights, self._features = weights, features
         self._share = share = _logistic(weights[FALLBACK])
         self._learned = (1 - share) * _softmax(features @ weights[:NOTHING], eligible, weights[NOTHING])
-        unused = features[:, _NON_USES] * weights[_NON_USES]
+        self._in_vain = _IN_VAIN * np.maximum(features[:, _NON_USES] - _ORDINARY_NON_USES, 0)
+        unused = self._in_vain * weights[_NON_USES]
         self._fallback = share * _softmax(features @ _FALLBACK_WEIGHTS + unused, eligible, _NEVER)
         self.chances: Array = self._learned + self._fallback + 1e-12
         """The probability that each candidate is the one that helps. The rest is that none does."""
@@ -43,7 +46,7 @@ class Prediction:
         gradients[:, :NOTHING] = self._features[group] - self._learned @ self._features / rest
         gradients[:, NOTHING] = self._learned.sum() / rest - 1
         gradients *= learned[:, None]
-        non_uses = self._features[:, _NON_USES]
+        non_uses = self._in_vain
         gradients[:, _NON_USES] += self._fallback[group] * (
             non_uses[group] - self._fallback @ non_uses / self._share
         )

@@ -122,3 +122,14 @@ def test_withholding_what_the_vendor_invalidated_spares_a_fact_that_it_stored_an
     found = insights.audit(bridge, client := wrap(bridge, archive), scope="ana")
     assert insights.apply_audit(bridge, found, "withhold") == ["ana-1"]
     assert texts(client.search("Where?")) == [OLD]
+
+
+def test_memories_are_marked_under_the_owner_that_searches_give_them(ledger_path, judge):
+    archive = Archive(shelf=[OLD, NEW])
+    archive.scopes["ana"] = list(archive.scopes["shelf"])
+    with Bridge(ledger_path, strict=True, judge=judge) as bridge:
+        insights.apply_audit(bridge, insights.audit(bridge, wrap(bridge, archive), scope="ana"), "mark")
+        assert served(ledger_path, archive) == [NEW, f"[outdated] {OLD}"]
+        archive.put(TEA)
+        with pytest.raises(InvalidInputError, match="Audit each"):
+            insights.audit(bridge, wrap(bridge, archive), scope="ana")

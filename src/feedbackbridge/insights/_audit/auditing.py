@@ -71,6 +71,7 @@ class Audit:
 
     source: str
     scope: str
+    """As the ledger names it, where the vendor keeps the memories under an id of its own."""
     memories: int
     characters: int
     outdated: list[Finding]

@@ -1,7 +1,7 @@
 """A scope's memories and what the ledger knows of each, in a temporary file, so that any number fit."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from ..._ledger import judged, recalls
 from ..._ledger.packing import unpack
 from ..._ledger.views.paging import PAGE, Progress, Scratch
-from ..._model.validation import is_aware
+from ..._model.validation import is_aware, quote
 from ..._model.values import Candidate
 from ..._runtime import flows
 from ..._search.checking import standing_of
 from ...adapter import Adapter, Check, Fact
+from ...errors import InvalidInputError
 from .._access import Internals, moment
 
 SCHEMA = """
@@ -69,6 +70,8 @@ class Inventory:
     source: str
     scope: str
     work: Scratch
+    _owner: str | None = None
+    """The scope under which searches file the memories, such as the archive of a Letta agent."""
 
     def take(self, progress: Progress) -> None:
         cursor = None
@@ -76,6 +79,7 @@ class Inventory:
             found, cursor = flows.run(
                 self.adapter.memories(self.client, self.scope, cursor), self.inside.workers
             )
+            self._note_owner(found)
             for start in range(0, len(found), PAGE):
                 self._add([each for each in found[start : start + PAGE] if each.text.strip()])
             progress(len(found))
@@ -84,7 +88,7 @@ class Inventory:
 
     @property
     def place(self) -> judged.Place:
-        return self.source, self.adapter.searched_scope(self.scope)
+        return self.source, self._owner or self.adapter.searched_scope(self.scope)
 
     def count_uses(self) -> None:
         """Counts, for each text, the recorded answers that were shown it and those that needed it."""
@@ -115,6 +119,14 @@ class Inventory:
     def where(self, condition: str, *values: object) -> Iterator[Listed]:
         rows = self.work.rows(f"SELECT {COLUMNS} FROM memories m WHERE {condition}", values)
         return (Listed(*row) for row in rows)
+
+    def _note_owner(self, found: Sequence[Candidate]) -> None:
+        owners = sorted({each for each in (self._owner, *(memory.owner for memory in found)) if each})
+        if len(owners) > 1:
+            raise InvalidInputError(
+                f"{quote(self.scope)} has the memories of {quote(owners)}. Audit each of those."
+            )
+        self._owner = next(iter(owners), None)
 
     def _add(self, found: list[Candidate]) -> None:
         ledger, (source, scope) = self.inside.ledger, self.place

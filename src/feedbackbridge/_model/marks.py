@@ -46,7 +46,8 @@ def with_replacements(order: Sequence[int], marks: Mapping[int, Mark]) -> list[i
     placed: dict[int, None] = {}
     running = set(order)
     for first in order:
-        chain, index = {}, first
+        chain: dict[int, None] = {}
+        index = first
         while index in running and index not in placed and index not in chain:
             chain[index] = None
             if index not in marks or (following := marks[index].replacement) is None:

@@ -133,3 +133,10 @@ def test_memories_are_marked_under_the_owner_that_searches_give_them(ledger_path
         archive.put(TEA)
         with pytest.raises(InvalidInputError, match="Audit each"):
             insights.audit(bridge, wrap(bridge, archive), scope="ana")
+
+
+def test_a_large_scope_without_neighbours_is_not_called_judged(ledger_path, judge):
+    archive = Archive(ana=[OLD, *(f"Note {n}" for n in range(160)), NEW])
+    archive.search = lambda *_: []
+    with Bridge(ledger_path, strict=True, judge=judge) as bridge:
+        assert insights.audit(bridge, wrap(bridge, archive), scope="ana").unjudged == 162

@@ -264,7 +264,7 @@ def _print_audit(found: insights.Audit, limit: int, *, has_judge: bool) -> None:
     if not has_judge:
         say("Without --judge, only what the vendor or a person has called outdated is listed.")
     elif found.unjudged:
-        say(f"warning: {found.unjudged:,} were not judged: they have no date, or the judge failed.")
+        say(f"warning: {found.unjudged:,} were not judged, for lack of a date, a neighbour or a reply.")
 
 
 def _finding_row(found: insights.Finding) -> list[object]:

@@ -81,7 +81,7 @@ class Audit:
     unused: list[Finding]
     """Shown for ten or more recorded answers, of which none used it. It may still have shaped them."""
     unjudged: int
-    """Memories whose age nobody judged: there is no judge, it failed, or they have no date."""
+    """Memories for which there was no judge, no reading, no date, or no neighbour from the vendor."""
 
 
 def audit(
@@ -117,10 +117,9 @@ def audit(
         [(memories, characters)] = work.rows("SELECT count(*), coalesce(sum(length(text)), 0) FROM memories")
         unjudged = memories
         if asker := inside.signals.judge:
-            calls = judging.plan(inventory, progress)
+            calls, left_out = judging.plan(inventory, progress)
             before_judging(len(calls))
-            unjudged = sum(1 for _ in inventory.where(f"{judging.TO_JUDGE} AND at IS NULL"))
-            unjudged += judging.ask(inventory, asker, calls, progress)
+            unjudged = len(left_out | judging.ask(inventory, asker, calls, progress))
         return Audit(
             source=source,
             scope=inventory.place[1],

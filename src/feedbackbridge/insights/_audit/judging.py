@@ -21,17 +21,21 @@ _NEIGHBOURS = 8
 _AT_ONCE = 4
 
 
-def plan(inventory: Inventory, progress: Progress) -> list[list[int]]:
-    """Gives the numbers of the memories for each call. One without a date cannot be judged."""
+def plan(inventory: Inventory, progress: Progress) -> tuple[list[list[int]], set[int]]:
+    """Gives the numbers of the memories for each call, and of those that cannot be judged well.
+
+    These have no date, or the vendor's search gave no neighbours, so that they meet others only by chance.
+    """
+    unjudged = {each.number for each in inventory.where(f"{TO_JUDGE} AND at IS NULL")}
     dated = f"{TO_JUDGE} AND at IS NOT NULL ORDER BY at, id"
     numbers = [each.number for each in inventory.where(dated)]
     if len(numbers) <= _ALL_PAIRS_UP_TO:
-        return in_batches(numbers, [], MOST_MEMORIES)
+        return in_batches(numbers, [], MOST_MEMORIES), unjudged
     judged, near = set(numbers), {}
     for each in inventory.where(dated):
         near[each.number] = tuple(n for n in inventory.nearest(each, _NEIGHBOURS) if n in judged)
         progress(1)
-    return list(_packed(near))
+    return list(_packed(near)), unjudged | {number for number, found in near.items() if not found}
 
 
 def _packed(near: Mapping[int, Sequence[int]]) -> Iterator[list[int]]:
@@ -53,8 +57,8 @@ def _packed(near: Mapping[int, Sequence[int]]) -> Iterator[list[int]]:
     yield list(batch)
 
 
-def ask(inventory: Inventory, asker: Asker, batches: Sequence[Sequence[int]], progress: Progress) -> int:
-    """Fills the inventory's endings, and counts the memories that were in a call that gave no reading."""
+def ask(inventory: Inventory, asker: Asker, batches: Sequence[Sequence[int]], progress: Progress) -> set[int]:
+    """Fills the inventory's endings, and gives the memories that were in a call that gave no reading."""
     (source, scope), since, unread = inventory.place, time.time(), set[int]()
 
     def endings(memories: Sequence[Listed]) -> Endings | None:
@@ -71,7 +75,7 @@ def ask(inventory: Inventory, asker: Asker, batches: Sequence[Sequence[int]], pr
                 unread.update(each.number for each in memories if found is None)
                 inventory.work.add("endings", "copy_key, ended_by, lapsed_at", _sound(memories, found or {}))
                 progress(1)
-    return len(unread)
+    return unread
 
 
 def _sound(memories: Sequence[Listed], found: Endings) -> Iterator[tuple[str, str | None, float | None]]:

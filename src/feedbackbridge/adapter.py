@@ -343,6 +343,8 @@ class Exchange:
     """Several people write to this scope, so it does not say whose the messages are."""
     ranks: Sequence[Rank] = ()
     """The steps of the same call whose results the answer was written from, if any."""
+    one_source: bool = False
+    """A user of the same name in another source is another person, whose searches these cannot answer."""
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from mem0.memory import telemetry
-
 from feedbackbridge.adapter import (
     Adapter,
     Candidate,
@@ -25,7 +23,7 @@ from feedbackbridge.adapter import (
 from .. import _marks, _shared
 from . import _deletes, _facts, _listings, _place, _reads, _writes
 from ._filters import OWNER_KEYS
-from ._sdk import BEFORE_2, HOSTED, OPEN_SOURCE, search_arguments, session_of
+from ._sdk import before_2, is_hosted, sdk, search_arguments, session_of
 from ._widening import Decay
 
 __all__ = ["Mem0Adapter"]
@@ -55,8 +53,11 @@ class Mem0Adapter(Adapter):
 
     def __init__(self, client: object, *, withhold_in_get_all: bool = False) -> None:
         require_version("mem0ai", at_least=(0, 1, 118), below=(3,))
-        _shared.require_client(client, "Mem0", *OPEN_SOURCE, *HOSTED)
-        self._hosted = self.queues_deletes = isinstance(client, HOSTED)
+        mem0 = sdk()
+        kinds = (mem0.Memory, mem0.AsyncMemory, mem0.MemoryClient, mem0.AsyncMemoryClient)
+        _shared.require_client(client, "Mem0", *kinds)
+        self._default_count = int(_reads.count_of({}, client)[1])
+        self._hosted = self.queues_deletes = is_hosted(client)
         self._withhold_in_get_all = withhold_in_get_all
         self._decay = Decay()
 
@@ -91,7 +92,7 @@ class Mem0Adapter(Adapter):
         return (yield Invoke(client.search, query, **search_arguments(client, {key: scope}, k)))
 
     def default_count(self, scope: str) -> int:
-        return int(_reads.count_of({}, self._hosted)[1])
+        return self._default_count
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         reply = yield Invoke(client.add, [dict(message) for message in messages], user_id=scope)
@@ -109,13 +110,15 @@ class Mem0Adapter(Adapter):
         return _listings.page_of(client, scope, cursor)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[None]:
+        from mem0.memory import telemetry
+
         # No `failure` is needed: the SDK keeps the HTTP error as the context of its own. It never retries.
         rating = _RATINGS.get(delivery.verdict or "")
         reason = delivery.reason if rating else None
         body = {"memory_id": delivery.memory_id, "feedback": rating, "feedback_reason": reason}
         # Before version 2, `feedback` raises after it has succeeded. With telemetry on, it would also pass
         # the reason to Mem0's analytics provider.
-        if BEFORE_2 or (reason and telemetry.MEM0_TELEMETRY):
+        if before_2(client) or (reason and telemetry.MEM0_TELEMETRY):
             (yield Invoke(session_of(client).post, "/v1/feedback/", json=body)).raise_for_status()
         else:
             yield Invoke(client.feedback, **body)

@@ -8,7 +8,7 @@ from feedbackbridge.adapter import Call, Flow, Forget, Handler, Invoke, Warn
 
 from .. import _shared
 from ._filters import OWNER_KEYS, conditions, required_owners
-from ._sdk import BEFORE_2, hits_in, open_source_arguments, options_of, session_of
+from ._sdk import Remote, before_2, hits_in, open_source_arguments, options_of, session_of
 
 _PAGE_SIZE = 200
 # Supabase cuts a longer listing to this, and S3 Vectors refuses to make one.
@@ -93,9 +93,10 @@ def _delete_all_open_source(call: Call) -> Flow[Any]:
     if not filters:
         return (yield call)
     before = yield from _list_open_source(client, filters)
-    if filters.keys() != {"user_id"}:
+    # A server may let a key delete single memories, and yet refuse it the delete that it asked for.
+    if filters.keys() != {"user_id"} and not isinstance(client, Remote):
         before = yield from _delete_until_listed(client, filters, before)
-    bystander = (yield from _shared.attempt(_bystander(client, before))) if BEFORE_2 else None
+    bystander = (yield from _shared.attempt(_bystander(client, before))) if before_2(client) else None
     yield _expected(filters, before)
     result = yield call
     if bystander and (yield from _shared.attempt(_is_gone(client, bystander))):
@@ -140,11 +141,13 @@ def _is_gone(client: Any, memory_id: str) -> Flow[bool]:
 
 
 def _list_open_source(client: Any, filters: Mapping[str, Any]) -> Flow[_Listing]:
-    expired = {} if BEFORE_2 else {"show_expired": True}
+    expired = {} if before_2(client) else {"show_expired": True}
     # Each count is tried only if the store refuses the one before.
     for count in (_shared.MOST_LISTED, _STORE_LIMIT, _PAGE_SIZE):
         try:
-            hits = hits_in((yield Invoke(client.get_all, **open_source_arguments(filters, count), **expired)))
+            hits = hits_in(
+                (yield Invoke(client.get_all, **open_source_arguments(client, filters, count), **expired))
+            )
         except Exception:
             continue
         return _Listing(hits, complete=len(hits) < count and len(hits) != _STORE_LIMIT)

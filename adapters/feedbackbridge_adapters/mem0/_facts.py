@@ -1,6 +1,6 @@
 """Writes a corrected fact where the memory that it replaces lives, and finds what is stored beside a fact."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 from urllib.parse import quote
@@ -10,7 +10,7 @@ from feedbackbridge.adapter import Candidate, Fact, Flow, Invoke, WriteRefusedEr
 from .._filing import inherited
 from ._filters import fields_in, owner_of, owners_of, passing_values
 from ._hits import AGENT_KEYS, candidates
-from ._sdk import BEFORE_2, HOSTED, look_up, search_arguments
+from ._sdk import before_2, is_hosted, look_up, search_arguments
 
 _MOST_KINDS = 50
 # Fields that a filter can name and that Mem0 sets by itself.
@@ -43,9 +43,16 @@ def filing(
     return {} if plain else {key: value for key, value in context.items() if value}
 
 
+def users_among(scopes: Iterable[str], context: Mapping[str, Any]) -> set[str]:
+    """Picks the scopes that are users, from those of a search whose `filing` gave this context."""
+    owners = context.get("owners") or {}
+    others = {*(context.get("kinds") or ()), *(id_ for key, id_ in owners.items() if key != "user_id")}
+    return set(scopes) - others
+
+
 def write(client: Any, fact: Fact) -> Flow[Written]:
     """Stores the text as it is. Inference might reword it, drop it, or change other memories."""
-    hosted = isinstance(client, HOSTED)
+    hosted = is_hosted(client)
     owners, labels = yield from _place(client, fact)
     message, extras = {"role": "user", "content": fact.text}, dict[str, Any]()
     if not hosted:
@@ -56,7 +63,7 @@ def write(client: Any, fact: Fact) -> Flow[Written]:
         # The platform assigns categories itself. All that a write can do is narrow its choice.
         names = [categories] if isinstance(categories, str) else categories
         extras["custom_categories"] = [{name: name} for name in names]
-    if hosted and BEFORE_2:
+    if hosted and before_2(client):
         extras["async_mode"] = False
     if labels:
         extras["metadata"] = labels
@@ -70,7 +77,7 @@ def write(client: Any, fact: Fact) -> Flow[Written]:
 
 
 def nearest(client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
-    hosted = isinstance(client, HOSTED)
+    hosted = is_hosted(client)
     owners, labels = yield from _place(client, fact)
     arguments = search_arguments(client, owners, k)
     # A copy that the corrected search would not find is no reason to skip the write.
@@ -87,7 +94,7 @@ def nearest(client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
 
 def fetch(client: Any, memory_id: str) -> Flow[Any]:
     """Gives one memory, or None if it is gone."""
-    if not isinstance(client, HOSTED):
+    if not is_hosted(client):
         return (yield Invoke(client.get, memory_id))
     path = f"/v1/memories/{quote(memory_id, safe='')}/"
     return (yield from look_up(client, "GET", path, params=client._prepare_params()))
@@ -113,7 +120,7 @@ def _events(reply: Any) -> list[Any]:
 
 def _place(client: Any, fact: Fact) -> Flow[tuple[dict[str, str], dict[str, Any]]]:
     """Gives the ids under which the fact belongs, and its other fields."""
-    hosted, context = isinstance(client, HOSTED), fact.context
+    hosted, context = is_hosted(client), fact.context
     required, looked_at = context.get("owners") or {}, set(context.get("inherits") or ())
     like = (yield from fetch(client, fact.like)) if fact.like else None
     kind = (context.get("kinds") or {}).get(fact.scope, "user_id")

@@ -9,7 +9,7 @@ from .. import _shared
 from ._filters import OWNER_KEYS, owner_of
 from ._hits import candidates, with_marks
 from ._reads import FEEDBACK, NEEDS_FIELDS, count_of, hides_text, named_owners
-from ._sdk import HOSTED, hits_in, look_up, open_source_arguments, options_of, with_hits
+from ._sdk import hits_in, is_hosted, look_up, open_source_arguments, options_of, with_hits
 
 _RECORDED = 1000
 _REFILLS = 3
@@ -26,7 +26,7 @@ def marking(call: Call) -> Flow[Any]:
         return result
     single = isinstance(result, Mapping) and "results" not in result
     hits = [result] if single else result
-    standing = yield Check(candidates(hits, named_owners(options), isinstance(call.client, HOSTED)))
+    standing = yield Check(candidates(hits, named_owners(options), is_hosted(call.client)))
     if not standing.marks:
         return result
     return with_marks(hits, standing.marks)[0] if single else with_marks(hits, standing.marks)
@@ -34,12 +34,12 @@ def marking(call: Call) -> Flow[Any]:
 
 def withholding(call: Call) -> Flow[Any]:
     """Leaves out what is withheld, keeps Mem0's order, and records the rest as a recall."""
-    options, hosted = options_of(call), isinstance(call.client, HOSTED)
+    options, hosted = options_of(call), is_hosted(call.client)
     result = yield call
     if hides_text(options):
         yield NEEDS_FIELDS
         return result
-    owners, (count_name, k) = named_owners(options), count_of(options, hosted)
+    owners, (count_name, k) = named_owners(options), count_of(options, call.client)
     kept = yield from _not_withheld(result, owners, hosted)
     # A hosted page is not refilled, since the next one starts where Mem0 ended this one.
     if not hosted and is_count(k):
@@ -76,7 +76,7 @@ class _Cursor(NamedTuple):
 
 
 def page_of(client: Any, scope: str, cursor: _Cursor | None) -> Flow[Listing]:
-    hosted = isinstance(client, HOSTED)
+    hosted = is_hosted(client)
     keys, page, seen = cursor or _Cursor(OWNER_KEYS if hosted else _OPEN_SOURCE_KEYS)
     owner = {keys[0]: scope}
     if hosted:
@@ -86,7 +86,7 @@ def page_of(client: Any, scope: str, cursor: _Cursor | None) -> Flow[Listing]:
     else:
         # Open source has no pages, so each listing is twice as long as the last.
         count = _PAGE_SIZE * 2**page
-        hits = hits_in((yield Invoke(client.get_all, **open_source_arguments(owner, count))))
+        hits = hits_in((yield Invoke(client.get_all, **open_source_arguments(client, owner, count))))
         more = len(hits) >= count
     new = [each for each in candidates(hits, owner, hosted) if each.owner == scope and each.id not in seen]
     keys, page = (keys, page + 1) if more else (keys[1:], 1)

@@ -9,7 +9,7 @@ from feedbackbridge.adapter import Call, Flow, Route, Warn, Widen, is_count, rer
 from ._facts import filing
 from ._filters import owner_of, required_owners
 from ._hits import candidates, with_marks
-from ._sdk import BEFORE_2, HOSTED, HOSTED_CAP, hits_in, options_of, with_hits
+from ._sdk import HOSTED_CAP, Remote, before_2, hits_in, is_hosted, options_of, with_hits
 from ._widening import DECAY_IS_ON, Decay, UnderThreshold, wider
 
 # Mem0 documents that it uses feedback to improve search results.
@@ -19,11 +19,11 @@ _RELATIONS = Warn("Mem0's graph `relations` are passed on as they are. They may 
 
 
 def search(call: Call, decay: Decay) -> Flow[Any]:
-    options, hosted = options_of(call), isinstance(call.client, HOSTED)
+    options, hosted = options_of(call), is_hosted(call.client)
     if hides_text(options):
         yield NEEDS_FIELDS
         return (yield call)
-    owners, (count_name, k) = named_owners(options), count_of(options, hosted)
+    owners, (count_name, k) = named_owners(options), count_of(options, call.client)
     widened = wider(call, options, count_name, hosted)
     # The setting is looked up only once it matters.
     decays = hosted and is_count(k) and (yield Widen(k)) > k and (yield from decay.is_on(call.client))
@@ -35,7 +35,8 @@ def search(call: Call, decay: Decay) -> Flow[Any]:
         k=k,
         cap=HOSTED_CAP if hosted else None,
         scope=owner_of({}, owners),
-        route=FEEDBACK if hosted else None,
+        # The proxy keeps no key with which to deliver later.
+        route=FEEDBACK if hosted and not isinstance(call.client, Remote) else None,
         context=lambda result: filing(options, owners, hits_in(result)),
         costly=decays,
         reaches=not options.get("rerank"),
@@ -63,13 +64,14 @@ def named_owners(options: Mapping[str, Any]) -> dict[str, str]:
     return required_owners(options.get("filters")) | required_owners(options)
 
 
-def count_of(options: Mapping[str, Any], hosted: bool) -> tuple[str, Any]:
+def count_of(options: Mapping[str, Any], client: Any) -> tuple[str, Any]:
     """The argument that sets the number of results, and that number."""
-    if not hosted:
-        name, default = ("limit", 100) if BEFORE_2 else ("top_k", 20)
+    if not is_hosted(client):
+        name, default = ("limit", 100) if before_2(client) else ("top_k", 20)
         return name, options.get(name, default)
     # The client leaves None out of the request, so the server's default applies.
     if options.get("top_k") is not None:
         return "top_k", options["top_k"]
     # Programs for the older clients pass `limit`, which the service may or may not still read.
-    return ("limit", options["limit"]) if BEFORE_2 and options.get("limit") is not None else ("top_k", 10)
+    limit = options.get("limit") if before_2(client) else None
+    return ("top_k", 10) if limit is None else ("limit", limit)

@@ -1,33 +1,57 @@
-"""What differs between Mem0's clients and between its versions."""
+"""What differs between Mem0's clients and between its versions.
+
+The SDK is imported only for a client of its own, because the proxy runs without it.
+"""
 
 from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
 from typing import Any
-
-import mem0
 
 from feedbackbridge.adapter import Call, Flow, Invoke
 
 from .. import _shared
 
-OPEN_SOURCE = (mem0.Memory, mem0.AsyncMemory)
-HOSTED = (mem0.MemoryClient, mem0.AsyncMemoryClient)
-BEFORE_2 = mem0.__version__.startswith(("0.", "1."))
-"""These versions take owners as keywords, and the open-source clients call the count `limit`."""
 HOSTED_CAP = 1000
 """The most results of a hosted search."""
 
 
-def open_source_arguments(owners: Mapping[str, Any], count: int) -> dict[str, Any]:
+class Remote:
+    """A client that speaks to a Mem0 server without the SDK."""
+
+    hosted: bool
+    before_2: bool
+    session: Any
+    account: Any
+
+
+@cache
+def sdk() -> Any:
+    return import_module("mem0")
+
+
+def is_hosted(client: Any) -> bool:
+    if isinstance(client, Remote):
+        return client.hosted
+    return isinstance(client, (sdk().MemoryClient, sdk().AsyncMemoryClient))
+
+
+def before_2(client: Any) -> bool:
+    """These versions take owners as keywords, and the open-source clients call the count `limit`."""
+    return client.before_2 if isinstance(client, Remote) else sdk().__version__.startswith(("0.", "1."))
+
+
+def open_source_arguments(client: Any, owners: Mapping[str, Any], count: int) -> dict[str, Any]:
     """The keywords of `search` or `get_all` for these owners."""
-    return {**owners, "limit": count} if BEFORE_2 else {"filters": dict(owners), "top_k": count}
+    return {**owners, "limit": count} if before_2(client) else {"filters": dict(owners), "top_k": count}
 
 
 def search_arguments(client: Any, owners: Mapping[str, Any], count: int) -> dict[str, Any]:
     """The keywords of any client's `search` for these owners."""
-    if not isinstance(client, HOSTED):
-        return open_source_arguments(owners, count)
+    if not is_hosted(client):
+        return open_source_arguments(client, owners, count)
     # Version 0.1 would use the first version of the route, which takes no `filters`.
-    version = {"version": "v2"} if BEFORE_2 else {}
+    version = {"version": "v2"} if before_2(client) else {}
     filters = dict(owners) if len(owners) == 1 else {"AND": [{key: id_} for key, id_ in owners.items()]}
     return {"filters": filters, "top_k": min(count, HOSTED_CAP), **version}
 
@@ -51,7 +75,9 @@ def with_hits(result: Any, hits: list[Any]) -> Any:
 
 def session_of(client: Any) -> Any:
     """A hosted client's HTTP session."""
-    return client.async_client if isinstance(client, mem0.AsyncMemoryClient) else client.client
+    if isinstance(client, Remote):
+        return client.session
+    return client.async_client if isinstance(client, sdk().AsyncMemoryClient) else client.client
 
 
 def look_up(client: Any, method: str, path: str, **arguments: Any) -> Flow[Any]:

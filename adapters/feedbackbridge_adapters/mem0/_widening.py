@@ -8,7 +8,7 @@ from typing import Any
 from feedbackbridge.adapter import Call, Flow, Invoke, Warn
 
 from .. import _shared
-from ._sdk import hits_in, session_of, with_hits
+from ._sdk import Remote, hits_in, session_of, with_hits
 
 DECAY_IS_ON = Warn(
     "Memory Decay is on for this Mem0 project, and reinforces every memory that a search returns. Searches "
@@ -16,6 +16,7 @@ DECAY_IS_ON = Warn(
 )
 _SETTING_SECONDS = 3600.0
 _SOUGHT = 3
+_SERVER_THRESHOLD = 0.1
 
 
 class Wider:
@@ -46,6 +47,10 @@ class UnderThreshold(Wider):
         # The threshold is on the semantic score, which with keyword scoring only the details tell.
         result = yield self.call.replace(**{self.count_name: depth}, threshold=0.0, explain=True)
         hits = [dict(hit) for hit in hits_in(result)]
+        if any("score_details" not in hit for hit in hits):
+            # An older self-hosted server, which passes over `explain`.
+            self.call.client.account.explains = False
+            return (yield from super().fetch(depth))
         for hit in hits:
             details = hit.pop("score_details")
             if details["semantic_score"] < self._default:
@@ -90,6 +95,9 @@ class BesideReranker(Wider):
 def wider(call: Call, options: Mapping[str, Any], count_name: str, hosted: bool) -> Wider:
     if hosted:
         return Wider(call, count_name)
+    if isinstance(call.client, Remote):
+        looks_under = call.client.account.explains and options.get("threshold") is None
+        return UnderThreshold(call, count_name, _SERVER_THRESHOLD) if looks_under else Wider(call, count_name)
     parameters = inspect.signature(call.function).parameters
     reranks = options.get("rerank", "rerank" in parameters and parameters["rerank"].default)
     if reranks and getattr(call.client, "reranker", None):

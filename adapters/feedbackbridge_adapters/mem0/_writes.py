@@ -10,7 +10,7 @@ from .. import _marks, _shared
 from ._facts import fetch, stored_in
 from ._filters import owner_of, owners_of, required_owners
 from ._hits import candidate
-from ._sdk import HOSTED, options_of
+from ._sdk import Remote, is_hosted, options_of
 
 
 def add(call: Call, *, records_answers: bool = False) -> Flow[Any]:
@@ -21,7 +21,7 @@ def add(call: Call, *, records_answers: bool = False) -> Flow[Any]:
     if not (scope := owner_of({}, owners)):
         return result
     # The reply has no dates. Open source can be given one in the metadata, and the platform as `timestamp`.
-    hosted = isinstance(call.client, HOSTED)
+    hosted = is_hosted(call.client)
     given = options.get("timestamp") if hosted else (options.get("metadata") or {}).get("created_at")
     facts = [fact | owners | {"created_at": given or datetime.now(UTC)} for fact in stored_in(result)]
     yield from _announce(facts, hosted, handed_back)
@@ -32,6 +32,7 @@ def add(call: Call, *, records_answers: bool = False) -> Flow[Any]:
             scope,
             conversation=owners.get("run_id"),
             shared="user_id" not in owners,
+            one_source=isinstance(call.client, Remote),
         )
     return result
 
@@ -40,7 +41,7 @@ def update(call: Call) -> Flow[Any]:
     handed_back = _marks.unmark(call, "text", "data", "options")
     result = yield call
     if text := call.get("text") or call.get("data") or options_of(call).get("text"):
-        hosted, memory_id = isinstance(call.client, HOSTED), str(call.get("memory_id"))
+        hosted, memory_id = is_hosted(call.client), str(call.get("memory_id"))
         # Only the memory itself says whose it is. The platform sends it back.
         edited = result if hosted else (yield from _shared.attempt(fetch(call.client, memory_id)))
         if edited and owner_of(edited, {}):

@@ -16,15 +16,18 @@ _SELECT = """
     WHERE NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = r.id)"""
 
 
-def of_scope(session: Session, source: str, scope: str) -> list[Search]:
+def of_scope(session: Session, source: str, scope: str, one_source: bool = False) -> list[Search]:
     """The last hour's searches of `scope` in `source`, and those of the user by that name, newest first."""
-    sql = f"""{_SELECT} AND r.at > ? AND (r.user_id = ? OR (r.source = ? AND r.scope = ?)) AND r.id IN (
+    theirs = "r.source = ? AND (r.scope = ? OR r.user_id = ?)"
+    if not one_source:
+        theirs = "((r.source = ? AND r.scope = ?) OR r.user_id = ?)"
+    sql = f"""{_SELECT} AND r.at > ? AND {theirs} AND r.id IN (
         SELECT id FROM (
             SELECT recall_id AS id FROM fb_recall_scopes WHERE scope = ? ORDER BY recall_id DESC LIMIT {_MOST}
         ) AS scoped UNION
         SELECT id FROM (SELECT id FROM fb_recalls WHERE user_id = ? ORDER BY id DESC LIMIT {_MOST}) AS asked
     )"""
-    return _searches(session.all(sql, [time.time() - _WITHIN_SECONDS, scope, source, scope, scope, scope]))
+    return _searches(session.all(sql, [time.time() - _WITHIN_SECONDS, source, scope, scope, scope, scope]))
 
 
 def of_turn(session: Session, turn_id: str, user: str | None) -> list[Search]:

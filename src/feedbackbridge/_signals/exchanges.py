@@ -31,9 +31,10 @@ class Exchanges:
         said = last_exchange(step.messages)
         if not (said.question or said.answer):
             return
+        scope = fitted(step.scope)
         searches = [
             each
-            for each in self._read(lambda session: recent.of_scope(session, source, fitted(step.scope)))
+            for each in self._read(lambda session: recent.of_scope(session, source, scope, step.one_source))
             if step.conversation in (None, self._conversations.get(each.id, step.conversation))
         ]
         known = [each.id for each in searches if step.conversation and each.id in self._conversations]

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from .._ledger.views import log
 from .._model.validation import check_count, check_name, check_scope, quote
+from .._search.turns import Turn
 from ..bridge import Bridge
 from ..errors import InvalidInputError
 
@@ -28,6 +29,12 @@ class Internals:
             due = log.training_is_due(session)
         if due:
             self.ledger.train(_TRAINING_SECONDS)
+
+    def turn_if_searched(self, turn_id: str, user: str | None) -> Turn:
+        """Gives a turn that is not stored if it ends empty, as that of a refused request does."""
+        turn = self._bridge.turn(turn_id, user=user)
+        turn._is_known = True
+        return turn
 
     def use_workers_of(self, other: "Internals") -> None:
         self._bridge._workers = other.workers

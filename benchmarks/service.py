@@ -101,6 +101,9 @@ def compare_pages(sizes, connections, repeats):
         small, large = times = [], []
         for _ in range(repeats):
             for connection, own_paths, own_times in zip(connections, paths, times, strict=True):
+                # The service drops a connection that has waited long for the other's turn.
+                connection.close()
+                connection.connect()
                 timed(own_times, request, connection, own_paths[name])
         rows.append([name, ms(small), ms(large), f"{median(large) / median(small):.2f}"])
     print_table(["Page, at this many recalls", *(f"{size:,}" for size in sizes), "Ratio"], rows)
@@ -108,6 +111,7 @@ def compare_pages(sizes, connections, repeats):
 
 def compare_ranks(location, connection, ranks):
     draw, rows = random.Random(1), []
+    connection.close()
     tenant = make_token(TOKEN, rater="tenant", scopes=[SCOPE])
     with Bridge(location, strict=True) as bridge:
 

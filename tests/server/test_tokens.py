@@ -217,3 +217,12 @@ def test_a_thumb_token_refuses_a_limit_that_it_would_not_keep(operator, limit):
     acme.rank(scope="acme/bob", turn="t1")
     reply = acme.attempt("tokens", rater="acme/ana", turn="t1", **{limit: ["acme/ana"]})
     assert code(reply) == (422, "invalid_input")
+
+
+def test_a_thumb_reaches_a_turn_that_was_sent_with_its_rater_s_own_token(operator):
+    sent = {user: operator.narrowed(rater=user).rank(scope=user, turn="t1")["id"] for user in ("ana", "ben")}
+    for user, recall_id in sent.items():
+        browser = operator.narrowed(rater=user, turn="t1")
+        assert browser.ok("outcomes", target="t1", verdict=True)["recall_ids"] == [recall_id]
+    stranger = operator.narrowed(rater="eve", turn="t1")
+    assert code(stranger.attempt("outcomes", target="t1", verdict=True)) == (404, "unknown_target")

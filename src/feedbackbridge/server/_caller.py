@@ -16,6 +16,7 @@ from feedbackbridge import (
     InvalidInputError,
     LedgerError,
     Receipt,
+    UnknownTargetError,
     insights,
 )
 
@@ -250,7 +251,21 @@ class Caller(Reader):
         is_thumb = isinstance(request.verdict, bool | str) and request.verdict in _THUMBS
         if not is_thumb or request.memory_ids is not None or request.correction is not None:
             raise RefusalError("forbidden", "This token can send only helpful or unhelpful, and a reason.")
-        target = self._address(turn_id, self.grant.user)
-        return self._bridge.outcome(
-            target, request.verdict, rater=self.grant.rater, trust=self.grant.trust, reason=request.reason
+        rater, user = self.grant.rater, self.grant.user
+        rate = partial(
+            self._bridge.outcome,
+            verdict=request.verdict,
+            rater=rater,
+            trust=self.grant.trust,
+            reason=request.reason,
         )
+        try:
+            return rate(self._address(turn_id, user))
+        except UnknownTargetError:
+            # The turn may have been sent with the rater's own token, which gave its id a suffix.
+            theirs = turn_id + Grant(rater=rater, scopes=(rater,)).turn_suffix
+            if turn_id != without_suffix(turn_id) or len(theirs) > schemas.MAX_ID:
+                raise
+            with suppress(UnknownTargetError):
+                return rate(self._address(theirs, user))
+            raise

@@ -71,6 +71,15 @@ def test_small_talk_gets_nothing_and_explain_says_why(opened):
     assert not any(reasons[PAGE:])
 
 
+def test_a_look_alike_question_does_not_keep_its_memory_on_the_page(opened):
+    topics = TOPICS[:6]
+    same_results = [Candidate(topic, NOTES[topic]) for topic in topics]
+    bridge = opened(judge=Knows())
+    for topic in topics * 10:
+        page = ask(bridge, question(topic), same_results, reply=answer(topic))
+    assert page == [topic]
+
+
 def test_words_alone_do_not_cut_facts_that_may_shape_an_answer_unquoted(opened):
     def sometimes_silent(topic):
         return answer(topic) if TOPICS.index(topic) % 4 else "Here is a plan that should suit you."

@@ -48,7 +48,9 @@ def needs_of(remarks: Remarks | None, size: int) -> Needs:
         return np.bincount(remarks.candidate, values, size)
 
     seen = total(remarks.is_signal & (remarks.weight > 0))
-    weight = remarks.weight * (remarks.verdict != 0) * _closeness(remarks, size) ** _SHARPNESS
+    closeness = _closeness(remarks, size) * (remarks.verdict != 0) * (remarks.weight > 0)
+    # Where the very question has been read, those that are only like it count for still less.
+    weight = remarks.weight * closeness**_SHARPNESS * (closeness / (closeness.max() or 1)) ** 2
     is_thumb = ~(remarks.is_signal | remarks.named)
     bearing = weight * ~is_thumb
     in_favour = bearing * remarks.good
@@ -64,6 +66,7 @@ def needs_of(remarks: Remarks | None, size: int) -> Needs:
     of_each = np.zeros(len(readings))
     np.maximum.at(of_each, which, bearing * remarks.is_signal)
     passed_over = np.maximum(against, of_each.sum() * (seen >= ESTABLISHED))
+    share = np.where(share >= _NEEDED, share, np.minimum(share, total(in_favour) / (passed_over + 1e-9)))
     # What too few others have said cannot bring a memory in, but it does keep it from being written off.
     passed_over[(total(bearing * remarks.good) > against) & (named >= 0)] = 0
     return Needs(

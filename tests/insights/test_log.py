@@ -9,7 +9,8 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, insights
 from feedbackbridge._ledger import erasure_requests
-from feedbackbridge._ledger.migrations import primary_keys
+from feedbackbridge._ledger.database import insert
+from feedbackbridge._ledger.migrations import columns, primary_keys
 from feedbackbridge._ledger.views import log
 from feedbackbridge._model.records import Event, Member, RecallRecord
 from feedbackbridge.insights._transfer import schema
@@ -67,15 +68,18 @@ def origin(tmp_path, clock):
         for text in ("Kim lives in Oslo", "Kim lives in Bergen"):
             homes = [Candidate("bergen", "Kim lives in Bergen"), Candidate("oslo", "Kim lives in Oslo")]
             bridge.correct(bridge.rank("Where does Kim live?", homes, scope="kim"), text)
-        bridge.correct(
-            bridge.rank("Job?", [Candidate("job", "Kim cooks and sails")], scope="kim"), "Kim never cooks"
-        )
+        job = bridge.rank("Job?", [Candidate("job", "Kim cooks and sails")], scope="kim")
+        bridge.record_answer(job, "Kim cooks and sails.")
+        bridge.correct(job, "Kim never cooks")
         delete_memories(bridge, "default", ["billing-0"])
         insights.resolve(bridge, lambda item: "done" if item.memory_id == "lisbon" else None)
         with bridge._ledger.write() as session:
             session.run("INSERT INTO fb_queued_deletes VALUES ('kept', NULL), ('expiring', 2e9)")
             erasure_requests.add(session, [erasure_requests.Erasure("default", ["nobody"])])
             session.run("INSERT INTO fb_echoes SELECT recall_id, seq, memory_id FROM fb_votes WHERE seq = 2")
+            for table in ("fb_tokens", "fb_owners", "fb_judged", "fb_judge_calls", "fb_readings"):
+                row = {name: "x" if each.type == "TEXT" else 1 for name, each in columns(table).items()}
+                session.run(insert(table, ", ".join(row)), list(row.values()))
         yield bridge
 
 
@@ -85,7 +89,7 @@ def test_a_restored_ledger_equals_the_rebuilt_original_and_ranks_alike(origin, e
     text = exported(origin)
     done = restore(either, text)
     origin.rebuild()
-    assert all(tables(origin).values()), "the sample must fill every table"
+    assert not [name for name, rows in tables(origin).items() if not rows], "the sample must fill every table"
     assert tables(either) == tables(origin)
     assert exported(either) == text
     assert done.new_outcomes == text.count('"type":"outcome"')

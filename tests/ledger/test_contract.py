@@ -172,7 +172,7 @@ def test_without_text_it_learns_all_the_same(ledger_location):
         recall = ask(bridge)
         bridge.outcome(recall.id, "wrong", memory_ids=["a"])
         bridge.outcome(recall.id, "helpful", memory_ids=["c"])
-        again = ask(bridge, candidates=[Candidate("z", "MEMORY  a"), *pool()])
+        again = ask(bridge, candidates=[Candidate("z", "Memory  A"), *pool()])
         assert set(order(again)) == set("bcd")
         assert order(again)[0] == "c"
         assert {each.text for each in bridge.explain(again.id)} == {None}

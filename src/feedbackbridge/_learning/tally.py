@@ -20,13 +20,15 @@ _LEVELS, _PER_HALVING = 40, 4
 _TOLERANCE = 0.005  # needed memories for each page
 # Of what ranking has gained over the vendor's page, the cut may spend a share. Words can only guess at that
 # gain, and guess low. A judge counts it, and what it finds is worth more than the characters.
-_SPENT_BY_WORDS, _SPENT_BY_JUDGE = 0.8, 0.25
+_SPENT_BY_WORDS, _SPENT_BY_JUDGE = 0.85, 0.25
 _DECAY = 0.998  # the account follows about the last 500 pages
 _FEW_NEEDS = 0.05  # a judge that finds a need on fewer pages may be finding none at all
 _JUDGE_LAPSES = 200  # pages in a row without its reading
 _STALE_SECONDS = 7 * 86_400
 _STRAY_USES = 0.12  # for each page: words find about so many uses that are none, anywhere on it
-_STRAY_CHANCE = 0.01  # for each page: about so much of that passes into the least likely memories' chances
+# An answer that leaves no word makes the model spread its chances. The least likely are overstated by about
+# this much for each such page, up to a share of the pages.
+_SPREAD, _MOST_SPREAD = 0.035, 0.5
 _PLAIN = 0.85  # the share of personal pages with one visible use, from which words can be trusted on them
 _FEW_PERSONAL = 0.1
 _WHOLE_SHARE = 0.05  # of pages that go uncut, since words cannot show a use of what was not shown
@@ -103,7 +105,9 @@ class Account:
         if self.pages < LEAST_PAGES:
             return 0
         allowed = _TOLERANCE * self.pages + spent * self.gain
-        return int(np.searchsorted(np.maximum.accumulate(losses), allowed, side="right"))
+        rising = np.maximum.accumulate(losses)
+        halfway = (rising + np.append(rising[0], rising[:-1])) / 2  # rounds to the nearest level
+        return int(np.searchsorted(halfway, allowed, side="right"))
 
     def losses_by_judge(self) -> Array:
         """Scales the expected losses by those found. With one imagined loss, a short record proves little."""
@@ -115,7 +119,8 @@ class Account:
         scale = self.room / (self.told_room + 1e-9)
         excess = (scale * (self.needed - _STRAY_USES * self.told_room)).cumsum()
         error = np.sqrt((scale**2 * self.needed).cumsum())
-        losses: Array = np.maximum(self.chance.cumsum() - _STRAY_CHANCE * self.pages, excess - 2 * error)
+        overstated = _SPREAD * min(self.pages - self.with_need, _MOST_SPREAD * self.pages)
+        losses: Array = np.maximum(self.chance.cumsum() - overstated, excess - 2 * error)
         return losses
 
 

@@ -392,7 +392,15 @@ class Adapter(ABC):
         return ""
 
     def owner_of(self, scope: str) -> str | None:
-        """The user for whom the vendor keeps a scope of another name. Erasing them then takes that too."""
+        """The user for whom the vendor keeps a scope of another name: for their say, and their erasure."""
+        return None
+
+    def find_owner(self, client: Any, scope: str, user: str) -> Flow[str | None]:
+        """Like `owner_of`, but may ask the bare client. Gives "" for a scope that is known to be shared.
+
+        It runs in a turn of this `user`, and its answer is kept for some minutes.
+        """
+        yield from ()
         return None
 
     def account(self, client: Any) -> str:

@@ -18,7 +18,7 @@ TOOL = "archival_memory_search"
 class CannedLetta(StandIn):
     def __init__(self):
         super().__init__()
-        self.messages, self.ratings = [], []
+        self.messages, self.ratings, self.agents = [], [], []
 
     @route("GET", "/v1/agents/{agent}/archival-memory/search")
     def search(self, request, agent):
@@ -35,6 +35,10 @@ class CannedLetta(StandIn):
     @route("GET", "/v1/archives/")
     def archives(self, request):
         return [{"id": "archive-1", "name": "notes"}]
+
+    @route("GET", "/v1/archives/{archive}/agents")
+    def agents_of(self, request, archive):
+        return self.agents
 
     @route("POST", "/v1/agents/{agent}/messages")
     def send(self, request, agent):
@@ -82,6 +86,33 @@ def test_a_search_outlives_a_failed_archive_lookup(bridge, client, server, caplo
     assert "`archives.list` failed" in caplog.text
     assert {each.scope for each in bridge.explain(result)} == {"agent-1"}
     assert {each.scope for each in bridge.explain(search(client))} == {"archive-1"}
+
+
+def agent(name, *people):
+    identities = [{"identifier_key": each, "identity_type": "user"} for each in people]
+    return {"id": f"agent-{name}", "name": name, "identities": identities}
+
+
+@pytest.mark.parametrize(
+    ("user", "agents", "has_say"),
+    [
+        ("ana", [agent("ana")], True),
+        ("agent-1", [agent("1")], True),
+        ("ana", [agent("1", "ana"), agent("2", "ana")], True),
+        ("ana", [agent("support")], False),
+        ("ana", [agent("1", "ana", "ben")], False),
+        ("ana", [agent("ana"), agent("ben")], False),
+        ("ana", [], False),
+    ],
+)
+def test_a_user_has_a_say_in_an_archive_that_only_their_agents_use(
+    bridge, client, server, user, agents, has_say
+):
+    server.agents = agents
+    with bridge.turn(user=user):
+        result = search(client)
+    assert bool(bridge.outcome(result, "wrong", memory_ids=["passage-0"]).withheld) == has_say
+    assert search(client).count == 3 - has_say
 
 
 def test_a_refused_delete_erases_nothing(bridge, client):

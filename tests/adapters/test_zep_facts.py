@@ -244,3 +244,27 @@ def test_an_end_users_fact_goes_to_their_own_graph_whichever_was_searched(bridge
         assert bridge.correct(fact, fact, client=zep).write == "written"
         assert fact in texts(zep, ana, filters=filters)
     assert texts(zep, handbook) == ["Parcels go to where you live."]
+
+
+@pytest.mark.skipif(IS_3, reason="Zep 3 names a graph by its user")
+@pytest.mark.parametrize("named_by", ["user_id", "user_uuid"])
+def test_an_end_user_has_a_say_in_their_own_graph_alone(bridge, server, zep, ana, named_by):
+    others = server.add_graph(graph_id="ana"), server.add_graph(user_id="ben")
+    for graph in ana, *others:
+        server.add(graph["uuid"], [LISBON])
+        with bridge.turn(user=ana[named_by]):
+            search(zep, graph)
+            done = replace_first(bridge, zep, graph)
+        assert done.needs_review == (graph is not ana)
+        assert texts(zep, graph) == [PORTO if graph is ana else LISBON]
+    assert bridge.export_user(ana[named_by])["scopes"] == [ana[named_by], ana["uuid"]]
+
+
+@pytest.mark.skipif(IS_3, reason="Zep 3 names a graph by its user")
+def test_a_graphs_owner_is_asked_for_once_and_never_fails_a_search(bridge, server, zep, ana):
+    server.add(ana["uuid"], [LISBON])
+    server.fail(503, path="/users/")
+    for _ in range(2):
+        with bridge.turn(user="ana"):
+            assert texts(zep, ana) == [LISBON]
+    assert len(server.received("/users/")) == 1

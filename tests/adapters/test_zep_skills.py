@@ -157,17 +157,25 @@ def test_a_use_applies_once_through_429_503_an_outage_and_a_restart(ledger_path,
     assert outcomes(server) == [(skills[0], ["succeeded"])]
 
 
-def test_a_verdict_on_agent_context_reaches_the_search_until_a_new_version(
-    bridge, server, zep, skills, caplog
-):
+def test_a_verdict_on_agent_context_reaches_the_search_until_a_new_version(bridge, server, zep, skills):
     with bridge.turn(context=TRACE):
         context = zep.agent.get_context(AGENT, objective=QUERY)
     assert settled(bridge, bridge.outcome(context, "wrong", memory_ids=skills[:1])) == "unsupported"
-    assert zep.agent.get_context(AGENT).snapshot == context.snapshot
-    assert caplog.text.count("agent.get_context") == 1
     assert search(bridge, zep).items[0].uuid_ == skills[1]
     server.items[AGENT, "skills"][0]["version"] = 2
     assert search(bridge, zep).items[0].uuid_ == skills[0]
+
+
+def test_an_agents_context_loses_a_withheld_skill(bridge, server, zep, skills):
+    context = zep.agent.get_context(AGENT)
+    assert context.context == "skill 0\nskill 1"
+    bridge.outcome(context, "wrong", memory_ids=skills[:1])
+    context = zep.agent.get_context(AGENT)
+    assert (context.context, [each.skill_uuid for each in context.snapshot]) == ("skill 1", skills[1:2])
+    assert zep.agent.get_context(AGENT, max_characters=3).context == ""
+    server.fail(503, path="/versions/1")
+    context = zep.agent.get_context(AGENT)
+    assert (context.context, context.truncated) == ("", True)
 
 
 def test_deleting_an_agent_erases_its_scope(bridge, zep, skills):

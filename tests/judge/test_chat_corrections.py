@@ -143,3 +143,12 @@ def test_taken_from_the_messages_of_a_write(bridge_with, shared, expected):
     client.chat([{"role": "user", "content": MESSAGE}])
     assert texts(bridge, client) == [expected], "the vendor takes the fact from the message itself"
     assert MESSAGE in [each[-1] for each in knows.readings]
+
+
+@pytest.mark.parametrize("scope", [None, "handbook"])
+def test_with_nobody_named_it_only_proposes_in_a_scope_that_is_known_to_be_shared(bridge_with, scope):
+    bridge = bridge_with(judge=judge())
+    with bridge.turn(user="ben"):
+        page(bridge, HOME[:2], scope)
+    correct_in_chat(bridge, lambda: page(bridge, HOME[:2], scope), user=None)
+    assert sorted(page(bridge, HOME[:2], scope)) == [DOG, AUSTIN]

@@ -9,6 +9,7 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate, Erased, UnknownTargetError, insights
 from feedbackbridge._ranking import codec
+from feedbackbridge.adapter import Check
 from tests.fixtures import make_ledger_v2
 
 from .helpers import Store, StoreAdapter, assert_replays, contents, mentions, rows, size
@@ -113,6 +114,30 @@ class TestScopesOfAnotherName:
         bridge.erase(scope="ana")
         assert bool(mentions(bridge, "insulin")) == shared
 
+    @pytest.mark.parametrize(
+        "known", ["they have their own", "it is another user's", "the vendor says shared"]
+    )
+    def test_a_scope_that_only_they_searched_is_spared_where_more_is_known(self, bridge, known):
+        class Sharing(StoreAdapter):
+            def find_owner(self, client, scope, user):
+                yield from ()
+                return "" if known == "the vendor says shared" else None
+
+        store = Store(ana=["Takes insulin"], **{AGENT: ["Refunds take 30 days."]})
+        client = bridge.wrap(store, adapter=Sharing())
+        if known == "it is another user's":
+            ask(bridge, "m0", AGENT, "Hello")
+        with bridge.turn("m1", user="ana"):
+            if known == "they have their own":
+                client.search("q", "ana")
+            client.search("q", AGENT)
+        bridge.correct("m1", "Refunds take 14 days.", rater="lee", trust=1, scope=AGENT)
+        assert "Refunds" not in json.dumps(bridge.export_user("ana")["memories"])
+        bridge.erase(scope="ana")
+        assert "fb_memories" in mentions(bridge, "30 days")
+        assert "fb_events" in mentions(bridge, "14 days")
+        assert mentions(bridge, "insulin") == mentions(bridge, "'ana'") == []
+
     @pytest.mark.parametrize("how", ["erase", "delete_all"])
     def test_a_scope_that_the_adapter_says_is_theirs(self, bridge, ledger_location, how):
         with Bridge(ledger_location, strict=True) as other:
@@ -124,6 +149,12 @@ class TestScopesOfAnotherName:
             bridge.erase(scope="ana") if how == "erase" else client.delete_all("g1")
         assert [mentions(bridge, text) for text in ("insulin", "g1", "'ana'")] == [[], [], []]
         assert mentions(bridge, "Cycles") == ["fb_memories"]
+
+
+def test_a_turns_context_cannot_make_a_scope_theirs(bridge):
+    with bridge.turn("m1", user="ana", context={"feedbackbridge.owners": {"handbook": "ana"}}):
+        bridge.rank("Refunds?", RULES, scope="handbook")
+    assert not bridge.outcome("m1", "wrong", memory_ids=["days"]).withheld
 
 
 class TestWhatIsSpared:
@@ -144,6 +175,22 @@ class TestWhatIsSpared:
         assert notes == [("staff says",), ("staff agrees",)]
         assert mentions(bridge, "Notes?")
         assert_replays(bridge)
+
+    @pytest.mark.parametrize("how", ["erase", "delete_all"])
+    def test_staff_of_the_same_name_however_late_the_erasure_is_repeated(
+        self, bridge, two_sams, tmp_path, how
+    ):
+        client = bridge.wrap(Store(sam=["Cycles"]), adapter=StoreAdapter())
+        client.search("q", "sam")
+        bridge.erase(scope="sam") if how == "erase" else client.delete_all("sam")
+        # An export has no tombstones, like a ledger a day later.
+        insights.export(bridge, tmp_path / "log.jsonl")
+        with Bridge(tmp_path / "later.db", strict=True) as later:
+            insights.import_file(later, tmp_path / "log.jsonl")
+            later.erase(scope="sam")
+            assert mentions(later, "staff says") == ["fb_events"]
+            later.erase(scope="sam", staff=True)
+            assert mentions(later, "staff") == mentions(later, "'sam'") == []
 
     def test_staff_are_erased_when_asked_for(self, bridge, two_sams):
         assert "staff says" in json.dumps(bridge.export_user("sam", staff=True))
@@ -330,3 +377,22 @@ async def test_the_async_twins(bridge):
     ask(bridge, "m1", "ana", "insulin?")
     assert [each["query"] for each in (await bridge.aexport_user("ana"))["recalls"]] == ["insulin?"]
     assert await bridge.aerase(scope="ana", dry_run=True) == await bridge.aerase(scope="ana") != Erased()
+
+
+def test_a_memory_that_is_read_by_its_id_alone_is_known_to_be_withheld(bridge):
+    class ById(StoreAdapter):
+        def handlers(self):
+            return {"get": self._get}
+
+        def _get(self, call):
+            return (yield Check([(yield call)])).withheld
+
+    class Rules:
+        def get(self, position):
+            return RULES[position]
+
+    bridge.outcome(
+        bridge.rank("Refunds?", RULES, scope="handbook", source="rules"), "wrong", memory_ids=["days"]
+    )
+    client = bridge.wrap(Rules(), adapter=ById(), name="rules")
+    assert [client.get(0), client.get(1)] == [{0}, set()]

@@ -274,6 +274,10 @@ class ZepStandIn(StandIn):
         snapshot = [{"skill_uuid": skill["uuid"], "version": skill["version"]} for skill in skills]
         return {"context": "\n".join(skill["description"] for skill in skills), "snapshot": snapshot}
 
+    @route("GET", "/api/v4/agents/{agent}/skills/{skill}/versions/{version}")
+    def skill_version(self, request, agent, skill, version):
+        return {"markdown": self._find(skill)[1]["description"], "version": int(version)}
+
     @route("DELETE", "/api/v4/agents/{agent}")
     def delete_agent(self, request, agent):
         return {}

@@ -22,7 +22,7 @@ from feedbackbridge.adapter import (
 
 from .. import _shared
 from . import _messages, _passages, _search
-from ._archives import Archives
+from ._archives import Archives, owner
 
 __all__: list[str] = []
 
@@ -61,6 +61,9 @@ class _Letta(Adapter):
 
     def place(self, client: Any) -> str:
         return f"{client.base_url} {client.project_id} {client.project}"
+
+    def find_owner(self, client: Any, scope: str, user: str) -> Flow[str | None]:
+        return owner(client, scope, user)
 
     def account(self, client: Any) -> str:
         # Only the key tells one organisation of the hosted service from another.

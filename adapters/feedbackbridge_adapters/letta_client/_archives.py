@@ -1,13 +1,15 @@
 """Which archive holds a passage. The archive is the passage's owner, because agents can share one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
+from urllib.parse import quote
 
 from feedbackbridge.adapter import Flow, Invoke, Warn
 
 from .. import _shared
 
 _REMEMBERED = 50_000
+_MOST_AGENTS = 10
 
 
 class Archives:
@@ -47,6 +49,28 @@ def _attached(client: Any, agent_id: str) -> Flow[str | None]:
             "outcomes on its passages are kept under the agent's id, apart from the archive's."
         )
         return None
+
+
+def owner(client: Any, scope: str, user: str) -> Flow[str | None]:
+    """An archive is a user's if all its agents are. An agent is if its archive is, since it writes there."""
+    archive_id = scope if scope.startswith("archive-") else (yield from _attached(client, scope))
+    if archive_id is None:
+        return None
+    # The SDK has no method for this route.
+    options = {"params": {"limit": _MOST_AGENTS, "include": "agent.identities"}}
+    path = f"/v1/archives/{quote(archive_id, safe='')}/agents"
+    agents = yield Invoke(briefly(client).get, path, cast_to=object, options=options)
+    if 0 < len(agents) < _MOST_AGENTS and all(user in _names(agent) for agent in agents):
+        return user
+    return "" if len(agents) > 1 else None
+
+
+def _names(agent: Mapping[str, Any]) -> set[str]:
+    """What an agent's one user may be called: its id, its name, or the key of its only user identity."""
+    people = {
+        each["identifier_key"] for each in agent.get("identities") or () if each["identity_type"] == "user"
+    }
+    return set() if len(people) > 1 else {agent["id"], agent["name"], *people}
 
 
 def briefly(client: Any) -> Any:

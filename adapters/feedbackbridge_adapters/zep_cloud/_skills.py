@@ -1,9 +1,9 @@
 """Agent Skills: the only part of Zep that takes feedback."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from feedbackbridge.adapter import Call, Candidate, Delivery, Flow, Invoke, Rank, Route
+from feedbackbridge.adapter import Call, Candidate, Check, Delivery, Flow, Invoke, Rank, Route, Warn, is_count
 
 from .. import _marks, _shared
 from ._items import id_of
@@ -18,6 +18,7 @@ _ROUTE = Route(
     retractable=False,
     moves_ranking=True,
 )
+_NOT_FETCHED = Warn("Could not fetch a Skill from Zep, so agent.get_context may hold fewer than it should.")
 
 
 def _candidate(skill_uuid: str, version: int | None) -> Candidate:
@@ -48,18 +49,45 @@ search = PagedSearch(
 
 
 def get_context(call: Call) -> Flow[Any]:
-    """The reply does not say which of its lines are which Skill's, so it is only recorded."""
-    result, objective = (yield call), call.get("objective")
-    instead = "Use agent.skill.search with include_markdown=True instead."
-    yield _shared.not_reranked("Zep's agent.get_context", "it returns finished text", instead)
-    offered = {each.skill_uuid: each.version for each in result.snapshot or () if each.skill_uuid}
+    """The reply does not say which of its lines are which Skill's, so a change means assembling it anew."""
+    result, objective, agent = (yield call), call.get("objective"), str(call.get("agent_uuid"))
+    offered = list({each.skill_uuid: each for each in result.snapshot or () if each.skill_uuid}.values())
+    standing = yield Check([_candidate(each.skill_uuid, each.version) for each in offered], agent)
+    if standing.marks or standing.withheld:
+        kept = [
+            (each, standing.marks.get(n, "")) for n, each in enumerate(offered) if n not in standing.withheld
+        ]
+        anew = yield from _assembled(call, kept)
+        if standing.withheld or len(anew["snapshot"]) == len(kept):
+            offered = anew["snapshot"]
+            truncated = result.truncated or len(offered) < len(kept)
+            result = result.model_copy(update={**anew, "truncated": truncated})
     yield Rank(
         objective if isinstance(objective, str) else "",
-        [_candidate(*each) for each in offered.items()],
-        scope=str(call.get("agent_uuid")),
+        [_candidate(each.skill_uuid, each.version) for each in offered],
+        scope=agent,
         observe=True,
     )
     return result
+
+
+def _assembled(call: Call, skills: Sequence[tuple[Any, str]]) -> Flow[dict[str, Any]]:
+    """Joins the Markdown of Skills, each after its mark, as far as it can be fetched and fits."""
+    get, room = call.client.agent.skill.version.get, call.get("max_characters")
+    texts: list[str] = []
+    snapshot = []
+    for skill, prefix in skills:
+        keys = call.get("agent_uuid"), skill.skill_uuid, skill.version
+        try:
+            found = yield Invoke(get, *keys, request_options=_shared.brief_options())
+        except Exception:
+            yield _NOT_FETCHED
+            break
+        text = prefix + (found.markdown or "")
+        if not is_count(room) or len("\n\n".join([*texts, text])) <= room:
+            texts.append(text)
+            snapshot.append(skill)
+    return {"context": "\n\n".join(texts), "snapshot": snapshot}
 
 
 def report_use(client: Any, delivery: Delivery) -> Flow[Mapping[str, Any]]:

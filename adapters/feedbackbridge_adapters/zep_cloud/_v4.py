@@ -90,6 +90,19 @@ class Zep4(Zep):
     def owner_of(self, scope: str) -> str | None:
         return self._owners.get(scope)
 
+    def find_owner(self, client: Any, scope: str, user: str) -> Flow[str | None]:
+        if self._owners.get(scope) == user:
+            return user
+        options = {"request_options": _shared.brief_options()}
+        graph = yield from unless_missing(Invoke(client.graph.get, scope, **options))
+        if graph is None or not graph.user_uuid:
+            return ""
+        # The application may know its users by Zep's UUIDs.
+        if user == graph.user_uuid:
+            return user
+        found = yield Invoke(client.user.get, graph.user_uuid, **options)
+        return str(found.user_id or graph.user_uuid)
+
     def _looks_up_graph(self, call: Call) -> Flow[Any]:
         graph = yield call
         # An argument that the caller left out may be the SDK's `...`.

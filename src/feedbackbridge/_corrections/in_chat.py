@@ -10,6 +10,7 @@ from functools import partial
 from .._feedback.terms import overlap
 from .._judging.asking import Asker
 from .._judging.watch import Watch
+from .._ledger import owners
 from .._ledger.judged import IN_CHAT
 from .._ledger.signals import TurnView
 from .._model.marks import unmarked
@@ -36,8 +37,7 @@ class ChatCorrections:
         fact = fact if fact and (fact in message or overlap(fact, message)) else None
         text = unmarked(fact or message)
         scopes = {recall.pool[index].scope for recall in view.recalls for index in recall.shown}
-        # With nobody named and several scopes, any of them may be shared.
-        trust = UNGRANTED if not speaker.name and len(scopes) > 1 else speaker.trust
+        trust = UNGRANTED if not speaker.name and self._may_be_shared(scopes) else speaker.trust
         if len(text) > MAX_NOTE or not (
             picked := self.corrections.planner.denied_by(text, view, speaker.name, trust)
         ):
@@ -56,6 +56,11 @@ class ChatCorrections:
             )
             choices = Choices(picked[0].scope, inferred={each.ids for each in picked})
             self._correct(request, choices, recall, may_write=bool(fact) and not speaker.told_the_vendor)
+
+    def _may_be_shared(self, scopes: set[str]) -> bool:
+        """With nobody named, the words are still an end user's, who speaks for one person's scope at most."""
+        with self.corrections.ledger.read() as session:
+            return len(scopes) > 1 or any(owners.is_shared(session, scope) for scope in scopes)
 
     def _correct(
         self, request: OutcomeRequest, choices: Choices, recall: RecallRecord, *, may_write: bool

@@ -1,6 +1,6 @@
 """Carries one intercepted call from the adapter's first step to the caller's result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from .._ledger import turns
 from .._model.records import new_id
 from .._model.validation import check_candidates
-from .._model.values import Recall
+from .._model.values import Candidate, Recall
 from .._runtime import flows
 from .._runtime.telemetry import count, log
 from .._runtime.vendor_errors import fails_at_any_size
@@ -16,7 +16,7 @@ from .._search.caller import Caller
 from .._search.checking import standing_of
 from .._search.content import cut, within_threshold
 from .._search.queued_deletes import serve_around_deletes
-from .._search.repair import fitted, repaired
+from .._search.repair import repaired
 from .._search.service import Search, Served, check_request
 from .._search.turns import check_context
 from ..adapter import (
@@ -46,6 +46,12 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _NOT_SENT = object()
+
+
+def _scopes(scope: str | None, memories: Sequence[Candidate]) -> list[str]:
+    """What a vendor returned may be anything, until it has been checked."""
+    named = [scope, *(getattr(each, "owner", None) for each in memories)]
+    return [each for each in named if isinstance(each, str)]
 
 
 @dataclass
@@ -130,6 +136,7 @@ class Interception:
                 return await self._invoke(step)
             case Rank():
                 self.caller.warn_if_turn_lost(self.wrapping.service.recorder)
+                await self._look_up_owners(step.scope, step.candidates)
                 shown = await self._work(self._rank, step)
                 self.widening.note_ranked(len(step.candidates), goes_deeper=shown is None and not step.seeks)
                 return shown
@@ -139,6 +146,7 @@ class Interception:
                 return await self._work(self._standing, step)
             case Stored():
                 self.wrapping.show_the_judge(step)
+                await self._look_up_owners(step.scope, step.memories)
                 await self._work(self.wrapping.note_restated, step, self.caller)
             case Forget():
                 await self._deletes.forget(step)
@@ -165,6 +173,10 @@ class Interception:
         if self.awaits:
             return await flows.perform_async(self.wrapping.workers, step)
         return await flows.perform_blocking(self.wrapping.workers.wait, step)
+
+    async def _look_up_owners(self, scope: str | None, memories: Sequence[Candidate]) -> None:
+        if user := self.caller.user:
+            await flows.drive(self.wrapping.owners.look_up(_scopes(scope, memories), user), self._send)
 
     async def _widen(self, step: Widen) -> int:
         service, source = self.wrapping.service, self.wrapping.source
@@ -227,7 +239,6 @@ class Interception:
             check_candidates(request.candidates)
             scores = check_request(request)
         account = self.wrapping.adapter.account(self.wrapping.client)
-        owner = request.scope and self.wrapping.adapter.owner_of(request.scope)
         return Search(
             self.wrapping.source,
             request,
@@ -235,7 +246,7 @@ class Interception:
             self.caller,
             account,
             renamed,
-            owner=owner and fitted(owner),
+            owners=self.wrapping.owners.of(_scopes(request.scope, request.candidates), self.caller.user),
             arguments=self.call and (self.call.args, self.call.kwargs),
         )
 

@@ -21,6 +21,7 @@ from .._signals.exchanges import Exchanges
 from ..adapter import Adapter, Call, Exchange, Handler, Rank, Stored
 from .caps import Cap, Widening
 from .interception import Interception
+from .owners import Owners
 from .proxy import Proxy
 from .stores import Stores
 from .streams import resumer
@@ -49,6 +50,10 @@ class Wrapping:
     @cached_property
     def source(self) -> str:
         return check_id("name", self.name or self.adapter.name)
+
+    @cached_property
+    def owners(self) -> Owners:
+        return Owners(self.source, self.adapter, self.client, self.stores.owners)
 
     @cached_property
     def paths(self) -> dict[str, Handler]:
@@ -91,9 +96,8 @@ class Wrapping:
             user, stored = caller.user, [each for each in step.memories if not each.text.startswith(MARKS)]
             # In a user's turn, only their own scope is theirs to speak for.
             scopes = {each.owner or step.scope for each in stored}
-            ours = {
-                scope for scope in scopes if user is None or user in (scope, self.adapter.owner_of(scope))
-            }
+            owners = self.owners.of(scopes, user)
+            ours = {scope for scope in scopes if user is None or user in (scope, owners.get(scope))}
             stored = [each for each in stored if (each.owner or step.scope) in ours]
             restatements.note(self.service.ledger, self.source, step.scope, stored, user, caller.turn_ids)
 

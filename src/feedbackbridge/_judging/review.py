@@ -40,6 +40,8 @@ class Review:
     asker: Asker
     ledger: Ledger
     place: Place
+    is_divided: bool = False
+    """Filters may be all that keeps users apart in the scope, so its other memories must not be added."""
     _texts: dict[str, str] = field(default_factory=dict)
     _since: float = field(default_factory=time.time)
 
@@ -58,6 +60,8 @@ class Review:
         if not due:
             return []
         others = [each for each in present if each not in due]
+        if self.is_divided:
+            return endings.in_batches(due, others, MOST_MEMORIES)
         with self.ledger.read() as session:
             # What they have ended may be true again.
             known = judged.linked(session, self.place, present)

@@ -6,10 +6,12 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from .._ledger import Ledger, judged
 from .._ledger.judged import Place
+from .._model.contexts import is_filtered
 from .._model.records import Member
 from .._model.values import Candidate
 from .._runtime.telemetry import RareWarnings, cause_of, count
@@ -34,6 +36,10 @@ class _Write(NamedTuple):
     vendor: Vendor
 
 
+def _is_divided(scope: str, context: Mapping[str, Any]) -> bool:
+    return not scope or is_filtered(context)
+
+
 class Watch:
     """`saw` and `stored` return at once. One scope's work is done in order, by one thread at a time."""
 
@@ -51,7 +57,14 @@ class Watch:
         self._pid, self._lock = os.getpid(), threading.Lock()
         self._writes: dict[Place, list[_Write]] = {}
 
-    def saw(self, source: str, found: Sequence[tuple[Member, Candidate]], at: float) -> None:
+    def saw(
+        self,
+        source: str,
+        found: Sequence[tuple[Member, Candidate]],
+        at: float,
+        context: Mapping[str, Any],
+        user: str | None,
+    ) -> None:
         """Takes what a search found. Nearly always it has all been seen, which costs a hash for each."""
         period = (int(time.monotonic() // _REMEMBERED_SECONDS), self._ledger.erasures_begun)
         if period != self._seen_during or len(self._seen) > _MOST_REMEMBERED:
@@ -68,7 +81,8 @@ class Watch:
             if new := {keys[index] for index in indices} - self._seen:
                 self._seen |= new
                 place, sightings = (source, scope), [Sighting(found[index][1], at) for index in indices]
-                if not self._asker.later(partial(self._judge_pool, place, sightings, new), place):
+                is_divided = scope != user and _is_divided(scope, context)
+                if not self._asker.later(partial(self._judge_pool, place, sightings, new, is_divided), place):
                     self._seen -= new
 
     def stored(
@@ -103,10 +117,10 @@ class Watch:
                 judged.remove(session, place, [cause_id])
             self._seen = set()
 
-    def _judge_pool(self, place: Place, found: Sequence[Sighting], keys: set[int]) -> None:
+    def _judge_pool(self, place: Place, found: Sequence[Sighting], keys: set[int], is_divided: bool) -> None:
         done = False
         try:
-            done = Review(self._asker, self._ledger, place).judge(found)
+            done = Review(self._asker, self._ledger, place, is_divided).judge(found)
         finally:
             if not done:
                 self._seen -= keys
@@ -114,6 +128,12 @@ class Watch:
     def _judge_writes(self, place: Place) -> None:
         with self._lock:
             writes = self._writes.pop(place)
+        # Writes under different filters may be different users'.
+        for _, alike in groupby(writes, key=lambda write: is_filtered(write.context) and write.context):
+            self._judge_alike(place, list(alike))
+
+    def _judge_alike(self, place: Place, writes: Sequence[_Write]) -> None:
+        is_divided = _is_divided(place[1], writes[0].context)
         for start in range(0, len(writes), _FACTS_IN_A_CALL):
             some = writes[start : start + _FACTS_IN_A_CALL]
             near = [
@@ -126,7 +146,7 @@ class Watch:
             found = [Sighting(write.fact, write.at, True, dates.get(write.fact.id)) for write in some]
             to_come = {write.fact.id for write in writes[start:]}
             found += [Sighting(each, some[0].at) for each in near if each.id not in to_come]
-            Review(self._asker, self._ledger, place).judge(found, are_nearest=bool(near))
+            Review(self._asker, self._ledger, place, is_divided).judge(found, are_nearest=bool(near))
 
     def _nearest(
         self, vendor: Vendor, place: Place, text: str, context: Mapping[str, Any]

@@ -122,7 +122,7 @@ class _Job:
             person = Person.named(session, name, self.erasure.source, staff=self.erasure.staff)
             keeps_holds = self.erasure.unconfirmed and any(_has_holds(session, s) for s in person.scopes)
         names = [("scope", scope.name) for scope in person.scopes]
-        names += [("user", name)] if person.is_rater and person.is_user else []
+        self._repeat(person.note_namesake)
         self._repeat(partial(tombstones.add, names=names))
         if keeps_holds:
             for scope in person.scopes:

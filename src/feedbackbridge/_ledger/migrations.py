@@ -277,11 +277,13 @@ CREATE TABLE fb_tokens (
 );
 CREATE INDEX fb_tokens_by_user ON fb_tokens (user_id) WHERE user_id IS NOT NULL;
 
--- The user for whom a vendor keeps a scope under an id of its own.
+-- The user for whom a vendor keeps a scope under an id of its own. Empty for a shared scope.
 CREATE TABLE fb_owners (
     source TEXT NOT NULL, scope TEXT NOT NULL, user_id TEXT NOT NULL, PRIMARY KEY (source, scope)
 ) {keyed};
 CREATE INDEX fb_owners_by_user ON fb_owners (user_id);
+-- Staff whom an erasure has spared, since it was of an end user of the same name.
+CREATE TABLE fb_namesakes (rater TEXT PRIMARY KEY) {keyed};
 CREATE INDEX fb_judged_by_memory ON fb_judged (source, memory_id);
 -- How many erasures wait for what answers taught to be learned afresh.
 ALTER TABLE fb_retraining ADD COLUMN answers INTEGER NOT NULL DEFAULT 0;

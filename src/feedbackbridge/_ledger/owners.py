@@ -1,4 +1,4 @@
-"""Finds whose a memory is, for a vendor's reply that gives only its id."""
+"""Finds whose a memory or a scope is, where the call does not say."""
 
 from collections.abc import Sequence
 
@@ -12,3 +12,12 @@ def by_id(session: Session, source: str, memory_ids: Sequence[str]) -> dict[str,
     for memory_id, scope in select_in(session, sql, [source], memory_ids):
         scopes.setdefault(memory_id, set()).add(scope)
     return {memory_id: found.pop() for memory_id, found in scopes.items() if len(found) == 1}
+
+
+def is_shared(session: Session, scope: str) -> bool:
+    """Says whether a scope is nobody's, or has been searched by a user whose own it is not."""
+    sql = """SELECT 1 FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id
+             WHERE s.scope = ? AND r.user_id <> s.scope
+                 AND NOT EXISTS (SELECT 1 FROM fb_owners o WHERE o.user_id = r.user_id AND o.scope = s.scope)
+             LIMIT 1"""
+    return not scope or bool(session.all(sql, [scope]))

@@ -6,12 +6,12 @@ they can own, and what they said as a rater. tables.py says which rows of other 
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from .. import _ranking as ranking
-from . import recalls, tombstones
+from . import recalls
 from .database import BATCH, Batch, Row, Rows, Session, batches, first, insert, select_in
 
 RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
@@ -98,23 +98,31 @@ class Person:
         if source is not None:
             sql = "SELECT user_id FROM fb_owners WHERE source = ? AND scope = ?"
             owner = first(session, sql, [source, name])
-            names = [name] if owner is None else [owner, name]
+            names = [owner, name] if owner else [name]
             return cls(names[0], [Scope(each, source) for each in names], is_rater=False, is_user=True)
-        linked = session.all("SELECT scope, source FROM fb_owners WHERE user_id = ? ORDER BY 1, 2", [name])
+        sql = "SELECT scope, source FROM fb_owners WHERE user_id = ? AND user_id <> '' ORDER BY 1, 2"
+        linked = session.all(sql, [name])
         traces = (
             "fb_recalls WHERE user_id = ?",
             "fb_recall_scopes WHERE scope = ?",
             "fb_memories WHERE scope = ?",
             "fb_turn_states WHERE user_id = ?",
             "fb_events WHERE rater = ? AND trust < 1",
+            "fb_namesakes WHERE rater = ?",
         )
         is_user = not staff and (
-            bool(linked)
-            or any(first(session, f"SELECT 1 FROM {each} LIMIT 1", [name]) for each in traces)
-            # So that an erasure which is repeated or resumed does not go on to the staff member.
-            or tombstones.has(session, ("user", name))
+            bool(linked) or any(first(session, f"SELECT 1 FROM {each} LIMIT 1", [name]) for each in traces)
         )
         return cls(name, [Scope(name, None), *map(Scope._make, linked)], bool(name), is_user)
+
+    def note_namesake(self, session: Session) -> None:
+        """Keeps a staff member of the same name from being taken for them, once no trace of them is left."""
+        if not self.is_user:
+            session.run("DELETE FROM fb_namesakes WHERE rater = ?", [self.name])
+        elif self.name and session.all(
+            f"SELECT 1 FROM fb_events e WHERE {_SAID} AND {_AS_STAFF} LIMIT 1", [self.name]
+        ):
+            session.run("INSERT INTO fb_namesakes (rater) VALUES (?) ON CONFLICT DO NOTHING", [self.name])
 
     def said(self, session: Session) -> list[int]:
         """Gives the seqs of what they said. For a vendor's delete, ask once their recalls are gone."""
@@ -150,7 +158,7 @@ class Person:
     def found_alone(self, session: Session) -> set[Memory]:
         """Gives the memories that only their searches have found, where the scope does not say whose it is.
 
-        That is no scope at all, or an id that a vendor made up and that nobody else has searched.
+        That is no scope at all, or an id that a vendor made up and that seems to be theirs alone.
         """
         if not self.is_rater:
             return set()
@@ -158,12 +166,13 @@ class Person:
         theirs.update(*self.rated_alone(session))
         by_scope = defaultdict(set)
         for memory in _found_by(session, theirs):
-            if not memory.scope or _UUID.search(memory.scope):
-                by_scope[memory.scope].add(memory)
+            by_scope[memory.scope].add(memory)
         named = {scope.name for scope in self.scopes}
         alone: set[Memory] = set()
         for scope in by_scope.keys() - named:
             found = by_scope[scope]
+            if scope and not all(self._may_own(session, each, scope) for each in {m.source for m in found}):
+                continue
             for others in _searches_of(session, scope, but=theirs):
                 found = set() if scope else found.difference(_found_by(session, others))
                 if not found:
@@ -184,7 +193,7 @@ class Person:
 
     def approved(self, session: Session, seqs: Collection[int]) -> set[int]:
         """Picks the outcomes whose correction belongs to a shared scope, since someone with a say gave it."""
-        sql = """SELECT e.seq, e.rater, p.scope, CASE WHEN {granted} THEN 1 ELSE 0 END
+        sql = """SELECT e.seq, e.rater, p.source, p.scope, CASE WHEN {granted} THEN 1 ELSE 0 END
                  FROM fb_events e JOIN {table} p ON p.seq = e.seq
                  WHERE e.correction IS NOT NULL AND e.trust >= 1 AND {also} AND e.seq IN (?)"""
         rows = [
@@ -195,21 +204,39 @@ class Person:
         own = {"", *(scope.name for scope in self.scopes)}
         return {
             seq
-            for seq, rater, scope, granted in rows
+            for seq, rater, source, scope, granted in rows
             if scope not in own
             and (granted or not (rater in ("", self.name) or recalls.is_erased(rater)))
-            and not self._alone_in(session, scope)
+            and not self._alone_in(session, source, scope)
         }
 
-    def _alone_in(self, session: Session, scope: str) -> bool:
+    def _alone_in(self, session: Session, source: str, scope: str) -> bool:
         sql = f"""{RECALLS} JOIN fb_recall_scopes s ON s.recall_id = r.id
                   WHERE s.scope = ? AND r.scope <> ? AND coalesce(r.user_id, '') <> ? LIMIT 1"""
-        return bool(_UUID.search(scope)) and not session.all(sql, [scope, recalls.ERASED, self.name])
+        others = [scope, recalls.ERASED, self.name]
+        return self._may_own(session, source, scope) and not session.all(sql, others)
+
+    def _may_own(self, session: Session, source: str, scope: str) -> bool:
+        """Says whether a scope that nobody else has searched can be taken for theirs.
+
+        It cannot if it is known to be shared or another's, or if they have a known scope at that vendor.
+        """
+        if not _UUID.search(scope):
+            return False
+        own = [each.name for each in self.scopes if each.source in (None, source)]
+        has_own = "SELECT 1 FROM fb_memories WHERE source = ? AND scope = ? LIMIT 1"
+        return not (
+            session.all("SELECT 1 FROM fb_owners WHERE source = ? AND scope = ?", [source, scope])
+            or session.all("SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1", [scope])
+            or any(session.all(has_own, [source, name]) for name in own)
+        )
 
 
-def owning(source: str, scope: str, user: str) -> Batch:
-    """Gives the write that says whose a scope is."""
-    return f"{insert('fb_owners', 'source, scope, user_id')} ON CONFLICT DO NOTHING", [(source, scope, user)]
+def owning(source: str, owners: Mapping[str, str]) -> Batch:
+    """Gives the write that says whose some scopes are. A shared one has an empty owner."""
+    sql = f"""{insert("fb_owners", "source, scope, user_id")} ON CONFLICT (source, scope)
+              DO UPDATE SET user_id = excluded.user_id WHERE excluded.user_id <> fb_owners.user_id"""
+    return sql, [(source, *each) for each in sorted(owners.items())]
 
 
 def _found_by(session: Session, recall_ids: Collection[str]) -> Iterator[Memory]:

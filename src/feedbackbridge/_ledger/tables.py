@@ -49,6 +49,7 @@ TABLES = {
     "fb_restorations": Rows.OF_SCOPE | Rows.EXPORTED,
     # A vendor's delete of a user leaves their scopes at other vendors, so this does not go with the user.
     "fb_owners": Rows.OF_SCOPE | Rows.BY_HAND | Rows.EXPORTED,
+    "fb_namesakes": Rows.BY_HAND,
     "fb_turn_states": Rows.OF_USER | Rows.EXPORTED,
     "fb_tokens": Rows.OF_USER | Rows.EXPORTED,
     "fb_turns": Rows.OF_ASKER | Rows.EXPORTED,

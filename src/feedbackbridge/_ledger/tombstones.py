@@ -11,7 +11,7 @@ from .database import BATCH, Batch, Session, first, select_in
 from .recalls import DAY
 
 Name = tuple[str, ...]
-"""("scope", scope), ("user", name), ("source", source) or ("memory", source, id)."""
+"""("scope", scope), ("source", source) or ("memory", source, id)."""
 
 
 def add(session: Session, names: Iterable[Name]) -> None:
@@ -20,12 +20,6 @@ def add(session: Session, names: Iterable[Name]) -> None:
         """INSERT INTO fb_tombstones (hash, at) VALUES (?, ?)
            ON CONFLICT (hash) DO UPDATE SET at = excluded.at""",
         [(each, time.time()) for each in _hashes(session, names)],
-    )
-
-
-def has(session: Session, name: Name) -> bool:
-    return bool(
-        select_in(session, "SELECT 1 FROM fb_tombstones WHERE hash IN (?)", [], _hashes(session, [name]))
     )
 
 

@@ -8,3 +8,8 @@ def without_texts(context: Mapping[str, Any], route: Mapping[str, Any] | None) -
     """Leaves out what may hold a user's words: the values of a search's filters, and the route's `texts`."""
     wordy = {"filters", *(route.get("texts", ()) if route else ())}
     return {key: value for key, value in context.items() if key not in wordy}
+
+
+def is_filtered(context: Mapping[str, Any]) -> bool:
+    """Says whether a call reached only a part of its scope."""
+    return bool(context.get("filters") or context.get("tags"))

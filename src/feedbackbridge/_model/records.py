@@ -19,8 +19,8 @@ Reaction = Literal["positive", "negative", "correction"]
 ERASED = "(erased)"
 RATER = "feedbackbridge.rater"
 """The key in a recall's context for whom the page was ranked, if that is not the turn's user."""
-OWNER = "feedbackbridge.owner"
-"""The key in a recall's context for the user whose scope it searched, if the vendor names it otherwise."""
+OWNERS = "feedbackbridge.owners"
+"""The key in a recall's context for the user of each scope that the vendor names otherwise."""
 PAGE = "feedbackbridge.page"
 """The key in a recall's context for how its page differs from the vendor's, in lists of indices."""
 
@@ -133,7 +133,7 @@ class RecallRecord:
         return trust >= 1 or is_own
 
     def is_scope_of(self, person: str | None, scope: str) -> bool:
-        return bool(person) and person in (scope, scope == self.scope and self.context.get(OWNER))
+        return bool(person) and person in (scope, self.context.get(OWNERS, {}).get(scope))
 
     def trust_in(self, rater: str, vote: "Vote", scope: str) -> float:
         """Gives a vote's trust in a scope: full with a say, though a thumb keeps a trust that was lowered."""

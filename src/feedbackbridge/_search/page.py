@@ -99,7 +99,7 @@ class Page:
         if mark.replacement != index and mark.seq >= self.marks.get(index, mark).seq:
             self.marks[index] = mark
 
-    def mark_outdated(self, *, superseded: bool, hide: bool) -> None:
+    def mark_outdated(self, *, superseded: bool, hide: bool, filtered: bool = False) -> None:
         """Marks what the judge has found outdated and, if asked, what the vendor has `superseded`."""
         found = {
             n: Outdated(SUPERSEDED) for n, each in enumerate(self.pool) if superseded and each.invalidated
@@ -107,6 +107,8 @@ class Page:
         found = {n: each for n, each in found.items() if n not in self.copies}
         found |= outdated_in(self.pool, self.facts.endings, self.snapshot.withheld)
         for index, (mark, absent) in found.items():
+            if absent and (filtered or not absent[0]):
+                continue  # a replacement that this search cannot see may be another user's
             index, after = self._stands_for.get(index, index), mark.replacement
             after = None if after is None else self._stands_for.get(after, after)
             if index not in self.snapshot.withheld and after != index:

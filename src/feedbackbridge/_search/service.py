@@ -13,9 +13,10 @@ from .._judging.watch import MOST_OF_A_POOL, Watch
 from .._ledger import Ledger, corrections, facts, ownership, recalls
 from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
+from .._model.contexts import is_filtered
 from .._model.facts import Suspicion, Wanted
 from .._model.marks import MARKED, MARKS, Mark, marked_last, with_replacements, without_marks
-from .._model.records import OWNER, PAGE, RATER, Arm, Member, RecallRecord, Snapshot, new_id
+from .._model.records import OWNERS, PAGE, RATER, Arm, Member, RecallRecord, Snapshot, new_id
 from .._model.validation import (
     MAX_CANDIDATES,
     MAX_ID,
@@ -99,12 +100,25 @@ class Search:
     """Candidates whose text is not stored. We renamed them, so a vendor's delete would not find it."""
     reached: Mapping[int, int] = field(default_factory=dict)
     """For each candidate that was fetched from further down, its index among the vendor's results."""
-    owner: str | None = None
-    """The user for whom the vendor keeps the scope, if that has another name."""
+    owners: Mapping[str, str] = field(default_factory=dict)
+    """By scope, the user for whom the vendor keeps it under another name. Empty for a shared one."""
     id: str = field(default_factory=partial(new_id, "rc"))
     at: float = field(default_factory=lambda: time.time())
     arguments: object = None
     """Those of the vendor's call."""
+
+    def named_owners(self) -> dict[str, str]:
+        """Only of the scope searched and of the user's own, since erasing anyone else leaves the context."""
+        return {
+            scope: owner
+            for scope, owner in self.owners.items()
+            if owner and (scope == self.request.scope or owner == self.caller.user)
+        }
+
+    def is_filtered(self) -> bool:
+        """Says whether its filters may be all that keeps other users' memories from it."""
+        is_own = self.request.personal or self.caller.user == (self.request.scope or "")
+        return not is_own and is_filtered(self.request.context)
 
     def filters(self) -> int:
         """Stands for all that the call asks but its query, in whatever form the vendor takes that."""
@@ -277,7 +291,8 @@ class SearchService:
             with span("rank") as attributes:
                 pool, snapshot = self._read(search)
                 withheld = snapshot.withheld
-                page = self.page(pool, [each.text for each in request.candidates], snapshot, request.earlier)
+                texts = [each.text for each in request.candidates]
+                page = self.page(pool, texts, snapshot, request.earlier, filtered=search.is_filtered())
                 withheld = page.snapshot.withheld
                 arm, meaning = self._arm(search), self._embed(search)
                 fingerprint = ranking.fingerprint_of(request.query, pool, meaning, page.texts)
@@ -306,7 +321,9 @@ class SearchService:
             kept = [n for n in first if n not in recall.withheld and n not in search.textless]
             with self.failing_open("queue memories for the judge"):
                 found = [(recall.pool[n], search.request.candidates[n]) for n in kept]
-                self.watch.saw(search.source, found, search.caller.at)
+                self.watch.saw(
+                    search.source, found, search.caller.at, search.request.context, search.caller.user
+                )
                 for index, (scope, cause) in page.absent_replacements(_near_the_page(search)).items():
                     self.watch.missed((search.source, scope), cause, recall.pool[index].id)
 
@@ -330,10 +347,16 @@ class SearchService:
         return pool, Snapshot.blank(len(pool))
 
     def page(
-        self, pool: Sequence[Member], texts: Sequence[str], snapshot: Snapshot, earlier: Collection[int] = ()
+        self,
+        pool: Sequence[Member],
+        texts: Sequence[str],
+        snapshot: Snapshot,
+        earlier: Collection[int] = (),
+        *,
+        filtered: bool = False,
     ) -> Page:
         page = Page(pool, texts, snapshot, earlier)
-        page.mark_outdated(superseded=self.watch is not None, hide=self.hide_outdated)
+        page.mark_outdated(superseded=self.watch is not None, hide=self.hide_outdated, filtered=filtered)
         return page
 
     def _rank(
@@ -382,7 +405,8 @@ class SearchService:
             chooses = ranking.status(snapshot.model).answers.confidence > 0
             settings = {**settings, "contested": teams, "chooses": int(chooses)}
         context |= check_context(request.context) if request.context else {}
-        context |= {OWNER: search.owner} if search.owner else {}
+        context.pop(OWNERS, None)  # it grants a say, so it is never taken from a caller
+        context |= {OWNERS: owners} if (owners := search.named_owners()) else {}
         context |= {MOVED: moved} if moved and arm in ("ranked", "interleaved") else {}
         marked = [[n, *marks[n]] for n in (*shown, *sorted(page.hidden)) if n in marks]
         context |= {MARKED: marked} if marked else {}
@@ -447,8 +471,8 @@ class SearchService:
         request, caller, turn_ids = search.request, search.caller, search.caller.turn_ids
         texts = [None if n in search.textless else each.text for n, each in enumerate(request.candidates)]
         scopes = {request.scope or "", *(each.owner for each in request.candidates if each.owner)}
-        owned = [ownership.owning(search.source, request.scope or "", search.owner)] if search.owner else []
-        scopes |= {search.owner} if search.owner else set()
+        owned = [ownership.owning(search.source, search.owners)] if search.owners else []
+        scopes.update(search.named_owners().values())
 
         def batches() -> list[Batch]:
             record = recall()

@@ -34,6 +34,7 @@ TABLES = {
     "replacement": "fb_replacements",
     "fact": "fb_facts",
     "owner": "fb_owners",
+    "namesake": "fb_namesakes",
     "imported_row": "fb_imported",
     "reading": "fb_readings",
     "judge_calls": "fb_judge_calls",

@@ -1,0 +1,44 @@
+"""Users whose memories only the application's own filter keeps apart, within one scope or none."""
+
+import pytest
+
+from feedbackbridge.adapter import Adapter, Rank
+
+from .support import AUSTIN, DENVER, DOG, HOME, QUESTION, Knows, memory, outdated, page, settled
+
+FOUND = {"ana": [memory(AUSTIN, 90), memory(DOG, 60)], "ben": [memory(DENVER, 5), memory("Plays chess", 9)]}
+
+
+class Customers:
+    def search(self, customer):
+        return FOUND[customer]
+
+
+class ByFilter(Adapter):
+    name = "customers"
+
+    def handlers(self):
+        return {"search": self._search}
+
+    def _search(self, call):
+        found = yield call
+        shown = yield Rank(QUESTION, found, scope="support", context={"filters": {"customer": call.args[0]}})
+        return [shown.marks.get(n, "") + found[n].text for n in shown]
+
+
+@pytest.mark.parametrize("how", ["no scope", "a filter"])
+def test_one_users_fact_never_meets_anothers(bridge_with, how):
+    bridge = bridge_with(judge=(judge := Knows()))
+    client = bridge.wrap(Customers(), adapter=ByFilter())
+    for user in "ana", "ben", "ana":
+        with bridge.turn(user=user):
+            shown = page(bridge, FOUND[user], None) if how == "no scope" else client.search(user)
+        bridge.flush()
+    assert shown == [AUSTIN, DOG]
+    assert [sorted(each) for each in judge.asked] == [[DOG, AUSTIN], [DENVER, "Plays chess"]]
+
+
+def test_with_no_scope_only_a_page_that_has_the_replacement_is_marked(bridge_with):
+    bridge = bridge_with(judge=Knows())
+    assert outdated(AUSTIN) in settled(bridge, HOME, scope=None)
+    assert page(bridge, HOME[:2], None) == [AUSTIN, DOG]

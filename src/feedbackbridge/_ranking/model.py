@@ -74,7 +74,7 @@ _HIGHEST = np.where(_SIGNS < 0, _LEAST_SHARE * PRIOR, PRIOR + _FURTHEST * _PRIOR
 _OF_MATCH = np.isin(ORIGINS, ("vendor", "text")) & (_SIGNS > 0)
 _OF_FORM = (ORIGINS == "text") & (_SIGNS == 0)
 _NO_MATCH = 0.4  # as a share of the match's starting weights
-_TETHER = 3  # standard deviations from the prior, by the square of that share
+_TETHER = 2  # standard deviations from the prior, for each such share beyond that
 # Each lesson gives back this share of the prior's variance, so that the weights never stop adapting.
 # Answers are many and each says little, so they must be remembered for longer than outcomes.
 OUTCOMES_FADE, ANSWERS_FADE = 5e-4, 5e-5
@@ -131,7 +131,7 @@ def tethered(weights: Array) -> Array:
     What gives it away is that the match with the query stops mattering.
     """
     match = weights[_OF_MATCH].sum() / PRIOR[_OF_MATCH].sum()
-    reach = _TETHER * max(0.0, match**2 - _NO_MATCH**2) * _PRIOR_STD
+    reach = _TETHER * max(0.0, match - _NO_MATCH) * _PRIOR_STD
     return np.where(_OF_FORM, weights.clip(PRIOR - reach, PRIOR + reach), weights)
 
 

@@ -374,7 +374,7 @@ def test_unanswered_questions_are_counted_filtered_and_closed(operator, browser)
         operator.ok("answers", target=ranked["id"], answer="I don't know.")
 
     def listed(page):
-        return re.findall(r"Reset my (\w+)\? asked (\d) times? \d answered with no memory", text_of(page))
+        return re.findall(r"Reset my (\w+)\? (\d) answered with no memory", text_of(page))
 
     assert listed(browser.get("/gaps")) == [("password", "9"), ("router", "1")]
     assert listed(browser.get("/gaps?scope=ana")) == [("router", "1")]

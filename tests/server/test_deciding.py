@@ -206,3 +206,10 @@ def test_an_audit_asks_before_many_calls_and_its_marks_hold_for_searches_over_ht
         ]
         browser.press(page, "Remove the mark")
         assert old in [each["text"] for each in operator.rank(candidates=found)["items"]]
+
+
+def test_an_audit_of_a_vendor_that_cannot_list_says_so(browser, monkeypatch):
+    assert "ana has 3 memories" in text_of(browser.press(browser.get("/audit"), "Audit", text="ana"))
+    monkeypatch.delattr(StoreAdapter, "memories")
+    page = browser.press(browser.get("/audit"), "Audit", text="ana")
+    assert (page.status_code, "cannot list" in page.text) == (422, True)

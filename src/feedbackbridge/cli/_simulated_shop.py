@@ -12,7 +12,7 @@ from typing import Any
 from unittest import mock
 
 from .._model.values import Candidate
-from ..adapter import Adapter, Call, Flow, Handler, Invoke, Message, rerank
+from ..adapter import Adapter, Call, Flow, Handler, Invoke, Listing, Message, rerank
 from ..bridge import Bridge
 
 HANDBOOK = "handbook"
@@ -76,6 +76,9 @@ class Store:
     def add(self, text: str, scope: str) -> None:
         self._memories[scope].append(text)
 
+    def everything(self, scope: str) -> list[Candidate]:
+        return [Candidate(f"{scope}-{n}", text) for n, text in enumerate(self._memories.get(scope, ()), 1)]
+
     def search(self, query: str, scope: str, limit: int = 3) -> list[Candidate]:
         found = [
             Candidate(f"{scope}-{n}", text, _score(query, text))
@@ -96,6 +99,9 @@ class StoreAdapter(Adapter):
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         for message in messages:
             yield Invoke(client.add, message["content"], scope)
+
+    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
+        return Listing((yield Invoke(client.everything, scope)), None)
 
     def _search(self, call: Call) -> Flow[list[Candidate]]:
         return rerank(

@@ -16,6 +16,7 @@ from feedbackbridge import (
     LimitExceededError,
     MemoryNotShownError,
     UnknownTargetError,
+    UnsupportedClientError,
 )
 
 log = logging.getLogger("feedbackbridge.server")
@@ -61,6 +62,7 @@ _LIBRARY_CODES: dict[type[FeedbackBridgeError], Code] = {
     LimitExceededError: "limit_exceeded",
     InvalidInputError: "invalid_input",
     UnknownTargetError: "unknown_target",
+    UnsupportedClientError: "invalid_input",
 }
 _PROBLEMS_LISTED = 3
 _PYTHON_ADVICE = re.compile(r"Say whose is meant: .*bridge\.turn.*")

@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from ..errors import FeedbackBridgeError
-from . import _outcomes, _trying, _upkeep, _views, demo, mcp, serve
+from . import _outcomes, _trying, _upkeep, _views, demo, mcp, proxy, serve
 from ._output import say
 
 
@@ -72,6 +72,7 @@ for _command in (
 ):
     app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
 app.command("serve")(serve.command)
+app.command("proxy")(proxy.command)
 # Options after the server's own command belong to that server.
 app.command("mcp", context_settings={"allow_interspersed_args": False})(mcp.command)
 

@@ -31,6 +31,7 @@ from ._options import (
 from ._output import say
 
 if TYPE_CHECKING:
+    import uvicorn
     from fastapi import FastAPI
 
 TOKEN_VARIABLE = "FEEDBACKBRIDGE_TOKEN"
@@ -113,33 +114,41 @@ def run(
     from .. import server  # noqa: F401
 
     # isort: split
-    import uvicorn
     from uvicorn.supervisors import Multiprocess
 
-    logging.basicConfig(format="%(name)s: %(message)s", level=logging.WARNING)
-    with _listening(host, port) as listener:
+    with listening(host, port) as listener:
         # Built here even for workers, so that a mistake in the settings is one clear error.
         app = build()
         _announce(listener, token)
-        config = uvicorn.Config(
-            build if workers > 1 else app,
-            factory=workers > 1,
-            workers=workers,
-            log_config=None,
-            # An access log would hold sign-in links, and what people searched for.
-            access_log=False,
-            ws="none",
-            timeout_graceful_shutdown=10,
-            timeout_worker_healthcheck=60,
-        )
         if workers > 1:
             app.state.service.bridge.close()
-            Multiprocess(config, sockets=[listener]).run()
-            return
-        # uvicorn repeats the signal that stopped it, which would end us before we have tidied up.
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, lambda *_: None)
-        uvicorn.Server(config).run([listener])
+            Multiprocess(_config(build, factory=True, workers=workers), sockets=[listener]).run()
+        else:
+            serve_until_stopped(app, listener)
+
+
+def serve_until_stopped(app: Any, listener: socket.socket, **settings: Any) -> None:
+    import uvicorn
+
+    # uvicorn repeats the signal that stopped it, which would end us before we have tidied up.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: None)
+    uvicorn.Server(_config(app, workers=1, **settings)).run([listener])
+
+
+def _config(app: Any, **settings: Any) -> "uvicorn.Config":
+    import uvicorn
+
+    return uvicorn.Config(
+        app,
+        log_config=None,
+        # An access log would hold sign-in links, and what people searched for.
+        access_log=False,
+        ws="none",
+        timeout_graceful_shutdown=10,
+        timeout_worker_healthcheck=60,
+        **settings,
+    )
 
 
 def _build(settings: _Settings) -> "FastAPI":
@@ -163,7 +172,9 @@ def _build(settings: _Settings) -> "FastAPI":
     return app
 
 
-def _listening(host: str, port: int) -> socket.socket:
+def listening(host: str, port: int) -> socket.socket:
+    """Opens the port of a server, whose warnings then go to standard error."""
+    logging.basicConfig(format="%(name)s: %(message)s", level=logging.WARNING)
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -177,9 +188,13 @@ def _listening(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _announce(listener: socket.socket, token: str) -> None:
+def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
-    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _announce(listener: socket.socket, token: str) -> None:
+    address = address_of(listener)
     say(f"Serving on {address}")
     if token == os.environ.get(TOKEN_VARIABLE, "").strip():
         say(f"Sign in there with the token in ${TOKEN_VARIABLE}.")

@@ -88,6 +88,13 @@ def test_a_search_outlives_a_failed_archive_lookup(bridge, client, server, caplo
     assert {each.scope for each in bridge.explain(search(client))} == {"archive-1"}
 
 
+def test_a_passage_stays_withheld_when_the_archive_lookup_fails(bridge, client, server):
+    bridge.outcome(search(client), "wrong", memory_ids=["passage-0"])
+    server.fail(503, path="/archives")
+    another = bridge.wrap(Letta(base_url=server.url, api_key="first"))
+    assert [hit.id for hit in search(another).results] == ["passage-1", "passage-2"]
+
+
 def agent(name, *people):
     identities = [{"identifier_key": each, "identity_type": "user"} for each in people]
     return {"id": f"agent-{name}", "name": name, "identities": identities}

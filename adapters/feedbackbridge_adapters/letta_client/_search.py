@@ -5,7 +5,7 @@ from typing import Any
 
 from letta_client import NotGiven, Omit
 
-from feedbackbridge.adapter import Call, Candidate, Flow, Rank, is_count, rerank
+from feedbackbridge.adapter import Call, Candidate, Check, Flow, Rank, is_count, rerank
 
 from .. import _marks
 from .._filing import moment
@@ -22,6 +22,10 @@ def search_agent(archives: Archives, call: Call) -> Flow[Any]:
 
     def read(result: Any) -> Flow[Sequence[Candidate]]:
         owner = yield from archives.holding(call.client, agent_id, [hit.id for hit in result.results])
+        if owner is None and result.results:
+            # The ledger may know the archive by its passages, and so what is withheld in it.
+            standing = yield Check([Candidate(hit.id, hit.content) for hit in result.results])
+            rebuild(result, [n for n in range(len(result.results)) if n not in standing.withheld])
         return [
             Candidate(hit.id, hit.content, owner=owner, created_at=moment(hit.timestamp))
             for hit in result.results

@@ -14,10 +14,12 @@ from .._ledger.signals import TurnView
 from .._model.records import OutcomeRequest, Place, RecallRecord
 from .._model.validation import quote
 from .._model.values import Candidate
+from .._reading.copies import exact_form, near_form
 from .._signals.unstored import UnstoredTexts
 from ..errors import InvalidInputError, MemoryNotShownError, UnknownTargetError
 
 _SCOPES_JUDGED = 4
+_ALWAYS_PLAUSIBLE = 2
 _NO_SAY = "the rater has no say in the scope where the fact belongs, so it waits for review"
 _NO_OWNER = (
     "the turn searched several scopes, and the fact could belong to any. "
@@ -124,7 +126,8 @@ class Planner:
         """Gives what the judge picks in the first scope where it picks anything. None if it gave no view."""
         by_scope: dict[tuple[str, str], list[Shown]] = defaultdict(list)
         for each in sorted(shown, key=lambda each: (each.scope != own, not each.used)):
-            if each.text:
+            # An old copy of the text would seem to be what ends the others.
+            if each.text and not _is_copy(each.text, text):
                 by_scope[each.recall.source, each.scope].append(each)
         if self.judge is None or not by_scope:
             return None
@@ -137,7 +140,8 @@ class Planner:
             if (ends := self.judge.outdated(source, scope, [*older, newest])) is None:
                 return None
             if picked := [each for n, each in enumerate(asked) if ends.get(n) == len(asked)]:
-                return picked
+                # One statement does not end most of what is known. The judge may have been misled.
+                return picked if len(picked) <= max(_ALWAYS_PLAUSIBLE, len(asked) // 2) else None
         return []
 
     def _shown(self, view: TurnView) -> list[Shown]:
@@ -159,6 +163,10 @@ class Planner:
             ]
         # An answer in which we found no memory at all has not passed one over for another.
         return found if any(each.used for each in found) else [each._replace(used=None) for each in found]
+
+
+def _is_copy(text: str, other: str) -> bool:
+    return near_form(text) == near_form(other) and exact_form(text) == exact_form(other)
 
 
 def _check_target(view: TurnView, request: OutcomeRequest, source: str | None) -> None:

@@ -104,7 +104,8 @@ class CorrectionService:
         )
         if scope is None or held:
             return replace(result, error=plan.refusal or _WITHHELD), None
-        if done.written or any(are_copies(each, key) for each in known.values()):
+        current = [known[each.id] for each in recall.pool if each.id in known and not each.invalidated]
+        if done.written or any(are_copies(each, key) for each in current):
             return replace(result, write="written" if done.written else "present"), None
         if writer is None:
             return replace(result, error=_NO_CLIENT), None

@@ -28,6 +28,7 @@ from . import (
 )
 from .database import PAUSE, Database, Row, Session, batches, first, placeholders, select_in
 from .erasure_requests import Erasure
+from .facts import are_copies_in_sql
 from .known_holds import WITHHELD
 from .ownership import Person, Scope
 from .tables import Rows, having
@@ -280,7 +281,7 @@ class _Job:
         self._repeat(partial(_forget, source=source, owned=owned))
         with self.database.read() as session:
             noted = {vote[0] for vote in _votes_naming(session, source, memory_ids) if vote[1:] in owned}
-            noted |= _noted_as_a_whole(session, source, owned)
+            noted |= _noted_as_a_whole(session, source, owned) | _stating(session, source, owned)
             beyond_few = f"{_ANSWERED} LIMIT 1 OFFSET {_FEW_ANSWERS}"
             has_many = select_in(session, beyond_few, [], {scope for scope, _ in owned})
             answered = set() if has_many else _answered_from(session, source, owned)
@@ -358,6 +359,15 @@ def _owners(session: Session, source: str, memory_ids: Sequence[str]) -> set[tup
         sql = f"SELECT scope, memory_id FROM {table} WHERE source = ? AND memory_id IN (?)"
         owned.update(select_in(session, sql, [source], memory_ids))
     return owned
+
+
+def _stating(session: Session, source: str, owned: set[tuple[str, str]]) -> set[int]:
+    """Corrections whose fact is one of these memories."""
+    sql = f"""SELECT c.seq, m.scope, m.memory_id
+              FROM fb_memories m JOIN fb_corrections c USING (source, scope)
+              WHERE {are_copies_in_sql("c", "m")} AND source = ? AND m.memory_id IN (?)"""
+    rows = select_in(session, sql, [source], {memory_id for _, memory_id in owned})
+    return {row[0] for row in rows if row[1:] in owned}
 
 
 def _noted_as_a_whole(session: Session, source: str, owned: set[tuple[str, str]]) -> set[int]:

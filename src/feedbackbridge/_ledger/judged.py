@@ -6,6 +6,7 @@ from .._model.facts import Ending
 from .._model.records import Member
 from .._reading.endings import Judged
 from .database import Later, Session, insert, placeholders, select_in
+from .facts import Kind, are_copies_in_sql
 
 Place = tuple[str, str]
 """A source and a scope."""
@@ -18,6 +19,11 @@ _HERE = "source = ? AND scope = ?"
 _IS_ENDED = "(ended_by IS NOT NULL OR lapses_at IS NOT NULL)"
 _WITHHELD = """EXISTS (
     SELECT 1 FROM fb_holds h WHERE h.source = j.source AND h.scope = j.scope AND h.digest = j.digest)"""
+_KNOWN_SINCE = "CASE WHEN j.created_at < j.seen_at THEN j.created_at ELSE j.seen_at END"
+_CONFIRMED_AT = f"""coalesce((
+    SELECT max(e.at) FROM fb_facts f JOIN fb_events e ON e.seq = f.seq
+    WHERE f.source = j.source AND f.scope = j.scope AND f.kind IN ({Kind.STATED}, {Kind.WRITTEN})
+        AND {are_copies_in_sql("f", "j")}), 0)"""
 _WITH_TEXT = f"""SELECT {_COLUMNS}, (
         SELECT text FROM fb_memories m
         WHERE m.source = j.source AND m.memory_id = j.memory_id AND m.scope = j.scope AND m.digest = j.digest)
@@ -105,7 +111,8 @@ def ask_endings(session: Session, source: str, pool: Sequence[Member]) -> Later[
                 UNION SELECT c.source, c.scope, (SELECT ended_by FROM fb_judged j WHERE {same})
                 FROM chain c WHERE c.memory_id IS NOT NULL
             )
-            SELECT j.scope, j.memory_id, digest, ended_by, lapses_at, vouched, {_WITHHELD}
+            SELECT j.scope, j.memory_id, digest, ended_by, lapses_at, vouched, {_WITHHELD},
+                {_KNOWN_SINCE}, {_CONFIRMED_AT}
             FROM chain c CROSS JOIN fb_judged j WHERE {same}""",
         [source, *scopes, *ids],
     )

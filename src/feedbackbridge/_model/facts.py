@@ -98,6 +98,10 @@ class Ending(NamedTuple):
     lapses_at: float | None
     vouched: bool
     withheld: bool
+    known_since: float
+    """The earliest time at which it is known to have been stored."""
+    confirmed_at: float
+    """When a correction in force last stated its text, or 0. Nothing older than that can end it."""
 
 
 class Wanted(NamedTuple):

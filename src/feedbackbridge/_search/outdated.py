@@ -44,13 +44,15 @@ def outdated_in(
         while (after := known.get((last.scope, last.ended_by or ""))) and after[:2] not in visited:
             if not is_unchanged(after):
                 break
-            latest, last = after[:2] if may_replace(after) else latest, after
+            if may_replace(after) and after.known_since > ending.confirmed_at:
+                latest = after[:2]
+            last = after
             visited.add(after[:2])
             if after.vouched:
                 break
         if latest:
             at = indices.get(latest)
             found[indices[key]] = Outdated(REPLACED._replace(replacement=at), latest if at is None else None)
-        elif ending.lapses_at is not None and ending.lapses_at <= now:
+        elif ending.lapses_at is not None and ending.confirmed_at < ending.lapses_at <= now:
             found[indices[key]] = Outdated(LAPSED)
     return found

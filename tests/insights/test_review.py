@@ -141,7 +141,7 @@ def test_a_correction_that_names_no_memory_is_an_item_of_its_own(bridge):
 
 def test_a_hook_that_erases_a_scope_leaves_no_trace_of_it(bridge, tmp_path):
     bridge.outcome(ask(bridge, scope="someone"), "wrong", memory_ids=["tea"])
-    insights.resolve(bridge, lambda item: bridge.erase(scope=item.scope) or "done")
+    insights.resolve(bridge, lambda item: bridge.erase(scope=item.scope) and "done")
     insights.export(bridge, tmp_path / "log.jsonl")
     assert "someone" not in (tmp_path / "log.jsonl").read_text()
 

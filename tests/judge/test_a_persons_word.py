@@ -78,3 +78,22 @@ def test_deleting_a_corrected_fact_erases_the_corrections_words(bridge_with, sto
     client.delete("m2")
     bridge.flush()
     assert (mentions(bridge, "Denver"), texts(bridge, client)) == ([], [])
+
+
+@pytest.mark.parametrize("rater", ["lee", ""])
+def test_a_fact_that_replaces_nothing_reaches_a_shared_scope_only_by_name(bridge_with, rater):
+    bridge, store = bridge_with(trust={"lee": 1}), Store(DOG)
+    store.add("Refunds take 30 days", "handbook")
+    client = wrapped(bridge, store)
+    for user in "ana", "ben":
+        with bridge.turn(user=user):
+            client.search(QUESTION, "handbook")
+            client.search(QUESTION, "ana")
+
+    def correct(searched, text, **options):
+        return bridge.correct(client.search(QUESTION, searched), text, rater=rater, client=client, **options)
+
+    assert "scope=" in correct("handbook", "My address is 4 Elm Street").error
+    assert correct("ana", "My address is 4 Elm Street").write == "written"
+    assert correct("handbook", "Parking is free", scope="handbook").write == "written"
+    assert list(store.users["handbook"]) == ["Refunds take 30 days", "Parking is free"]

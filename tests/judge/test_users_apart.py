@@ -3,6 +3,7 @@
 import pytest
 
 from feedbackbridge.adapter import Adapter, Rank
+from tests.ledger.helpers import size
 
 from .support import AUSTIN, DENVER, DOG, HOME, QUESTION, Knows, memory, outdated, page, settled
 
@@ -42,3 +43,12 @@ def test_with_no_scope_only_a_page_that_has_the_replacement_is_marked(bridge_wit
     bridge = bridge_with(judge=Knows())
     assert outdated(AUSTIN) in settled(bridge, HOME, scope=None)
     assert page(bridge, HOME[:2], None) == [AUSTIN, DOG]
+
+
+def test_erasure_takes_the_readings_of_memories_that_have_no_scope(bridge_with):
+    bridge = bridge_with(judge=Knows())
+    with bridge.turn(user="ana"):
+        settled(bridge, HOME, scope=None)
+    assert size(bridge, "fb_readings") == 1
+    bridge.erase(scope="ana")
+    assert size(bridge, "fb_readings") == 0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .._feedback import correcting
 from .._feedback.correcting import Aim, Shown
 from .._judging.asking import MOST_MEMORIES, Asker
-from .._ledger import Ledger, recalls
+from .._ledger import Ledger, owners, recalls
 from .._ledger.signals import TurnView
 from .._model.records import OutcomeRequest, Place, RecallRecord
 from .._model.validation import quote
@@ -22,7 +22,7 @@ _SCOPES_JUDGED = 4
 _ALWAYS_PLAUSIBLE = 2
 _NO_SAY = "the rater has no say in the scope where the fact belongs, so it waits for review"
 _NO_OWNER = (
-    "the turn searched several scopes, and the fact could belong to any. "
+    "the turn searched several scopes or a shared one, and does not say whose the fact is. "
     "Name one with scope=, or open the turn with user="
 )
 
@@ -70,6 +70,8 @@ class Planner:
         scope = own
         if choices.scope is None and (homes := {each.scope for each in replaced or aim.replaced}):
             scope = own if own in homes else homes.pop() if len(homes) == 1 else None
+        elif choices.scope is None and scope and scope != request.rater and self._would_publish(scope, view):
+            scope = None
         searches = [each for each in view.recalls if source in (None, each.source)]
         place = correcting.place_in(scope or "", searches, [*aim.replaced, *aim.doubted])
         recall = next(each for each in searches if each.id == place.recall_id)
@@ -94,6 +96,13 @@ class Planner:
             None if may_write else _NO_OWNER if scope is None else _NO_SAY,
             needs_review=not may_write or bool(proposed or elsewhere),
         )
+
+    def _would_publish(self, scope: str, view: TurnView) -> bool:
+        """The only scope of a turn with no user may be a handbook, and the fact a customer's address."""
+        if any(recall.user for recall in view.recalls):
+            return False
+        with self.ledger.read() as session:
+            return owners.is_shared(session, scope)
 
     def denied_by(self, text: str, view: TurnView, rater: str, trust: float) -> list[Shown]:
         """Gives the shown memories that the judge finds ended by a text, where the rater has the say."""

@@ -42,6 +42,7 @@ ROWS = 500
 _FEW_ANSWERS = 500
 """Each is read to see what it was shown. In a scope with more, a vendor's delete does not wait for that."""
 
+_IN_SCOPE = "source = ? AND scope = ?"
 _KEYS = migrations.primary_keys()
 _ANSWERED = """SELECT s.recall_id FROM fb_recall_scopes s JOIN fb_signals g ON g.recall_id = s.recall_id
                WHERE coalesce(g.answer, g.followup) IS NOT NULL AND s.scope IN (?)"""
@@ -145,6 +146,9 @@ class _Job:
         """Takes what only their name as a user or a rater leads to, so it comes before their recalls go."""
         with self.database.read() as session:
             memories, turns = person.found_alone(session), person.rated_alone(session)
+        # A reading does not say which memories it is about. Any other that goes can be asked for again.
+        for place in sorted({each[:2] for each in memories}):
+            self._repeat(partial(self._delete, table="fb_readings", where=_IN_SCOPE, values=place))
         self._erase_each(memories)
         for start in range(0, len(turns), RECALLS):
             ids = [recall_id for turn in turns[start : start + RECALLS] for recall_id in turn]
@@ -187,7 +191,7 @@ class _Job:
             any(self._delete(session, table, "user_id = ?", [name]) for table in having(Rows.OF_USER))
             or self._delete(session, "fb_events", "scope = ? AND source IS NULL", [name])
             or any(
-                self._delete(session, table, "source = ? AND scope = ?", [each, name])
+                self._delete(session, table, _IN_SCOPE, [each, name])
                 for table in having(Rows.OF_SCOPE)
                 for each in scope.sources_in(session, table)
             )

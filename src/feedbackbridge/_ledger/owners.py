@@ -15,9 +15,12 @@ def by_id(session: Session, source: str, memory_ids: Sequence[str]) -> dict[str,
 
 
 def is_shared(session: Session, scope: str) -> bool:
-    """Says whether a scope is nobody's, or has been searched by a user whose own it is not."""
-    sql = """SELECT 1 FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id
-             WHERE s.scope = ? AND r.user_id <> s.scope
-                 AND NOT EXISTS (SELECT 1 FROM fb_owners o WHERE o.user_id = r.user_id AND o.scope = s.scope)
-             LIMIT 1"""
-    return not scope or bool(session.all(sql, [scope]))
+    """Says whether a scope is known to be no one person's, by the vendor's word or by who searched it."""
+    if not scope:
+        return True
+    if owners := session.all("SELECT user_id FROM fb_owners WHERE scope = ?", [scope]):
+        return not any(owner for (owner,) in owners)
+    by_a_user = """SELECT 1 FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id
+                   WHERE s.scope = ? AND r.user_id IS NOT NULL LIMIT 1"""
+    is_a_name = session.all("SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1", [scope])
+    return not is_a_name and bool(session.all(by_a_user, [scope]))

@@ -289,9 +289,14 @@ class Bridge:
         """
         return self._service.ranking_job(query, candidates, scope, k, offset, source)()
 
-    def search(self, client: object, query: str, *, scope: Id, k: int = 5) -> Recall:
-        """Searches any wrapped `client` for the `k` memories of `scope` that best match `query`."""
-        recall = flows.run(self._search(client, query, scope, k), self._workers)
+    def search(
+        self, client: object, query: str, *, scope: Id, k: int = 5, under: str | None = None
+    ) -> Recall:
+        """Searches any wrapped `client` for the `k` memories of `scope` that best match `query`.
+
+        `under` is the vendor's name for the kind of owner, where it is no user, such as Mem0's "agent_id".
+        """
+        recall = flows.run(self._search(client, query, scope, k, under), self._workers)
         self._service.recorder.wait_for([recall.id])
         return recall
 
@@ -570,8 +575,10 @@ class Bridge:
             self._service.ranking_job(query, candidates, scope, k, offset, source)
         )
 
-    async def asearch(self, client: object, query: str, *, scope: Id, k: int = 5) -> Recall:
-        return await flows.arun(self._search(client, query, scope, k), self._workers)
+    async def asearch(
+        self, client: object, query: str, *, scope: Id, k: int = 5, under: str | None = None
+    ) -> Recall:
+        return await flows.arun(self._search(client, query, scope, k, under), self._workers)
 
     async def aremember(self, client: object, content: str | Sequence[Message], *, scope: Id) -> None:
         await flows.arun(self._remember(client, content, scope), self._workers)
@@ -786,13 +793,18 @@ class Bridge:
         with self._ledger.database.read() as session:
             return request.by_default_of(recalls.user_of(session, request.target))
 
-    def _search(self, client: object, query: str, scope: Id, k: int) -> Flow[Recall]:
+    def _search(self, client: object, query: str, scope: Id, k: int, under: str | None) -> Flow[Recall]:
         adapter = self._wrapping(client).adapter
         if (k := check_count("k", k)) == 0:
             raise InvalidInputError("k must be 1 or more.")
         if not isinstance(query, str):
             raise InvalidInputError(f"The query must be a string, not {type(query).__name__}.")
-        result = yield from adapter.search(client, query, check_id("The scope", scope), k)
+        name = check_id("The scope", scope)
+        result = yield from (
+            adapter.search_under(client, query, under, name, k)
+            if under
+            else adapter.search(client, query, name, k)
+        )
         return self._results.get(result) or Recall(new_id("rc"), [])
 
     def _remember(

@@ -223,7 +223,7 @@ async def test_writing_the_exchange_back(agent_with, stocked, model, method, rem
 
 def test_a_withheld_fact_that_is_written_back_stays_out(agent_with, bridge, stocked, model):
     agent = agent_with(k=10, remember=True)
-    script_extractor(stocked, BAD.upper())
+    script_extractor(stocked, BAD.title().rstrip("."))
     report(bridge, answer_id(agent.invoke(asking(), as_user())), "wrong", BAD)
     result = agent.invoke(asking(), as_user())
     assert sum(each.withheld for each in bridge.explain(answer_id(result))) == 2

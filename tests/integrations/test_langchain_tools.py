@@ -170,8 +170,7 @@ async def test_a_model_corrects_a_fact_in_its_own_scope_only(bridge, method):
         "text": "Ana lives in Porto.",
     }
     assert "Not recorded" in await call(correction_tool(bridge, client, scope="bob"), method, fix)
-    as_hers = correction_tool(bridge, client, scope=lambda config: "ana")
-    assert "The new fact is saved." in await call(as_hers, method, fix)
+    assert "The new fact is saved." in await call(correction_tool(bridge, client), method, fix, as_user())
     after = json.loads(await call(recall, method, asked))
     assert [each["text"] for each in after["memories"]] == ["Ana lives in Porto."]
 
@@ -184,6 +183,7 @@ async def test_a_model_corrects_a_fact_in_its_own_scope_only(bridge, method):
         ("ana", {}, False),
         ("handbook", as_user(), False),
         (lambda config: "handbook", as_user(), False),
+        (lambda config: "handbook", {}, False),
     ],
 )
 def test_a_model_withholds_only_its_own_users_memories(bridge, scope, config, withholds):

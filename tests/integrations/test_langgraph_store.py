@@ -9,6 +9,7 @@ from langgraph.store.memory import InMemoryStore
 from langmem import create_manage_memory_tool, create_search_memory_tool
 
 from feedbackbridge import Bridge, UnknownTargetError
+from feedbackbridge.adapter import unmarked
 from feedbackbridge.integrations.langchain import FeedbackStore, MemoryMiddleware
 
 from .langchain_support import ScriptedModel, WordEmbeddings, as_user, asking, calling
@@ -112,7 +113,7 @@ async def test_an_outcome_changes_the_next_search_of_that_namespace_only(bridge,
 def test_a_listing_is_neither_ranked_nor_recorded_but_an_empty_query_is(bridge, store):
     report(bridge, store.search(ANA, query=QUESTION), "wrong", BAD)
     with bridge.turn("listing"):
-        assert texts(store.search(ANA)) == list(FACTS)
+        assert texts(store.search(ANA)) == [f"[withheld] {BAD}", *FACTS[1:]]
     with pytest.raises(UnknownTargetError):
         bridge.explain("listing")
     assert BAD not in texts(store.search(ANA, query=""))
@@ -130,13 +131,14 @@ def test_paging_neither_loses_nor_repeats(ledger_path, on_wrong, size):
         report(bridge, everything, "unhelpful", notes[3])
 
         whole = texts(store.search(ANA, query="notes", limit=200))
-        assert sorted(whole) == sorted(set(notes) - set(wrong if on_wrong == "withhold" else ()))
+        marked = [f"[disputed] {note}" for note in wrong if on_wrong == "demote"]
+        assert sorted(whole) == sorted([*set(notes) - set(wrong), *marked])
         assert whole.index(notes[35]) < whole.index(notes[34])
         for limit in (7, 50, 64):
             for offset in range(0, size + limit, limit):
                 page = store.search(ANA, query="notes", limit=limit, offset=offset)
                 assert texts(page) == whole[offset : offset + limit]
-                assert sorted(shown(bridge, page)) == sorted(texts(page))
+                assert sorted(shown(bridge, page)) == sorted(map(unmarked, texts(page)))
 
 
 def test_a_whole_block_can_be_withheld(bridge):

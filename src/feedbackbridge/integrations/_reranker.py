@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge.adapter import Adapter, Call, Flow, Handler, Invoke, Rank, Widen
+from feedbackbridge.adapter import Adapter, Call, Flow, Handler, Invoke, Rank, Shown, Widen
 
 from ._ids import distinct
 
@@ -43,6 +43,8 @@ class Search(Generic[T]):
     scope: str | None
     k: int | None
     describe: Callable[[T], Candidate]
+    mark: Callable[[T, str], T]
+    """Gives a copy of a result whose text starts with a prefix."""
     widen: Callable[[int], Invoke] | None = None
     """None if the retriever cannot be asked for more."""
 
@@ -66,7 +68,11 @@ class Search(Generic[T]):
     def rank(self, found: Sequence[T], *, deeper: bool = False) -> Flow[list[T] | None]:
         candidates = distinct(map(self.describe, found))
         shown = yield Rank(self.query, candidates, k=self.k, scope=self.scope, deeper=deeper)
-        return None if shown is None else [found[index] for index in shown]
+        return None if shown is None else as_shown(found, shown, self.mark)
+
+
+def as_shown(found: Sequence[T], shown: Shown, mark: Callable[[T, str], T]) -> list[T]:
+    return [mark(found[n], shown.marks[n]) if n in shown.marks else found[n] for n in shown]
 
 
 class Reranker:

@@ -77,10 +77,13 @@ def describe_correction(done: Correction) -> str:
     writing = {
         "written": "The new fact is saved.",
         "present": "The new fact is in memory already.",
-        "skipped": "To have the new fact recalled, save it as a memory too.",
+        "skipped": "To have the new fact recalled, save it as a memory too, beside what it replaces.",
         "failed": "The new fact could not be saved. Calling again is safe.",
     }
-    return " ".join([*(sentences or ["It replaces no memory that was shown."]), writing[done.write]])
+    # A model that was told to save a fact which waits for review would go round that review.
+    waits = done.needs_review and done.write == "skipped"
+    ending = "The new fact is kept for review." if waits else writing[done.write]
+    return " ".join([*(sentences or ["It replaces no memory that was shown."]), ending])
 
 
 def not_recorded(error: FeedbackBridgeError) -> str:

@@ -17,13 +17,14 @@ from langchain_core.messages import (
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.types import Command
 
-from feedbackbridge import Bridge, FeedbackBridgeError, InvalidInputError, Recall, Turn
+from feedbackbridge import Bridge, FeedbackBridgeError, InvalidInputError, Turn
 from feedbackbridge.adapter import Message
 
-from .._options import check_k
+from .._memories import Memories, Shared
 from .._prompt import render
 from .._reranker import log
 from .._signals import recording
+from .._steps import Step, Steps, arun, run
 from .._users import turn_user
 from ._scope import Scope, require_scope, run_user_id
 from ._tools import RECALL_TOOL
@@ -64,7 +65,9 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
             recalls that tools made.
         scope: Whose memories to use: a string, or a function of the run's config, which may give None
             for a run without memory. By default the `user_id` of the run's context or `configurable`.
-        k: How many memories to inject.
+        shared: Scopes to search for every user, such as "handbook". On Mem0 a name may be an `agent_id` or
+            a `user_id`, and "app_id=shop" names any other kind. Nothing is written to them.
+        k: How many memories to inject from each scope.
         remember: Write each exchange to the vendor. "user" leaves out the answer, which may repeat a
             bad memory in new words. The write ends before the run returns. If it fails, it is logged as an
             error and is not retried.
@@ -82,6 +85,7 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         client: object = None,
         *,
         scope: Scope = None,
+        shared: Shared = (),
         k: int = 5,
         remember: bool | Literal["user"] = False,
         on_vendor_error: Literal["raise", "log"] = "raise",
@@ -89,44 +93,35 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     ) -> None:
         if remember not in (True, False, "user"):
             raise InvalidInputError(f"remember must be True, False or 'user', not {remember!r}.")
-        if remember and client is None:
-            raise InvalidInputError("remember needs a client to write to. Pass bridge.wrap(client).")
+        if (remember or shared) and client is None:
+            raise InvalidInputError(
+                f"{'remember' if remember else 'shared'} needs a client. Pass bridge.wrap(client)."
+            )
         if on_vendor_error not in ("raise", "log"):
             raise InvalidInputError(f"on_vendor_error must be 'raise' or 'log', not {on_vendor_error!r}.")
-        self._bridge, self._client, self._scope, self._k = bridge, client, scope, check_k(k)
+        self._bridge, self._client, self._scope = bridge, client, scope
+        self._memories = Memories(bridge, client, shared, k)
         self._remember, self._on_vendor_error = remember, on_vendor_error
         self._expire_tools = {expire_tools} if isinstance(expire_tools, str) else set(expire_tools)
 
     # Recalling
 
     def before_agent(self, state: _State, runtime: Any) -> dict[str, Any]:
-        turn, facts = self._begin(state)
-        if answer_id := self._answer_followed(state):
-            with recording():
-                self._bridge.record_followup(self._bridge.turn(answer_id, user=turn.user), facts["question"])
-        if facts["scope"] and facts["question"]:
-            with turn, self._searching():
-                _keep(
-                    facts,
-                    self._bridge.search(self._client, facts["question"], scope=facts["scope"], k=self._k),
-                )
-        return {"feedbackbridge_turn": facts}
+        return run(self._recall(state))
 
     async def abefore_agent(self, state: _State, runtime: Any) -> dict[str, Any]:
+        return await arun(self._recall(state))
+
+    def _recall(self, state: _State) -> Steps[dict[str, Any]]:
         turn, facts = self._begin(state)
         if answer_id := self._answer_followed(state):
             with recording():
-                await self._bridge.arecord_followup(
-                    self._bridge.turn(answer_id, user=turn.user), facts["question"]
-                )
-        if facts["scope"] and facts["question"]:
-            with turn, self._searching():
-                _keep(
-                    facts,
-                    await self._bridge.asearch(
-                        self._client, facts["question"], scope=facts["scope"], k=self._k
-                    ),
-                )
+                answered = self._bridge.turn(answer_id, user=turn.user)
+                yield Step(self._bridge, "record_followup", answered, facts["question"])
+        if facts["question"]:
+            with self._searching():
+                found = yield from self._memories.search(facts["question"], facts["scope"], turn)
+                facts["memories"] = render(found)
         return {"feedbackbridge_turn": facts}
 
     def _begin(self, state: _State) -> tuple[Turn, _TurnState]:
@@ -215,29 +210,23 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     # Finishing. The last message may not be the model's: a tool or other middleware can end the run.
 
     def after_agent(self, state: _State, runtime: Any) -> dict[str, Any]:
-        turn = self._turn(state)
-        for message in state["messages"][-1:]:
-            with _naming():
-                turn.add_id(_id_of(message, turn))
-        if answer := self._to_record(state):
-            with recording():
-                self._bridge.record_answer(turn.id, answer)
-        if write := self._to_remember(state):
-            with _writing():
-                self._bridge.remember(self._client, write[1], scope=write[0])
-        return {"feedbackbridge_turn": None}
+        return run(self._finish(state))
 
     async def aafter_agent(self, state: _State, runtime: Any) -> dict[str, Any]:
+        return await arun(self._finish(state))
+
+    def _finish(self, state: _State) -> Steps[dict[str, Any]]:
         turn = self._turn(state)
         for message in state["messages"][-1:]:
             with _naming():
-                await turn.aadd_id(_id_of(message, turn))
+                yield Step(turn, "add_id", _id_of(message, turn))
         if answer := self._to_record(state):
             with recording():
-                await self._bridge.arecord_answer(turn.id, answer)
+                yield Step(self._bridge, "record_answer", turn.id, answer)
         if write := self._to_remember(state):
+            # Outside the turn, the user's words would be the program's, and could end a shared hold.
             with _writing():
-                await self._bridge.aremember(self._client, write[1], scope=write[0])
+                yield Step(self._bridge, "remember", self._client, write[1], scope=write[0], within=turn)
         return {"feedbackbridge_turn": None}
 
     def _to_record(self, state: _State) -> str:
@@ -253,10 +242,6 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         if self._remember != "user" and isinstance(answer, AIMessage) and answer.text:
             exchange.append({"role": "assistant", "content": str(answer.text)})
         return facts["scope"], exchange
-
-
-def _keep(facts: _TurnState, recall: Recall) -> None:
-    facts["memories"] = render(item.text for item in recall.items)
 
 
 def _turn_start(messages: Sequence[BaseMessage]) -> int | None:

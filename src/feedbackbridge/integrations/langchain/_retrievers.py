@@ -16,13 +16,17 @@ from langchain_core.runnables import Runnable, RunnableConfig, patch_config
 from langchain_core.vectorstores import VectorStoreRetriever
 from pydantic import ConfigDict, PositiveInt, PrivateAttr
 
-from feedbackbridge import Bridge, Candidate, InvalidInputError, Recall
-from feedbackbridge.adapter import Invoke, is_count
+from feedbackbridge import Bridge, Candidate, InvalidInputError
+from feedbackbridge.adapter import Invoke, is_count, unmarked
 
+from .._dates import first_date
 from .._ids import usable_id
+from .._memories import Memories, Shared
 from .._options import check_k
 from .._reranker import Reranker, Search
-from ._scope import Scope, find_scope, require_scope
+from .._steps import Steps, arun, run
+from .._users import turn_user
+from ._scope import Scope, find_scope, require_scope, run_user_id
 
 _COUNT_FIELDS = ("k", "top_k", "top_k_results")
 _VECTOR_STORE_DEFAULT_K = 4
@@ -48,33 +52,35 @@ class _ConfiguredRetriever(BaseRetriever):
 
 
 class MemoryRetriever(_ConfiguredRetriever):
-    """Any wrapped client as a retriever. `k` and `scope` can also be given to `invoke`."""
+    """Any wrapped client as a retriever. `k` and `scope` can also be given to `invoke`.
+
+    `scope` and `shared` are as for `MemoryMiddleware`, and `k` counts for each scope.
+    """
 
     client: Any
+    shared: Shared = ()
     k: PositiveInt = 5
 
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
     ) -> list[Document]:
-        scope, k = self._read(options)
-        return self._documents(self.bridge.search(self.client, query, scope=scope, k=k)) if scope else []
+        return run(self._documents(query, options))
 
     async def _aget_relevant_documents(
         self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun, **options: Any
     ) -> list[Document]:
-        scope, k = self._read(options)
-        return (
-            self._documents(await self.bridge.asearch(self.client, query, scope=scope, k=k)) if scope else []
-        )
+        return await arun(self._documents(query, options))
 
-    def _read(self, options: dict[str, Any]) -> tuple[str | None, int]:
-        scope = require_scope(self._scope_of(options), options.pop("run_config", None))
+    def _documents(self, query: str, options: dict[str, Any]) -> Steps[list[Document]]:
+        config = options.pop("run_config", None)
+        scope = require_scope(self._scope_of(options), config)
         if unknown := sorted(options.keys() - {"k", "verbose"}):
             # Ignoring a filter would return memories that the caller meant to leave out.
             raise InvalidInputError(f"MemoryRetriever takes k and scope, not {', '.join(unknown)}.")
-        return scope, options.get("k", self.k)
-
-    def _documents(self, recall: Recall) -> list[Document]:
+        if not (scope or self.shared):
+            return []
+        memories = Memories(self.bridge, self.client, self.shared, options.get("k", self.k))
+        recall = yield from memories.as_one(query, scope, turn_user(self.bridge, run_user_id(config)))
         documents = [
             Document(item.text, id=item.id, metadata={} if item.score is None else {"score": item.score})
             for item in recall.items
@@ -131,6 +137,7 @@ class FeedbackRetriever(_ConfiguredRetriever):
             scope=scope,
             k=own_count if k is None else check_k(k),
             describe=_candidate,
+            mark=_marked,
             widen=None if own_count is None else lambda depth: Invoke(asking_for(depth)),
         )
         return search, asking_for(None if own_count is None else k)
@@ -162,11 +169,16 @@ class FeedbackCompressor(BaseDocumentCompressor):
         return await self._reranker.acut(self._search(query), documents)
 
     def _search(self, query: str) -> Search[Document]:
-        return Search(query=query, scope=find_scope(self.scope), k=self.k, describe=_candidate)
+        return Search(query=query, scope=find_scope(self.scope), k=self.k, describe=_candidate, mark=_marked)
 
 
 def _candidate(document: Document) -> Candidate:
-    return Candidate(usable_id(document.id, document.page_content), document.page_content)
+    text, stored = unmarked(document.page_content), first_date(document.metadata.get("created_at"))
+    return Candidate(usable_id(document.id, text), text, created_at=stored)
+
+
+def _marked(document: Document, prefix: str) -> Document:
+    return document.model_copy(update={"page_content": prefix + unmarked(document.page_content)})
 
 
 def _count_of(retriever: object) -> int | None:

@@ -1,30 +1,36 @@
 """A LangGraph store whose searches are re-ranked."""
 
+import copy
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, TypeVar
 
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, SearchItem, SearchOp
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge.adapter import Call, Flow, Forget, Invoke, Rank, Widen, is_count
+from feedbackbridge.adapter import Call, Check, Flow, Forget, Invoke, Rank, Widen, is_count
 
+from .._dates import first_date
 from .._ids import distinct, usable_id
+from .._marks import marked, without_marks
 from .._options import scope_text
-from .._reranker import Reranker, warn_not_widened
+from .._reranker import Reranker, as_shown, warn_not_widened
 
 # Results are re-ranked within blocks of this size, whatever page is asked for. A pool that grew with
 # the offset would give each page another order, and so lose some items and repeat others.
 BLOCK = 50
 
 _Batch = Callable[[Sequence[Op]], Any]
+_Item = TypeVar("_Item", bound=Item)
 
 
 class FeedbackStore(BaseStore):
     """Wraps any `BaseStore`. A search with a query is recorded and re-ranked; all else passes through.
 
-    - A search without a query, and `get`, return withheld items too, so that you can find and mend them.
+    - A search without a query, and `get`, keep withheld items, marked, so that you can find and mend them.
+    - A mark goes before the text in a copy of the value, and `put` takes it off.
     - With an `offset`, items move within blocks of 50 of the store's order, so pages neither lose nor
       repeat any. An outcome between two pages changes the order. While a comparison runs, page inside one
       turn.
@@ -74,7 +80,7 @@ class FeedbackStore(BaseStore):
                 page = self._reranker.run(partial(self._search, batch, op), partial(_only, batch, op))
                 results[positions[0]] = page
             else:
-                answers = self._reranker.run(partial(_forgetting, part), partial(batch, part))
+                answers = self._reranker.run(partial(self._unranked, part), partial(batch, part))
                 results.update(zip(positions, answers, strict=True))
         return [results[position] for position in sorted(results)]
 
@@ -85,7 +91,7 @@ class FeedbackStore(BaseStore):
                 page = await self._reranker.arun(partial(self._search, batch, op), partial(_aonly, batch, op))
                 results[positions[0]] = page
             else:
-                answers = await self._reranker.arun(partial(_forgetting, part), partial(batch, part))
+                answers = await self._reranker.arun(partial(self._unranked, part), partial(batch, part))
                 results.update(zip(positions, answers, strict=True))
         return [results[position] for position in sorted(results)]
 
@@ -96,7 +102,25 @@ class FeedbackStore(BaseStore):
                 yield Invoke(batch, [GetOp(item.namespace, item.key, refresh_ttl=True) for item in page])
             return page
         found = yield call
-        return [found[index] for index in (yield self._rank(op, found, at_least=len(found)))]
+        return as_shown(found, (yield self._rank(op, found, at_least=len(found))), self._marked)
+
+    def _unranked(self, ops: Sequence[Op], call: Call) -> Flow[list[Result]]:
+        results: list[Any] = yield from _forgetting(ops, call)
+        read = [each for result in results for each in (result if isinstance(result, list) else [result])]
+        items, candidates = [], []
+        for item in (each for each in read if isinstance(each, Item)):
+            # A store also holds what is no memory, which `scope` and `text` need not be able to read.
+            with suppress(LookupError):
+                candidates.append(self._candidate(item))
+                items.append(item)
+        marks = (yield Check(candidates)).marks if items else {}
+        copies = {id(items[index]): self._marked(items[index], prefix) for index, prefix in marks.items()}
+        return [
+            [copies.get(id(one), one) for one in each]
+            if isinstance(each, list)
+            else copies.get(id(each), each)
+            for each in results
+        ]
 
     def _page(self, batch: _Batch, op: SearchOp) -> Flow[list[SearchItem] | None]:
         """None if the store refuses the wider search."""
@@ -128,19 +152,31 @@ class FeedbackStore(BaseStore):
                 # Only the first block is trimmed, so that an offset still finds the rest.
                 at_least = 0 if (skip, room) == (op.offset, op.limit) and room <= BLOCK else room
                 shown = yield self._rank(op, block, offset=skip, k=room, at_least=at_least)
-                page += [block[index] for index in shown]
+                page += as_shown(block, shown, self._marked)
         return page
 
     def _rank(self, op: SearchOp, items: Sequence[SearchItem], **options: Any) -> Rank:
-        candidates = distinct(
-            Candidate(_memory_id(item), self._text(item.value), item.score, owner=self._owner(item.namespace))
-            for item in items
-        )
+        candidates = distinct(map(self._candidate, items))
         try:
             scope = self._owner(op.namespace_prefix)
         except LookupError:  # the prefix is too short to name an owner; each item still has its own
             scope = None
         return Rank(op.query or "", candidates, scope=scope, **options)
+
+    def _candidate(self, item: Item) -> Candidate:
+        return Candidate(
+            _memory_id(item),
+            self._text(item.value),
+            getattr(item, "score", None),
+            owner=self._owner(item.namespace),
+            # `put` replaces the whole value, so its text is as old as its last write.
+            created_at=first_date(item.updated_at, item.created_at),
+        )
+
+    def _marked(self, item: _Item, prefix: str) -> _Item:
+        shown = copy.copy(item)
+        shown.value = marked(item.value, prefix, self._text(item.value))
+        return shown
 
     def _owner(self, namespace: tuple[str, ...]) -> str | None:
         return scope_text(self._scope(namespace)) if namespace else None
@@ -157,7 +193,8 @@ def _is_ranked(op: Op) -> TypeGuard[SearchOp]:
 
 def _parts(ops: Iterable[Op]) -> list[tuple[list[int], list[Op]]]:
     """Each ranked search alone, then the rest together. Stores, too, do a batch's reads before its writes."""
-    numbered = list(enumerate(ops))
+    plain = (op._replace(value=without_marks(op.value)) if isinstance(op, PutOp) else op for op in ops)
+    numbered = list(enumerate(plain))
     parts: list[tuple[list[int], list[Op]]] = [([n], [op]) for n, op in numbered if _is_ranked(op)]
     if rest := {n: op for n, op in numbered if not _is_ranked(op)}:
         parts.append((list(rest), list(rest.values())))

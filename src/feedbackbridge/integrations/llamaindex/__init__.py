@@ -9,5 +9,13 @@ except ImportError as error:
 
 from ._memory import MemoryBlock, SkipFinalSearch
 from ._retrievers import FeedbackPostprocessor, FeedbackRetriever, MemoryRetriever
+from ._tools import correction_tool
 
-__all__ = ["FeedbackPostprocessor", "FeedbackRetriever", "MemoryBlock", "MemoryRetriever", "SkipFinalSearch"]
+__all__ = [
+    "FeedbackPostprocessor",
+    "FeedbackRetriever",
+    "MemoryBlock",
+    "MemoryRetriever",
+    "SkipFinalSearch",
+    "correction_tool",
+]

@@ -21,7 +21,8 @@ class Asked(NamedTuple):
 
     session: object
     question: str
-    recall_id: str
+    searches: str
+    """An id that stands for the block's own searches."""
     turn_id: str | None
     user: str | None
 
@@ -29,16 +30,16 @@ class Asked(NamedTuple):
         """The turn, unless the turn spans several questions, whose answers must be kept apart."""
         if self.turn_id and _served[bridge].get((self.turn_id, self.user)) == (self.session, self.question):
             return bridge.turn(self.turn_id, user=self.user)
-        return self.recall_id
+        return self.searches
 
 
-def note_question(bridge: Bridge, session: object, question: str, recall_id: str, user: str | None) -> Asked:
+def note_question(bridge: Bridge, session: object, question: str, searches: str, user: str | None) -> Asked:
     """Ties a question to the turn that is open now. Its answer may be read only after that has ended."""
     turn_id = bridge.open_turns[-1].id if bridge.open_turns else None
     if turn_id:
         served, this = _served.setdefault(bridge, OrderedDict()), (session, question)
         keep(served, (turn_id, user), this if served.get((turn_id, user), this) == this else None)
-    return Asked(session, question, recall_id, turn_id, user)
+    return Asked(session, question, searches, turn_id, user)
 
 
 def keep(recent: OrderedDict[Any, T], key: object, value: T) -> None:

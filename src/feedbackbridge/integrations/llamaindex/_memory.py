@@ -2,7 +2,6 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import Any, Literal, NoReturn, Self
 
 from llama_index.core.llms import ChatMessage, MessageRole
@@ -10,11 +9,14 @@ from llama_index.core.memory import BaseMemory, BaseMemoryBlock
 from llama_index_instrumentation.dispatcher import active_instrument_tags
 from pydantic import Field, PositiveInt, PrivateAttr, SerializeAsAny
 
-from feedbackbridge import Bridge, InvalidInputError, Recall, UnsupportedClientError
+from feedbackbridge import Bridge, InvalidInputError, UnsupportedClientError
 
+from .._correcting import Speaker
+from .._memories import Memories, Shared
 from .._options import scope_text
 from .._prompt import render
 from .._signals import recording
+from .._steps import arun
 from .._users import turn_user
 from ._answers import Asked, keep, note_question
 from ._scope import Scope, find_scope
@@ -27,7 +29,10 @@ class MemoryBlock(BaseMemoryBlock[str]):
     `Memory`'s `session_id`. With `accept_short_term_memory=True`, messages that overflow the chat
     history are written to the vendor. Under `Bridge(record_answers=True)` each answer is recorded for the
     searches of its turn, with the message that follows it, and a `session_id` that serves as the scope is
-    taken as the turn's user. Give a shared or an agent's scope as `scope`.
+    taken as the turn's user.
+
+    `shared` names scopes to search for every user, such as "handbook". On Mem0 a name may be an `agent_id` or
+    a `user_id`, and "app_id=shop" names any other kind. Nothing is written to them. `k` is for each scope.
 
     It searches with the text of the last user message, and shows the same `k` memories after each tool
     call, as quoted strings with no ids. It does not search when an agent reads its memory once more after
@@ -46,17 +51,29 @@ class MemoryBlock(BaseMemoryBlock[str]):
     bridge: Bridge = Field(exclude=True)
     client: Any = Field(exclude=True)
     scope: Scope | None = Field(default=None, exclude=True)
+    shared: Shared = ()
     k: PositiveInt = 5
 
+    _memories: Memories = PrivateAttr()
     # Per run, session and scope: the question being answered, and what was recalled for it. Searching
     # again after each tool call would make one thumb count as many.
     _open: OrderedDict[tuple[object, ...], tuple[str, str]] = PrivateAttr(default_factory=OrderedDict)
     # Per session and scope: the last question and its recall, until the user writes again.
-    _last: OrderedDict[tuple[object, str], Asked] = PrivateAttr(default_factory=OrderedDict)
+    _last: OrderedDict[tuple[object, str | None], Asked] = PrivateAttr(default_factory=OrderedDict)
+
+    def model_post_init(self, context: Any, /) -> None:
+        self._memories = Memories(self.bridge, self.client, self.shared, self.k)
+
+    def speaker(self, session: object) -> Speaker:
+        """Says whose memories a session uses, and who its user is."""
+        scope = self._scope_of(session)
+        # A `scope` that was set may be a handbook, a tenant or an agent, so it names no user.
+        return Speaker(scope, turn_user(self.bridge, scope if self.scope is None else None))
 
     async def _aget(self, messages: list[ChatMessage] | None = None, **block_kwargs: Any) -> str:
         session, messages = block_kwargs.get("session_id"), messages or []
-        if (scope := self._scope_of(session)) is None:
+        scope, user = self.speaker(session)
+        if scope is None and not self.shared:
             return ""
         await self._record((session, scope), messages)
         run = active_instrument_tags.get().get("llamaindex.run_id")
@@ -67,25 +84,21 @@ class MemoryBlock(BaseMemoryBlock[str]):
         if run and earlier and earlier[0] == question and _follows_a_tool(messages):
             content = earlier[1]
         else:
-            recall = await self._search(question, scope)
-            content = render(item.text for item in recall.items)
+            target, content = await self._search(question, scope, user)
             if self.bridge.record_answers:
-                asked = note_question(self.bridge, session, question, recall.id, self._user(scope))
+                asked = note_question(self.bridge, session, question, target, user)
                 keep(self._last, (session, scope), asked)
         keep(self._open, (run, session, scope), (question, content))
         return content
 
-    def _user(self, scope: str) -> str | None:
-        # A `scope` that was set may be a handbook, a tenant or an agent, so it names no user.
-        return turn_user(self.bridge, scope if self.scope is None else None)
-
-    async def _search(self, question: str, scope: str) -> Recall:
-        user = self._user(scope)
+    async def _search(self, question: str, scope: str | None, user: str | None) -> tuple[str, str]:
+        """Gives an id that stands for all its searches, and the text for the prompt."""
         is_new = user and all(turn.user != user for turn in self.bridge.open_turns)
-        async with self.bridge.turn(user=user) if is_new else nullcontext():
-            return await self.bridge.asearch(self.client, question, scope=scope, k=self.k)
+        turn = self.bridge.turn(user=user) if is_new or self.shared else None
+        found = await arun(self._memories.search(question, scope, turn))
+        return turn.id if turn and self.shared else found[0].recall_id, render(found)
 
-    async def _record(self, key: tuple[object, str], messages: Sequence[ChatMessage]) -> None:
+    async def _record(self, key: tuple[object, str | None], messages: Sequence[ChatMessage]) -> None:
         """Records what the history holds after the last question: its answer, and then the follow-up.
 
         An agent reads its memory straight after the answer, and a chat engine only with the next message.

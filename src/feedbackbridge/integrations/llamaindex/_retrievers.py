@@ -10,12 +10,16 @@ from llama_index.core.retrievers import BaseRetriever
 from llama_index.core.schema import MetadataMode, NodeWithScore, QueryBundle, TextNode
 from pydantic import Field, PositiveInt, PrivateAttr
 
-from feedbackbridge import Bridge, Candidate, Recall
-from feedbackbridge.adapter import Invoke, is_count
+from feedbackbridge import Bridge, Candidate, InvalidInputError
+from feedbackbridge.adapter import Invoke, is_count, unmarked
 
+from .._dates import first_date
 from .._ids import usable_id
+from .._memories import Memories, Shared
 from .._options import check_k
 from .._reranker import Reranker, Search
+from .._steps import Steps, arun, run
+from .._users import turn_user
 from ._scope import Scope, find_scope
 
 
@@ -34,25 +38,29 @@ class _Retriever(BaseRetriever):
 
 
 class MemoryRetriever(_Retriever):
-    """Any wrapped client as a retriever. `scope` is a string, or a function that may give None."""
+    """Any wrapped client as a retriever. `scope` is a string, or a function that may give None.
 
-    def __init__(self, *, bridge: Bridge, client: object, scope: Scope, k: int = 5) -> None:
+    `shared` is as for `MemoryBlock`, and `k` counts for each scope.
+    """
+
+    def __init__(
+        self, *, bridge: Bridge, client: object, scope: Scope | None = None, shared: Shared = (), k: int = 5
+    ) -> None:
         super().__init__()
-        self._bridge, self._client, self._scope, self._k = bridge, client, scope, check_k(k)
+        if scope is None and not shared:
+            raise InvalidInputError("Say whose memories to use: set scope=..., shared=... or both.")
+        self._bridge, self._scope, self._memories = bridge, scope, Memories(bridge, client, shared, k)
 
     def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        if (scope := find_scope(self._scope)) is None:
-            return []
-        return self._nodes(self._bridge.search(self._client, query_bundle.query_str, scope=scope, k=self._k))
+        return run(self._nodes(query_bundle.query_str))
 
     async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        if (scope := find_scope(self._scope)) is None:
-            return []
-        return self._nodes(
-            await self._bridge.asearch(self._client, query_bundle.query_str, scope=scope, k=self._k)
-        )
+        return await arun(self._nodes(query_bundle.query_str))
 
-    def _nodes(self, recall: Recall) -> list[NodeWithScore]:
+    def _nodes(self, query: str) -> Steps[list[NodeWithScore]]:
+        if not ((scope := find_scope(self._scope)) or self._memories.shared):
+            return []
+        recall = yield from self._memories.as_one(query, scope, turn_user(self._bridge, None))
         nodes = [NodeWithScore(node=TextNode(id_=m.id, text=m.text), score=m.score) for m in recall.items]
         return self._bridge.attach(nodes, recall)
 
@@ -103,6 +111,7 @@ class FeedbackRetriever(_Retriever):
             scope=find_scope(self._scope),
             k=self._k or (own_count if resizable else None),
             describe=_candidate,
+            mark=_marked,
             widen=(lambda depth: Invoke(asking_for(depth))) if resizable else None,
         )
         return search, asking_for(self._k if resizable else None)
@@ -129,7 +138,9 @@ class FeedbackPostprocessor(BaseNodePostprocessor):
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
         query = query_bundle.query_str if query_bundle else ""
-        search = Search(query=query, scope=find_scope(self.scope), k=self.k, describe=_candidate)
+        search = Search(
+            query=query, scope=find_scope(self.scope), k=self.k, describe=_candidate, mark=_marked
+        )
         return self._reranker.cut(search, nodes)
 
 
@@ -139,5 +150,13 @@ def _exceeds_its_count(retriever: BaseRetriever) -> bool:
 
 
 def _candidate(hit: NodeWithScore) -> Candidate:
-    text = hit.node.get_content(MetadataMode.NONE)
-    return Candidate(usable_id(hit.node.node_id, text), text, hit.score)
+    text, labels = unmarked(hit.node.get_content(MetadataMode.NONE)), hit.node.metadata
+    # The last two are what LlamaIndex's file readers set.
+    stored = first_date(*map(labels.get, ("created_at", "last_modified_date", "creation_date")))
+    return Candidate(usable_id(hit.node.node_id, text), text, hit.score, created_at=stored)
+
+
+def _marked(hit: NodeWithScore, prefix: str) -> NodeWithScore:
+    node = hit.node.model_copy()
+    node.set_content(prefix + unmarked(node.get_content(MetadataMode.NONE)))
+    return hit.model_copy(update={"node": node})

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -10,14 +11,18 @@ from typing import Any
 from mcp.types import CallToolResult
 
 from feedbackbridge import Candidate
-from feedbackbridge.adapter import Call, Flow
+from feedbackbridge.adapter import Call, Check, Flow
 
+from .._dates import first_date
 from .._ids import text_id
 from ._facts import fact
 from ._json import JsonLayout, score_of
 from ._results import Arguments, Listing, Page, UnreadableError, only_text, replacing
 
 _JSON = JsonLayout(items=["results"])
+# A compact hit has only a title.
+_COMPACT = JsonLayout(items=["results"], text=["title"])
+_NOTE = re.compile(r"---\n(.*?\n)---\n(.*)", re.S)
 _FOOTER = re.compile(r"^---\n\*(\d+) results? \| page \d+, page_size (\d+)( \| more available)?\*\Z", re.M)
 # "- [category] text #tag (context)", but not a task's "- [x] text"; and "- relation [[Note]]".
 _OBSERVATION = re.compile(r"\s*[-*+] \[(?![ xX-]\])[^\[\]()]+\] +(\S.*)")
@@ -51,6 +56,34 @@ def read(call: Call, arguments: Arguments, result: CallToolResult) -> Flow[Listi
     return Listing(candidates, rebuild, "permalink", [list(facts[_id(hit)].values()) for hit in hits], bare)
 
 
+def mark_note(result: CallToolResult) -> Flow[CallToolResult]:
+    """Keeps all of a note that was read by name, so that it can be edited, and marks what is withheld."""
+    text = only_text(result)
+    return replacing(result, (text, (yield from _checked(text, drop=False))))
+
+
+def clean_resource(text: str, scope: str | None) -> Flow[str]:
+    return _checked(text, drop=True)
+
+
+def _checked(text: str, *, drop: bool) -> Flow[str]:
+    """Takes a note as its file has it, and gives any other text unchanged."""
+    note = _NOTE.match(text)
+    about = dict(re.findall(r"^(title|permalink): ['\"]?(.*?)['\"]?$", note[1], re.M)) if note else {}
+    if not note or len(about) < 2:
+        return text
+    hit = {**about, "content": note[2].strip(), "file_path": f"{about['title']}.md"}
+    facts = _facts(hit)
+    found = [_candidate(hit), *facts.values()]
+    standing = yield Check(found)
+    if not standing.marks:
+        return text
+    hidden = {found[n].id for n in standing.withheld} if drop else set()
+    marks = {found[n].id: prefix for n, prefix in standing.marks.items()}
+    body = _as_shown(note[2], facts, Page((), None, None, more=False, hidden=hidden, fact_marks=marks))
+    return text[: note.start(2)] + ("" if found[0].id in hidden else marks.get(found[0].id, "") + body)
+
+
 def _facts(hit: Mapping[str, Any]) -> dict[str, Candidate]:
     """By the line that states each. An observation is the same fact in its note and as a hit of its own."""
     path = PurePosixPath(hit.get("file_path") or hit["title"])
@@ -62,8 +95,12 @@ def _facts(hit: Mapping[str, Any]) -> dict[str, Candidate]:
         stated = {line: text for line in whole if (text := _stated(line))}
     # Notes of one name in two folders are about two things, so their facts must not pass for copies.
     owner, folder = hit.get("project_external_id"), text_id(str(path.parent))
+    # A note's date is that of its last edit, which says nothing of when each of several facts was written.
+    stored = (
+        first_date(hit.get("updated_at")) if len(stated) == 1 and hit.get("type") != "observation" else None
+    )
     return {
-        line.strip(): fact(_id(hit), path.stem, _TAG.sub("", text), owner, folder)
+        line.strip(): replace(fact(_id(hit), path.stem, _TAG.sub("", text), owner, folder), created_at=stored)
         for line, text in stated.items()
     }
 
@@ -77,28 +114,33 @@ def _stated(line: str) -> str | None:
     return found and f"{found[1].replace('_', ' ')} {found[2]}"
 
 
-def _without(text: str, facts: Mapping[str, Candidate], page: Page) -> str:
-    """A note's text or an excerpt, whose last line may be cut short, without the hidden facts."""
+def _as_shown(text: str, facts: Mapping[str, Candidate], page: Page) -> str:
+    """A note's text or an excerpt, whose last line may be cut short, without the hidden facts.
+
+    A mark goes before the whole line, where it cannot pass for an observation's category.
+    """
+    marks = {line: page.fact_marks[each.id] for line, each in facts.items() if each.id in page.fact_marks}
     hidden = [line for line, each in facts.items() if each.id in page.hidden]
     kept = []
-    for line in text.split("\n") if hidden else [text]:
+    for line in text.split("\n") if hidden or marks else [text]:
         said = line.removeprefix(_EXCERPT).strip()
         cut_short = (
             "] " in said and said not in facts and any(each.startswith(said.rstrip(".")) for each in hidden)
         )
         if said not in hidden and not cut_short:
-            kept.append(line)
+            kept.append(line.replace(said, marks[said] + said, 1) if said in marks else line)
         elif line.startswith(_EXCERPT):
             kept.append(_EXCERPT.rstrip())
     return "\n".join(kept)
 
 
 def _json(result: CallToolResult, facts: Mapping[str, Mapping[str, Candidate]], page: Page) -> CallToolResult:
-    def edit(hit: Mapping[str, Any]) -> dict[str, Any]:
+    def edit(hit: Mapping[str, Any], index: int) -> dict[str, Any]:
         texts = [key for key in ("content", "matched_chunk") if hit.get(key)]
-        return {**hit, **{key: _without(hit[key], facts[_id(hit)], page) for key in texts}}
+        return {**hit, **{key: _as_shown(hit[key], facts[_id(hit)], page) for key in texts}}
 
-    return _JSON.rebuild(result, page._replace(edit=edit))
+    has_texts = all("content" in hit for hit in _JSON.items_of(result))
+    return (_JSON if has_texts else _COMPACT).rebuild(result, page._replace(edit=edit))
 
 
 def _id(hit: Mapping[str, Any]) -> str:
@@ -110,7 +152,8 @@ def _candidate(hit: Mapping[str, Any]) -> Candidate:
     text = f"{hit['title']}\n{hit.get('content') or ''}"
     if hit.get("content_truncated"):
         text += f" ({hit.get('content_length')} characters)"  # so that an edit past the cut shows
-    return Candidate(_id(hit), text, score_of(hit), owner=hit.get("project_external_id"))
+    owner, stored = hit.get("project_external_id"), first_date(hit.get("updated_at"))
+    return Candidate(_id(hit), text, score_of(hit), owner=owner, created_at=stored)
 
 
 def _starts(footer: re.Match[str], hits: Sequence[Mapping[str, Any]]) -> list[int]:
@@ -132,7 +175,9 @@ def _markdown(
     page: Page,
 ) -> CallToolResult:
     text, bounds = footer.string, [*starts, footer.start()]
-    sections = [_without(text[start:end], facts[n], page) for n, (start, end) in enumerate(pairwise(bounds))]
+    sections = [_as_shown(text[start:end], facts[n], page) for n, (start, end) in enumerate(pairwise(bounds))]
+    for n, prefix in page.marks.items():
+        sections[n] = sections[n].replace("### ", f"### {prefix}", 1)
     count = f"{len(page.shown)} result{'' if len(page.shown) == 1 else 's'}"
     more = " | more available" if page.more or footer[3] else ""
     ending = f"---\n*{count} | page {page.number}, page_size {page.size or footer[2]}{more}*"

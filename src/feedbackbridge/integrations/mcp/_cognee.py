@@ -38,10 +38,12 @@ def read(call: Call, arguments: Arguments, result: CallToolResult) -> Flow[Listi
 
 
 def _rebuild(result: CallToolResult, hits: Sequence[str], page: Page) -> CallToolResult:
-    count = len(page.shown)
+    # A hit starts with its kind, as in "[graph] ", and its text follows.
+    shown = [hits[n].replace("] ", f"] {page.marks.get(n, '')}", 1) for n in page.shown]
+    count = len(shown)
     summary = f"{count} {'memory' if count == 1 else 'memories'} found\n" if count else "no matching memories"
     return replacing(
         result,
-        (only_text(result), summary + "\n\n".join(hits[index] for index in page.shown)),
+        (only_text(result), summary + "\n\n".join(shown)),
         ({"count": len(hits), "state": "found"}, {"count": count, "state": "found" if count else "none"}),
     )

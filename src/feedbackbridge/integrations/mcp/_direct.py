@@ -64,7 +64,7 @@ def memory_server(
         )
 
     async def remember(fact: _Fact) -> types.CallToolResult:
-        async with turn:
+        async with turn, feedback.writing():
             await bridge.aremember(client, fact.text, scope=scope)
         return text_result("Sent to memory.")
 

@@ -6,7 +6,6 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from anyio import to_thread
 from mcp.types import CallToolResult, Tool, ToolAnnotations
 from pydantic import BaseModel, Field
 
@@ -14,6 +13,7 @@ from feedbackbridge import Bridge, ExplainedCandidate, ExplainedRecall, Feedback
 
 from .._prompt import as_data
 from .._say import tool_trust
+from .._steps import arun
 from .._tools import (
     CORRECT,
     CORRECT_DESCRIPTION,
@@ -81,14 +81,22 @@ class Feedback:
     bridge: Bridge
     rater: str = "mcp"
     trust: float | None = None
+    personal: bool = True
+    """One person uses this server and its scope. Otherwise the model has only its rater's say."""
     has_facts: bool = False
     """The server's hits may hold several facts each."""
     client: object = None
     """Where a correction is written. A proxied server has tools of its own for that."""
     client_lock: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
     own_scopes: set[str] = field(default_factory=set)
-    own_source: str | None = None
-    """These hold the memories of the person who runs the server. Elsewhere the model only proposes."""
+    owns_source: bool = False
+    """On a personal server, these scopes are the person's, or else the whole source is."""
+    source: str | None = None
+
+    def writing(self) -> AbstractAsyncContextManager[Any]:
+        """Outside a user's turn a write is the program's word, which restores a stale text in any scope."""
+        has_say = self.personal if self.trust is None else self.trust == 1
+        return nullcontext() if has_say else self.bridge.turn(user=self.rater)
 
     def tools(self, *, open_world: bool) -> list[Tool]:
         """`open_world`: the outcome may be forwarded to a vendor."""
@@ -205,11 +213,11 @@ class Feedback:
 
     async def _trust(self, target: str) -> float | None:
         def is_own(recall: ExplainedRecall, scope: str) -> bool:
-            return scope in self.own_scopes or recall.source == self.own_source
+            return self.source in (None, recall.source) and (self.owns_source or scope in self.own_scopes)
 
-        if self.trust is not None:
+        if self.trust is not None or not self.personal:
             return self.trust
-        return await to_thread.run_sync(tool_trust, self.bridge, self.rater, target, is_own)
+        return await arun(tool_trust(self.bridge, self.rater, target, is_own))
 
     def _is_compound(self, hit: ExplainedCandidate, recalled: Sequence[ExplainedCandidate]) -> bool:
         return not is_fact(hit.id) and says_more_than_one_thing(hit, facts_of(hit.id, recalled))

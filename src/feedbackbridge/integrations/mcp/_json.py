@@ -1,7 +1,7 @@
 """Reads and rebuilds search results that are JSON, wherever in the result the server put it."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,9 +9,13 @@ from typing import Any, NamedTuple
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
 from feedbackbridge import Candidate
+from feedbackbridge.adapter import Check, Flow
 
+from .._dates import first_date
 from .._ids import text_id
-from ._results import Listing, Page, UnreadableError
+from .._marks import marked
+from ._mentions import blanked
+from ._results import Listing, Page, UnreadableError, only_text, replacing
 
 
 class _Found(NamedTuple):
@@ -32,17 +36,50 @@ class JsonLayout:
     """The first that is present."""
     invalidated: Sequence[str] = ()
     agent: Sequence[str] = ()
+    stored: Sequence[str] = ("updated_at", "updatedAt", "created_at", "createdAt")
+    """When its text was stored: the first that is a date."""
 
     def read(self, result: CallToolResult) -> Listing:
         items = self.items_of(result)
-        candidates = [self._candidate(item) for item in items]
-        if len(_texts(result)) < len(result.content):
-            raise UnreadableError("it holds images or resources, which cannot be matched to its hits")
+        candidates = [self.candidate(item) for item in items]
+        id_field = self.id if all(isinstance(item, dict) for item in items) else None
+        listing = Listing(
+            candidates, partial(self.rebuild, result), id_field, blank=partial(self._blank, items)
+        )
         structured = result.structured_content
-        if not self._find(structured) and self._quotes(structured, items):
-            raise UnreadableError("its structured content holds the hits in another shape than its text")
-        has_ids = all(isinstance(item, dict) for item in items)
-        return Listing(candidates, partial(self.rebuild, result), self.id if has_ids else None)
+        if len(_texts(result)) < len(result.content):
+            error = UnreadableError("it holds images or resources, which cannot be matched to its hits")
+        elif not self._find(structured) and self._quotes(structured, items):
+            error = UnreadableError("its structured content holds the hits in another shape than its text")
+        else:
+            return listing
+        error.listing = listing
+        raise error
+
+    def _blank(self, items: Sequence[Any], result: CallToolResult, gone: Collection[int]) -> CallToolResult:
+        # A true memory may hold the words of a withheld one.
+        spared = {each for n, item in enumerate(items) if n not in gone for each in _strings_in(item)}
+        texts = [max(self._texts_of(items[n]), key=len, default="") for n in gone]
+        return blanked(result, texts, spared)
+
+    def _texts_of(self, hit: Any) -> list[str]:
+        return [hit] if isinstance(hit, str) else _fields(hit, self.text)
+
+    def mark_listing(self, result: CallToolResult) -> Flow[CallToolResult]:
+        """Keeps all of a list or a single hit that was read without a search, and marks what is withheld."""
+        try:
+            items = self.items_of(result)
+        except UnreadableError:
+            text = only_text(result)
+            hit = _parse(text)
+            if not isinstance(hit, dict) or not (marks := (yield Check([self.candidate(hit)])).marks):
+                return result
+            new = self.marked(hit, marks[0])
+            return replacing(result, (text, json.dumps(new, ensure_ascii=False)), (hit, new))
+        marks = (yield Check([self.candidate(item) for item in items])).marks
+        if not marks:
+            return result
+        return self.rebuild(result, Page(range(len(items)), None, None, more=False, marks=marks))
 
     def items_of(self, result: CallToolResult) -> list[Any]:
         for copy in (result.structured_content, *_texts(result)):
@@ -52,15 +89,29 @@ class JsonLayout:
 
     def rebuild(self, result: CallToolResult, page: Page) -> CallToolResult:
         """Every copy of the list is rewritten, or a withheld memory would reach the model in another."""
-        items, structured = self.items_of(result), result.structured_content
+        items, structured, edit = self.items_of(result), result.structured_content, page.edit
+        marks = page.marks
+        page = page._replace(edit=lambda hit, index: self.marked(edit(hit, index), marks.get(index, "")))
         if found := self._find(structured):
             structured = found.rebuild(page)
         blocks = result.content
         if len(blocks) == len(items) and [_parse(text) for text in _texts(result)] == items:
-            content = [blocks[index] for index in page.shown]  # how the SDK sends a list
+            # How the SDK sends a list.
+            content = [_holding(blocks[n], items[n], page.edit(items[n], n)) for n in page.shown]
         else:
             content = self._rebuild_blocks(blocks, structured, items, page)
         return result.model_copy(update={"content": content, "structured_content": structured})
+
+    def marked(self, hit: Any, prefix: str) -> Any:
+        """Of several text fields the longest gets the mark, since a short one may serve as a name."""
+        if not prefix or isinstance(hit, str):
+            return prefix + hit if prefix else hit
+        path = max(
+            (each for each in self.text if _has(hit, each)),
+            key=lambda each: len(str(_at(hit, each) or "")),
+            default=None,
+        )
+        return hit if path is None else _prefixed(hit, path.split("."), prefix)
 
     def _rebuild_blocks(
         self, blocks: Sequence[ContentBlock], structured: Any, items: Sequence[Any], page: Page
@@ -77,15 +128,13 @@ class JsonLayout:
 
     def _quotes(self, value: Any, items: Sequence[Any]) -> bool:
         """Whether any hit's text is anywhere in a JSON value."""
-        texts = [
-            text for item in items for text in ([item] if isinstance(item, str) else _fields(item, self.text))
-        ]
+        texts = [text for item in items for text in self._texts_of(item)]
         return any(text and text in string for string in _strings_in(value) for text in texts)
 
     def _find(self, value: Any) -> _Found | None:
         return next(filter(None, (_find(value, path.split(".")) for path in self.items)), None)
 
-    def _candidate(self, item: Any) -> Candidate:
+    def candidate(self, item: Any) -> Candidate:
         if isinstance(item, str):
             return Candidate(text_id(item), item)
         if not (texts := _fields(item, self.text)) and not any(_has(item, path) for path in self.text):
@@ -100,7 +149,19 @@ class JsonLayout:
             owner=next(iter(_fields(item, self.owner)), None),
             agent=next(iter(_fields(item, self.agent)), None),
             invalidated=bool(_fields(item, self.invalidated)),
+            created_at=first_date(*(_at(item, path) for path in self.stored)),
         )
+
+
+def _prefixed(value: Any, path: Sequence[str], prefix: str) -> Any:
+    if path:
+        return {**value, path[0]: _prefixed(value[path[0]], path[1:], prefix)}
+    return marked(value or "", prefix, "")
+
+
+def _holding(block: ContentBlock, old: Any, new: Any) -> ContentBlock:
+    text = new if isinstance(new, str) else json.dumps(new, ensure_ascii=False)
+    return block if new == old else block.model_copy(update={"text": text})
 
 
 def score_of(item: Mapping[str, Any]) -> float | None:
@@ -115,7 +176,7 @@ def reports_error(result: CallToolResult) -> bool:
 
 def _find(value: Any, path: Sequence[str]) -> _Found | None:
     if isinstance(value, list):
-        return _Found(value, lambda page: [page.edit(value[index]) for index in page.shown])
+        return _Found(value, lambda page: [page.edit(value[index], index) for index in page.shown])
     if isinstance(value, str):
         parsed = _parse(value)
         if isinstance(parsed, list | dict) and (inner := _find(parsed, path)):

@@ -1,46 +1,109 @@
 """The reference server, @modelcontextprotocol/server-memory: entities with observations, and relations."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mcp import MCPError
 from mcp.types import CallToolResult, TextContent
 
 from feedbackbridge import Candidate
-from feedbackbridge.adapter import Call, Flow, Forget
+from feedbackbridge.adapter import Call, Check, Flow, Forget
 
 from .._ids import usable_id
-from ._facts import fact
+from .._reranker import log
+from ._facts import fact, unique
 from ._results import Arguments, Listing, Page, UnreadableError, only_text
+
+
+class _Graph:
+    def __init__(self, text: str) -> None:
+        try:
+            self._graph = json.loads(text)
+            self._entities, self._relations = self._graph["entities"], self._graph["relations"]
+            self.entities = [_entity(each) for each in self._entities]
+            self.facts = [self._facts_about(each["name"], each["observations"]) for each in self._entities]
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise UnreadableError("it is no graph of entities and relations") from None
+
+    def _facts_about(self, name: str, observations: Sequence[str]) -> list[Candidate]:
+        return [
+            *(_observation(name, each) for each in observations),
+            *(_relation(each) for each in self._relations if name in (each["from"], each["to"])),
+        ]
+
+    def as_shown(self, page: Page) -> dict[str, Any]:
+        """Names stay as they are, since the model hands them back."""
+        relations = ((each, _relation(each).id) for each in self._relations)
+        return {
+            **self._graph,
+            "entities": [_as_shown(self._entities[n], page.marks.get(n, ""), page) for n in page.shown],
+            "relations": [
+                {**each, "relationType": page.fact_marks.get(id_, "") + each["relationType"]}
+                for each, id_ in relations
+                if id_ not in page.hidden
+            ],
+        }
 
 
 def read(call: Call, arguments: Arguments, result: CallToolResult) -> Flow[Listing]:
     yield from ()
-    try:
-        graph = json.loads(only_text(result))
-        entities, relations = graph["entities"], graph["relations"]
-        candidates = [_entity(each) for each in entities]
-        facts = [
-            [
-                *(_observation(entity["name"], each) for each in entity["observations"]),
-                *(_relation(each) for each in relations if entity["name"] in (each["from"], each["to"])),
-            ]
-            for entity in entities
-        ]
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise UnreadableError("it is no graph of entities and relations") from None
+    graph = _Graph(only_text(result))
 
     def rebuild(page: Page) -> CallToolResult:
-        kept = {
-            **graph,
-            "entities": [_without_hidden(entities[index], page) for index in page.shown],
-            "relations": [each for each in relations if _relation(each).id not in page.hidden],
-        }
-        content = [TextContent(text=json.dumps(kept, indent=2, ensure_ascii=False))]
+        kept = graph.as_shown(page)
         structured = None if result.structured_content is None else kept
-        return result.model_copy(update={"content": content, "structured_content": structured})
+        return result.model_copy(
+            update={"content": [TextContent(text=_dumped(kept))], "structured_content": structured}
+        )
 
-    return Listing(candidates, rebuild, "name", facts)
+    return Listing(graph.entities, rebuild, "name", graph.facts)
+
+
+def clean_resource(text: str, scope: str | None) -> Flow[str]:
+    """Gives the graph without what is withheld."""
+    graph = _Graph(text)
+    facts = unique(each for about in graph.facts for each in about)
+    entities, said = (yield Check(graph.entities, scope)), (yield Check(facts, scope))
+    if not (entities.marks or said.marks or entities.withheld or said.withheld):
+        return text
+    page = Page(
+        [n for n in range(len(graph.entities)) if n not in entities.withheld],
+        None,
+        None,
+        more=False,
+        hidden={facts[n].id for n in said.withheld},
+        marks=entities.marks,
+        fact_marks={facts[n].id: prefix for n, prefix in said.marks.items()},
+    )
+    return _dumped(graph.as_shown(page))
+
+
+def inside_entities(call: Call) -> Flow[list[str]]:
+    """Gives the ids of the facts that deleting some entities takes too. Afterwards, nothing names them."""
+    try:
+        graph = _Graph(only_text((yield call.replace(tool="read_graph", arguments={}))))
+    except (MCPError, UnreadableError):
+        log.warning("The graph could not be read, so the ledger keeps the deleted entities' observations.")
+        return []
+    given = call.get("arguments").get("entityNames")
+    names = {usable_id(each) for each in given if isinstance(each, str)} if isinstance(given, list) else set()
+    pairs = zip(graph.entities, graph.facts, strict=True)
+    return [each.id for entity, facts in pairs if entity.id in names for each in facts]
+
+
+def stored_entities(arguments: Arguments) -> list[Candidate]:
+    entities = arguments.get("entities", ())
+    return [_observation(each["name"], said) for each in entities for said in each["observations"]]
+
+
+def stored_observations(arguments: Arguments) -> list[Candidate]:
+    added = arguments.get("observations", ())
+    return [_observation(each["entityName"], said) for each in added for said in each["contents"]]
+
+
+def stored_relations(arguments: Arguments) -> list[Candidate]:
+    return [_relation(each) for each in arguments.get("relations", ())]
 
 
 def forget_observations(arguments: Arguments) -> Forget:
@@ -72,8 +135,11 @@ def _relation(relation: Mapping[str, str]) -> Candidate:
     )
 
 
-def _without_hidden(entity: Mapping[str, Any], page: Page) -> dict[str, Any]:
-    kept = [
-        each for each in entity["observations"] if _observation(entity["name"], each).id not in page.hidden
-    ]
-    return {**entity, "observations": kept}
+def _as_shown(entity: Mapping[str, Any], prefix: str, page: Page) -> dict[str, Any]:
+    said = ((each, _observation(entity["name"], each).id) for each in entity["observations"])
+    kept = [page.fact_marks.get(id_, "") + each for each, id_ in said if id_ not in page.hidden]
+    return {**entity, "entityType": prefix + entity["entityType"], "observations": kept}
+
+
+def _dumped(graph: Mapping[str, Any]) -> str:
+    return json.dumps(graph, indent=2, ensure_ascii=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from mcp.types import CallToolResult, Tool
 
-from feedbackbridge import InvalidInputError
+from feedbackbridge import Candidate, InvalidInputError
 from feedbackbridge.adapter import Call, Flow, Forget
 
 from . import _basic_memory, _cognee, _knowledge_graph
@@ -30,6 +30,8 @@ class SearchTool:
     max_limit: int | None = None
     unrankable: Callable[[Arguments], str | None] = lambda _: None
     """Advice for a call that returns finished text."""
+    may_trim: bool = True
+    """False where the caller asks for certain memories, or for all."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,14 @@ class Preset:
     mark: tuple[str, str] | None = None
     """A tool and one of its arguments, by which the server is recognised."""
     deletes: Mapping[str, Callable[[Arguments], Forget]] = field(default_factory=dict)
+    inside: Mapping[str, Callable[[Call], Flow[Sequence[str]]]] = field(default_factory=dict)
+    """For a delete, looks up beforehand the ids of what goes with the memories that it names."""
+    writes: Mapping[str, Callable[[Arguments], Sequence[Candidate]]] = field(default_factory=dict)
+    """What a tool stores. Where hits have no dates, only this tells a judge which fact is the newer."""
+    listings: Mapping[str, Callable[[CallToolResult], Flow[CallToolResult]]] = field(default_factory=dict)
+    """Tools that read without a search. They keep what is withheld, marked."""
+    clean_resource: Callable[[str, str | None], Flow[str]] | None = None
+    """Takes what is withheld in a scope out of a resource's text."""
     has_facts: bool = False
     """A hit may hold several facts."""
     personal: bool = False
@@ -70,13 +80,21 @@ def _forget_user(arguments: Arguments) -> Forget:
     return Forget(scopes=_strings(arguments["user_id"]) if given == {"user_id"} else ())
 
 
-def _graphiti(items: str, limit: str, *text: str) -> SearchTool:
-    layout = JsonLayout(
-        items=[items], id="uuid", text=text, owner=["group_id"], invalidated=["invalid_at", "expired_at"]
+def _graphiti_hits(items: str, *text: str) -> JsonLayout:
+    return JsonLayout(
+        items=[items],
+        id="uuid",
+        text=text,
+        owner=["group_id"],
+        invalidated=["invalid_at", "expired_at"],
     )
+
+
+def _graphiti(limit: str, layout: JsonLayout) -> SearchTool:
     return SearchTool(read=json_reader(layout), limit=[limit], scope=["group_ids"])
 
 
+_GRAPHITI_FACTS = _graphiti_hits("facts", "fact")
 _MEM0_HITS = JsonLayout(
     items=["results"],
     text=["memory"],
@@ -93,6 +111,8 @@ PRESETS = {
             mark=("search_notes", "output_format"),
             has_facts=True,
             personal=True,
+            listings={"read_note": _basic_memory.mark_note},
+            clean_resource=_basic_memory.clean_resource,
             searches={
                 "search_notes": SearchTool(
                     read=_basic_memory.read,
@@ -112,9 +132,10 @@ PRESETS = {
             name="graphiti",
             mark=("search_memory_facts", "max_facts"),
             searches={
-                "search_memory_facts": _graphiti("facts", "max_facts", "fact"),
-                "search_nodes": _graphiti("nodes", "max_nodes", "name", "summary"),
+                "search_memory_facts": _graphiti("max_facts", _GRAPHITI_FACTS),
+                "search_nodes": _graphiti("max_nodes", _graphiti_hits("nodes", "name", "summary")),
             },
+            listings={"get_entity_edge": _GRAPHITI_FACTS.mark_listing},
             deletes={
                 "delete_entity_edge": lambda arguments: Forget(memory_ids=_strings(arguments.get("uuid"))),
                 "clear_graph": lambda arguments: Forget(scopes=_strings(arguments.get("group_ids"))),
@@ -128,6 +149,7 @@ PRESETS = {
                     read=json_reader(_MEM0_HITS), scope=["user_id"], default_limit=10
                 )
             },
+            listings=dict.fromkeys(("get_memories", "get_memory"), _MEM0_HITS.mark_listing),
             deletes={
                 "delete_memory": lambda arguments: Forget(memory_ids=_strings(arguments.get("memory_id"))),
                 "delete_all_memories": _forget_user,
@@ -141,9 +163,16 @@ PRESETS = {
             searches={
                 "search_nodes": SearchTool(read=_knowledge_graph.read),
                 # Not searches, but they would show a withheld fact.
-                "open_nodes": SearchTool(read=_knowledge_graph.read, query=["names"]),
-                "read_graph": SearchTool(read=_knowledge_graph.read, query=()),
+                "open_nodes": SearchTool(read=_knowledge_graph.read, query=["names"], may_trim=False),
+                "read_graph": SearchTool(read=_knowledge_graph.read, query=(), may_trim=False),
             },
+            clean_resource=_knowledge_graph.clean_resource,
+            writes={
+                "create_entities": _knowledge_graph.stored_entities,
+                "add_observations": _knowledge_graph.stored_observations,
+                "create_relations": _knowledge_graph.stored_relations,
+            },
+            inside={"delete_entities": _knowledge_graph.inside_entities},
             deletes={
                 "delete_entities": lambda arguments: Forget(
                     memory_ids=_strings(arguments.get("entityNames"))

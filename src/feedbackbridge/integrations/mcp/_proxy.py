@@ -1,8 +1,9 @@
 """The proxy: another server's tools, prompts and resources, with searches re-ranked and feedback added."""
 
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from mcp import MCPError, types
@@ -10,6 +11,7 @@ from mcp.server import Server
 
 from feedbackbridge import Bridge, UnsupportedClientError
 
+from .._marks import without_marks
 from ._feedback import INSTRUCTIONS, OUR_TOOLS, Feedback, recall_note
 from ._presets import Preset, choose_preset
 from ._results import Arguments, allowing_recall, with_recall
@@ -28,7 +30,6 @@ _PASSED_ON: Mapping[str, list[tuple[Any, Any, Any]]] = {
     "resources": [
         (types.ListResourcesRequest, types.PaginatedRequestParams, types.ListResourcesResult),
         (types.ListResourceTemplatesRequest, types.PaginatedRequestParams, types.ListResourceTemplatesResult),
-        (types.ReadResourceRequest, types.ReadResourceRequestParams, types.ReadResourceResult),
     ],
     "completions": [(types.CompleteRequest, types.CompleteRequestParams, types.CompleteResult)],
 }
@@ -58,9 +59,10 @@ async def open_proxy(
             feedback,
             has_facts=preset.has_facts,
             own_scopes={scope or ""},
-            own_source=(name or adapter.name) if preset.personal else None,
+            owns_source=preset.personal,
+            source=name or adapter.name,
         )
-        handlers = _Tools(
+        handlers = _Handlers(
             bridge, bridge.wrap(ToolCaller(), name=name, adapter=adapter), feedback, upstream, preset
         )
         server: Server[Any] = Server(
@@ -75,10 +77,14 @@ async def open_proxy(
         for capability, requests in _PASSED_ON.items():
             for request in requests if getattr(client.server_capabilities, capability) else ():
                 _pass_on(server, upstream, *request)
+        if client.server_capabilities.resources:
+            server.add_request_handler(
+                "resources/read", types.ReadResourceRequestParams, handlers.read_resource
+            )
         yield server
 
 
-class _Tools:
+class _Handlers:
     def __init__(
         self, bridge: Bridge, caller: ToolCaller, feedback: Feedback, upstream: Upstream, preset: Preset
     ) -> None:
@@ -97,19 +103,20 @@ class _Tools:
         return listed.model_copy(update={"tools": tools + ours})
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> Any:
-        given = params.arguments or {}
+        # A model hands back what it was shown, as when it deletes an observation by its text.
+        given = without_marks(params.arguments or {})
         if params.name in OUR_TOOLS:
             return await self._feedback.call(params.name, given)
         name = _ORIGINAL.get(params.name, params.name)
 
-        async def send(arguments: Arguments) -> Any:
-            changes = {"name": name} if arguments is given else {"name": name, "arguments": dict(arguments)}
+        async def send(tool: str, arguments: Arguments) -> Any:
+            is_same = arguments == (params.arguments or {})
+            changes = {"name": tool} if is_same else {"name": tool, "arguments": dict(arguments)}
             sent = params.model_copy(update=changes)
             return await self._upstream.relay(context, types.CallToolRequest, sent, types.CallToolResult)
 
         resumed = bool(params.input_responses or params.request_state)
-        is_search = name in self._preset.searches
-        async with self._bridge.turn(rater=self._feedback.rater) if is_search else nullcontext():
+        async with self._turn(name):
             answer = await self._caller.call(name, given, send, resumed=resumed)
         if not isinstance(answer, Recalled):
             return answer
@@ -118,6 +125,15 @@ class _Tools:
             fields["memory_ids"] = list(answer.made_ids)
         note = recall_note(fields["recall_id"], answer.id_field, answer.made_ids, answer.advice)
         return with_recall(answer.result, note, fields)
+
+    async def read_resource(self, context: Context, params: types.ReadResourceRequestParams) -> Any:
+        request = types.ReadResourceRequest, params, types.ReadResourceResult
+        return await self._caller.read_resource(partial(self._upstream.relay, context, *request))
+
+    def _turn(self, tool: str) -> AbstractAsyncContextManager[Any]:
+        if tool in self._preset.searches:
+            return self._bridge.turn(rater=self._feedback.rater)
+        return self._feedback.writing() if tool in self._preset.writes else nullcontext()
 
     def _as_listed(self, tool: types.Tool) -> types.Tool:
         if tool.name in OUR_TOOLS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias
 
 from mcp.types import CallToolResult, TextContent, Tool
@@ -21,19 +22,26 @@ _OUR_PROPERTIES = {
 class UnreadableError(Exception):
     """Says why a result cannot be re-ranked. Never quotes the result, because it is logged."""
 
+    listing: "Listing | None" = None
+    """Its hits, if they can be read but not put in another order."""
+
 
 class Page(NamedTuple):
     """The results to keep, as indices in their new order, and the page that the caller asked for."""
 
     shown: Sequence[int]
-    number: int
+    number: int | None
     size: int | None
     more: bool
     """Results that were fetched remain for a later page."""
     hidden: Collection[str] = ()
     """The ids of the facts to leave out of the results that are kept."""
-    edit: Callable[[Any], Any] = lambda hit: hit
-    """Takes those facts out of one hit of a JSON list."""
+    marks: Mapping[int, str] = MappingProxyType({})
+    """By index, what to put before the text of a result."""
+    fact_marks: Mapping[str, str] = MappingProxyType({})
+    """By id, what to put before a fact."""
+    edit: Callable[[Any, int], Any] = lambda hit, index: hit
+    """Gives one hit of a JSON list as it is to be shown."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,8 @@ class Listing:
     """The single facts in each candidate, where the server's format has them."""
     bare_facts: Collection[int] = ()
     """The candidates that are one fact and nothing else, and so go with it."""
+    blank: Callable[[CallToolResult, Collection[int]], CallToolResult] | None = None
+    """Takes the texts of some candidates out of the fields that `rebuild` does not know."""
 
 
 def text_result(text: str, structured: Any = None, *, is_error: bool = False) -> CallToolResult:

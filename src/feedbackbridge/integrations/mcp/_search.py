@@ -4,14 +4,27 @@ import json
 import logging
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from mcp import MCPError
-from mcp.types import CallToolResult, Tool
+from mcp.types import CallToolResult, ReadResourceResult, TextResourceContents, Tool
 
 from feedbackbridge import Candidate
-from feedbackbridge.adapter import Adapter, Call, Flow, Handler, Rank, Warn, Widen, is_count
+from feedbackbridge.adapter import (
+    Adapter,
+    Call,
+    Check,
+    Flow,
+    Handler,
+    Rank,
+    Shown,
+    Stored,
+    Warn,
+    Widen,
+    is_count,
+)
 
 from .._ids import distinct
 from .._reranker import warn_not_widened
@@ -30,10 +43,18 @@ class ToolCaller:
     """The client that the bridge wraps. Each request brings its own way to reach the server."""
 
     async def call(
-        self, tool: str, arguments: Arguments, send: Callable[[Arguments], Awaitable[Any]], *, resumed: bool
+        self,
+        tool: str,
+        arguments: Arguments,
+        send: Callable[[str, Arguments], Awaitable[Any]],
+        *,
+        resumed: bool,
     ) -> Any:
         """`resumed`: the call continues one that asked for input, so its arguments must not change."""
-        return await send(arguments)
+        return await send(tool, arguments)
+
+    async def read_resource(self, send: Callable[[], Awaitable[Any]]) -> Any:
+        return await send()
 
 
 @dataclass(frozen=True)
@@ -65,7 +86,20 @@ class ServerAdapter(Adapter):
         self._pages: OrderedDict[str, list[list[str]]] = OrderedDict()
 
     def handlers(self) -> Mapping[str, Handler]:
-        return {"call": self._call}
+        return {"call": self._call, "read_resource": self._read_resource}
+
+    def _read_resource(self, call: Call) -> Flow[Any]:
+        result, clean = (yield call), self._preset.clean_resource
+        if not (clean and isinstance(result, ReadResourceResult)):
+            return result
+        contents = list(result.contents)
+        for index, each in enumerate(contents):
+            if isinstance(each, TextResourceContents):
+                with suppress(UnreadableError):
+                    contents[index] = each.model_copy(
+                        update={"text": (yield from clean(each.text, self._scope))}
+                    )
+        return result.model_copy(update={"contents": contents})
 
     def _call(self, call: Call) -> Flow[Any]:
         name, arguments = call.get("tool"), call.get("arguments")
@@ -73,6 +107,8 @@ class ServerAdapter(Adapter):
         advice = search.unrankable(arguments) if search else None
         if search and not advice:
             return (yield from self._search(call, search))
+        look_inside = self._preset.inside.get(name)
+        inside = (yield from look_inside(call)) if look_inside else ()
         result = yield call
         if not _succeeded(result):
             return result
@@ -82,7 +118,13 @@ class ServerAdapter(Adapter):
             yield Rank(request.query, [], scope=request.scope, observe=True)
             return Recalled(result, advice=advice)
         if forget := self._preset.deletes.get(name):
-            yield forget(arguments)
+            gone = forget(arguments)
+            yield replace(gone, memory_ids=[*gone.memory_ids, *inside])
+        if (write := self._preset.writes.get(name)) and (stored := write(arguments)):
+            yield Stored(stored, self._scope or "")
+        if mark := self._preset.listings.get(name):
+            with suppress(UnreadableError):
+                return (yield from mark(result))
         return result
 
     def _search(self, call: Call, search: SearchTool) -> Flow[Any]:
@@ -96,7 +138,9 @@ class ServerAdapter(Adapter):
             listing = yield from search.read(call, call.get("arguments"), result)
         except (UnreadableError, MCPError) as error:
             why = error if isinstance(error, UnreadableError) else "the server refused a second look"
-            log.warning("A result of %s was passed on unchanged, because %s.", call.get("tool"), why)
+            log.warning("A result of %s was not re-ranked, because %s.", call.get("tool"), why)
+            if isinstance(error, UnreadableError) and error.listing:
+                return (yield from self._without_mentions(request, error.listing, result, ()))
             return result
         candidates = distinct(listing.candidates)
         rest = yield from self._with_facts_left(request, listing)
@@ -104,13 +148,12 @@ class ServerAdapter(Adapter):
             request.query,
             [candidates[index] for index in rest],
             scope=self._scope_of(request, candidates),
-            at_least=0 if request.page == 1 else len(rest),
+            at_least=0 if request.page == 1 and search.may_trim else len(rest),
         )
-        shown = [rest[place] for place in places]
-        hidden = yield from self._hidden_facts(request, listing, shown)
-        if hidden or shown != list(range(len(candidates))):
-            result = listing.rebuild(Page(shown, request.page, request.size, more=False, hidden=hidden))
-        return self._recalled(call, request, listing, result, [candidates[index] for index in shown])
+        page = yield from self._page(request, listing, rest, places, more=False)
+        if page.hidden or page.marks or page.fact_marks or page.shown != list(range(len(candidates))):
+            result = yield from self._without_mentions(request, listing, listing.rebuild(page), page.shown)
+        return self._recalled(call, request, listing, result, [candidates[index] for index in page.shown])
 
     def _widened(self, call: Call, search: SearchTool, request: _Request) -> Flow[Recalled | None]:
         """None if there is no reason or no way to fetch more, and the caller's own call must be made."""
@@ -142,33 +185,56 @@ class ServerAdapter(Adapter):
                 at_least=0 if request.page == 1 else request.size,
             )
             if places is not None:
-                shown = [rest[place] for place in places]
-                is_full = len(shown) == request.size and len(rest) > offset + len(shown)
-                more = is_full or places.trimmed > 0
-                hidden = yield from self._hidden_facts(request, listing, shown)
-                result = listing.rebuild(Page(shown, request.page, request.size, more, hidden))
-                return self._recalled(call, request, listing, result, [candidates[index] for index in shown])
+                is_full = len(places) == request.size and len(rest) > offset + len(places)
+                page = yield from self._page(
+                    request, listing, rest, places, more=is_full or places.trimmed > 0
+                )
+                shown = [candidates[index] for index in page.shown]
+                result = yield from self._without_mentions(
+                    request, listing, listing.rebuild(page), page.shown
+                )
+                return self._recalled(call, request, listing, result, shown)
             depth = max(next_depth, (yield Widen(depth, request.cap)))
         return None
+
+    def _page(
+        self, request: _Request, listing: Listing, ranked: Sequence[int], places: Shown, *, more: bool
+    ) -> Flow[Page]:
+        """`places` count among the hits that were `ranked`."""
+        shown = [ranked[place] for place in places]
+        marks = {ranked[place]: prefix for place, prefix in places.marks.items()}
+        hidden, fact_marks = yield from self._rank_facts(request, listing, shown)
+        return Page(shown, request.page, request.size, more, hidden, marks, fact_marks)
+
+    def _without_mentions(
+        self, request: _Request, listing: Listing, result: CallToolResult, shown: Sequence[int]
+    ) -> Flow[CallToolResult]:
+        """Asks the ledger only if the result quotes a hit that is not `shown`, which is rare."""
+        others = set(range(len(listing.candidates))) - set(shown)
+        if not (listing.blank and others) or listing.blank(result, others) is result:
+            return result
+        standing = yield Check(listing.candidates, self._scope_of(request, listing.candidates))
+        return listing.blank(result, set(standing.withheld))
 
     def _with_facts_left(self, request: _Request, listing: Listing) -> Flow[list[int]]:
         """Gives the hits to rank: all but those that are one withheld fact and nothing else."""
         hidden: set[str] = set()
         if listing.bare_facts:
-            hidden = yield from self._hidden_facts(request, listing, listing.bare_facts, peek=True)
+            hidden, _ = yield from self._rank_facts(request, listing, listing.bare_facts, peek=True)
         emptied = {index for index in listing.bare_facts if listing.facts[index][0].id in hidden}
         return [index for index in range(len(listing.candidates)) if index not in emptied]
 
-    def _hidden_facts(
+    def _rank_facts(
         self, request: _Request, listing: Listing, hits: Iterable[int], *, peek: bool = False
-    ) -> Flow[set[str]]:
-        """Ranks the single facts of some hits, and gives the ids of those to leave out."""
+    ) -> Flow[tuple[set[str], dict[str, str]]]:
+        """Ranks the single facts of some hits, and gives the ids of those to leave out, and the marks."""
         facts = unique(each for index in hits if listing.facts for each in listing.facts[index])
         if not facts:
-            return set()
+            return set(), {}
         scope = self._scope_of(request, listing.candidates)
         kept = yield Rank(request.query, facts, scope=scope, peek=peek, at_least=len(facts))
-        return {each.id for each in facts} - {facts[index].id for index in kept}
+        hidden = {each.id for each in facts} - {facts[index].id for index in kept}
+        return hidden, {facts[index].id: prefix for index, prefix in kept.marks.items()}
 
     def _request(self, call: Call, search: SearchTool) -> _Request:
         arguments, taken = call.get("arguments"), arguments_of(self._tools[call.get("tool")])

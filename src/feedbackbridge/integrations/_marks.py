@@ -1,0 +1,46 @@
+"""Puts marks on copies of JSON values, and takes them off what is written back."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from feedbackbridge.adapter import unmarked
+
+_TEXT_KEYS = ("text", "memory", "content", "fact")
+
+_Path = Sequence[str | int]
+
+
+def marked(value: Any, prefix: str, text: str) -> Any:
+    """Marks the string in a value that is most likely to be its `text`, and not an id or a label."""
+
+    def likelihood(found: tuple[_Path, str]) -> tuple[bool, bool, bool, int]:
+        path, string = found
+        return string == text, any(key in _TEXT_KEYS for key in path), " " in string, len(string)
+
+    best = max(_strings(value, ()), key=likelihood, default=None)
+    return value if best is None else _replaced(value, best[0], prefix + unmarked(best[1]))
+
+
+def without_marks(value: Any) -> Any:
+    """Gives the value itself if no line of any string in it starts with a mark."""
+    for path, string in list(_strings(value, ())):
+        if (plain := "\n".join(map(unmarked, string.split("\n")))) != string:
+            value = _replaced(value, path, plain)
+    return value
+
+
+def _strings(value: Any, path: _Path) -> Iterator[tuple[_Path, str]]:
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict | list):
+        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _strings(each, (*path, key))
+
+
+def _replaced(value: Any, path: _Path, string: str) -> Any:
+    """Copies only what leads to the string at `path`."""
+    if not path:
+        return string
+    copy = value.copy()
+    copy[path[0]] = _replaced(value[path[0]], path[1:], string)
+    return copy

@@ -7,6 +7,7 @@ import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import anyio
 from mcp import Client, StdioServerParameters
 
 from feedbackbridge.integrations.mcp._feedback import Feedback
@@ -40,11 +41,19 @@ async def proxied(bridge, upstream, preset=None, *, trust=None, scope=None, **cl
 
 def launched(ledger, *arguments, env=None, cwd=None, **client_options):
     """The real command, over stdio."""
-    arguments = [*COMMAND[1:], "--ledger", str(ledger), *map(str, arguments)]
+    arguments = [*COMMAND[1:], *(["--ledger", str(ledger)] if ledger else []), *map(str, arguments)]
     parameters = StdioServerParameters(
         command=COMMAND[0], args=arguments, env={**os.environ, **(env or {})}, cwd=cwd
     )
     return Client(parameters, **client_options)
+
+
+async def eventually(ask, is_there):
+    """Waits for what another process does in the background."""
+    with anyio.fail_after(60):
+        while not is_there(answer := await ask()):
+            await anyio.sleep(0.2)
+    return answer
 
 
 def prose(result):

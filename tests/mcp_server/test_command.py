@@ -40,7 +40,7 @@ async def test_the_proxy_closes_the_loop_and_hands_on_environment_and_identity(b
         "--scope",
         "ana",
         "--rater",
-        "ide",
+        "ana",
     )
     env = {"VENDOR_KEY": "k-1", "FEEDBACKBRIDGE_MCP_TOKEN": "ours-alone"}
     info = types.Implementation(name="editor", version="1")
@@ -54,7 +54,7 @@ async def test_the_proxy_closes_the_loop_and_hands_on_environment_and_identity(b
     assert ids(after) == ["n1", "n2", "n3"]
     assert (about["env"], about["client"]) == ("k-1", "editor")
     [recall] = bridge.explain(recall_id(after)).recalls
-    assert (recall.source, recall.scope, recall.candidates[-1].outcomes[0].rater) == ("toy-mcp", "ana", "ide")
+    assert (recall.source, recall.scope, recall.candidates[-1].outcomes[0].rater) == ("toy-mcp", "ana", "ana")
 
 
 async def test_a_server_that_crashed_is_started_again(ledger_path):

@@ -1,12 +1,15 @@
 """The real command in front of the real servers, driven by the official client. Run `make test-mcp`."""
 
+import json
 import os
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from mcp import types
 
-from tests.mcp_server.driving import ROOT, document, ids, launched, prose, rate, recall_id
+from tests.mcp_server.driving import ROOT, document, eventually, ids, launched, prose, rate, recall_id
 from tests.support import cognee_engine
 from tests.support.model_server import DIMENSIONS, EMBEDDING_MODEL, ModelServer
 from tests.support.standin import StandIn, route
@@ -128,15 +131,25 @@ async def test_basic_memory(ledger_path, tmp_path, models):
             found = await search(query="Ana", output_format="json", **more)
             assert "Ana has a dog" in prose(found)
             assert "Lisbon" not in prose(found) + str(found.structured_content)
+        note = prose(await client.call_tool("read_note", {"identifier": "people/ana"}))
+        assert "\n[withheld] - [home] Ana lives in Lisbon" in note
+        assert "\n- [pet] Ana has a dog" in note
+        link = re.search(r"^permalink: (\S+)$", note, re.M)[1]
+        [resource] = (await client.read_resource(f"memory://{link}")).contents
+        assert ("Lisbon" in resource.text, "dog" in resource.text) == (False, True)
         await client.call_tool("memory_undo", {"outcome_id": done["outcome_id"]})
         assert "Lisbon" in prose(await search(query="Ana", output_format="json"))
 
 
-async def test_the_reference_server(ledger_path, tmp_path):
+def reference_server(ledger_path, folder, *options):
     server = ROOT / ".servers/mcp-memory/node_modules/.bin/mcp-server-memory"
     path = os.pathsep.join([os.environ["PATH"], str(ROOT / ".servers/node/bin")])
-    env = {"MEMORY_FILE_PATH": str(tmp_path / "graph.jsonl"), "PATH": path}
-    async with launched(ledger_path, "--", server, env=env) as client:
+    env = {"MEMORY_FILE_PATH": str(folder / "graph.jsonl"), "PATH": path}
+    return launched(ledger_path, *options, "--", server, env=env, cwd=ROOT)
+
+
+async def test_the_reference_server(ledger_path, tmp_path):
+    async with reference_server(ledger_path, tmp_path) as client:
 
         async def graph(tool="search_nodes", **arguments):
             result = await client.call_tool(tool, arguments)
@@ -163,6 +176,9 @@ async def test_the_reference_server(ledger_path, tmp_path):
         whole, found = await graph("read_graph")
         assert (found, document(whole)["relations"]) == (corrected, [knows])
 
+        [resource] = (await client.read_resource("memory://knowledge-graph")).contents
+        assert json.loads(resource.text) == document(whole)
+
         reply = await rate(client, whole, "wrong", "Ana")
         assert reply["withheld"] == []
         await rate(client, whole, "wrong", re.search(r'- (\S+) "Ana works with Ben"', reply["summary"])[1])
@@ -170,6 +186,38 @@ async def test_the_reference_server(ledger_path, tmp_path):
 
         await client.call_tool("memory_undo", {"outcome_id": done["outcome_id"]})
         assert "Lives in Lisbon" in (await graph(query="dog"))[1]["Ana"]
+
+        assert texts_with(ledger_path, "Has a dog")
+        await client.call_tool("delete_entities", {"entityNames": ["Ana"]})
+        assert texts_with(ledger_path, "Ana") == []
+        assert texts_with(ledger_path, "Plays chess")
+
+
+def texts_with(ledger_path, words):
+    with closing(sqlite3.connect(ledger_path)) as database:
+        return database.execute("SELECT text FROM fb_memories WHERE instr(text, ?)", [words]).fetchall()
+
+
+async def test_the_reference_server_with_a_judge(ledger_path, tmp_path):
+    judge = "--judge", "tests.support.moves:MovesJudge"
+    async with reference_server(ledger_path, tmp_path, *judge) as client:
+
+        async def observations():
+            return document(await client.call_tool("search_nodes", {"query": "Ana"}))["entities"][0][
+                "observations"
+            ]
+
+        ana = {"name": "Ana", "entityType": "person", "observations": ["Lives in Lisbon", "Has a dog"]}
+        await client.call_tool("create_entities", {"entities": [ana]})
+        await observations()
+        moved = {"entityName": "Ana", "contents": ["Moved to Porto"]}
+        await client.call_tool("add_observations", {"observations": [moved]})
+        said = await eventually(observations, lambda said: "[outdated]" in str(said))
+        assert said == ["[outdated] Lives in Lisbon", "Has a dog", "Moved to Porto"]
+
+        as_shown = {"entityName": "Ana", "observations": said[:1]}
+        await client.call_tool("delete_observations", {"deletions": [as_shown]})
+        assert await observations() == said[1:]
 
 
 async def test_cognee(ledger_path, tmp_path, models):

@@ -163,7 +163,7 @@ def basic_memory(notes):
 
 @pytest.mark.parametrize("output", [{}, {"output_format": "json"}], ids=["markdown", "json"])
 async def test_basic_memory_reads_as_if_the_withheld_note_were_absent(bridge, output):
-    notes = {f"n{n}": f"{city}\n### A heading\n- permalink: x\n---" for n, city in enumerate(CITIES)}
+    notes = {f"n{n}": f"{city}\n### Heading {n}\n- permalink: x\n---" for n, city in enumerate(CITIES)}
     asked = {"query": "Where?", "page_size": 2, **output}
     without = basic_memory({key: body for key, body in notes.items() if key != "n0"})
     async with proxied(bridge, basic_memory(notes)) as client:

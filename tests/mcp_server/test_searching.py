@@ -105,13 +105,31 @@ def with_links(hits):
 async def test_an_unreadable_result_passes_unchanged_with_a_warning(bridge, shape, caplog):
     toy = Toy()
     async with proxied(bridge, toy.server(), mapping()) as client:
-        await rate(client, await find(client), "wrong", "n1")
+        await rate(client, await find(client), "unhelpful", "n1")
         toy.shape = shape
         result = await find(client)
     expected = shape(NOTES[:3])
     assert (result.content, result.structured_content) == (expected.content, expected.structured_content)
-    assert "passed on unchanged" in caplog.text
+    assert "not re-ranked" in caplog.text
     assert "private" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        with_links,
+        lambda hits: text({"results": hits}, structured={"private": hits}),
+        lambda hits: text({"results": hits, "summary": " ".join(each["text"] for each in hits[:2])}),
+    ],
+    ids=["links", "another shape", "summary"],
+)
+async def test_no_part_of_a_result_quotes_a_withheld_memory(bridge, shape):
+    toy = Toy()
+    async with proxied(bridge, toy.server(), mapping()) as client:
+        await rate(client, await find(client), "wrong", "n1")
+        toy.shape = shape
+        result = (await find(client)).model_dump_json()
+    assert [each["text"] in result for each in NOTES[:3]] == [True, False, True]
 
 
 @pytest.mark.parametrize("failure", [text("Down.", is_error=True), text({"error": "Down."})])
@@ -209,7 +227,7 @@ async def test_a_broken_ledger_leaves_search_working_and_makes_feedback_fail(led
             reply = await client.call_tool(
                 "memory_feedback", {"recall_id": recall_id(result), "verdict": "helpful"}
             )
-    assert ids(result) == ["n0", "n1", "n2"]
+    assert ids(result) == ["n0", "n2", "n3"], "what this process knew to be withheld stays out"
     assert reply.is_error
     assert ledger_path.name not in prose(reply)
 

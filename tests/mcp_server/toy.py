@@ -117,6 +117,6 @@ async def _serve_stdio(server):
 
 
 if __name__ == "__main__":
-    anyio.run(_serve_stdio, Toy().server())
+    anyio.run(_serve_stdio, Toy(notes=json.loads(sys.argv[1]) if sys.argv[1:] else NOTES).server())
 
 COMMAND = [sys.executable, str(Path(__file__))]

@@ -18,7 +18,8 @@ from .._model.validation import check_id, check_share
 from ..errors import FeedbackBridgeError, InvalidInputError
 from ._clients import load_client
 from ._judge import JudgeOption, load_judge
-from ._options import LedgerOption, RetentionOption, TrimOption, open_bridge, retention_period
+from ._mcp_ledger import server_ledger
+from ._options import RetentionOption, TrimOption, open_bridge, retention_period
 
 if TYPE_CHECKING:
     from ..integrations.mcp._presets import Preset
@@ -66,10 +67,10 @@ def command(
     name: Annotated[
         str | None, _option("SOURCE", "Keeps two stores of one kind apart in the ledger.")
     ] = None,
-    rater: Annotated[str, _option("NAME", "Who the outcomes are filed under. Default: mcp.")] = "mcp",
-    trust: Annotated[
-        float | None, _option("0..1", "1 gives a say in every scope, and less in none. Default: in --scope.")
-    ] = None,
+    rater: Annotated[
+        str, _option("NAME", "For whom the model speaks, with a say in that scope. Default: mcp.")
+    ] = "mcp",
+    trust: Annotated[float | None, _option("0..1", "1 gives a say in every scope, and less in none.")] = None,
     http: Annotated[bool, typer.Option("--http", help="Serve streamable HTTP instead of stdio.")] = False,
     host: Annotated[str | None, _option("ADDRESS", f"Default: 127.0.0.1. Others need ${_TOKEN}.")] = None,
     port: Annotated[int | None, _option("NUMBER", "Default: 8765.", min=0, max=65535)] = None,
@@ -79,7 +80,10 @@ def command(
     trim: TrimOption = False,
     judge: JudgeOption = None,
     retention_days: RetentionOption = None,
-    ledger: LedgerOption = None,
+    ledger: Annotated[
+        str | None,
+        _option("PATH|URL", "Default: $FEEDBACKBRIDGE_LEDGER, else this server's own, in your data folder."),
+    ] = None,
     on_wrong: Annotated[
         Literal["withhold", "demote"],
         _option("ACTION", "withhold, the default, or demote to the last place."),
@@ -102,6 +106,8 @@ def command(
         raise typer.BadParameter(f"--client takes MODULE:ATTRIBUTE, as in memory:client, not {client!r}.")
     if trust is not None:
         check_share("--trust", trust)
+    # A scope that is named in someone else's store may be a handbook.
+    may_be_shared = scope is not None and bool(server or url or client)
     scope = check_id("--scope", "default" if scope is None else scope)
 
     from ..integrations.mcp import _direct, _feedback, _http, _presets, _proxy, _stdio
@@ -115,6 +121,10 @@ def command(
         front = _http.Http(*address, token=_secret(_TOKEN), origins=allow_origin or [])
     else:
         front = _stdio.Stdio()
+    if ledger is None:
+        ledger = server_ledger(name=name, command=server, url=url, client=client, data=data)
+    # A token lets in other machines, and so does a database server.
+    has_others = (http and _secret(_TOKEN) is not None) or "://" in ledger
 
     async def serve() -> None:
         async with open_bridge(
@@ -125,7 +135,9 @@ def command(
             trim=trim,
             retention_days=retention_period(retention_days),
         ) as bridge:
-            feedback = _feedback.Feedback(bridge, check_id("--rater", rater), trust)
+            feedback = _feedback.Feedback(
+                bridge, check_id("--rater", rater), trust, personal=not (may_be_shared or has_others)
+            )
             if target:
                 proxy = partial(_proxy.open_proxy, preset=chosen, name=name, scope=scope)
                 async with proxy(bridge, feedback, target, front.identity()) as opened:

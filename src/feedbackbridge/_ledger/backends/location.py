@@ -20,10 +20,15 @@ _OTHER_URL = re.compile(r"""[\s"']*([a-z][\w+.:-]+?):/|(file):""", re.IGNORECASE
 _KEYWORDS = re.compile(r"(^|\s)(host|dbname|password)\s*=")
 
 
+def earlier_default() -> Path:
+    """Where release 0.1 kept the one ledger of all an account's applications."""
+    return platformdirs.user_data_path("feedbackbridge") / "ledger.db"
+
+
 def default_location() -> str:
     if given := os.environ.get(ENVIRONMENT_VARIABLE):
         return given
-    here, earlier = Path(DEFAULT_FILE).absolute(), platformdirs.user_data_path("feedbackbridge") / "ledger.db"
+    here, earlier = Path(DEFAULT_FILE).absolute(), earlier_default()
     # Only the user knows whose ledger that is, and an empty one would serve all that it withholds.
     if os.path.exists(earlier) and not os.path.exists(here):  # noqa: PTH110
         raise IncompatibleLedgerError(

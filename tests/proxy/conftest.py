@@ -108,3 +108,10 @@ def rows(bridge, sql):
     bridge.flush()
     with bridge._ledger.read() as session:
         return [tuple(row) for row in session.all(sql)]
+
+
+def eventually(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)

@@ -8,7 +8,6 @@ import json
 import os
 import sqlite3
 import subprocess
-import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from tests.support.mem0_on_engine import KEY, Mem0OnEngine
 from tests.support.proxying import ROOT, proxying
 from tests.support.service import TOKEN, running
 
+from .conftest import eventually
 from .moves import LISBON, NURSE, PORTO
 
 WHERE = "Where does Ana live?"
@@ -46,13 +46,6 @@ def npm_client(host):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=os.environ | settings, text=True, **pipes) as node:
         yield call
-
-
-def eventually(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
 
 
 @pytest.mark.parametrize("client", [python_client, pytest.param(npm_client, marks=pytest.mark.live)])

@@ -9,7 +9,7 @@ from tests.support.mem0_rest import Mem0RestStandIn
 from tests.support.postgres import postgres_url  # noqa: F401
 from tests.support.standin import Reply, route
 
-from .conftest import ADD, FEEDBACK, KEY, OTHER, REFUSED, ROTATED, SEARCH, headers, rows
+from .conftest import ADD, FEEDBACK, KEY, OTHER, REFUSED, ROTATED, SEARCH, eventually, headers, rows
 from .moves import LISBON, NURSE, PORTO, Moves
 
 WHERE, REFUNDS = "Ana lives where?", "Refunds take 30 days."
@@ -56,6 +56,15 @@ def test_each_search_route_fills_a_withheld_memory_s_place(caller, withheld, pat
     found = caller.post(path, json={"query": WHERE, **body}).raise_for_status().json()
     assert isinstance(found, dict) == (path == SEARCH)
     assert [hit["memory"] for hit in (found["results"] if path == SEARCH else found)] == [NURSE]
+
+
+def test_a_search_is_recorded_just_after_its_reply_with_no_further_call(platform, start, lisbon, ledger_path):
+    caller = start(platform.url, strict=False)
+    recall_id = caller.search(WHERE).json()["recall_id"]
+    with closing(sqlite3.connect(ledger_path)) as connection:
+        eventually(lambda: connection.execute("SELECT id FROM fb_recalls").fetchall() == [(recall_id,)])
+    caller.search(WHERE, user="ana", turn="1")
+    assert caller.rate(lisbon, "POSITIVE", turn="1").headers["feedbackbridge-outcome"]
 
 
 def test_listings_mark_what_is_withheld_and_writes_take_the_mark_off(platform, caller, withheld):

@@ -31,7 +31,8 @@ def filing(
     beside = {name: options[name] for name in ("metadata", "categories") if options.get(name)}
     filters = {"AND": [options.get("filters"), beside]}
     fields = fields_in(filters) | {key for key in AGENT_KEYS if any(hit.get(key) for hit in hits)}
-    first_ids = (pair for hit in hits for pair in islice(owners_of(hit, owners).items(), 1))
+    userless = (hit for hit in hits if not hit.get("user_id"))
+    first_ids = (pair for hit in userless for pair in islice(owners_of(hit, owners).items(), 1))
     kinds = {id_: key for key, id_ in first_ids if key != "user_id" and key not in owners}
     context = {
         "owners": dict(owners),

@@ -17,6 +17,8 @@ def owners_of(hit: Mapping[str, Any], filtered: Mapping[str, str]) -> dict[str, 
 
 
 def owner_of(hit: Mapping[str, Any], filtered: Mapping[str, str]) -> str | None:
+    if user := hit.get("user_id"):  # asked for every hit of every search, and nearly always so
+        return str(user)
     return next(iter(owners_of(hit, filtered).values()), None)
 
 

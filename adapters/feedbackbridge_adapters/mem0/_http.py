@@ -132,8 +132,8 @@ class Api:
         # The self-hosted server has no ping, so the smallest listing tells whether it takes the key.
         probe = ("/v1/ping/", {}) if hosted else ("/memories", {"user_id": "feedbackbridge", "top_k": 1})
         reply = await session.request("GET", probe[0], params=probe[1], timeout=None)
-        # A server without that route has not refused the key.
-        if not (reply.is_success or reply.status_code in (404, 405)):
+        # A server that lacks the route, or takes other arguments, has not refused the key.
+        if not (reply.is_success or reply.status_code in (400, 404, 405, 422)):
             if reply.status_code >= 429:
                 log.warning(
                     "Mem0 answered %d when asked whose key it is. A request passed unread.", reply.status_code

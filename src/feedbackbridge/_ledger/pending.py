@@ -9,8 +9,9 @@ import math
 import os
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -35,6 +36,7 @@ _IDLE_SECONDS = 2.0
 _CLOSE_SECONDS = 5.0
 # The drivers' names for errors that are about the values, so that no retry can help.
 _REFUSALS = {"IntegrityError", "DataError", "ProgramLimitExceeded"}
+_held: ContextVar[Collection["PendingWrites"]] = ContextVar("feedbackbridge_held", default=())
 
 
 class Subject(NamedTuple):
@@ -92,7 +94,24 @@ class PendingWrites:
         """Leaves a write to the background thread. Once closed, it drops it."""
         if not self._closed:
             self._add(write)
-            self._wake()
+            if not self.is_held:
+                self._wake()
+
+    @property
+    def is_held(self) -> bool:
+        return self in _held.get()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Leaves the block's records until it ends, so that a server's reply does not compete with them."""
+        token = _held.set(queues := [self])
+        try:
+            yield
+        finally:
+            queues.clear()  # a task that the block started has a copy of the context, and may outlive it
+            _held.reset(token)
+            if len(self):
+                self._wake()
 
     def write_now(self, write: Write, *, retry: bool = True) -> None:
         """Makes a write, after those that it depends on. If that raises, it stays queued for a `retry`."""

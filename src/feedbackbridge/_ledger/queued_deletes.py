@@ -8,6 +8,7 @@ never finishes. That hash takes in the memory's id, so it cannot affect a memory
 import hashlib
 import time
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from .._model.records import Member
@@ -73,14 +74,20 @@ def expire(database: Database) -> None:
 
 
 def among(session: Session, source: str, pool: Sequence[Member]) -> Deleted:
-    deleted = [{_hash(source, "memory", each.id), _hash(source, "scope", each.scope)} for each in pool]
-    withheld = [
-        {_hash(source, "withheld", each.id, digest) for digest in (each.digest, ANY_TEXT + each.id)}
-        for each in pool
-    ]
+    hashes = [_hashes_of(source, each.id, each.scope, each.digest) for each in pool]
     sql = "SELECT hash FROM fb_queued_deletes WHERE (expires IS NULL OR expires > ?) AND hash IN (?)"
-    found = {row[0] for row in select_in(session, sql, [time.time()], set().union(*deleted, *withheld))}
-    return Deleted(*({n for n, hashes in enumerate(kind) if hashes & found} for kind in (deleted, withheld)))
+    found = {row[0] for row in select_in(session, sql, [time.time()], set().union(*hashes))}
+    return Deleted(
+        {n for n, each in enumerate(hashes) if not found.isdisjoint(each[:2])},
+        {n for n, each in enumerate(hashes) if not found.isdisjoint(each[2:])},
+    )
+
+
+@lru_cache(maxsize=16_384)
+def _hashes_of(source: str, memory_id: str, scope: str, digest: str) -> tuple[str, ...]:
+    """Two that would say that the memory is being deleted, and two that it was withheld."""
+    withheld = (_hash(source, "withheld", memory_id, each) for each in (digest, ANY_TEXT + memory_id))
+    return _hash(source, "memory", memory_id), _hash(source, "scope", scope), *withheld
 
 
 def _hash(*parts: str) -> str:

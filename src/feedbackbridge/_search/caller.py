@@ -43,7 +43,8 @@ class Caller:
     @classmethod
     def here(cls, recorder: Recorder, *, may_defer: bool = False) -> Self:
         ours = [each for each in blocks.open_blocks() if each.turn._recorder.ledger is recorder.ledger]
-        return cls([each.turn for each in ours], may_defer and all(each.may_wait for each in ours))
+        may_defer = (may_defer and all(each.may_wait for each in ours)) or recorder.ledger.pending.is_held
+        return cls([each.turn for each in ours], may_defer)
 
     @property
     def turn_ids(self) -> list[str]:

@@ -13,6 +13,8 @@ def serve_around_deletes(service: SearchService, search: Search) -> Served | Non
         pool = service.pool(search)
         with service.ledger.database.read(urgent=True) as session:
             deleted = queued_deletes.among(session, search.source, pool)
+    if not any(deleted):
+        return service.serve(search)
     dropped = () if request.observe or service.shadow else deleted.withheld
     kept = [index for index in range(len(request.candidates)) if index not in dropped]
     textless = {*search.textless, *deleted.all, *deleted.withheld}

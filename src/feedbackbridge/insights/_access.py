@@ -22,6 +22,7 @@ class Internals:
         self.searches, self.signals = bridge._service, bridge._signals
         self.store_text = bridge._ledger._store_text
         self.check_outcome, self.trust = bridge._checked, bridge._trust
+        self.results = bridge._results
 
     def finish_training(self) -> None:
         """Lets the models catch up with the log, unless that takes long. Mostly there is nothing to do."""

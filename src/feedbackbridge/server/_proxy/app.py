@@ -16,7 +16,7 @@ from starlette import requests
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from feedbackbridge import Bridge, FeedbackBridgeError, UnknownTargetError
+from feedbackbridge import Bridge, FeedbackBridgeError
 
 from ..._wire import Client, Headers, Rating, Reply, Request, StatusError, VendorApi, encoded
 from ...insights._access import Internals
@@ -80,6 +80,10 @@ class Proxy:
                 await receive()
             await send({"type": "lifespan.shutdown.complete"})
             return
+        with self._inside.ledger.pending.held():
+            await self._serve(scope, receive, send)
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             response = await self._respond(scope, receive)
         except ProxyError as error:
@@ -135,7 +139,8 @@ class Proxy:
                 result = await wrapped.relay(**client.fields)
         except StatusError as error:
             return error.response
-        recall_id = None if client.query is None else self._recall_id(result)
+        recall = self._inside.results.get(result)
+        recall_id = recall.id if recall and client.query is not None else None
         reply, ours = client.reply(result, recall_id), {RECALL: recall_id}
         if rating := client.rating:
             rating = rating._replace(recall_id=rating.recall_id or names.get(RECALL))
@@ -149,12 +154,6 @@ class Proxy:
         question = encoded([client.source, user, client.query, time.time() // _SAME_QUESTION_SECONDS])
         made_up = hashlib.blake2b(question, key=self._salt, digest_size=12).hexdigest()
         return self._inside.turn_if_searched(turn_id or made_up, user)
-
-    def _recall_id(self, result: Any) -> str | None:
-        # A search that passed unranked has no recall.
-        with suppress(UnknownTargetError):
-            return self._bridge.recall_id(result)
-        return None
 
     async def _store(self, rating: Rating, source: str, user: str | None, turn_id: str | None) -> str | None:
         """The vendor has taken the rating, so the caller is neither failed nor kept long for our copy."""

@@ -268,3 +268,15 @@ def test_a_graphs_owner_is_asked_for_once_and_never_fails_a_search(bridge, serve
         with bridge.turn(user="ana"):
             assert texts(zep, ana) == [LISBON]
     assert len(server.received("/users/")) == 1
+
+
+@pytest.mark.skipif(IS_3, reason="Zep 3 names a graph by its id")
+def test_a_shared_graph_is_erased_by_its_id_and_is_no_users(bridge, server, zep):
+    graph = server.add_graph(graph_id="handbook")
+    server.add(graph["uuid"], [LISBON])
+    zep.graph.lookup(graph_id="handbook")
+    for user in "handbook", "ana":
+        with bridge.turn(user=user):
+            assert replace_first(bridge, zep, graph).needs_review
+    assert bridge.erase(scope="ana").memories == 0
+    assert bridge.erase(scope="handbook").memories == 1

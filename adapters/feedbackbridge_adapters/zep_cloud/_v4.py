@@ -49,6 +49,8 @@ class Zep4(Zep):
     def __init__(self) -> None:
         self._graphs: dict[str, str] = {}
         self._owners: dict[str, str] = {}
+        self._users: set[str] = set()
+        """The owners that are users, and not the ids of other graphs."""
         self._threads = Threads("thread_uuid", _graph_of_thread, _INSTEAD)
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -91,12 +93,15 @@ class Zep4(Zep):
         return self._owners.get(scope)
 
     def find_owner(self, client: Any, scope: str, user: str) -> Flow[str | None]:
-        if self._owners.get(scope) == user:
+        if user in self._users and self._owners.get(scope) == user:
             return user
         options = {"request_options": _shared.brief_options()}
         graph = yield from unless_missing(Invoke(client.graph.get, scope, **options))
-        if graph is None or not graph.user_uuid:
+        if graph is None:
             return ""
+        if not graph.user_uuid:
+            # It is erased by its id, but a user who happens to have that name has no say in it.
+            return "" if graph.graph_id == user else graph.graph_id or ""
         # The application may know its users by Zep's UUIDs.
         if user == graph.user_uuid:
             return user
@@ -106,23 +111,26 @@ class Zep4(Zep):
     def _looks_up_graph(self, call: Call) -> Flow[Any]:
         graph = yield call
         # An argument that the caller left out may be the SDK's `...`.
-        for name in (call.get("user_id"), call.get("graph_id")):
-            if isinstance(name, str):
-                self._note_owner(name, graph.uuid_, graph.user_uuid)
+        for key in ("user_id", "graph_id"):
+            if isinstance(name := call.get(key), str):
+                self._note_owner(name, graph.uuid_, graph.user_uuid, is_user=key == "user_id")
         return graph
 
     def _gives_user(self, call: Call) -> Flow[Any]:
         user = yield call
         if user.user_id:
-            self._note_owner(user.user_id, user.graph_uuid, user.uuid_)
+            self._note_owner(user.user_id, user.graph_uuid, user.uuid_, is_user=True)
         return user
 
-    def _note_owner(self, name: str, *keys: str | None) -> None:
+    def _note_owner(self, name: str, *keys: str | None, is_user: bool) -> None:
         """A graph can be searched by its own UUID or by its user's."""
         if len(self._owners) >= 2 * _KNOWN_GRAPHS:
             self._owners.clear()
             self._graphs.clear()
+            self._users.clear()
         self._owners.update((key, name) for key in keys if key)
+        if is_user:
+            self._users.add(name)
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         def edges(graph: str) -> Invoke:

@@ -16,11 +16,14 @@ def by_id(session: Session, source: str, memory_ids: Sequence[str]) -> dict[str,
 
 def is_shared(session: Session, scope: str) -> bool:
     """Says whether a scope is known to be no one person's, by the vendor's word or by who searched it."""
-    if not scope:
+    names = {
+        scope,
+        *(each for (each,) in session.all("SELECT user_id FROM fb_owners WHERE scope = ?", [scope])),
+    }
+    if "" in names:
         return True
-    if owners := session.all("SELECT user_id FROM fb_owners WHERE scope = ?", [scope]):
-        return not any(owner for (owner,) in owners)
+    if any(session.all("SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1", [name]) for name in names):
+        return False
     by_a_user = """SELECT 1 FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id
                    WHERE s.scope = ? AND r.user_id IS NOT NULL LIMIT 1"""
-    is_a_name = session.all("SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1", [scope])
-    return not is_a_name and bool(session.all(by_a_user, [scope]))
+    return bool(session.all(by_a_user, [scope]))

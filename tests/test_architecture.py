@@ -24,7 +24,7 @@ LIBRARIES = {re.match(r"[\w-]+", requirement)[0] for requirement in PROJECT["dep
 # A list of what is allowed, because a list of the modules that can do I/O would never be complete.
 PURE = {
     *("abc", "array", "bisect", "collections", "dataclasses", "enum", "functools", "hashlib", "heapq"),
-    *("itertools", "json", "math", "numpy", "operator", "re", "string", "struct", "typing"),
+    *("itertools", "json", "math", "numpy", "operator", "re", "statistics", "string", "struct", "typing"),
     *("unicodedata", "zlib"),
 }
 

@@ -367,7 +367,7 @@ def test_the_interleaving_verdict_follows_a_rater_who_is_set_aside(run, ledger_l
             bridge.outcome(recall, "helpful", memory_ids=["cat"], rater="kim")
     where = ("--ledger", ledger_location)
     for command in (["stats"], ["report", "-o", "-"]):
-        assert "better, +100.0 points" in run(*command, *where).stdout
+        assert "better, +100.0 points" in run(*command, *where).stdout.lower()
     for undo, expected in (([], ("not enough data", 0)), (["--undo"], ("better", 30))):
         assert run("set-aside", "kim", *undo, *where, "--json")["outcomes"] == 30
         found = run("stats", *where, "--json")["interleaving"]

@@ -183,7 +183,7 @@ class TestAVerdictIsAboutTheText:
 
     def test_withheld_text_stays_withheld_under_a_new_id(self, bridge):
         bridge.outcome(ask(bridge), "stale", memory_ids=["a"])
-        returned = [Candidate("z", "  MEMORY \n a"), *pool("bcd")]
+        returned = [Candidate("z", "  Memory \n a"), *pool("bcd")]
         assert order(ask(bridge, candidates=returned)) == "bcd"
         assert order(ask(bridge, candidates=returned, scope="ben")) == "zbc"
 

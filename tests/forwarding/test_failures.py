@@ -35,7 +35,7 @@ def bridge(either_bridge):
 
 
 def queue(bridge, server, route=ONE_SLOT, memory_ids=("m1",), **options):
-    hits = wrap(bridge, Shelf(server.url, **options), route).search("q")
+    hits = wrap(bridge, Shelf(server.url, **options), route, name="shelf").search("q")
     return hits, bridge.outcome(hits, "helpful", memory_ids=memory_ids)
 
 

@@ -76,7 +76,7 @@ def test_named_outcomes_decide_and_the_verdict_is_shown(ledger_location, named, 
         found = insights.stats(bridge).interleaving
         assert (found.conclusion, found.turns, found.turns_needed) == (conclusion, 150, 0)
         insights.report(bridge, page := io.StringIO())
-        assert f"{conclusion}, {found.difference * 100:+.1f} points" in page.getvalue()
+        assert f"{conclusion.capitalize()}, {found.difference * 100:+.1f} points" in page.getvalue()
         bridge.retract(last)
         assert insights.stats(bridge).interleaving.conclusion == "not enough data"
 

@@ -87,10 +87,10 @@ def test_stats_narrow_by_scope_dates_and_size(either, clock, monkeypatch, small_
     assert insights.stats(either, newest=6) == insights.stats(either)
     found = insights.stats(either, newest=4)
     assert (found.recalls, found.window_start.date()) == (4, starts[1].date())
-    assert [gap.reports for gap in insights.gaps(either, scope=7, newest=2)] == [2]
+    assert [gap.missing for gap in insights.gaps(either, scope=7, newest=2)] == [2]
     assert not insights.gaps(either, scope="ana")
     insights.report(either, page := io.StringIO(), scope="ana", until=starts[1])
-    assert "Nothing has been reported missing" in page.getvalue()
+    assert "No question has gone unanswered" in page.getvalue()
     with pytest.raises(InvalidInputError, match="Swap them"):
         insights.stats(either, since=starts[1], until=starts[0])
 

@@ -77,7 +77,14 @@ def origin(tmp_path, clock):
             session.run("INSERT INTO fb_queued_deletes VALUES ('kept', NULL), ('expiring', 2e9)")
             erasure_requests.add(session, [erasure_requests.Erasure("default", ["nobody"])])
             session.run("INSERT INTO fb_echoes SELECT recall_id, seq, memory_id FROM fb_votes WHERE seq = 2")
-            for table in ("fb_tokens", "fb_owners", "fb_judged", "fb_judge_calls", "fb_readings"):
+            for table in (
+                "fb_tokens",
+                "fb_namesakes",
+                "fb_owners",
+                "fb_judged",
+                "fb_judge_calls",
+                "fb_readings",
+            ):
                 row = {name: "x" if each.type == "TEXT" else 1 for name, each in columns(table).items()}
                 session.run(insert(table, ", ".join(row)), list(row.values()))
         yield bridge

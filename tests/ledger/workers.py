@@ -60,6 +60,10 @@ def fork_and_exit(location, style):
             say(bridge.outcome(ask(bridge).id, "helpful").id)
 
     rate(1)
+    # With no hook, nothing can wait for upkeep that has a connection open, and the child is then refused.
+    for thread in threading.enumerate() if style == "unhooked" else ():
+        if thread is not threading.current_thread():
+            thread.join(5)
     busy = threading.Thread(target=rate, args=(20,))
     if style == "threaded":
         busy.start()

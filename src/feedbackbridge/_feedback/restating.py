@@ -168,12 +168,10 @@ def rewords(statement: str, text: str) -> bool:
     claim = sorted(found)[needed[0] is old[0] and len(found) > 1]
     if any(claim - _SUBJECTS_REACH <= n < claim or new[n].is_value for n in added):
         return False
-    if (
-        len(old) == len(new)
-        and sum(not _is_same(*pair) for pair in zip(old, new, strict=True)) == 1
-        and added
-    ):
-        return False  # one word for another: "on" and "off"
+    # One word for another: "on" and "off". At the end, even a function word is the point: "plan a".
+    differ = [not _is_same(*pair) for pair in zip(old, new, strict=False)]
+    if len(old) == len(new) and sum(differ) == 1 and (added or differ[-1]):
+        return False
     return _only_shortens(old, needed, places, added) and not _swaps_roles(old, needed, places)
 
 

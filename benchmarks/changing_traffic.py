@@ -1,12 +1,10 @@
 """How soon does `trim` stop losing needed memories when traffic changes at a stroke?
 
 Replays a stream with answers and no ratings until the page is short, and then changes it. The streams have
-the form that `benchmarks.interleaving` describes. The reader is simulated, and the judge knows the labels.
+the form that `benchmarks.streams` describes. The reader is simulated, and the judge knows the labels.
 """
 
 import argparse
-import gzip
-import json
 import random
 import tempfile
 from collections.abc import Iterator
@@ -17,6 +15,7 @@ from typing import NamedTuple
 
 from feedbackbridge import Bridge, Candidate, Reading
 
+from . import streams
 from .recall_quality import reader
 
 PAGE, WINDOW = 20, 200
@@ -48,12 +47,9 @@ class Labels:
 
 
 def traffic(path: Path, draw: random.Random) -> Iterator[Turn]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as file:
-        scopes = [json.loads(line) for line in file]
-    for scope in scopes:
-        memories = scope["memories"]
+    for scope in streams.load(path):
         for query in draw.sample(scope["queries"], len(scope["queries"])):
-            found = [Candidate(str(n), memories[n], score) for n, score in query["candidates"]]
+            found = streams.candidates(scope, query)
             yield Turn(f"{path.name} {scope['scope']}", query["text"], found, {*map(str, query["relevant"])})
 
 

@@ -1,21 +1,16 @@
 """Throughput and tail latency with several processes, round trips, bytes per recall, and import time.
 
 python -m benchmarks.fleet
-python -m benchmarks.fleet --against a8c9819
-
-With --against, it only compares how many outcomes and answers several processes store on a PostgreSQL
-that is 1 ms away with how many outcomes another version stores there.
 """
 
 import argparse
 import multiprocessing
-import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import closing
 from pathlib import Path
 from statistics import mean, median, quantiles
 
@@ -23,12 +18,10 @@ from feedbackbridge import Bridge, LedgerError
 from tests.support.postgres import Cluster
 from tests.support.relay import Relay
 
-from .workload import answer, code_at, ms, print_machine, print_table, rate, search, stored_bytes, timed
+from .workload import answer, ms, print_machine, print_table, rate, search, stored_bytes, timed
 
 SCOPES = 20
 SEARCHES_PER_OUTCOME = 10
-ADDED_SECONDS = 0.001
-ROOT = Path(__file__).parent.parent
 
 
 def work(location, seed, seconds, pause, start):
@@ -117,42 +110,6 @@ def round_trips(cluster, location):
     return ", ".join(f"at most {max(each)} per {name}" for name, each in counts.items())
 
 
-def stored_a_second(cluster, code, kind, shared, options):
-    location = cluster.new_database()
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, (code / "src", code / "adapters")))}
-    with Relay(cluster.port, ADDED_SECONDS) as relay, ExitStack() as stack:
-        writers = []
-        for n in range(options.processes):
-            scope = "handbook" if shared else f"user-{n}"
-            arguments = (location, relay.reroute(location), kind, scope, n, options.seconds, options.each)
-            command = [sys.executable, "-m", "benchmarks.writer", *map(str, arguments)]
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-            writers.append(stack.enter_context(subprocess.Popen(command, cwd=ROOT, env=environment, **pipes)))
-        for each in writers:
-            if not Path(each.stdout.readline().strip()).is_relative_to(code):
-                raise SystemExit(f"A writer did not start on the code in {code}.")
-        start = time.monotonic()
-        for each in writers:
-            each.stdin.close()
-        return sum(int(each.stdout.readline()) for each in writers) / (time.monotonic() - start)
-
-
-def compare(options):
-    rows = []
-    with code_at(options.against) as other, closing(Cluster(durable=True)) as cluster:
-        for name, shared in (("A scope each", False), ("One scope of 30 memories", True)):
-            theirs = stored_a_second(cluster, other, "outcome", shared, options)
-            ours = [
-                stored_a_second(cluster, ROOT.resolve(), kind, shared, options)
-                for kind in ("outcome", "answer")
-            ]
-            rows.append(
-                [name, f"{theirs:,.0f}", *(f"{each:,.0f} ({each / theirs:.1f} times)" for each in ours)]
-            )
-    head = [f"{options.processes} processes", f"Outcomes/s, {options.against}", "Outcomes/s", "Answers/s"]
-    print_table(head, rows)
-
-
 def import_time(module):
     code = f"import time; start = time.perf_counter(); import {module}; print(time.perf_counter() - start)"
     return median(float(subprocess.check_output([sys.executable, "-c", code])) * 1000 for _ in range(7))
@@ -163,15 +120,8 @@ def main():
     parser.add_argument("--processes", type=int, default=8)
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--recalls", type=int, default=2000, help="for measuring their size")
-    parser.add_argument("--against", metavar="VERSION", help="a git revision, or the path of a checkout")
-    parser.add_argument(
-        "--each", type=int, default=300, help="the most that a process stores, with --against"
-    )
     options = parser.parse_args()
     print_machine()
-    if options.against:
-        compare(options)
-        return
     with tempfile.TemporaryDirectory() as folder, closing(Cluster(durable=True)) as cluster:
         ledgers = {"SQLite": Path(folder, "ledger.db"), "PostgreSQL": cluster.new_database()}
         print_table(

@@ -1,13 +1,9 @@
 """Does interleaving find a real gain, and no false one? Replays a stream with answers and no ratings.
 
-A stream is JSON Lines, perhaps gzipped. Each line is a scope: its name in `scope`, `k`, a list of `memories`,
-and `queries`. Each query has its `text`, its `candidates` as pairs of a memory's index and a score, the
-indices of the `relevant` memories, and perhaps a person's `answer`.
+`benchmarks.streams` describes the file.
 """
 
 import argparse
-import gzip
-import json
 import random
 import tempfile
 from collections import Counter
@@ -16,6 +12,7 @@ from pathlib import Path
 
 from feedbackbridge import Bridge, Candidate, LearnedBlend, OneValence, insights
 
+from . import streams
 from .recall_quality import reader
 
 LOOK_EVERY = 100
@@ -50,17 +47,12 @@ def replay(
     """Stops at the first verdict, as an impatient team would. Gives the number of turns, and the result."""
     draw, turns = random.Random(seed), 0
     for scope in scopes:
-        memories, queries = scope["memories"], scope["queries"]
-        written = {n: query["answer"] for query in queries if "answer" in query for n in query["relevant"]}
-        for query in draw.sample(queries, len(queries)):
+        for query in draw.sample(scope["queries"], len(scope["queries"])):
             turns += 1
-            found = vendor([Candidate(str(n), memories[n], score) for n, score in query["candidates"]])
+            found = vendor(streams.candidates(scope, query))
             with bridge.turn(f"{seed}/{turns}") as turn:
                 recall = bridge.rank(query["text"], found, scope=scope["scope"], k=scope["k"])
-            used = reader.pick(kind, [int(item.id) for item in recall.items], query["relevant"], draw)
-            answer = query.get("answer") if used in query["relevant"] else written.get(used)
-            memory = None if used is None else memories[used]
-            bridge.record_answer(turn.id, answer or reader.write(query["text"], memory, draw))
+            bridge.record_answer(turn.id, streams.answer(kind, scope, query, recall, draw))
             if turns % LOOK_EVERY == 0 and (result := insights.stats(bridge).interleaving).turns_needed == 0:
                 return turns, result
     return turns, insights.stats(bridge).interleaving
@@ -74,11 +66,7 @@ def main() -> None:
     parser.add_argument("--orders", choices=ORDERS, default="learned", help=described)
     parser.add_argument("--seeds", type=int, default=10)
     options = parser.parse_args()
-    try:
-        with (gzip.open if options.stream.suffix == ".gz" else open)(options.stream, "rb") as file:
-            scopes = [json.loads(line) for line in file]
-    except (OSError, ValueError) as error:
-        parser.error(f"cannot read the stream: {error}")
+    scopes = streams.load(options.stream)
     conclusions = Counter()
     for seed in range(options.seeds):
         noise = Noise(seed)

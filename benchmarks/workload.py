@@ -4,13 +4,9 @@ import os
 import platform
 import random
 import sqlite3
-import subprocess
-import tempfile
 import time
 import uuid
-from contextlib import contextmanager
 from functools import lru_cache
-from pathlib import Path
 from statistics import median
 
 from feedbackbridge import Candidate
@@ -94,19 +90,6 @@ def stored_bytes(bridge):
         if bridge._ledger.location.startswith("postgresql:"):
             return session.all("SELECT pg_database_size(current_database())")[0][0]
         return session.all("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0]
-
-
-@contextmanager
-def code_at(version):
-    """Gives the folder of another version of the project, from its path or its git revision."""
-    if Path(version, "src").is_dir():
-        yield Path(version).resolve()
-        return
-    command = ["git", "archive", version, "src", "adapters"]
-    archive = subprocess.run(command, cwd=Path(__file__).parent.parent, stdout=subprocess.PIPE, check=True)
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-        yield Path(folder).resolve()
 
 
 def print_machine():

@@ -90,7 +90,7 @@ class Bridge:
     Args:
         ledger: A SQLite path or a `postgresql://` URL. By default `$FEEDBACKBRIDGE_LEDGER`, else
             `feedbackbridge.db` in the working folder.
-        on_wrong: Whether a memory reported `wrong` or `stale` is withheld, or only ranked last.
+        on_wrong: Whether a memory reported `wrong` or `stale` is withheld, or only marked and put last.
         on_outdated: Whether a memory that the judge finds outdated is marked, or left off the page.
         trust: Each rater's trust from 0 to 1, as a mapping or a function. 1 grants a say in every scope.
             Anyone that it leaves out, or gives None, has a say in their own scope and proposes elsewhere.
@@ -326,8 +326,7 @@ class Bridge:
             context or {},
             user=user,
             rater=rater,
-            ledger=self._ledger,
-            failing_open=self._service.failing_open,
+            recorder=self._service.recorder,
             results=self._results,
             workers=self._workers,
         )

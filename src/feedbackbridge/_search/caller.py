@@ -1,6 +1,5 @@
 """What a search knows about the code that made it."""
 
-import math
 import time
 from dataclasses import dataclass, field
 from typing import Self
@@ -11,7 +10,7 @@ from .._ranking import Meaning
 from .._runtime.deadlines import Budget
 from . import blocks
 from .recorder import Recorder
-from .turns import Turn, block_ended_at, empty_turn_ended_at
+from .turns import Turn
 
 _LOST_WITHIN_SECONDS = 10
 _LOST_TURN = (
@@ -82,8 +81,8 @@ class Caller:
         if self.turns:
             return
         since = time.monotonic() - _LOST_WITHIN_SECONDS
-        ended_empty = empty_turn_ended_at.get(recorder.ledger, -math.inf) > since
-        openers = [code for code, at in block_ended_at.get(recorder.ledger, {}).copy().items() if at > since]
+        ended_empty = recorder.empty_turn_ended_at > since
+        openers = [code for code, at in recorder.block_ended_at.copy().items() if at > since]
         generators = blocks.running_generators() if ended_empty or openers else set()
         if generators and (ended_empty or any(generators & blocks.names_in(code) for code in openers)):
             recorder.warnings.warn(_LOST_TURN)

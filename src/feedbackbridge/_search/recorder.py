@@ -4,8 +4,10 @@ An id must work in any process as soon as the caller has it. A wrapped search ha
 record is left to the background, and `Bridge.recall_id` and the end of a turn wait for it.
 """
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from types import CodeType
 
 from .._ledger import Ledger, turns
 from .._ledger.database import Batch
@@ -20,6 +22,10 @@ class Recorder:
     def __init__(self, ledger: Ledger, failing_open: FailingOpen) -> None:
         self.ledger, self.failing_open = ledger, failing_open
         self._strict, self.warnings = failing_open.strict, failing_open.warnings
+        self.empty_turn_ended_at = -math.inf
+        """When a turn last ended without a search. Its searches may yet come, from a generator."""
+        self.block_ended_at: dict[CodeType, float] = {}
+        """When each function last left a turn's block. A generator that it made there may yet search."""
 
     def write(self, action: str, write: Write, *, may_defer: bool = False) -> None:
         """Makes a write now, or soon if it `may_defer`. One that fails is made when the ledger is back."""

@@ -4,16 +4,14 @@ import json
 import sys
 import time
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any, Self, TypeVar, overload
-from weakref import WeakKeyDictionary
 
 from .._ledger import Ledger, turns
 from .._model.records import RATER
 from .._model.say import Address
 from .._model.validation import check_id
 from .._model.values import Id
-from .._runtime.failing_open import FailingOpen
 from .._runtime.twins import document_twins
 from .._runtime.workers import Workers, running_loop
 from ..errors import InvalidInputError, LimitExceededError
@@ -22,12 +20,6 @@ from .recorder import Recorder, turn_note
 from .results import RecentResults
 
 T = TypeVar("T")
-
-empty_turn_ended_at: WeakKeyDictionary[Ledger, float] = WeakKeyDictionary()
-"""When each bridge last saw a turn end without a search. Its searches may yet come, from a generator."""
-
-block_ended_at: WeakKeyDictionary[Ledger, dict[CodeType, float]] = WeakKeyDictionary()
-"""When each function last left a turn's block. A generator that it made there may yet search."""
 
 
 def open_turns(ledger: Ledger) -> list["Turn"]:
@@ -99,10 +91,9 @@ class Turn:
         turn_id: Id,
         context: Mapping[str, Any],
         *,
-        ledger: Ledger,
+        recorder: Recorder,
         results: RecentResults,
         workers: Workers,
-        failing_open: FailingOpen,
         user: Id | None = None,
         rater: Id | None = None,
     ) -> None:
@@ -112,7 +103,7 @@ class Turn:
         self._context = check_context(context) if context != {} else {}
         if rater is not None:
             self._context[RATER] = check_id("rater", rater)
-        self._recorder, self._results, self._workers = Recorder(ledger, failing_open), results, workers
+        self._recorder, self._results, self._workers = recorder, results, workers
         self._entered: list[blocks.Block] = []
         # The user and every scope searched: erasing any of them takes this turn's unwritten records.
         self._scopes = {self.user} if self.user else set()
@@ -204,7 +195,7 @@ class Turn:
         self._entered.remove(block)
         blocks.leave(block)
         if block.opener and not self._streams:
-            block_ended_at.setdefault(self._recorder.ledger, {})[block.opener] = time.monotonic()
+            self._recorder.block_ended_at[block.opener] = time.monotonic()
         return block
 
     def _finish(self) -> None:
@@ -217,7 +208,7 @@ class Turn:
         if self._is_known or self._entered:
             return
         if not self._streams:
-            empty_turn_ended_at[self._recorder.ledger] = time.monotonic()
+            self._recorder.empty_turn_ended_at = time.monotonic()
         self._note()
 
     def _note(self) -> None:

@@ -49,7 +49,7 @@ def _row(table: str) -> Any:
     """Follows the table, so that a new column is exported without anyone having to think of it."""
     fields = {}
     for name, column in migrations.columns(table).items():
-        kind = _NARROWER.get((table, name), _TYPES[column.type])
+        kind: Any = _NARROWER.get((table, name), _TYPES[column.type])
         fields[name] = (kind | None if column.nullable else kind, None if column.added_later else ...)
     return _record(**fields)
 

@@ -1,4 +1,11 @@
-"""Mnemoverse 0.5: `MnemoClient` and `AsyncMnemoClient`."""
+"""Mnemoverse 0.5: `MnemoClient` and `AsyncMnemoClient`.
+
+Associations can exceed `top_k`, but a re-ranked read gives at most that many. The wider read may bring other
+associations, and change what `diversity` picks. A correction does not pass `supersedes`, since no retraction
+could undo it. Ratings go without their reason.
+
+The stand-in of the tests assumes how ratings move `relevance`, and how shared rooms are rated.
+"""
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""The first ten rules in docs/concepts.md, in order."""
+"""The rules in docs/concepts.md on learning, trust and failures."""
 
 import logging
 import math

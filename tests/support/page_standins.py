@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import partialmethod
 from unittest import mock
 
-from .standin import StandIn, route
+from .standin import StandIn
 
 FACTS = ("Ana lives in Lisbon.", "Ana moved to Porto in May.", "Ana is allergic to peanuts.")
 
@@ -38,17 +38,10 @@ def zep(names):
 
     from .zep import ZepStandIn
 
-    class WithTraces(ZepStandIn):
-        @route("POST", "/api/v4/agents/{agent}/traces")
-        def create_trace(self, request, agent):
-            return {"uuid": self.new_uuid(), "agent_uuid": agent}
-
-    with WithTraces() as server, _always(Zep, api_key="key", base_url=f"{server.url}/api/v4"):
-        graph, agent = server.add_graph(user_id="ana")["uuid"], server.new_uuid()
+    with ZepStandIn() as server, _always(Zep, api_key="key", base_url=f"{server.url}/api/v4"):
+        graph = server.add_graph(user_id="ana")["uuid"]
         server.add(graph, FACTS)
         server.add(graph, ["Ana is a nurse."], "nodes")
-        server.add(agent, ["Refund an order.", "Track an order."], "skills")
-        names["agent_uuid"] = agent
         yield
 
 
@@ -60,7 +53,6 @@ def supermemory(names):
 
     with SupermemoryStandIn() as server, _always(Supermemory, api_key="key", base_url=server.url):
         server.add("ana", FACTS)
-        names["input"] = lambda prompt: "skip"
         yield
 
 
@@ -103,7 +95,7 @@ def cognee(names):
 
     async def use(engine):
         await seed(engine, "ana", FACTS)
-        for coroutine in ("drop_the_best_hit", "answer", "prompt_for"):
+        for coroutine in ("answer", "prompt_for"):
             await names[coroutine]("Where does Ana live?")
 
     with load() as (engine, _):
@@ -158,8 +150,6 @@ STAND_INS = {
     "a Mnemoverse key": mnemoverse,
     "a running service": service,
     "a Supermemory key": supermemory,
-    "a Supermemory key and a terminal": supermemory,
     "a Zep key": zep,
-    "a Zep key with Agent Skills": zep,
 }
 """By the words of a block's `needs` marker."""

@@ -1,4 +1,29 @@
-"""Cognee 1.6: the `cognee` module itself, on its local stores or after `cognee.serve`."""
+"""Cognee 1.6: the `cognee` module itself, on its local stores or after `cognee.serve`.
+
+Limits and assumptions:
+
+- A wider search calls no language model, but enters Cognee's search history. With `ENABLE_LAST_ACCESSED` it
+  stamps the hits that we cut. If `recall`'s router picks the type we search twice, and under `FEELING_LUCKY`
+  a withheld hit's place stays empty.
+- `rerank_context` covers `RAG_COMPLETION`, `HYBRID_COMPLETION`, `only_context` lists and `GRAPH_COMPLETION`,
+  but not its variants. Earlier answers in the session can still bring a withheld fact into a prompt.
+- Cognee does not return a session entry's id, so we match its question and answer. Overlapping identical
+  calls may swap entries, and the rating of an expired one fails.
+- Undoing an applied weight is exact unless another rating has since moved it. `feedback_influence` turns a
+  hybrid completion into a graph completion.
+- With `ENABLE_BACKEND_ACCESS_CONTROL=false` all datasets are searched, so they share the empty scope.
+- `forget(memory_only=True)` erases nothing here, so a withheld text stays so when it is indexed again.
+  `session.delete_session` only warns.
+
+On a server:
+
+- An answer's sources have no text, so verdicts follow the id alone. An `only_context` result loses only a
+  memory that is one line or sentence of it.
+- `search` ignores `session_id`, only the last 20 entries are listed, and a rating cannot be cleared.
+- Only `forget` erases, and a document can be listed only in a dataset of under 5,000 passages.
+
+Expiry, the list of 20, access stamps and the hybrid order were read in Cognee's source, and not tested.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

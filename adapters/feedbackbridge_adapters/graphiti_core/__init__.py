@@ -1,4 +1,10 @@
-"""Graphiti: the in-process graph engine. It is async only, and takes no feedback."""
+"""Graphiti: the in-process graph engine. It is async only, and takes no feedback.
+
+A widened call runs two searches, and embeds the query twice unless the caller passes `query_vector`.
+
+A `group_id` may hold only ASCII letters, digits, `-` and `_`. On FalkorDB the limit applies to each group. A
+delete with `tx=` may be rolled back, so it only warns.
+"""
 
 import asyncio
 import inspect

@@ -1,4 +1,17 @@
-"""Letta 1.x: `Letta` and `AsyncLetta`."""
+"""Letta 1.x: `Letta` and `AsyncLetta`.
+
+Limits:
+
+- A count in `extra_query` or `extra_body` is not widened. Letta filters by `tags` after the limit, so the
+  wider search can find more than the caller's did.
+- If an agent's archive cannot be looked up, the recall is kept under the agent's id. An empty search by the
+  agent has no known archive, so `missing` cannot lift a passage there.
+- `correct` fails if the search took any of several tags and nothing is replaced.
+- Letta keeps one rating for a step, has no field for a reason, and does not rank by it.
+- `agents.delete` erases the agent's queries, but not what was learned of the archive, which Letta keeps.
+
+`make test-letta` runs the open-source server, and `make test` replays cassettes from it.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import partial

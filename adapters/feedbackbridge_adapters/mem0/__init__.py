@@ -1,4 +1,20 @@
-"""Mem0 0.1, 1 and 2: the open-source `Memory` and the hosted `MemoryClient`, sync and async."""
+"""Mem0 0.1, 1 and 2: the open-source `Memory` and the hosted `MemoryClient`, sync and async.
+
+Limits and assumptions:
+
+- With `rerank=True`, Mem0's reranked order is the starting point, and nothing is sought far down or under the
+  threshold. Hosted Mem0 is never searched under it, since its replies do not say what that would drop.
+- The wider search can shift the open-source hybrid order, whose inner pool grows with a `top_k` above 15.
+  Whether hosted Mem0 bills by result is undocumented.
+- Ratings cannot be read back, so we assume that Mem0 keeps one for each memory. Any key of the project
+  delivers them.
+- The platform assigns `categories` itself, so a corrected fact can only be offered the old ones.
+- Under `withhold_in_get_all`, a hosted page is not refilled, and its `count` includes what is withheld.
+- `delete_linked` only warns, as does a hosted delete of over 10,000 memories that is not of a whole user.
+
+The open-source tests use local Qdrant with semantic scoring only, and `make test-older-mem0` runs older
+versions. The hosted stand-in is checked against Mem0's OpenAPI file when `MEM0_OPENAPI_FILE` names one.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import partial

@@ -2,6 +2,11 @@
 
 No outcome is forwarded. The SDK's `feedback.post_feedback` files a report with Supermemory's staff, and
 declining or forgetting a memory removes it, which only an operator may decide.
+
+A search gives at most 100 results and has no paging, so withheld places can stay empty. Outcomes do not
+follow a memory that moves to another namespace, and a corrected fact has no `group`, which no reply shows.
+The route of `approve` and `decline`, https://supermemory.ai/docs/memory-review, is unconfirmed for version 5.
+If it refuses, they raise `httpx.HTTPStatusError`.
 """
 
 import inspect

@@ -1,4 +1,10 @@
-"""Ranking: pure functions and values, with no I/O, clock or vendor. docs/ranking.md has the formula."""
+"""Ranking: pure functions and values, with no I/O, clock or vendor. docs/ranking.md has the formula.
+
+A search is scored in `ranker`. `fingerprint`, `focus` and `similarity` say how alike two queries are, and
+`history` sums the `evidence` of like ones. `model` names each feature with its starting weight, which
+`learning` trains on outcomes and `signals` on answers. `guard` and `reader` are the two guards, `standing`
+finds junk, and `voices` bounds one person's word.
+"""
 
 from .codec import RATER_AT, rater_tag, window_of
 from .copies import last_objection, shared_window, weight_as_proof

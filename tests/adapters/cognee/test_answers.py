@@ -184,7 +184,7 @@ async def test_the_examples_on_the_vendors_page(models, ledger_path, monkeypatch
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
     async with names["bridge"]:
         assert LISBON in await names["prompt_for"](QUERY)
-        await names["drop_the_best_hit"](QUERY)
+        await withhold_lisbon(names["bridge"], names["memory"])
         assert LISBON not in await names["prompt_for"](QUERY)
         await names["answer"](QUERY)
     assert MEMORIES[1] in answer_prompt(models)

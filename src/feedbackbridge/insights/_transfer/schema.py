@@ -1,4 +1,16 @@
-"""The records of the exported log. Every released version of the format must stay readable."""
+"""The records of the exported log. Every released version of the format must stay readable.
+
+A record has its table's columns, with binary ones in Base64, unless it is spelled out below. Of those:
+
+- The header's `seq` is the last event's. Up to `trust_granted_after`, a trust of 1 was the default and does
+  not mark staff.
+- A recall's `candidates` are in the vendor's order, and `order` and `shown` index them. `held_by` is the
+  event that withheld one, and `seen_seq` the newest that the ranking read. Only the version in `ranking` can
+  read `sketch` and `trace`.
+- An outcome has a `turn_id` in place of votes if its turn searched nothing. A vote's `memory_id` is null for
+  the whole recall, and `implied` says that the memory was named only by being the one shown.
+- `model` has the `state` that signals taught a source, and `import` the `mark` of an imported file.
+"""
 
 from base64 import b64decode, b64encode
 from typing import Annotated, Any

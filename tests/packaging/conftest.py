@@ -10,13 +10,17 @@ ROOT = Path(__file__).parents[2]
 UV = Path(sys.executable).with_name("uv")
 
 
-def run(*command, folder, check=True):
-    # Nothing may lead back to the checkout or its environment.
+def outside(folder):
+    """The variables of a process in which nothing leads back to the checkout or its environment."""
     inherited = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "VIRTUAL_ENV")}
+    return inherited | {"FEEDBACKBRIDGE_LEDGER": str(folder / "ledger.db"), "COLUMNS": "200"}
+
+
+def run(*command, folder, check=True):
     ran = subprocess.run(
         command,
         cwd=folder,
-        env=inherited | {"FEEDBACKBRIDGE_LEDGER": str(folder / "ledger.db"), "COLUMNS": "200"},
+        env=outside(folder),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -1,12 +1,17 @@
 """What a user gets from an install, outside the checkout. Run with `make test-packaging`."""
 
+import json
 import re
 import sys
 import zipfile
 
+import httpx
 import pytest
 
-from .conftest import ROOT, UV, Environment, run
+from tests.support.mem0_platform import Mem0Platform
+from tests.support.proxying import proxying
+
+from .conftest import ROOT, UV, Environment, outside, run
 
 pytestmark = pytest.mark.live
 
@@ -25,9 +30,12 @@ def test_the_wheel_holds_every_source_file_and_nothing_else(wheel):
     assert any(name.endswith("/LICENSE") for name in metadata)
 
 
-@pytest.mark.parametrize("origin", ["wheel", "repository"])
-def test_the_demo_runs_with_its_extra(origin, request, tmp_path):
-    address = ("git+" if origin == "repository" else "") + request.getfixturevalue(origin).as_uri()
+@pytest.fixture(params=["wheel", "repository"])
+def address(request):
+    return ("git+" if request.param == "repository" else "") + request.getfixturevalue(request.param).as_uri()
+
+
+def test_the_demo_runs_with_its_extra(address, tmp_path):
     installed = Environment(tmp_path, f"feedbackbridge[demo] @ {address}")
     assert installed.python("import feedbackbridge; print(feedbackbridge.__file__)").startswith(str(tmp_path))
     demo = installed.run("feedbackbridge", "demo")
@@ -37,6 +45,42 @@ def test_the_demo_runs_with_its_extra(origin, request, tmp_path):
     assert first[0] not in corrected
     assert len(corrected) == len(first)
     assert set(after) - set(before), "No memory rose from below the cut."
+
+
+def test_a_replay_runs_on_embedded_mem0(address, tmp_path):
+    installed = Environment(tmp_path, f"feedbackbridge[demo] @ {address}")
+    (tmp_path / "shop.py").write_text(
+        "from feedbackbridge.local import local_mem0\n"
+        "memory = local_mem0('mem0', in_memory=True)\n"
+        "memory.add('Ana lives in Porto.', user_id='ana', infer=False)\n"
+    )
+    said = {"user": "Where does Ana live?", "assistant": "Ana lives in Porto."}
+    chat = {"user": "ana", "messages": [{"role": role, "content": text} for role, text in said.items()]}
+    (tmp_path / "chats.jsonl").write_text(json.dumps(chat))
+    ran = installed.run("feedbackbridge", "replay", "chats.jsonl", "--client", "shop:memory", "--json")
+    report = json.loads(ran.stdout)
+    assert (report["turns"], report["kept"], report["lost"]) == (1, 1, 0)
+
+
+def test_the_proxy_runs_with_its_extra_and_without_mem0_s_sdk(address, tmp_path):
+    installed = Environment(tmp_path, f"feedbackbridge[server] @ {address}")
+    assert installed.run("python", "-c", "import mem0", check=False).returncode
+    settings = {"program": [tmp_path / "venv/bin/feedbackbridge"], "cwd": tmp_path, "env": outside(tmp_path)}
+    with (
+        Mem0Platform() as upstream,
+        proxying(upstream.url, **settings) as proxy,
+        httpx.Client(base_url=proxy.url, headers={"Authorization": "Token key"}, timeout=60) as client,
+    ):
+
+        def best():
+            body = {"query": "Where is Ana living?", "filters": {"user_id": "ana"}, "top_k": 1}
+            return client.post("/v3/memories/search/", json=body).json()["results"][0]["id"]
+
+        stored = {upstream.store(f"Ana lives in {city}.", user_id="ana") for city in ("Lisbon", "Porto")}
+        assert client.get("/healthz").is_success
+        first = best()
+        client.post("/v1/feedback/", json={"memory_id": first, "feedback": "VERY_NEGATIVE"})
+        assert {first, best()} == stored
 
 
 @pytest.mark.parametrize(
@@ -78,6 +122,7 @@ class TestWithNoExtra:
         ("arguments", "extra"),
         [
             (["serve"], "server"),
+            (["proxy", "--upstream", "http://127.0.0.1:9"], "server"),
             (["demo"], "demo"),
             (["mcp", "--", "true"], "mcp"),
             (["stats", "--ledger", "postgresql:///none?host=/nonexistent"], "postgres"),

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from feedbackbridge import Reading
 from tests.support.mem0_rest import Mem0RestStandIn
 from tests.support.postgres import postgres_url  # noqa: F401
 from tests.support.standin import Reply, route
@@ -153,6 +154,18 @@ class TestAdd:
         answered = "SELECT scope, user_id FROM fb_recalls JOIN fb_signals ON id = recall_id ORDER BY 1"
         assert rows(caller.bridge, answered) == [("ana", "ana"), ("handbook", "ana")]
         assert rows(caller.bridge, "SELECT * FROM fb_turn_states") == []
+
+    def test_a_correction_in_the_chat_marks_what_it_denies(self, platform, start, lisbon):
+        class Hears(Moves):
+            def read(self, question, shown, unshown, answer, followup):
+                return Reading(used=[0], reaction="correction", fact=PORTO) if followup else Reading(used=[0])
+
+        caller = start(platform.url, judge=Hears(), record_answers=True)
+        caller.search(WHERE)
+        caller.add(WHERE, "She lives in Lisbon.")
+        caller.add("No, I moved to Porto.", "Noted.")
+        eventually(lambda: caller.texts(WHERE)[-1].endswith(f"] {LISBON}"))
+        assert len(platform.received(ADD)) == 2, "Mem0 has the user's own message, and needs no more."
 
     def test_a_new_fact_is_judged_beside_its_neighbours_before_any_search(self, platform, start, lisbon):
         caller = start(platform.url, judge=Moves())

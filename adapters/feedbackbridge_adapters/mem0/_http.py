@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from feedbackbridge._wire import Rating, Reply, Request, Send, encoded, parsed
-from feedbackbridge.adapter import Adapter, Call, Candidate, Fact, Flow, Handler, Written
+from feedbackbridge.adapter import Adapter, Call, Candidate, Fact, Flow, Handler
 
 from .. import _marks, _shared
 from . import _deletes, _facts, _listings, _reads, _writes
@@ -250,10 +250,6 @@ class _Client(Remote):
             "POST", path, json={"query": query, "filters": filters, "top_k": top_k}
         )
 
-    async def add(self, messages: Any, **options: Any) -> Any:
-        path = "/v3/memories/add/" if self.hosted else "/memories"
-        return await self.session.json("POST", path, json={"messages": messages, **options})
-
     async def get(self, memory_id: str) -> Any:
         reply = await self.session.get(
             f"/memories/{quote(memory_id, safe='')}", timeout=_shared.REQUEST_SECONDS
@@ -263,9 +259,6 @@ class _Client(Remote):
     async def get_all(self, *, filters: Mapping[str, Any], **options: Any) -> Any:
         params = {**filters, **options}
         return await self.session.json("GET", "/memories", params=params, timeout=_shared.REQUEST_SECONDS)
-
-    def _prepare_params(self) -> dict[str, Any]:
-        return {}
 
 
 def _rating_in(fields: Mapping[str, Any]) -> Rating | None:
@@ -286,7 +279,7 @@ class _RouteAdapter(Adapter):
         self._route, self._account, self.queues_deletes = route, account, route.hosted
 
     def handlers(self) -> Mapping[str, Handler]:
-        flows = {
+        flows: dict[str, Handler] = {
             "search": partial(_reads.search, decay=self._account.decay),
             "get": _listings.marking,
             "get_all": _listings.marking,
@@ -300,9 +293,6 @@ class _RouteAdapter(Adapter):
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
         return {"relay": partial(_writes.add, records_answers=True)} if self._route.name == "add" else {}
-
-    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
-        return _facts.write(client, fact)
 
     def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
         return _facts.nearest(client, fact, k)

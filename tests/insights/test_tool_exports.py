@@ -247,3 +247,36 @@ def test_a_restored_ledger_knows_the_rows_that_were_imported(asked, tmp_path):
     with Bridge(tmp_path / "restored.db") as restored:
         insights.import_file(restored, tmp_path / "log.jsonl")
         assert load(restored, files()["Dify: json"]).new_outcomes == 0
+
+
+@pytest.mark.parametrize("step", ["forId", "stepId"])
+def test_chainlits_zero_is_a_thumb_down(asked, step):
+    rows = f"id,{step},threadId,value,comment\nf1,{uuid(1)},t,0,Too old\nf2,{uuid(2)},t,1,\n"
+    assert load(asked, rows).tool == "Chainlit"
+    assert sorted(said(asked), key=str) == [("helpful", "", None), ("unhelpful", "", "Too old")]
+
+
+def test_phoenixs_evaluators_and_staff_do_not_speak_as_the_turns_user(bridge):
+    with bridge.turn("span", user="ana"):
+        ask(bridge)
+    annotations = [
+        {
+            "id": f"a{n}",
+            "span_id": "span",
+            "name": "thumbs",
+            "annotator_kind": kind,
+            "source": source,
+            "user_id": "the API key's",
+            "result": {"label": None, "score": score, "explanation": None},
+            "updated_at": f"2026-01-0{n}T00:00:00+00:00",
+        }
+        for n, (kind, source, score) in enumerate(
+            [("HUMAN", "API", 0), ("HUMAN", "APP", 1), ("LLM", "API", 1)], 1
+        )
+    ]
+    assert load(bridge, json.dumps({"data": annotations}), scale=(0, 1)).tool == "Phoenix"
+    assert [row[:2] for row in said(bridge)] == [
+        ("unhelpful", "ana"),
+        ("helpful", "phoenix:app"),
+        ("helpful", "phoenix:llm"),
+    ]

@@ -82,12 +82,15 @@ class Reranker:
 def _scorer(model: Any) -> Scorer:
     # In this order, because a sentence-transformers model also has `rank`, and is callable.
     interfaces = {"predict": _by_pairs, "rerank": _by_texts, "rank": _by_results}
+    # Only its class tells Mem0's `rerank`, which takes dicts, from fastembed's.
+    if any(each.__module__.startswith("mem0.") for each in type(model).__mro__):
+        interfaces["rerank"] = _by_documents
     name = next((each for each in interfaces if callable(getattr(model, each, None))), None)
     function = getattr(model, name) if name else model
     if not callable(function) or isinstance(model, type):
         raise InvalidInputError(
             "reranker must be a function from a query and texts to scores, or a loaded "
-            f"sentence-transformers, fastembed or rerankers model, not a {type(model).__name__}."
+            f"sentence-transformers, fastembed, rerankers or Mem0 model, not a {type(model).__name__}."
         )
     if is_async(function) or is_async(type(function).__call__):
         raise InvalidInputError("reranker must not be async. Every search calls it in a worker thread.")
@@ -102,6 +105,12 @@ def _by_texts(score: Callable[..., Any], query: str, texts: list[str]) -> Any:
 
 def _by_pairs(predict: Callable[..., Any], query: str, texts: list[str]) -> Any:
     return predict([(query, text) for text in texts])
+
+
+def _by_documents(rerank: Callable[..., Any], query: str, texts: list[str]) -> Any:
+    documents = [{"memory": text, "index": index} for index, text in enumerate(texts)]
+    scored = rerank(query, documents, top_k=len(texts))
+    return [each["rerank_score"] for each in sorted(scored, key=lambda each: each["index"])]
 
 
 def _by_results(rank: Callable[..., Any], query: str, texts: list[str]) -> Any:

@@ -47,8 +47,9 @@ def import_file(
 ) -> Imported:
     """Restores what `export` wrote, or stores the ratings in a CSV, JSON or JSON Lines file.
 
-    Exports of Dify, Open WebUI, Langfuse and LangSmith are recognised. The whole file is checked first, and
-    then written in short transactions. If that is interrupted, importing the file again completes it.
+    Exports of Dify, Open WebUI, Langfuse, LangSmith, Chainlit and Phoenix are recognised. The whole file is
+    checked first, and then written in short transactions. If that is interrupted, importing the file again
+    completes it.
 
     A file of ratings may be as untidy as spreadsheets make it:
 

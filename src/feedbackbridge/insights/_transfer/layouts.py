@@ -26,6 +26,8 @@ class Layout(NamedTuple):
     """The fields by whose presence the layout is known."""
     any_scale: bool = False
     """The tool lets each team choose its own range of scores."""
+    only_thumbs: bool = False
+    """Its scores are 0 for a thumb down and 1 for a thumb up."""
 
 
 def _paths(**fields: str) -> dict[str, list[str]]:
@@ -92,6 +94,30 @@ _TOOLS = (
             score_name="key",
         ),
         telltale=("target", "verdict", "score_name"),
+        any_scale=True,
+    ),
+    Layout(
+        "Chainlit",
+        # Its two database schemas name the rated step differently.
+        _paths(target="forId stepId", verdict="value", reason="comment", id="id", time="updatedAt createdAt"),
+        telltale=("target", "verdict", "reason", "id"),
+        only_thumbs=True,
+    ),
+    Layout(
+        "Phoenix",
+        # Its `user_id` is the account that sent an annotation, which for an API key is not the rater.
+        _paths(
+            target="span_id trace_id",
+            verdict="result.score",
+            label="result.label",
+            reason="result.explanation",
+            made_by="source",
+            annotator_kind="annotator_kind",
+            id="id",
+            time="updated_at created_at",
+            score_name="annotation_name name",
+        ),
+        telltale=("target", "annotator_kind", "score_name"),
         any_scale=True,
     ),
 )

@@ -143,7 +143,8 @@ class Reader:
 
     def _unnamed_rater(self, fields: dict[str, Any]) -> str:
         """A score that names no author is its trace's user's, unless a model or the staff made it."""
-        made_by = str(fields.get("made_by", "api")).lower()
+        kind = str(fields.get("annotator_kind", "human")).lower()
+        made_by = str(fields.get("made_by", "api")).lower() if kind == "human" else kind
         if made_by != "api":
             return check_rater(f"{self._layouts.current.tool}:{made_by}".lower())
         return check_rater(cells.identifier(fields.get("trace_user")))
@@ -158,7 +159,7 @@ class Reader:
         # A category's number is only its place in a list.
         labelled = "label" in fields and (data_type == "CATEGORICAL" or "verdict" not in fields)
         given = cells.number_or_word(fields.get("label" if labelled else "verdict"))
-        if data_type == "BOOLEAN" and given in (0, 1):
+        if (data_type == "BOOLEAN" or self._layouts.current.only_thumbs) and given in (0, 1):
             given = bool(given)
         if isinstance(given, bool):
             return not given if self._scale and self._scale[0] > self._scale[1] else given

@@ -1,15 +1,20 @@
-"""A judge's marks reach the model through every integration, on copies."""
+"""A judge's marks reach the model through every integration, on copies, and so does trimming."""
+
+from statistics import median
 
 import pytest
 from langchain.agents import create_agent
 from langchain_core.documents import Document
+from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableLambda
 from langgraph.store.memory import InMemoryStore
 from llama_index.core.memory import Memory
 from llama_index.core.schema import NodeWithScore, TextNode
 
 from feedbackbridge import Bridge
+from feedbackbridge.adapter import Adapter, Invoke, rerank
 from feedbackbridge.integrations import langchain, llamaindex
+from tests.support import desk
 from tests.support.moves import MovesJudge
 
 from .langchain_support import ScriptedModel, as_user, asking
@@ -85,3 +90,45 @@ async def test_a_wrapped_clients_marks_reach_prompts_tools_and_retrievers(bridge
         str(llamaindex.MemoryRetriever(bridge=bridge, client=client, scope="ana").retrieve(QUESTION)),
     ):
         assert given.index(JUDGED[0]) < given.index(JUDGED[1])
+
+
+def test_trim_shortens_a_shared_scopes_part_of_the_prompt(ledger_path):
+    with Bridge(ledger_path, strict=True, trim=True, record_answers=True) as bridge:
+        client, model, lengths = bridge.wrap(Desk(), adapter=DeskAdapter()), ScriptedModel(), []
+        middleware = langchain.MemoryMiddleware(
+            bridge, client, scope=lambda _: None, shared="desk", k=desk.PAGE
+        )
+        agent = create_agent(model, middleware=[middleware])
+        for topic in desk.TOPICS * 5:
+            model.script = [AIMessage(desk.answer(topic))]
+            agent.invoke(asking(desk.question(topic)))
+            bridge.flush()
+            assert desk.NOTES[topic] in model.last_prompt
+            lengths.append(model.last_prompt.count("looks after"))
+    assert lengths[0] == desk.PAGE
+    assert median(lengths[-len(desk.TOPICS) :]) <= desk.PAGE / 2
+
+
+class Desk:
+    def search(self, query, k):
+        return desk.found(query.split()[-1].rstrip("?"))[:k]
+
+
+class DeskAdapter(Adapter):
+    name = "desk"
+
+    def handlers(self):
+        return {
+            "search": lambda call: rerank(
+                call,
+                query=call.get("query"),
+                k=call.get("k"),
+                scope="desk",
+                widen=lambda depth: call.replace(k=depth),
+                read=list,
+                rebuild=lambda found, shown: [found[index] for index in shown],
+            )
+        }
+
+    def search(self, client, query, scope, k):
+        return (yield Invoke(client.search, query, k))

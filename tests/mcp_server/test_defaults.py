@@ -1,14 +1,17 @@
 """What the real command does with its defaults, a judge and trimming."""
 
 import json
+import sys
 from pathlib import Path
+from statistics import median
 
 import pytest
 
 from feedbackbridge import Bridge
 from feedbackbridge.cli._mcp_ledger import server_ledger
 from tests.mcp_server import toy
-from tests.mcp_server.driving import ROOT, document, eventually, find, ids, launched, rate, recall_id
+from tests.mcp_server.driving import ROOT, document, eventually, find, ids, launched, rate
+from tests.support import desk
 
 TOY = "--tool", "find", "--", *toy.COMMAND
 
@@ -82,17 +85,14 @@ async def test_a_judge_marks_by_the_servers_dates(ledger_path):
     assert document(found)["results"][1] == {**notes[0], "text": "[outdated] Ana lives in Lisbon."}
 
 
-async def test_trim_shortens_pages_once_answers_show_what_is_used(ledger_path):
-    notes = [{"id": f"n{n}", "text": f"Service{n} runs{n} on host{n} in rack{n}."} for n in range(10)]
-    with Bridge(ledger_path) as application:
-        async with launched(ledger_path, "--trim", *TOY, json.dumps(notes)) as client:
-            for n in range(400):
-                found = await find(client, query=f"Where does it run, case {n}?", limit=10)
-                if len(ids(found)) < 10:
-                    break
-                await application.arecord_answer(recall_id(found), notes[0]["text"])
-                if n % 10 == 9:
-                    await application.aflush()
-    assert n > 0
-    assert ids(found)[0] == "n0"
-    assert document(found)["count"] == len(ids(found)) < 10
+async def test_trim_shortens_pages_by_what_the_model_calls_helpful(ledger_path):
+    server = "--tool", "find", "--", sys.executable, "-m", "tests.mcp_server.desk_server"
+    lengths = []
+    async with launched(ledger_path, "--trim", *server, cwd=ROOT) as client:
+        for topic in desk.TOPICS * 8:
+            found = await find(client, query=desk.question(topic), limit=desk.PAGE)
+            lengths.append(document(found)["count"])
+            assert len(ids(found)) == lengths[-1]
+            await rate(client, found, "helpful", topic)
+    assert lengths[0] == desk.PAGE
+    assert median(lengths[-len(desk.TOPICS) :]) <= desk.PAGE / 2

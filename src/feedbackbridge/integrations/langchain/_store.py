@@ -115,12 +115,11 @@ class FeedbackStore(BaseStore):
                 items.append(item)
         marks = (yield Check(candidates)).marks if items else {}
         copies = {id(items[index]): self._marked(items[index], prefix) for index, prefix in marks.items()}
-        return [
-            [copies.get(id(one), one) for one in each]
-            if isinstance(each, list)
-            else copies.get(id(each), each)
-            for each in results
-        ]
+
+        def shown(result: Any) -> Any:
+            return list(map(shown, result)) if isinstance(result, list) else copies.get(id(result), result)
+
+        return list(map(shown, results))
 
     def _page(self, batch: _Batch, op: SearchOp) -> Flow[list[SearchItem] | None]:
         """None if the store refuses the wider search."""

@@ -15,7 +15,7 @@ from feedbackbridge.adapter import Call, Check, Flow
 
 from .._dates import first_date
 from .._ids import text_id
-from ._facts import fact
+from ._facts import fact, still_marked
 from ._json import JsonLayout, score_of
 from ._results import Arguments, Listing, Page, UnreadableError, only_text, replacing
 
@@ -78,10 +78,12 @@ def _checked(text: str, *, drop: bool) -> Flow[str]:
     standing = yield Check(found)
     if not standing.marks:
         return text
-    hidden = {found[n].id for n in standing.withheld} if drop else set()
+    withheld = {found[n].id for n in standing.withheld}
+    hidden = withheld if drop else set()
     marks = {found[n].id: prefix for n, prefix in standing.marks.items()}
     body = _as_shown(note[2], facts, Page((), None, None, more=False, hidden=hidden, fact_marks=marks))
-    return text[: note.start(2)] + ("" if found[0].id in hidden else marks.get(found[0].id, "") + body)
+    prefix = still_marked(standing.marks, [found[1:]], withheld).get(0, "")
+    return text[: note.start(2)] + ("" if found[0].id in hidden else prefix + body)
 
 
 def _facts(hit: Mapping[str, Any]) -> dict[str, Candidate]:

@@ -12,7 +12,7 @@ from feedbackbridge.adapter import Call, Check, Flow, Forget
 
 from .._ids import usable_id
 from .._reranker import log
-from ._facts import fact, unique
+from ._facts import fact, still_marked, unique
 from ._results import Arguments, Listing, Page, UnreadableError, only_text
 
 
@@ -67,13 +67,14 @@ def clean_resource(text: str, scope: str | None) -> Flow[str]:
     entities, said = (yield Check(graph.entities, scope)), (yield Check(facts, scope))
     if not (entities.marks or said.marks or entities.withheld or said.withheld):
         return text
+    hidden = {facts[n].id for n in said.withheld}
     page = Page(
         [n for n in range(len(graph.entities)) if n not in entities.withheld],
         None,
         None,
         more=False,
-        hidden={facts[n].id for n in said.withheld},
-        marks=entities.marks,
+        hidden=hidden,
+        marks=still_marked(entities.marks, graph.facts, hidden),
         fact_marks={facts[n].id: prefix for n, prefix in said.marks.items()},
     )
     return _dumped(graph.as_shown(page))

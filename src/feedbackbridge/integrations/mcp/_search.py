@@ -28,7 +28,7 @@ from feedbackbridge.adapter import (
 
 from .._ids import distinct
 from .._reranker import warn_not_widened
-from ._facts import unique
+from ._facts import still_marked, unique
 from ._json import reports_error
 from ._presets import Preset, SearchTool, arguments_of
 from ._results import Arguments, Listing, Page, UnreadableError
@@ -202,8 +202,9 @@ class ServerAdapter(Adapter):
     ) -> Flow[Page]:
         """`places` count among the hits that were `ranked`."""
         shown = [ranked[place] for place in places]
-        marks = {ranked[place]: prefix for place, prefix in places.marks.items()}
         hidden, fact_marks = yield from self._rank_facts(request, listing, shown)
+        marks = {ranked[place]: prefix for place, prefix in places.marks.items()}
+        marks = still_marked(marks, listing.facts, hidden)
         return Page(shown, request.page, request.size, more, hidden, marks, fact_marks)
 
     def _without_mentions(

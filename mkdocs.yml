@@ -50,20 +50,19 @@ plugins:
 nav:
   - Home: index.md
   - Tutorial: tutorial.md
-  - Tasks:
+  - Guides:
       - guides/replay.md
-      - guides/audit.md
+      - guides/answers.md
       - guides/judge.md
       - guides/trim.md
-      - guides/answers.md
-      - guides/thumbs.md
-      - guides/corrections.md
-      - guides/proof.md
-      - guides/reranker.md
       - Use an agent framework: guides/agents.md
-      - Run the service and console: guides/service.md
-      - guides/erasure.md
+      - guides/proof.md
+      - guides/service.md
+      - guides/corrections.md
+      - guides/thumbs.md
       - guides/deploy.md
+      - guides/erasure.md
+      - guides/data.md
   - Vendors and frameworks:
       - Vendors:
           - Overview: vendors.md
@@ -87,9 +86,6 @@ nav:
       - concepts.md
       - ranking.md
       - operating.md
-      - data.md
-      - privacy.md
-      - ledger.md
       - tables.md
       - cli.md
       - architecture.md

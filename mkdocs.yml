@@ -56,6 +56,7 @@ nav:
       - guides/judge.md
       - guides/trim.md
       - Use an agent framework: guides/agents.md
+      - guides/proxy.md
       - guides/proof.md
       - guides/service.md
       - guides/corrections.md

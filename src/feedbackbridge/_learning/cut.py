@@ -1,4 +1,8 @@
-"""Chooses what to cut from one page, and learns from its answer how that went."""
+"""Chooses what to cut from one page, and learns from its answer how that went.
+
+A page is personal if its scope has the name of the turn's user, if only that user's answers have been shown
+it, or if the adapter says so. One person's answers shorten only their own pages.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace

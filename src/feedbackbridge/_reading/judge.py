@@ -48,6 +48,9 @@ class Judge(Protocol):
         """Reads the `answer` to a `question`, and the user's `followup` if there is one.
 
         `shown` are the memories that the answering model was given, and `unshown` the next best.
+
+        It is called for the answer with no `followup`, and then `used`, `missed` and `answered` count. It is
+        called again for a follow-up, with no `unshown`, and then `reaction` and `fact` count.
         """
 
 

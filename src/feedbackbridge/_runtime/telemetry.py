@@ -1,4 +1,22 @@
-"""Logging, and OpenTelemetry where it is installed. Neither is ever given a user's text."""
+"""Logging, and OpenTelemetry where it is installed. Neither is ever given a user's text.
+
+No span or count holds a scope or a rater either. These are their names, each after `feedbackbridge.`, and
+their attributes. A span that fails also has `error.type`.
+
+    rank        span   source, arm, candidates, shown
+    outcome     span   verdict, named
+    answer      span   shown, used
+    followup    span
+    failures    count  action, error    failures that were logged instead of raised
+    recalls     count  source, arm
+    withheld    count  source
+    outcomes    count  verdict
+    signals     count  kind
+    forwards    count  source, status   native feedback
+    narrowed    count  source           wider searches that were refused
+    lost        count                   records that were given up
+    pruned      count                   expired recalls
+"""
 
 import logging
 import time

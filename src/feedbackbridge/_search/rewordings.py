@@ -1,4 +1,8 @@
-"""Finds the candidates that say again, in nearly the same words, what some known texts say."""
+"""Finds the candidates that say again, in nearly the same words, what some known texts say.
+
+A rewording has most of the same words, and no other name, number or negation. The known texts are a scope's
+32 newest withheld ones, and any that the vendor returns. Under `store_text=False` there are only the latter.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,4 +1,7 @@
-"""The files beside a SQLite ledger: who may read them, and the lock that writers take turns on."""
+"""The files beside a SQLite ledger: who may read them, and the lock that writers take turns on.
+
+The lock is meant to rule out a race that can lose commits in SQLite before 3.51.3. Windows has none.
+"""
 
 import os
 import sys

@@ -1,4 +1,8 @@
-"""The PostgreSQL database, for processes on several machines."""
+"""The PostgreSQL database, for processes on several machines.
+
+Behind a pooler in transaction mode, a connection keeps its settings inside each transaction, so that they
+never reach other applications. It leaves no prepared statement or lock behind.
+"""
 
 import math
 import os

@@ -1,4 +1,9 @@
-"""Restores an exported log."""
+"""Restores an exported log.
+
+A file that is cut short, has lost a line or holds a malformed record is refused whole. The log is restored
+under `TMPDIR` first, and then copied in short transactions. If that is interrupted, `doctor` fails until the
+same log is imported again. The result ranks as the original does after a `rebuild`.
+"""
 
 import json
 import re

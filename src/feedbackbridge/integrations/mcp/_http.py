@@ -1,4 +1,9 @@
-"""Serving over streamable HTTP."""
+"""Serving over streamable HTTP.
+
+All clients share one connection to a proxied server, which sees a client named `feedbackbridge`. Cognee names
+its default dataset after the client. Embedded Mem0's folder opens in one process at a time, so this is how
+several clients share it.
+"""
 
 import hmac
 import ipaddress

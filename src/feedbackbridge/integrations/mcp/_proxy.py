@@ -1,4 +1,9 @@
-"""The proxy: another server's tools, prompts and resources, with searches re-ranked and feedback added."""
+"""The proxy: another server's tools, prompts and resources, with searches re-ranked and feedback added.
+
+A server's own `memory_feedback` is listed as `upstream_memory_feedback`. Protocol extensions and native
+feedback are not passed on. A server older than protocol 2026-07-28 can ask the user for input only if the
+client is older too, and has one call under way.
+"""
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext

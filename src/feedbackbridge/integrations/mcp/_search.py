@@ -1,4 +1,9 @@
-"""The adapter for an MCP server: its search tools are re-ranked, and its deletes are followed."""
+"""The adapter for an MCP server: its search tools are re-ranked, and its deletes are followed.
+
+A search is not widened if its count is unknown or it pages by cursor or offset, so a withheld memory's place
+then stays empty. A result with images or resources keeps its order. Other fields beside the list, such as a
+summary, come from the wider call.
+"""
 
 import json
 import logging

@@ -74,7 +74,6 @@ nav:
           - vendors/graphiti.md
           - vendors/supermemory.md
           - vendors/mnemoverse.md
-          - vendors/mnemix.md
       - forwarding.md
       - adapters.md
       - langchain.md

@@ -103,8 +103,10 @@ def deleting(call: Call, vendor: str, named: Forget, listing: Flow[Forget] | Non
     """Sends a delete. `named` is what the call says will go, and `listing` asks the vendor what else."""
     listed = Forget() if listing is None else (yield from attempt(listing))
     others = listed or Forget()
-    doomed = Forget(
-        [*named.memory_ids, *others.memory_ids], list({*named.scopes, *others.scopes}), named.everything
+    doomed = replace(
+        named,
+        memory_ids=[*named.memory_ids, *others.memory_ids],
+        scopes=list({*named.scopes, *others.scopes}),
     )
     yield replace(doomed, expected=True)
     result = yield call
@@ -120,11 +122,14 @@ def on_delete(
     memory: str | None = None,
     scope: str | None = None,
     also: Callable[[Call], Flow[Forget]] | None = None,
+    personal: bool = False,
 ) -> Handler:
-    """`memory` and `scope` name the call's argument."""
+    """`memory` and `scope` name the call's argument. `personal` is as for `Forget`."""
 
     def handler(call: Call) -> Flow[Any]:
         memory_ids, scopes = ([str(call.get(name))] if name else [] for name in (memory, scope))
-        return deleting(call, vendor, Forget(memory_ids, scopes), also(call) if also else None)
+        return deleting(
+            call, vendor, Forget(memory_ids, scopes, personal=personal), also(call) if also else None
+        )
 
     return handler

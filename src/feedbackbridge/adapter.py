@@ -265,6 +265,11 @@ class Rank:
     """`trim` leaves so many, such as one for a pager that stops at an empty page."""
     personal: bool = field(default=False, kw_only=True)
     """The scope is one person's. Facts about someone shape an answer unquoted, so `trim` takes more care."""
+    no_users: Collection[str] = field(default=(), kw_only=True)
+    """The names of the scopes here that the vendor keeps for something other than a user, such as an agent.
+
+    A user who has such a name gets no say there, and erasing that user spares the scope.
+    """
 
 
 @dataclass(frozen=True)
@@ -299,6 +304,8 @@ class Stored:
     """The owner of memories that name none."""
     context: Mapping[str, Any] = field(default_factory=dict)
     """What `Adapter.nearest` needs to search beside them, in the form of a `Rank`'s context."""
+    personal: bool = field(default=False, kw_only=True)
+    """The scope is a user's, and not an agent's of the same name."""
 
 
 @dataclass(frozen=True)
@@ -319,6 +326,8 @@ class Forget:
 
     Each later `Forget` without it replaces the oldest one with it.
     """
+    personal: bool = field(default=False, kw_only=True)
+    """The scopes are users'. One of the same name that is known to be no user's stays."""
 
 
 @dataclass(frozen=True)
@@ -394,6 +403,10 @@ class Adapter(ABC):
     def owner_of(self, scope: str) -> str | None:
         """The user for whom the vendor keeps a scope of another name: for their say, and their erasure."""
         return None
+
+    def is_no_users(self, scope: str) -> bool:
+        """Says whether the name that `owner_of` gives for a scope is no user's. See `Rank.no_users`."""
+        return False
 
     def find_owner(self, client: Any, scope: str, user: str) -> Flow[str | None]:
         """Like `owner_of`, but may ask the bare client. Gives "" for a scope that is known to be shared.
@@ -475,6 +488,7 @@ def rerank(
     reaches: bool = True,
     seek: Callable[[T, str], Flow[T]] | None = None,
     personal: bool = False,
+    no_users: Callable[[T], Collection[str]] = lambda _: (),
 ) -> Flow[T]:
     """Widens, ranks and rebuilds a call that returns one ranked list.
 
@@ -501,6 +515,7 @@ def rerank(
         seek: Gives a result with the hits appended that the same call finds for another query. It fetches a
             corrected fact that the vendor does not connect with the question.
         personal: As for `Rank`.
+        no_users: Gives a result's names for `Rank`.
     """
 
     def fetch(depth: int) -> Flow[T]:
@@ -530,6 +545,7 @@ def rerank(
             reaches=reaches and not costly,
             seeks=seeks,
             personal=personal,
+            no_users=no_users(result),
             route=route,
             context=context(result),
         )

@@ -518,7 +518,8 @@ class Bridge:
         Args:
             scope: The name of the user, scope or rater.
             staff: Also take what was said under that name with full trust about other people's turns.
-                Otherwise that goes only if no end user has the name.
+                Otherwise that goes only if no end user has the name. So does a scope of that name that is
+                known to be no user's, such as an agent's.
             dry_run: Only count.
         """
         name = check_name("The scope", scope)

@@ -270,13 +270,24 @@ def test_a_graphs_owner_is_asked_for_once_and_never_fails_a_search(bridge, serve
     assert len(server.received("/users/")) == 1
 
 
-@pytest.mark.skipif(IS_3, reason="Zep 3 names a graph by its id")
 def test_a_shared_graph_is_erased_by_its_id_and_is_no_users(bridge, server, zep):
     graph = server.add_graph(graph_id="handbook")
     server.add(graph["uuid"], [LISBON])
-    zep.graph.lookup(graph_id="handbook")
-    for user in "handbook", "ana":
-        with bridge.turn(user=user):
-            assert replace_first(bridge, zep, graph).needs_review
+    if not IS_3:
+        zep.graph.lookup(graph_id="handbook")
+    with bridge.turn(user="ana"):
+        assert replace_first(bridge, zep, graph).needs_review
     assert bridge.erase(scope="ana").memories == 0
     assert bridge.erase(scope="handbook").memories == 1
+
+
+def test_a_user_with_the_name_of_a_shared_graph_has_no_say_there_and_is_erased_alone(bridge, server, zep):
+    graph = server.add_graph(graph_id="handbook")
+    withhold_lisbon(bridge, server, zep, graph)
+    for user in "handbook", "ana":
+        with bridge.turn(user=user):
+            result, [tea] = search(zep, graph)
+        assert not bridge.outcome(result, "wrong", memory_ids=[tea.uuid_], rater="handbook").withheld
+    assert bridge.erase(scope="handbook").recalls == 1
+    assert texts(zep, graph) == [TEA]
+    assert bridge.erase(scope="handbook", staff=True).memories == 2

@@ -63,7 +63,7 @@ def _delete_everything(call: Call) -> Flow[Any]:
 def _expected(filters: Mapping[str, Any], doomed: _Listing) -> Forget:
     """What a delete by this filter takes, as far as is known without asking Mem0 afterwards."""
     user = required_owners(filters).get("user_id") if len(list(conditions(filters))) == 1 else None
-    return Forget(sorted(doomed.ids), [user] if user else [], expected=True)
+    return Forget(sorted(doomed.ids), [user] if user else [], expected=True, personal=True)
 
 
 def _forget(client: Any, filters: Mapping[str, Any], doomed: _Listing, lister: _Lister) -> Flow[None]:
@@ -82,7 +82,7 @@ def _forget(client: Any, filters: Mapping[str, Any], doomed: _Listing, lister: _
             namesake = yield from lister(client, {"user_id": scope})
             if namesake.complete and not namesake.hits:
                 scopes.add(scope)
-    yield Forget(sorted(doomed.ids), sorted(scopes))
+    yield Forget(sorted(doomed.ids), sorted(scopes), personal=any(key == "user_id" for key, _ in asked))
     if not doomed.complete and "user_id" not in named:
         yield _shared.not_listed("Mem0")
 

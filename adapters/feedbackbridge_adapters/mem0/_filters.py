@@ -1,6 +1,6 @@
 """Reads whose memories a Mem0 filter names, and whose a hit is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 # In the order that decides a memory's owner.
@@ -20,6 +20,12 @@ def owner_of(hit: Mapping[str, Any], filtered: Mapping[str, str]) -> str | None:
     if user := hit.get("user_id"):  # asked for every hit of every search, and nearly always so
         return str(user)
     return next(iter(owners_of(hit, filtered).values()), None)
+
+
+def no_users(hits: Iterable[Mapping[str, Any]], filtered: Mapping[str, str]) -> set[str]:
+    """The agents and apps that own a hit, or whose memories the filter asks for. A run may be one user's."""
+    ids = (owners_of(hit, filtered) for hit in ({}, *hits) if not hit.get("user_id"))
+    return {id_ for each in ids for key, id_ in list(each.items())[:1] if key in ("agent_id", "app_id")}
 
 
 def conditions(filters: object) -> Iterator[tuple[str, Any]]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from feedbackbridge.adapter import Call, Candidate, Check, Flow, Invoke, Listing, Rank, is_count
 
 from .. import _shared
-from ._filters import OWNER_KEYS, owner_of
+from ._filters import OWNER_KEYS, no_users, owner_of
 from ._hits import candidates, with_marks
 from ._reads import FEEDBACK, NEEDS_FIELDS, count_of, hides_text, named_owners
 from ._sdk import hits_in, is_hosted, look_up, open_source_arguments, options_of, with_hits
@@ -56,7 +56,15 @@ def withholding(call: Call) -> Flow[Any]:
             kept = yield from _not_withheld(result, owners, hosted)
         kept = kept[:k]
     shown = [each for each, _ in kept[:_RECORDED]]
-    yield Rank("", shown, scope=owner_of({}, owners), observe=True, route=FEEDBACK if hosted else None)
+    yield Rank(
+        "",
+        shown,
+        scope=owner_of({}, owners),
+        observe=True,
+        route=FEEDBACK if hosted else None,
+        personal="user_id" in owners,
+        no_users=no_users(hits_in(result), owners),
+    )
     return with_hits(result, [hit for _, hit in kept])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from feedbackbridge.adapter import Call, Flow, Route, Warn, Widen, is_count, rerank
 
 from ._facts import filing
-from ._filters import owner_of, required_owners
+from ._filters import no_users, owner_of, required_owners
 from ._hits import candidates, with_marks
 from ._sdk import HOSTED_CAP, Remote, before_2, hits_in, is_hosted, options_of, with_hits
 from ._widening import DECAY_IS_ON, Decay, UnderThreshold, wider
@@ -41,6 +41,7 @@ def search(call: Call, decay: Decay) -> Flow[Any]:
         costly=decays,
         reaches=not options.get("rerank"),
         personal="user_id" in owners,
+        no_users=lambda result: no_users(hits_in(result), owners),
         widen=widened.fetch,
         seek=widened.seek if isinstance(widened, UnderThreshold) else None,
         read=lambda result: [

@@ -54,5 +54,10 @@ def _announce(facts: list[dict[str, Any]], hosted: bool, handed_back: list[str])
     if facts:
         # A fact may end one of an earlier run, so its neighbours are sought under its owner alone.
         key, scope = next(iter(owners_of(facts[0], {}).items()))
-        step = Stored([candidate(fact, {}, hosted) for fact in facts], scope, {"owners": {key: scope}})
+        step = Stored(
+            [candidate(fact, {}, hosted) for fact in facts],
+            scope,
+            {"owners": {key: scope}},
+            personal=key == "user_id",
+        )
         yield from _marks.announce(step, handed_back)

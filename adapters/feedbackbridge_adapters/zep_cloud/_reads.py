@@ -1,6 +1,6 @@
 """Zep's reads that we cannot re-rank: finished context loses what is withheld, and listings mark it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +20,7 @@ def finished_text(
     query: str | None = None,
     lists: Any = None,
     filing: Mapping[str, Any] | None = None,
+    no_users: Collection[str] = (),
 ) -> Flow[tuple[Any, dict[str, Any]]]:
     """Gives the result with its `context` cleaned, and the same for the `lists` that it was made from."""
     yield _shared.only_cleaned(f"Zep's {name}", instead)
@@ -31,7 +32,9 @@ def finished_text(
         if context != (result.context or ""):
             result = result.model_copy(update={"context": context})
     shown = {each.id: each for n, each in enumerate(known) if n not in standing.withheld}
-    yield Rank(query or "", list(shown.values()), scope=scope, observe=True, context=filing or {})
+    yield Rank(
+        query or "", list(shown.values()), scope=scope, observe=True, context=filing or {}, no_users=no_users
+    )
     return result, _cleaned_lists(lists, standing)
 
 

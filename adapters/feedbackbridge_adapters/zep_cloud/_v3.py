@@ -55,7 +55,7 @@ class Zep3(Zep):
             "graph.add_batch": _marks.unmarking("episodes"),
             "graph.edge.update": _marks.unmarking("fact"),
             "graph.node.update": _marks.unmarking("name", "summary"),
-            "user.delete": delete(scope="user_id"),
+            "user.delete": delete(scope="user_id", personal=True),
             "graph.delete": delete(scope="graph_id"),
             "graph.edge.delete": delete(memory="uuid_"),
             "graph.node.delete": delete(memory="uuid_", also=_edges_of_node),
@@ -128,6 +128,10 @@ def _owner(call: Call) -> dict[str, str]:
     return next(({name: str(id_)} for name, id_ in named if id_ and id_ is not ...), {})
 
 
+def _no_users(call: Call) -> list[str]:
+    return [name for key, name in _owner(call).items() if key == "graph_id"]
+
+
 def _owner_of(fact: Fact) -> dict[str, str]:
     return {"graph_id" if fact.context.get("graph_id") == fact.scope else "user_id": fact.scope}
 
@@ -147,7 +151,7 @@ def _search(call: Call) -> Flow[Any]:
         raw = yield call.replace(return_raw_results=True)
         name, filing = f"graph.search with scope={kind!r}", _filing(call, "edges")
         result, lists = yield from finished_text(
-            raw, name, _INSTEAD, query=query, scope=scope, lists=raw, filing=filing
+            raw, name, _INSTEAD, query=query, scope=scope, lists=raw, filing=filing, no_users=_no_users(call)
         )
         return result.model_copy(update=lists if given.get("return_raw_results") else dict.fromkeys(KINDS))
     return (
@@ -157,6 +161,7 @@ def _search(call: Call) -> Flow[Any]:
             k=given.get("limit", _DEFAULT_COUNT),
             cap=_CAP,
             personal="user_id" in _owner(call),
+            no_users=lambda _: _no_users(call),
             scope=scope,
             context=lambda _: _filing(call, kind),
             widen=lambda depth: call.replace(limit=depth),
@@ -171,7 +176,9 @@ def _add_fact_triple(call: Call) -> Flow[Any]:
     handed_back = _marks.unmark(call, "fact")
     result, owner = (yield call), _owner(call)
     if result.edge and owner:
-        step = Stored([candidate(result.edge)], next(iter(owner.values())), owner)
+        step = Stored(
+            [candidate(result.edge)], next(iter(owner.values())), owner, personal="user_id" in owner
+        )
         yield from _marks.announce(step, handed_back)
     return result
 

@@ -50,6 +50,7 @@ class Zep4(Zep):
         self._graphs: dict[str, str] = {}
         self._owners: dict[str, str] = {}
         self._users: set[str] = set()
+        self._shared_graphs: set[str] = set()
         """The owners that are users, and not the ids of other graphs."""
         self._threads = Threads("thread_uuid", _graph_of_thread, _INSTEAD)
 
@@ -92,6 +93,9 @@ class Zep4(Zep):
     def owner_of(self, scope: str) -> str | None:
         return self._owners.get(scope)
 
+    def is_no_users(self, scope: str) -> bool:
+        return scope in self._shared_graphs
+
     def find_owner(self, client: Any, scope: str, user: str) -> Flow[str | None]:
         if user in self._users and self._owners.get(scope) == user:
             return user
@@ -100,8 +104,9 @@ class Zep4(Zep):
         if graph is None:
             return ""
         if not graph.user_uuid:
-            # It is erased by its id, but a user who happens to have that name has no say in it.
-            return "" if graph.graph_id == user else graph.graph_id or ""
+            if graph.graph_id:  # by which it is erased
+                self._note_owner(graph.graph_id, scope, is_user=False)
+            return graph.graph_id or ""
         # The application may know its users by Zep's UUIDs.
         if user == graph.user_uuid:
             return user
@@ -128,9 +133,12 @@ class Zep4(Zep):
             self._owners.clear()
             self._graphs.clear()
             self._users.clear()
+            self._shared_graphs.clear()
         self._owners.update((key, name) for key in keys if key)
         if is_user:
             self._users.add(name)
+        else:
+            self._shared_graphs.update(filter(None, keys))
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         def edges(graph: str) -> Invoke:

@@ -37,6 +37,7 @@ class Deletes:
             vendor_queues=self.wrapping.adapter.queues_deletes,
             vendor_reuses_scopes=self.wrapping.adapter.reuses_scopes,
             unconfirmed=step.expected,
+            personal=step.personal,
         )
         if step.expected:
             queue.expect(erasure)

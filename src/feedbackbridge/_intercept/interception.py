@@ -16,7 +16,7 @@ from .._search.caller import Caller
 from .._search.checking import standing_of
 from .._search.content import cut, within_threshold
 from .._search.queued_deletes import serve_around_deletes
-from .._search.repair import repaired
+from .._search.repair import fitted, repaired
 from .._search.service import Search, Served, check_request
 from .._search.turns import check_context
 from ..adapter import (
@@ -145,9 +145,7 @@ class Interception:
             case Check():
                 return await self._work(self._standing, step)
             case Stored():
-                self.wrapping.show_the_judge(step)
-                await self._look_up_owners(step.scope, step.memories)
-                await self._work(self.wrapping.note_restated, step, self.caller)
+                await self._stored(step)
             case Forget():
                 await self._deletes.forget(step)
             case Annotate() if step.rank is not None:
@@ -177,6 +175,12 @@ class Interception:
     async def _look_up_owners(self, scope: str | None, memories: Sequence[Candidate]) -> None:
         if user := self.caller.user:
             await flows.drive(self.wrapping.owners.look_up(_scopes(scope, memories), user), self._send)
+
+    async def _stored(self, step: Stored) -> None:
+        if not await self._work(self.wrapping.is_a_namesakes, step):
+            self.wrapping.show_the_judge(step)
+            await self._look_up_owners(step.scope, step.memories)
+            await self._work(self.wrapping.note_restated, step, self.caller)
 
     async def _widen(self, step: Widen) -> int:
         service, source = self.wrapping.service, self.wrapping.source
@@ -239,6 +243,10 @@ class Interception:
             check_candidates(request.candidates)
             scores = check_request(request)
         account = self.wrapping.adapter.account(self.wrapping.client)
+        owners = self.wrapping.owners.of(_scopes(request.scope, request.candidates), self.caller.user)
+        no_users = [
+            name for pair in owners.items() if self.wrapping.adapter.is_no_users(pair[0]) for name in pair
+        ]
         return Search(
             self.wrapping.source,
             request,
@@ -246,7 +254,8 @@ class Interception:
             self.caller,
             account,
             renamed,
-            owners=self.wrapping.owners.of(_scopes(request.scope, request.candidates), self.caller.user),
+            owners=owners,
+            agents=frozenset(map(fitted, (*request.no_users, *no_users))),
             arguments=self.call and (self.call.args, self.call.kwargs),
         )
 

@@ -80,6 +80,13 @@ class Wrapping:
             with self.service.failing_open("record an answer"):
                 self.exchanges.record(self.source, step, caller, recall_ids)
 
+    def is_a_namesakes(self, step: Stored) -> bool:
+        """What a user stores for themselves says nothing about an agent's scope of the same name."""
+        if step.personal:
+            with self.service.failing_open("find whose a scope is"):
+                return self.service.namesakes.is_one(self.source, step.scope)
+        return False
+
     def show_the_judge(self, step: Stored) -> None:
         """Call in the caller's own thread. It returns at once."""
         if self.service.watch:
@@ -98,6 +105,8 @@ class Wrapping:
             scopes = {each.owner or step.scope for each in stored}
             owners = self.owners.of(scopes, user)
             ours = {scope for scope in scopes if user is None or user in (scope, owners.get(scope))}
+            if user and self.service.namesakes.is_one(self.source, user):
+                ours = {scope for scope in ours if scope != user and not self.adapter.is_no_users(scope)}
             stored = [each for each in stored if (each.owner or step.scope) in ours]
             restatements.note(self.service.ledger, self.source, step.scope, stored, user, caller.turn_ids)
 

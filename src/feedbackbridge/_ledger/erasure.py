@@ -18,6 +18,7 @@ from . import (
     judged,
     migrations,
     outbox,
+    owners,
     ownership,
     queued_deletes,
     recalls,
@@ -103,13 +104,19 @@ class _Job:
     def note_queued_delete(self) -> None:
         erasure = self.erasure
         with self.database.read() as session:
+            source = erasure.source or ""
+            scopes = [
+                name
+                for name in erasure.scopes
+                if not (erasure.personal and owners.names_no_user(session, source, name))
+            ]
             rows = queued_deletes.rows_for(
                 session,
-                erasure.source or "",
+                source,
                 everything=erasure.everything,
-                scopes=erasure.scopes,
+                scopes=scopes,
                 memory_ids=erasure.memory_ids,
-                closed_scopes=() if erasure.vendor_reuses_scopes else erasure.scopes,
+                closed_scopes=() if erasure.vendor_reuses_scopes else scopes,
             )
         # A hash that withholds for good is not needed beside a hold that stays.
         for some in batches(row for row in rows if row[1] or not erasure.unconfirmed):
@@ -121,8 +128,11 @@ class _Job:
         if recalls.is_erased(name):
             return
         with self.database.read() as session:
-            person = Person.named(session, name, self.erasure.source, staff=self.erasure.staff)
-            keeps_holds = self.erasure.unconfirmed and any(_has_holds(session, s) for s in person.scopes)
+            erasure = self.erasure
+            person = Person.named(
+                session, name, erasure.source, staff=erasure.staff, personal=erasure.personal
+            )
+            keeps_holds = erasure.unconfirmed and any(_has_holds(session, s) for s in person.scopes)
         names = [("scope", scope.name) for scope in person.scopes]
         self._repeat(person.note_namesake)
         self._repeat(partial(tombstones.add, names=names))
@@ -130,6 +140,7 @@ class _Job:
             for scope in person.scopes:
                 self._erase_texts(scope)
             return
+        self._erase_found_alone(person)
         if person.is_rater:
             self._erase_rater(person)
         for scope in person.scopes:
@@ -142,14 +153,19 @@ class _Job:
             for keys in batches(sorted(shared)):
                 self._repeat(partial(_unlearn_from_windows, name=name, keys=keys))
 
-    def _erase_rater(self, person: Person) -> None:
-        """Takes what only their name as a user or a rater leads to, so it comes before their recalls go."""
+    def _erase_found_alone(self, person: Person) -> None:
+        """Only their recalls lead to these memories, so this comes before those go."""
         with self.database.read() as session:
-            memories, turns = person.found_alone(session), person.rated_alone(session)
+            memories = person.found_alone(session)
         # A reading does not say which memories it is about. Any other that goes can be asked for again.
         for place in sorted({each[:2] for each in memories}):
             self._repeat(partial(self._delete, table="fb_readings", where=_IN_SCOPE, values=place))
         self._erase_each(memories)
+
+    def _erase_rater(self, person: Person) -> None:
+        """Takes what only their name as a rater leads to."""
+        with self.database.read() as session:
+            turns = person.rated_alone(session)
         for start in range(0, len(turns), RECALLS):
             ids = [recall_id for turn in turns[start : start + RECALLS] for recall_id in turn]
             self._repeat(partial(redaction.leave, ids=ids, person=person, scope=person.scopes[0], asked=ids))
@@ -182,10 +198,11 @@ class _Job:
         return more
 
     def _scopes_rows(self, session: Session, scope: Scope) -> bool:
-        name, source = scope
+        name, source, spared = scope
         where, values = (
             ("scope = ?", [name]) if source is None else ("scope = ? AND source = ?", [name, source])
         )
+        where, values = f"{where} AND {scope.unspared('source')}", [*values, *spared]
         return (
             # Turns that searched nothing, and the outcomes on them, belong to no source.
             any(self._delete(session, table, "user_id = ?", [name]) for table in having(Rows.OF_USER))
@@ -315,7 +332,7 @@ class _Job:
 
 def _has_holds(session: Session, scope: Scope) -> bool:
     sql = f"SELECT 1 FROM {WITHHELD} WHERE source = ? AND scope = ? LIMIT 1"
-    return bool(session.all(sql, [scope.source, scope.name]))
+    return scope.source not in scope.spared and bool(session.all(sql, [scope.source, scope.name]))
 
 
 def _scopes_if_withholding(database: Database, source: str) -> list[str]:
@@ -331,7 +348,7 @@ def _unlearn_answers(session: Session, scope: Scope) -> None:
     """Reaches its answers that have expired, and takes the hash of its name out of the models."""
     answered = "SELECT 1 FROM fb_signal_windows WHERE source = ? AND scope = ? LIMIT 1"
     for source, state in session.all("SELECT source, state FROM fb_blends"):
-        if scope.source in (None, source):
+        if scope.covers(source):
             if (rest := ranking.without_choices(state, scope.name)) != state:
                 session.run("UPDATE fb_blends SET state = ? WHERE source = ?", [rest, source])
             if rest != state or session.all(answered, [source, scope.name]):

@@ -28,7 +28,9 @@ class Erasure:
     unconfirmed: bool = False
     """The vendor never answered, and may have kept it all. What is withheld must then stay so."""
     staff: bool = False
-    """It also takes what was said under that name as staff."""
+    """It also takes what was said under that name as staff, and a scope of that name that is no user's."""
+    personal: bool = False
+    """What the vendor deleted is a user's."""
     only_answers: bool = False
     """The memories are gone, and what is left is to find the answers and follow-ups that may quote them."""
     rewrite_up_to: float = 0

@@ -1,8 +1,22 @@
 """Finds whose a memory or a scope is, where the call does not say."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from .database import Session, select_in
+from .database import Batch, Session, insert, select_in
+
+NO_USER = "(no user)"
+"""The owner of a name under which a vendor keeps an agent's memories, or the like. It may serve one user."""
+
+
+def no_users(source: str, names: Collection[str]) -> Batch:
+    """Gives the write that notes such names."""
+    sql = f"{insert('fb_owners', 'source, scope, user_id')} ON CONFLICT DO NOTHING"
+    return sql, [(source, name, NO_USER) for name in sorted(names)]
+
+
+def names_no_user(session: Session, source: str, name: str) -> bool:
+    sql = "SELECT 1 FROM fb_owners WHERE source = ? AND scope = ? AND user_id = ?"
+    return bool(session.all(sql, [source, name, NO_USER]))
 
 
 def by_id(session: Session, source: str, memory_ids: Sequence[str]) -> dict[str, str]:
@@ -22,7 +36,8 @@ def is_shared(session: Session, scope: str) -> bool:
     }
     if "" in names:
         return True
-    if any(session.all("SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1", [name]) for name in names):
+    has_asked = "SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1"
+    if NO_USER not in names and any(session.all(has_asked, [name]) for name in names):
         return False
     by_a_user = """SELECT 1 FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id
                    WHERE s.scope = ? AND r.user_id IS NOT NULL LIMIT 1"""

@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from .. import _ranking as ranking
+from .._model.records import NAMESAKE, NO_USERS
 from . import recalls
 from .database import BATCH, Batch, Row, Rows, Session, batches, first, insert, select_in
+from .owners import NO_USER
 
 RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
 
@@ -26,6 +28,7 @@ _AS_STAFF = f"""(e.trust >= 1 AND coalesce(e.scope, '') <> e.rater
     AND NOT EXISTS ({_RATED} AND coalesce(r.user_id, r.scope) = e.rater)
     AND ({_GRANTED} OR e.scope IS NOT NULL OR EXISTS ({_RATED} AND r.user_id IS NOT NULL)))"""
 """The event `e` was given with full trust, and about somebody else's turn."""
+_OF_A_NAMESAKE = f"""replace(r.context, '"{NAMESAKE}"', '') <> r.context"""
 _SAID = "e.rater = ? AND e.kind IN ('outcome', 'release', 'review')"
 
 
@@ -39,18 +42,26 @@ class Scope(NamedTuple):
     name: str
     source: str | None
     """None for every source."""
+    spared: tuple[str, ...] = ()
+    """The sources in which the name is also that of a scope that is no user's. That scope stays."""
+
+    def covers(self, source: str) -> bool:
+        return self.source in (None, source) and source not in self.spared
+
+    def unspared(self, column: str) -> str:
+        """Gives a condition on a column of sources, whose values are `spared`."""
+        return " AND ".join([f"{column} <> ?"] * len(self.spared)) or "1 = 1"
 
     def recalls(self, session: Session, limit: int = 2**62) -> Rows:
         """Gives those that hold the scope's memories, and all that a user of its name asked."""
         in_source, sources = ("1 = 1", []) if self.source is None else ("r.source = ?", [self.source])
         # One vendor's delete leaves the user's own scope at the others, which still have their memories.
         by_user = f"{RECALLS} WHERE r.user_id = ? AND (r.scope <> ? OR {in_source})"
-        by_scope = (
-            f"{RECALLS} JOIN fb_recall_scopes s ON s.recall_id = r.id WHERE s.scope = ? AND {in_source}"
-        )
+        by_scope = f"""{RECALLS} JOIN fb_recall_scopes s ON s.recall_id = r.id WHERE s.scope = ?
+                       AND {in_source} AND ({self.unspared("r.source")} OR {_OF_A_NAMESAKE})"""
         found = [
             *session.all(f"{by_user} LIMIT {limit}", [self.name, self.name, *sources]),
-            *session.all(f"{by_scope} LIMIT {limit}", [self.name, *sources]),
+            *session.all(f"{by_scope} LIMIT {limit}", [self.name, *sources, *self.spared]),
         ]
         return list(dict.fromkeys(found))
 
@@ -67,7 +78,7 @@ class Scope(NamedTuple):
     def sources_in(self, session: Session, table: str) -> list[str]:
         """Hops from each source to the next along an index, which then finds a scope's rows too."""
         if self.source is not None:
-            return [self.source]
+            return [self.source] if self.covers(self.source) else []
         rows = session.all(
             f"""WITH RECURSIVE seen (name) AS (
                     SELECT min(source) FROM {table} UNION ALL
@@ -75,11 +86,23 @@ class Scope(NamedTuple):
                     WHERE name IS NOT NULL
                 ) SELECT name FROM seen WHERE name IS NOT NULL"""
         )
-        return [name for (name,) in rows]
+        return [name for (name,) in rows if self.covers(name)]
 
 
 _TURN_MATES = """SELECT other.recall_id FROM fb_turns t JOIN fb_turns other ON other.turn_id = t.turn_id
                  WHERE t.recall_id IN (?)"""
+
+
+_OF_A_PERSON = (
+    "fb_recalls WHERE user_id = ?",
+    "fb_turn_states WHERE user_id = ?",
+    "fb_events WHERE rater = ? AND trust < 1",
+    "fb_namesakes WHERE rater = ?",
+)
+_OF_A_SCOPE = ("fb_recall_scopes WHERE scope = ?", "fb_memories WHERE scope = ?")
+_OWN_SEARCHES = (
+    f"fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id WHERE s.scope = ? AND {_OF_A_NAMESAKE}"
+)
 
 
 @dataclass(frozen=True)
@@ -93,34 +116,52 @@ class Person:
     """They are an end user, so a staff member of the same name is taken to be somebody else."""
 
     @classmethod
-    def named(cls, session: Session, name: str, source: str | None = None, *, staff: bool = False) -> Self:
-        """With a `source`, it is that vendor's name for a scope, and only that vendor's scopes are found."""
+    def named(
+        cls,
+        session: Session,
+        name: str,
+        source: str | None = None,
+        *,
+        staff: bool = False,
+        personal: bool = False,
+    ) -> Self:
+        """With a `source`, it is that vendor's name for a scope, and only that vendor's scopes are found.
+
+        `personal` then says that the vendor means a user.
+        """
+        spared = _no_users_in(session, name)
         if source is not None:
             sql = "SELECT user_id FROM fb_owners WHERE source = ? AND scope = ?"
             owner = first(session, sql, [source, name])
-            names = [owner, name] if owner else [name]
-            return cls(names[0], [Scope(each, source) for each in names], is_rater=False, is_user=True)
-        sql = "SELECT scope, source FROM fb_owners WHERE user_id = ? AND user_id <> '' ORDER BY 1, 2"
-        linked = session.all(sql, [name])
-        traces = (
-            "fb_recalls WHERE user_id = ?",
-            "fb_recall_scopes WHERE scope = ?",
-            "fb_memories WHERE scope = ?",
-            "fb_turn_states WHERE user_id = ?",
-            "fb_events WHERE rater = ? AND trust < 1",
-            "fb_namesakes WHERE rater = ?",
-        )
-        is_user = not staff and (
-            bool(linked) or any(first(session, f"SELECT 1 FROM {each} LIMIT 1", [name]) for each in traces)
-        )
-        return cls(name, [Scope(name, None), *map(Scope._make, linked)], bool(name), is_user)
+            names = [owner, name] if owner and owner != NO_USER else [name]
+            scopes = [Scope(each, source, _no_users_in(session, each)) for each in names[:-1]]
+            scopes.append(Scope(name, source, spared if personal else ()))
+            return cls(names[0], scopes, is_rater=False, is_user=True)
+        sql = "SELECT scope, source FROM fb_owners WHERE user_id = ? AND user_id NOT IN ('', ?) ORDER BY 1, 2"
+        linked = session.all(sql, [name, NO_USER])
+
+        def has(*traces: str) -> bool:
+            return any(first(session, f"SELECT 1 FROM {each} LIMIT 1", [name]) for each in traces)
+
+        is_person = not staff and has(*_OF_A_PERSON, *([_OWN_SEARCHES] if spared else []))
+        is_user = is_person or (not staff and (bool(linked) or has(*_OF_A_SCOPE)))
+        # If no person has the name, it is the scope that is meant.
+        spared = spared if is_person else ()
+        own = [Scope(scope, at) for scope, at in linked if at not in spared or _is_a_users(session, scope)]
+        return cls(name, [Scope(name, None, spared), *own], bool(name), is_user)
+
+    @property
+    def shares_a_name(self) -> bool:
+        """Whether a scope that is not theirs has their name."""
+        return any(scope.source in (None, *scope.spared) for scope in self.scopes if scope.spared)
 
     def note_namesake(self, session: Session) -> None:
-        """Keeps a staff member of the same name from being taken for them, once no trace of them is left."""
+        """Keeps a staff member or a scope of the same name from being taken for them, once they are gone."""
         if not self.is_user:
             session.run("DELETE FROM fb_namesakes WHERE rater = ?", [self.name])
-        elif self.name and session.all(
-            f"SELECT 1 FROM fb_events e WHERE {_SAID} AND {_AS_STAFF} LIMIT 1", [self.name]
+        elif (self.is_rater and self.shares_a_name) or (
+            self.name
+            and session.all(f"SELECT 1 FROM fb_events e WHERE {_SAID} AND {_AS_STAFF} LIMIT 1", [self.name])
         ):
             session.run("INSERT INTO fb_namesakes (rater) VALUES (?) ON CONFLICT DO NOTHING", [self.name])
 
@@ -158,17 +199,19 @@ class Person:
     def found_alone(self, session: Session) -> set[Memory]:
         """Gives the memories that only their searches have found, where the scope does not say whose it is.
 
-        That is no scope at all, or an id that a vendor made up and that seems to be theirs alone.
+        That is no scope at all, or an id that a vendor made up and that seems to be theirs alone, or a name
+        that they share with a scope that is no user's.
         """
+        mixed = self._found_under_shared_name(session) if self.shares_a_name else set()
         if not self.is_rater:
-            return set()
+            return mixed
         theirs = {key for (key,) in session.all("SELECT id FROM fb_recalls WHERE user_id = ?", [self.name])}
         theirs.update(*self.rated_alone(session))
         by_scope = defaultdict(set)
         for memory in _found_by(session, theirs):
             by_scope[memory.scope].add(memory)
         named = {scope.name for scope in self.scopes}
-        alone: set[Memory] = set()
+        alone = mixed
         for scope in by_scope.keys() - named:
             found = by_scope[scope]
             if scope and not all(self._may_own(session, each, scope) for each in {m.source for m in found}):
@@ -179,6 +222,17 @@ class Person:
                     break
             alone |= found
         return alone
+
+    def _found_under_shared_name(self, session: Session) -> set[Memory]:
+        theirs = {key for scope in self.scopes for key in scope.asked(scope.recalls(session))}
+        places = {
+            (at, scope.name) for scope in self.scopes for at in scope.spared if scope.source in (None, at)
+        }
+        found = {memory for memory in _found_by(session, theirs) if memory[:2] in places}
+        for scope in {memory.scope for memory in found}:
+            for others in _searches_of(session, scope, but=theirs):
+                found.difference_update(_found_by(session, others))
+        return found
 
     def answered_about(self, session: Session) -> set[Memory]:
         """Gives the shared memories that keep something of their answers, which outlasts those."""
@@ -201,11 +255,11 @@ class Person:
             for table, also in (("fb_corrections", "1 = 1"), ("fb_holds", "e.rater <> ''"))
             for row in select_in(session, sql.format(granted=_GRANTED, table=table, also=also), [], seqs)
         ]
-        own = {"", *(scope.name for scope in self.scopes)}
         return {
             seq
             for seq, rater, source, scope, granted in rows
-            if scope not in own
+            if scope
+            and not any(each.name == scope and source not in each.spared for each in self.scopes)
             and (granted or not (rater in ("", self.name) or recalls.is_erased(rater)))
             and not self._alone_in(session, source, scope)
         }
@@ -224,9 +278,10 @@ class Person:
         if not _UUID.search(scope):
             return False
         own = [each.name for each in self.scopes if each.source in (None, source)]
+        is_owned = "SELECT 1 FROM fb_owners WHERE source = ? AND scope = ? AND user_id <> ?"
         has_own = "SELECT 1 FROM fb_memories WHERE source = ? AND scope = ? LIMIT 1"
         return not (
-            session.all("SELECT 1 FROM fb_owners WHERE source = ? AND scope = ?", [source, scope])
+            session.all(is_owned, [source, scope, NO_USER])
             or session.all("SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1", [scope])
             or any(session.all(has_own, [source, name]) for name in own)
         )
@@ -237,6 +292,18 @@ def owning(source: str, owners: Mapping[str, str]) -> Batch:
     sql = f"""{insert("fb_owners", "source, scope, user_id")} ON CONFLICT (source, scope)
               DO UPDATE SET user_id = excluded.user_id WHERE excluded.user_id <> fb_owners.user_id"""
     return sql, [(source, *each) for each in sorted(owners.items())]
+
+
+def _no_users_in(session: Session, name: str) -> tuple[str, ...]:
+    sql = "SELECT source FROM fb_owners WHERE user_id = ? AND scope = ? ORDER BY source"
+    return tuple(source for (source,) in session.all(sql, [NO_USER, name]))
+
+
+def _is_a_users(session: Session, scope: str) -> bool:
+    """Tells apart two scopes that a vendor keeps under one name, by the newest search of one."""
+    newest = first(session, "SELECT max(recall_id) FROM fb_recall_scopes WHERE scope = ?", [scope])
+    recall = recalls.load(session, newest) if newest else None
+    return recall is not None and scope not in recall.context.get(NO_USERS, ())
 
 
 def _found_by(session: Session, recall_ids: Collection[str]) -> Iterator[Memory]:

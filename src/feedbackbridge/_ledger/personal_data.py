@@ -41,7 +41,7 @@ class PersonalData:
             asked.update(own, (row[0] for row in scope.beside(session, scope.asked(found))))
             sql = "SELECT source, scope, memory_id FROM fb_memories WHERE scope = ?"
             listed = map(Memory._make, session.all(sql, [scope.name]))
-            memories.update(each for each in listed if scope.source in (None, each.source))
+            memories.update(each for each in listed if scope.covers(each.source))
             sql = "SELECT seq FROM fb_events WHERE scope = ? AND rater = '' AND kind = 'outcome'"
             said.update(seq for (seq,) in session.all(sql, [scope.name]))
         sql = """SELECT e.seq FROM fb_votes v JOIN fb_events e ON e.seq = v.seq

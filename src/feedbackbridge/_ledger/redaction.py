@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from .._model.records import ERASED, RecallRecord
+from .._model.records import ERASED, NO_USERS, RecallRecord
 from .._model.say import turn_key
 from . import evidence, facts, outbox, outcomes, recalls, replay, retraining, signals
 from .database import Session, batches, run_in, select_in
@@ -29,7 +29,7 @@ def leave(session: Session, ids: Sequence[str], person: Person, scope: Scope, as
     turns = _turns_of(session, found)
     unneeded, taught = [], set()
     for recall in found:
-        erased = scope.name if scope.source in (None, recall.source) else None
+        erased = scope.name if scope.covers(recall.source) else None
         # A search that named neither scope nor user may have been made by any of the owners that it found.
         own = recall.id in asked or recall.scope in (scope.name, ERASED) or not (recall.scope or recall.user)
         shared = any(member.scope not in (erased, ERASED) for member in recall.pool)
@@ -60,7 +60,9 @@ def erase_words(session: Session, ids: Sequence[str]) -> None:
     outbox.erase_recalls(session, ids)
     _forget_asker(session, ids)
     for recall in found:
-        recalls.rewrite(session, recall, replace(recall, query=None, turn_id=None, route=None, context={}))
+        recalls.rewrite(
+            session, recall, replace(recall, query=None, turn_id=None, route=None, context=_wordless(recall))
+        )
     _remove_emptied_turns(session, turns)
 
 
@@ -201,9 +203,17 @@ def _redact(
     redacted = replace(recall, pool=pool)
     if own:
         redacted = replace(
-            redacted, scope=ERASED, query=None, turn_id=None, route=None, context={}, user=None
+            redacted, scope=ERASED, query=None, turn_id=None, route=None, context=_wordless(recall), user=None
         )
+    if scope in redacted.context.get(NO_USERS, ()):
+        rest = [name for name in redacted.context[NO_USERS] if name != scope]
+        redacted = replace(redacted, context={**redacted.context, NO_USERS: rest})
     recalls.rewrite(session, recall, redacted)
+
+
+def _wordless(recall: RecallRecord) -> dict[str, Any]:
+    """Keeps of a context only what denies a say, which a rebuild would otherwise grant."""
+    return {key: value for key, value in recall.context.items() if key == NO_USERS}
 
 
 def _remove_evidence(

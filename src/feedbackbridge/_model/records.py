@@ -21,6 +21,10 @@ RATER = "feedbackbridge.rater"
 """The key in a recall's context for whom the page was ranked, if that is not the turn's user."""
 OWNERS = "feedbackbridge.owners"
 """The key in a recall's context for the user of each scope that the vendor names otherwise."""
+NO_USERS = "feedbackbridge.no_users"
+"""The key in a recall's context for the names of scopes that are no user's, even if a user is called so."""
+NAMESAKE = "feedbackbridge.namesake"
+"""The key in the context of a recall that searched the own memories of a user with such a name."""
 PAGE = "feedbackbridge.page"
 """The key in a recall's context for how its page differs from the vendor's, in lists of indices."""
 
@@ -133,7 +137,9 @@ class RecallRecord:
         return trust >= 1 or is_own
 
     def is_scope_of(self, person: str | None, scope: str) -> bool:
-        return bool(person) and person in (scope, self.context.get(OWNERS, {}).get(scope))
+        if not person or scope in self.context.get(NO_USERS, ()):
+            return False
+        return person in (scope, self.context.get(OWNERS, {}).get(scope))
 
     def trust_in(self, rater: str, vote: "Vote", scope: str) -> float:
         """Gives a vote's trust in a scope: full with a say, though a thumb keeps a trust that was lowered."""

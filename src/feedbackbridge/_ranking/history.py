@@ -103,7 +103,7 @@ class History:
         if not people.any():
             return
         user, owners = codec.rater_tag(listener.user or ""), [member.scope for member in self._pool]
-        tags = {scope: codec.rater_tag(scope) for scope in set(owners)}
+        tags = {scope: 0 if scope in listener.no_users else codec.rater_tag(scope) for scope in set(owners)}
         owner = self._spread([tags[scope] for scope in owners] * 2)
         self._of_others = (people != 0) & (people != user) & (people != owner)
         counted = self._of_others & (people != listener.ignoring) & ((owner != user) | (user == 0))

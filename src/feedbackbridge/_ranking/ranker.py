@@ -99,7 +99,7 @@ def _rank(
     listener: voices.Listener,
 ) -> Ranked:
     scopes = {member.scope for member in pool}
-    people = [listener.user or "", *(scopes if len(scopes) == 1 else ())]
+    people = [listener.user or "", *(scopes.difference(listener.no_users) if len(scopes) == 1 else ())]
     size, asked = len(pool), focus(query, texts)
     summary = codec.read_summary_for(snapshot.model, people, uncut=(listener.size or size) >= size)
     plain_valence = isinstance(policy, OneValence)

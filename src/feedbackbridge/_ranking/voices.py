@@ -3,7 +3,7 @@
 People are known here by their tags. The program, and anyone with a say, has the tag 0.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -24,6 +24,8 @@ class Listener(NamedTuple):
     user: str | None = None
     size: int | None = None
     """How many memories they will be shown, if not all."""
+    no_users: Collection[str] = ()
+    """Scopes that do not belong to the person of their name."""
     ignoring: int = 0
     """A person whose evidence is left out."""
 

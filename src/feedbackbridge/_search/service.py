@@ -10,13 +10,24 @@ from typing import NamedTuple
 
 from .. import _ranking as ranking
 from .._judging.watch import MOST_OF_A_POOL, Watch
-from .._ledger import Ledger, corrections, facts, ownership, recalls
+from .._ledger import Ledger, corrections, facts, owners, ownership, recalls
 from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
 from .._model.contexts import is_filtered
 from .._model.facts import Suspicion, Wanted
 from .._model.marks import MARKED, MARKS, Mark, marked_last, with_replacements, without_marks
-from .._model.records import OWNERS, PAGE, RATER, Arm, Member, RecallRecord, Snapshot, new_id
+from .._model.records import (
+    NAMESAKE,
+    NO_USERS,
+    OWNERS,
+    PAGE,
+    RATER,
+    Arm,
+    Member,
+    RecallRecord,
+    Snapshot,
+    new_id,
+)
 from .._model.validation import (
     MAX_CANDIDATES,
     MAX_ID,
@@ -37,6 +48,7 @@ from .caller import Caller
 from .content import Content, cut, under_threshold, vendor_page, within_threshold
 from .embedding import QueryEmbedder
 from .interleaving import Draft, Lottery, draft
+from .namesakes import Namesakes
 from .page import DEMOTED, MOVED, Page, stating
 from .reaching import Reaches, Sought
 from .recorder import Recorder, turn_note
@@ -102,6 +114,10 @@ class Search:
     """For each candidate that was fetched from further down, its index among the vendor's results."""
     owners: Mapping[str, str] = field(default_factory=dict)
     """By scope, the user for whom the vendor keeps it under another name. Empty for a shared one."""
+    agents: frozenset[str] = frozenset()
+    """The names of its scopes that the adapter says are no user's."""
+    namesakes: frozenset[str] = frozenset()
+    """Its users who have the name of such a scope, be that in this search or not."""
     id: str = field(default_factory=partial(new_id, "rc"))
     at: float = field(default_factory=lambda: time.time())
     arguments: object = None
@@ -115,9 +131,21 @@ class Search:
             if owner and (scope == self.request.scope or owner == self.caller.user)
         }
 
+    @property
+    def no_users(self) -> frozenset[str]:
+        return self.agents | self.namesakes
+
+    def is_a_namesakes(self) -> bool:
+        """Says whether it is of a user's own memories, filed with a scope that is not theirs."""
+        return self.request.personal and self.request.scope in self.no_users
+
+    def user_at_home(self) -> str | None:
+        """Gives the turn's user, unless the scope of their name is not theirs."""
+        return None if self.caller.user in self.no_users else self.caller.user
+
     def is_filtered(self) -> bool:
         """Says whether its filters may be all that keeps other users' memories from it."""
-        is_own = self.request.personal or self.caller.user == (self.request.scope or "")
+        is_own = self.request.personal or self.user_at_home() == (self.request.scope or "")
         return not is_own and is_filtered(self.request.context)
 
     def filters(self) -> int:
@@ -179,7 +207,7 @@ class SearchService:
         self.settings = self._settings()
         # Interleaved turns come out of those that the holdout leaves.
         self._lottery = Lottery(self.interleave / (1 - self.holdout)) if self.interleave else None
-        self._reaches = Reaches()
+        self._reaches, self.namesakes = Reaches(), Namesakes(self.ledger)
         self.failing_open = FailingOpen(strict=self.strict)
         self.fail_open, self.recorder = self.failing_open.handle, Recorder(self.ledger, self.failing_open)
         # These have a use for more candidates before there is any feedback.
@@ -291,6 +319,7 @@ class SearchService:
             with span("rank") as attributes:
                 pool, snapshot = self._read(search)
                 withheld = snapshot.withheld
+                self._find_namesakes(search)
                 texts = [each.text for each in request.candidates]
                 page = self.page(pool, texts, snapshot, request.earlier, filtered=search.is_filtered())
                 withheld = page.snapshot.withheld
@@ -314,7 +343,8 @@ class SearchService:
         return _served(search.id, recall.shown, recall.marks)._replace(trimmed=len(recall.trimmed))
 
     def _show_the_judge(self, search: Search, recall: RecallRecord, page: Page) -> None:
-        if self.watch:
+        # The judge would set a namesake's memories beside those of the scope that has their name.
+        if self.watch and not search.is_a_namesakes():
             first = dict.fromkeys(
                 [*range(min(len(recall.pool), MOST_OF_A_POOL)), *recall.shown[:MOST_OF_A_POOL]]
             )
@@ -322,7 +352,7 @@ class SearchService:
             with self.failing_open("queue memories for the judge"):
                 found = [(recall.pool[n], search.request.candidates[n]) for n in kept]
                 self.watch.saw(
-                    search.source, found, search.caller.at, search.request.context, search.caller.user
+                    search.source, found, search.caller.at, search.request.context, search.user_at_home()
                 )
                 for index, (scope, cause) in page.absent_replacements(_near_the_page(search)).items():
                     self.watch.missed((search.source, scope), cause, recall.pool[index].id)
@@ -333,6 +363,12 @@ class SearchService:
             caller.note_search(set())
             note = turn_note(caller.turn_ids, caller.user, incomplete=True)
             self.recorder.write("record a turn", note)
+
+    def _find_namesakes(self, search: Search) -> None:
+        request, source = search.request, search.source
+        self.namesakes.note(source, search.agents)
+        users = {search.caller.user, request.scope if request.personal else None}
+        search.namesakes = frozenset(each for each in users if each and self.namesakes.is_one(source, each))
 
     def _read(self, search: Search) -> tuple[list[Member], Snapshot]:
         source, fresh = search.source, search.caller.rated_is_fresh
@@ -368,7 +404,7 @@ class SearchService:
         paging = bool(request.offset or request.earlier or request.peek)
         reranked = self._rerank(arm, request.query, texts, paging=paging)
         context = {key: value for turn in turns for key, value in turn._context.items()}
-        listener = ranking.Listener(context.get(RATER, search.caller.user), request.k)
+        listener = ranking.Listener(context.get(RATER, search.caller.user), request.k, search.no_users)
         ranked = ranking.rank(
             self.policy,
             request.query,
@@ -406,7 +442,9 @@ class SearchService:
             settings = {**settings, "contested": teams, "chooses": int(chooses)}
         context |= check_context(request.context) if request.context else {}
         context.pop(OWNERS, None)  # it grants a say, so it is never taken from a caller
-        context |= {OWNERS: owners} if (owners := search.named_owners()) else {}
+        context |= {OWNERS: named} if (named := search.named_owners()) else {}
+        context |= {NO_USERS: sorted(search.no_users)} if search.no_users else {}
+        context |= {NAMESAKE: True} if search.is_a_namesakes() else {}
         context |= {MOVED: moved} if moved and arm in ("ranked", "interleaved") else {}
         marked = [[n, *marks[n]] for n in (*shown, *sorted(page.hidden)) if n in marks]
         context |= {MARKED: marked} if marked else {}
@@ -472,6 +510,7 @@ class SearchService:
         texts = [None if n in search.textless else each.text for n, each in enumerate(request.candidates)]
         scopes = {request.scope or "", *(each.owner for each in request.candidates if each.owner)}
         owned = [ownership.owning(search.source, search.owners)] if search.owners else []
+        owned += [owners.no_users(search.source, search.agents)] if search.agents else []
         scopes.update(search.named_owners().values())
 
         def batches() -> list[Batch]:
@@ -538,7 +577,8 @@ class SearchService:
         )
         arm: Arm = "observed" if recall.arm == "observed" else "shadow" if self.shadow else "ranked"
         reranked = self._rerank(arm, query, texts, paging=True)
-        listener = ranking.Listener(recall.context.get(RATER, recall.user), len(recall.shown))
+        user, no_users = recall.context.get(RATER, recall.user), recall.context.get(NO_USERS, ())
+        listener = ranking.Listener(user, len(recall.shown), no_users)
         ranked = ranking.rank(
             self.policy,
             query,

@@ -77,7 +77,7 @@ def _strings(value: object) -> list[str]:
 def _forget_user(arguments: Arguments) -> Forget:
     # With any further filter only a part of the user's memories goes, and we cannot tell which.
     given = {name for name, value in arguments.items() if value}
-    return Forget(scopes=_strings(arguments["user_id"]) if given == {"user_id"} else ())
+    return Forget(scopes=_strings(arguments["user_id"]) if given == {"user_id"} else (), personal=True)
 
 
 def _graphiti_hits(items: str, *text: str) -> JsonLayout:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from feedbackbridge import Bridge, Candidate, Reading
 from feedbackbridge.adapter import Adapter, Rank
 from tests.ledger.helpers import size
 
@@ -52,3 +53,24 @@ def test_erasure_takes_the_readings_of_memories_that_have_no_scope(bridge_with):
     assert size(bridge, "fb_readings") == 1
     bridge.erase(scope="ana")
     assert size(bridge, "fb_readings") == 0
+
+
+def test_what_another_user_keeps_under_a_shared_agent_is_not_read_beside_ones_own(ledger_path):
+    calls = []
+
+    class Listening:
+        def outdated(self, memories):
+            return {}
+
+        def read(self, question, shown, unshown, answer, followup):
+            calls.append({*shown, *unshown})
+            return Reading()
+
+    under_the_agent = [Candidate("b", "Has diabetes", owner="ben"), Candidate("h", "Refunds take a week")]
+    with Bridge(ledger_path, strict=True, judge=Listening()) as bridge:
+        with bridge.turn("m1", user="ana"):
+            bridge.rank("Refund?", [Candidate("a", "Pays by card")], scope="ana")
+            bridge.rank("Refund?", under_the_agent, scope="handbook")
+        bridge.record_answer("m1", "A week.")
+        bridge.flush()
+    assert calls == [{"Pays by card", "Refunds take a week"}, {"Has diabetes"}]

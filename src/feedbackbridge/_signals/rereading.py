@@ -107,7 +107,7 @@ class Rereader:
             ranks = zip_longest(*(self._offered(session, r, _unshown(r)) for r in view.recalls))
             unshown = [each for rank in ranks for each in rank if each]
             scopes = list(dict.fromkeys(each.scope for each in (*shown, *unshown))) or [view.recalls[0].scope]
-            groups = _kept_apart(session, scopes, user)
+            groups = _kept_apart(session, scopes, user, {recall.scope for recall in view.recalls})
         shares = []
         for group in groups[:_MOST_CALLS]:
             ours = [[each for each in listed if each.scope in group] for listed in (shown, unshown)]
@@ -131,7 +131,9 @@ def _unshown(recall: RecallRecord) -> list[int]:
     return [index for index in recall.order if index not in out][:MOST_UNSHOWN]
 
 
-def _kept_apart(session: Session, scopes: Sequence[str], user: str | None) -> list[list[str]]:
+def _kept_apart(
+    session: Session, scopes: Sequence[str], user: str | None, searched: set[str]
+) -> list[list[str]]:
     """Groups scopes so that no call holds two people's memories.
 
     Any scope may be someone's. The user's own goes with one other, such as a handbook, under whose name
@@ -139,9 +141,11 @@ def _kept_apart(session: Session, scopes: Sequence[str], user: str | None) -> li
     """
     if user is None or user not in scopes:
         return [[scope] for scope in scopes]
-    others = [scope for scope in scopes if scope != user]
+    # A search of an agent's memories also finds what other users keep under that agent.
+    others = sorted((scope for scope in scopes if scope != user), key=lambda scope: scope not in searched)
     sql = "SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1"
-    shared = [scope for scope in others[:_MOST_CALLS] if not session.all(sql, [scope])][:1]
+    nobodys = [scope for scope in others[:_MOST_CALLS] if not session.all(sql, [scope])]
+    shared = [scope for scope in nobodys[:1] if scope in searched or (len(nobodys) == 1 and "" in searched)]
     return [[user, *shared], *([scope] for scope in others if scope not in shared)]
 
 

@@ -28,7 +28,7 @@ _STALE_SECONDS = 7 * 86_400
 _STRAY_USES = 0.12  # for each page: words find about so many uses that are none, anywhere on it
 # An answer that leaves no word makes the model spread its chances. The least likely are overstated by about
 # this much for each such page, up to a share of the pages.
-_SPREAD, _MOST_SPREAD = 0.035, 0.5
+_SPREAD, _MOST_SPREAD = 0.05, 0.4
 _PLAIN = 0.85  # the share of personal pages with one visible use, from which words can be trusted on them
 _FEW_PERSONAL = 0.1
 _WHOLE_SHARE = 0.05  # of pages that go uncut, since words cannot show a use of what was not shown

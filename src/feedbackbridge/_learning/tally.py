@@ -18,9 +18,9 @@ LEAST_PAGES = 30
 _HIGHEST_PRICE = 0.025  # whatever the account says, a memory that is worth more stays
 _LEVELS, _PER_HALVING = 40, 4
 _TOLERANCE = 0.005  # needed memories for each page
-# Of what ranking has gained over the vendor's page, the cut may spend a share. Words can only guess at that
-# gain, and guess low. A judge counts it, and what it finds is worth more than the characters.
-_SPENT_BY_WORDS, _SPENT_BY_JUDGE = 0.85, 0.25
+# The cut may spend what ranking has gained over the vendor's page, which words tend to understate.
+# A judge counts the gain, and what it finds is worth more than the characters, so only this share is spent.
+_SPENT_BY_JUDGE = 0.25
 _DECAY = 0.998  # the account follows about the last 500 pages
 _FEW_NEEDS = 0.05  # a judge that finds a need on fewer pages may be finding none at all
 _JUDGE_LAPSES = 200  # pages in a row without its reading
@@ -28,13 +28,15 @@ _STALE_SECONDS = 7 * 86_400
 _STRAY_USES = 0.12  # for each page: words find about so many uses that are none, anywhere on it
 # An answer that leaves no word makes the model spread its chances. The least likely are overstated by about
 # this much for each such page, up to a share of the pages.
-_SPREAD, _MOST_SPREAD = 0.05, 0.4
+_SPREAD, _MOST_SPREAD = 0.075, 0.4
 _PLAIN = 0.85  # the share of personal pages with one visible use, from which words can be trusted on them
 _FEW_PERSONAL = 0.1
 _WHOLE_SHARE = 0.05  # of pages that go uncut, since words cannot show a use of what was not shown
 _ALARMING = 0.25  # the test for a change tells the expected losses from so many more for each page
 _LEAST_EXPECTED = 0.05  # so that no single page raises an alarm
 _UNLIKELY = _LEVELS - 2 * _PER_HALVING  # the test watches at least the levels below this one
+# Once a change is certain, the ranking is suspect until its own guard has forgotten the time before.
+_CERTAIN, _WARY_PAGES = 6.0, 1000
 _MOST_DOUBT = 8.0  # log odds; from about 3, every page is whole
 
 
@@ -100,11 +102,11 @@ class Account:
     def parts(self) -> list[Array]:
         return [getattr(self, each.name) for each in fields(self)]
 
-    def price(self, losses: Array, spent: float) -> int:
+    def price(self, losses: Array, leeway: float) -> int:
         """`losses` has the needed memories that all these pages would lose, up to and with each level."""
         if self.pages < LEAST_PAGES:
             return 0
-        allowed = _TOLERANCE * self.pages + spent * self.gain
+        allowed = _TOLERANCE * self.pages + leeway
         rising = np.maximum.accumulate(losses)
         halfway = (rising + np.append(rising[0], rising[:-1])) / 2  # rounds to the nearest level
         return int(np.searchsorted(halfway, allowed, side="right"))
@@ -114,13 +116,16 @@ class Account:
         losses: Array = self.chance.cumsum() * (self.needed.cumsum() + 1) / (self.told_chance.cumsum() + 1)
         return losses
 
+    def leeway_by_words(self) -> float:
+        """Both amounts are rough, so only the larger counts."""
+        return max(self.gain, _SPREAD * min(self.pages - self.with_need, _MOST_SPREAD * self.pages))
+
     def losses_by_words(self) -> Array:
         """Seeing no use proves little, so what is seen can raise the expected losses and never lower them."""
         scale = self.room / (self.told_room + 1e-9)
         excess = (scale * (self.needed - _STRAY_USES * self.told_room)).cumsum()
         error = np.sqrt((scale**2 * self.needed).cumsum())
-        overstated = _SPREAD * min(self.pages - self.with_need, _MOST_SPREAD * self.pages)
-        losses: Array = np.maximum(self.chance.cumsum() - overstated, excess - 2 * error)
+        losses: Array = np.maximum(self.chance.cumsum(), excess - 2 * error)
         return losses
 
 
@@ -131,6 +136,8 @@ class Tally:
     since_judged: float = 0.0
     doubt: float = 0.0
     """The log odds, by a cumulative-sum test, that unlikely memories are now needed more than expected."""
+    wary_for: float = 0.0
+    """For how many more pages the ranking displaces nothing."""
     raised_by: float = 0.0
     """A few bits for the person who last raised the doubt. In company, nobody raises it twice in a row."""
     personal: float = 0.0
@@ -150,18 +157,26 @@ class Tally:
         """The share of pages to leave uncut. Doubt raises it, which soon settles the doubt either way."""
         return _WHOLE_SHARE * (math.exp(self.doubt) - self.is_judged)
 
+    @property
+    def is_misled(self) -> bool:
+        """Whether the model has lately been so wrong that it should displace nothing of the vendor's page."""
+        return self.whole_share >= 1 or self.wary_for > 0
+
     def price(self, now: float, *, personal: bool, chooses: bool) -> int:
         """Gives the lowest level that stays. `chooses`: answers show that the model picks what it needs."""
         if now - self.last_answer > _STALE_SECONDS:
             return 0
         if self.is_judged:
             finds_needs = self.judge.with_need >= _FEW_NEEDS * self.judge.pages
-            return self.judge.price(self.judge.losses_by_judge(), _SPENT_BY_JUDGE) if finds_needs else 0
+            leeway = _SPENT_BY_JUDGE * self.judge.gain
+            return self.judge.price(self.judge.losses_by_judge(), leeway) if finds_needs else 0
         # A fact about someone shapes an answer without showing in it, unless the question asks for that fact.
         is_plain = self.personal >= LEAST_PAGES and self.plain >= _PLAIN * self.personal
         weaves = not is_plain and (personal or self.personal > _FEW_PERSONAL * self.words.pages)
         is_telling = (chooses or self.by_name) and not weaves
-        return self.words.price(self.words.losses_by_words(), _SPENT_BY_WORDS) if is_telling else 0
+        return (
+            self.words.price(self.words.losses_by_words(), self.words.leeway_by_words()) if is_telling else 0
+        )
 
     def after_words(self, bet: Bet, reading: PageReading) -> Self:
         told, needed = np.isin(bet.page, [*reading.told]), np.isin(bet.page, [*reading.needed])
@@ -170,6 +185,7 @@ class Tally:
             tested,
             last_answer=max(reading.at, self.last_answer),
             since_judged=self.since_judged + 1,
+            wary_for=max(tested.wary_for - 1, 0),
             personal=_DECAY * self.personal + bet.personal,
             plain=_DECAY * self.plain + (bet.personal and len(reading.needed) == 1),
             words=self.words.after(bet, told, needed, bet.gain, bool(reading.needed)),
@@ -198,7 +214,8 @@ class Tally:
         if person and person == self.raised_by and self.doubt:
             return self
         doubt = min(self.doubt + math.log(1 + _ALARMING / expected), _MOST_DOUBT)
-        return replace(self, doubt=doubt, raised_by=person)
+        wary_for = _WARY_PAGES if doubt >= _CERTAIN else self.wary_for
+        return replace(self, doubt=doubt, wary_for=wary_for, raised_by=person)
 
     def packed(self) -> bytes:
         *numbers, words, judge = (getattr(self, each.name) for each in fields(self))

@@ -97,8 +97,8 @@ class Content:
         if not order[: self.request.k]:
             return list(order)
         request, outlooks = self.request, self.ranked.outlooks()
-        whole_share = tally_of(outlooks[0]).whole_share
-        if whole_share >= 1:
+        tally = tally_of(outlooks[0])
+        if tally.is_misled:
             order = self._with_vendors_page(order)
         page = list(order[: request.k])
         offer = Offer(
@@ -118,17 +118,19 @@ class Content:
             return shortened
         self.notes["bet"] = bet
         chance = zlib.crc32(f"whole {draw}".encode(errors="surrogatepass")) / 2**32
-        if not going or chance < whole_share or deserves_a_look(outlooks[0]):
+        if not going or chance < tally.whole_share or deserves_a_look(outlooks[0]):
             return list(order)
         self.notes["cut"] = going
         return shortened
 
     def _with_vendors_page(self, order: Sequence[int]) -> list[int]:
-        """While the model is in doubt, its guesses displace nothing. What people and judges said stands."""
+        """While the model is in doubt, only a person's word or a need under the threshold displaces anything."""
         page, running = order[: self.request.k], set(self.ranked.order)
-        firm = {*self._placed, *self.ranked.promised(), *self.notes.get("needed", ())}.intersection(page)
+        firm = {*self._placed, *self.ranked.promised(), *under_threshold(self.request)}.intersection(page)
         rest = [n for n in sorted(order) if n in running and not self._needs.objected[n]]
         chosen = with_replacements([*sorted(firm), *rest, *order], self.marks)[: len(page)]
+        if "needed" in self.notes:
+            self.notes["needed"] = [index for index in self.notes["needed"] if index in chosen]
         return sorted(order, key=lambda index: index not in chosen)
 
 

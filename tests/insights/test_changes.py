@@ -1,6 +1,9 @@
 """`stats` leads with what changed for the model."""
 
+import pytest
+
 from feedbackbridge import Bridge, Candidate, Reading, insights
+from tests.judge.support import Knows, settled
 
 FOUND = [
     Candidate("tea", "Likes green tea."),
@@ -53,3 +56,23 @@ def test_a_rejected_answer_gains_nothing_and_a_withheld_memory_is_counted(ledger
         bridge.rank("Where do I live?", FOUND, scope="ana")
         found = insights.stats(bridge).changes
     assert (found.gained, found.withheld, found.characters_saved) == (0, 1, 16)
+
+
+def test_a_copy_of_what_the_vendor_showed_is_no_gain_and_no_loss(ledger_location):
+    found = [FOUND[2], FOUND[1], Candidate("copy", FOUND[2].text)]
+    with Bridge(ledger_location, strict=True, reranker=backwards) as bridge:
+        recall = bridge.rank("Where do I live?", found, scope="ana", k=1)
+        assert [each.id for each in recall.items] == ["copy"]
+        bridge.record_answer(recall, "You live in Porto.")
+        bridge.outcome(recall, "missing", memory_ids=["home"], rater="ben")
+        bridge.outcome(recall, "helpful", memory_ids=["copy"])
+        changes = insights.stats(bridge).changes
+    assert (changes.gained, changes.lost) == (0, 0)
+
+
+@pytest.mark.parametrize(("on_outdated", "counts"), [("mark", (1, 0)), ("withhold", (0, 1))])
+def test_an_outdated_memory_counts_as_what_became_of_it(ledger_location, on_outdated, counts):
+    with Bridge(ledger_location, strict=True, judge=Knows(), on_outdated=on_outdated) as bridge:
+        settled(bridge)
+        changes = insights.stats(bridge).changes
+    assert (changes.marked, changes.withheld) == counts

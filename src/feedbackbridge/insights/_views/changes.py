@@ -23,7 +23,7 @@ class Changes:
     marked: int = 0
     """Memories that were shown with a mark, such as `[outdated]`."""
     withheld: int = 0
-    """Memories on the vendor's page that were left out as wrong or stale."""
+    """Memories on the vendor's page that were left out as wrong, stale or outdated."""
     characters: int = 0
     vendor_characters: int = 0
 
@@ -49,13 +49,17 @@ def count_changes(newest: Iterable[Needs]) -> Changes:
     for recall, needed, judged in newest:
         shown, theirs = set(recall.shown), set(recall.vendor_page)
         left_out, (characters, vendor_characters) = theirs - shown, recall.characters
+        # Another copy of a text tells the model nothing new.
+        our_texts, their_texts, needed_texts = (
+            {recall.pool[n].digest for n in each} for each in (shown, theirs, needed)
+        )
         total.update(
             recalls=1,
-            gained=len(needed & (shown - theirs)),
-            lost=len(needed & left_out),
+            gained=len(needed_texts & (our_texts - their_texts)),
+            lost=len(needed_texts & (their_texts - our_texts)),
             judged=judged,
-            marked=len(recall.marks),
-            withheld=len(left_out & recall.withheld.keys()),
+            marked=len(shown & recall.marks.keys()),
+            withheld=len(left_out & {*recall.withheld, *recall.marks}),
             characters=characters,
             vendor_characters=vendor_characters,
         )

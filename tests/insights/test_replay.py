@@ -219,3 +219,9 @@ def test_the_commands_on_real_mem0(mem0, judge, tmp_path, monkeypatch):
         hits = bridge.wrap(mem0).search(HOME[0], filters={"user_id": "ana"})["results"]
     assert {each["memory"] for each in hits} == {NEW, TEA}
     assert mem0.get_all(filters={"user_id": "ana"}) == stored
+
+
+def test_the_applications_wrapped_client_can_be_replayed_and_its_ledger_stays_empty(bridge, archive):
+    wrapped = bridge.wrap(archive, adapter=ArchiveAdapter())
+    assert insights.replay(io.BytesIO(lines(chat(HOME)).encode()), wrapped).kept
+    assert insights.stats(bridge).changes.recalls == 0

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..._intercept.discovery import find_adapter
+from ..._intercept.proxy import interceptor_of
+from ..._intercept.wrapping import Wrapping
 from ..._ledger.signals import TurnView
 from ..._ledger.views.paging import Progress, no_progress, scratch
 from ..._model.say import Address
@@ -69,7 +71,7 @@ def replay(
     Args:
         log: A path, or a file opened in binary mode. JSON Lines of `{"user": ..., "messages": [...]}` in
             OpenAI's or Anthropic's shape, or Open WebUI's chat export. It is checked whole before the start.
-        client: A vendor's client.
+        client: A vendor's client, wrapped or not.
         shared: Scopes that each turn searches beside its user's, such as "handbook" or "agent_id=handbook".
         k: How many results the agent asks for. By default, the vendor's own default.
         judge: As for `Bridge`.
@@ -85,7 +87,8 @@ def replay(
     if k is not None and check_count("k", k) == 0:
         raise InvalidInputError("k must be 1 or more.")
     scopes = [_shared_scope(each) for each in dict.fromkeys([shared] if isinstance(shared, str) else shared)]
-    adapter = adapter or find_adapter(client)
+    wrapping = interceptor_of(client)
+    adapter = adapter or (wrapping.adapter if isinstance(wrapping, Wrapping) else find_adapter(client))
     with ExitStack() as stack:
         chats = ChatLog(stack.enter_context(scratch(SCHEMA)), needs_user=not scopes)
         chats.read(log, encoding)

@@ -68,7 +68,7 @@ class Lesson(NamedTuple):
 
 def voted(before: Rated, votes: Iterable[Vote]) -> Change:
     ours = [vote for vote in votes if vote.recall_id == before.recall.id]
-    return Change(before, before._replace(live=_replacing(before.live, ours, before.holds)))
+    return Change(before, before._replace(live=_replacing(before, ours, before.holds)))
 
 
 def still_live(logged: Rated, retracted_seqs: set[int], set_aside_to: int) -> Rated:
@@ -81,7 +81,9 @@ def still_live(logged: Rated, retracted_seqs: set[int], set_aside_to: int) -> Ra
     # Undoing a correction leaves the verdicts that came before it standing.
     votes = [vote for vote in logged.live if stands(vote) or not vote.corrects]
     for _, of_outcome in groupby(sorted(votes, key=attrgetter("seq")), key=attrgetter("seq")):
-        live = _replacing(live, list(of_outcome), lambda vote: stands(vote) and logged.holds(vote))
+        live = _replacing(
+            logged._replace(live=live), list(of_outcome), lambda vote: stands(vote) and logged.holds(vote)
+        )
     return logged._replace(live=list(filter(stands, live)))
 
 
@@ -143,22 +145,32 @@ def trained(state: bytes, source: str, lesson: Lesson) -> bytes:
     return ranking.learn(state, recalls, votes, rater=lesson.rater, signals=signals)
 
 
-def _replacing(live: Sequence[Vote], new: Sequence[Vote], holds: Callable[[Vote], bool]) -> list[Vote]:
+def _replacing(rated: Rated, new: Sequence[Vote], holds: Callable[[Vote], bool]) -> list[Vote]:
     """A new vote takes the place of the old on its memory. An implied one also answers to the whole recall.
 
-    A vote that withholds gives way only to one that withholds too, or to a change of mind.
+    A vote that withholds gives way only to one that withholds too, or to a change of mind. That takes a
+    say, since an end user may have the name of a staff member.
     """
+
+    def changes_mind(vote: Vote, memory_id: str) -> bool:
+        return not _complains(vote) and rated.has_say(vote, memory_id)
+
+    live = rated.live
     on_whole = {old.verdict for old in live if old.implied or not old.memory_id} - {"correction"}
     if on_whole and any(vote.verdict == "correction" for vote in new):
         return list(live)  # it says nothing of the memories, so it takes no verdict's place
     held = {old.memory_id for old in live if holds(old)}
-    new = [vote for vote in new if vote.memory_id not in held or holds(vote) or not _complains(vote)]
+    new = [
+        vote
+        for vote in new
+        if vote.memory_id not in held or holds(vote) or changes_mind(vote, vote.memory_id)
+    ]
     keys = {vote.memory_id for vote in new}
     implied = any(vote.implied for vote in new)
 
     def gives_way(old: Vote) -> bool:
         if old.implied and "" in keys:
-            return not (old.memory_id in held and _complains(new[0]))
+            return old.memory_id not in held or changes_mind(new[0], old.memory_id)
         return old.memory_id in keys or (implied and not old.memory_id)
 
     return [*(old for old in live if not gives_way(old)), *new]

@@ -53,8 +53,10 @@ class Rated(NamedTuple):
 
     def holds(self, vote: Vote) -> bool:
         """Whether one of the rater's votes withholds its memory."""
-        scope = self.recall.member(vote.memory_id).scope
-        return vote.calls_false and self.recall.gives_say(self.rater, vote.trust, scope)
+        return vote.calls_false and self.has_say(vote, vote.memory_id)
+
+    def has_say(self, vote: Vote, memory_id: str) -> bool:
+        return self.recall.gives_say(self.rater, vote.trust, self.recall.member(memory_id).scope)
 
 
 def cast(request: OutcomeRequest, targets: Sequence[Rated], *, incomplete: bool) -> list[Vote]:

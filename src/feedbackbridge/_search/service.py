@@ -348,14 +348,17 @@ class SearchService:
             first = dict.fromkeys(
                 [*range(min(len(recall.pool), MOST_OF_A_POOL)), *recall.shown[:MOST_OF_A_POOL]]
             )
+            unverified = {scope for turn in search.caller.turns for scope in turn._unverified}
             kept = [n for n in first if n not in recall.withheld and n not in search.textless]
+            kept = [n for n in kept if recall.pool[n].scope not in unverified]
             with self.failing_open("queue memories for the judge"):
                 found = [(recall.pool[n], search.request.candidates[n]) for n in kept]
                 self.watch.saw(
                     search.source, found, search.caller.at, search.request.context, search.user_at_home()
                 )
                 for index, (scope, cause) in page.absent_replacements(_near_the_page(search)).items():
-                    self.watch.missed((search.source, scope), cause, recall.pool[index].id)
+                    if scope not in unverified:
+                        self.watch.missed((search.source, scope), cause, recall.pool[index].id)
 
     def note_unrecorded(self, caller: Caller) -> None:
         """Marks the caller's turns as incomplete, after a search that can never be recorded."""

@@ -111,6 +111,8 @@ class Turn:
         self._began_at = time.time()
         self._is_known = False
         self._streams = False
+        # Scopes whose candidates come from someone with no say there, who may have made them up.
+        self._unverified: frozenset[str] = frozenset()
 
     def __enter__(self) -> Self:
         return self._enter(sys._getframe().f_back, may_wait=running_loop() is None)

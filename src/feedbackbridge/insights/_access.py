@@ -37,6 +37,12 @@ class Internals:
         turn._is_known = True
         return turn
 
+    def unverified_turn(self, turn_id: str | None, user: str | None, scopes: frozenset[str]) -> Turn:
+        """Gives a turn whose candidates in these scopes may be made up, and so end no other memory."""
+        turn = self._bridge.turn(turn_id, user=user)
+        turn._unverified = scopes
+        return turn
+
     def use_workers_of(self, other: "Internals") -> None:
         self._bridge._workers = other.workers
 

@@ -77,11 +77,15 @@ class Access:
         return self._visible[stored_id][whole]
 
     def may_retract(self, turn: insights.FoundTurn, outcome: insights.FoundOutcome) -> bool:
-        if outcome.rater == self.grant.rater:
+        # A staff member of the same name may have given it.
+        could_give = self.grant.fully_trusted and self._owns_memories(turn, outcome.memory_ids)
+        if outcome.rater == self.grant.rater and (outcome.trust < 1 or could_give):
             return True
         # Someone else may have used this turn to withhold a shared memory from everyone.
         rated = [recall for recall in turn.recalls if recall.id in outcome.recall_ids]
-        ours = self.grant.owns(outcome.rater) or all(map(self.grant.owns, _scopes_in(rated)))
+        ours = (outcome.rater != self.grant.rater and self.grant.owns(outcome.rater)) or all(
+            map(self.grant.owns, _scopes_in(rated))
+        )
         return "review" in self.grant.rights and ours
 
     def readable_scope(self, scope: str | None) -> str | None:
@@ -114,6 +118,9 @@ class Access:
         if request.user is None and grant.sole_scope is None:
             raise InvalidInputError("A search of a shared scope needs user, one of this token's own scopes.")
         return self.readable_scope(request.user)
+
+    def _has_say(self, scope: str, user: str | None) -> bool:
+        return self.grant.owns(scope) and (self.grant.fully_trusted or scope == user == self.grant.rater)
 
     def _stored_turn_id(self, turn_id: str) -> str:
         if self.grant.limited and len(turn_id) > (room := schemas.MAX_ID - SUFFIX_LENGTH):

@@ -20,6 +20,7 @@ from feedbackbridge import (
     insights,
 )
 
+from ..insights._access import Internals
 from . import _schemas as schemas
 from ._access import Aim
 from ._errors import RefusalError
@@ -65,7 +66,10 @@ class Caller(Reader):
             )
             for each in request.candidates
         ]
-        async with self._bridge.turn(turn_id, user=user) if turn_id or user else nullcontext():
+        scopes = {each.owner or request.scope or "" for each in candidates}
+        unverified = frozenset(scope for scope in scopes if not self._has_say(scope, user))
+        turn = Internals(self._bridge).unverified_turn(turn_id, user, unverified)
+        async with turn if turn_id or user or (unverified and self.service.judges) else nullcontext():
             recall = await self._bridge.arank(
                 request.query,
                 candidates,

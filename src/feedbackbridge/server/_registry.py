@@ -46,6 +46,11 @@ class Registry:
             row = tokens.Token(token_id, time.time() + schemas.LONGEST_LIFE)
         if row is None or not (by.id == row.id or not by.limited or by.id in row.made_from.split()):
             raise RefusalError("unknown_target", "No token that this one may end has that id.")
+        holder = json.loads(row.holder or "{}")
+        if holder and (holder["trust"] > by.trust or not {*holder["rights"]} <= {*by.rights}):
+            raise RefusalError(
+                "forbidden", "This token cannot end one with more trust or rights than its own."
+            )
         self._end(row)
 
     def end_session(self, session_id: str, expires_at: int) -> None:

@@ -52,6 +52,7 @@ class FoundOutcome:
     at: datetime
     verdict: Verdict
     rater: str
+    trust: float
     reason: str | None
     correction: str | None
     recall_ids: tuple[str, ...]
@@ -308,6 +309,7 @@ def _outcome(report: lookups.Report) -> FoundOutcome:
         at=moment(event.at),
         verdict=event.verdict,
         rater=event.rater,
+        trust=event.trust,
         reason=event.reason,
         correction=event.correction,
         recall_ids=report.recall_ids,

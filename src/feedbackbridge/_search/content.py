@@ -124,7 +124,7 @@ class Content:
         return shortened
 
     def _with_vendors_page(self, order: Sequence[int]) -> list[int]:
-        """While the model is in doubt, only a person's word or a need under the threshold displaces anything."""
+        """While the model is in doubt, only a vote or a need under the threshold displaces anything."""
         page, running = order[: self.request.k], set(self.ranked.order)
         firm = {*self._placed, *self.ranked.promised(), *under_threshold(self.request)}.intersection(page)
         rest = [n for n in sorted(order) if n in running and not self._needs.objected[n]]

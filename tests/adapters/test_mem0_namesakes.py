@@ -5,7 +5,7 @@ import json
 import mem0
 import pytest
 
-from feedbackbridge import Bridge
+from feedbackbridge import Bridge, insights
 from tests.adapters.test_mem0_facts import hosted_search, local_search, texts
 from tests.adapters.test_mem0_versions import add, ids, open_source
 from tests.ledger.helpers import assert_replays, mentions
@@ -103,3 +103,12 @@ def test_an_app_on_the_platform_keeps_its_verdicts_when_its_namesake_is_deleted(
         hosted.delete_all(**THEIRS)
         assert texts(hosted_search(hosted, {"app_id": "handbook"})) == [RULE]
         assert mentions(bridge, RULE)
+
+
+def test_a_restored_ledger_still_knows_that_the_name_is_no_users(bridge, bare, memory, tmp_path):
+    search_as(bridge, "handbook", memory, THEIRS)
+    insights.export(bridge, tmp_path / "log.jsonl")
+    with Bridge(tmp_path / "restored.db", strict=True) as restored:
+        insights.import_file(restored, tmp_path / "log.jsonl")
+        restored.erase(scope="handbook")
+        assert texts(local_search(restored.wrap(bare), SHARED)) == [RULE]

@@ -1,10 +1,13 @@
 """What a lesser token cannot do to a shared scope, to a staff member's verdict, or to a greater token."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from feedbackbridge import Bridge
+from feedbackbridge.adapter import Adapter, Rank
 from feedbackbridge.server import create_app
-from tests.judge.support import AUSTIN, DENVER, DOG, Knows, outdated
+from tests.judge.support import AUSTIN, DENVER, DOG, HOME, Knows, outdated
 from tests.ledger.helpers import assert_replays
 from tests.support.service import TOKEN
 
@@ -64,3 +67,19 @@ def test_a_token_cannot_end_one_that_it_could_not_have_made(operator, trust):
     statuses = [maker.delete(f"/v1/tokens/{each['id']}").status_code for each in (admin, app, user)]
     assert statuses == [403, 200 if trust == 1 else 403, 200]
     assert Client(operator.app, admin["token"]).get("/v1/tokens").status_code == 200
+
+
+def test_a_users_name_alone_does_not_get_them_a_token_for_an_agents_scope(bridge, operator):
+    class OfAnAgent(Adapter):
+        name = "agents"
+
+        def handlers(self):
+            return {"search": self._search}
+
+        def _search(self, call):
+            yield Rank("Where?", (yield call), scope="handbook", no_users=["handbook"])
+
+    bridge.wrap(SimpleNamespace(search=lambda: HOME), adapter=OfAnAgent()).search()
+    assert code(operator.attempt("tokens", rater="handbook")) == (422, "invalid_input")
+    operator.ok("tokens", rater="handbook", scopes=["handbook"])
+    operator.ok("tokens", rater="handbook", turn="t1")

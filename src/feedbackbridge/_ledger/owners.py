@@ -19,6 +19,12 @@ def names_no_user(session: Session, source: str, name: str) -> bool:
     return bool(session.all(sql, [source, name, NO_USER]))
 
 
+def no_users_in(session: Session, name: str) -> tuple[str, ...]:
+    """Gives the sources in which a name is known to be no user's."""
+    sql = "SELECT source FROM fb_owners WHERE user_id = ? AND scope = ? ORDER BY source"
+    return tuple(source for (source,) in session.all(sql, [NO_USER, name]))
+
+
 def by_id(session: Session, source: str, memory_ids: Sequence[str]) -> dict[str, str]:
     """Gives the scope of each memory that a search has returned, unless its id recurs in several."""
     sql = "SELECT memory_id, scope FROM fb_memories WHERE source = ? AND memory_id IN (?)"

@@ -14,7 +14,7 @@ from .. import _ranking as ranking
 from .._model.records import NAMESAKE, NO_USERS
 from . import recalls
 from .database import BATCH, Batch, Row, Rows, Session, batches, first, insert, select_in
-from .owners import NO_USER
+from .owners import NO_USER, no_users_in
 
 RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
 
@@ -129,12 +129,12 @@ class Person:
 
         `personal` then says that the vendor means a user.
         """
-        spared = _no_users_in(session, name)
+        spared = no_users_in(session, name)
         if source is not None:
             sql = "SELECT user_id FROM fb_owners WHERE source = ? AND scope = ?"
             owner = first(session, sql, [source, name])
             names = [owner, name] if owner and owner != NO_USER else [name]
-            scopes = [Scope(each, source, _no_users_in(session, each)) for each in names[:-1]]
+            scopes = [Scope(each, source, no_users_in(session, each)) for each in names[:-1]]
             scopes.append(Scope(name, source, spared if personal else ()))
             return cls(names[0], scopes, is_rater=False, is_user=True)
         sql = "SELECT scope, source FROM fb_owners WHERE user_id = ? AND user_id NOT IN ('', ?) ORDER BY 1, 2"
@@ -292,11 +292,6 @@ def owning(source: str, owners: Mapping[str, str]) -> Batch:
     sql = f"""{insert("fb_owners", "source, scope, user_id")} ON CONFLICT (source, scope)
               DO UPDATE SET user_id = excluded.user_id WHERE excluded.user_id <> fb_owners.user_id"""
     return sql, [(source, *each) for each in sorted(owners.items())]
-
-
-def _no_users_in(session: Session, name: str) -> tuple[str, ...]:
-    sql = "SELECT source FROM fb_owners WHERE user_id = ? AND scope = ? ORDER BY source"
-    return tuple(source for (source,) in session.all(sql, [NO_USER, name]))
 
 
 def _is_a_users(session: Session, scope: str) -> bool:

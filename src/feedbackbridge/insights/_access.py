@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from .._ledger import owners
 from .._ledger.views import log
 from .._model.validation import check_count, check_name, check_scope, quote
 from .._search.turns import Turn
@@ -42,6 +43,10 @@ class Internals:
         turn = self._bridge.turn(turn_id, user=user)
         turn._unverified = scopes
         return turn
+
+    def names_no_user(self, name: str) -> bool:
+        with self.ledger.read() as session:
+            return bool(owners.no_users_in(session, name))
 
     def use_workers_of(self, other: "Internals") -> None:
         self._bridge._workers = other.workers

@@ -200,6 +200,11 @@ class Caller(Reader):
     def make_token(self, request: schemas.TokenRequest) -> schemas.TokenReply:
         self.grant.require("tokens")
         grant = self.grant.narrowed(request)
+        if grant.scopes and request.scopes is None and Internals(self._bridge).names_no_user(grant.rater):
+            raise InvalidInputError(
+                f"{grant.rater!r} is also the name of an agent's or another shared scope, which this token "
+                "would open. Give the user another name, or list that scope in scopes if it is meant."
+            )
         if request.turn is not None and self.grant.limited:
             # The new token has no scopes, so what they would decide is decided now.
             target, trust = self._aim_at_whole(request.turn, request.user, likely=request.rater)

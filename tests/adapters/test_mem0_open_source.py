@@ -55,9 +55,12 @@ def test_a_search_across_users_withholds_only_the_owners_copy(bridge, memory):
         assert [hit["user_id"] for hit in hits if "Lisbon" in hit["memory"]] == ["bo"]
 
 
-def test_the_same_text_under_a_new_id_stays_withheld_and_new_text_under_the_old_id_does_not(bridge, memory):
+def test_the_same_text_under_a_new_id_stays_withheld_and_new_text_under_the_old_id_does_not(
+    bridge, memory, mem0
+):
     hits, _ = withhold(bridge, memory, "Lisbon")
-    memory.add("ana lives in  LISBON.", user_id="ana", infer=False)
+    # Through the bridge, this would be the owner stating it anew.
+    mem0.add("ana lives in  lisbon", user_id="ana", infer=False)
     memory.update(id_of(hits, "Lisbon"), "Ana lives in Braga.")
     assert sorted(texts(memory.search(QUERY, filters=ANA))) == [
         f"Ana lives in {town}." for town in ("Braga", "Faro", "Porto")

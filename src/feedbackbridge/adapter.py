@@ -452,6 +452,10 @@ class Adapter(ABC):
         """Lists one page of a scope through the bare client. The first `cursor` is None."""
         raise UnsupportedClientError(f"The {self.name} adapter cannot list a scope's memories.")
 
+    def memories_under(self, client: Any, key: str, scope: str, cursor: Any) -> Flow[Listing]:
+        """Like `memories`, for only what the vendor keeps under a `key` such as "agent_id"."""
+        raise UnsupportedClientError(f"The {self.name} adapter has no kinds of owner. Leave out '{key}='.")
+
     def forward(self, client: Any, delivery: Delivery) -> Flow[Mapping[str, Any] | None]:
         """Sends one rating, once, with the SDK's own retries off. May return JSON facts for the next."""
         raise UnsupportedClientError(f"The {self.name} adapter has no feedback route.")

@@ -5,7 +5,7 @@ import json
 import mem0
 import pytest
 
-from feedbackbridge import Bridge, insights
+from feedbackbridge import Bridge, UnsupportedClientError, insights
 from tests.adapters.test_mem0_facts import hosted_search, local_search, texts
 from tests.adapters.test_mem0_versions import add, ids, open_source
 from tests.ledger.helpers import assert_replays, mentions
@@ -112,3 +112,18 @@ def test_a_restored_ledger_still_knows_that_the_name_is_no_users(bridge, bare, m
         insights.import_file(restored, tmp_path / "log.jsonl")
         restored.erase(scope="handbook")
         assert texts(local_search(restored.wrap(bare), SHARED)) == [RULE]
+
+
+@pytest.mark.parametrize(
+    ("scope", "count"), [("agent_id=handbook", 2), ("user_id=handbook", 1), ("handbook", 3)]
+)
+def test_an_audit_takes_the_kind_of_owner_as_a_replay_does(bridge, memory, scope, count):
+    found = insights.audit(bridge, memory, scope=scope)
+    assert (found.scope, found.memories) == ("handbook", count)
+
+
+def test_an_audit_refuses_an_unknown_kind_of_owner_and_takes_any_other_name_as_it_is(bridge, bare):
+    with pytest.raises(UnsupportedClientError, match="Use one of user_id, agent_id"):
+        insights.audit(bridge, bare, scope="team_id=handbook")
+    add(bare, [OWN], user_id="YW5hcw==")
+    assert insights.audit(bridge, bare, scope="YW5hcw==").memories == 1

@@ -11,7 +11,7 @@ from tests.judge.support import AUSTIN, DENVER, DOG, HOME, Knows, outdated
 from tests.ledger.helpers import assert_replays
 from tests.support.service import TOKEN
 
-from .clients import Client, code
+from .clients import Client, Forms, code
 
 
 def dated(*texts, **fields):
@@ -83,3 +83,9 @@ def test_a_users_name_alone_does_not_get_them_a_token_for_an_agents_scope(bridge
     assert code(operator.attempt("tokens", rater="handbook")) == (422, "invalid_input")
     operator.ok("tokens", rater="handbook", scopes=["handbook"])
     operator.ok("tokens", rater="handbook", turn="t1")
+
+
+def test_a_kind_of_owner_does_not_widen_what_a_reviewer_may_audit(operator):
+    browser = operator.narrowed(rater="rita", scopes=["a*"], rights=["review"]).signed_in()
+    _, fields = Forms(browser.get("/audit").text).buttons["Sign out"][0]
+    assert browser.post("/audit", data=fields | {"text": "agent_id=handbook"}).status_code == 403

@@ -56,6 +56,12 @@ def adapter_for(client: object) -> Adapter:
     return Mem0Adapter(client)
 
 
+def _owner_key(key: str) -> str:
+    if key not in OWNER_KEYS:
+        raise UnsupportedClientError(f"Mem0 has no owner {key!r}. Use one of {', '.join(OWNER_KEYS)}.")
+    return key
+
+
 class Mem0Adapter(Adapter):
     """Mem0's adapter. Pass one as `bridge.wrap(client, adapter=...)` to set its option.
 
@@ -103,9 +109,7 @@ class Mem0Adapter(Adapter):
         return self.search_under(client, query, "user_id", scope, k)
 
     def search_under(self, client: Any, query: str, key: str, scope: str, k: int) -> Flow[Any]:
-        if key not in OWNER_KEYS:
-            raise UnsupportedClientError(f"Mem0 has no owner {key!r}. Use one of {', '.join(OWNER_KEYS)}.")
-        return (yield Invoke(client.search, query, **search_arguments(client, {key: scope}, k)))
+        return (yield Invoke(client.search, query, **search_arguments(client, {_owner_key(key): scope}, k)))
 
     def default_count(self, scope: str) -> int:
         return self._default_count
@@ -124,6 +128,9 @@ class Mem0Adapter(Adapter):
 
     def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
         return _listings.page_of(client, scope, cursor)
+
+    def memories_under(self, client: Any, key: str, scope: str, cursor: Any) -> Flow[Listing]:
+        return _listings.page_of(client, scope, cursor or _listings.Cursor((_owner_key(key),)))
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[None]:
         from mem0.memory import telemetry

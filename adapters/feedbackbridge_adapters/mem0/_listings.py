@@ -76,16 +76,16 @@ def _not_withheld(result: Any, owners: Mapping[str, str], hosted: bool) -> Flow[
     return [pair for n, pair in enumerate(pairs) if n not in standing.withheld]
 
 
-class _Cursor(NamedTuple):
+class Cursor(NamedTuple):
     keys: tuple[str, ...]
     """The kinds of owner that are still to be listed. A scope's name does not say which it is."""
     page: int = 1
     seen: frozenset[str] = frozenset()
 
 
-def page_of(client: Any, scope: str, cursor: _Cursor | None) -> Flow[Listing]:
+def page_of(client: Any, scope: str, cursor: Cursor | None) -> Flow[Listing]:
     hosted = is_hosted(client)
-    keys, page, seen = cursor or _Cursor(OWNER_KEYS if hosted else _OPEN_SOURCE_KEYS)
+    keys, page, seen = cursor or Cursor(OWNER_KEYS if hosted else _OPEN_SOURCE_KEYS)
     owner = {keys[0]: scope}
     if hosted:
         params = {"page": page, "page_size": _PAGE_SIZE}
@@ -98,4 +98,4 @@ def page_of(client: Any, scope: str, cursor: _Cursor | None) -> Flow[Listing]:
         more = len(hits) >= count
     new = [each for each in candidates(hits, owner, hosted) if each.owner == scope and each.id not in seen]
     keys, page = (keys, page + 1) if more else (keys[1:], 1)
-    return Listing(new, _Cursor(keys, page, seen.union(each.id for each in new)) if keys else None)
+    return Listing(new, Cursor(keys, page, seen.union(each.id for each in new)) if keys else None)

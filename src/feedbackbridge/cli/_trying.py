@@ -60,7 +60,9 @@ class _EstimatedError(Exception):
 
 def audit(
     client: ClientOption,
-    scope: Annotated[str, typer.Option("--scope", help="The user or other scope to walk.")],
+    scope: Annotated[
+        str, typer.Option("--scope", help="The user or other scope to walk, such as agent_id=handbook.")
+    ],
     judge: JudgeOption = None,
     estimate: EstimateOption = False,
     mark: Annotated[bool, typer.Option("--mark", help="Mark what the judge finds outdated.")] = False,

@@ -1,5 +1,6 @@
 """The one place where insights and the commands reach inside a bridge, and the arguments that they share."""
 
+import re
 from datetime import UTC, datetime
 
 from .._ledger import owners
@@ -50,6 +51,12 @@ class Internals:
 
     def use_workers_of(self, other: "Internals") -> None:
         self._bridge._workers = other.workers
+
+
+def split_owner(scope: str) -> tuple[str, str]:
+    """Gives the kind of owner, if any, and the name in a scope such as "agent_id=handbook"."""
+    found = re.fullmatch(r"([a-z]+_id)=(.+)", scope, re.DOTALL)
+    return (found[1], found[2]) if found else ("", scope)
 
 
 def check_limit(limit: int | None, name: str = "limit") -> int:

@@ -20,7 +20,7 @@ from feedbackbridge import (
     insights,
 )
 
-from ..insights._access import Internals
+from ..insights._access import Internals, split_owner
 from . import _schemas as schemas
 from ._access import Aim
 from ._errors import RefusalError
@@ -181,11 +181,11 @@ class Caller(Reader):
 
     def audit(self, scope: str, before_judging: Callable[[int], None]) -> insights.Audit:
         """Goes by the source under which the scope was last searched, so that what is decided holds there."""
-        self._managed_scope("review", scope)
+        self._managed_scope("review", name := split_owner(scope)[1])
         if not self.service.clients:
             raise InvalidInputError("An audit needs the vendor's client. Start the service with --client.")
         own, as_default = self.service.clients
-        sources = {each.source for turn in self.turns(Filters(scope), limit=1)[0] for each in turn.recalls}
+        sources = {each.source for turn in self.turns(Filters(name), limit=1)[0] for each in turn.recalls}
         client = as_default if sources == {DEFAULT_SOURCE} else own
         return insights.audit(self._bridge, client, scope=scope, before_judging=before_judging)
 

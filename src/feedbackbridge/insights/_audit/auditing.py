@@ -19,7 +19,7 @@ from ..._search.service import Search
 from ...adapter import Rank
 from ...bridge import Bridge
 from ...errors import InvalidInputError
-from .._access import Internals, moment
+from .._access import Internals, moment, split_owner
 from .._text import counted
 from . import judging
 from .inventory import COLUMNS, KEPT_COPY, SCHEMA, Inventory, Listed
@@ -100,18 +100,18 @@ def audit(
     Args:
         bridge: Its ledger says what answers used, and its judge what is outdated.
         client: A vendor's client, wrapped or not.
-        scope: The user or other scope to list.
+        scope: The user or other scope to list, such as "ana" or "agent_id=handbook".
         before_judging: Is told the most calls that the judge will get, before the first. Raise to stop.
         progress: Called with the number of memories, searches or calls done since its last call.
     """
-    inside, name = Internals(bridge), check_id("The scope", scope)
+    inside, (key, name) = Internals(bridge), split_owner(check_id("The scope", scope))
     if isinstance(wrapping := interceptor_of(client), Wrapping):
         adapter, client, source = wrapping.adapter, wrapping.client, wrapping.source
     else:
         source = (adapter := find_adapter(client)).name
     inside.ledger.pending.flush(30)
     with scratch(SCHEMA) as work:
-        inventory = Inventory(inside, adapter, client, source, name, work)
+        inventory = Inventory(inside, adapter, client, source, name, work, key)
         inventory.take(progress)
         inventory.count_uses()
         [(memories, characters)] = work.rows("SELECT count(*), coalesce(sum(length(text)), 0) FROM memories")

@@ -70,15 +70,19 @@ class Inventory:
     source: str
     scope: str
     work: Scratch
+    key: str = ""
+    """The vendor's kind of owner, such as "agent_id". Empty for all that have the scope's name."""
     _owner: str | None = None
     """The scope under which searches file the memories, such as the archive of a Letta agent."""
 
     def take(self, progress: Progress) -> None:
         cursor = None
         while True:
-            found, cursor = flows.run(
-                self.adapter.memories(self.client, self.scope, cursor), self.inside.workers
-            )
+            if self.key:
+                flow = self.adapter.memories_under(self.client, self.key, self.scope, cursor)
+            else:
+                flow = self.adapter.memories(self.client, self.scope, cursor)
+            found, cursor = flows.run(flow, self.inside.workers)
             self._note_owner(found)
             for start in range(0, len(found), PAGE):
                 self._add([each for each in found[start : start + PAGE] if each.text.strip()])

@@ -93,6 +93,12 @@ def test_the_handbook_itself_can_be_erased(bridge, memory, has_a_namesake):
     assert mentions(bridge, "handbook") == []
 
 
+def test_an_agent_that_only_its_namesake_has_searched_is_erased_with_them(bridge, bare):
+    search_as(bridge, "handbook", bridge.wrap(bare), SHARED)
+    bridge.erase(scope="handbook")
+    assert mentions(bridge, RULE) == []
+
+
 def test_an_app_on_the_platform_keeps_its_verdicts_when_its_namesake_is_deleted(bridge):
     with Mem0Platform() as server:
         hosted = bridge.wrap(mem0.MemoryClient(api_key="key", host=server.url))

@@ -17,9 +17,7 @@ pytestmark = pytest.mark.external
 def test_each_pull_adds_only_what_is_new(bridge, ledger_path, monkeypatch, tool, make):
     monkeypatch.setenv("FEEDBACKBRIDGE_LEDGER", str(ledger_path))
     [code] = [
-        each.code
-        for each in Page(ROOT / "docs/guides/data.md").blocks
-        if f"from {tool.lower()}" in each.code
+        each.code for each in Page(ROOT / "docs/guides/data.md").blocks if f"from {tool.lower()}" in each.code
     ]
     for turn in (1, 2):
         with bridge.turn(uuid(turn)):

@@ -61,9 +61,9 @@ class Scene:
     async def wide_ids(self, **options):
         return [hit.passage.id for hit in await settle(self.client.passages.search(query=QUERY, **options))]
 
-    async def withhold_first(self, **options):
+    async def withhold_first(self, verdict="stale", **options):
         result = await self.search(**options)
-        self.bridge.outcome(result, "stale", memory_ids=[result.results[0].id])
+        self.bridge.outcome(result, verdict, memory_ids=[result.results[0].id])
         return result.results[0].id
 
     async def archive(self):
@@ -194,7 +194,7 @@ async def test_over_fetching_finds_tags_that_the_limit_hid(scene):
 
 async def test_withheld_text_stays_withheld_under_a_new_id(scene):
     text = (await scene.search()).results[0].content
-    await scene.withhold_first()
+    await scene.withhold_first("wrong")
     await settle(scene.client.agents.passages.create(scene.agent, text=text))
     assert text not in [hit.content for hit in (await scene.search()).results]
 

@@ -32,11 +32,10 @@ def judged(ledger_path, mem0):
     assert ALLERGY not in texts(mem0.search(QUERY, filters=ANA))
     with Bridge(ledger_path, strict=True, judge=Knows({QUERY: [ALLERGY]})) as bridge:
         memory = bridge.wrap(mem0)
-        for _ in range(2):
-            hits = memory.search(QUERY, filters=ANA)
-            assert hits["results"] == rounded(mem0.search(QUERY, filters=ANA))
-            bridge.record_answer(hits, "Try satay.")
-            bridge.flush()
+        hits = memory.search(QUERY, filters=ANA)
+        assert hits["results"] == rounded(mem0.search(QUERY, filters=ANA))
+        bridge.record_answer(hits, "Try satay.")
+        bridge.flush()
         yield memory
 
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from feedbackbridge import Candidate
 from feedbackbridge._feedback.restating import Restated, restates, rewords
 from feedbackbridge._model.normal_forms import normalised
 from feedbackbridge._reading.copies import exact_form, near_form
@@ -231,3 +232,17 @@ def test_no_text_replaces_itself_and_no_pair_raises(one, other):
 )
 def test_long_runs_of_marks_are_normalised_as_ever(form, text):
     assert normalised(form, text) == unicodedata.normalize(form, text)
+
+
+@pytest.mark.parametrize(
+    ("withheld", "other"),
+    [
+        ("Ana", "Ana lives near the river"),
+        ("Ana Silva", "Ana Silva keeps bees"),
+        ("Chose plan a", "Chose plan d"),
+    ],
+)
+def test_a_bare_name_or_another_last_word_marks_nothing(bridge, withheld, other):
+    found = [Candidate("withheld", withheld), Candidate("other", other)]
+    bridge.outcome(bridge.rank("Who?", found, scope="s"), "wrong", memory_ids=["withheld"])
+    assert [each.text for each in bridge.rank("Who?", found, scope="s").items] == [other]

@@ -102,7 +102,8 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
         assert sorted(rows(copy, meta)) == sorted(rows(bridge, meta))
     client.reset()
     bridge.flush()
-    assert set(contents(bridge)) == {*having(Rows.NOBODYS), *having(Rows.OF_USER)}  # these are no source's
+    of_no_source = {*having(Rows.NOBODYS), *having(Rows.OF_USER), "fb_namesakes"}
+    assert set(contents(bridge)) == of_no_source
 
 
 def test_real_mem0s_deletes_reach_the_file(mem0, ledger_path):

@@ -11,7 +11,8 @@ from feedbackbridge._ranking import codec
 from feedbackbridge._ranking.model import PARAMETERS
 from tests.fixtures.make_trained_v1 import EXPECTED, LEDGER, LOG, QUESTIONS, candidates, reworded_orders
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
-from tests.support.toy import dump
+
+from .helpers import rows
 
 ANSWERS = {query: memory_id for memory_id, (_, query) in QUESTIONS.items()}
 
@@ -39,7 +40,7 @@ def test_reworded_queries_get_the_released_answer_from_the_released_weights(upgr
     assert [order[0] for order in reworded_orders(upgraded).values()] == [
         order[0] for order in released.values()
     ]
-    state = max((state for _, _, state in dump(upgraded)["fb_blends"]), key=len)
+    state = max((bytes(state) for (state,) in rows(upgraded, "SELECT state FROM fb_blends")), key=len)
     served = dict(zip([each.name for each in PARAMETERS], codec.read_summary(state).weights, strict=True))
     assert [served[name] for name in codec._FIRST_NAMES] == pytest.approx(struct.unpack_from("<18d", state))
 

@@ -160,6 +160,9 @@ def rewords(statement: str, text: str) -> bool:
         return False
     about = [n for n, word in enumerate(new) if word.clause in clauses]
     added = [n for n in about if new[n].tells and n not in found]
+    # A bare name, such as a graph's node, claims nothing that a sentence about it could repeat.
+    if all(word.is_value for word in old[1:]) and any(len(old) == 1 or n > max(found) for n in added):
+        return False
     # In a language whose function words we lack, any added word may be a negation.
     room = _MOST_ADDED if any(not new[n].tells for n in about) else 0
     if len(added) > room or any(new[n].key in _TURNING for n in added if n < max(found)):

@@ -94,7 +94,8 @@ class Retention:
 
     def __init__(self, database: Database, given: Period) -> None:
         self._database, self._unsaved = database, given
-        self._periodic = Periodic("retention", self._prune_gently, every=_EVERY_SECONDS, first=0)
+        first = math.inf if given is None else 0  # a process that keeps all has nothing to prune
+        self._periodic = Periodic("retention", self._prune_gently, every=_EVERY_SECONDS, first=first)
         self.tick, self.close = self._periodic.tick, self._periodic.close
 
     def save(self) -> None:

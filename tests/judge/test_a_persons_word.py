@@ -52,7 +52,8 @@ def test_a_judge_that_picks_most_of_a_page_withholds_none_of_it(bridge_with):
     others = [DOG, "Is allergic to nuts", "Works as a nurse"]
     bridge = bridge_with(judge=Knows({each: ["Lives in Denver"] for each in (AUSTIN, *others)}))
     client = wrapped(bridge, Store(AUSTIN, *others))
-    assert bridge.correct(client.search(QUESTION), "Lives in Denver").withheld == (AUSTIN,)
+    done = bridge.correct(client.search(QUESTION), "Lives in Denver")
+    assert (done.withheld, set(done.demoted)) == ((AUSTIN,), set(others))
 
 
 def test_a_fact_that_the_vendor_has_superseded_is_written_again(bridge_with):

@@ -107,7 +107,8 @@ class Planner:
     def denied_by(self, text: str, view: TurnView, rater: str, trust: float) -> list[Shown]:
         """Gives the shown memories that the judge finds ended by a text, where the rater has the say."""
         shown = [each for each in self._shown(view) if each.recall.gives_say(rater, trust, each.scope)]
-        return self._judged(text, shown, correcting.own_scope(view.recalls, rater)) or []
+        judged = self._judged(text, shown, correcting.own_scope(view.recalls, rater)) or Aim()
+        return [*judged.replaced, *judged.doubted]
 
     def _aim(self, request: OutcomeRequest, choices: Choices, shown: Sequence[Shown], own: str | None) -> Aim:
         text = request.correction or ""
@@ -124,14 +125,16 @@ class Planner:
             shown = [each for each in shown if each.scope == choices.scope]
         restated = correcting.restated(text, shown)
         restated = [each for each in restated if each.scope == own] or restated
-        if (picked := self._judged(text, shown, own)) is not None:
+        judged = self._judged(text, shown, own)
+        if judged is not None and not judged.doubted:
             # The words cannot tell a second hobby from a new one. The judge can, though it may have erred.
-            return Aim(picked, [each for each in restated if each not in picked])
+            return Aim(judged.replaced, [each for each in restated if each not in judged.replaced])
+        suspected = judged.doubted if judged else ()
         if restated and correcting.are_one_fact(restated):
-            return Aim(restated)
-        return Aim(doubted=restated or correcting.behind_the_answer(text, shown))
+            return Aim(restated, [each for each in suspected if each not in restated])
+        return Aim(doubted=suspected or restated or correcting.behind_the_answer(text, shown))
 
-    def _judged(self, text: str, shown: Sequence[Shown], own: str | None) -> list[Shown] | None:
+    def _judged(self, text: str, shown: Sequence[Shown], own: str | None) -> Aim | None:
         """Gives what the judge picks in the first scope where it picks anything. None if it gave no view."""
         by_scope: dict[tuple[str, str], list[Shown]] = defaultdict(list)
         for each in sorted(shown, key=lambda each: (each.scope != own, not each.used)):
@@ -149,9 +152,10 @@ class Planner:
             if (ends := self.judge.outdated(source, scope, [*older, newest])) is None:
                 return None
             if picked := [each for n, each in enumerate(asked) if ends.get(n) == len(asked)]:
-                # One statement does not end most of what is known. The judge may have been misled.
-                return picked if len(picked) <= max(_ALWAYS_PLAUSIBLE, len(asked) // 2) else None
-        return []
+                # One statement seldom ends most of a page. The judge may have been misled, so it only marks.
+                is_plausible = len(picked) <= max(_ALWAYS_PLAUSIBLE, len(asked) // 2)
+                return Aim(picked) if is_plausible else Aim(doubted=picked)
+        return Aim()
 
     def _shown(self, view: TurnView) -> list[Shown]:
         found = []

@@ -65,6 +65,7 @@ def main() -> None:
     described = "; ".join(f"{name}: {meaning}" for name, meaning in ORDERS.items())
     parser.add_argument("--orders", choices=ORDERS, default="learned", help=described)
     parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--share", type=float, default=0.5, help="of the turns that are interleaved")
     options = parser.parse_args()
     scopes = streams.load(options.stream)
     conclusions = Counter()
@@ -76,7 +77,7 @@ def main() -> None:
             settings, vendor = {"policy": OneValence(), "reranker": noise.reranker}, noise.vendor
         with (
             tempfile.TemporaryDirectory() as folder,
-            Bridge(Path(folder, "ledger.db"), strict=True, interleave=0.5, **settings) as bridge,
+            Bridge(Path(folder, "ledger.db"), strict=True, interleave=options.share, **settings) as bridge,
         ):
             turns, result = replay(bridge, scopes, options.reader, seed, vendor)
         conclusions[result.conclusion] += 1

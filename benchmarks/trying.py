@@ -10,8 +10,7 @@ python -m benchmarks.trying [replay] [audit] [growth] [--size 2000]
 import argparse
 import json
 import random
-import resource
-import sys
+import re
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -228,7 +227,8 @@ def own_cost(job, size):
                     bridge, bridge.wrap(vendor, adapter=ComputedAdapter()), scope="handbook"
                 )
             assert len(found.outdated) == len(found.duplicates) == size // 20
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        # Linux's own record, since `getrusage` would give the parent's peak.
+        peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e3
         return time.process_time() - started, peak
 
 

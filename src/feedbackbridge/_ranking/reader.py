@@ -21,6 +21,9 @@ _DECAY = 0.999  # the sums follow about the last 1,000 answers, so that a change
 _OPENS_AT, _OPEN_AT = 0.72, 0.82
 _LEAST_USE = 0.35  # a share of answers; bounds how far a slope from few uses is scaled up
 _STANDARD_ERRORS = 2.0  # taken off the slope, so that chance does not open the guard
+# A long page holds many look-alikes of its first memory. Unless later places have this share of the uses,
+# on a page of 20, the slope that opens the guard is discounted, down to the second figure.
+_LATER_USES, _LEAST_KEPT = 0.4, 0.6
 _SLACK = 0.25  # given once it is open: a better order leaves the reader less to show
 
 
@@ -107,7 +110,12 @@ class Reader(NamedTuple):
             slope = (self.predicted_used - self.predicted * rate) / spread
             least = max(least, slope - doubt * math.sqrt(max(rate * (1 - rate), 0) / spread))
         # Where answers are hard to read, all uses are fewer, and so is the slope.
-        return max(least, 0) / max(share, _LEAST_USE)
+        return max(least, 0) / max(share, _LEAST_USE) * max(self.confidence, self._beyond_misreading)
+
+    @property
+    def _beyond_misreading(self) -> float:
+        expected = _LATER_USES * min(1.0, math.sqrt(self.places / self.answers / 19))
+        return min(1.0, max(_LEAST_KEPT, self.used / self.with_use / expected))
 
     def after(self, chance: Array, seen: Array, weight: float) -> "Reader":
         """Counts one answer. `seen` is the share of its use that each shown memory had, and last, none."""

@@ -1,0 +1,17 @@
+"""A reader that always takes the first memory, whose answers are sometimes put down to a look-alike."""
+
+import numpy as np
+import pytest
+
+from feedbackbridge._ranking.reader import Reader
+
+
+@pytest.mark.parametrize(("later", "opens"), [(0.13, False), (0.3, True)])
+def test_a_long_page_needs_more_uses_of_later_places_than_misreading_gives(later, opens):
+    chance = np.array([0.3, *(0.3 * 0.5 ** np.arange(1, 20))])
+    reader, draw, most = Reader(), np.random.default_rng(0), 0.0
+    uses = [0.5 - later, *(later * chance[1:] / chance[1:].sum()), 0.5]
+    for _ in range(1000):
+        reader = reader.after(chance, np.eye(21)[draw.choice(21, p=uses)], 1.0)
+        most = max(most, reader.confidence)
+    assert (most > 0) == opens

@@ -1,1 +1,1 @@
-"""Does feedback make the next recall better? docs/benchmarks.md has the method and the figures."""
+"""Does feedback make the next recall better? Replays public data through a wrapped Mem0."""

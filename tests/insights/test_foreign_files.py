@@ -108,3 +108,11 @@ def test_a_langfuse_evaluator_does_not_replace_the_users_thumb(bridge, load):
     header = "traceId,name,dataType,value,source,userId\n"
     load(f"{header}a,thumbs,BOOLEAN,1,API,ana\na,thumbs,BOOLEAN,0,EVAL,ana\n")
     assert raters(bridge, "a") == {"ana": "helpful", "langfuse:eval": "unhelpful"}
+
+
+def test_a_label_in_another_programs_file_withholds_no_shared_memory(bridge, load):
+    found = [Candidate("rule", "Refunds take a week")]
+    with bridge.turn("nobodys"):
+        bridge.rank("Refund?", found, scope="handbook")
+    load("span,label\nnobodys,incorrect\n", columns={"target": "span", "verdict": "label"})
+    assert bridge.rank("Refund?", found, scope="handbook").items == found

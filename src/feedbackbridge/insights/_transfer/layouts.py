@@ -141,8 +141,8 @@ class Layouts:
         self.never_found = dict(columns or {})
 
     @property
-    def has_unrated_rows(self) -> bool:
-        """Whether the file is another program's, which lists what nobody rated too."""
+    def is_foreign(self) -> bool:
+        """Whether the file is another program's, and not a list of outcomes made for us."""
         return bool(self.current.tool) or "verdict" in self._mapped
 
     def recognise(self, headings: Sequence[str], *, sparse: bool = False) -> Layout | None:

@@ -90,7 +90,7 @@ class Reader:
             self._names[name := str(fields.get("score_name", ""))] += 1
             if self._score_name not in (None, name):
                 return False
-        if not self._layouts.has_unrated_rows:
+        if not self._layouts.is_foreign:
             return True
         # Programs also export messages and comments with no rating, and ratings of a whole session.
         return bool(fields.keys() & {"verdict", "label"}) and ("target" in fields or not self._skip_unknown)
@@ -131,7 +131,7 @@ class Reader:
             targets,
             request,
             trust,
-            bool(self._layouts.current.tool),
+            self._layouts.is_foreign,
             "end_user" in fields,
             id_cell,
             own_id,

@@ -89,6 +89,7 @@ class _Demo:
 
     def explain(self, hits: Any) -> None:
         self.console.print("\n>>> bridge.explain(hits)", style="bold cyan")
+        self.console.print("  The terms add up to a score: Mem0's own order, and the ratings of that memory.")
         table = Table("Mem0", "now", "memory", "terms", "because of", box=None)
         for each in self.bridge.explain(hits):
             table.add_row(

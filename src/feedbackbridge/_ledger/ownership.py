@@ -29,8 +29,8 @@ _AS_STAFF = f"""(e.trust >= 1 AND coalesce(e.scope, '') <> e.rater
     AND ({_GRANTED} OR e.scope IS NOT NULL OR EXISTS ({_RATED} AND r.user_id IS NOT NULL)))"""
 """The event `e` was given with full trust, and about somebody else's turn."""
 _OF_A_NAMESAKE = f"""replace(r.context, '"{NAMESAKE}"', '') <> r.context"""
-_BY_OTHERS = """SELECT 1 FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id
-    WHERE s.scope = ? AND r.source = ? AND coalesce(r.user_id, '') <> ? LIMIT 1"""
+_SEARCHERS = """SELECT DISTINCT r.user_id FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id
+    WHERE s.scope = ? AND r.source = ? LIMIT 2"""
 _SAID = "e.rater = ? AND e.kind IN ('outcome', 'release', 'review')"
 
 
@@ -133,7 +133,9 @@ class Person:
         """
         # An agent or a graph that only this person has searched is their own.
         spared = tuple(
-            at for at in no_users_in(session, name) if first(session, _BY_OTHERS, [name, at, name])
+            at
+            for at in no_users_in(session, name)
+            if {user for (user,) in session.all(_SEARCHERS, [name, at])} != {name}
         )
         if source is not None:
             sql = "SELECT user_id FROM fb_owners WHERE source = ? AND scope = ?"

@@ -1,4 +1,4 @@
-"""Fits the weights by which `_feedback/answers.py` tells which memories an answer used.
+"""Fits the weights by which `_reading/words/answers.py` tells which memories an answer used.
 
     python benchmarks/fit_answers.py FILE [FILE ...]
 
@@ -28,8 +28,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from feedbackbridge._feedback import answers
-from feedbackbridge._feedback.terms import terms_of
+from feedbackbridge._model.terms import terms_of
+from feedbackbridge._reading.words import answers
 
 MOST_OF_A_FILE = 2000
 SMALL_FILE = 600  # its examples are weighted up to this many, and too few to make new ones from

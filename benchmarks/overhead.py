@@ -21,7 +21,7 @@ from statistics import median
 from fastembed import SparseTextEmbedding
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge._ranking.text import FILLER
+from feedbackbridge._model.text import FILLER
 from feedbackbridge.local import local_mem0
 from tests.support.postgres import Cluster
 

@@ -19,7 +19,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from feedbackbridge import Bridge, Candidate, Reading, insights
-from feedbackbridge._judging import pacing
+from feedbackbridge._reading.judge import pacing
 from feedbackbridge.adapter import Adapter, Invoke, Listing, rerank
 from feedbackbridge.local import local_mem0
 

@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 CORE, ADAPTERS = "feedbackbridge", "feedbackbridge_adapters"
-RANKING = ROOT / "src" / CORE / "_ranking"
+RANKING = ROOT / "src" / CORE / "_learning" / "ranking"
 SDKS = {
     path.stem: path
     for path in sorted((ROOT / "adapters" / ADAPTERS).iterdir())

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from feedbackbridge import Bridge
+from feedbackbridge._learning.ranking.features import pool_features
+from feedbackbridge._learning.ranking.model import FEATURES
 from feedbackbridge._model.records import Member
-from feedbackbridge._ranking.features import pool_features
-from feedbackbridge._ranking.model import FEATURES
 
 from .vendor import Vendor
 

@@ -1,5 +1,6 @@
 """Outcome feedback for agent memory: bad memories stop coming back, and good ones rise."""
 
+from ._learning.ranking import LearnedBlend, OneValence
 from ._model.values import (
     AnswerSignal,
     Candidate,
@@ -10,10 +11,9 @@ from ._model.values import (
     Recall,
     Receipt,
 )
-from ._ranking import LearnedBlend, OneValence
-from ._reading.judge import Judge, Reading
+from ._reading.judge.protocol import Judge, Reading
 from ._search.explanation import ExplainedCandidate, ExplainedRecall, Explanation, PastOutcome
-from ._search.turns import Turn
+from ._turns.turns import Turn
 from .bridge import Bridge
 from .errors import (
     ErasureDueError,

@@ -7,20 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
-from . import _ranking as ranking
-from ._corrections.in_chat import ChatCorrections
-from ._corrections.planning import Choices, Planner
-from ._corrections.service import CorrectionService, Writer
-from ._feedback.meanings import Meanings
-from ._feedback.messages import as_text
 from ._forwarding import Forwarder
-from ._intercept.caps import Cap
-from ._intercept.discovery import find_adapter
-from ._intercept.proxy import interceptor_of
-from ._intercept.stores import Stores
-from ._intercept.wrapping import Wrapping
-from ._judging.asking import Asker
-from ._judging.watch import Watch
+from ._learning import ranking
 from ._ledger import Ledger, recalls
 from ._ledger.erasure_requests import Erasure
 from ._ledger.personal_data import PersonalData
@@ -51,21 +39,33 @@ from ._model.values import (
     Recall,
     Receipt,
 )
-from ._reading.prompted import as_judge
+from ._reading.answers.exchanges import Exchanges
+from ._reading.answers.service import SignalService
+from ._reading.answers.unstored import UnstoredTexts
+from ._reading.corrections.in_chat import ChatCorrections
+from ._reading.corrections.planning import Choices, Planner
+from ._reading.corrections.service import CorrectionService, Writer
+from ._reading.judge.asking import Asker
+from ._reading.judge.prompted import as_judge
+from ._reading.judge.watch import Watch
+from ._reading.words.meanings import Meanings
+from ._reading.words.messages import as_text
 from ._runtime import flows
 from ._runtime.telemetry import count, span
 from ._runtime.twins import document_twins
 from ._runtime.workers import Workers, running_loop
 from ._search import explanation
-from ._search.caller import Caller
 from ._search.embedding import QueryEmbedder
+from ._search.intercept.caps import Cap
+from ._search.intercept.discovery import find_adapter
+from ._search.intercept.proxy import interceptor_of
+from ._search.intercept.stores import Stores
+from ._search.intercept.wrapping import Wrapping
 from ._search.reranking import Reranker
-from ._search.results import RecentResults
 from ._search.service import SearchService
-from ._search.turns import Turn, address, open_turns
-from ._signals.exchanges import Exchanges
-from ._signals.service import SignalService
-from ._signals.unstored import UnstoredTexts
+from ._turns.caller import Caller
+from ._turns.results import RecentResults
+from ._turns.turns import Turn, address, open_turns
 from .adapter import Adapter, Exchange, Flow, Message, Stored
 from .errors import InvalidInputError, UnsupportedClientError
 

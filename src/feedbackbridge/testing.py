@@ -12,9 +12,9 @@ from typing import Any
 
 import pytest
 
-from ._intercept.discovery import find_adapter
-from ._reading.judge import Reading
+from ._reading.judge.protocol import Reading
 from ._runtime.workers import is_async
+from ._search.intercept.discovery import find_adapter
 from .adapter import Adapter, Candidate, unmarked
 from .bridge import Bridge
 

@@ -6,7 +6,7 @@ from importlib.metadata import version
 import pytest
 import zep_cloud
 
-from feedbackbridge._intercept.discovery import find_adapter
+from feedbackbridge._search.intercept.discovery import find_adapter
 from feedbackbridge.adapter import Fact, WriteRefusedError
 from tests.support.flows import all_pages, run, stored_by
 from tests.support.zep import ZepStandIn

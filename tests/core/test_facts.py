@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from feedbackbridge import Candidate
-from feedbackbridge._feedback.restating import Restated, restates, rewords
+from feedbackbridge._learning.restating import Restated, restates, rewords
+from feedbackbridge._model.copies import exact_form, near_form
 from feedbackbridge._model.normal_forms import normalised
-from feedbackbridge._reading.copies import exact_form, near_form
 
 PAGE = (
     "Returns\n"

@@ -6,8 +6,8 @@ import statistics
 import pytest
 
 from feedbackbridge import Candidate
+from feedbackbridge._learning.ranking import codec
 from feedbackbridge._ledger import retraining
-from feedbackbridge._ranking import codec
 from tests.support.toy import dump
 
 

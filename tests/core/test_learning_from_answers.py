@@ -6,8 +6,8 @@ import statistics
 import pytest
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge import _ranking as ranking
-from feedbackbridge._ranking import codec
+from feedbackbridge._learning import ranking
+from feedbackbridge._learning.ranking import codec
 from tests.support.toy import dump
 
 HANDBOOK = {

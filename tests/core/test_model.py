@@ -4,18 +4,12 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Candidate
+from feedbackbridge._learning.ranking import codec, fingerprint_of, training
+from feedbackbridge._learning.ranking.model import FEATURES, NOTHING, PARAMETERS, PRIOR, Estimate
+from feedbackbridge._learning.ranking.prediction import Prediction
+from feedbackbridge._learning.ranking.reader import Habits, Reader
+from feedbackbridge._learning.ranking.state import State
 from feedbackbridge._model.records import Member
-from feedbackbridge._ranking import codec, fingerprint_of, learning
-from feedbackbridge._ranking.model import (
-    FEATURES,
-    NOTHING,
-    PARAMETERS,
-    PRIOR,
-    Estimate,
-)
-from feedbackbridge._ranking.prediction import Prediction
-from feedbackbridge._ranking.reader import Habits, Reader
-from feedbackbridge._ranking.state import State
 from tests.support.toy import QUERY, UNRELATED, ask
 
 COLUMN = {each.name: column for column, each in enumerate(FEATURES)}
@@ -28,11 +22,11 @@ def numerical_gradient(function, weights):
 
 
 def thumb(weights, features):
-    return learning.thumb_chances(Prediction(weights, features, ALL), [0, 1])
+    return training.thumb_chances(Prediction(weights, features, ALL), [0, 1])
 
 
 def choice(weights, features):
-    return learning.choice_chances(Prediction(weights, features, ALL), [0, 1, 2])
+    return training.choice_chances(Prediction(weights, features, ALL), [0, 1, 2])
 
 
 def use(weights, features):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LearnedBlend, OneValence
-from feedbackbridge import _ranking as ranking
+from feedbackbridge._learning import ranking
 from tests.support.toy import QUERY, UNRELATED, ask, dump, order, pool
 
 TOPICS = ["refund", "shipping", "password", "invoice", "warranty", "discount"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from feedbackbridge._intercept import caps
+from feedbackbridge._search.intercept import caps
 from feedbackbridge.adapter import Candidate, Rank, Widen
 from tests.support.toy import QUERY, Toy, ToyAdapter, ids
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from feedbackbridge import Bridge, Candidate, LedgerError, OneValence
-from feedbackbridge import _ranking as ranking
+from feedbackbridge._learning import ranking
 from tests.support.toy import QUERY, UNRELATED, Toy, ToyAdapter, ask, dump, ids, order, pool
 
 

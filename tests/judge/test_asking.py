@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from feedbackbridge import Reading, insights
-from feedbackbridge._judging import asking, pacing
+from feedbackbridge._reading.judge import asking, pacing
 from tests.ledger.helpers import rows, size
 
 from .support import (

@@ -4,12 +4,12 @@ from contextlib import suppress
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
+from feedbackbridge._learning.ranking import codec
 from feedbackbridge._ledger import erasure, erasure_queue, erasure_requests, migrations
 from feedbackbridge._ledger.backends import sqlite
 from feedbackbridge._ledger.database import insert
 from feedbackbridge._ledger.erasure_requests import Erasure
 from feedbackbridge._ledger.tables import Rows, having
-from feedbackbridge._ranking import codec
 from tests.support.toy import ask, order, pool
 
 from .helpers import (

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from feedbackbridge import Bridge, LedgerError, UnknownTargetError, _ranking, insights
+from feedbackbridge import Bridge, LedgerError, UnknownTargetError, insights
+from feedbackbridge._learning import ranking
 from feedbackbridge._ledger import pending
 from feedbackbridge._runtime import deadlines
 from tests.support.toy import QUERY, Toy, ToyAdapter, ask, ids, order
@@ -71,7 +72,7 @@ class TestWithholdingHolds:
         assert all(app.outcome(each, "helpful").recall_ids for each in results)
 
     def test_when_the_ranking_fails(self, app, toy, monkeypatch):
-        monkeypatch.setattr(_ranking, "rank", None)
+        monkeypatch.setattr(ranking, "rank", None)
         assert ids(toy.search(QUERY)) == REFILLED
 
     @pytest.mark.parametrize(

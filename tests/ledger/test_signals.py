@@ -3,9 +3,9 @@
 import pytest
 
 from feedbackbridge import Bridge, MemoryNotShownError, UnknownTargetError
+from feedbackbridge._learning.ranking import codec
 from feedbackbridge._ledger import turns
 from feedbackbridge._model.records import Signal
-from feedbackbridge._ranking import codec
 from tests.support.toy import ask, order, pool
 
 from .helpers import assert_replays, contents, delete_memories, mentions, rows, size

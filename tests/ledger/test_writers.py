@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge import _ranking as ranking
+from feedbackbridge._learning import ranking
 from feedbackbridge._ledger import outcomes, replay, retraining, training
 from feedbackbridge._ledger.backends import pipeline
 from feedbackbridge._ledger.database import Sessions

@@ -2,7 +2,7 @@
 
 import pytest
 
-from feedbackbridge._feedback.followups import reaction_to
+from feedbackbridge._reading.words.followups import reaction_to
 
 STATEMENT = "You live in Lisbon."
 WITH_OFFER = "You live in Lisbon, near the river. Is there anything else I can help with?"

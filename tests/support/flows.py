@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 
-from feedbackbridge._intercept.discovery import find_adapter
+from feedbackbridge._search.intercept.discovery import find_adapter
 from feedbackbridge.adapter import Call, Invoke, Stored
 
 DATES = [f"2026-01-{day:02}T10:00:00Z" for day in range(1, 29)]

@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
-from feedbackbridge._intercept.discovery import find_adapter
+from feedbackbridge._search.intercept.discovery import find_adapter
 
 ROOT = Path(__file__).parents[2]
 CLASSES = tomllib.loads((ROOT / "tests/adapters/sdk_methods.toml").read_text())

@@ -1,1 +1,1 @@
-"""Pure functions from votes and readings to what a page should hold."""
+"""Pure functions from votes and readings to evidence, an order and a cut."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .._ranking import Array
+from .ranking import Array
 
 LEAST_PAGES = 30
 _HIGHEST_PRICE = 0.025  # whatever the account says, a memory that is worth more stays

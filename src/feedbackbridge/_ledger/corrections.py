@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from .._feedback.correcting import Said, may_replace_earlier, replaces_earlier
-from .._feedback.effects import Hold
-from .._feedback.restating import rewords
+from .._learning.correcting import Said, may_replace_earlier, replaces_earlier
+from .._learning.effects import Hold
+from .._learning.restating import rewords
 from .._model.facts import agent_part, are_copies
 from .._model.records import Event, Fix, OutcomeRequest, Place, RecallRecord
 from . import facts, recalls

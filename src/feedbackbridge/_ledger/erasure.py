@@ -11,7 +11,7 @@ from functools import partial
 from time import sleep as pause
 from typing import TypeAlias
 
-from .. import _ranking as ranking
+from .._learning import ranking
 from . import (
     erasure_requests,
     evidence,

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from .. import _ranking as ranking
-from .._feedback.effects import Entry
+from .._learning import ranking
+from .._learning.effects import Entry
 from .._model.records import Member, RecallRecord
 from .database import Later, Session, ask_in
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
 
-from .. import _ranking as ranking
-from .._feedback.effects import Entry
+from .._learning import ranking
+from .._learning.effects import Entry
 from .._model.facts import Suspicion
 from .._model.records import RecallRecord, Vote
 from . import recalls

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from .._model.facts import Ending
 from .._model.records import Member
-from .._reading.endings import Judged
+from .._reading.judge.endings import Judged
 from .database import Later, Session, insert, placeholders, select_in
 from .facts import Kind, are_copies_in_sql
 

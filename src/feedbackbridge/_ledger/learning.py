@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from .._feedback import effects
-from .._feedback.effects import Change, Derived
-from .._feedback.readings import StoredSignal, StoredText
-from .._feedback.voting import Rated
+from .._learning import effects
+from .._learning.effects import Change, Derived
+from .._learning.readings import StoredSignal, StoredText
+from .._learning.voting import Rated
 from .._model.records import Event, RecallRecord, Sender, Vote
 from . import evidence, facts, recalls
 from .database import Later, Row, Session, ask_in, delete, insert

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from .._feedback import effects, voting
+from .._learning import effects, voting
 from .._model.records import Event, OutcomeRequest, new_id
 from .._model.say import Address, turn_key
 from .._model.validation import quote

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from .. import _ranking as ranking
+from .._learning import ranking
 from .._model.records import NAMESAKE, NO_USERS
 from . import recalls
 from .database import BATCH, Batch, Row, Rows, Session, batches, first, insert, select_in

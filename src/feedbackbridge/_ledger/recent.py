@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from .._feedback.matching import Search
+from .._reading.words.matching import Search
 from .database import Session
 
 _MOST = 50

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from .._feedback import effects
-from .._feedback.effects import Change, Derived, Entry, Hold
+from .._learning import effects
+from .._learning.effects import Change, Derived, Entry, Hold
 from .._model.records import Event
 from . import corrections, evidence, facts, learning, retraining, training
 from .database import Session, Sessions, select_in

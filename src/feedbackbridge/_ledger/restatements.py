@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from .._feedback.restating import rewords
+from .._learning.restating import rewords
 from .._model.facts import are_copies, may_be_one_agents
 from .._model.records import Member
 from .._model.values import Candidate

@@ -10,11 +10,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 
-from .. import _ranking as ranking
-from .._feedback import effects
-from .._feedback.effects import Lesson
-from .._feedback.readings import StoredSignal
-from .._feedback.voting import Rated
+from .._learning import effects, ranking
+from .._learning.effects import Lesson
+from .._learning.readings import StoredSignal
+from .._learning.voting import Rated
 from .._model.records import new_id
 from .._runtime.periodic import Periodic
 from .._runtime.telemetry import log

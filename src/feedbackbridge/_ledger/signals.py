@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from .. import _ranking as ranking
-from .._feedback import effects
-from .._feedback.effects import Change
-from .._feedback.readings import StoredSignal, from_sender
-from .._feedback.voting import Rated
+from .._learning import effects, ranking
+from .._learning.effects import Change
+from .._learning.readings import StoredSignal, from_sender
+from .._learning.voting import Rated
 from .._model.records import ERASED, Member, RecallRecord, Sender, Signal
 from . import evidence, learning, locks, recalls
 from .database import Session, ask_in, insert, run_in

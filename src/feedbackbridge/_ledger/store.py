@@ -11,12 +11,12 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TypeVar
 
-from .._feedback import readings
+from .._learning import readings
 from .._model.contexts import without_texts
+from .._model.copies import exact_form, near_form
 from .._model.normal_forms import normalised
 from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
 from .._model.values import Candidate, Erased, Receipt
-from .._reading.copies import exact_form, near_form
 from .._runtime.deadlines import Gate
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError

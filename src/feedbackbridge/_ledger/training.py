@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from .._feedback import effects
-from .._feedback.effects import Lesson
-from .._feedback.voting import Rated
+from .._learning import effects
+from .._learning.effects import Lesson
+from .._learning.voting import Rated
 from . import learning, locks, recalls
 from .database import Session, Sessions, ask_in, insert
 

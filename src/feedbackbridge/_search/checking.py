@@ -6,10 +6,10 @@ from .._ledger import owners, queued_deletes
 from .._model.marks import MARKS, without_marks
 from .._model.records import Snapshot
 from .._model.values import Candidate
+from .._runtime.repair import repaired
 from ..adapter import Check, Rank, Standing
 from ..errors import LedgerError
 from .page import DEMOTED, WITHHELD, Page
-from .repair import repaired
 from .service import SearchService
 
 _AT_ONCE = 1000

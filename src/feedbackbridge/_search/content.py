@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from .. import _ranking as ranking
+from .._learning import ranking
 from .._learning.cut import Offer, bet_on, deserves_a_look, tally_of
 from .._learning.needs import Needs, needs_of
 from .._model.marks import Mark, with_replacements

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _ranking as ranking
+from .._learning import ranking
 from .._runtime.workers import is_async
 from ..errors import InvalidInputError
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from .. import _ranking as ranking
+from .._learning import ranking
 from .._learning.tally import Bet
 from .._ledger import Ledger, evidence, outcomes, recalls
 from .._ledger.database import Session

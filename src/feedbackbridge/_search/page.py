@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from .. import _ranking as ranking
-from .._feedback.restating import LONGEST, names_another, rewords
+from .._learning import ranking
+from .._learning.restating import LONGEST, names_another, rewords
 from .._ledger.withholding import withheld_in
+from .._model.copies import near_form
 from .._model.facts import (
     NAMED_PROOF,
     TEXT_PART,
@@ -23,7 +24,6 @@ from .._model.facts import (
 )
 from .._model.marks import Mark
 from .._model.records import Member, Snapshot
-from .._reading.copies import near_form
 from . import rewordings
 from .outdated import SUPERSEDED, Outdated, outdated_in
 

@@ -7,7 +7,7 @@ A rewording has most of the same words, and no other name, number or negation. T
 from collections.abc import Sequence
 from functools import lru_cache
 
-from .._feedback.restating import LONGEST, rewords
+from .._learning.restating import LONGEST, rewords
 from .._model.facts import TEXT_PART, FalseText, agent_part, may_be_one_agents
 from .._model.records import Member
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
-from .. import _ranking as ranking
-from .._judging.watch import MOST_OF_A_POOL, Watch
+from .._learning import ranking
 from .._ledger import Ledger, corrections, facts, owners, ownership, recalls
 from .._ledger.database import Batch
 from .._ledger.pending import Subject, Write
@@ -40,20 +39,21 @@ from .._model.validation import (
     usable_score,
 )
 from .._model.values import Candidate, Id, Recall
+from .._reading.judge.watch import MOST_OF_A_POOL, Watch
 from .._runtime.deadlines import not_waiting, time_left
 from .._runtime.failing_open import FailingOpen
 from .._runtime.telemetry import count, span
+from .._turns.caller import Caller
+from .._turns.recorder import Recorder, turn_note
+from .._turns.turns import check_context
 from ..adapter import Rank, Shown, Widen
-from .caller import Caller
 from .content import Content, cut, under_threshold, vendor_page, within_threshold
 from .embedding import QueryEmbedder
 from .interleaving import Draft, Lottery, draft
 from .namesakes import Namesakes
 from .page import DEMOTED, MOVED, Page, stating
 from .reaching import Reaches, Sought
-from .recorder import Recorder, turn_note
 from .reranking import Reranker
-from .turns import check_context
 
 MIN_DEPTH = 30
 WIDENING = 3

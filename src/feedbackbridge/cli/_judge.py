@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from .._judging.asking import TIMEOUT
+from .._reading.judge.asking import TIMEOUT
 from ..errors import InvalidInputError
 from ._options import load_object
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from .._ledger import owners
 from .._ledger.views import log
 from .._model.validation import check_count, check_name, check_scope, quote
-from .._search.turns import Turn
+from .._turns.turns import Turn
 from ..bridge import Bridge
 from ..errors import InvalidInputError
 

@@ -169,7 +169,7 @@ async def test_a_broken_ranking_still_withholds_and_answers_from_top_k(
     with Bridge(ledger_path) as bridge:
         memory = bridge.wrap(cognee, adapter=CogneeAdapter(rerank_context=True))
         await withhold_lisbon(bridge, memory)
-        monkeypatch.setattr("feedbackbridge._ranking.rank", None)
+        monkeypatch.setattr("feedbackbridge._learning.ranking.rank", None)
         options = {"datasets": [ANA], "top_k": 1, "verbose": True, "session_id": fresh}
         [found] = await memory.search(QUERY, kinds.RAG_COMPLETION, **options)
     assert found["context_result"] == "Ana works where her brother lives."

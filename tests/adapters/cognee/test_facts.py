@@ -7,7 +7,7 @@ from uuid import UUID
 import pytest
 
 from feedbackbridge import Bridge
-from feedbackbridge._intercept.discovery import find_adapter
+from feedbackbridge._search.intercept.discovery import find_adapter
 from feedbackbridge.adapter import Fact, WriteRefusedError
 from feedbackbridge.testing import MEMORIES, QUERY
 from tests.support import cognee_engine

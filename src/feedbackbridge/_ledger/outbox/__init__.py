@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..._feedback.effects import Change
+from ..._learning.effects import Change
 from ..._model.records import Event, RecallRecord, Vote
 from ..._model.values import ForwardStatus, Verdict
 from .. import locks, recalls

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from ..._feedback import voting
+from ..._learning import voting
 from ..._model.records import OutcomeRequest
 from ..._model.say import turn_key
 from .. import learning, outcomes, recalls

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from ... import _ranking as ranking
+from ..._learning import ranking
 from ..._model.records import Event, RecallRecord
 from .. import learning, migrations, recalls, replay, settings
 from ..database import PAUSE, Row, Session, Sessions, first, insert

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
-from ..._intercept.discovery import find_adapter
-from ..._intercept.proxy import interceptor_of
-from ..._intercept.wrapping import Wrapping
-from ..._judging.review import Review, Sighting
 from ..._ledger.database import batches
 from ..._ledger.views.paging import Progress, no_progress, scratch
 from ..._model.validation import check_id, check_memory_ids, check_rater, quote
 from ..._model.values import Candidate, Id
-from ..._search.caller import Caller
+from ..._reading.judge.review import Review, Sighting
+from ..._search.intercept.discovery import find_adapter
+from ..._search.intercept.proxy import interceptor_of
+from ..._search.intercept.wrapping import Wrapping
 from ..._search.service import Search
+from ..._turns.caller import Caller
 from ...adapter import Rank
 from ...bridge import Bridge
 from ...errors import InvalidInputError

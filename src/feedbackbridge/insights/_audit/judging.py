@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from ..._judging.asking import MOST_MEMORIES, Asker
 from ..._ledger.database import placeholders
 from ..._ledger.readings import Subject
 from ..._ledger.views.paging import Progress
 from ..._model.facts import may_be_one_agents
-from ..._reading.endings import in_batches
-from ..._reading.judge import Endings
+from ..._reading.judge.asking import MOST_MEMORIES, Asker
+from ..._reading.judge.endings import in_batches
+from ..._reading.judge.protocol import Endings
 from .inventory import KEPT_COPY, Inventory, Listed
 
 TO_JUDGE = f"m.rowid = {KEPT_COPY} AND NOT invalidated AND coalesce(state, '') <> 'withheld'"

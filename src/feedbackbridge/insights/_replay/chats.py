@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ..._feedback.messages import last_exchange, starts_turn
 from ..._ledger.views.paging import Scratch
 from ..._model.normal_forms import normalised
 from ..._model.validation import MAX_NOTE, MAX_QUERY, check_id, quote
-from ..._signals.service import MAX_MESSAGE
+from ..._reading.answers.service import MAX_MESSAGE
+from ..._reading.words.messages import last_exchange, starts_turn
 from ...errors import InvalidInputError
 from .._files import Input, at_line, json_values, reading
 from .._transfer import open_webui

@@ -9,14 +9,14 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._intercept.discovery import find_adapter
-from ..._intercept.proxy import interceptor_of
-from ..._intercept.wrapping import Wrapping
 from ..._ledger.signals import TurnView
 from ..._ledger.views.paging import Progress, no_progress, scratch
 from ..._model.say import Address
 from ..._model.validation import check_count, check_id
 from ..._runtime import flows
+from ..._search.intercept.discovery import find_adapter
+from ..._search.intercept.proxy import interceptor_of
+from ..._search.intercept.wrapping import Wrapping
 from ...adapter import Adapter
 from ...bridge import Bridge
 from ...errors import InvalidInputError, UnknownTargetError

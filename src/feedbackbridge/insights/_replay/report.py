@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..._feedback.answers import used_memories
 from ..._ledger import corrections, judged
 from ..._ledger.database import Session
 from ..._ledger.signals import TurnView
 from ..._model.records import RecallRecord
+from ..._reading.words.answers import used_memories
 from ..._search.outdated import outdated_in
 from .._views.gaps import Gap
 from .._views.judge import JudgeUsage

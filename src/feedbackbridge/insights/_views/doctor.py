@@ -9,13 +9,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
-from ..._intercept.discovery import find_adapter
-from ..._intercept.proxy import interceptor_of
-from ..._intercept.wrapping import Wrapping
 from ..._ledger.views import log
 from ..._model.validation import quote
 from ..._model.values import Recall
 from ..._runtime import flows
+from ..._search.intercept.discovery import find_adapter
+from ..._search.intercept.proxy import interceptor_of
+from ..._search.intercept.wrapping import Wrapping
 from ...adapter import Adapter
 from ...bridge import Bridge
 from ...errors import FeedbackBridgeError, InvalidInputError, LedgerError

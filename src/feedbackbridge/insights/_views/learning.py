@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ... import _ranking as ranking
+from ..._learning import ranking
+from ..._learning.ranking.status import Input
 from ..._ledger.database import Session
 from ..._ledger.recalls import is_erased
 from ..._ledger.views import totals
 from ..._ledger.views.totals import Selection
 from ..._model.validation import quote
-from ..._ranking.status import Input
 
 _SUSPECT_BELOW = 0.5
 _SUSPECTS_NAMED = 5

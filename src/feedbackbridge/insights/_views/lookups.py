@@ -16,7 +16,7 @@ from ..._model.records import RecallRecord
 from ..._model.say import Address
 from ..._model.validation import MAX_ID, MAX_NOTE, check_id, check_text, quote
 from ..._model.values import Verdict
-from ..._search.turns import Turn
+from ..._turns.turns import Turn
 from ...bridge import Bridge
 from ...errors import InvalidInputError, UnknownTargetError
 from .._access import Internals, check_limit, moment

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._feedback.terms import folded, terms_in, terms_of, words_of
-from ..._ranking.codec import FINGERPRINT, FINGERPRINT_FIELDS
-from ..._ranking.meaning import BITS, cosine, same_space
-from ..._ranking.text import may_be_several
+from ..._learning.ranking.codec import FINGERPRINT, FINGERPRINT_FIELDS
+from ..._learning.ranking.meaning import BITS, cosine, same_space
+from ..._model.terms import folded, terms_in, terms_of, words_of
+from ..._model.text import may_be_several
 
 _TELLING = 0.15  # the weight of a term that says more than a common word
 _PARTICLES = ("up", "out")  # common, yet all that tells "log out" from "log in"

@@ -1,0 +1,94 @@
+"""What a recall keeps of its ranking: enough to explain it, and to learn from a late outcome."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..._model.records import RecallRecord
+from .meaning import Array
+from .model import FEATURES, ORIGINS
+from .reader import Habits
+
+BLEND_VERSION = "blend/1"
+VALENCE_VERSION = "one-valence/1"
+# The terms that need no learned weight, under each policy.
+PLAIN_TERMS: dict[str, tuple[str, ...]] = {
+    BLEND_VERSION: ("vendor order", "named outcomes", "whole-recall outcomes", "popularity"),
+    VALENCE_VERSION: ("vendor score", "named outcomes", "whole-recall outcomes", "popularity"),
+}
+PLAIN_COLUMNS = len(PLAIN_TERMS[BLEND_VERSION])
+
+
+class Move(IntEnum):
+    """What moved a candidate from where its score put it."""
+
+    NONE = 0
+    LIFTED = 1
+    LOWERED = 2
+    INVALIDATED = 3
+    SUSPECTED = 4
+    KEPT = 5
+
+
+_NOTES = {
+    Move.LIFTED: "lifted above where it stood when it was last reported helpful for this query",
+    Move.LOWERED: "lowered below where it stood when it was last reported unhelpful for this query",
+    Move.INVALIDATED: "invalidated by the vendor, so kept no higher than the vendor put it",
+    Move.KEPT: "kept on the page, because one person's feedback alone would have pushed it off",
+    Move.SUSPECTED: "put last, because it may repeat or have been replaced by a fact that was corrected",
+}
+
+
+@dataclass(frozen=True)
+class Trace:
+    confidence: float
+    weights: Array
+    habits: Habits
+    features: Array
+    plain: Array
+    moves: Array
+    """These three have a row for each candidate."""
+
+    @classmethod
+    def blank(cls, confidence: float, weights: Array, habits: Habits, size: int) -> Self:
+        features, plain = np.zeros((size, len(FEATURES))), np.zeros((size, PLAIN_COLUMNS))
+        return cls(confidence, weights, habits, features, plain, np.zeros(size))
+
+    def learned_terms(self, invalidated: list[int]) -> Array:
+        terms: Array = self.features * (self.confidence * self.weights[: len(FEATURES)])
+        if invalidated:
+            terms[invalidated] = terms[invalidated].clip(
+                max=np.where(ORIGINS[: len(FEATURES)] == "vendor", np.inf, 0)
+            )
+        return terms
+
+
+class Reading(NamedTuple):
+    terms: list[dict[str, float]]
+    notes: dict[int, str]
+    confidence: float
+
+
+def reading_of(recall: RecallRecord, trace: Trace) -> Reading:
+    names, terms = PLAIN_TERMS[recall.ranking], trace.plain
+    if trace.confidence:
+        learned = trace.learned_terms(
+            [index for index, member in enumerate(recall.pool) if member.invalidated]
+        )
+        names, terms = (*names, *(each.name for each in FEATURES)), np.hstack([terms, learned])
+    moves = enumerate(trace.moves.tolist()) if recall.arm == "ranked" else ()
+    return Reading(
+        terms=[dict(zip(names, row, strict=True)) for row in (terms.round(4) + 0.0).tolist()],
+        notes={index: _NOTES[Move(int(move))] for index, move in moves if move},
+        confidence=trace.confidence,
+    )
+
+
+def eligible(recall: RecallRecord) -> Array:
+    """Says which candidates were in the running, which a withheld one never was."""
+    mask = np.ones(len(recall.pool), bool)
+    mask[list(recall.withheld)] = False
+    mask[list(recall.shown)] = True
+    return mask

@@ -1,0 +1,1 @@
+"""Takes answers and follow-ups, has them read, and stores the signals."""

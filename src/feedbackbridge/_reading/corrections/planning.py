@@ -1,0 +1,198 @@
+"""Works out what a correction would do. It stores nothing."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from ..._learning import correcting
+from ..._learning.correcting import Aim, Shown
+from ..._ledger import Ledger, owners, recalls
+from ..._ledger.signals import TurnView
+from ..._model.copies import exact_form, near_form
+from ..._model.records import OutcomeRequest, Place, RecallRecord
+from ..._model.validation import quote
+from ..._model.values import Candidate
+from ...errors import InvalidInputError, MemoryNotShownError, UnknownTargetError
+from ..answers.unstored import UnstoredTexts
+from ..judge.asking import MOST_MEMORIES, Asker
+
+_SCOPES_JUDGED = 4
+_ALWAYS_PLAUSIBLE = 2
+_NO_SAY = "the rater has no say in the scope where the fact belongs, so it waits for review"
+_NO_OWNER = (
+    "the turn searched several scopes or a shared one, and does not say whose the fact is. "
+    "Name one with scope=, or open the turn with user="
+)
+
+
+class Choices(NamedTuple):
+    """What is settled beforehand, beside the request's `memory_ids`."""
+
+    scope: str | None = None
+    replaces_nothing: bool = False
+    inferred: Collection[tuple[str, str]] | None = None
+    """For a correction that was read in a chat: the recall and the id of each memory that it is about."""
+
+
+class Plan(NamedTuple):
+    aim: Aim
+    """As far as the rater has the say."""
+    proposed: Sequence[Shown]
+    """What it would replace, if its rater had the say."""
+    recall: RecallRecord
+    """The search that is to find the fact."""
+    place: Place | None
+    refusal: str | None
+    """Why there is no place."""
+    needs_review: bool
+
+
+@dataclass(kw_only=True)
+class Planner:
+    ledger: Ledger
+    judge: Asker | None
+    unstored: UnstoredTexts
+
+    def plan(self, request: OutcomeRequest, choices: Choices, source: str | None) -> Plan:
+        """`source` is that of the client which is to write the fact, if there is one."""
+        view = self.ledger.turn_view(request.target)
+        _check_target(view, request, source)
+        text, shown = request.correction or "", self._shown(view)
+        own = correcting.own_scope(view.recalls, request.rater) if choices.scope is None else choices.scope
+        aim = self._aim(request, choices, shown, own)
+
+        def has_say(memory: Shown) -> bool:
+            return memory.recall.gives_say(request.rater, request.trust, memory.scope)
+
+        replaced = [each for each in aim.replaced if has_say(each)]
+        scope = own
+        if choices.scope is None and (homes := {each.scope for each in replaced or aim.replaced}):
+            scope = own if own in homes else homes.pop() if len(homes) == 1 else None
+        elif choices.scope is None and scope and scope != request.rater and self._would_publish(scope, view):
+            scope = None
+        searches = [each for each in view.recalls if source in (None, each.source)]
+        place = correcting.place_in(scope or "", searches, [*aim.replaced, *aim.doubted])
+        recall = next(each for each in searches if each.id == place.recall_id)
+        may_write = scope is not None and recall.gives_say(request.rater, request.trust, scope)
+
+        # Words about oneself must not cast doubt on a shared rule that the answer happened to use.
+        elsewhere = [each for each in shown if each.scope != scope and correcting.touches_on(text, each)]
+        if choices.inferred is not None:
+            elsewhere = [each for each in aim.doubted if each.scope != scope]
+        elif aim.replaced or choices.replaces_nothing or choices.scope is not None:
+            elsewhere = []
+        related = {each.ids for each in elsewhere}
+        doubted = [
+            each for each in aim.doubted if has_say(each) and (each.scope == scope or each.ids in related)
+        ]
+        proposed = [each for each in aim.replaced if not has_say(each)]
+        return Plan(
+            Aim(replaced, doubted),
+            proposed,
+            recall,
+            place if may_write else None,
+            None if may_write else _NO_OWNER if scope is None else _NO_SAY,
+            needs_review=not may_write or bool(proposed or elsewhere),
+        )
+
+    def _would_publish(self, scope: str, view: TurnView) -> bool:
+        """The only scope of a turn with no user may be a handbook, and the fact a customer's address."""
+        if any(recall.user for recall in view.recalls):
+            return False
+        with self.ledger.read() as session:
+            return owners.is_shared(session, scope)
+
+    def denied_by(self, text: str, view: TurnView, rater: str, trust: float) -> list[Shown]:
+        """Gives the shown memories that the judge finds ended by a text, where the rater has the say."""
+        shown = [each for each in self._shown(view) if each.recall.gives_say(rater, trust, each.scope)]
+        judged = self._judged(text, shown, correcting.own_scope(view.recalls, rater)) or Aim()
+        return [*judged.replaced, *judged.doubted]
+
+    def _aim(self, request: OutcomeRequest, choices: Choices, shown: Sequence[Shown], own: str | None) -> Aim:
+        text = request.correction or ""
+        if choices.replaces_nothing:
+            return Aim()
+        if choices.inferred is not None:
+            return Aim(doubted=[each for each in shown if each.ids in choices.inferred])
+        if request.memory_ids:
+            named = [each for each in shown if each.member.id in request.memory_ids]
+            # Two scopes may use one id.
+            ours = {each.member.id for each in named if each.scope == own}
+            return Aim([each for each in named if each.scope == own or each.member.id not in ours])
+        if choices.scope is not None:
+            shown = [each for each in shown if each.scope == choices.scope]
+        restated = correcting.restated(text, shown)
+        restated = [each for each in restated if each.scope == own] or restated
+        judged = self._judged(text, shown, own)
+        if judged is not None and not judged.doubted:
+            # The words cannot tell a second hobby from a new one. The judge can, though it may have erred.
+            return Aim(judged.replaced, [each for each in restated if each not in judged.replaced])
+        suspected = judged.doubted if judged else ()
+        if restated and correcting.are_one_fact(restated):
+            return Aim(restated, [each for each in suspected if each not in restated])
+        return Aim(doubted=suspected or restated or correcting.behind_the_answer(text, shown))
+
+    def _judged(self, text: str, shown: Sequence[Shown], own: str | None) -> Aim | None:
+        """Gives what the judge picks in the first scope where it picks anything. None if it gave no view."""
+        by_scope: dict[tuple[str, str], list[Shown]] = defaultdict(list)
+        for each in sorted(shown, key=lambda each: (each.scope != own, not each.used)):
+            # An old copy of the text would seem to be what ends the others.
+            if each.text and not _is_copy(each.text, text):
+                by_scope[each.recall.source, each.scope].append(each)
+        if self.judge is None or not by_scope:
+            return None
+        # The day is enough, and lets a repeated call use the stored reading.
+        today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+        for (source, scope), memories in list(by_scope.items())[:_SCOPES_JUDGED]:
+            asked = memories[: MOST_MEMORIES - 1]
+            older = [Candidate(each.member.id, each.text or "", owner=scope) for each in asked]
+            newest = Candidate("correction", text, owner=scope, created_at=today)
+            if (ends := self.judge.outdated(source, scope, [*older, newest])) is None:
+                return None
+            if picked := [each for n, each in enumerate(asked) if ends.get(n) == len(asked)]:
+                # One statement seldom ends most of a page. The judge may have been misled, so it only marks.
+                is_plausible = len(picked) <= max(_ALWAYS_PLAUSIBLE, len(asked) // 2)
+                return Aim(picked) if is_plausible else Aim(doubted=picked)
+        return Aim()
+
+    def _shown(self, view: TurnView) -> list[Shown]:
+        found = []
+        for recall in view.recalls:
+            kept, signal = self.unstored.of(recall.id), view.signals.get(recall.id)
+            used = None if signal is None or signal.used is None else set(signal.used)
+            with self.ledger.read() as session:
+                gone = recalls.forgotten_ids(session, recall)
+            found += [
+                Shown(
+                    recall,
+                    recall.member(key),
+                    text or kept.texts.get(key),
+                    None if used is None else key in used,
+                )
+                for key, text in view.texts[recall.id].items()
+                if key not in gone
+            ]
+        # An answer in which we found no memory at all has not passed one over for another.
+        return found if any(each.used for each in found) else [each._replace(used=None) for each in found]
+
+
+def _is_copy(text: str, other: str) -> bool:
+    return near_form(text) == near_form(other) and exact_form(text) == exact_form(other)
+
+
+def _check_target(view: TurnView, request: OutcomeRequest, source: str | None) -> None:
+    if not view.recalls:
+        raise UnknownTargetError("That turn searched nothing, so it has nothing to correct. Use remember().")
+    if source and source not in (sources := sorted({recall.source for recall in view.recalls})):
+        raise InvalidInputError(
+            f"client is wrapped as {source!r}, but the target searched {', '.join(map(repr, sources))}. "
+            "Pass the client that made the search."
+        )
+    shown = dict.fromkeys(memory_id for recall in view.recalls for memory_id in recall.shown_ids)
+    if strangers := [each for each in request.memory_ids if each not in shown]:
+        raise MemoryNotShownError(
+            f"Memory {quote(strangers[0])} was not shown by {quote(request.target)}, which showed "
+            f"{quote(list(shown))}. Name one of those."
+        )

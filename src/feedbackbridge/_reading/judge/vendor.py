@@ -1,0 +1,41 @@
+"""Calls a wrapped client from one of the judge's threads."""
+
+import asyncio
+from collections.abc import Awaitable, Generator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from ..._forwarding.loops import NoLoop, SpareLoop, wait_on
+from ..._runtime import flows
+from ..._runtime.workers import running_loop
+from ...adapter import Adapter
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Vendor:
+    """Make it in the caller's own thread: an async client's connections belong to the loop there."""
+
+    adapter: Adapter
+    client: Any
+    loop: asyncio.AbstractEventLoop | None = field(default_factory=running_loop)
+
+    def run(self, flow: Generator[Any, Any, T]) -> T:
+        with ExitStack() as cleanup:
+            spare: list[SpareLoop] = []
+
+            def wait(awaitable: Awaitable[Any]) -> Any:
+                if self.loop is None or self.loop.is_closed():
+                    if not spare:
+                        spare.append(SpareLoop())
+                        cleanup.callback(spare[0].finish)
+                    return spare[0].wait(awaitable)
+                try:
+                    return wait_on(self.loop, awaitable)
+                except NoLoop:
+                    raise TimeoutError("The client's event loop is not taking calls.") from None
+
+            return flows.complete(flows.drive(flow, partial(flows.perform_blocking, wait)))

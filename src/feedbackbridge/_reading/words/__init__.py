@@ -1,0 +1,1 @@
+"""Pure functions that read answers and follow-ups by their words."""

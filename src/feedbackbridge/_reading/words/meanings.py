@@ -1,0 +1,45 @@
+"""Compares an answer with memories by an embedding model, for answers that put them in other words."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..._learning.ranking import PROBES
+from ..._model.caching import cached_property
+
+_LONGEST = 2000  # characters embedded, which most models cut at anyway
+_MOST_TEXTS = 50  # each may be a call to a hosted model
+_CROWDED = 0.4  # mean cosine of unrelated texts above which a model has them all in one narrow cone
+
+
+class Meanings:
+    """Tells how much of each memory's meaning an answer adds to the question."""
+
+    def __init__(self, vector_of: Callable[[str], Any]) -> None:
+        self._vector_of = vector_of
+        self._direction = lru_cache(maxsize=1024)(self._embed)
+
+    def __call__(self, query: str, answer: str, texts: Sequence[str]) -> list[float]:
+        if len(texts) > _MOST_TEXTS:
+            return [0.0] * len(texts)
+        asked, said = self._embed(query[-_LONGEST:]), self._embed(answer[:_LONGEST])
+        # What is left once the question's direction is taken out, so that an echo adds nothing.
+        added = said - (said @ asked) * asked
+        return [float(added @ self._direction(text[:_LONGEST])) for text in texts]
+
+    def cosine(self, one: str, other: str) -> float:
+        return float(self._direction(one[:_LONGEST]) @ self._direction(other[:_LONGEST]))
+
+    def _embed(self, text: str) -> Any:
+        return _unit(_unit(self._vector_of(text)) - self._centre)
+
+    @cached_property
+    def _centre(self) -> Any:
+        mean = np.mean([_unit(self._vector_of(probe)) for probe in PROBES], axis=0)
+        return mean * (_CROWDED < mean @ mean < 0.99)
+
+
+def _unit(vector: Any) -> Any:
+    return vector / max(float(np.linalg.norm(vector)), 1e-30)

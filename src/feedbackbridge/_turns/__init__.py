@@ -1,0 +1,1 @@
+"""Turns group the searches that lead to one answer."""

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from feedbackbridge import Bridge
-from feedbackbridge._learning.ranking.features import pool_features
-from feedbackbridge._learning.ranking.model import FEATURES
+from feedbackbridge._learning.features import pool_features
+from feedbackbridge._learning.model import FEATURES
 from feedbackbridge._model.records import Member
 
 from .vendor import Vendor

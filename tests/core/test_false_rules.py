@@ -6,7 +6,7 @@ import statistics
 import pytest
 
 from feedbackbridge import Candidate
-from feedbackbridge._learning.ranking import codec
+from feedbackbridge._learning import codec
 from feedbackbridge._ledger import retraining
 from tests.support.toy import dump
 

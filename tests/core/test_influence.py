@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Bridge, Candidate, LearnedBlend
-from feedbackbridge._learning.ranking import codec
-from feedbackbridge._learning.ranking.model import ORIGINS, PRIOR, Estimate
-from feedbackbridge._learning.ranking.state import State
+from feedbackbridge._learning import codec
+from feedbackbridge._learning.model import ORIGINS, PRIOR, Estimate
+from feedbackbridge._learning.state import State
 from tests.support.toy import ask, dump, order
 
 WORDS = [random.Random(n).randbytes(3).hex() for n in range(300)]

@@ -6,8 +6,7 @@ import statistics
 import pytest
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge._learning import ranking
-from feedbackbridge._learning.ranking import codec
+from feedbackbridge._learning import codec, ranking
 from tests.support.toy import dump
 
 HANDBOOK = {

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from feedbackbridge._learning.ranking.reader import Reader
+from feedbackbridge._learning.reader import Reader
 
 
 @pytest.mark.parametrize(("later", "opens"), [(0.13, False), (0.3, True)])

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Candidate
-from feedbackbridge._learning.ranking import codec, fingerprint_of, training
-from feedbackbridge._learning.ranking.model import FEATURES, NOTHING, PARAMETERS, PRIOR, Estimate
-from feedbackbridge._learning.ranking.prediction import Prediction
-from feedbackbridge._learning.ranking.reader import Habits, Reader
-from feedbackbridge._learning.ranking.state import State
+from feedbackbridge._learning import codec, training
+from feedbackbridge._learning.model import FEATURES, NOTHING, PARAMETERS, PRIOR, Estimate
+from feedbackbridge._learning.prediction import Prediction
+from feedbackbridge._learning.ranking import fingerprint_of
+from feedbackbridge._learning.reader import Habits, Reader
+from feedbackbridge._learning.state import State
 from feedbackbridge._model.records import Member
 from tests.support.toy import QUERY, UNRELATED, ask
 

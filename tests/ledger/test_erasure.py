@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
-from feedbackbridge._learning.ranking import codec
+from feedbackbridge._learning import codec
 from feedbackbridge._ledger import erasure, erasure_queue, erasure_requests, migrations
 from feedbackbridge._ledger.backends import sqlite
 from feedbackbridge._ledger.database import insert

@@ -7,8 +7,8 @@ import struct
 import pytest
 
 from feedbackbridge import Bridge, Candidate, insights
-from feedbackbridge._learning.ranking import codec
-from feedbackbridge._learning.ranking.model import PARAMETERS
+from feedbackbridge._learning import codec
+from feedbackbridge._learning.model import PARAMETERS
 from tests.fixtures.make_trained_v1 import EXPECTED, LEDGER, LOG, QUESTIONS, candidates, reworded_orders
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
 

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from feedbackbridge import Bridge, Candidate, Erased, UnknownTargetError, insights
-from feedbackbridge._learning.ranking import codec
+from feedbackbridge._learning import codec
 from feedbackbridge.adapter import Check
 from tests.fixtures import make_ledger_v2
 

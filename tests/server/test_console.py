@@ -10,7 +10,7 @@ from unittest import mock
 import pytest
 
 from feedbackbridge import Bridge, Candidate, ErasureDueError, UnsupportedClientError, insights
-from feedbackbridge._learning.ranking.model import FEATURES
+from feedbackbridge._learning.model import FEATURES
 from feedbackbridge.server import _reader, create_app
 from feedbackbridge.server._console.details import cause_of
 from tests.support.service import TOKEN

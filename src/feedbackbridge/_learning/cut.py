@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .._model.records import PAGE, RecallRecord, Signal, Vote
+from . import codec
 from .needs import ESTABLISHED, Needs, needs_of
-from .ranking import Array, Outlook, codec
+from .ranking import Array, Outlook
 from .tally import NEVER_CUT, Bet, PageReading, Tally, level_of, unpacked
 
 _WELL_KNOWN = 8  # answers that a memory was shown for

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .codec import LEADERS
 from .ranking import ALIKE, SEVERAL, Array, Remarks
-from .ranking.codec import LEADERS
 
 _SAME_RESULTS = 0.55
 """How far beyond chance two questions' first results must agree, for them to be alike in other words."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..._learning import ranking
-from ..._learning.ranking.status import Input
+from ..._learning.status import Input
 from ..._ledger.database import Session
 from ..._ledger.recalls import is_erased
 from ..._ledger.views import totals

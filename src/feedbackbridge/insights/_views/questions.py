@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._learning.ranking.codec import FINGERPRINT, FINGERPRINT_FIELDS
-from ..._learning.ranking.meaning import BITS, cosine, same_space
+from ..._learning.codec import FINGERPRINT, FINGERPRINT_FIELDS
+from ..._learning.meaning import BITS, cosine, same_space
 from ..._model.terms import folded, terms_in, terms_of, words_of
 from ..._model.text import may_be_several
 

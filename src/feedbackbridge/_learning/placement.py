@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..._model.records import Member
+from .._model.records import Member
 from .evidence import GOOD, LOW_TRUST, NAMED
 from .history import History
 from .trace import Move

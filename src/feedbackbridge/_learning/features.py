@@ -9,8 +9,8 @@ from statistics import median_high, median_low
 
 import numpy as np
 
-from ..._model import text
-from ..._model.records import Member
+from .._model import text
+from .._model.records import Member
 from .meaning import Array
 
 _MOST_STEMS, _MOST_RUNS = 24, 96  # a longer query is sampled, which bounds the time

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._model.records import RecallRecord, Signal, Vote
+from .._model.records import RecallRecord, Signal, Vote
 from . import codec
 from .evidence import value_of
 from .meaning import Array

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._model.records import Member
+from .._model.records import Member
 from . import codec, voices
 from .evidence import GOOD, LOW_TRUST, NAMED, text_tag
 from .meaning import Array

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._model.records import Member
+from .._model.records import Member
 from .codec import FINGERPRINT, FINGERPRINT_FIELDS, LEADERS, LETTER_SLOTS
 from .fingerprint import SHORT_HASHES, id_hash
 from .frames import frame_slots

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..._model.facts import NAMED_PROOF
-from ..._model.records import Member
+from .._model.facts import NAMED_PROOF
+from .._model.records import Member
 from . import codec
 from .evidence import GOOD, NAMED, text_tag
 

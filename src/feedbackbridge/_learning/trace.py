@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..._model.records import RecallRecord
+from .._model.records import RecallRecord
 from .meaning import Array
 from .model import FEATURES, ORIGINS
 from .reader import Habits

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..._model import text
+from .._model import text
 from .codec import LETTER_SLOTS, letter_slot
 from .focus import first_results, topical
 from .meaning import Array

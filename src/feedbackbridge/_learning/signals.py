@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from ..._model.records import Member, RecallRecord, Sender, Signal
-from ..._model.say import UNGRANTED
+from .._model.records import Member, RecallRecord, Sender, Signal
+from .._model.say import UNGRANTED
 from . import codec, plausibility
 from .evidence import GOOD, SIGNAL, text_tag
 from .meaning import Array

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, fields
 from typing import TypeAlias
 
-from ...errors import InvalidInputError
+from ..errors import InvalidInputError
 
 
 @dataclass(frozen=True, kw_only=True)

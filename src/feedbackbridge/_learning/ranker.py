@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._model.records import Member, RecallRecord, Snapshot
+from .._model.records import Member, RecallRecord, Snapshot
 from . import codec, placement, voices
 from .features import bulk, ordered_scores, places_by, pool_features, reranker_features
 from .focus import focus

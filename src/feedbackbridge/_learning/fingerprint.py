@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..._model import text
-from ..._model.records import Member
+from .._model import text
+from .._model.records import Member
 from .codec import FINGERPRINT_FIELDS, LEADERS, LETTER_SLOTS, letter_slot, stored_hash
 from .focus import focus
 from .meaning import BITS, Meaning

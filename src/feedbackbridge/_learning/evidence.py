@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._model.records import Member, RecallRecord, Vote
+from .._model.records import Member, RecallRecord, Vote
 from . import codec
 from .meaning import Array
 from .prediction import chances, flip_rate

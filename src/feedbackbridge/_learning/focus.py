@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..._model import text
+from .._model import text
 
 TOPIC_RESULTS = 5
 """The words of this many first results show what the vendor took the query to be about."""

@@ -9,9 +9,10 @@ from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
 from ._forwarding import Forwarder
 from ._learning import ranking
-from ._ledger import Ledger, recalls
-from ._ledger.erasure_requests import Erasure
-from ._ledger.personal_data import PersonalData
+from ._ledger import Ledger
+from ._ledger.erasing.erasure_requests import Erasure
+from ._ledger.erasing.personal_data import PersonalData
+from ._ledger.searching import recalls
 from ._model.marks import unmarked
 from ._model.records import Fix, OutcomeRequest, new_id
 from ._model.say import Address, Trust

@@ -13,7 +13,7 @@ from mem0.exceptions import MemoryNotFoundError, RateLimitError, ValidationError
 from mem0.memory import telemetry
 
 from feedbackbridge import Bridge, UnknownTargetError, UnsupportedClientError, adapter
-from feedbackbridge._ledger import queued_deletes
+from feedbackbridge._ledger.erasing import queued_deletes
 from feedbackbridge._runtime import flows as _flows
 from feedbackbridge._runtime.workers import Workers
 from feedbackbridge_adapters.mem0 import Mem0Adapter, adapter_for

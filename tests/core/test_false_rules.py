@@ -7,7 +7,7 @@ import pytest
 
 from feedbackbridge import Candidate
 from feedbackbridge._learning import codec
-from feedbackbridge._ledger import retraining
+from feedbackbridge._ledger.feedback import retraining
 from tests.support.toy import dump
 
 

@@ -8,8 +8,8 @@ from typing import get_args
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, insights
-from feedbackbridge._ledger import erasure_requests
 from feedbackbridge._ledger.database import insert
+from feedbackbridge._ledger.erasing import erasure_requests
 from feedbackbridge._ledger.migrations import columns, primary_keys
 from feedbackbridge._ledger.views import log
 from feedbackbridge._model.records import Event, Member, RecallRecord

@@ -10,7 +10,7 @@ import psycopg
 
 from feedbackbridge import Candidate
 from feedbackbridge._ledger import migrations
-from feedbackbridge._ledger.learning import DERIVED_TABLES
+from feedbackbridge._ledger.feedback.learning import DERIVED_TABLES
 from feedbackbridge.adapter import Adapter, Forget, Route, rerank
 
 ROOT = Path(__file__).parents[2]

@@ -12,8 +12,8 @@ import httpx
 import pytest
 
 from feedbackbridge import Bridge, Candidate, LedgerError, insights
-from feedbackbridge._ledger import erasure, erasure_queue, erasure_requests, retention
-from feedbackbridge._ledger.erasure_requests import Erasure
+from feedbackbridge._ledger.erasing import erasure, erasure_queue, erasure_requests, retention
+from feedbackbridge._ledger.erasing.erasure_requests import Erasure
 from feedbackbridge.adapter import Forget
 
 from .helpers import ROOT, Store, StoreAdapter, assert_replays, eventually, locked, mentions, on_disk, size

@@ -3,7 +3,7 @@
 import pytest
 
 from feedbackbridge import Bridge, LedgerError, UnknownTargetError
-from feedbackbridge._ledger import erasure
+from feedbackbridge._ledger.erasing import erasure
 
 from .helpers import Store, StoreAdapter, assert_replays, mentions, rows, size
 

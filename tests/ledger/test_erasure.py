@@ -5,10 +5,11 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
 from feedbackbridge._learning import codec
-from feedbackbridge._ledger import erasure, erasure_queue, erasure_requests, migrations
+from feedbackbridge._ledger import migrations
 from feedbackbridge._ledger.backends import sqlite
 from feedbackbridge._ledger.database import insert
-from feedbackbridge._ledger.erasure_requests import Erasure
+from feedbackbridge._ledger.erasing import erasure, erasure_queue, erasure_requests
+from feedbackbridge._ledger.erasing.erasure_requests import Erasure
 from feedbackbridge._ledger.tables import Rows, having
 from tests.support.toy import ask, order, pool
 

@@ -3,8 +3,9 @@
 import pytest
 
 from feedbackbridge import Bridge
-from feedbackbridge._ledger import migrations, snapshots
+from feedbackbridge._ledger import migrations
 from feedbackbridge._ledger.database import first
+from feedbackbridge._ledger.searching import snapshots
 from tests.support.toy import Toy, ToyAdapter, ids
 
 ROWS_READ = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relname ~ '^fb_'"

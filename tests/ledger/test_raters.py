@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from feedbackbridge import InvalidInputError, UnknownTargetError
-from feedbackbridge._ledger.learning import DERIVED_TABLES
+from feedbackbridge._ledger.feedback.learning import DERIVED_TABLES
 from tests.forwarding.shelf import ONE_SLOT, Shelf, ShelfServer, wrap
 from tests.support.toy import ask, order, pool
 

@@ -12,7 +12,7 @@ import pytest
 
 from feedbackbridge import Bridge, LedgerError, UnknownTargetError, insights
 from feedbackbridge._learning import ranking
-from feedbackbridge._ledger import pending
+from feedbackbridge._ledger.searching import pending
 from feedbackbridge._runtime import deadlines
 from tests.support.toy import QUERY, Toy, ToyAdapter, ask, ids, order
 

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, UnknownTargetError
-from feedbackbridge._ledger import retention
-from feedbackbridge._ledger.learning import DERIVED_TABLES
+from feedbackbridge._ledger.erasing import retention
+from feedbackbridge._ledger.feedback.learning import DERIVED_TABLES
 from tests.support.toy import ask, order, pool
 
 from .helpers import Store, StoreAdapter, assert_replays, contents, eventually, mentions, rows, size

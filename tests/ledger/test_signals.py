@@ -4,7 +4,7 @@ import pytest
 
 from feedbackbridge import Bridge, MemoryNotShownError, UnknownTargetError
 from feedbackbridge._learning import codec
-from feedbackbridge._ledger import turns
+from feedbackbridge._ledger.searching import turns
 from feedbackbridge._model.records import Signal
 from tests.support.toy import ask, order, pool
 

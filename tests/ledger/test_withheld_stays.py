@@ -7,8 +7,9 @@ from contextlib import contextmanager
 import pytest
 
 from feedbackbridge import Bridge, Candidate, LedgerError
-from feedbackbridge._ledger import database, known_holds
+from feedbackbridge._ledger import database
 from feedbackbridge._ledger.backends import sqlite
+from feedbackbridge._ledger.searching import known_holds
 from feedbackbridge.adapter import Check, Forget
 from feedbackbridge_adapters._shared import deleting
 from tests.fixtures import make_ledger_v2

@@ -10,10 +10,10 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate
 from feedbackbridge._learning import ranking
-from feedbackbridge._ledger import outcomes, replay, retraining, training
 from feedbackbridge._ledger.backends import pipeline
 from feedbackbridge._ledger.database import Sessions
-from feedbackbridge._ledger.learning import DERIVED_TABLES
+from feedbackbridge._ledger.feedback import outcomes, replay, retraining, training
+from feedbackbridge._ledger.feedback.learning import DERIVED_TABLES
 from feedbackbridge._model.records import RecallRecord
 from tests.support.postgres import shared_cluster
 from tests.support.relay import Relay

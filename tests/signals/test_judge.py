@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError
-from feedbackbridge._ledger.erasure_requests import Erasure
+from feedbackbridge._ledger.erasing.erasure_requests import Erasure
 from feedbackbridge._reading.judge import asking
 
 from .support import ANSWER, FACTS, reactions, show, stored

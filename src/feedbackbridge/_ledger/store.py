@@ -20,27 +20,17 @@ from .._model.values import Candidate, Erased, Receipt
 from .._runtime.deadlines import Gate
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
-from . import (
-    migrations,
-    outbox,
-    outcomes,
-    raters,
-    recalls,
-    replay,
-    retention,
-    retraining,
-    signals,
-    snapshots,
-    training,
-    transfer,
-)
+from . import migrations, outbox, transfer
 from .backends.location import file_path, open_database
 from .database import URGENT_WAIT, Batch, Session, Sessions
-from .erasure_queue import ErasureQueue
-from .erasure_requests import Erasure
-from .known_holds import KnownHolds
-from .pending import PendingWrites
-from .personal_data import PersonalData
+from .erasing import retention
+from .erasing.erasure_queue import ErasureQueue
+from .erasing.erasure_requests import Erasure
+from .erasing.personal_data import PersonalData
+from .feedback import outcomes, raters, replay, retraining, signals, training
+from .searching import recalls, snapshots
+from .searching.known_holds import KnownHolds
+from .searching.pending import PendingWrites
 
 T = TypeVar("T")
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from .._ledger import owners, queued_deletes
+from .._ledger.erasing import queued_deletes
+from .._ledger.searching import owners
 from .._model.marks import MARKS, without_marks
 from .._model.records import Snapshot
 from .._model.values import Candidate

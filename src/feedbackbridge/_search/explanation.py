@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from .._learning import ranking
 from .._learning.tally import Bet
-from .._ledger import Ledger, evidence, outcomes, recalls
+from .._ledger import Ledger
 from .._ledger.database import Session
+from .._ledger.feedback import evidence, outcomes
+from .._ledger.searching import recalls
 from .._model.records import PAGE, Event, RecallRecord
 from .._model.values import Verdict
 from .page import MOVED

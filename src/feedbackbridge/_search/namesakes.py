@@ -6,7 +6,8 @@ The ledger files a user of that name under the same scope, so they get no say ev
 import time
 from collections.abc import Iterable
 
-from .._ledger import Ledger, owners
+from .._ledger import Ledger
+from .._ledger.searching import owners
 
 _KEPT_SECONDS = 300  # then the ledger is asked again, since another process may have met such a scope
 _MOST_KEPT = 20_000

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from .._learning import ranking
 from .._learning.restating import LONGEST, names_another, rewords
-from .._ledger.withholding import withheld_in
+from .._ledger.searching.withholding import withheld_in
 from .._model.copies import near_form
 from .._model.facts import (
     NAMED_PROOF,

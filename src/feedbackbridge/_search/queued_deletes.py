@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .._ledger import queued_deletes
+from .._ledger.erasing import queued_deletes
 from .service import Search, SearchService, Served
 
 

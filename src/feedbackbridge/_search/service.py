@@ -9,9 +9,12 @@ from functools import partial
 from typing import NamedTuple
 
 from .._learning import ranking
-from .._ledger import Ledger, corrections, facts, owners, ownership, recalls
+from .._ledger import Ledger
+from .._ledger.correcting import corrections, facts
 from .._ledger.database import Batch
-from .._ledger.pending import Subject, Write
+from .._ledger.erasing import ownership
+from .._ledger.searching import owners, recalls
+from .._ledger.searching.pending import Subject, Write
 from .._model.contexts import is_filtered
 from .._model.facts import Suspicion, Wanted
 from .._model.marks import MARKED, MARKS, Mark, marked_last, with_replacements, without_marks

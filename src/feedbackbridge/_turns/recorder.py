@@ -9,9 +9,10 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from types import CodeType
 
-from .._ledger import Ledger, turns
+from .._ledger import Ledger
 from .._ledger.database import Batch
-from .._ledger.pending import Subject, Write
+from .._ledger.searching import turns
+from .._ledger.searching.pending import Subject, Write
 from .._runtime.deadlines import Budget
 from .._runtime.failing_open import FailingOpen
 

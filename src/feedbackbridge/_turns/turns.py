@@ -7,7 +7,8 @@ from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, It
 from types import FrameType
 from typing import Any, Self, TypeVar, overload
 
-from .._ledger import Ledger, turns
+from .._ledger import Ledger
+from .._ledger.searching import turns
 from .._model.records import RATER
 from .._model.say import Address
 from .._model.validation import check_id

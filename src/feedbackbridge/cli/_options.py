@@ -12,7 +12,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from .._ledger.backends.location import DEFAULT_FILE, ENVIRONMENT_VARIABLE, default_location, file_path
-from .._ledger.retention import Period
+from .._ledger.erasing.retention import Period
 from .._runtime.telemetry import log
 from ..bridge import Bridge
 from ..errors import InvalidInputError, UnknownTargetError

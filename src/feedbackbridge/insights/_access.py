@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from .._ledger import owners
+from .._ledger.searching import owners
 from .._ledger.views import log
 from .._model.validation import check_count, check_name, check_scope, quote
 from .._turns.turns import Turn

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from ..._learning.effects import Change
 from ..._model.records import Event, RecallRecord, Vote
 from ..._model.values import ForwardStatus, Verdict
-from .. import locks, recalls
+from ..backends import locks
 from ..database import Later, Rows, Session, delete, placeholders, run_in, select_in
+from ..searching import recalls
 from . import vote_groups
 
 STATUSES = ("queued", "sent", "failed", "unknown", "unsupported", "skipped")

@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping
 from typing import Any, Literal, NamedTuple
 
 from ..._model.records import RecallRecord, new_id
-from .. import learning, recalls
 from ..database import Session, first
+from ..feedback import learning
+from ..searching import recalls
 from . import vote_groups
 
 # Spelled as in the partial indexes, or SQLite would not use them.

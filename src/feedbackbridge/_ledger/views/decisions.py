@@ -1,7 +1,8 @@
 """Logs what an operator decides about an item of the review queue."""
 
-from .. import learning, outcomes, recalls, replay
 from ..database import Session, first
+from ..feedback import learning, outcomes, replay
+from ..searching import recalls
 from .flags import Key
 
 STANDING = "NOT EXISTS (SELECT 1 FROM fb_events undone WHERE undone.retracts = e.seq)"

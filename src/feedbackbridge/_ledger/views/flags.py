@@ -7,8 +7,9 @@ from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..._model.records import Member, RecallRecord
-from .. import facts, recalls
+from ..correcting import facts
 from ..database import Session, first, select_in
+from ..searching import recalls
 from ..store import Ledger
 from . import narrowing, turns
 from .paging import paged

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from ..._learning import voting
 from ..._model.records import OutcomeRequest
 from ..._model.say import turn_key
-from .. import learning, outcomes, recalls
 from ..database import Session, first, insert, select_in
+from ..feedback import learning, outcomes
+from ..searching import recalls
 from .paging import Scratch, scratch
 
 _SCHEMA = """

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._model.records import RecallRecord
 from ..database import Row, Session
-from ..recalls import ANY_TEXT, load_all
+from ..searching.recalls import ANY_TEXT, load_all
 from .paging import PAGE, Scratch, paged
 from .votes import holds, memories
 

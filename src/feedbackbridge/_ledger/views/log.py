@@ -8,9 +8,11 @@ from typing import Any
 
 from ..._learning import ranking
 from ..._model.records import Event, RecallRecord
-from .. import learning, migrations, recalls, replay, settings
+from .. import migrations, settings
 from ..database import PAUSE, Row, Session, Sessions, first, insert
-from ..ownership import GRANTED_AFTER
+from ..erasing.ownership import GRANTED_AFTER
+from ..feedback import learning, replay
+from ..searching import recalls
 from ..store import Ledger
 from .paging import PAGE, Progress, paged
 

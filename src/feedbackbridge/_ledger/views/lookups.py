@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from ..._model.records import Event, Member, RecallRecord, Snapshot
 from ..._model.say import Address
-from .. import corrections, facts, outcomes, recalls, snapshots
+from ..correcting import corrections, facts
 from ..database import Session, first, select_in
-from ..withholding import withheld_in
+from ..feedback import outcomes
+from ..searching import recalls, snapshots
+from ..searching.withholding import withheld_in
 from . import narrowing
 from .narrowing import AFTER_ALL, Scopes
 from .totals import Selection

@@ -7,8 +7,9 @@ from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
 from ..._model.records import Event
-from .. import outcomes, recalls
 from ..database import Row, Session, first
+from ..feedback import outcomes
+from ..searching import recalls
 from ..store import Ledger
 from . import decisions, flags, narrowing, turns
 from .flags import Flag, Key

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 
 from ..._model.records import RecallRecord
-from .. import recalls
 from ..database import Session, select_in
+from ..searching import recalls
 
 _NEWEST = 2_000
 _AT_ONCE = 50

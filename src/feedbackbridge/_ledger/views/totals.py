@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..._model.records import RecallRecord
-from .. import recalls
 from ..database import Session, batches
-from ..judged import IN_CHAT
+from ..judging.judged import IN_CHAT
+from ..searching import recalls
 from . import narrowing
 
 _RECENT_RECALLS = 2000

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..._model.records import RecallRecord
-from .. import recalls
 from ..database import Session, first, select_in
+from ..searching import recalls
 
 
 class Answer(NamedTuple):

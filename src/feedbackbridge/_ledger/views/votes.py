@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..._model.records import Member, RecallRecord
 from ..._model.values import Verdict
-from .. import recalls
 from ..database import Row, Session, select_in
+from ..searching import recalls
 from . import narrowing
 from .paging import PAGE, Progress, paged
 

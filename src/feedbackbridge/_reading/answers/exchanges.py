@@ -4,8 +4,8 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from ..._ledger import recent
 from ..._ledger.database import Session
+from ..._ledger.searching import recent
 from ..._runtime.repair import fitted
 from ..._turns.caller import Caller
 from ...adapter import Exchange

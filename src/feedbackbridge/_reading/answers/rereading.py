@@ -7,10 +7,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ..._learning.readings import Findings
-from ..._ledger import Ledger, recalls
+from ..._ledger import Ledger
 from ..._ledger.database import Session
-from ..._ledger.readings import Subject
-from ..._ledger.signals import TurnView
+from ..._ledger.feedback.signals import TurnView
+from ..._ledger.judging.readings import Subject
+from ..._ledger.searching import recalls
 from ..._model.records import RecallRecord
 from ..judge.asking import MOST_MEMORIES, Asker
 from ..judge.protocol import Reading

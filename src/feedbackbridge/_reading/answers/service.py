@@ -8,8 +8,9 @@ from functools import partial
 from typing import NamedTuple
 
 from ..._learning.ranking import rater_tag
-from ..._ledger import Ledger, recalls
-from ..._ledger.signals import TurnView
+from ..._ledger import Ledger
+from ..._ledger.feedback.signals import TurnView
+from ..._ledger.searching import recalls
 from ..._model.records import RecallRecord, Sender
 from ..._model.say import UNGRANTED, Address, Trust
 from ..._model.validation import check_text

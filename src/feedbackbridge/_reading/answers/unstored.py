@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ..._ledger.signals import TurnView
+from ..._ledger.feedback.signals import TurnView
 from ..._model.records import RecallRecord
 from ..._model.values import Candidate
 

@@ -7,9 +7,9 @@ follow-up is in the review queue already, as a proposal.
 from dataclasses import dataclass
 from functools import partial
 
-from ..._ledger import owners
-from ..._ledger.judged import IN_CHAT
-from ..._ledger.signals import TurnView
+from ..._ledger.feedback.signals import TurnView
+from ..._ledger.judging.judged import IN_CHAT
+from ..._ledger.searching import owners
 from ..._model.marks import unmarked
 from ..._model.records import OutcomeRequest, RecallRecord
 from ..._model.say import UNGRANTED, Address

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ..._learning import correcting
 from ..._learning.correcting import Aim, Shown
-from ..._ledger import Ledger, owners, recalls
-from ..._ledger.signals import TurnView
+from ..._ledger import Ledger
+from ..._ledger.feedback.signals import TurnView
+from ..._ledger.searching import owners, recalls
 from ..._model.copies import exact_form, near_form
 from ..._model.records import OutcomeRequest, Place, RecallRecord
 from ..._model.validation import quote

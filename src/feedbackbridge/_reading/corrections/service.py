@@ -7,8 +7,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ..._learning.correcting import Shown
-from ..._ledger import Ledger, correction_writes, corrections, recalls
-from ..._ledger.correction_writes import Claim
+from ..._ledger import Ledger
+from ..._ledger.correcting import correction_writes, corrections
+from ..._ledger.correcting.correction_writes import Claim
+from ..._ledger.searching import recalls
 from ..._model.facts import agent_part, are_copies
 from ..._model.records import Fix, OutcomeRequest
 from ..._model.values import Candidate, Correction, CorrectionPlan, Receipt

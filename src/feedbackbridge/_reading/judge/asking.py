@@ -15,9 +15,11 @@ from typing import Any
 
 import tenacity
 
-from ..._ledger import Ledger, readings, tombstones
-from ..._ledger.readings import Subject, Usage
-from ..._ledger.recalls import DAY
+from ..._ledger import Ledger
+from ..._ledger.erasing import tombstones
+from ..._ledger.judging import readings
+from ..._ledger.judging.readings import Subject, Usage
+from ..._ledger.searching.recalls import DAY
 from ..._model.values import Candidate
 from ..._runtime.telemetry import RareWarnings, cause_of, count
 from ..._runtime.vendor_errors import http_failure

@@ -7,11 +7,14 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from ..._ledger import Ledger, judged, tombstones, training
+from ..._ledger import Ledger
 from ..._ledger.database import Session
-from ..._ledger.judged import Place
-from ..._ledger.readings import Subject
-from ..._ledger.recalls import DAY
+from ..._ledger.erasing import tombstones
+from ..._ledger.feedback import training
+from ..._ledger.judging import judged
+from ..._ledger.judging.judged import Place
+from ..._ledger.judging.readings import Subject
+from ..._ledger.searching.recalls import DAY
 from ..._model.marks import unmarked
 from ..._model.terms import overlap
 from ..._model.validation import is_aware

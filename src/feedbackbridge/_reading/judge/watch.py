@@ -9,8 +9,9 @@ from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ..._ledger import Ledger, judged
-from ..._ledger.judged import Place
+from ..._ledger import Ledger
+from ..._ledger.judging import judged
+from ..._ledger.judging.judged import Place
 from ..._model.contexts import is_filtered
 from ..._model.records import Member
 from ..._model.values import Candidate

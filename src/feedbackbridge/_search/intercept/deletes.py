@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..._ledger.erasure_requests import Erasure
+from ..._ledger.erasing.erasure_requests import Erasure
 from ..._runtime.repair import fitted
 from ...adapter import Forget
 

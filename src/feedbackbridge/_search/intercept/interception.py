@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..._ledger import turns
+from ..._ledger.searching import turns
 from ..._model.records import new_id
 from ..._model.validation import check_candidates
 from ..._model.values import Candidate, Recall

@@ -6,7 +6,7 @@ from functools import partial, wraps
 from typing import Any
 
 from ..._forwarding import Forwarder
-from ..._ledger import restatements
+from ..._ledger.correcting import restatements
 from ..._model.caching import cached_property
 from ..._model.marks import MARKS
 from ..._model.validation import check_id

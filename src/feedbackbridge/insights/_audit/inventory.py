@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from ..._ledger import judged, recalls
-from ..._ledger.packing import unpack
+from ..._ledger.judging import judged
+from ..._ledger.searching import recalls
+from ..._ledger.searching.packing import unpack
 from ..._ledger.views.paging import PAGE, Progress, Scratch
 from ..._model.validation import is_aware, quote
 from ..._model.values import Candidate

@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._ledger.signals import TurnView
+from ..._ledger.feedback.signals import TurnView
 from ..._ledger.views.paging import Progress, no_progress, scratch
 from ..._model.say import Address
 from ..._model.validation import check_count, check_id

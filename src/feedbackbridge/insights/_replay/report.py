@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..._ledger import corrections, judged
+from ..._ledger.correcting import corrections
 from ..._ledger.database import Session
-from ..._ledger.signals import TurnView
+from ..._ledger.feedback.signals import TurnView
+from ..._ledger.judging import judged
 from ..._model.records import RecallRecord
 from ..._reading.words.answers import used_memories
 from ..._search.outdated import outdated_in

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ..._ledger import outcomes, recalls
 from ..._ledger.database import PAUSE, Session
+from ..._ledger.feedback import outcomes
+from ..._ledger.searching import recalls
 from ..._ledger.views import imports, log
 from ..._ledger.views.imports import Spool, Waiting
 from ..._ledger.views.paging import Progress

@@ -9,9 +9,10 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ..._ledger import outcomes, recalls
 from ..._ledger.database import Row, Session, first, select_in
-from ..._ledger.packing import unpack
+from ..._ledger.feedback import outcomes
+from ..._ledger.searching import recalls
+from ..._ledger.searching.packing import unpack
 from ..._ledger.views import narrowing
 from ..._ledger.views.decisions import STANDING
 from ..._ledger.views.paging import PAGE

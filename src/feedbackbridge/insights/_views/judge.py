@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from ..._ledger.database import Session
-from ..._ledger.recalls import DAY
+from ..._ledger.searching.recalls import DAY
 from ..._model.values import Candidate
 from ...bridge import Bridge
 from .._access import Internals

@@ -7,7 +7,7 @@ from typing import Literal
 from ..._learning import ranking
 from ..._learning.status import Input
 from ..._ledger.database import Session
-from ..._ledger.recalls import is_erased
+from ..._ledger.searching.recalls import is_erased
 from ..._ledger.views import totals
 from ..._ledger.views.totals import Selection
 from ..._model.validation import quote

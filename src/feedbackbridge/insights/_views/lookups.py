@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from ..._ledger import recalls
 from ..._ledger.database import Session
+from ..._ledger.searching import recalls
 from ..._ledger.views import lookups, narrowing
 from ..._ledger.views.paging import PAGE
 from ..._ledger.views.totals import Selection

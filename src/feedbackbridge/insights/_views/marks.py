@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..._ledger import outcomes
 from ..._ledger.database import Session
+from ..._ledger.feedback import outcomes
 from ..._ledger.views import lookups
 from .._access import Internals
 

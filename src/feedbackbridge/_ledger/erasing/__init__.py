@@ -1,0 +1,1 @@
+"""Removes data: for a person, after a vendor's delete, and by age."""

@@ -1,0 +1,1 @@
+"""Stores outcomes, answers and follow-ups, and derives evidence and weights from them."""

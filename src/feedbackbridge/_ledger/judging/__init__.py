@@ -1,0 +1,1 @@
+"""Stores what the judge was asked, and what it found."""

@@ -1,0 +1,333 @@
+"""Holds what searches and turns have to write, until it is written.
+
+A write waits here for a moment when nobody needs it yet, and for longer when the ledger cannot take it.
+Whoever needs a write first makes it: a caller, or else the background thread.
+"""
+
+import atexit
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+from ..._runtime.deadlines import Budget, Gate, time_left
+from ..._runtime.telemetry import RareWarnings, cause_of, count
+from ...errors import FeedbackBridgeError, LedgerError
+from .. import database
+from ..backends import pool as pool
+from ..database import Batch, Database, select_in
+from ..erasing import tombstones
+
+MAX_DEFERRED = 32
+MAX_WRITES = 2_000
+MAX_CHARACTERS = 50_000_000
+MAX_AGE = 3_600.0
+"""Past any of the last three, a write is given up and its turn is marked as incomplete."""
+MAX_MARKS = 20_000
+"""Room for those marks, which are small."""
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.5
+_IDLE_SECONDS = 2.0
+_CLOSE_SECONDS = 5.0
+# The drivers' names for errors that are about the values, so that no retry can help.
+_REFUSALS = {"IntegrityError", "DataError", "ProgramLimitExceeded"}
+_held: ContextVar[Collection["PendingWrites"]] = ContextVar("feedbackbridge_held", default=())
+
+
+class Subject(NamedTuple):
+    """What a write is about. It must not be made once any of this has been erased."""
+
+    source: str | None = None
+    scopes: Collection[str] = ()
+    """Its own, those of its turn's other searches, and the turn's user."""
+    memory_ids: Collection[str] = ()
+    since: float = math.inf
+    """When its turn began. A turn that was under way at its user's erasure must leave nothing."""
+
+
+@dataclass(eq=False, slots=True)
+class Write:
+    batches: Callable[[], Sequence[Batch]]
+    ids: Collection[str]
+    """The recalls and turns that it bears on. Writes that share an id are made in order."""
+    subject: Subject = field(default_factory=Subject)
+    if_lost: "Callable[[], Write] | None" = None
+    """Gives the mark to write in its place, should it be given up."""
+    characters: int = 0
+    late: bool = False
+    """The ledger has failed since `at`. It is then made in a transaction, which can wait for the ledger."""
+    at: float = field(default_factory=lambda: time.time())
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class PendingWrites:
+    """A bounded queue. A finaliser may end a turn at any moment, so its locks are re-entrant."""
+
+    def __init__(self, db: Database) -> None:
+        self._database, self._gate = db, Gate(db.writers)
+        self._warnings = RareWarnings()
+        self._closed = False
+        self._reset()
+
+    def _reset(self) -> None:
+        self._pid = os.getpid()
+        self._writes: dict[Write, None] = {}
+        self._characters = 0
+        self._lock = threading.RLock()
+        self._wakeups: SimpleQueue[None] = SimpleQueue()
+        self._has_thread = False
+
+    @property
+    def has_room(self) -> bool:
+        """Whether to defer another write. If not, callers write side by side, so one thread cannot lag."""
+        return len(self) < MAX_DEFERRED and not self._closed
+
+    def __len__(self) -> int:
+        return len(self._writes) if self._pid == os.getpid() else 0
+
+    def defer(self, write: Write) -> None:
+        """Leaves a write to the background thread. Once closed, it drops it."""
+        if not self._closed:
+            self._add(write)
+            if not self.is_held:
+                self._wake()
+
+    @property
+    def is_held(self) -> bool:
+        return self in _held.get()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Leaves the block's records until it ends, so that a server's reply does not compete with them."""
+        token = _held.set(queues := [self])
+        try:
+            yield
+        finally:
+            queues.clear()  # a task that the block started has a copy of the context, and may outlive it
+            _held.reset(token)
+            if len(self):
+                self._wake()
+
+    def write_now(self, write: Write, *, retry: bool = True) -> None:
+        """Makes a write, after those that it depends on. If that raises, it stays queued for a `retry`."""
+        earlier = self._bearing_on(write.ids)
+        try:
+            # Should it have to wait, it keeps the rows and lets go of all that they were made from.
+            write.batches = list(write.batches()).copy
+            for each in earlier:
+                self._make(each)
+            mark = self._write_unless_erased(write, patient=False)
+        except BaseException:
+            if retry:
+                write.late = True
+                self.defer(write)
+            raise
+        if mark:
+            self._make(mark)
+
+    def settle(self, ids: Collection[str], *, patient: bool = False) -> None:
+        """Makes this process's writes for these recalls or turns, or raises.
+
+        Unless `patient`, it does not wait for a ledger that is known to be down.
+        """
+        for queue in self._of_this_ledger():
+            for write in queue._bearing_on(ids):
+                queue._make(write, patient=patient)
+
+    def is_behind(self, ids: Collection[str]) -> bool:
+        """Says whether the ledger has failed to take a write for these recalls or turns."""
+        return any(write.late for write in self._bearing_on(ids))
+
+    def catch_up(self, seconds: float | None = None, *, patient: bool = False) -> None:
+        """Makes all of this process's writes, as far as the ledger takes them in that time."""
+        for queue in self._of_this_ledger():
+            budget = Budget(database.PATIENT_WAIT if seconds is None else seconds)
+            with suppress(LedgerError):
+                budget.spend_on(partial(queue._make_all, patient=patient))()
+
+    def flush(self, seconds: float) -> None:
+        """Like `catch_up`, but waits for the ledger as an outcome would, even if it was down a moment ago."""
+        self.catch_up(seconds, patient=True)
+
+    def close(self) -> None:
+        self.flush(_CLOSE_SECONDS)
+        self._closed = True
+        if len(self):
+            self._warnings.warn(f"The ledger was closed while it was down. Records lost: {len(self):,}.")
+            count("lost", len(self))
+        self._writes.clear()
+        self._wakeups.put(None)
+
+    def _of_this_ledger(self) -> list["PendingWrites"]:
+        """Includes other bridges' queues, so that all of a process sees what any part of it has searched."""
+        here = self._database.location
+        return [each for each in {self, *_active.copy()} if len(each) and each._database.location == here]
+
+    def _bearing_on(self, ids: Iterable[str]) -> list[Write]:
+        wanted, found = set(ids), []
+        # Newest first, because a write such as `add_id` brings in the earlier ones of another id.
+        for write in reversed(self._writes.copy()) if len(self) else ():
+            if not wanted.isdisjoint(write.ids):
+                wanted.update(write.ids)
+                found.append(write)
+        return found[::-1]
+
+    def _add(self, write: Write) -> None:
+        if self._pid != os.getpid():
+            self._reset()  # the parent makes the writes that it had queued
+        with self._lock:
+            if len(self._writes) < MAX_WRITES and self._characters + write.characters <= MAX_CHARACTERS:
+                self._writes[write] = None
+                self._characters += write.characters
+            else:
+                self._give_up(write, "too many are waiting for the ledger")
+
+    def _remove(self, write: Write) -> None:
+        with self._lock:
+            if write in self._writes:
+                del self._writes[write]
+                self._characters -= write.characters
+
+    def _give_up(self, write: Write, why: str) -> Write | None:
+        """Queues a mark in a write's place, if it has one and there is room, and gives it."""
+        self._warnings.warn(f"Gave up writing a record: {why}.", key="lost")
+        count("lost")
+        mark = write.if_lost() if write.if_lost and len(self._writes) < MAX_WRITES + MAX_MARKS else None
+        if mark:
+            mark.at = write.at
+            self._writes[mark] = None
+        self._remove(write)
+        return mark
+
+    def _make_all(self, *, patient: bool = False) -> None:
+        for write in self._writes.copy():
+            self._make(write, patient=patient)
+            if not time_left():
+                return
+
+    def _make(self, write: Write, *, patient: bool = False) -> None:
+        if not write.lock.acquire(timeout=time_left(threading.TIMEOUT_MAX)):
+            raise LedgerError("The ledger is too slow or too busy to answer in time.")
+        mark = None
+        try:
+            if write not in self._writes:
+                return
+            if write.if_lost and time.time() - write.at > MAX_AGE:
+                mark = self._give_up(write, "the ledger was down for too long")
+            elif write.late:
+                mark = self._write_late(write, patient)
+            else:
+                mark = self._write_unless_erased(write, patient=patient)
+            self._remove(write)
+        except LedgerError:
+            for each in self._writes.copy():
+                each.late = True
+            raise
+        except Exception as error:
+            mark = self._give_up(write, cause_of(error))
+        finally:
+            write.lock.release()
+        if mark:
+            # Now, since whoever waited for the write is about to read its turn.
+            self._make(mark, patient=patient)
+
+    def _write_unless_erased(self, write: Write, *, patient: bool) -> Write | None:
+        """Appends in one quick step, unless anything at all has been erased since its search began."""
+        batches = [*write.batches()]
+        if write.subject.scopes:
+            batches.insert(0, tombstones.guard(min(write.at, write.subject.since)))
+        try:
+            with self._gate:
+                self._database.append(batches)
+        except LedgerError as error:
+            if not (patient or _is_refusal(error)):
+                raise
+            return self._write_late(write, patient)
+        return None
+
+    def _write_late(self, write: Write, patient: bool) -> Write | None:
+        """Makes a write unless an erasure has overtaken it, in which case it may queue and give a mark."""
+        batches = write.batches()
+        try:
+            with self._database.write(unless_down=not patient) as session:
+                source, scopes, memory_ids, since = write.subject
+                erased = tombstones.erased_since(session, write.at, source, (), memory_ids)
+                erased |= tombstones.erased_since(session, min(write.at, since), None, [*scopes], ())
+                for sql, rows in () if erased else batches:
+                    session.many(sql, rows)
+                # A turn that went with its user is not brought back to say that it is incomplete.
+                linked = "SELECT 1 FROM fb_turns WHERE turn_id IN (?)"
+                needs_mark = erased and ("scope" not in erased or select_in(session, linked, [], write.ids))
+        except LedgerError as error:
+            if not _is_refusal(error):
+                raise
+            raise RefusedWriteError(str(error)) from None
+        mark = write.if_lost() if needs_mark and write.if_lost else None
+        if mark:
+            mark.at, mark.late = write.at, True
+            self._writes[mark] = None
+        return mark
+
+    def _wake(self) -> None:
+        with self._lock:
+            if self._has_thread:
+                self._wakeups.put(None)
+                return
+            self._has_thread = True
+            _active.add(self)
+        try:
+            threading.Thread(target=self._run, name="feedbackbridge-recorder", daemon=True).start()
+        except RuntimeError:  # Python is exiting, or is out of threads
+            self._has_thread = False
+            self.catch_up(0)
+
+    def _run(self) -> None:
+        pause = _FIRST_PAUSE
+        while True:
+            try:
+                self._make_all()
+            except LedgerError as error:
+                count("failures", action="record a recall", error=type(error).__name__)
+                self._warnings.warn(f"Could not record a recall yet, and will try again: {error}", "retry")
+                time.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+                continue
+            pause = _FIRST_PAUSE
+            with suppress(Empty):
+                if not self._writes and not self._closed:
+                    self._wakeups.get(timeout=_IDLE_SECONDS)
+                    continue
+            with self._lock:
+                if not self._writes:
+                    self._has_thread = False
+                    _active.discard(self)
+                    return
+
+
+class RefusedWriteError(FeedbackBridgeError):
+    """The database will never take these values, such as ids too long for its index."""
+
+
+def _is_refusal(error: LedgerError) -> bool:
+    return any(kind.__name__ in _REFUSALS for kind in type(error.__context__).__mro__)
+
+
+_active: set[PendingWrites] = set()
+
+
+def _catch_up_everywhere() -> None:
+    for queue in _active.copy():
+        queue.catch_up()
+
+
+# The threading module's hook also runs in a `multiprocessing` child, which skips `atexit`.
+with suppress(RuntimeError):
+    getattr(threading, "_register_atexit", atexit.register)(_catch_up_everywhere)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_catch_up_everywhere, after_in_child=_active.clear)

@@ -28,7 +28,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from feedbackbridge._model.terms import terms_of
+from feedbackbridge._model.text import terms_of
 from feedbackbridge._reading.words import answers
 
 MOST_OF_A_FILE = 2000

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from feedbackbridge import Candidate
 from feedbackbridge._learning.restating import Restated, restates, rewords
-from feedbackbridge._model.copies import exact_form, near_form
-from feedbackbridge._model.normal_forms import normalised
+from feedbackbridge._model.text import exact_form, near_form, normalised
 
 PAGE = (
     "Returns\n"

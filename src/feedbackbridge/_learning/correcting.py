@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from .._model.records import ERASED, Member, Place, RecallRecord
-from .._model.terms import ONE_WORD, overlap
-from .restating import LONGEST, Restated, is_question, restates, rewords
+from .._model.text import ONE_WORD, is_question, overlap
+from .restating import LONGEST, Restated, restates, rewords
 
 _CLEAR_TOPIC = 3 * ONE_WORD
 

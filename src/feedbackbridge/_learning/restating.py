@@ -3,34 +3,22 @@
 import re
 from collections.abc import Collection, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import partial
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from .._model.copies import plain_characters
-from .._model.terms import folded
-from .._model.vocabulary import COMMON_CHARACTERS, COMMON_WORDS
+from .._model.text import COMMON, INDIC, UNSPACED, folded, is_question, memoised, plain_characters
+from .._model.vocabulary import COMMON_CHARACTERS, NEGATIONS, TURNING
 
 LONGEST = 600
 """A longer text is a page of many facts, and is not compared."""
 
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff"
-_LETTER = f"(?:[^\\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"
-_TOKEN = re.compile(rf"(?P<stop>[.!?;:,\n](?!\w)|\n)|[{_UNSPACED}]|-?\d+(?:[.,:]\d+)+|{_LETTER}+")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_LETTER = f"(?:[^\\W_{UNSPACED}]|[\u0300-\u036f{INDIC}])"
+_TOKEN = re.compile(rf"(?P<stop>[.!?;:,\n](?!\w)|\n)|[{UNSPACED}]|-?\d+(?:[.,:]\d+)+|{_LETTER}+")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _CONTRACTED = re.compile(r"\b(?:\w+n ?'t|can ?not)\b", re.IGNORECASE)
-_NEGATIONS = frozenset(
-    folded(
-        """no not never nor neither nothing without dont doesnt didnt cant nunca jamás ni sin ne n pas jamais
-        sans nicht kein keine keinen nie ohne não nem sem non mai senza niet geen nooit не нет ни без không
-        değil tidak bukan لا ليس لم नहीं 不 没 沒 未 无 無 非 别 別"""
-    ).split()
-)
-# These function words make another claim of the same content: "want to be a nurse", "sent from Porto".
-_TURNING = frozenset(
-    "after before from had he her his if may might other she want was were will would".split()  # noqa: SIM905
-)
-_FUNCTION_WORDS = frozenset(folded(COMMON_WORDS).split()) - _TURNING | {
+_NEGATIONS, _TURNING = frozenset(folded(NEGATIONS).split()), frozenset(TURNING.split())
+_FUNCTION_WORDS = COMMON - _TURNING | {
     # Hiragana spell words, and the endings that deny, as well as particles.
     each
     for each in COMMON_CHARACTERS
@@ -68,7 +56,7 @@ class Restated(IntEnum):
     PLAINLY = 2
 
 
-@lru_cache(maxsize=4096)
+@partial(memoised, longest=LONGEST)
 def _words(text: str) -> tuple[Word, ...]:
     words: list[Word] = []
     clause = 0
@@ -82,14 +70,10 @@ def _words(text: str) -> tuple[Word, ...]:
     return tuple(words)
 
 
-@lru_cache(maxsize=4096)
+@partial(memoised, longest=LONGEST)
 def _stems(text: str) -> frozenset[str]:
     telling = (word for word in _words(text) if word.tells)
     return frozenset(word.key if word.is_number else word.key.removesuffix("s")[:4] for word in telling)
-
-
-def is_question(text: str) -> bool:
-    return text.rstrip().endswith(("?", "？", "؟"))
 
 
 def names_another(query: str, text: str) -> bool:

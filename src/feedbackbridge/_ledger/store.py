@@ -1,6 +1,5 @@
 """The ledger as the rest of the package uses it, over either database."""
 
-import hashlib
 import math
 import os
 import time
@@ -13,9 +12,8 @@ from typing import TypeVar
 
 from .._learning import readings
 from .._model.contexts import without_texts
-from .._model.copies import exact_form, near_form
-from .._model.normal_forms import normalised
 from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
+from .._model.text import forget_texts, keyed_hash, keys_of
 from .._model.values import Candidate, Erased, Receipt
 from .._runtime.deadlines import Gate
 from .._runtime.telemetry import log
@@ -153,10 +151,10 @@ class Ledger:
         """Equal for copies of a text that one agent keeps. Empty for a blank text."""
         key = self._known_key()
         _, of_text = _text_keys(key)(text)
-        return of_text + _keyed_hash(key, agent)[:8] if of_text and agent else of_text
+        return of_text + keyed_hash(key, agent)[:8] if of_text and agent else of_text
 
     def account_digest(self, account: str) -> str:
-        return account and _keyed_hash(self._known_key(), account)
+        return account and keyed_hash(self._known_key(), account)
 
     def snapshot(
         self,
@@ -297,7 +295,7 @@ class Ledger:
         )
 
     def _reading(self, text: str, read_by: readings.Reader) -> readings.StoredText:
-        digest = _keyed_hash(self._known_key(), text)
+        digest = keyed_hash(self._known_key(), text)
         return readings.StoredText(text if self._store_text else None, digest, read_by, time.time())
 
     def _store_signal(
@@ -327,6 +325,8 @@ class Ledger:
     def erase(self, erasure: Erasure) -> Future[Erased]:
         """Makes an erasure due, without waiting. Gives the first attempt, with what it found."""
         self.erasures_begun += 1
+        forget_texts()
+        _text_keys.cache_clear()
         if erasure.everything and erasure.source:
             self._rated.discard(erasure.source)
         return self.erasures.submit(erasure)
@@ -358,19 +358,10 @@ class Ledger:
         replay.rebuild(Sessions(self.database), progress)
 
 
-def _keyed_hash(key: bytes | None, text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="surrogatepass"), key=key or b"", digest_size=8).hexdigest()
-
-
 @lru_cache(maxsize=4)
 def _text_keys(key: bytes | None) -> Callable[[str], tuple[str, str]]:
     """Gives the function from a text to its digest and its copy key."""
-
-    def keys(text: str) -> tuple[str, str]:
-        words, near = " ".join(normalised("NFC", text).casefold().split()), near_form(text)
-        copy_key = near and f"{_keyed_hash(key, near)}:{_keyed_hash(key, exact_form(text))[:8]}"
-        return words and _keyed_hash(key, words), copy_key
-
+    keys = partial(keys_of, key)
     # Pages are worth remembering too, but fewer of them.
     short, long = lru_cache(maxsize=4096)(keys), lru_cache(maxsize=256)(keys)
     return lambda text: (short if len(text) <= 500 else long if len(text) <= 20_000 else keys)(text)

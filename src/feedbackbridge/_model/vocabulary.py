@@ -3,6 +3,15 @@
 They sharpen the reading of answers. In other languages, it goes by the length and rarity of words.
 """
 
+# Left in, these make any two English questions look alike. Other languages lose nothing by the list.
+# Stored fingerprints depend on it, so it cannot change.
+FILLER = frozenset(
+    """a about am an and any are as at be been but by can could d did do does for from had has have he
+    her him his how i if in is it its ll m me my of on or our please re s she should so that the their
+    them there these they this to us ve was we were what when where which who why will with would you
+    your""".split()  # noqa: SIM905
+)
+
 COMMON_WORDS = """
 a about after all also am an and any anything are as at be because been before being but by can could d did
 do does doing don doesn else for from get got had has have having he hello help her here hers hi him his how
@@ -44,6 +53,15 @@ ada adalah akan anda apa atau dan dari dengan ini itu ke saya tidak untuk yang
 
 है हैं का की के को में से पर और यह वह क्या आप मैं नहीं हाँ था थी एक लिए आपका आपकी आपके मेरा मेरी
 """
+
+NEGATIONS = """
+no not never nor neither nothing without dont doesnt didnt cant nunca jamás ni sin ne n pas jamais sans nicht
+kein keine keinen nie ohne não nem sem non mai senza niet geen nooit не нет ни без không değil tidak bukan
+لا ليس لم नहीं 不 没 沒 未 无 無 非 别 別
+"""
+
+# These function words make another claim of the same content: "want to be a nurse", "sent from Porto".
+TURNING = "after before from had he her his if may might other she want was were will would"
 
 # Chinese function words, Japanese hiragana, and Korean particles and endings.
 COMMON_CHARACTERS = frozenset(

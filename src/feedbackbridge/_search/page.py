@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from .._learning import ranking
 from .._learning.restating import LONGEST, names_another, rewords
 from .._ledger.searching.withholding import withheld_in
-from .._model.copies import near_form
 from .._model.facts import (
     NAMED_PROOF,
     TEXT_PART,
@@ -24,6 +23,7 @@ from .._model.facts import (
 )
 from .._model.marks import Mark
 from .._model.records import Member, Snapshot
+from .._model.text import near_form
 from . import rewordings
 from .outdated import SUPERSEDED, Outdated, outdated_in
 

@@ -1,10 +1,10 @@
 """Keeps which memories the judge has seen, and what ends each. No text is stored here."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
-from ..._model.facts import Ending
+from ..._model.facts import Ending, may_be_one_agents
 from ..._model.records import Member
-from ..._reading.judge.endings import Judged
 from ..correcting.facts import Kind, are_copies_in_sql
 from ..database import Later, Session, insert, placeholders, select_in
 
@@ -13,6 +13,39 @@ Place = tuple[str, str]
 
 IN_CHAT = "followup"
 """The origin of a correction that the judge read in a follow-up. Being inferred, it is no rating."""
+
+
+class Judged(NamedTuple):
+    """What the ledger keeps of a memory that has been, or is to be, put before the judge."""
+
+    memory_id: str
+    digest: str
+    copy_key: str
+    created_at: float | None
+    """When its present text was stored, if that is known."""
+    stated_at: float | None
+    """When a wrapped write stored it, if one did."""
+    seen_at: float
+    due_at: float | None
+    """From when it is to be judged. None once it has been."""
+    ended_by: str | None = None
+    lapses_at: float | None = None
+    vouched: int = 0
+    """A person has undone its mark, so this text gets no other."""
+
+    @property
+    def dated_at(self) -> float | None:
+        return self.stated_at if self.created_at is None else self.created_at
+
+    @property
+    def age_order(self) -> tuple[float, float]:
+        """A memory with no date is at least as old as our first sight of it."""
+        return self.seen_at if self.dated_at is None else self.dated_at, self.stated_at or 0.0
+
+    def may_end(self, other: "Judged") -> bool:
+        is_newer = self.dated_at is not None and self.age_order > other.age_order
+        return is_newer and may_be_one_agents(self.copy_key, other.copy_key)
+
 
 _COLUMNS = ", ".join(Judged._fields)
 _HERE = "source = ? AND scope = ?"

@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..._reading.words.matching import Search
 from ..database import Session
 
 _MOST = 50
@@ -14,6 +13,19 @@ _SELECT = """
     SELECT r.id, r.scope, r.turn_id, r.user_id, r.query, s.answer_digest, s.answer, s.followup_digest
     FROM fb_recalls r LEFT JOIN fb_signals s ON s.recall_id = r.id
     WHERE NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = r.id)"""
+
+
+class Search(NamedTuple):
+    """A recall, as far as matching needs it. Texts are None where they are not known."""
+
+    id: str
+    scope: str
+    turn_id: str | None
+    user: str | None
+    query: str | None
+    answered: bool
+    answer: str | None
+    followed_up: bool
 
 
 def of_scope(session: Session, source: str, scope: str, one_source: bool = False) -> list[Search]:

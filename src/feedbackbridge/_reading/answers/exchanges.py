@@ -6,12 +6,13 @@ from contextlib import suppress
 
 from ..._ledger.database import Session
 from ..._ledger.searching import recent
+from ..._ledger.searching.recent import Search
 from ..._runtime.repair import fitted
 from ..._turns.caller import Caller
 from ...adapter import Exchange
 from ...errors import UnknownTargetError
 from ..words import matching
-from ..words.matching import Search, Writer
+from ..words.matching import Writer
 from ..words.messages import Said, last_exchange
 from .service import SignalService
 

@@ -13,7 +13,7 @@ from ..._ledger.searching import owners
 from ..._model.marks import unmarked
 from ..._model.records import OutcomeRequest, RecallRecord
 from ..._model.say import UNGRANTED, Address
-from ..._model.terms import overlap
+from ..._model.text import overlap
 from ..._model.validation import MAX_NOTE
 from ..._runtime import flows
 from ..._runtime.workers import Workers

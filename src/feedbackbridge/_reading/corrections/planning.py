@@ -11,8 +11,8 @@ from ..._learning.correcting import Aim, Shown
 from ..._ledger import Ledger
 from ..._ledger.feedback.signals import TurnView
 from ..._ledger.searching import owners, recalls
-from ..._model.copies import exact_form, near_form
 from ..._model.records import OutcomeRequest, Place, RecallRecord
+from ..._model.text import copy_forms
 from ..._model.validation import quote
 from ..._model.values import Candidate
 from ...errors import InvalidInputError, MemoryNotShownError, UnknownTargetError
@@ -140,7 +140,7 @@ class Planner:
         by_scope: dict[tuple[str, str], list[Shown]] = defaultdict(list)
         for each in sorted(shown, key=lambda each: (each.scope != own, not each.used)):
             # An old copy of the text would seem to be what ends the others.
-            if each.text and not _is_copy(each.text, text):
+            if each.text and copy_forms(each.text) != copy_forms(text):
                 by_scope[each.recall.source, each.scope].append(each)
         if self.judge is None or not by_scope:
             return None
@@ -177,10 +177,6 @@ class Planner:
             ]
         # An answer in which we found no memory at all has not passed one over for another.
         return found if any(each.used for each in found) else [each._replace(used=None) for each in found]
-
-
-def _is_copy(text: str, other: str) -> bool:
-    return near_form(text) == near_form(other) and exact_form(text) == exact_form(other)
 
 
 def _check_target(view: TurnView, request: OutcomeRequest, source: str | None) -> None:

@@ -3,44 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import combinations
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from ..._model.facts import may_be_one_agents
+from ..._ledger.judging.judged import Judged
 from .protocol import Endings
 
 T = TypeVar("T")
-
-
-class Judged(NamedTuple):
-    """What the ledger keeps of a memory that has been, or is to be, put before the judge."""
-
-    memory_id: str
-    digest: str
-    copy_key: str
-    created_at: float | None
-    """When its present text was stored, if that is known."""
-    stated_at: float | None
-    """When a wrapped write stored it, if one did."""
-    seen_at: float
-    due_at: float | None
-    """From when it is to be judged. None once it has been."""
-    ended_by: str | None = None
-    lapses_at: float | None = None
-    vouched: int = 0
-    """A person has undone its mark, so this text gets no other."""
-
-    @property
-    def dated_at(self) -> float | None:
-        return self.stated_at if self.created_at is None else self.created_at
-
-    @property
-    def age_order(self) -> tuple[float, float]:
-        """A memory with no date is at least as old as our first sight of it."""
-        return self.seen_at if self.dated_at is None else self.dated_at, self.stated_at or 0.0
-
-    def may_end(self, other: "Judged") -> bool:
-        is_newer = self.dated_at is not None and self.age_order > other.age_order
-        return is_newer and may_be_one_agents(self.copy_key, other.copy_key)
 
 
 def updated(known: Judged | None, seen: Judged) -> Judged:

@@ -12,16 +12,15 @@ from ..._ledger.database import Session
 from ..._ledger.erasing import tombstones
 from ..._ledger.feedback import training
 from ..._ledger.judging import judged
-from ..._ledger.judging.judged import Place
+from ..._ledger.judging.judged import Judged, Place
 from ..._ledger.judging.readings import Subject
 from ..._ledger.searching.recalls import DAY
 from ..._model.marks import unmarked
-from ..._model.terms import overlap
+from ..._model.text import overlap
 from ..._model.validation import is_aware
 from ..._model.values import Candidate
 from . import endings
 from .asking import MOST_MEMORIES, Asker
-from .endings import Judged
 
 _FROM_THE_LEDGER = 20
 _COMPARED_CHARACTERS = 300

@@ -17,7 +17,7 @@ from math import fsum, inf, log1p
 from operator import mul
 from typing import NamedTuple, Self
 
-from ..._model.terms import Terms, folded, is_of_long_word, names_in, terms_in, terms_of, words_of
+from ..._model.text import Terms, folded, is_of_long_word, names_in, terms_in, terms_of, words_of
 from ..._model.vocabulary import REFUSAL, REFUSAL_WITHOUT_SPACES, YES_OR_NO
 from .citations import cited
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..._model.terms import ONE_WORD, overlap
+from ..._model.text import ONE_WORD, overlap
 
 _NUMBERS = r"\d{1,3}(?:\s*[,;、，–-]\s*\d{1,3}){0,20}"
 _LABEL = r"(?:memory|memories|source|sources|doc|document|note|fact|passage|ref)s?[ :#]{0,3}"

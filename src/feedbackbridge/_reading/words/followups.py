@@ -9,7 +9,7 @@ import re
 from functools import cache
 
 from ..._model.records import Reaction
-from ..._model.terms import ONE_WORD, folded, overlap, terms_of
+from ..._model.text import ONE_WORD, folded, overlap, terms_of
 from .reactions import LANGUAGES
 
 _OPENING = 400  # characters read: a reaction comes first, and what follows may be a pasted document

@@ -6,21 +6,9 @@ A message that could belong to another person's search is matched to nothing.
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ..._model.terms import ONE_WORD, folded, overlap, words_of
+from ..._ledger.searching.recent import Search
+from ..._model.text import ONE_WORD, folded, overlap, words_of
 from .messages import Said
-
-
-class Search(NamedTuple):
-    """A recall, as far as matching needs it. Texts are None where they are not known."""
-
-    id: str
-    scope: str
-    turn_id: str | None
-    user: str | None
-    query: str | None
-    answered: bool
-    answer: str | None
-    followed_up: bool
 
 
 class Writer(NamedTuple):

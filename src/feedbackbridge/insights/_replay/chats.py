@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..._ledger.views.paging import Scratch
-from ..._model.normal_forms import normalised
+from ..._model.text import normalised
 from ..._model.validation import MAX_NOTE, MAX_QUERY, check_id, quote
 from ..._reading.answers.service import MAX_MESSAGE
 from ..._reading.words.messages import last_exchange, starts_turn

@@ -1,7 +1,6 @@
 """Finds a turn, a user's turns, or a memory."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,9 +10,9 @@ from ..._ledger.searching import recalls
 from ..._ledger.views import lookups, narrowing
 from ..._ledger.views.paging import PAGE
 from ..._ledger.views.totals import Selection
-from ..._model.normal_forms import normalised
 from ..._model.records import RecallRecord
 from ..._model.say import Address
+from ..._model.text import unaccented
 from ..._model.validation import MAX_ID, MAX_NOTE, check_id, check_text, quote
 from ..._model.values import Verdict
 from ..._turns.turns import Turn
@@ -24,8 +23,8 @@ from .marks import FoundMark, mark_on
 from .stats import select
 
 _LOADED_AT_ONCE = 50
-_IGNORED = re.compile("[\u0300-\u036f'`\u2018-\u201b]")
-"""Accents and apostrophes, which people type in many ways or not at all."""
+_APOSTROPHES = str.maketrans("", "", "'`\u2018\u201a\u201b")
+"""People type these in many ways or not at all, as they do accents."""
 _AROUND_WORDS = '"“”„«»‹›「」『』()[].,;:!?¿¡。、'
 
 
@@ -210,7 +209,7 @@ def _check_filters(**filters: str | None) -> None:
 
 
 def _folded(text: str) -> str:
-    return _IGNORED.sub("", normalised("NFKD", text.replace("´", "")).casefold())
+    return unaccented(text.replace("´", "")).translate(_APOSTROPHES)
 
 
 def _words(text: str | None) -> list[str]:

@@ -8,10 +8,8 @@ import numpy as np
 
 from ..._learning.codec import FINGERPRINT, FINGERPRINT_FIELDS
 from ..._learning.meaning import BITS, cosine, same_space
-from ..._model.terms import folded, terms_in, terms_of, words_of
-from ..._model.text import may_be_several
+from ..._model.text import TELLING, folded, may_be_several, terms_in, terms_of, words_of
 
-_TELLING = 0.15  # the weight of a term that says more than a common word
 _PARTICLES = ("up", "out")  # common, yet all that tells "log out" from "log in"
 # Cosines. Without the text, nothing shows that two queries differ in just one word.
 _SAME_MEANING, _SAME_MEANING_UNSEEN = 0.75, 0.92
@@ -41,7 +39,7 @@ def question_of(query: str | None, fingerprint: bytes) -> Question:
 def _telling_words(query: str) -> frozenset[str]:
     found: set[str] = set()
     for word in words_of(folded(query)):
-        terms = [term for term, weight in terms_in([word]).weights.items() if weight > _TELLING]
+        terms = [term for term, weight in terms_in([word]).weights.items() if weight > TELLING]
         if may_be_several(word):
             found.update(terms)
         elif terms or word in _PARTICLES:

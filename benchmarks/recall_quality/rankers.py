@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from feedbackbridge import Bridge
-from feedbackbridge._learning.features import pool_features
-from feedbackbridge._learning.model import FEATURES
+from feedbackbridge._learning.features import FEATURES, Pool, values_of
 from feedbackbridge._model.records import Member
 
 from .vendor import Vendor
@@ -70,8 +69,8 @@ class TextOnly(VendorOrder):
 
     def scores(self, vendor, query, hits):
         pool = [Member("", "", "", score if self.scored else None, False) for _, score in hits]
-        features = pool_features(query, pool, [vendor.scope.memories[memory] for memory, _ in hits])
-        return sum(each.prior * features[each.name] for each in FEATURES if each.name in features)
+        texts = [vendor.scope.memories[memory] for memory, _ in hits]
+        return values_of(Pool(query, pool, texts, None)) @ [each.prior for each in FEATURES]
 
 
 class PublishedRule(VendorOrder):

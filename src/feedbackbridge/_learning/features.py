@@ -1,17 +1,25 @@
-"""What can be said of each candidate without any outcome."""
+"""The model's features. `FEATURES` declares each one: its name, its starting weight and its value.
+
+Weights and traces are stored with these names, so adding or dropping a feature needs no migration.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise, product, starmap, takewhile
 from operator import contains
 from statistics import median_high, median_low
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from .._model import text
 from .._model.records import Member
 from .meaning import Array
+from .switches import OFF
+
+SIMILAR, BY_RESULTS, ALL = range(3)
+"""How evidence is weighed: by its query's similarity, by that query's results alone, or not at all."""
 
 _MOST_STEMS, _MOST_RUNS = 24, 96  # a longer query is sampled, which bounds the time
 # These bring each feature's spread near 1, and the bound keeps one odd candidate from upsetting the model.
@@ -22,29 +30,131 @@ _OPENING = 7  # words; a memory often begins with its subject or its document's 
 _LEAST_SPREAD = 0.3  # keeps slight differences slight where no candidate matches well
 
 
-def pool_features(query: str, pool: Sequence[Member], texts: Sequence[str]) -> dict[str, Array]:
-    """Gives each feature's values by its name, centred on the pool."""
-    position = _position(len(pool))
-    scores = ordered_scores(pool)
-    words = text.plain(query).split()
-    plains, openings, lengths, questions = zip(*map(_described, texts), strict=True)
-    asked = set(words).__contains__
-    stems = [text.stem(word) for word in text.content_words(words)]
-    by_chance = np.sqrt(bulk(texts))  # a long text holds more of any query
-    letters = _overlap(text.runs(words, text.STEM), _MOST_RUNS, plains) / by_chance
-    found = {
-        "vendor position": position,
-        "vendor score": _standardised(scores) if scores else position,
-        "vendor margin": _MARGIN_SCALE * np.array(scores) if scores else _MARGIN_BY_POSITION * position,
-        "shared words": _overlap(stems, _MOST_STEMS, plains) / by_chance / _WORDS_SCALE,
-        "shared letters": _LETTERS_SCALE * _standardised(letters, _LEAST_SPREAD),
-        "same subject": [math.log2(1 + len(list(takewhile(asked, each)))) for each in openings],
-        # A heading or a scrap seldom helps, but being longer than most is no merit.
-        "length": np.minimum(lengths, median_high(lengths)),
-        "is a question": questions,
-    }
-    rows = np.array(list(found.values()))
-    return dict(zip(found, (rows - rows.mean(axis=1, keepdims=True)).clip(-_BOUND, _BOUND), strict=True))
+class Sums(NamedTuple):
+    """What the outcomes, or the signals, add up to. The first four have a row for each way to weigh them."""
+
+    successes: Array
+    failures: Array
+    credit: Array
+    surprise: Array
+    closest: Array
+
+
+class Pool:
+    """What the features are computed from. Every array has a value for each candidate."""
+
+    outcomes: Sums
+    signals: Sums
+    found_for_others: Array
+    """These three are given only if there is any evidence."""
+
+    def __init__(
+        self, query: str, members: Sequence[Member], texts: Sequence[str], reranked: Sequence[float] | None
+    ) -> None:
+        self.position, self.scores = _position(len(members)), ordered_scores(members)
+        self.reranked = reranked or ()
+        self.words = text.plain(query).split()
+        self.plains, self.openings, self.lengths, self.questions = zip(*map(_described, texts), strict=True)
+        self.bulk = bulk(texts)
+
+
+def _vendor_score(pool: Pool) -> Array:
+    return _standardised(pool.scores) if pool.scores else pool.position
+
+
+def _vendor_margin(pool: Pool) -> Array:
+    return _MARGIN_SCALE * np.array(pool.scores) if pool.scores else _MARGIN_BY_POSITION * pool.position
+
+
+def _reranker_position(pool: Pool) -> Array:
+    return _standardised(-np.log1p(places_by(pool.reranked)))
+
+
+def _shared_words(pool: Pool) -> Array:
+    stems = [text.stem(word) for word in text.content_words(pool.words)]
+    return _overlap(stems, _MOST_STEMS, pool) / _WORDS_SCALE
+
+
+def _shared_letters(pool: Pool) -> Array:
+    letters = _overlap(text.runs(pool.words, text.STEM), _MOST_RUNS, pool)
+    return _LETTERS_SCALE * _standardised(letters, _LEAST_SPREAD)
+
+
+def _same_subject(pool: Pool) -> list[float]:
+    asked = set(pool.words).__contains__
+    return [math.log2(1 + len(list(takewhile(asked, each)))) for each in pool.openings]
+
+
+def _length(pool: Pool) -> Array:
+    """A heading or a scrap seldom helps, but being longer than most is no merit."""
+    return np.minimum(pool.lengths, median_high(pool.lengths))
+
+
+def _non_uses(pool: Pool) -> Array:
+    """A long text has something for many answers, so never being used says more against it."""
+    unused = np.exp(-pool.signals.successes[ALL])
+    non_uses: Array = pool.signals.failures[ALL] * (1 + np.log(pool.bulk) * unused)
+    return non_uses
+
+
+Origin = Literal["vendor", "reranker", "text", "outcomes", "signals"]
+
+
+class Feature(NamedTuple):
+    name: str
+    origin: Origin
+    prior: float
+    prior_std: float
+    sign: int
+    """The sign that the weight must keep, or 0."""
+    value: Callable[[Pool], Array | Sequence[float]]
+
+
+FEATURES = (
+    Feature("vendor position", "vendor", 0.05, 0.2, +1, lambda p: p.position),
+    Feature("vendor score", "vendor", 0.06, 0.3, +1, _vendor_score),
+    Feature("vendor margin", "vendor", 1.3, 0.55, +1, _vendor_margin),
+    Feature("reranker position", "reranker", 0.4, 0.4, 0, _reranker_position),
+    Feature("reranker score", "reranker", 0.5, 0.5, 0, lambda p: _standardised(p.reranked)),
+    Feature("shared words", "text", 0.85, 0.4, +1, _shared_words),
+    Feature("shared letters", "text", 0.6, 0.6, +1, _shared_letters),
+    Feature("same subject", "text", 0.2, 0.9, 0, _same_subject),
+    Feature("length", "text", 0.0, 0.25, 0, _length),
+    Feature("is a question", "text", 0.0, 0.6, 0, lambda p: p.questions),
+    Feature("similar successes", "outcomes", 0.35, 0.4, +1, lambda p: p.outcomes.successes[SIMILAR]),
+    Feature("similar credit", "outcomes", 0.7, 0.5, +1, lambda p: p.outcomes.credit[SIMILAR]),
+    Feature("similar credit, by results", "outcomes", 0.0, 0.4, 0, lambda p: p.outcomes.credit[BY_RESULTS]),
+    Feature("closest success", "outcomes", 1.7, 0.8, +1, lambda p: p.outcomes.closest),
+    Feature("similar failures", "outcomes", -0.65, 0.4, -1, lambda p: p.outcomes.failures[SIMILAR]),
+    Feature("similar surprise", "outcomes", 1.3, 1.1, +1, lambda p: p.outcomes.surprise[SIMILAR]),
+    # A memory that is rated often collects similar successes by chance. These correct for that.
+    Feature("all successes", "outcomes", -0.35, 0.4, 0, lambda p: p.outcomes.successes[ALL]),
+    Feature("all credit", "outcomes", -1.1, 0.5, 0, lambda p: p.outcomes.credit[ALL]),
+    Feature("all failures", "outcomes", -0.45, 0.4, -1, lambda p: p.outcomes.failures[ALL]),
+    # Vendors have favourites, which lie close to every query and answer few.
+    Feature("found for unlike queries", "outcomes", -0.6, 0.2, 0, lambda p: np.log1p(p.found_for_others)),
+    Feature("similar uses", "signals", 1.0, 0.5, +1, lambda p: p.signals.successes[SIMILAR]),
+    Feature("closest use", "signals", 1.0, 0.9, +1, lambda p: p.signals.closest),
+    Feature("similar non-uses", "signals", -0.2, 0.3, -1, lambda p: p.signals.failures[SIMILAR]),
+    Feature("surprising uses", "signals", 1.2, 1.0, +1, lambda p: p.signals.surprise[SIMILAR]),
+    Feature("surprising uses, by results", "signals", 0.8, 0.8, 0, lambda p: p.signals.surprise[BY_RESULTS]),
+    Feature("all uses", "signals", -1.0, 0.7, 0, lambda p: p.signals.successes[ALL]),
+    Feature("all non-uses", "signals", -0.7, 0.4, 0, _non_uses),
+)
+COLUMN = {feature.name: column for column, feature in enumerate(FEATURES)}
+_OF_MATCH = sum(feature.origin not in ("outcomes", "signals") for feature in FEATURES)  # these come first
+
+
+def values_of(pool: Pool) -> Array:
+    """Gives a row of features for each candidate. Those that need no evidence are centred on the pool."""
+    has_evidence = hasattr(pool, "outcomes")
+    columns = np.zeros((len(FEATURES), len(pool.position)))
+    for column, feature in enumerate(FEATURES if has_evidence else FEATURES[:_OF_MATCH]):
+        if (pool.reranked or feature.origin != "reranker") and feature.name not in OFF:
+            columns[column] = feature.value(pool)
+    match = columns[:_OF_MATCH]
+    match[:] = (match - match.mean(axis=1, keepdims=True)).clip(-_BOUND, _BOUND)
+    return columns.T
 
 
 def bulk(texts: Sequence[str]) -> Array:
@@ -53,14 +163,6 @@ def bulk(texts: Sequence[str]) -> Array:
     ample = _AMPLE * median_low(sizes) + 1
     times: Array = np.maximum(sizes, ample) / ample
     return times
-
-
-def reranker_features(scores: Sequence[float]) -> dict[str, Array]:
-    """Gives the features of a reranker's scores, on whatever scale those are."""
-    return {
-        "reranker position": _standardised(-np.log1p(places_by(scores))),
-        "reranker score": _standardised(scores),
-    }
 
 
 def places_by(scores: Sequence[float]) -> Array:
@@ -89,16 +191,17 @@ def _described(memory: str) -> tuple[str, list[str], float, bool]:
     )
 
 
-def _overlap(pieces: list[str], most: int, plains: Sequence[str]) -> Array:
+def _overlap(pieces: list[str], most: int, pool: Pool) -> Array:
     """How much of the query each text holds, a piece counting for more the fewer texts hold it."""
-    pieces = list(dict.fromkeys(pieces))
+    pieces, plains = list(dict.fromkeys(pieces)), pool.plains
     pieces, together = pieces[:: len(pieces) // most + 1], "\n".join(plains)
     found = [piece for piece in pieces if piece in together]
     holds = np.frombuffer(bytes(starmap(contains, product(plains, found))), np.uint8)
     table = holds.reshape(len(plains), len(found)).astype(float)
     rarity = np.log((len(plains) + 1) / (table.sum(axis=0) + 0.5))
     total = rarity.sum() + (len(pieces) - len(found)) * math.log(2 * len(plains) + 2)
-    overlap: Array = table @ rarity / math.sqrt(total + 1e-9)
+    # A long text holds more of any query.
+    overlap: Array = table @ rarity / math.sqrt(total + 1e-9) / np.sqrt(pool.bulk)
     return overlap
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from .._model.records import Member
 from . import codec, voices
 from .evidence import GOOD, LOW_TRUST, NAMED, text_tag
+from .features import ALL, SIMILAR, Sums
 from .meaning import Array
 from .similarity import ALIKE, beyond, compare, times_found
 
@@ -25,8 +26,6 @@ _BELIEVED = 0.5  # a rater who is believed less neither overrules others nor, wi
 
 # What is summed, and by which weights. Each sum has a column for each of the two origins.
 _SUCCESS, _FAILURE, _CREDIT, _SURPRISE = range(4)
-_SIMILAR, _BY_RESULTS, _ALL = range(3)
-_OUTCOMES, _SIGNALS = range(2)
 # The amounts of evidence at which a feature turns from linear to logarithmic; fitted to the benchmarks.
 _UNITS = np.array([[0.1, 0.2, 0.1], [0.1, 0.2, 0.1], [1, 3, 1]], np.float32)[:, :, None, None]
 _SURPRISE_UNIT = 0.3
@@ -142,8 +141,8 @@ class History:
         people, person = np.unique(self.entries["rater"][heard], return_inverse=True)
         return int(people[np.bincount(person, self.weight_in_model()[heard]).argmax()])
 
-    def features(self, weights: Mapping[str, float]) -> dict[str, Array]:
-        """Gives each feature's values by its name. `weights` are the model's."""
+    def sums(self, weights: Mapping[str, float]) -> tuple[Sums, Sums]:
+        """Adds up the outcomes, and the signals. `weights` are the model's."""
         success, kernels = self._share * self.good, self._kernels()
         amounts = np.array([success, self._share - success, self._credit, self._surprise])
         if self.has_outcomes and self.has_signals and weights["similar uses"]:
@@ -152,30 +151,15 @@ class History:
         if self.entries["echoed"].any():
             # A vote that the vendor counts too is left out of a term that would push the same way again.
             same_way = [weights["all successes"] > 0, True, weights["all credit"] > 0, False]
-            weighted[_ALL, same_way] *= ~self.entries["echoed"]
+            weighted[ALL, same_way] *= ~self.entries["echoed"]
         sums = np.add.reduceat(weighted, self._starts, axis=2).reshape(3, 4, 2, -1)
         logs = np.log1p(sums[:, :_SURPRISE] / _UNITS)
         surprise = sums[:, _SURPRISE] / (sums[:, _SUCCESS] + sums[:, _FAILURE] + _SURPRISE_UNIT)
-        closest = np.sqrt(np.maximum.reduceat(weighted[_SIMILAR, _SUCCESS], self._starts)).reshape(2, -1)
-        return {
-            "similar successes": logs[_SIMILAR, _SUCCESS, _OUTCOMES],
-            "similar credit": logs[_SIMILAR, _CREDIT, _OUTCOMES],
-            "similar credit, by results": logs[_BY_RESULTS, _CREDIT, _OUTCOMES],
-            "closest success": closest[_OUTCOMES],
-            "similar failures": logs[_SIMILAR, _FAILURE, _OUTCOMES],
-            "similar surprise": surprise[_SIMILAR, _OUTCOMES],
-            "all successes": logs[_ALL, _SUCCESS, _OUTCOMES],
-            "all credit": logs[_ALL, _CREDIT, _OUTCOMES],
-            "all failures": logs[_ALL, _FAILURE, _OUTCOMES],
-            "found for unlike queries": np.log1p(self._found_for_unlike_queries()),
-            "similar uses": logs[_SIMILAR, _SUCCESS, _SIGNALS],
-            "closest use": closest[_SIGNALS],
-            "similar non-uses": logs[_SIMILAR, _FAILURE, _SIGNALS],
-            "surprising uses": surprise[_SIMILAR, _SIGNALS],
-            "surprising uses, by results": surprise[_BY_RESULTS, _SIGNALS],
-            "all uses": logs[_ALL, _SUCCESS, _SIGNALS],
-            "all non-uses": logs[_ALL, _FAILURE, _SIGNALS],
-        }
+        closest = np.sqrt(np.maximum.reduceat(weighted[SIMILAR, _SUCCESS], self._starts)).reshape(2, -1)
+        outcomes, signals = (
+            Sums(*logs[:, :, kind].swapaxes(0, 1), surprise[:, kind], closest[kind]) for kind in range(2)
+        )
+        return outcomes, signals
 
     def ruling(self) -> Array:
         """Sums the verdicts on each candidate for like queries: above 0 if they are good on balance.
@@ -216,7 +200,7 @@ class History:
 
     def weight_in_model(self) -> Array:
         """Says how much each piece of evidence counts in the model's features."""
-        weights: Array = self._kernels()[_SIMILAR]
+        weights: Array = self._kernels()[SIMILAR]
         return weights
 
     def weight_at_once(self) -> Array:
@@ -245,7 +229,7 @@ class History:
         )
         return np.concatenate([self._fading(close) / scale, self.weight[None]])
 
-    def _found_for_unlike_queries(self) -> Array:
+    def found_for_unlike_queries(self) -> Array:
         if not self.has_outcomes:
             return np.zeros(self._size)
         weights = np.zeros(len(self._past.fingerprints), np.float32)

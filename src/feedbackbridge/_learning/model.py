@@ -1,57 +1,28 @@
-"""The model: the features, and the weights that all of a source's scopes share."""
+"""The weights that all of a source's scopes share: where they start, and how a lesson moves them."""
 
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from .features import FEATURES, Feature
 from .meaning import Array
 
 
-class Feature(NamedTuple):
+class Parameter(NamedTuple):
+    """A weight that belongs to no feature."""
+
     name: str
-    origin: Literal["vendor", "reranker", "text", "outcomes", "signals", "none"]
     prior: float
     prior_std: float
+    origin: str = "none"
     sign: int = 0
-    """The sign that the weight must keep, if any."""
 
 
-FEATURES = (
-    Feature("vendor position", "vendor", 0.05, 0.2, +1),
-    Feature("vendor score", "vendor", 0.06, 0.3, +1),
-    Feature("vendor margin", "vendor", 1.3, 0.55, +1),
-    Feature("reranker position", "reranker", 0.4, 0.4),
-    Feature("reranker score", "reranker", 0.5, 0.5),
-    Feature("shared words", "text", 0.85, 0.4, +1),
-    Feature("shared letters", "text", 0.6, 0.6, +1),
-    Feature("same subject", "text", 0.2, 0.9),
-    Feature("length", "text", 0.0, 0.25),
-    Feature("is a question", "text", 0.0, 0.6),
-    Feature("similar successes", "outcomes", 0.35, 0.4, +1),
-    Feature("similar credit", "outcomes", 0.7, 0.5, +1),
-    Feature("similar credit, by results", "outcomes", 0.0, 0.4),
-    Feature("closest success", "outcomes", 1.7, 0.8, +1),
-    Feature("similar failures", "outcomes", -0.65, 0.4, -1),
-    Feature("similar surprise", "outcomes", 1.3, 1.1, +1),
-    # A memory that is rated often collects similar successes by chance. These correct for that.
-    Feature("all successes", "outcomes", -0.35, 0.4),
-    Feature("all credit", "outcomes", -1.1, 0.5),
-    Feature("all failures", "outcomes", -0.45, 0.4, -1),
-    # Vendors have favourites, which lie close to every query and answer few.
-    Feature("found for unlike queries", "outcomes", -0.6, 0.2),
-    Feature("similar uses", "signals", 1.0, 0.5, +1),
-    Feature("closest use", "signals", 1.0, 0.9, +1),
-    Feature("similar non-uses", "signals", -0.2, 0.3, -1),
-    Feature("surprising uses", "signals", 1.2, 1.0, +1),
-    Feature("surprising uses, by results", "signals", 0.8, 0.8),
-    Feature("all uses", "signals", -1.0, 0.7),
-    Feature("all non-uses", "signals", -0.7, 0.4),
-)
-PARAMETERS = (
+PARAMETERS: tuple[Feature | Parameter, ...] = (
     *FEATURES,
-    Feature("nothing helps", "none", 1.0, 1.5),
-    Feature("flipped votes", "none", -2.5, 1.0),
-    Feature("fallback share", "none", -4.0, 2.0),
+    Parameter("nothing helps", 1.0, 1.5),
+    Parameter("flipped votes", -2.5, 1.0),
+    Parameter("fallback share", -4.0, 2.0),
 )
 NOTHING, FLIPPED, FALLBACK, SIZE = range(len(FEATURES), len(PARAMETERS) + 1)
 ORIGINS = np.array([each.origin for each in PARAMETERS])

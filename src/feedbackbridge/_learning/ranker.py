@@ -8,7 +8,7 @@ import numpy as np
 
 from .._model.records import Member, RecallRecord, Snapshot
 from . import codec, placement, voices
-from .features import bulk, ordered_scores, places_by, pool_features, reranker_features
+from .features import COLUMN, Pool, ordered_scores, places_by, values_of
 from .focus import focus
 from .history import History, Remarks
 from .meaning import Array
@@ -17,7 +17,6 @@ from .policies import OneValence, Policy
 from .prediction import Prediction, chances
 from .trace import BLEND_VERSION, VALENCE_VERSION, Move, Reading, Trace, reading_of
 
-_NAMES = {feature.name: column for column, feature in enumerate(FEATURES)}
 _ANYONE = voices.Listener()
 _OF_OUTCOMES = ORIGINS[: len(FEATURES)] == "outcomes"
 _NEGLIGIBLE = 0.01  # evidence that counts for less is left out of an explanation
@@ -174,13 +173,13 @@ def _add_features(
     history: History | None,
     reranked: Sequence[float] | None,
 ) -> None:
-    found = pool_features(query, pool, texts) | (reranker_features(reranked) if reranked else {})
+    inputs = Pool(query, pool, texts, reranked)
     if history:
-        found |= history.features(dict(zip(_NAMES, trace.weights.tolist(), strict=False)))
-        # A long text has something for many answers, so never being used says more against it.
-        found["all non-uses"] *= 1 + np.log(bulk(texts)) * np.exp(-found["all uses"])
-    for name, values in found.items():
-        trace.features[:, _NAMES[name]] = values
+        inputs.outcomes, inputs.signals = history.sums(
+            dict(zip(COLUMN, trace.weights.tolist(), strict=False))
+        )
+        inputs.found_for_others = history.found_for_unlike_queries()
+    trace.features[:] = values_of(inputs)
     if history and history.has_outcomes and history.has_signals and (ruling := history.ruling()).any():
         _yield_to_outcomes(trace, ruling)
     trace.features[:] = codec.storable(trace.features)

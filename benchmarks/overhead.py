@@ -1,10 +1,13 @@
-"""Our own time per search, beside a bare search on embedded Mem0, and per answer, beside a rank.
-
-"Our own time" is a wrapped search less the vendor's call inside it. The record of the search is written in
-the background. "Its record" is that write, timed by waiting for it at once; a real turn has the model's
-call in between. `rank` and async searches write it themselves, and so cost the sum of the two.
+"""Our own time in a search, as a share of a bare search on embedded Mem0, and as the history grows tenfold.
 
 python -m benchmarks.overhead
+
+No query is asked twice. The model is in use, `trim` is on and cuts, and every wrapped search is followed by
+its answer, so that what the next search reads has just changed. The run stops if any of that fails to hold.
+
+"Our own time" is a wrapped search less the vendor's calls inside it. Its record is written in the background,
+and is timed by waiting for it at once; a real turn has the model's call in between. `rank` writes its record
+itself. Each of our calls follows one of the vendor's, which leaves the processor's caches cold.
 """
 
 import argparse
@@ -12,11 +15,11 @@ import logging
 import random
 import tempfile
 from collections import defaultdict
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from functools import wraps
-from itertools import product
+from itertools import count, product
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from fastembed import SparseTextEmbedding
 
@@ -25,25 +28,13 @@ from feedbackbridge._model.text import FILLER
 from feedbackbridge.local import local_mem0
 from tests.support.postgres import Cluster
 
-from .workload import (
-    PEOPLE,
-    POOL,
-    SHOWN,
-    THINGS,
-    answer,
-    fact,
-    memories,
-    ms,
-    print_machine,
-    print_table,
-    question,
-    search,
-    timed,
-)
+from .history import TOPICS, FreshQueries, give_history, needed_in, reply
+from .workload import POOL, SHOWN, answer, fact, ms, print_machine, print_table, search, timed
 
 LEDGERS = ["SQLite", "PostgreSQL"]
-MODES = ["hybrid", "semantic only"]
 FILTERS = {"user_id": "ana"}
+WORDINGS = 12  # of each topic, whose results the history is made from
+WARM_UP = 2 * len(TOPICS)
 
 
 class FailOnWarning(logging.Handler):
@@ -51,57 +42,6 @@ class FailOnWarning(logging.Handler):
 
     def emit(self, record):
         raise SystemExit(record.getMessage())
-
-
-def candidates_of(hits):
-    return [Candidate(hit["id"], hit["memory"], hit["score"]) for hit in hits]
-
-
-def answer_from(recall, draw):
-    return f"From what I remember: {draw.choice(recall.items).text} Let me know if that has changed."
-
-
-def give_history(bridge, found, turns, draw):
-    """Every candidate is in at least that many turns, each with an answer and an outcome, good or bad."""
-    for query, hits in found.items():
-        candidates = candidates_of(hits)
-        for n in range(turns):
-            recall = bridge.rank(question(draw) if n else query, candidates, scope="ana", source="mem0")
-            bridge.record_answer(recall.id, answer_from(recall, draw))
-            named = None if n % 2 else [each.id for each in candidates]
-            # At full trust, these names would make other queries search the vendor a second time.
-            bridge.outcome(recall.id, n % 4 < 2, memory_ids=named, trust=0.9)
-    bridge.flush()
-
-
-def open_guard(bridge, draw):
-    """Honest raters in another scope, so that searches use the model, which is their slowest way."""
-    for n in range(200):
-        person, thing = draw.choice(PEOPLE), draw.choice(THINGS)
-        candidates = draw.sample(memories(n % 8), POOL)
-        recall = bridge.rank(f"{person} and {thing}?", candidates, scope="ben", k=SHOWN, source="mem0")
-        good = [each.id for each in recall.items if person in each.text and thing in each.text]
-        bridge.outcome(recall.id, bool(good), memory_ids=good or None, rater=f"rater {n}")
-    bridge.flush()
-    assert bridge.explain(recall).recalls[0].confidence > 0.9
-
-
-def measure(bridge, mem0, queries, searches):
-    """The three kinds of search take turns, so that the machine's drift hits them alike."""
-    times, bare = defaultdict(list), mem0.search
-    mem0.search = wraps(bare)(lambda *args, **kwargs: timed(times["vendor"], bare, *args, **kwargs))
-    wrapped = bridge.wrap(mem0)
-    for n in range(searches):
-        query = queries[n % len(queries)]
-        timed(times["bare"], bare, query, filters=FILTERS, top_k=SHOWN)
-        timed(times["deep"], bare, query, filters=FILTERS, top_k=POOL)
-        with bridge.turn(user="ana"):
-            hits = timed(times["wrapped"], wrapped.search, query, filters=FILTERS, top_k=SHOWN)
-            # Left running, the write would slow the next bare search and so flatter us.
-            timed(times["record"], bridge.recall_id, hits)
-    del mem0.search
-    times["ours"] = [total - inside for total, inside in zip(times["wrapped"], times["vendor"], strict=True)]
-    return times
 
 
 def loaded_mem0(folder, size, hybrid):
@@ -116,33 +56,106 @@ def loaded_mem0(folder, size, hybrid):
     return mem0
 
 
-def compare(mem0, title, new_ledger, options):
-    draw, rows, bare_times, deep_times = random.Random(0), [], [], []
-    queries = [question(draw) for _ in range(5)]
-    found = {query: mem0.search(query, filters=FILTERS, top_k=POOL)["results"] for query in queries}
-    assert all(len(hits) == POOL for hits in found.values())
-    for database, turns in product(options.ledgers, options.history):
-        with Bridge(new_ledger(database)) as bridge:
-            give_history(bridge, found, turns, draw)
-            history = f"{POOL}, each in {turns} or more turns" if turns else f"{SHOWN}, no feedback yet"
-            for model in ("not in use", "in use") if turns else ("not in use",):
-                if model == "in use":
-                    open_guard(bridge, draw)
-                times = measure(bridge, mem0, queries, options.searches)
-                bare_times += times["bare"]
-                deep_times += times["deep"]
-                row = [database, history, model, ms(times["bare"])]
-                for part in (times["ours"], times["record"]):
-                    row += [ms(part), f"{median(part) / median(times['bare']):.1%}"]
-                rows.append(row)
-    head = ["Ledger", "Candidates", "Model", f"Bare search, {title}"]
-    head += ["Our own time", "Share", "Its record", "Share"]
-    print_table(head, rows)
-    extra = median(deep_times) / median(bare_times) - 1
-    print(
-        f"Over-fetching: a bare search takes {ms(deep_times)} for {POOL} results "
-        f"and {ms(bare_times)} for {SHOWN}: {extra:+.1%}.\n"
-    )
+def pool_for(mem0, query):
+    hits = mem0.search(query, filters=FILTERS, top_k=POOL)["results"]
+    assert len(hits) == POOL
+    return [Candidate(hit["id"], hit["memory"], hit["score"]) for hit in hits]
+
+
+@contextmanager
+def timing_searches(mem0):
+    """Gives a list that gets the time of each of Mem0's searches."""
+    calls, bare = [], mem0.search
+    mem0.search = wraps(bare)(lambda *args, **kwargs: timed(calls, bare, *args, **kwargs))
+    yield calls
+    del mem0.search
+
+
+def wrapped_turn(bridge, wrapped, calls, query, topic, found, *, answers):
+    calls.clear()
+    whole = []
+    with bridge.turn(user="ana") as turn:
+        hits = timed(whole, wrapped.search, query, filters=FILTERS, top_k=SHOWN)
+        # Left running, the write would slow the next bare search and so flatter us.
+        timed(found["record"], bridge.recall_id, hits)
+    found["ours"].append(whole[0] - sum(calls))
+    found["second call"].append(len(calls) > 1)
+    found["cut"].append(len(hits["results"]) < SHOWN)
+    found["last"] = [turn]
+    if answers:
+        bridge.record_answer(
+            turn, reply(needed_in(topic, [hit["memory"] for hit in hits["results"]]), random.Random(query))
+        )
+        bridge.flush()
+
+
+def measure(bridges, mem0, queries, options):
+    """The bare search and the ledgers take turns, so that the machine's drift hits them alike."""
+    bare, found = defaultdict(list), {name: defaultdict(list) for name in bridges}
+    with timing_searches(mem0) as calls:
+        wrapped = {name: bridge.wrap(mem0) for name, bridge in bridges.items()}
+        for n in range(-WARM_UP, options.searches):
+            if n == 0:
+                for times in (bare, *found.values()):
+                    times.clear()
+            topic = TOPICS[n % len(TOPICS)]
+
+            timed(bare["page"], mem0.search, queries.about(topic), filters=FILTERS, top_k=SHOWN)
+            for name, bridge in bridges.items():
+                # The ledgers share this process and its caches, so each gets queries of its own.
+                query, another = queries.about(topic), queries.about(topic)
+                wrapped_turn(bridge, wrapped[name], calls, query, topic, found[name], answers=options.answers)
+                pool = pool_for(mem0, another)
+                bare["pool"].append(calls[-1])
+                with bridge.turn(user="ana"):
+                    timed(
+                        found[name]["rank"], bridge.rank, another, pool, scope="ana", k=SHOWN, source="mem0"
+                    )
+    return bare, found
+
+
+def check_conditions(bridge, found):
+    [recall] = bridge.explain(found["last"][0]).recalls
+    assert recall.confidence > 0.9, "The model is not in use."
+    assert mean(found["cut"]) > 0.5, "Too few pages are cut."
+    with_history = mean(bool(each.outcomes) for each in recall.candidates)
+    assert with_history > 0.8, "Too few candidates have outcomes that bear on them."
+
+
+def report(bridges, bare, found, sizes):
+    def share(times):
+        return f"{ms(times)}, {median(times) / median(bare['page']):.1%}"
+
+    rows = []
+    for (database, size), each in found.items():
+        check_conditions(bridges[database, size], each)
+        rows.append([database, f"{size:,}", *(share(each[part]) for part in ("ours", "record", "rank"))])
+        rows[-1] += [f"{mean(each[part]):.0%}" for part in ("cut", "second call")]
+    for database in dict.fromkeys(database for database, _ in found):
+        small, large = (found[database, size] for size in sizes)
+        ratios = [f"{median(large[part]) / median(small[part]):.2f}" for part in ("ours", "record", "rank")]
+        rows.append([database, "Ratio", *ratios, "", ""])
+    head = ["Ledger", "Outcomes", "Our own time", "Its record", "`rank` with its record"]
+    print_table([*head, "Pages cut", "Second vendor call"], rows)
+    extra = median(bare["pool"]) / median(bare["page"]) - 1
+    print(f"A bare search takes {ms(bare['page'])} for {SHOWN} results, and {extra:+.1%} for {POOL}.\n")
+
+
+def compare(mem0, new_ledger, options):
+    """The history is made once, through the public API, and every run starts from copies of it."""
+    queries, sizes = FreshQueries(), (options.outcomes, 10 * options.outcomes)
+    pools = {topic: [pool_for(mem0, queries.about(topic)) for _ in range(WORDINGS)] for topic in TOPICS}
+    first, copies = new_ledger("SQLite"), defaultdict(dict)
+    for size, raters in zip(sizes, (1, 9), strict=True):
+        give_history(first, pools, queries, options.outcomes, raters)
+        for run, database in product(range(options.runs), options.ledgers):
+            location = copies[run][database, size] = new_ledger(database)
+            with Bridge(first) as origin, Bridge(location) as copy:
+                origin._ledger.copy_to(copy._ledger, lambda _: None)
+    for locations in copies.values():
+        with ExitStack() as stack:
+            bridges = {name: stack.enter_context(Bridge(at, trim=True)) for name, at in locations.items()}
+            report(bridges, *measure(bridges, mem0, queries, options), sizes)
 
 
 def compare_answers(new_ledger, options):
@@ -160,31 +173,30 @@ def compare_answers(new_ledger, options):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--memories", type=int, default=1000)
-    parser.add_argument("--searches", type=int, default=200)
-    parser.add_argument("--history", type=int, nargs="+", default=[0, 4, 128], help="turns per candidate")
+    parser.add_argument("--outcomes", type=int, default=1000, help="in the smaller history")
+    parser.add_argument("--searches", type=int, default=100, help="on each ledger, in each run")
+    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--ledgers", nargs="+", choices=LEDGERS, default=LEDGERS)
-    parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES, help="how Mem0 searches")
-    parser.add_argument("--answers-only", action="store_true", help="leave out the searches on Mem0")
+    parser.add_argument("--hybrid", action="store_true", help="let Mem0 score by keywords too")
+    parser.add_argument("--no-answers", dest="answers", action="store_false", help="between timed searches")
+    parser.add_argument("--answers-only", action="store_true", help="time `record_answer` instead")
     options = parser.parse_args()
     logging.getLogger("feedbackbridge").addHandler(FailOnWarning(logging.WARNING))
     print_machine()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         cluster = "PostgreSQL" in options.ledgers and stack.enter_context(closing(Cluster(durable=True)))
+        numbers = count()
 
         def new_ledger(database):
-            return (
-                Path(tempfile.mkdtemp(dir=folder), "ledger.db")
-                if database == "SQLite"
-                else cluster.new_database()
-            )
+            return Path(folder, f"{next(numbers)}.db") if database == "SQLite" else cluster.new_database()
 
-        compare_answers(new_ledger, options)
-        for title in () if options.answers_only else options.modes:
-            mem0 = loaded_mem0(Path(folder, title), options.memories, hybrid=title == "hybrid")
-            compare(mem0, title, new_ledger, options)
-            mem0.vector_store.client.close()
+        if options.answers_only:
+            return compare_answers(new_ledger, options)
+        mem0 = loaded_mem0(Path(folder, "mem0"), options.memories, options.hybrid)
+        compare(mem0, new_ledger, options)
+        mem0.vector_store.client.close()
 
 
 if __name__ == "__main__":

@@ -8,10 +8,13 @@ class ForReaders(griffe.Extension):
         """Points each async twin at the method that it mirrors, and leaves out frameworks' callbacks."""
         documented = {name for name, member in cls.members.items() if member.is_alias or member.docstring}
         for name, method in list(cls.members.items()):
-            if name in documented or name.startswith("_") or not method.is_function:
+            if name in documented or name.startswith("_"):
+                continue
+            is_made = method.is_attribute and str(method.value).startswith("twin(")
+            if not (method.is_function or is_made):
                 continue
             # At run time a twin gets a copy of its original's docstring, which the source does not show.
-            if "async" in method.labels and name[1:] in documented:
+            if (is_made or "async" in method.labels) and name[1:] in documented:
                 text = f"The async twin of [`{name[1:]}`][{cls.path}.{name[1:]}]."
                 method.docstring = griffe.Docstring(text, parent=method)
             else:

@@ -36,6 +36,7 @@ __all__ = [
     "Exchange",
     "Fact",
     "Failure",
+    "FetchMore",
     "Flow",
     "Forget",
     "Handler",
@@ -45,7 +46,6 @@ __all__ = [
     "Rank",
     "Route",
     "Shown",
-    "Sought",
     "Standing",
     "Stored",
     "UnsupportedClientError",
@@ -225,8 +225,18 @@ class Shown(list[int]):
 
 
 @dataclass(frozen=True)
+class FetchMore:
+    """Says that the page would lack something. Nothing is recorded: fetch this, and yield `Rank` again."""
+
+    depth: int = 0
+    """How many results to ask for now."""
+    texts: Sequence[str] = ()
+    """For a `Rank` that `seeks`: the corrected facts to search for. Append their hits to the candidates."""
+
+
+@dataclass(frozen=True)
 class Rank:
-    """Step: rank and record one list. Gives what is `Shown`.
+    """Step: rank and record one list. Gives what is `Shown`, or `FetchMore` if the step offers that.
 
     Yield `Widen` and `Rank` yourself where `rerank` does not fit: for pages, finished text, or several
     lists in one result.
@@ -242,8 +252,11 @@ class Rank:
     """The recall's scope, and the owner of candidates that name none."""
     offset: int = 0
     """How many to skip."""
-    deeper: bool = False
-    """The vendor has more. If withholding leaves too few, record nothing and give None: fetch more then."""
+    deeper: Widen | bool = False
+    """The vendor has more than the `k` of this `Widen`, which is the count that it was asked for.
+
+    A pager, which cannot ask for a count, passes True, and gets None if it is to fetch its next page.
+    """
     observe: bool = False
     """The result is out of our hands: record it as it is."""
     earlier: Collection[int] = ()
@@ -258,9 +271,9 @@ class Rank:
     Keep the values of the search's filters under "filters", which `store_text=False` does not store.
     """
     reaches: bool = field(default=False, kw_only=True)
-    """The flow asks `Widen` again after None. It may then get None for a memory that lies further down."""
+    """It may go `deeper` for a memory that has proved itself, and not only to refill a short page."""
     seeks: bool = field(default=False, kw_only=True)
-    """The vendor has no more for this query, but the flow can search for what is `Sought` after None."""
+    """The vendor has no more for this query, but the flow can search for the `texts` of a `FetchMore`."""
     at_least: int = field(default=0, kw_only=True)
     """`trim` leaves so many, such as one for a pager that stops at an empty page."""
     personal: bool = field(default=False, kw_only=True)
@@ -270,11 +283,6 @@ class Rank:
 
     A user who has such a name gets no say there, and erasing that user spares the scope.
     """
-
-
-@dataclass(frozen=True)
-class Sought:
-    """Step: gives the texts of the corrected facts for whose lack the last `Rank` gave None."""
 
 
 @dataclass(frozen=True)
@@ -363,7 +371,7 @@ class Warn:
     message: str
 
 
-Step: TypeAlias = Invoke | Widen | Rank | Sought | Check | Stored | Forget | Annotate | Exchange | Warn
+Step: TypeAlias = Invoke | Widen | Rank | Check | Stored | Forget | Annotate | Exchange | Warn
 Flow: TypeAlias = Generator[Step, Any, T]
 """A generator that yields steps, and is sent the result of each."""
 Handler: TypeAlias = Callable[[Call], Flow[Any]]
@@ -537,7 +545,6 @@ def rerank(
         found = read(result)
         candidates = (yield from found) if isinstance(found, Generator) else found
         has_more = k < depth <= len(candidates) and not vendor_failed
-        next_depth = (yield Widen(depth, cap)) if has_more else depth
         seeks, may_seek = bool(seek) and may_seek and k < depth and not has_more, False
         shown = yield Rank(
             query,
@@ -545,7 +552,7 @@ def rerank(
             # Some vendors return more than they were asked for; an unchanged call keeps it all.
             k=None if depth == k else k,
             scope=scope,
-            deeper=next_depth > depth,
+            deeper=has_more and Widen(depth, cap),
             reaches=reaches and not costly,
             seeks=seeks,
             personal=personal,
@@ -553,16 +560,16 @@ def rerank(
             route=route,
             context=context(result),
         )
-        if shown is not None:
+        if not isinstance(shown, FetchMore):
             if mark and shown.marks:
                 result = mark(result, shown.marks)
             return result if shown == list(range(len(candidates))) else rebuild(result, shown)
         try:
             if seek and seeks:
-                for text in (yield Sought()):
+                for text in shown.texts:
                     result = yield from seek(result, text)
             else:
-                depth = max(next_depth, (yield Widen(depth, cap)))
+                depth = shown.depth
                 result = yield from fetch(depth)
         except Exception:
             # The caller never asked for this call, and has results to be given.

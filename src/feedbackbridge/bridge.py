@@ -1,34 +1,14 @@
-"""The facade."""
+"""The facade. What its methods do is in `_bridge`."""
 
-import asyncio
 import os
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
-from ._forwarding import Forwarder
+from ._bridge import clients, personal_data, reports
+from ._bridge.options import Options
+from ._bridge.parts import Parts
 from ._learning import ranking
-from ._ledger import Ledger
-from ._ledger.erasing.erasure_requests import Erasure
-from ._ledger.erasing.personal_data import PersonalData
-from ._ledger.searching import recalls
-from ._model.marks import unmarked
-from ._model.records import Fix, OutcomeRequest, new_id
-from ._model.say import Address, Trust
-from ._model.validation import (
-    MAX_NOTE,
-    check_count,
-    check_id,
-    check_memory_ids,
-    check_name,
-    check_rater,
-    check_scope,
-    check_share,
-    check_text,
-    parse_verdict,
-    quote,
-)
+from ._model.validation import check_rater, quote
 from ._model.values import (
     AnswerSignal,
     Candidate,
@@ -40,34 +20,11 @@ from ._model.values import (
     Recall,
     Receipt,
 )
-from ._reading.answers.exchanges import Exchanges
-from ._reading.answers.service import SignalService
-from ._reading.answers.unstored import UnstoredTexts
-from ._reading.corrections.in_chat import ChatCorrections
-from ._reading.corrections.planning import Choices, Planner
-from ._reading.corrections.service import CorrectionService, Writer
-from ._reading.judge.asking import Asker
-from ._reading.judge.prompted import as_judge
-from ._reading.judge.watch import Watch
-from ._reading.words.meanings import Meanings
-from ._reading.words.messages import as_text
 from ._runtime import flows
-from ._runtime.telemetry import count, span
-from ._runtime.twins import document_twins
-from ._runtime.workers import Workers, running_loop
+from ._runtime.twins import document_twins, twin
 from ._search import explanation
-from ._search.embedding import QueryEmbedder
-from ._search.intercept.caps import Cap
-from ._search.intercept.discovery import find_adapter
-from ._search.intercept.proxy import interceptor_of
-from ._search.intercept.stores import Stores
-from ._search.intercept.wrapping import Wrapping
-from ._search.reranking import Reranker
-from ._search.service import SearchService
-from ._turns.caller import Caller
-from ._turns.results import RecentResults
 from ._turns.turns import Turn, address, open_turns
-from .adapter import Adapter, Exchange, Flow, Message, Stored
+from .adapter import Adapter, Message
 from .errors import InvalidInputError, UnsupportedClientError
 
 Client = TypeVar("Client")
@@ -149,80 +106,13 @@ class Bridge:
         retention_days: float | Literal["ledger"] | None = "ledger",
         fsync: bool = False,
     ) -> None:
-        if on_wrong not in ("withhold", "demote"):
-            raise InvalidInputError(f"on_wrong must be 'withhold' or 'demote', not {quote(on_wrong)}.")
-        if on_outdated not in ("mark", "withhold"):
-            raise InvalidInputError(f"on_outdated must be 'mark' or 'withhold', not {quote(on_outdated)}.")
-        if not isinstance(policy, ranking.LearnedBlend | ranking.OneValence | None):
-            raise InvalidInputError(f"policy must be a LearnedBlend or a OneValence, not {quote(policy)}.")
-        _check_switches(
-            record_answers=record_answers,
-            trim=trim,
-            strict=strict,
-            shadow=shadow,
-            forward=forward,
-            forward_reasons=forward_reasons,
-            store_text=store_text,
-            fsync=fsync,
-        )
-        self._trust = Trust(trust)
-        if max_fetch is not None and check_count("max_fetch", max_fetch) == 0:
-            raise InvalidInputError("max_fetch must be 1 or more. With 1, no search is widened.")
-        holdout, interleave = check_share("holdout", holdout), check_share("interleave", interleave)
-        if interleave > 0 and (holdout == 1 or holdout + interleave > 1 + 1e-9):
-            raise InvalidInputError("holdout and interleave are shares of all turns. Keep their sum to 1.")
-        query_embedder = None if embedder is None else QueryEmbedder(embedder)
-        asked_reranker = None if reranker is None else Reranker(reranker, reranker_timeout)
-        self._workers, unstored = Workers(), UnstoredTexts()
-        judge_share = check_share("judge_share", judge_share)
-        reader = None if judge is None else as_judge(judge, self._workers.wait)
-        self._ledger = Ledger(ledger, store_text=store_text, retention_days=retention_days, fsync=fsync)
-        asked_judge = None if reader is None else Asker(reader, self._ledger, self._workers.wait)
-        watch = None if asked_judge is None else Watch(asked_judge, self._ledger)
-        meanings = None if query_embedder is None else Meanings(query_embedder.vector)
-        self._service = SearchService(
-            ledger=self._ledger,
-            policy=policy or ranking.LearnedBlend(),
-            embedder=query_embedder,
-            reranker=asked_reranker,
-            watch=watch,
-            demote=on_wrong == "demote",
-            hide_outdated=on_outdated == "withhold",
-            max_fetch=max_fetch,
-            trim=trim,
-            strict=strict,
-            shadow=shadow,
-            holdout=holdout,
-            interleave=interleave,
-            keep_texts=None if store_text else unstored.keep,
-        )
-        planner = Planner(ledger=self._ledger, judge=asked_judge, unstored=unstored)
-        self._corrections = CorrectionService(ledger=self._ledger, planner=planner, store_outcome=self._store)
-        in_chat = (
-            ChatCorrections(self._corrections, asked_judge, watch, self._workers)
-            if asked_judge and watch
-            else None
-        )
-        self._signals = SignalService(
-            on_correction=in_chat,
-            trust=self._trust,
-            ledger=self._ledger,
-            meanings=meanings,
-            judge=asked_judge,
-            judge_share=judge_share,
-            unstored=unstored,
-        )
-        self._exchanges = Exchanges(self._signals) if record_answers else None
-        self._results = RecentResults(partial(self._ledger.pending.settle, patient=True))
-        self._forwarder = Forwarder(self._ledger, enabled=forward, reasons=forward_reasons)
-        self._stores = Stores(self._ledger)
-        self._warned: set[str] = set()
-        self._caps: dict[tuple[str, str], Cap] = {}
+        self._parts = Parts(Options.among(locals()))
+        self._ledger = self._parts.ledger
 
     @property
     def record_answers(self) -> bool:
         """Whether answers are to be recorded without a call for each. Integrations go by it."""
-        return self._exchanges is not None
+        return self._parts.exchanges is not None
 
     @property
     def open_turns(self) -> tuple[Turn, ...]:
@@ -231,7 +121,7 @@ class Bridge:
 
     def granted_trust(self, rater: Id) -> float | None:
         """Gives what `trust` says of `rater`, or None if it leaves them out. Integrations go by it."""
-        return self._trust.granted(check_rater(rater))
+        return self._parts.trust.granted(check_rater(rater))
 
     # Recalling
 
@@ -246,25 +136,7 @@ class Bridge:
             name: The source to file its recalls under. A second store or account of one vendor needs one.
             adapter: An adapter for a client that no bundled one handles.
         """
-        if isinstance(earlier := interceptor_of(client), Wrapping):
-            client, adapter, name = earlier.client, adapter or earlier.adapter, name or earlier.name
-        adapter = adapter or find_adapter(client)
-        if not isinstance(adapter, Adapter):
-            raise InvalidInputError(f"adapter must be an instance of Adapter, not {quote(adapter)}.")
-        wrapping = Wrapping(
-            client=client,
-            adapter=adapter,
-            name=None if name is None else check_id("name", name),
-            stores=self._stores,
-            service=self._service,
-            results=self._results,
-            workers=self._workers,
-            forwarder=self._forwarder,
-            exchanges=self._exchanges,
-            warned=self._warned,
-            caps=self._caps,
-        )
-        return cast(Client, wrapping.proxy())
+        return cast(Client, clients.wrap(self._parts, client, name, adapter))
 
     def rank(
         self,
@@ -288,7 +160,7 @@ class Bridge:
                 surrounds them all.
             source: The retriever's name. Sources learn apart.
         """
-        return self._service.ranking_job(query, candidates, scope, k, offset, source)()
+        return self._parts.searches.ranking_job(query, candidates, scope, k, offset, source)()
 
     def search(
         self, client: object, query: str, *, scope: Id, k: int = 5, under: str | None = None
@@ -297,13 +169,13 @@ class Bridge:
 
         `under` is the vendor's name for the kind of owner, where it is no user, such as Mem0's "agent_id".
         """
-        recall = flows.run(self._search(client, query, scope, k, under), self._workers)
-        self._service.recorder.wait_for([recall.id])
+        recall = flows.run(clients.search(self._parts, client, query, scope, k, under), self._parts.workers)
+        self._parts.recorder.wait_for([recall.id])
         return recall
 
     def remember(self, client: object, content: str | Sequence[Message], *, scope: Id) -> None:
         """Writes `content`, a text or a list of chat messages, to `scope` through any wrapped `client`."""
-        flows.run(self._remember(client, content, scope), self._workers)
+        flows.run(clients.remember(self._parts, client, content, scope), self._parts.workers)
 
     def turn(
         self,
@@ -322,38 +194,26 @@ class Bridge:
             rater: Whose own feedback shapes its results at once, if not the user's. It grants no say.
             context: Facts that a vendor's feedback route needs, such as Zep's `trace_uuid`.
         """
-        return Turn(
-            new_id("tn") if turn_id is None else turn_id,
-            context or {},
-            user=user,
-            rater=rater,
-            recorder=self._service.recorder,
-            results=self._results,
-            workers=self._workers,
-        )
+        return Turn(turn_id, context, user, rater, self._parts.recorder, self._parts.workers)
 
     def recall_id(self, result: object) -> str:
         """Gives the id of the recall behind a recent `result`. Unlike that, it works in any process."""
-        recall_id = self._results.recall_id(result)
-        # Async code calls this too, and must not wait for a ledger that has failed.
-        if not (running_loop() and self._ledger.pending.is_behind([recall_id])):
-            self._service.recorder.wait_for([recall_id])
-        return recall_id
+        return self._parts.recorder.recall_id(result)
 
     def attach(self, result: Result, recall: Recall) -> Result:
         """Makes a `result` that you built from a `recall`, such as a list of documents, a target too."""
         if not isinstance(recall, Recall):
             raise InvalidInputError(f"recall must be the Recall that rank() gave, not {quote(recall)}.")
-        self._results.add(result, recall)
+        self._parts.results.add(result, recall)
         return result
 
     def preview(self, target: object) -> list[Recall]:
         """Gives each recall of `target`, uncut, as it would be ranked now. Nothing is recorded."""
-        return self._service.preview(self._address(target))
+        return self._parts.searches.preview(address(self._parts.recorder, target))
 
     def explain(self, target: object) -> explanation.Explanation:
         """Says why each candidate of `target` stood where it did, and which outcomes bore on it."""
-        return explanation.explain(self._ledger, self._address(target))
+        return explanation.explain(self._ledger, address(self._parts.recorder, target))
 
     # Reporting
 
@@ -382,10 +242,8 @@ class Bridge:
             reason: Why, in the rater's words.
             correction: What is true instead. It is kept for review, and ends a `stale` hold on that text.
         """
-        report = self._report(target, verdict, memory_ids, rater, trust, reason, correction)
-        if correction:
-            report = replace(report, fix=Fix(self._ledger.copy_key(correction, None)))
-        return self._store(report)
+        request = reports.checked(self._parts, target, verdict, memory_ids, rater, trust, reason, correction)
+        return reports.store(self._parts, request, rater, trust)
 
     def correct(
         self,
@@ -412,7 +270,8 @@ class Bridge:
             rater: Who says so; by default the turn's user. Outside their own scope they only propose.
             trust: From 0 to 1, in place of the rater's usual trust.
         """
-        return flows.run(self._correct(target, text, client, memory_ids, scope, rater, trust), self._workers)
+        flow = reports.correct(self._parts, client, target, text, memory_ids, scope, rater, trust)
+        return flows.run(flow, self._parts.workers)
 
     def plan_correction(
         self,
@@ -428,7 +287,8 @@ class Bridge:
 
         The arguments `target`, `text`, `memory_ids`, `scope`, `rater` and `trust` are those of `correct`.
         """
-        return self._corrections.preview(*self._correction(target, text, memory_ids, scope, rater, trust))
+        said = reports.correction(self._parts, target, text, memory_ids, scope, rater, trust)
+        return self._parts.corrections.preview(*said)
 
     def record_answer(
         self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
@@ -443,8 +303,7 @@ class Bridge:
             rater: Who sends it; by default the turn's user.
             trust: From 0 to 1, in place of the sender's usual trust. At 0 it teaches nothing.
         """
-        name = None if rater is None else check_rater(rater)
-        return self._signals.record_answer([self._address(target, name or "")], text, name, trust)
+        return reports.signal(self._parts, self._parts.signals.record_answer, target, text, rater, trust)
 
     def record_followup(
         self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
@@ -460,18 +319,15 @@ class Bridge:
             rater: Who sends it; by default the turn's user.
             trust: From 0 to 1, in place of the sender's usual trust. At 0 it teaches nothing.
         """
-        name = None if rater is None else check_rater(rater)
-        return self._signals.record_followup([self._address(target, name or "")], text, name, trust)
+        return reports.signal(self._parts, self._parts.signals.record_followup, target, text, rater, trust)
 
     def retract(self, outcome_id: str | Receipt | Correction) -> Receipt:
         """Undoes the outcome with `outcome_id`, or with that receipt. Doing so twice changes nothing."""
-        receipt = self._ledger.retract(_outcome_id(outcome_id), self._forwarder.options)
-        self._forwarder.wake()
-        return receipt
+        return reports.retract(self._parts, outcome_id)
 
     def receipt(self, outcome_id: str | Receipt) -> Receipt:
         """Gives the receipt for `outcome_id` as it stands now, with what has become of its forwarding."""
-        return self._ledger.receipt(_outcome_id(outcome_id))
+        return self._ledger.receipt(reports.outcome_id(outcome_id))
 
     def release(
         self, memory_id: Id, *, scope: Id | None = None, source: str | None = None, rater: Id | None = None
@@ -484,9 +340,7 @@ class Bridge:
             source: Release it only in this source.
             rater: Who releases it, for the log.
         """
-        self._ledger.release(
-            check_id("The memory id", memory_id), check_scope(scope), source, check_rater(rater)
-        )
+        reports.release(self._parts, memory_id, scope, source, rater)
 
     def set_aside(self, rater: str) -> int:
         """Stops all that `rater` has reported so far from counting, and says how many outcomes that is.
@@ -495,19 +349,15 @@ class Bridge:
         outcomes stay in the log, and later ones count as usual. The weights are trained again, which takes
         as long as a `rebuild`.
         """
-        return self._set_aside(rater, undo=False)
+        return reports.set_aside(self._parts, rater, undo=False)
 
     def reinstate(self, rater: str) -> int:
         """Undoes `set_aside` for `rater`, and says how many outcomes count again."""
-        return self._set_aside(rater, undo=True)
+        return reports.set_aside(self._parts, rater, undo=True)
 
     def flush(self, timeout: float = 30.0) -> None:
         """Waits up to `timeout` seconds each for deliveries, records, erasures, judging and training."""
-        self._forwarder.flush(timeout)
-        self._ledger.pending.flush(timeout)
-        self._ledger.erasures.flush(timeout)
-        self._signals.flush(timeout)
-        self._ledger.train(timeout)
+        self._parts.flush(timeout)
 
     # Upkeep
 
@@ -523,11 +373,7 @@ class Bridge:
                 known to be no user's, such as an agent's.
             dry_run: Only count.
         """
-        name = check_name("The scope", scope)
-        _check_switches(staff=staff, dry_run=dry_run)
-        if dry_run:
-            return self._ledger.personal_data(name, PersonalData.count, staff=staff)
-        return self._ledger.erase(Erasure(None, [name], staff=staff)).result()
+        return personal_data.erase(self._parts, scope, staff=staff, dry_run=dry_run)
 
     def export_user(self, name: Id, *, staff: bool = False) -> dict[str, Any]:
         """Gives what `erase` would remove of one person, ready for `json.dumps`, with nobody else's text.
@@ -536,8 +382,7 @@ class Bridge:
             name: The name of the user, scope or rater.
             staff: As for `erase`.
         """
-        _check_switches(staff=staff)
-        return self._ledger.personal_data(check_name("The user", name), PersonalData.export, staff=staff)
+        return personal_data.export(self._parts, name, staff=staff)
 
     def rebuild(self) -> None:
         """Derives all learned state again from the log, which clears any residue of retracted outcomes."""
@@ -553,14 +398,22 @@ class Bridge:
 
     def close(self) -> None:
         """Tries once more to deliver native feedback, then lets go of the ledger."""
-        try:
-            self._signals.close()
-            self._forwarder.close()
-        finally:
-            self._workers.close()
-            self._ledger.close()
+        self._parts.close()
 
-    # Async twins
+    # Async twins. Those that only wait for the ledger run their original in a thread.
+
+    apreview = twin(preview)
+    aexplain = twin(explain)
+    aoutcome = twin(outcome)
+    aplan_correction = twin(plan_correction)
+    arecord_answer = twin(record_answer)
+    arecord_followup = twin(record_followup)
+    aretract = twin(retract)
+    areceipt = twin(receipt)
+    arelease = twin(release)
+    aset_aside = twin(set_aside)
+    areinstate = twin(reinstate)
+    aexport_user = twin(export_user)
 
     async def arank(
         self,
@@ -572,37 +425,17 @@ class Bridge:
         offset: int = 0,
         source: str = "default",
     ) -> Recall:
-        return await self._workers.serve(
-            self._service.ranking_job(query, candidates, scope, k, offset, source)
-        )
+        job = self._parts.searches.ranking_job(query, candidates, scope, k, offset, source)
+        return await self._parts.workers.serve(job)
 
     async def asearch(
         self, client: object, query: str, *, scope: Id, k: int = 5, under: str | None = None
     ) -> Recall:
-        return await flows.arun(self._search(client, query, scope, k, under), self._workers)
+        flow = clients.search(self._parts, client, query, scope, k, under)
+        return await flows.arun(flow, self._parts.workers)
 
     async def aremember(self, client: object, content: str | Sequence[Message], *, scope: Id) -> None:
-        await flows.arun(self._remember(client, content, scope), self._workers)
-
-    async def apreview(self, target: object) -> list[Recall]:
-        return await self._workers.run(self.preview, target)
-
-    async def aexplain(self, target: object) -> explanation.Explanation:
-        return await self._workers.run(self.explain, target)
-
-    async def aoutcome(
-        self,
-        target: object,
-        verdict: str | float | bool,
-        *,
-        memory_ids: Iterable[Id] | None = None,
-        rater: Id | None = None,
-        trust: float | None = None,
-        reason: str | None = None,
-        correction: str | None = None,
-    ) -> Receipt:
-        report = partial(self.outcome, target, verdict, memory_ids=memory_ids, rater=rater, trust=trust)
-        return await self._workers.run(report, reason=reason, correction=correction)
+        await flows.arun(clients.remember(self._parts, client, content, scope), self._parts.workers)
 
     async def acorrect(
         self,
@@ -615,74 +448,17 @@ class Bridge:
         rater: Id | None = None,
         trust: float | None = None,
     ) -> Correction:
-        flow = await self._workers.run(self._correct, target, text, client, memory_ids, scope, rater, trust)
-        return await flows.arun(flow, self._workers)
-
-    async def aplan_correction(
-        self,
-        target: object,
-        text: str,
-        *,
-        memory_ids: Iterable[Id] | None = None,
-        scope: Id | None = None,
-        rater: Id | None = None,
-        trust: float | None = None,
-    ) -> CorrectionPlan:
-        plan = partial(self.plan_correction, target, text, memory_ids=memory_ids, scope=scope)
-        return await self._workers.run(plan, rater=rater, trust=trust)
-
-    async def arecord_answer(
-        self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
-    ) -> AnswerSignal:
-        return await self._workers.run(self.record_answer, target, text, rater=rater, trust=trust)
-
-    async def arecord_followup(
-        self, target: object, text: str, *, rater: Id | None = None, trust: float | None = None
-    ) -> FollowupSignal:
-        return await self._workers.run(self.record_followup, target, text, rater=rater, trust=trust)
-
-    async def aretract(self, outcome_id: str | Receipt | Correction) -> Receipt:
-        return await self._workers.run(self.retract, outcome_id)
-
-    async def areceipt(self, outcome_id: str | Receipt) -> Receipt:
-        return await self._workers.run(self.receipt, outcome_id)
-
-    async def arelease(
-        self, memory_id: Id, *, scope: Id | None = None, source: str | None = None, rater: Id | None = None
-    ) -> None:
-        await self._workers.run(self.release, memory_id, scope=scope, source=source, rater=rater)
-
-    async def aset_aside(self, rater: str) -> int:
-        return await self._workers.run(self.set_aside, rater)
-
-    async def areinstate(self, rater: str) -> int:
-        return await self._workers.run(self.reinstate, rater)
+        flow = reports.correct(self._parts, client, target, text, memory_ids, scope, rater, trust)
+        return await flows.arun(flow, self._parts.workers)
 
     async def aflush(self, timeout: float = 30.0) -> None:
-        await self._forwarder.aflush(timeout)
-        await self._workers.run(self._ledger.pending.flush, timeout)
-        await self._workers.run(self._ledger.erasures.flush, timeout)
-        await self._workers.run(self._signals.flush, timeout)
-        await self._workers.run(self._ledger.train, timeout)
+        await self._parts.aflush(timeout)
 
     async def aerase(self, *, scope: Id, staff: bool = False, dry_run: bool = False) -> Erased:
-        _check_switches(staff=staff, dry_run=dry_run)
-        if dry_run:
-            return await self._workers.run(partial(self.erase, scope=scope, staff=staff, dry_run=True))
-        # Due before anything is awaited, so that cancelling the caller cannot stop it.
-        erasure = Erasure(None, [check_name("The scope", scope)], staff=staff)
-        return await asyncio.wrap_future(self._ledger.erase(erasure))
-
-    async def aexport_user(self, name: Id, *, staff: bool = False) -> dict[str, Any]:
-        return await self._workers.run(partial(self.export_user, name, staff=staff))
+        return await personal_data.aerase(self._parts, scope, staff=staff, dry_run=dry_run)
 
     async def aclose(self) -> None:
-        try:
-            await self._workers.run(self._signals.close)
-            await self._forwarder.aclose()
-        finally:
-            await self._workers.run(self._ledger.close)
-            self._workers.close()
+        await self._parts.aclose()
 
     def __enter__(self) -> Self:
         return self
@@ -706,146 +482,13 @@ class Bridge:
         # Frameworks deep-copy objects that hold a bridge, and the copy must use the same ledger.
         return self
 
-    def _store(self, report: OutcomeRequest) -> Receipt:
-        with span("outcome") as attributes:
-            attributes.update(verdict=report.verdict, named=len(report.memory_ids))
-            receipt = self._ledger.store_outcome(report, self._forwarder.options)
-        count("outcomes", verdict=report.verdict)
-        self._forwarder.wake()
-        return receipt
-
-    def _correct(
-        self,
-        target: object,
-        text: str,
-        client: object,
-        memory_ids: Iterable[Id] | None,
-        scope: Id | None,
-        rater: Id | None,
-        trust: float | None,
-    ) -> Generator[Any, Any, Correction]:
-        writer = None
-        if client is not None:
-            wrapping = self._wrapping(client)
-            writer = Writer(wrapping.source, wrapping.adapter, wrapping.client)
-        request, choices = self._correction(target, text, memory_ids, scope, rater, trust)
-        return self._corrections.correct(request, writer, choices)
-
-    def _correction(
-        self,
-        target: object,
-        text: str,
-        memory_ids: Iterable[Id] | None,
-        scope: Id | None,
-        rater: Id | None,
-        trust: float | None,
-    ) -> tuple[OutcomeRequest, Choices]:
-        if not (text := unmarked(check_text("The correction", text, MAX_NOTE))).strip():
-            raise InvalidInputError("The correction is blank. Say what is true, or report 'wrong' instead.")
-        none = isinstance(memory_ids, list | tuple | set) and not memory_ids
-        request = self._report(target, 0, None if none else memory_ids, rater, trust, None, text)
-        return self._with_rater(request), Choices(check_scope(scope), replaces_nothing=none)
-
-    def _report(
-        self,
-        target: object,
-        verdict: object,
-        memory_ids: Iterable[Id] | None = None,
-        rater: Id | None = None,
-        trust: float | None = None,
-        reason: str | None = None,
-        correction: str | None = None,
-    ) -> OutcomeRequest:
-        request = self._checked(target, verdict, memory_ids, rater, trust, reason, correction)
-        if rater is None:
-            return replace(request, trust_of=partial(self._trust.of, stated=trust))
-        return replace(request, trust=self._trust.of(request.rater, trust))
-
-    def _checked(
-        self,
-        target: object,
-        verdict: object,
-        memory_ids: Iterable[Id] | None,
-        rater: Id | None,
-        trust: float | None,
-        reason: str | None,
-        correction: str | None,
-    ) -> OutcomeRequest:
-        """Checks an outcome without the ledger, which is needed to settle its rater and trust."""
-        word, value = parse_verdict(verdict)
-        name = check_rater(rater)
-        return OutcomeRequest(
-            target=self._address(target, name),
-            verdict=word,
-            value=value,
-            memory_ids=check_memory_ids(memory_ids),
-            rater=name,
-            trust=0.0 if trust is None else check_share("trust", trust),
-            reason=None if reason is None else check_text("The reason", reason, MAX_NOTE),
-            correction=None if correction is None else check_text("The correction", correction, MAX_NOTE),
-        )
-
-    def _address(self, target: object, rater: str = "") -> Address:
-        return address(self._ledger, self._results, target, rater)
-
-    def _with_rater(self, request: OutcomeRequest) -> OutcomeRequest:
-        if request.trust_of is None:
-            return request
-        with self._ledger.database.read() as session:
-            return request.by_default_of(recalls.user_of(session, request.target))
-
-    def _search(self, client: object, query: str, scope: Id, k: int, under: str | None) -> Flow[Recall]:
-        adapter = self._wrapping(client).adapter
-        if (k := check_count("k", k)) == 0:
-            raise InvalidInputError("k must be 1 or more.")
-        if not isinstance(query, str):
-            raise InvalidInputError(f"The query must be a string, not {type(query).__name__}.")
-        name = check_id("The scope", scope)
-        result = yield from (
-            adapter.search_under(client, query, under, name, k)
-            if under
-            else adapter.search(client, query, name, k)
-        )
-        return self._results.get(result) or Recall(new_id("rc"), [])
-
-    def _remember(
-        self, client: object, content: str | Sequence[Message], scope: Id
-    ) -> Generator[Any, Any, None]:
-        messages = [{"role": "user", "content": content}] if isinstance(content, str) else content
-        plain = as_text(messages)
-        wrapping, scope = self._wrapping(client), check_id("The scope", scope)
-        if plain:
-            yield from wrapping.adapter.remember(wrapping.without_exchanges(), plain, scope)
-        if said := [each["content"] for each in plain if each["role"] == "user"]:
-            stored = Stored([Candidate("remembered", said[-1])], wrapping.adapter.searched_scope(scope))
-            yield partial(wrapping.note_restated, stored, Caller.here(self._service.recorder))
-        if self._exchanges:
-            step = Exchange(messages, wrapping.adapter.searched_scope(scope))
-            caller = Caller.here(self._service.recorder)
-            yield caller.budget.spend_on(partial(wrapping.record_exchange, step, caller))
-
-    def _set_aside(self, rater: str, *, undo: bool) -> int:
-        if rater is None:
-            raise InvalidInputError("The rater is None. Name one, or pass '' for outcomes that named none.")
-        outcomes = self._ledger.set_aside(check_rater(rater), self._forwarder.options, undo=undo)
-        self._forwarder.wake()
-        return outcomes
-
-    def _wrapping(self, client: object) -> Wrapping:
-        wrapping = interceptor_of(client)
-        if not isinstance(wrapping, Wrapping) or wrapping.service is not self._service:
-            raise UnsupportedClientError(
-                f"This {type(client).__name__} is not wrapped by this bridge. Pass bridge.wrap(client)."
-            )
-        return wrapping
+    @property
+    def _off_the_loop(self) -> Callable[..., Any]:
+        return self._parts.workers.run
 
 
-def _check_switches(**switches: object) -> None:
-    # The string "false", as read from the environment, would turn a switch on.
-    for name, given in switches.items():
-        if given not in (True, False):
-            raise InvalidInputError(f"{name} must be True or False, not {quote(given)}.")
-
-
-def _outcome_id(given: str | Receipt | Correction) -> str:
-    return check_id("The outcome id", given.id if isinstance(given, Receipt | Correction) else given)
+def parts_of(bridge: Bridge) -> Parts:
+    """The one way in for insights, the commands and the server."""
+    if not isinstance(bridge, Bridge):
+        raise InvalidInputError(f"The first argument must be a Bridge, not {quote(bridge)}.")
+    return bridge._parts

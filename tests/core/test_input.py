@@ -12,7 +12,7 @@ import pytest
 
 import feedbackbridge as fb
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge._turns.results import RECENT_RESULTS
+from feedbackbridge._turns.recorder import RECENT_RESULTS
 from feedbackbridge.adapter import require_version
 from tests.support.toy import QUERY, Toy, ToyAdapter, ask, dump, order, pool
 

@@ -81,7 +81,7 @@ def test_outcomes_overrule_it_and_a_preview_agrees(ledger_path):
         assert sorted(now) == ["m2", "m3", "m4"]
         assert now[0] == "m3"
     with Bridge(ledger_path, strict=True, reranker=backwards) as bridge:
-        assert [item.id for item in bridge._service.preview(recall.id)[0].items[:3]] == now
+        assert [item.id for item in bridge.preview(recall.id)[0].items[:3]] == now
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_one_that_hangs_is_given_up_on_and_not_piled_upon(ledger_path, caplog):
         release.set()
         for thread in threads:
             thread.join()
-        bridge._service.reranker._timeout = 60
+        bridge._parts.searches.reranker._timeout = 60
         assert shown(bridge) == REVERSED
 
 

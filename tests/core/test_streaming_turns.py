@@ -133,25 +133,6 @@ async def test_a_lost_turn_is_warned_of_at_its_first_search(bridge, wrapped, cap
     assert "turn.stream(generator)" in caplog.text
 
 
-async def test_a_generator_lost_by_a_turn_that_did_search_is_warned_of_too(bridge, caplog):
-    def unrelated():
-        yield ask(bridge)
-
-    async def answer():
-        yield ask(bridge)
-
-    def handler():
-        with bridge.turn("t"):
-            ask(bridge)
-            return answer()
-
-    stream = handler()
-    assert list(unrelated())
-    assert not caplog.records
-    assert [chunk async for chunk in stream]
-    assert "turn.stream(generator)" in caplog.text
-
-
 async def test_a_stream_that_searched_nothing_can_record_its_answer(bridge):
     def small_talk():
         with bridge.turn("sync"):

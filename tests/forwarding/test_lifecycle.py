@@ -94,7 +94,7 @@ async def test_a_busy_loop_costs_no_attempt(bridge, server):
     shelf = wrap(bridge, AsyncShelf(server.url), ADDS_UP)
     receipt = bridge.outcome(await shelf.search("q"), "helpful", memory_ids=["m1"])
     threads = set()
-    eventually(lambda: threads.update(bridge._forwarder._dispatcher.busy().values()) or threads)
+    eventually(lambda: threads.update(bridge._parts.forwarder._dispatcher.busy().values()) or threads)
     threads.pop().join(30)
     await bridge.aflush()
     assert (status(bridge, receipt), entries(bridge)[0].attempts, len(server.said)) == ("sent", 1, 1)
@@ -154,7 +154,7 @@ def test_a_closed_bridge_stays_quiet(bridge, server, caplog):
     assert caplog.text == ""
     with pytest.raises(LedgerError, match="is closed"):
         shelf.search("q")
-    assert not bridge._forwarder._dispatcher.polling
+    assert not bridge._parts.forwarder._dispatcher.polling
 
 
 def test_a_client_with_no_route_starts_no_thread(bridge, server):
@@ -216,7 +216,7 @@ def test_a_forked_child_delivers_by_itself(ledger_path, server):
         bridge.outcome(hits, "helpful", memory_ids=["m1"])
         bridge.flush()
         # Or the parent might deliver in the child's stead.
-        bridge._forwarder._dispatcher._poller.stop()
+        bridge._parts.forwarder._dispatcher._poller.stop()
         if (child := os.fork()) == 0:
             signal.alarm(60)
             receipt = bridge.outcome(hits, "helpful", memory_ids=["m2"])

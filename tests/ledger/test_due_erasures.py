@@ -88,7 +88,7 @@ async def test_deletes_that_are_cancelled_while_the_ledger_is_busy(app):
     with app._ledger.write():
         await cancel_once_deleted(vendor, client, 100)
         # None of them holds a thread that a search needs.
-        assert await asyncio.wait_for(app._workers.serve(lambda: "free"), 5) == "free"
+        assert await asyncio.wait_for(app._parts.workers.serve(lambda: "free"), 5) == "free"
     assert_erased(app)
 
 

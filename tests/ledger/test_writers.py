@@ -5,10 +5,12 @@ import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
 from feedbackbridge import Bridge, Candidate
+from feedbackbridge._bridge import reports
 from feedbackbridge._learning import ranking
 from feedbackbridge._ledger.backends import pipeline
 from feedbackbridge._ledger.database import Sessions
@@ -33,7 +35,8 @@ def on_postgres(postgres_url):
 def uncommitted(bridge, target):
     """An outcome that has drawn its seq and holds its locks."""
     with bridge._ledger.database.write(concurrent=True) as session:
-        outcomes.store(session, bridge._report(target, "helpful"), bridge._forwarder.options)
+        request = replace(reports.checked(bridge._parts, target, "helpful"), trust=1.0)
+        outcomes.store(session, request, bridge._parts.forwarder.options)
         yield
 
 
@@ -43,7 +46,7 @@ def test_an_outcome_or_an_answer_takes_at_most_four_round_trips(postgres_url, ro
         Relay(shared_cluster().port) as relay,
         Bridge(relay.reroute(postgres_url), strict=True, retention_days=None) as bridge,
     ):
-        bridge._forwarder.close()  # its thread would add round trips of its own
+        bridge._parts.forwarder.close()  # its thread would add round trips of its own
         client = bridge.wrap(Store(ana="xyz", team="uvw"), adapter=StoreAdapter(routed=routed))
         for turn in ("one", "two"):
             with bridge.turn(turn):

@@ -12,11 +12,11 @@ def show(bridge, question=QUESTION, facts=FACTS, scope="ana", **options):
 
 def stored(bridge, target):
     """The texts of the memories that the ledger holds to be used, or None if it knows of no answer."""
-    view = bridge._ledger.turn_view(bridge._results.target_id(target))
+    view = bridge._ledger.turn_view(bridge._parts.recorder.target_id(target))
     known = [each for each in view.signals.values() if each.used is not None]
     return [view.texts[each.recall_id][id_] for each in known for id_ in each.used] if known else None
 
 
 def reactions(bridge, target):
-    view = bridge._ledger.turn_view(bridge._results.target_id(target))
+    view = bridge._ledger.turn_view(bridge._parts.recorder.target_id(target))
     return {each.reaction for each in view.signals.values()} - {None}

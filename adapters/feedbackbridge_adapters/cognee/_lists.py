@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from feedbackbridge.adapter import Call, Flow, Rank, Widen, is_count
+from feedbackbridge.adapter import Call, FetchMore, Flow, Rank, Widen, is_count
 
 from .. import _shared
 from ._facts import filing
@@ -50,18 +50,17 @@ def _rank(call: Call, part: Part, scope: str, k: int, depth: int) -> Flow[list[A
     widened = more = depth != k
     while True:
         hits = [passage(item) for item in part.items]
-        next_depth = (yield Widen(depth)) if more and depth <= len(hits) else depth
         shown = yield Rank(
             call.get("query_text"),
             hits,
             k=k if widened else None,
             scope=scope,
-            deeper=next_depth != depth,
+            deeper=more and depth <= len(hits) and Widen(depth),
             context=filing(call, scope),
         )
-        if shown is not None:
+        if not isinstance(shown, FetchMore):
             return part.elements if shown == list(range(len(hits))) and not shown.marks else part.keep(shown)
-        depth = next_depth
+        depth = shown.depth
         deeper = split((yield from _fetch_more(call, depth)) or [])
         same = [each for each in deeper if (each.source, each.dataset_id) == ("graph", part.dataset_id)]
         part, more = (same[0], True) if same else (part, False)

@@ -29,6 +29,7 @@ from feedbackbridge.adapter import (
     Call,
     Candidate,
     Fact,
+    FetchMore,
     Flow,
     Forget,
     Handler,
@@ -215,7 +216,7 @@ def _rerank(call: Call, k: int, fetch: Callable[[int], Invoke]) -> Flow[SearchRe
     while True:
         if depth > k and not deeper:
             yield _shared.not_fetched("Graphiti")
-        next_depth = (yield Widen(depth)) if deeper else depth
+        next_depth = depth
         for key in list(pending):
             first, more = own.get(key, {}), wider.get(key, {})
             hits = [*first.values(), *(hit for id_, hit in more.items() if id_ not in first)]
@@ -224,10 +225,12 @@ def _rerank(call: Call, k: int, fetch: Callable[[int], Invoke]) -> Flow[SearchRe
                 [candidate(*hit) for hit in hits],
                 k=k,
                 scope=key[1] or _scope(call),
-                deeper=len(more) >= depth and next_depth > depth,
+                deeper=bool(deeper) and len(more) >= depth and Widen(depth),
                 context=_facts.filing(key[0], key[1] or _scope(call), call.get("search_filter")),
             )
-            if order is not None:
+            if isinstance(order, FetchMore):
+                next_depth = order.depth
+            else:
                 items = _marks.marked([item for item, _ in hits], order.marks, mark)
                 shown[key] = {items[n].uuid: (items[n], hits[n][1]) for n in order}
                 pending.remove(key)

@@ -46,9 +46,8 @@ from .._reading.judge.watch import MOST_OF_A_POOL, Watch
 from .._runtime.deadlines import not_waiting, time_left
 from .._runtime.failing_open import FailingOpen
 from .._runtime.telemetry import count, span
-from .._turns.caller import Caller
 from .._turns.recorder import Recorder, turn_note
-from .._turns.turns import check_context
+from .._turns.turns import Caller, check_context
 from ..adapter import Rank, Shown, Widen
 from .content import Content, cut, under_threshold, vendor_page, within_threshold
 from .embedding import QueryEmbedder

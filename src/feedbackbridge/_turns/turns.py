@@ -1,71 +1,44 @@
-"""Turns: the caller's own ids for groups of recalls."""
+"""Turns, which are the caller's own ids for groups of recalls, and which of them the running code is inside.
 
+A context variable says that, except in a generator that is resumed in another context each time, as
+Starlette does with a sync one. So a block that is opened in a generator is also known by its frame.
+"""
+
+import contextlib
+import inspect
 import json
 import sys
 import time
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar, Token
+from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, Self, TypeVar, overload
 
+from .._learning.ranking import Meaning
 from .._ledger import Ledger
 from .._ledger.searching import turns
-from .._model.records import RATER
-from .._model.say import Address
+from .._model.facts import Wanted
+from .._model.records import RATER, new_id
+from .._model.say import Address, turn_key
 from .._model.validation import check_id
 from .._model.values import Id
-from .._runtime.twins import document_twins
+from .._runtime.deadlines import Budget
+from .._runtime.twins import document_twins, twin
 from .._runtime.workers import Workers, running_loop
 from ..errors import InvalidInputError, LimitExceededError
-from . import blocks
 from .recorder import Recorder, turn_note
-from .results import RecentResults
 
 T = TypeVar("T")
 
-
-def open_turns(ledger: Ledger) -> list["Turn"]:
-    """Lists this ledger's open turns, outermost first."""
-    return [each.turn for each in blocks.open_blocks() if each.turn._recorder.ledger is ledger]
-
-
-def make_known(ledger: Ledger, target: str) -> None:
-    """Lets the id of an open turn be a target before that turn has searched anything."""
-    for turn in open_turns(ledger):
-        if target in turn._ids and not turn._is_known:
-            turn._note()
-
-
-def address(ledger: Ledger, results: RecentResults, target: object, rater: str | None = None) -> Address:
-    """Says which recall or whose turn a target is, once the ledger has all that this process knows of it.
-
-    Of the users who share a turn id, the one meant is a `Turn`'s own, else the rater, else the open turn's.
-    """
-    if isinstance(target, Turn):
-        return Address(results.target_id(target.id), target.user or rater, exact=bool(target.user))
-    found, opened = results.target_id(target), open_turns(ledger)
-    if results.get(target) is not None:
-        return Address(found)
-    user = next((turn.user for turn in reversed(opened) if turn.user), None)
-    if user and (not rater or any(found in turn._ids for turn in opened)):
-        return Address(found, user, exact=True)
-    return Address(found, rater)
-
-
+_GENERATOR = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+_LOST_WITHIN_SECONDS = 10
+_LOST_TURN = (
+    "A generator searched outside any turn, just after a turn had ended. If the generator "
+    "was made inside that turn, its recalls cannot be rated by the turn's id. Return turn.stream(generator), "
+    "or open the turn inside the generator."
+)
 _DEEPEST_CONTEXT = 32
-
-
-def check_context(context: Mapping[str, Any]) -> dict[str, Any]:
-    try:
-        checked: dict[str, Any] = json.loads(json.dumps(dict(context), default=str))
-    except (TypeError, ValueError, RecursionError) as error:
-        raise InvalidInputError(f"context must be a mapping that JSON can hold: {error}.") from None
-    # What is barely shallow enough here would overflow the stack where it is stored or read.
-    level: list[Any] = [checked]
-    for _ in range(_DEEPEST_CONTEXT):
-        nested = (each.values() if isinstance(each, dict) else each for each in level)
-        if not (level := [each for values in nested for each in values if isinstance(each, dict | list)]):
-            return checked
-    raise LimitExceededError(f"context is nested more than {_DEEPEST_CONTEXT} deep. Flatten it.")
 
 
 @document_twins
@@ -89,23 +62,21 @@ class Turn:
 
     def __init__(
         self,
-        turn_id: Id,
-        context: Mapping[str, Any],
-        *,
+        turn_id: Id | None,
+        context: Mapping[str, Any] | None,
+        user: Id | None,
+        rater: Id | None,
         recorder: Recorder,
-        results: RecentResults,
         workers: Workers,
-        user: Id | None = None,
-        rater: Id | None = None,
     ) -> None:
-        self.id = check_id("A turn id", turn_id)
+        self.id = new_id("tn") if turn_id is None else check_id("A turn id", turn_id)
         self.user = None if user is None else check_id("user", user)
         self._ids = [self.id]
-        self._context = check_context(context) if context != {} else {}
+        self._context = check_context(context) if context else {}
         if rater is not None:
             self._context[RATER] = check_id("rater", rater)
-        self._recorder, self._results, self._workers = recorder, results, workers
-        self._entered: list[blocks.Block] = []
+        self._recorder, self._off_the_loop = recorder, workers.serve
+        self._entered: list[Block] = []
         # The user and every scope searched: erasing any of them takes this turn's unwritten records.
         self._scopes = {self.user} if self.user else set()
         self._searched_by: set[str] = set()  # an inner or an outer turn may be the one that names the user
@@ -134,7 +105,7 @@ class Turn:
         if kind and not issubclass(kind, Exception):
             self._note_if_empty()
         elif not self._is_known or len(self._recorder.ledger.pending):
-            await self._workers.serve(self._finish)
+            await self._off_the_loop(self._finish)
 
     @overload
     def stream(self, chunks: AsyncIterable[T]) -> AsyncIterator[T]: ...
@@ -166,7 +137,7 @@ class Turn:
 
     def drop(self, recall: object) -> None:
         """Leaves out a `recall` that the model never saw, given as its result or its id."""
-        target = self._results.id_of(recall)
+        target = self._recorder.results.id_of(recall)
         self._recorder.amend("drop a recall from a turn", turns.drop(self.id, target), [*self._ids, target])
 
     def annotate(self, context: Mapping[str, Any]) -> None:
@@ -175,30 +146,23 @@ class Turn:
         self._context = {**self._context, **checked}
         self._recorder.amend("annotate a turn", turns.annotate(self.id, self._whose(), checked), [*self._ids])
 
-    async def aadd_id(self, other_id: str) -> None:
-        await self._workers.serve(self.add_id, other_id)
-
-    async def adrop(self, recall: object) -> None:
-        await self._workers.serve(self.drop, recall)
-
-    async def aannotate(self, context: Mapping[str, Any]) -> None:
-        await self._workers.serve(self.annotate, context)
+    aadd_id = twin(add_id)
+    adrop = twin(drop)
+    aannotate = twin(annotate)
 
     def _whose(self) -> list[str]:
         return sorted(self._searched_by or {self.user or ""})
 
     def _enter(self, caller: FrameType | None, *, may_wait: bool) -> Self:
-        block = blocks.Block(self, may_wait)
-        blocks.enter(block, caller)
+        block = Block(self, may_wait)
+        block.enter(caller)
         self._entered.append(block)
         return self
 
-    def _leave(self) -> blocks.Block:
-        block = ([each for each in blocks.open_blocks() if each in self._entered] or self._entered)[-1]
+    def _leave(self) -> "Block":
+        block = ([each for each in open_blocks() if each in self._entered] or self._entered)[-1]
         self._entered.remove(block)
-        blocks.leave(block)
-        if block.opener and not self._streams:
-            self._recorder.block_ended_at[block.opener] = time.monotonic()
+        block.leave()
         return block
 
     def _finish(self) -> None:
@@ -221,11 +185,11 @@ class Turn:
         self._recorder.ledger.pending.defer(note)
 
     def _stream(self, chunks: Iterator[T]) -> Iterator[T]:
-        block = blocks.Block(self, may_wait=running_loop() is None)
+        block = Block(self, may_wait=running_loop() is None)
         try:
             while True:
                 # Anew for each chunk: the reader may use another context, and its own work is not ours.
-                with blocks.reopened((block,)):
+                with reopened((block,)):
                     try:
                         chunk = next(chunks)
                     except StopIteration:
@@ -240,10 +204,10 @@ class Turn:
             self._note_if_empty()
 
     async def _astream(self, chunks: AsyncIterator[T]) -> AsyncIterator[T]:
-        block = blocks.Block(self, may_wait=True)
+        block = Block(self, may_wait=True)
         try:
             while True:
-                with blocks.reopened((block,)):
+                with reopened((block,)):
                     try:
                         chunk = await anext(chunks)
                     except StopAsyncIteration:
@@ -252,4 +216,174 @@ class Turn:
         finally:
             if hasattr(chunks, "aclose"):
                 await chunks.aclose()
-        await self._workers.serve(self._finish)
+        await self._off_the_loop(self._finish)
+
+
+@dataclass(eq=False)
+class Block:
+    """One `with turn:`. Threads may each be inside the same turn."""
+
+    turn: Turn
+    may_wait: bool
+    """Whether its end may wait for the ledger. A plain `with` on an event loop must not."""
+    generator: FrameType | None = None
+    token: Token[tuple["Block", ...]] = field(init=False)
+    abandoned: bool = False
+
+    def enter(self, caller: FrameType | None) -> None:
+        """`caller` is the frame that holds the `with` statement."""
+        self.token = _in_context.set((*open_blocks(), self))
+        # A helper made with `contextmanager`, or an ExitStack, opens the block for its own caller.
+        while caller and (_is_contextlib(caller) or _is_contextlib(caller.f_back)):
+            caller = caller.f_back
+        if caller and caller.f_code.co_flags & _GENERATOR:
+            self.generator = caller
+            _in_generators[caller] = (*_in_generators.get(caller, ()), self)
+
+    def leave(self) -> None:
+        here = _in_context.get()
+        try:
+            _in_context.reset(self.token)
+        except ValueError:
+            # A generator may end in another context than the one that it started in. Left open there, this
+            # turn would take in the recalls of whoever is served next.
+            self.abandoned = True
+        # Generators need not leave their blocks in the order in which they entered them.
+        _in_context.set(tuple(each for each in here if each is not self))
+        if frame := self.generator:
+            self.generator = None
+            if others := tuple(each for each in _in_generators.pop(frame) if each is not self):
+                _in_generators[frame] = others
+
+
+_in_context: ContextVar[tuple[Block, ...]] = ContextVar("feedbackbridge_turns", default=())
+_in_generators: dict[FrameType, tuple[Block, ...]] = {}
+
+
+def open_blocks() -> tuple[Block, ...]:
+    """Lists the blocks around the running code, outermost first."""
+    blocks = _in_context.get()
+    if _in_generators:
+        resumed = [each for frame in reversed([*_stack()]) for each in _in_generators.get(frame, ())]
+        blocks = tuple(dict.fromkeys((*blocks, *resumed)))
+    return tuple(each for each in blocks if not each.abandoned) if blocks else ()
+
+
+@contextlib.contextmanager
+def reopened(earlier: tuple[Block, ...]) -> Iterator[None]:
+    """Lets work that is resumed later, such as reading a stream, count towards the turns open earlier."""
+    token = _in_context.set(tuple(dict.fromkeys((*earlier, *_in_context.get()))))
+    try:
+        yield
+    finally:
+        with contextlib.suppress(ValueError):  # a dropped task is closed in another context
+            _in_context.reset(token)
+
+
+def _stack() -> Iterator[FrameType]:
+    """Yields the frames of this generator's callers, innermost first."""
+    frame = sys._getframe().f_back
+    while frame and (frame := frame.f_back):
+        yield frame
+
+
+def _is_contextlib(frame: FrameType | None) -> bool:
+    return frame is not None and frame.f_globals is vars(contextlib)
+
+
+class Caller:
+    """One call into the bridge. It is made in the caller's own thread, where the open turns can be seen."""
+
+    def __init__(self, turns: list[Turn], *, may_defer: bool, blocks: tuple[Block, ...] = ()) -> None:
+        self.turns, self.blocks = turns, blocks
+        """This ledger's open turns and every ledger's open blocks, outermost first."""
+        self.may_defer = may_defer
+        """Whether its recalls may be written after it has returned."""
+        self.budget = Budget()
+        self.at = self.since = time.time()
+        """When the call began, which is before the vendor was asked, and when it or its oldest turn did."""
+        self.user: str | None = None
+        """The user of the innermost turn that has one."""
+        for turn in turns:
+            self.user, self.since = turn.user or self.user, min(self.since, turn._began_at)
+        self.rated_is_fresh = False
+        """This call has just asked the ledger whether its source has outcomes."""
+        self.wanted: Wanted | None = None
+        """What this call is asking the vendor for once more."""
+        self.has_reached = False
+        self.meanings: dict[str, Meaning | None] = {}
+        """The embeddings of its queries."""
+
+    @classmethod
+    def here(cls, recorder: Recorder, *, may_defer: bool = False) -> Self:
+        blocks, turns = open_blocks(), []
+        for block in blocks:
+            if block.turn._recorder.ledger is recorder.ledger:
+                turns.append(block.turn)
+                may_defer = may_defer and block.may_wait
+        return cls(turns, may_defer=may_defer or recorder.ledger.pending.is_held, blocks=blocks)
+
+    @property
+    def turn_ids(self) -> list[str]:
+        return [each for turn in self.turns for each in turn._ids]
+
+    @property
+    def turn_key(self) -> str | None:
+        """Names the outermost turn, which is the unit that a comparison assigns."""
+        return turn_key(self.turns[0].id, self.turns[0].user) if self.turns else None
+
+    def note_search(self, scopes: set[str]) -> set[str]:
+        """Tells the turns of a search. Gives all their scopes, in a set that later searches add to."""
+        for turn in self.turns:
+            turn._is_known = True
+            turn._searched_by.add(self.user or "")
+            self.turns[0]._scopes |= turn._scopes | scopes
+        return self.turns[0]._scopes if self.turns else scopes
+
+    def warn_if_turn_lost(self, recorder: Recorder) -> None:
+        """Warns if a generator searches just after a turn ended empty: a thumb would silently pass it by."""
+        is_suspect = not self.turns and recorder.empty_turn_ended_at > time.monotonic() - _LOST_WITHIN_SECONDS
+        if is_suspect and any(frame.f_code.co_flags & _GENERATOR for frame in _stack()):
+            recorder.warnings.warn(_LOST_TURN)
+
+
+def open_turns(ledger: Ledger) -> list[Turn]:
+    """Lists this ledger's open turns, outermost first."""
+    return [each.turn for each in open_blocks() if each.turn._recorder.ledger is ledger]
+
+
+def make_known(ledger: Ledger, target: str) -> None:
+    """Lets the id of an open turn be a target before that turn has searched anything."""
+    for turn in open_turns(ledger):
+        if target in turn._ids and not turn._is_known:
+            turn._note()
+
+
+def address(recorder: Recorder, target: object, rater: str = "") -> Address:
+    """Says which recall or whose turn a target is, once the ledger has all that this process knows of it.
+
+    Of the users who share a turn id, the one meant is a `Turn`'s own, else the rater, else the open turn's.
+    """
+    if isinstance(target, Turn):
+        return Address(recorder.target_id(target.id), target.user or rater, exact=bool(target.user))
+    found, opened = recorder.target_id(target), open_turns(recorder.ledger)
+    if recorder.results.get(target) is not None:
+        return Address(found)
+    user = next((turn.user for turn in reversed(opened) if turn.user), None)
+    if user and (not rater or any(found in turn._ids for turn in opened)):
+        return Address(found, user, exact=True)
+    return Address(found, rater)
+
+
+def check_context(context: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        checked: dict[str, Any] = json.loads(json.dumps(dict(context), default=str))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InvalidInputError(f"context must be a mapping that JSON can hold: {error}.") from None
+    # What is barely shallow enough here would overflow the stack where it is stored or read.
+    level: list[Any] = [checked]
+    for _ in range(_DEEPEST_CONTEXT):
+        nested = (each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [each for values in nested for each in values if isinstance(each, dict | list)]):
+            return checked
+    raise LimitExceededError(f"context is nested more than {_DEEPEST_CONTEXT} deep. Flatten it.")

@@ -2,12 +2,14 @@
 
 import re
 from datetime import UTC, datetime
+from functools import partial
 
+from .._bridge import reports
 from .._ledger.searching import owners
 from .._ledger.views import log
 from .._model.validation import check_count, check_name, check_scope, quote
 from .._turns.turns import Turn
-from ..bridge import Bridge
+from ..bridge import Bridge, parts_of
 from ..errors import InvalidInputError
 
 _TRAINING_SECONDS = 1.0
@@ -15,16 +17,14 @@ _TRAINING_SECONDS = 1.0
 
 class Internals:
     def __init__(self, bridge: Bridge) -> None:
-        if not isinstance(bridge, Bridge):
-            raise InvalidInputError(f"The first argument must be a Bridge, not {quote(bridge)}.")
-        self._bridge = bridge
-        self.ledger, self.forwarder, self.workers = bridge._ledger, bridge._forwarder, bridge._workers
-        self.policy, self.shadow = bridge._service.policy, bridge._service.shadow
-        self.demote, self.page = bridge._service.demote, bridge._service.page
-        self.searches, self.signals = bridge._service, bridge._signals
-        self.store_text = bridge._ledger._store_text
-        self.check_outcome, self.trust = bridge._checked, bridge._trust
-        self.results = bridge._results
+        self._bridge, self._parts = bridge, (parts := parts_of(bridge))
+        self.ledger, self.forwarder, self.workers = parts.ledger, parts.forwarder, parts.workers
+        self.policy, self.shadow = parts.searches.policy, parts.searches.shadow
+        self.demote, self.page = parts.searches.demote, parts.searches.page
+        self.searches, self.signals = parts.searches, parts.signals
+        self.store_text = parts.options.store_text
+        self.check_outcome, self.trust = partial(reports.checked, parts), parts.trust
+        self.results = parts.results
 
     def finish_training(self) -> None:
         """Lets the models catch up with the log, unless that takes long. Mostly there is nothing to do."""
@@ -50,7 +50,7 @@ class Internals:
             return bool(owners.no_users_in(session, name))
 
     def use_workers_of(self, other: "Internals") -> None:
-        self._bridge._workers = other.workers
+        self._parts.workers = other.workers
 
 
 def split_owner(scope: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge.adapter import Adapter, Call, Flow, Handler, Invoke, Rank, Shown, Widen
+from feedbackbridge.adapter import Adapter, Call, FetchMore, Flow, Handler, Invoke, Rank, Shown, Widen
 
 from ._ids import distinct
 
@@ -58,17 +58,19 @@ class Search(Generic[T]):
                 except Exception:
                     if not found:
                         raise  # the bridge sends the search as given, and remembers the cap
-                    return (yield from self.rank(found)) or []
-                next_depth = (yield Widen(depth)) if len(found) >= depth else depth
-                if (shown := (yield from self.rank(found, deeper=next_depth > depth))) is not None:
-                    return shown
-                depth = next_depth
-        return (yield from replace(self, k=None).rank((yield call))) or []
+                    return (yield from self.rank(found))
+                shown = yield self._step(found, deeper=len(found) >= depth and Widen(depth))
+                if not isinstance(shown, FetchMore):
+                    return as_shown(found, shown, self.mark)
+                depth = shown.depth
+        return (yield from replace(self, k=None).rank((yield call)))
 
-    def rank(self, found: Sequence[T], *, deeper: bool = False) -> Flow[list[T] | None]:
+    def rank(self, found: Sequence[T]) -> Flow[list[T]]:
+        return as_shown(found, (yield self._step(found)), self.mark)
+
+    def _step(self, found: Sequence[T], *, deeper: Widen | bool = False) -> Rank:
         candidates = distinct(map(self.describe, found))
-        shown = yield Rank(self.query, candidates, k=self.k, scope=self.scope, deeper=deeper)
-        return None if shown is None else as_shown(found, shown, self.mark)
+        return Rank(self.query, candidates, k=self.k, scope=self.scope, deeper=deeper)
 
 
 def as_shown(found: Sequence[T], shown: Shown, mark: Callable[[T, str], T]) -> list[T]:
@@ -99,17 +101,13 @@ class Reranker:
 
     def cut(self, search: Search[T], found: Sequence[T]) -> list[T]:
         """Re-ranks a list that is already here, and keeps `k` of it."""
-        return self.run(lambda _: _whole(search, found), lambda: list(found[: search.k]))
+        return self.run(lambda _: search.rank(found), lambda: list(found[: search.k]))
 
     async def acut(self, search: Search[T], found: Sequence[T]) -> list[T]:
         async def unchanged() -> list[T]:
             return list(found[: search.k])
 
-        return await self.arun(lambda _: _whole(search, found), unchanged)
-
-
-def _whole(search: Search[T], found: Sequence[T]) -> Flow[list[T]]:
-    return (yield from search.rank(found)) or []
+        return await self.arun(lambda _: search.rank(found), unchanged)
 
 
 def warn_not_widened(error: Exception) -> None:

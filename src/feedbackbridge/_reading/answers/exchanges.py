@@ -8,7 +8,7 @@ from ..._ledger.database import Session
 from ..._ledger.searching import recent
 from ..._ledger.searching.recent import Search
 from ..._runtime.repair import fitted
-from ..._turns.caller import Caller
+from ..._turns.turns import Caller
 from ...adapter import Exchange
 from ...errors import UnknownTargetError
 from ..words import matching

@@ -1,18 +1,12 @@
 """Turns the deletes of one intercepted call into erasures."""
 
 import asyncio
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from ..._ledger.erasing.erasure_requests import Erasure
 from ..._runtime.repair import fitted
 from ...adapter import Forget
-
-if TYPE_CHECKING:
-    from .wrapping import Wrapping
+from .wrapping import Wrapping
 
 # By name, since SDKs use several HTTP libraries. A timeout while connecting has sent nothing.
 _UNANSWERED = {"ReadTimeout", "TimeoutError", "CancelledError", "KeyboardInterrupt", "SystemExit"}
@@ -21,7 +15,7 @@ _UNSENT = {"ConnectTimeout", "PoolTimeout", "ConnectionTimeoutError"}
 
 @dataclass
 class Deletes:
-    wrapping: "Wrapping"
+    wrapping: Wrapping
     awaits: bool
     _expected: list[Erasure] = field(default_factory=list)
 
@@ -56,19 +50,14 @@ class Deletes:
             else:
                 attempt.result()
 
-    @contextmanager
-    def settling(self) -> Iterator[None]:
+    def erase_if_unanswered(self, error: BaseException, earlier: BaseException | None) -> None:
         """Erases a delete's texts if the flow ends without the vendor's answer: it may have happened."""
-        earlier = sys.exception()
-        try:
-            yield
-        except BaseException as error:
-            while self._expected and _is_unanswered(error, earlier):
-                self.wrapping.service.ledger.erase(self._expected.pop())
-            raise
-        finally:
-            while self._expected:
-                self.wrapping.service.ledger.erasures.withdraw(self._expected.pop())
+        while self._expected and _is_unanswered(error, earlier):
+            self.wrapping.service.ledger.erase(self._expected.pop())
+
+    def withdraw_expected(self) -> None:
+        while self._expected:
+            self.wrapping.service.ledger.erasures.withdraw(self._expected.pop())
 
 
 def _is_unanswered(error: BaseException, earlier: BaseException | None) -> bool:

@@ -1,31 +1,34 @@
-"""Carries one intercepted call from the adapter's first step to the caller's result."""
+"""Stands in for a client's methods, and carries each call from the adapter's first step to its result."""
 
+import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import replace
+from functools import partial, wraps
+from typing import Any, TypeVar
 
 from ..._ledger.searching import turns
 from ..._model.records import new_id
 from ..._model.validation import check_candidates
 from ..._model.values import Candidate, Recall
+from ..._reading.judge.vendor import Vendor
 from ..._runtime import flows
 from ..._runtime.repair import fitted, repaired
 from ..._runtime.telemetry import count, log
 from ..._runtime.vendor_errors import fails_at_any_size
-from ..._turns.caller import Caller
-from ..._turns.turns import check_context
+from ..._runtime.workers import is_async
+from ..._turns.turns import Caller, check_context, reopened
 from ...adapter import (
+    Adapter,
     Annotate,
     Call,
     Check,
     Exchange,
+    FetchMore,
     Flow,
     Forget,
     Invoke,
     Rank,
     Shown,
-    Sought,
     Standing,
     Step,
     Stored,
@@ -37,96 +40,156 @@ from ..checking import standing_of
 from ..content import cut, within_threshold
 from ..queued_deletes import serve_around_deletes
 from ..service import Search, Served, check_request
-from .caps import Widening
+from . import writes
 from .deletes import Deletes
-
-if TYPE_CHECKING:
-    from .wrapping import Wrapping
+from .proxy import Proxy
+from .wrapping import Cap, Wrapping
 
 T = TypeVar("T")
 
 _NOT_SENT = object()
 
 
-def _scopes(scope: str | None, memories: Sequence[Candidate]) -> list[str]:
-    """What a vendor returned may be anything, until it has been checked."""
-    named = [scope, *(getattr(each, "owner", None) for each in memories)]
-    return [each for each in named if isinstance(each, str)]
+class Interceptor(Wrapping):
+    """What a `Proxy` asks for the methods that stand in for the client's."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.clones = tuple(self.adapter.clones)
+        self.paths = {
+            **self.adapter.handlers(),
+            **(self.adapter.exchange_handlers() if self.exchanges else {}),
+        }
+        self._wrappers: dict[str, tuple[Any, Callable[..., Any]]] = {}
+
+    def proxy(self) -> Any:
+        self.stores.admit(self.adapter, self.client, self.name)
+        self.forwarder.register(self.source, self.adapter, self.client)
+        return Proxy(self.client, self)
+
+    def wrap_another(self, client: Any) -> Any:
+        return replace(self, client=client).proxy()
+
+    def intercept(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        known = self._wrappers.get(path)
+        if known is None or known[0] != method:
+            known = self._wrappers[path] = method, self._wrapper(path, method)
+        return known[1]
+
+    def _wrapper(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        service, awaits = self.service, is_async(method)
+        cap = self.learned.caps.setdefault((self.source, path), Cap())
+        forwards = type(self.adapter).forward is not Adapter.forward
+
+        async def intercepted(*args: Any, **kwargs: Any) -> Any:
+            if forwards:
+                self.forwarder.note_loop(self.client)
+            # A shadow bridge must write nothing to the vendor.
+            if service.watch and not service.shadow:
+                service.watch.last_used[self.source] = Vendor(self.adapter, self.client)
+            call = Call(method, *args, **kwargs)
+            caller = Caller.here(service.recorder, may_defer=not awaits)
+            interception = Interception(self, cap, call, caller, awaits=awaits)
+            call.client, call.again, call.resume = self.client, wrapper, as_given(interception.resume)
+            return await interception.run(partial(self.paths[path], call))
+
+        def as_given(function: Callable[..., Any]) -> Callable[..., Any]:
+            """Makes a coroutine function sync if the vendor's method is."""
+            return function if awaits else lambda *args, **kwargs: flows.complete(function(*args, **kwargs))
+
+        wrapper: Callable[..., Any] = wraps(method)(as_given(intercepted))
+        return wrapper
 
 
-@dataclass
 class Interception:
     """Performs the steps of an adapter's flow. A plain search yields Widen, then Invoke, then Rank."""
 
-    wrapping: "Wrapping"
-    awaits: bool
-    """The caller is on an event loop, which must not be blocked."""
-    call: Call | None
-    """None for a flow that was resumed."""
-    caller: Caller
-    widening: Widening
-    recalls: list[Recall] = field(default_factory=list)
-    recall_ids: dict[int, str] = field(default_factory=dict)
-    """By the id() of the Rank step that made each."""
-    finished: bool = False
-    result: Any = None
-    _unchanged_result: Any = _NOT_SENT
-    _vendor_error: Exception | None = None
-
-    def __post_init__(self) -> None:
-        self._deletes = Deletes(self.wrapping, self.awaits)
+    def __init__(
+        self, wrapping: Wrapping, cap: Cap, call: Call | None, caller: Caller, *, awaits: bool
+    ) -> None:
+        self._wrapping, self._service, self._cap, self._caller = wrapping, wrapping.service, cap, caller
+        self._call = call  # None for a flow that was resumed
+        self._awaits = awaits  # the caller is on an event loop, which must not be blocked
+        self._recalls: list[Recall] = []
+        self._recall_ids: dict[int, str] = {}  # by the id() of the Rank step that made each
+        self._result: Any = _NOT_SENT
+        self._unchanged_result: Any = _NOT_SENT
+        self._vendor_error: Exception | None = None
+        self._deletes: Deletes | None = None
+        self._widened_to = 0
+        self._may_widen = True
+        self._has_ranked = self._is_fetching_more = False
 
     async def run(self, start: Callable[[], Flow[Any]]) -> Any:
-        self.result, self.finished = await self._follow_wide_then_plain(start), True
-        await self.publish(self.result)
-        return self.result
-
-    async def _follow_wide_then_plain(self, start: Callable[[], Flow[Any]]) -> Any:
-        """Runs the flow again at the caller's own count if the vendor refuses our wider search."""
+        refusal = None
         try:
-            return await self.follow(start)
+            self._result = await self._follow(start)
         except Exception as error:
-            ours = error is self._vendor_error and self.widening.may_be_the_cause
-            if not ours or fails_at_any_size(error, self.wrapping.adapter):
+            # Once something is recorded, a repeat would double it.
+            ours = error is self._vendor_error and self._widened_to and not self._has_ranked
+            if not ours or fails_at_any_size(error, self._wrapping.adapter):
                 raise
-            cause = type(error).__name__  # its message may quote a key or a user's text
-        refused = self.widening.give_up()
-        result = await self.follow(start)
-        self.widening.cap.note_refusal(refused)
-        count("narrowed", source=self.wrapping.source)
-        self.wrapping.service.recorder.warnings.warn(
-            f"A search of {self.wrapping.source!r} for {refused} results failed with {cause}, so it was sent "
+            refusal = type(error).__name__  # its message may quote a key or a user's text
+        if refusal:
+            self._result = await self._follow_unwidened(start, refusal)
+        await self._publish(self._result)
+        return self._result
+
+    async def resume(self, flow: Flow[Any]) -> Any:
+        """Is `Call.resume`. Its flows count towards the turns that were open when the call was made."""
+        with reopened(self._caller.blocks):
+            caller = Caller.here(self._service.recorder)
+            later = Interception(self._wrapping, self._cap, None, caller, awaits=self._awaits)
+            later._recall_ids, later._may_widen = self._recall_ids, self._may_widen
+            result = await later._follow(lambda: flow)
+            self._has_ranked |= later._has_ranked
+            if self._result is _NOT_SENT:
+                self._recalls += later._recalls
+                return result
+            if later._recalls and result is self._result:
+                # A stream is the result of every flow that reads a piece of it.
+                later._recalls = self._recalls = [*self._recalls, *later._recalls]
+            await later._publish(result)
+        return result
+
+    async def _follow(self, start: Callable[[], Flow[Any]]) -> Any:
+        """Gives the flow's result or, if the flow itself fails, that of the call as the user made it."""
+        earlier = sys.exception()
+        try:
+            return await flows.drive(start(), self._perform)
+        except BaseException as error:
+            if self._deletes:
+                self._deletes.erase_if_unanswered(error, earlier)
+            if error is self._vendor_error or not isinstance(error, Exception):
+                raise
+            self._service.fail_open(f"handle a {self._wrapping.adapter.name} call", error)
+        finally:
+            if self._deletes:
+                self._deletes.withdraw_expected()
+        await self._work(self._service.note_unrecorded, self._caller)
+        self._recalls = [Recall(new_id("rc"), [])]
+        if self._unchanged_result is not _NOT_SENT:
+            return self._unchanged_result
+        return self._call and await self._send(self._call)
+
+    async def _follow_unwidened(self, start: Callable[[], Flow[Any]], refusal: str) -> Any:
+        """Runs the flow again at the caller's own count, after the vendor has refused our wider search."""
+        source, refused, self._may_widen = self._wrapping.source, self._widened_to, False
+        result = await self._follow(start)
+        self._cap.note_refusal(refused)
+        count("narrowed", source=source)
+        self._service.recorder.warnings.warn(
+            f"A search of {source!r} for {refused} results failed with {refusal}, so it was sent "
             "as given. Later searches will ask for fewer.",
-            key=("narrowed", self.wrapping.source),
+            key=("narrowed", source),
         )
         return result
 
-    async def follow(self, start: Callable[[], Flow[Any]]) -> Any:
-        """Gives the flow's result or, if the flow itself fails, that of the call as the user made it."""
-        service = self.wrapping.service
-        try:
-            with self._deletes.settling():
-                return await flows.drive(start(), self._perform)
-        except Exception as error:
-            if error is self._vendor_error:
-                raise
-            service.fail_open(f"handle a {self.wrapping.adapter.name} call", error)
-        await self._work(service.note_unrecorded, self.caller)
-        self.recalls = [Recall(new_id("rc"), [])]
-        if self._unchanged_result is not _NOT_SENT:
-            return self._unchanged_result
-        return self.call and await self._send(self.call)
-
-    async def publish(self, result: Any) -> None:
+    async def _publish(self, result: Any) -> None:
         """Makes the result a target for outcomes."""
-        if self.recalls:
-            recall = self.recalls[0] if len(self.recalls) == 1 else await self._work(self._join_recalls)
-            self.wrapping.results.add(result, recall)
-
-    def resumed(self) -> "Interception":
-        """Gives the interception for a flow that this call's adapter starts later."""
-        caller = Caller.here(self.wrapping.service.recorder)
-        return Interception(self.wrapping, self.awaits, None, caller, self.widening, [], self.recall_ids)
+        if self._recalls:
+            recall = self._recalls[0] if len(self._recalls) == 1 else await self._work(self._join_recalls)
+            self._service.recorder.results.add(result, recall)
 
     async def _perform(self, step: Step) -> Any:
         match step:
@@ -135,89 +198,110 @@ class Interception:
             case Invoke():
                 return await self._invoke(step)
             case Rank():
-                self.caller.warn_if_turn_lost(self.wrapping.service.recorder)
-                await self._look_up_owners(step.scope, step.candidates)
-                shown = await self._work(self._rank, step)
-                self.widening.note_ranked(len(step.candidates), goes_deeper=shown is None and not step.seeks)
-                return shown
-            case Sought():
-                return [each.text for each in self.caller.wanted.facts] if self.caller.wanted else []
+                return await self._rank(step)
             case Check():
                 return await self._work(self._standing, step)
             case Stored():
                 await self._stored(step)
             case Forget():
+                self._deletes = self._deletes or Deletes(self._wrapping, self._awaits)
                 await self._deletes.forget(step)
             case Annotate() if step.rank is not None:
-                await self._work(self._annotate, self.recall_ids[id(step.rank)], step)
+                await self._work(self._annotate, self._recall_ids[id(step.rank)], step)
             case Annotate():
-                for turn in self.caller.turns:
+                for turn in self._caller.turns:
                     await self._work(turn.annotate, step.context)
             case Exchange():
-                recall_ids = [self.recall_ids[id(each)] for each in step.ranks]
-                job = partial(self.wrapping.record_exchange, step, self.caller, recall_ids)
-                await self._send(self.caller.budget.spend_on(job))  # not on the searches' threads
-            case Warn() if step.message not in self.wrapping.warned:
-                self.wrapping.warned.add(step.message)
+                recall_ids = [self._recall_ids[id(each)] for each in step.ranks]
+                job = partial(writes.record_exchange, self._wrapping, step, self._caller, recall_ids)
+                await self._send(self._caller.budget.spend_on(job))  # not on the searches' threads
+            case Warn() if step.message not in self._wrapping.learned.warnings:
+                self._wrapping.learned.warnings.add(step.message)
                 log.warning("%s", step.message)
         return None
 
     async def _work(self, function: Callable[..., T], *args: Any) -> T:
         """Runs blocking work of our own, under the call's deadline."""
-        job = self.caller.budget.spend_on(partial(function, *args))
-        return await self.wrapping.workers.serve(job) if self.awaits else job()
+        job = self._caller.budget.spend_on(partial(function, *args))
+        return await self._wrapping.workers.serve(job) if self._awaits else job()
 
     async def _send(self, step: flows.Step) -> Any:
-        if self.awaits:
-            return await flows.perform_async(self.wrapping.workers, step)
-        return await flows.perform_blocking(self.wrapping.workers.wait, step)
-
-    async def _look_up_owners(self, scope: str | None, memories: Sequence[Candidate]) -> None:
-        if user := self.caller.user:
-            await flows.drive(self.wrapping.owners.look_up(_scopes(scope, memories), user), self._send)
-
-    async def _stored(self, step: Stored) -> None:
-        if not await self._work(self.wrapping.is_a_namesakes, step):
-            self.wrapping.show_the_judge(step)
-            await self._look_up_owners(step.scope, step.memories)
-            await self._work(self.wrapping.note_restated, step, self.caller)
+        if self._awaits:
+            return await flows.perform_async(self._wrapping.workers, step)
+        return await flows.perform_blocking(self._wrapping.workers.wait, step)
 
     async def _widen(self, step: Widen) -> int:
-        service, source = self.wrapping.service, self.wrapping.source
+        if not self._may_widen:
+            return step.k
+        service, source = self._service, self._wrapping.source
         if service.knows_depth(source):
-            depth = service.depth(source, step, self.caller)
+            depth = service.depth(source, step, self._caller)
         else:
-            depth = await self._work(service.depth, source, step, self.caller)
-        return self.widening.allow(step.k, depth)
+            depth = await self._work(service.depth, source, step, self._caller)
+        if (depth := self._cap.limit(step.k, depth)) > step.k:
+            self._widened_to = depth
+        return depth
 
     async def _invoke(self, step: Invoke) -> Any:
         try:
             result = await self._send(step)
         except Exception as error:
             self._vendor_error = error
-            if not fails_at_any_size(error, self.wrapping.adapter):
-                self.widening.note_failure()
+            # A smaller search has just worked, so the count is the likely cause.
+            if self._is_fetching_more and not fails_at_any_size(error, self._wrapping.adapter):
+                self._cap.note_refusal(self._widened_to)
             raise
-        if step is self.call:
+        if step is self._call:
             self._unchanged_result = result
         return result
 
-    def _rank(self, request: Rank) -> Shown | None:
-        service = self.wrapping.service
+    async def _rank(self, step: Rank) -> Shown | FetchMore | None:
+        self._caller.warn_if_turn_lost(self._service.recorder)
+        scopes = await self._scopes(step.scope, step.candidates)
+        request, wider = step, step.deeper if isinstance(step.deeper, Widen) else None
+        if wider and (depth := await self._widen(wider)) <= wider.k:
+            request = replace(step, deeper=False)
+        shown = await self._work(self._serve, request, id(step), scopes)
+        self._cap.note_success(len(step.candidates))
+        self._is_fetching_more = shown is None and not step.seeks
+        self._has_ranked |= not self._is_fetching_more
+        if shown is not None:
+            return shown
+        if step.seeks and (wanted := self._caller.wanted):
+            return FetchMore(texts=[each.text for each in wanted.facts])
+        return wider and FetchMore(max(depth, await self._widen(wider)))
+
+    async def _scopes(self, scope: str | None, memories: Sequence[Candidate]) -> set[str]:
+        """Gives the scopes of these memories, after asking the vendor whose they are."""
+        # What a vendor returned may be anything, until it has been checked.
+        named = [scope, *[getattr(each, "owner", None) for each in memories]]
+        scopes = {each for each in named if each and isinstance(each, str)}
+        if self._wrapping.finds_owners and (user := self._caller.user):
+            await flows.drive(self._wrapping.look_up_owners(scopes, user), self._send)
+        return scopes
+
+    async def _stored(self, step: Stored) -> None:
+        if not await self._work(writes.is_a_namesakes, self._wrapping, step):
+            writes.show_the_judge(self._wrapping, step)
+            await self._scopes(step.scope, step.memories)
+            await self._work(writes.note_restated, self._wrapping, step, self._caller)
+
+    def _serve(self, request: Rank, step_id: int, scopes: set[str]) -> Shown | None:
+        service = self._service
         served: Served | None
         try:
-            search = self._checked(request)
+            search = self._checked(request, scopes)
         except Exception as error:
             service.fail_open("rank the vendor's results", error)
-            service.note_unrecorded(self.caller)
+            service.note_unrecorded(self._caller)
             candidates = request.candidates
             served = self._unranked(request)
         else:
-            candidates, queues = search.request.candidates, self.wrapping.adapter.queues_deletes
+            candidates, queues = search.request.candidates, self._wrapping.adapter.queues_deletes
             served = serve_around_deletes(service, search) if queues else service.serve(search)
         if served and not request.peek:
-            self.recalls.append(served.recall(candidates))
-            self.recall_ids[id(request)] = served.recall_id
+            self._recalls.append(served.recall(candidates))
+            self._recall_ids[step_id] = served.recall_id
         return served.marked(candidates) if served else None
 
     def _unranked(self, request: Rank) -> Served:
@@ -229,11 +313,11 @@ class Interception:
         return Served(new_id("rc"), cut(within_threshold(kept, request), request))
 
     def _standing(self, step: Check) -> Standing:
-        service, queues = self.wrapping.service, self.wrapping.adapter.queues_deletes
-        return standing_of(service, self.wrapping.source, step, queues_deletes=queues)
+        queues = self._wrapping.adapter.queues_deletes
+        return standing_of(self._service, self._wrapping.source, step, queues_deletes=queues)
 
-    def _checked(self, request: Rank) -> Search:
-        renamed: set[int] = set()
+    def _checked(self, request: Rank, scopes: set[str]) -> Search:
+        wrapping, renamed = self._wrapping, set[int]()
         try:
             check_candidates(request.candidates)
             scores = check_request(request)
@@ -242,32 +326,30 @@ class Interception:
             request, renamed = repaired(request)
             check_candidates(request.candidates)
             scores = check_request(request)
-        account = self.wrapping.adapter.account(self.wrapping.client)
-        owners = self.wrapping.owners.of(_scopes(request.scope, request.candidates), self.caller.user)
-        no_users = [
-            name for pair in owners.items() if self.wrapping.adapter.is_no_users(pair[0]) for name in pair
-        ]
+            scopes = {*filter(None, [request.scope, *(each.owner for each in request.candidates)])}
+        owners = wrapping.owners_of(scopes, self._caller.user)
+        no_users = [name for pair in owners.items() if wrapping.adapter.is_no_users(pair[0]) for name in pair]
         return Search(
-            self.wrapping.source,
+            wrapping.source,
             request,
             scores,
-            self.caller,
-            account,
+            self._caller,
+            wrapping.adapter.account(wrapping.client),
             renamed,
             owners=owners,
             agents=frozenset(map(fitted, (*request.no_users, *no_users))),
-            arguments=self.call and (self.call.args, self.call.kwargs),
+            arguments=self._call and (self._call.args, self._call.kwargs),
         )
 
     def _annotate(self, recall_id: str, step: Annotate) -> None:
-        recorder = self.wrapping.service.recorder
+        recorder = self._service.recorder
         with recorder.failing_open("annotate a recall"):
             batches = turns.annotate_recall(recall_id, check_context(step.context))
             recorder.amend("annotate a recall", batches, [recall_id])
 
     def _join_recalls(self) -> Recall:
         """Gives one id that stands for all the recalls of a result with several lists."""
-        joined = Recall(new_id("rc"), [item for recall in self.recalls for item in recall.items])
-        ids = [recall.id for recall in self.recalls]
-        self.wrapping.service.recorder.amend("record a recall", turns.link(joined.id, ids), [joined.id, *ids])
+        joined = Recall(new_id("rc"), [item for recall in self._recalls for item in recall.items])
+        ids = [recall.id for recall in self._recalls]
+        self._service.recorder.amend("record a recall", turns.link(joined.id, ids), [joined.id, *ids])
         return joined

@@ -7,7 +7,6 @@ from typing import Any
 from ..._ledger import Ledger, settings
 from ...adapter import Adapter
 from ...errors import InvalidInputError, LedgerError
-from .owners import Found
 
 
 class Stores:
@@ -21,8 +20,6 @@ class Stores:
         self._ledger = ledger
         self._seen: dict[str, tuple[str, str]] = {}
         self._settled: set[tuple[str, str]] = set()
-        self.owners: Found = {}
-        """Shared by the bridge's clients, since some programs make one for each request."""
 
     def admit(self, adapter: Adapter, client: Any, name: str | None) -> None:
         """Refuses a client that has no `name`, if the default name belongs to another store."""

@@ -1,137 +1,110 @@
-"""Joins a client and its adapter to a bridge, and builds the methods that stand in for the client's."""
+"""A client and its adapter as joined to a bridge, and what its calls have taught us about the vendor."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial, wraps
+import time
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..._forwarding import Forwarder
-from ..._ledger.correcting import restatements
-from ..._model.caching import cached_property
-from ..._model.marks import MARKS
 from ..._model.validation import check_id
 from ..._reading.answers.exchanges import Exchanges
-from ..._reading.judge.vendor import Vendor
-from ..._runtime import flows
-from ..._runtime.repair import repaired
-from ..._runtime.workers import Workers, is_async
-from ..._turns.caller import Caller
-from ..._turns.results import RecentResults
-from ...adapter import Adapter, Call, Exchange, Handler, Rank, Stored
+from ..._runtime.repair import fitted
+from ..._runtime.telemetry import count, log
+from ..._runtime.workers import Workers
+from ...adapter import Adapter, Flow
 from ..service import SearchService
-from .caps import Cap, Widening
-from .interception import Interception
-from .owners import Owners
-from .proxy import Proxy
 from .stores import Stores
-from .streams import resumer
+
+REST_SECONDS = 60.0
+"""How long after a refusal to ask only for what is known to work. The cause may have been a passing one."""
+_OWNER_KEPT_SECONDS = 300  # then the vendor is asked again, since a scope may have come to be shared
+_MOST_OWNERS_KEPT = 20_000
+_MOST_OWNERS_ASKED = 2
+"""A search's own scope, and that of its memories. A call that spans more is nobody's own."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass
+class Cap:
+    """How many results one method gives. After a refusal it rests, then tries halfway to that count."""
+
+    works: int = 0
+    refused: int | None = None
+    rests_until: float = 0.0
+
+    def limit(self, k: int, depth: int) -> int:
+        """Gives the count to ask for in place of `depth`. It is never below the caller's `k`."""
+        refused, safe = self.refused, max(k, self.works)
+        if refused is None:
+            return depth
+        if time.monotonic() < self.rests_until:
+            return min(safe, depth)
+        return min(max(safe, (safe + refused + 1) // 2), depth)
+
+    def note_success(self, count: int) -> None:
+        self.works = max(self.works, count)
+        if self.refused is not None and count >= self.refused:
+            self.refused = None
+
+    def note_refusal(self, depth: int) -> None:
+        self.refused, self.rests_until = depth, time.monotonic() + REST_SECONDS
+        if self.works >= depth:
+            self.works = 0
+
+
+@dataclass
+class Learned:
+    """Shared by a bridge's clients, since some programs make one for each request."""
+
+    caps: dict[tuple[str, str], Cap] = field(default_factory=dict)
+    """By source and method."""
+    owners: dict[tuple[str, str, str], tuple[str | None, float]] = field(default_factory=dict)
+    """By source, scope and the turn's user: the owner, and until when that holds."""
+    warnings: set[str] = field(default_factory=set)
+    """Those that have been logged."""
+
+
+@dataclass(kw_only=True)
 class Wrapping:
-    """The interceptor behind one wrapped client."""
-
     client: Any
     adapter: Adapter
     name: str | None
     """The source's name, if the user gave one."""
     stores: Stores
     service: SearchService
-    results: RecentResults
     workers: Workers
     forwarder: Forwarder
     exchanges: Exchanges | None
     """None unless answers are taken from messages."""
-    warned: set[str]
-    caps: dict[tuple[str, str], Cap]
-    """By source and method. Shared by the bridge's clients, since some programs make one for each request."""
-    _wrappers: dict[str, tuple[Any, Callable[..., Any]]] = field(default_factory=dict, init=False)
+    learned: Learned
 
-    @cached_property
-    def source(self) -> str:
-        return check_id("name", self.name or self.adapter.name)
+    def __post_init__(self) -> None:
+        self.source = check_id("name", self.name or self.adapter.name)
+        self.finds_owners = getattr(self.adapter.find_owner, "__func__", None) is not Adapter.find_owner
 
-    @cached_property
-    def owners(self) -> Owners:
-        return Owners(self.source, self.adapter, self.client, self.stores.owners)
+    def look_up_owners(self, scopes: Iterable[str], user: str) -> Flow[None]:
+        """Asks the vendor whose its scopes are. A failure costs the user their say for a while, no more."""
+        others, known = {scope for scope in scopes if scope != user}, self.learned.owners
+        for scope in sorted(others) if len(others) <= _MOST_OWNERS_ASKED else ():
+            key, kept = (self.source, scope, user), _OWNER_KEPT_SECONDS
+            if known.get(key, (None, 0.0))[1] > time.monotonic():
+                continue
+            try:
+                owner = yield from self.adapter.find_owner(self.client, scope, user)
+            except Exception as error:
+                count("failures", action="find a scope's owner", error=type(error).__name__)
+                log.warning("Could not ask %s whose a scope is: %s.", self.source, type(error).__name__)
+                owner, kept = None, kept // 10
+            if len(known) >= _MOST_OWNERS_KEPT:
+                known.clear()
+            known[key] = owner, time.monotonic() + kept
 
-    @cached_property
-    def paths(self) -> dict[str, Handler]:
-        return {**self.adapter.handlers(), **(self.adapter.exchange_handlers() if self.exchanges else {})}
-
-    @property
-    def clones(self) -> tuple[str, ...]:
-        return tuple(self.adapter.clones)
-
-    def proxy(self) -> Any:
-        self.stores.admit(self.adapter, self.client, self.name)
-        self.forwarder.register(self.source, self.adapter, self.client)
-        return Proxy(self.client, self)
-
-    def wrap_another(self, client: Any) -> Any:
-        return replace(self, client=client).proxy()
-
-    def without_exchanges(self) -> Any:
-        """Gives the wrapped client for a write whose messages the bridge takes care of itself."""
-        return Proxy(self.client, replace(self, exchanges=None))
-
-    def record_exchange(self, step: Exchange, caller: Caller, recall_ids: Sequence[str] = ()) -> None:
-        if self.exchanges:
-            with self.service.failing_open("record an answer"):
-                self.exchanges.record(self.source, step, caller, recall_ids)
-
-    def is_a_namesakes(self, step: Stored) -> bool:
-        """What a user stores for themselves says nothing about an agent's scope of the same name."""
-        if step.personal:
-            with self.service.failing_open("find whose a scope is"):
-                return self.service.namesakes.is_one(self.source, step.scope)
-        return False
-
-    def show_the_judge(self, step: Stored) -> None:
-        """Call in the caller's own thread. It returns at once."""
-        if self.service.watch:
-            with self.service.failing_open("queue memories for the judge"):
-                facts = repaired(Rank("", step.memories, scope=step.scope))[0]
-                vendor = Vendor(self.adapter, self.client)
-                self.service.watch.stored(
-                    self.source, facts.scope or "", facts.candidates, step.context, vendor
-                )
-
-    def note_restated(self, step: Stored, caller: Caller) -> None:
-        with self.service.failing_open("look for stale facts that were stored anew"):
-            # To hand back a text that we marked is not to state it anew.
-            user, stored = caller.user, [each for each in step.memories if not each.text.startswith(MARKS)]
-            # In a user's turn, only their own scope is theirs to speak for.
-            scopes = {each.owner or step.scope for each in stored}
-            owners = self.owners.of(scopes, user)
-            ours = {scope for scope in scopes if user is None or user in (scope, owners.get(scope))}
-            if user and self.service.namesakes.is_one(self.source, user):
-                ours = {scope for scope in ours if scope != user and not self.adapter.is_no_users(scope)}
-            stored = [each for each in stored if (each.owner or step.scope) in ours]
-            restatements.note(self.service.ledger, self.source, step.scope, stored, user, caller.turn_ids)
-
-    def intercept(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
-        known = self._wrappers.get(path)
-        if known is None or known[0] != method:
-            known = self._wrappers[path] = method, self._wrapper(path, method)
-        return known[1]
-
-    def _wrapper(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
-        async def intercepted(*args: Any, **kwargs: Any) -> Any:
-            self.forwarder.note_loop(self.client)
-            # A shadow bridge must write nothing to the vendor.
-            if self.service.watch and not self.service.shadow:
-                self.service.watch.last_used[self.source] = Vendor(self.adapter, self.client)
-            call = Call(method, *args, **kwargs)
-            caller = Caller.here(self.service.recorder, may_defer=not awaits)
-            interception = Interception(self, awaits, call, caller, Widening(cap))
-            call.client, call.again, call.resume = self.client, wrapper, as_given(resumer(interception))
-            return await interception.run(partial(self.paths[path], call))
-
-        def as_given(function: Callable[..., Any]) -> Callable[..., Any]:
-            """Makes a coroutine function sync if the vendor's method is."""
-            return function if awaits else lambda *args, **kwargs: flows.complete(function(*args, **kwargs))
-
-        awaits, cap = is_async(method), self.caps.setdefault((self.source, path), Cap())
-        wrapper: Callable[..., Any] = wraps(method)(as_given(intercepted))
-        return wrapper
+    def owners_of(self, scopes: Collection[str], user: str | None) -> dict[str, str]:
+        """Gives the owner of each scope that is known to have one, and "" for each known to be shared."""
+        owners = {}
+        for scope in filter(None, scopes):
+            owner, until = self.learned.owners.get((self.source, scope, user or ""), (None, 0.0))
+            if owner is None or until < time.monotonic() - _OWNER_KEPT_SECONDS:
+                owner = self.adapter.owner_of(scope)
+            if owner is not None:
+                owners[scope] = owner and fitted(owner)
+        return owners

@@ -15,7 +15,7 @@ from ..._search.intercept.discovery import find_adapter
 from ..._search.intercept.proxy import interceptor_of
 from ..._search.intercept.wrapping import Wrapping
 from ..._search.service import Search
-from ..._turns.caller import Caller
+from ..._turns.turns import Caller
 from ...adapter import Rank
 from ...bridge import Bridge
 from ...errors import InvalidInputError

@@ -21,6 +21,7 @@ from feedbackbridge.adapter import (
     Adapter,
     Call,
     Check,
+    FetchMore,
     Flow,
     Handler,
     Rank,
@@ -172,7 +173,6 @@ class ServerAdapter(Adapter):
             ):
                 return None
             candidates = distinct(listing.candidates)
-            next_depth = (yield Widen(depth, request.cap)) if depth <= len(candidates) else depth
             # A later page is ranked from a deeper pool, maybe after an outcome, so places have shifted.
             # Leaving out what the earlier pages showed is the one way to neither lose nor repeat a hit.
             seen = self._earlier_pages(call, request)
@@ -185,11 +185,11 @@ class ServerAdapter(Adapter):
                 k=request.size,
                 offset=offset,
                 scope=self._scope_of(request, candidates),
-                deeper=next_depth > depth,
+                deeper=depth <= len(candidates) and Widen(depth, request.cap),
                 reaches=request.page == 1,
                 at_least=0 if request.page == 1 else request.size,
             )
-            if places is not None:
+            if not isinstance(places, FetchMore):
                 is_full = len(places) == request.size and len(rest) > offset + len(places)
                 page = yield from self._page(
                     request, listing, rest, places, more=is_full or places.trimmed > 0
@@ -199,7 +199,7 @@ class ServerAdapter(Adapter):
                     request, listing, listing.rebuild(page), page.shown
                 )
                 return self._recalled(call, request, listing, result, shown)
-            depth = max(next_depth, (yield Widen(depth, request.cap)))
+            depth = places.depth
         return None
 
     def _page(

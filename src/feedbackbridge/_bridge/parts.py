@@ -1,0 +1,117 @@
+"""Makes the parts of one bridge from its options, and brings them to rest again."""
+
+from .._forwarding import Forwarder
+from .._learning import ranking
+from .._ledger import Ledger
+from .._model.records import OutcomeRequest
+from .._model.say import Trust
+from .._model.values import Receipt
+from .._reading.answers.exchanges import Exchanges
+from .._reading.answers.service import SignalService
+from .._reading.answers.unstored import UnstoredTexts
+from .._reading.corrections.in_chat import ChatCorrections
+from .._reading.corrections.planning import Planner
+from .._reading.corrections.service import CorrectionService
+from .._reading.judge.asking import Asker
+from .._reading.judge.prompted import as_judge
+from .._reading.judge.watch import Watch
+from .._reading.words.meanings import Meanings
+from .._runtime.telemetry import count, span
+from .._runtime.workers import Workers
+from .._search.embedding import QueryEmbedder
+from .._search.intercept.stores import Stores
+from .._search.intercept.wrapping import Learned
+from .._search.reranking import Reranker
+from .._search.service import SearchService
+from .options import Options
+
+
+class Parts:
+    def __init__(self, options: Options) -> None:
+        self.options, self.workers, self.trust = options, Workers(), Trust(options.trust)
+        # Whatever may refuse an option comes before the ledger, so that a refusal leaves no file.
+        embedder = None if options.embedder is None else QueryEmbedder(options.embedder)
+        reranker = None if options.reranker is None else Reranker(options.reranker, options.reranker_timeout)
+        judge = None if options.judge is None else as_judge(options.judge, self.workers.wait)
+        self.ledger = ledger = Ledger(
+            options.ledger,
+            store_text=options.store_text,
+            retention_days=options.retention_days,
+            fsync=options.fsync,
+        )
+        asker = None if judge is None else Asker(judge, ledger, self.workers.wait)
+        watch = None if asker is None else Watch(asker, ledger)
+        unstored = UnstoredTexts()
+        self.searches = SearchService(
+            ledger=ledger,
+            policy=options.policy or ranking.LearnedBlend(),
+            embedder=embedder,
+            reranker=reranker,
+            watch=watch,
+            demote=options.on_wrong == "demote",
+            hide_outdated=options.on_outdated == "withhold",
+            max_fetch=options.max_fetch,
+            trim=options.trim,
+            strict=options.strict,
+            shadow=options.shadow,
+            holdout=options.holdout,
+            interleave=options.interleave,
+            keep_texts=None if options.store_text else unstored.keep,
+        )
+        self.recorder = self.searches.recorder
+        self.results = self.recorder.results
+        planner = Planner(ledger=ledger, judge=asker, unstored=unstored)
+        self.corrections = CorrectionService(ledger=ledger, planner=planner, store_outcome=self.store_outcome)
+        in_chat = ChatCorrections(self.corrections, asker, watch, self.workers) if asker and watch else None
+        self.signals = SignalService(
+            on_correction=in_chat,
+            trust=self.trust,
+            ledger=ledger,
+            meanings=None if embedder is None else Meanings(embedder.vector),
+            judge=asker,
+            judge_share=options.judge_share,
+            unstored=unstored,
+        )
+        self.exchanges = Exchanges(self.signals) if options.record_answers else None
+        self.forwarder = Forwarder(ledger, enabled=options.forward, reasons=options.forward_reasons)
+        self.stores, self.learned = Stores(ledger), Learned()
+
+    def store_outcome(self, report: OutcomeRequest) -> Receipt:
+        with span("outcome") as attributes:
+            attributes.update(verdict=report.verdict, named=len(report.memory_ids))
+            receipt = self.ledger.store_outcome(report, self.forwarder.options)
+        count("outcomes", verdict=report.verdict)
+        self.forwarder.wake()
+        return receipt
+
+    # Only the forwarder has async twins of its own, since an async client needs the caller's event loop.
+
+    def flush(self, timeout: float) -> None:
+        self.forwarder.flush(timeout)
+        self._catch_up(timeout)
+
+    async def aflush(self, timeout: float) -> None:
+        await self.forwarder.aflush(timeout)
+        await self.workers.run(self._catch_up, timeout)
+
+    def _catch_up(self, timeout: float) -> None:
+        self.ledger.pending.flush(timeout)
+        self.ledger.erasures.flush(timeout)
+        self.signals.flush(timeout)
+        self.ledger.train(timeout)
+
+    def close(self) -> None:
+        try:
+            self.signals.close()
+            self.forwarder.close()
+        finally:
+            self.workers.close()
+            self.ledger.close()
+
+    async def aclose(self) -> None:
+        try:
+            await self.workers.run(self.signals.close)
+            await self.forwarder.aclose()
+        finally:
+            await self.workers.run(self.ledger.close)
+            self.workers.close()

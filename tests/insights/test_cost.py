@@ -4,8 +4,10 @@ import sqlite3
 from functools import partial
 
 from feedbackbridge import Bridge, Candidate, insights
-from feedbackbridge._ledger.views import flags, narrowing, totals
-from feedbackbridge.insights._views import review
+from feedbackbridge.insights import _narrowing as narrowing
+from feedbackbridge.insights._review import flags
+from feedbackbridge.insights._review import items as review
+from feedbackbridge.insights._stats import totals
 
 from .traffic import answer, ask, follow_up
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, insights
-from feedbackbridge._ledger.views.teams import Credit
 from feedbackbridge._search.interleaving import draft
-from feedbackbridge.insights._views.interleaving import judge
-from feedbackbridge.insights._views.sequential import width
-from feedbackbridge.insights._views.stats import Cell, compare
+from feedbackbridge.insights._stats.interleaving import judge
+from feedbackbridge.insights._stats.sequential import width
+from feedbackbridge.insights._stats.summary import Cell, compare
+from feedbackbridge.insights._stats.teams import Credit
 from tests.support.toy import ask, order
 
 

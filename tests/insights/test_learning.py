@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from feedbackbridge import Candidate, InvalidInputError, insights
-from feedbackbridge._ledger.views import narrowing
+from feedbackbridge.insights import _narrowing as narrowing
 
 from .traffic import DAY, answer, ask, follow_up, learn_from_answers
 

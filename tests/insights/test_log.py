@@ -8,10 +8,10 @@ from typing import get_args
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, insights
+from feedbackbridge._ledger import log
 from feedbackbridge._ledger.database import insert
 from feedbackbridge._ledger.erasing import erasure_requests
 from feedbackbridge._ledger.migrations import columns, primary_keys
-from feedbackbridge._ledger.views import log
 from feedbackbridge._model.records import Event, Member, RecallRecord
 from feedbackbridge.insights._transfer import schema
 from tests.ledger.helpers import delete_memories
@@ -91,7 +91,7 @@ def origin(tmp_path, clock):
 
 
 def test_a_restored_ledger_equals_the_rebuilt_original_and_ranks_alike(origin, either, monkeypatch):
-    for module in ("_ledger.views.paging", "_ledger.views.log", "insights._transfer.restore"):
+    for module in ("_ledger.paging", "_ledger.log", "insights._transfer.restore"):
         monkeypatch.setattr(f"feedbackbridge.{module}.PAGE", 7)
     text = exported(origin)
     done = restore(either, text)
@@ -108,7 +108,7 @@ def test_a_restored_ledger_equals_the_rebuilt_original_and_ranks_alike(origin, e
 
 def test_the_log_forgets_no_table_and_no_field():
     accounted = {*log.TABLES.values(), *log.CARRIED_OTHERWISE, *log.NOT_RESTORED}
-    assert accounted == primary_keys().keys(), "Put a new table in one of the three lists in views/log.py."
+    assert accounted == primary_keys().keys(), "Put a new table in one of the three lists in _ledger/log.py."
     of_events = {name for model in schema.EVENTS.values() for name in model.model_fields}
     assert {*Event._fields} - {"kind"} <= of_events
     assert {*get_args(Event.__annotations__["kind"])} == schema.EVENTS.keys()

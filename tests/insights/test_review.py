@@ -81,9 +81,9 @@ def test_withheld_text_under_a_new_id_is_listed_too(bridge):
 def test_tallies_that_spill_to_disk_add_up_the_same(bridge, monkeypatch):
     eventful(bridge)
     whole = insights.review(bridge)
-    monkeypatch.setattr("feedbackbridge._ledger.views.queue._TALLIES_IN_MEMORY", 0)
-    for module in ("paging", "votes"):
-        monkeypatch.setattr(f"feedbackbridge._ledger.views.{module}.PAGE", 2)
+    monkeypatch.setattr("feedbackbridge.insights._review.queue._TALLIES_IN_MEMORY", 0)
+    for module in ("_ledger.paging", "insights._votes"):
+        monkeypatch.setattr(f"feedbackbridge.{module}.PAGE", 2)
     assert insights.review(bridge) == whole
 
 

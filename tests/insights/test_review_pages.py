@@ -3,9 +3,10 @@ import io
 import pytest
 
 from feedbackbridge import Candidate, InvalidInputError, UnknownTargetError, insights
-from feedbackbridge._ledger.views import flags, narrowing
-from feedbackbridge._ledger.views.narrowing import Scopes
-from feedbackbridge.insights._views.review import HEADINGS
+from feedbackbridge.insights import _narrowing as narrowing
+from feedbackbridge.insights._narrowing import Scopes
+from feedbackbridge.insights._review import flags
+from feedbackbridge.insights._review.items import HEADINGS
 
 from .traffic import answer, ask, eventful, follow_up, ids, signalled, suspect
 

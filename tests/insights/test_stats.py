@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, insights
-from feedbackbridge.insights._views.intervals import Tally, difference, wilson
-from feedbackbridge.insights._views.stats import Cell, compare
+from feedbackbridge.insights._stats.intervals import Tally, difference, wilson
+from feedbackbridge.insights._stats.summary import Cell, compare
 
 from .traffic import DAY, ask, ids, simulate
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, LedgerError, UnknownTargetError, insights
-from feedbackbridge._ledger.views import log
+from feedbackbridge._ledger import log
 from feedbackbridge.insights._transfer import bulk
 
 from .exports import THUMBS, as_csv, as_lines, dify, files, langfuse, langsmith, open_webui, thumb, uuid

@@ -1,8 +1,7 @@
 """docs/tables.md: it names every table, and its queries give what it says."""
 
 from feedbackbridge import Candidate
-from feedbackbridge._ledger import migrations
-from feedbackbridge._ledger.views import log
+from feedbackbridge._ledger import log, migrations
 from tests.support.pages import ROOT, Page
 
 PAGE = ROOT / "docs/tables.md"

@@ -14,10 +14,10 @@ from .._ledger import Ledger
 from ..errors import InvalidInputError
 from ..insights._access import Internals
 from ..insights._files import writing
+from ..insights._outbox import STATUSES
 from ..insights._text import counted
 from ..insights._transfer.layouts import FIELDS
 from ..insights._transfer.training import FORMS
-from ..insights._views.outbox import STATUSES
 from ._options import (
     ForwardOption,
     ForwardReasonsOption,

@@ -14,12 +14,12 @@ from .. import insights
 from .._model.validation import quote
 from ..bridge import Bridge
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
+from ..insights._doctor import checkup, judge_trial, ledger_checks
+from ..insights._review.decisions import Decision, decide
+from ..insights._review.items import HEADINGS, subject, telling_notes
+from ..insights._stats.interleaving import MEASURES
+from ..insights._stats.summary import CAVEAT
 from ..insights._text import counted, percent, shorten
-from ..insights._views.decisions import Decision, decide
-from ..insights._views.doctor import checkup, judge_trial, ledger_checks
-from ..insights._views.interleaving import MEASURES
-from ..insights._views.review import HEADINGS, subject, telling_notes
-from ..insights._views.stats import CAVEAT
 from ._judge import JudgeOption, load_judge
 from ._options import (
     JsonOption,

@@ -3,22 +3,11 @@
 In async code, run them with `asyncio.to_thread`.
 """
 
-from .._ledger.views.narrowing import Scopes
 from ._audit.auditing import Audit, Finding, apply_audit, audit
-from ._replay.replaying import ReplayPlan, replay
-from ._replay.report import Replay, Served
-from ._report.page import report
-from ._transfer.exporting import export
-from ._transfer.importing import Imported, import_file
-from ._transfer.training import export_training
-from ._views.changes import Changes
-from ._views.decisions import dismiss, resolve
-from ._views.doctor import Check, Checkup, doctor
-from ._views.gaps import Gap, close_gap, gaps
-from ._views.interleaving import Interleaving
-from ._views.judge import JudgeUsage
-from ._views.learning import Learning, Suspect
-from ._views.lookups import (
+from ._doctor import Check, Checkup, doctor
+from ._gaps import Gap, close_gap, gaps
+from ._lookups.marks import FoundMark
+from ._lookups.turns import (
     FoundMemory,
     FoundOutcome,
     FoundRecall,
@@ -28,10 +17,21 @@ from ._views.lookups import (
     find_turn,
     find_turns,
 )
-from ._views.marks import FoundMark
-from ._views.outbox import Outbox, OutboxEntry, outbox, retry_outbox
-from ._views.review import Note, Review, ReviewItem, ShownMemory, review
-from ._views.stats import Activity, ArmStats, Comparison, Day, Stats, stats
+from ._narrowing import Scopes
+from ._outbox import Outbox, OutboxEntry, outbox, retry_outbox
+from ._replay.replaying import ReplayPlan, replay
+from ._replay.report import Replay, Served
+from ._report.page import report
+from ._review.decisions import dismiss, resolve
+from ._review.items import Note, Review, ReviewItem, ShownMemory, review
+from ._stats.changes import Changes
+from ._stats.interleaving import Interleaving
+from ._stats.judge import JudgeUsage
+from ._stats.learning import Learning, Suspect
+from ._stats.summary import Activity, ArmStats, Comparison, Day, Stats, stats
+from ._transfer.exporting import export
+from ._transfer.importing import Imported, import_file
+from ._transfer.training import export_training
 
 __all__ = [
     "Activity",

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from functools import partial
 
 from .._bridge import reports
+from .._ledger import log
 from .._ledger.searching import owners
-from .._ledger.views import log
 from .._model.validation import check_count, check_name, check_scope, quote
 from .._turns.turns import Turn
 from ..bridge import Bridge, parts_of

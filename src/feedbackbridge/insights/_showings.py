@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from .._ledger.views import showings
 from ..bridge import Bridge
 from ._access import Internals
+from ._lookups import showings
 
 _COMPARED = 50
 

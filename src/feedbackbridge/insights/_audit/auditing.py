@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from ..._ledger.database import batches
-from ..._ledger.views.paging import Progress, no_progress, scratch
+from ..._ledger.paging import Progress, no_progress, scratch
 from ..._model.validation import check_id, check_memory_ids, check_rater, quote
 from ..._model.values import Candidate, Id
 from ..._reading.judge.review import Review, Sighting

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from ..._ledger.database import placeholders
 from ..._ledger.judging.readings import Subject
-from ..._ledger.views.paging import Progress
+from ..._ledger.paging import Progress
 from ..._model.facts import may_be_one_agents
 from ..._reading.judge.asking import MOST_MEMORIES, Asker
 from ..._reading.judge.endings import in_batches

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ..._ledger.views.paging import Scratch
+from ..._ledger.paging import Scratch
 from ..._model.text import normalised
 from ..._model.validation import MAX_NOTE, MAX_QUERY, check_id, quote
 from ..._reading.answers.service import MAX_MESSAGE

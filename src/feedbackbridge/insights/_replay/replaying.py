@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..._ledger.feedback.signals import TurnView
-from ..._ledger.views.paging import Progress, no_progress, scratch
+from ..._ledger.paging import Progress, no_progress, scratch
 from ..._model.say import Address
 from ..._model.validation import check_count, check_id
 from ..._runtime import flows
@@ -22,8 +22,8 @@ from ...bridge import Bridge
 from ...errors import InvalidInputError, UnknownTargetError
 from .._access import Internals
 from .._files import Input
-from .._views.gaps import gaps
-from .._views.judge import JudgeUsage, usage
+from .._gaps import gaps
+from .._stats.judge import JudgeUsage, usage
 from .chats import SCHEMA, ChatLog, LoggedTurn
 from .report import Replay, Tally, most_served
 

@@ -12,8 +12,8 @@ from ..._ledger.judging import judged
 from ..._model.records import RecallRecord
 from ..._reading.words.answers import used_memories
 from ..._search.outdated import outdated_in
-from .._views.gaps import Gap
-from .._views.judge import JudgeUsage
+from .._gaps import Gap
+from .._stats.judge import JudgeUsage
 
 LIMITS = (
     "The answers are fixed, so this cannot show what the model would have said with our pages. No gain from "

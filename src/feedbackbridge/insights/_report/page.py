@@ -3,14 +3,14 @@
 import time
 from datetime import UTC, datetime
 
-from ..._ledger.views.paging import Progress, no_progress
+from ..._ledger.paging import Progress, no_progress
 from ...bridge import Bridge
 from .._access import moment
 from .._files import Output, writing
-from .._views.gaps import gaps
-from .._views.outbox import STATUSES, outbox
-from .._views.review import review
-from .._views.stats import measure, select
+from .._gaps import gaps
+from .._outbox import STATUSES, outbox
+from .._review.items import review
+from .._stats.summary import measure, select
 from .plots import timeline
 from .rendering import environment
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..._ledger.views.totals import Cell
 from .._access import moment
-from .._views.stats import ArmStats, sum_up
+from .._stats.summary import ArmStats, sum_up
+from .._stats.totals import Cell
 
 _MOST_POINTS = 32
 _LABELS = 7

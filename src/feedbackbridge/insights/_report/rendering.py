@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
+from .._review.items import HEADINGS, telling_notes
+from .._stats.interleaving import MEASURES
+from .._stats.summary import CAVEAT, Day
 from .._text import counted, percent, printable, shorten
-from .._views.interleaving import MEASURES
-from .._views.review import HEADINGS, telling_notes
-from .._views.stats import CAVEAT, Day
 
 if TYPE_CHECKING:
     import jinja2

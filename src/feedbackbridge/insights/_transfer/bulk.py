@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from ..._ledger import log
 from ..._ledger.database import PAUSE, Session
 from ..._ledger.feedback import outcomes
+from ..._ledger.paging import Progress
 from ..._ledger.searching import recalls
-from ..._ledger.views import imports, log
-from ..._ledger.views.imports import Spool, Waiting
-from ..._ledger.views.paging import Progress
 from ..._model.records import OutcomeRequest
 from ..._model.say import UNGRANTED, Address, Trust
 from ..._model.validation import check_memory_ids, quote
 from ...errors import FeedbackBridgeError, LedgerError, UnknownTargetError
 from .._access import Internals
 from .._files import at_line
-from . import cells
+from . import cells, imports
+from .imports import Spool, Waiting
 from .layouts import Layout
 from .ratings import Rating, keyed_hash
 

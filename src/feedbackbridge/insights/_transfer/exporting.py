@@ -4,10 +4,9 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import Any
 
-from ..._ledger import Ledger
+from ..._ledger import Ledger, log
 from ..._ledger.database import Session
-from ..._ledger.views import log
-from ..._ledger.views.paging import PAGE, Progress, no_progress
+from ..._ledger.paging import PAGE, Progress, no_progress
 from ...bridge import Bridge
 from .._access import Internals
 from .._files import Output, write_json_lines

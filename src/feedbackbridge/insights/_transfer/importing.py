@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
-from ..._ledger.views import imports
-from ..._ledger.views.paging import Progress, no_progress
+from ..._ledger.paging import Progress, no_progress
 from ...bridge import Bridge
 from .._access import Internals
 from .._files import Input, reading
-from . import sheets
+from . import imports, sheets
 from .bulk import BulkImport
 from .layouts import Layouts
 from .ratings import Reader

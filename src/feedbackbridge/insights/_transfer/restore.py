@@ -14,10 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..._ledger import Ledger
+from ..._ledger import Ledger, log
 from ..._ledger.database import Session
-from ..._ledger.views import log
-from ..._ledger.views.paging import PAGE, Progress
+from ..._ledger.paging import PAGE, Progress
 from ..._model.contexts import without_texts
 from ..._model.records import Event
 from ..._model.validation import quote

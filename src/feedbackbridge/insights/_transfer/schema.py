@@ -17,8 +17,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError, create_model
 
-from ..._ledger import migrations
-from ..._ledger.views import log
+from ..._ledger import log, migrations
 from ..._model.records import Arm, Member, Reaction, RecallRecord
 from ..._model.validation import quote
 from ..._model.values import Verdict

@@ -5,15 +5,15 @@ from itertools import chain, groupby
 from typing import Any, Literal, TypeAlias, get_args
 
 from ..._ledger.database import Row, Session
-from ..._ledger.views import labels
-from ..._ledger.views.paging import Progress, no_progress, scratch
-from ..._ledger.views.votes import LiveVote, rated_ids, rated_recalls
+from ..._ledger.paging import Progress, no_progress, scratch
 from ..._model.records import Member, RecallRecord
 from ..._model.validation import quote
 from ...bridge import Bridge
 from ...errors import InvalidInputError
 from .._access import Internals, check_filters
 from .._files import Output, write_json_lines
+from .._votes import LiveVote, rated_ids, rated_recalls
+from . import labels
 
 Form: TypeAlias = Literal["triples", "pairs", "preference", "unpaired"]
 

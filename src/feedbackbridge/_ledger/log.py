@@ -1,0 +1,211 @@
+"""Reads the log's tables for an export, and fills them from one."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from .._learning import ranking
+from .._model.records import Event, RecallRecord
+from . import migrations, settings
+from .database import PAUSE, Row, Session, Sessions, first, insert
+from .erasing.ownership import GRANTED_AFTER
+from .feedback import learning, replay
+from .paging import PAGE, Progress, paged
+from .searching import recalls
+from .store import Ledger
+
+TABLES = {
+    "memory": "fb_memories",
+    "turn": "fb_turns",
+    "dropped": "fb_dropped",
+    "annotation": "fb_annotations",
+    "echo": "fb_echoes",
+    "deleted": "fb_forgotten",
+    "queued_delete": "fb_queued_deletes",
+    "pruned": "fb_counts",
+    "turn_state": "fb_turn_states",
+    "signal": "fb_signals",
+    "signal_window": "fb_signal_windows",
+    "erasure": "fb_erasures",
+    "rated_text": "fb_rated_texts",
+    "correction": "fb_corrections",
+    "doubt": "fb_doubts",
+    "restoration": "fb_restorations",
+    "replacement": "fb_replacements",
+    "fact": "fb_facts",
+    "owner": "fb_owners",
+    "namesake": "fb_namesakes",
+    "imported_row": "fb_imported",
+    "reading": "fb_readings",
+    "judge_calls": "fb_judge_calls",
+    "judged": "fb_judged",
+    "token": "fb_tokens",
+}
+"""The table of each kind of record that is simply one row, with all of that table's columns."""
+CARRIED_OTHERWISE = (
+    *("fb_recalls", "fb_recall_scopes", "fb_events", "fb_votes", "fb_meta"),
+    *learning.DERIVED_TABLES,
+)
+"""These have records of their own shape, or are derived again by a restore."""
+NOT_RESTORED = ("fb_ballots", "fb_outbox", "fb_pauses", "fb_training", "fb_retraining", "fb_tombstones")
+"""Work in progress, which a restore must not repeat. A test fails for a table in none of the three lists."""
+_RESTORING = "restoring"
+_IMPORTED = "import:"
+
+
+def identity(session: Session) -> tuple[str, int]:
+    """The ledger's key, and the seq of its newest event."""
+    [(key, seq)] = session.all("SELECT value, seq FROM fb_meta, fb_last_seq WHERE name = 'key'")
+    return key, seq
+
+
+def trust_granted_after(session: Session) -> int:
+    return int(settings.read(session, GRANTED_AFTER) or 0)
+
+
+def try_writing(session: Session) -> None:
+    session.run("UPDATE fb_meta SET value = value WHERE name = 'version'")
+
+
+def imports(session: Session) -> list[str]:
+    """The hashes of the files that the first release imported."""
+    rows = session.all("SELECT name FROM fb_meta WHERE name LIKE ? ORDER BY name", [f"{_IMPORTED}%"])
+    return [name.removeprefix(_IMPORTED) for (name,) in rows]
+
+
+def note_import(session: Session, file_hash: str) -> None:
+    sql = "INSERT INTO fb_meta (name, value) VALUES (?, '') ON CONFLICT DO NOTHING"
+    session.run(sql, [_IMPORTED + file_hash])
+
+
+def is_empty(session: Session) -> bool:
+    tables = ("fb_recalls", "fb_memories", "fb_events")
+    return not any(first(session, f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
+
+
+def has(session: Session, kind: str, record_id: str) -> bool:
+    table = "fb_recalls" if kind == "recall" else "fb_events"
+    return bool(first(session, f"SELECT 1 FROM {table} WHERE id = ?", [record_id]))
+
+
+def rows(session: Session, kind: str, columns: Sequence[str]) -> Iterator[Row]:
+    return paged(session, TABLES[kind], columns, migrations.primary_keys()[TABLES[kind]].split(", "))
+
+
+def what_signals_taught(session: Session) -> Iterator[tuple[str, bytes]]:
+    """For each source, the part of its model that cannot be derived again, since answers expire."""
+    for source, state in session.all("SELECT source, state FROM fb_blends ORDER BY source"):
+        yield source, ranking.without_outcomes(state)
+
+
+def training_is_due(session: Session) -> bool:
+    return bool(first(session, "SELECT 1 FROM fb_training LIMIT 1"))
+
+
+def all_recalls(session: Session) -> Iterator[RecallRecord]:
+    return map(recalls.from_row, paged(session, "fb_recalls", recalls.COLUMNS.split(", "), ["id"]))
+
+
+def events(session: Session) -> Iterator[tuple[Event, list[Row]]]:
+    """Each event, with the recall id, memory id and `implied` of its votes."""
+    after = 0
+    while page := session.all(
+        f"SELECT {learning.EVENT_COLUMNS} FROM fb_events WHERE seq > ? ORDER BY seq LIMIT {PAGE}", [after]
+    ):
+        votes: dict[int, list[Row]] = defaultdict(list)
+        for seq, *vote in session.all(
+            """SELECT seq, recall_id, memory_id, implied FROM fb_votes
+               WHERE seq > ? AND seq <= ? ORDER BY seq, recall_id, memory_id""",
+            [after, page[-1][0]],
+        ):
+            votes[seq].append(vote)
+        yield from ((event, votes[event.seq]) for event in map(Event._make, page))
+        after = page[-1][0]
+
+
+class Writer:
+    """Fills a scratch ledger's tables directly, in batches, so that nothing is sent to a vendor again."""
+
+    def __init__(self, draft: Ledger) -> None:
+        self._draft = draft
+        self._batches: dict[tuple[str, str], list[Row]] = defaultdict(list)
+
+    def add_import(self, file_hash: str) -> None:
+        self._batches["fb_meta", "name, value"].append((_IMPORTED + file_hash, ""))
+
+    def add_trust_granted_after(self, seq: int) -> None:
+        if seq:
+            self._batches["fb_meta", "name, value"].append((GRANTED_AFTER, str(seq)))
+
+    def add_model(self, source: str, state: bytes) -> None:
+        self._batches["fb_blends", "source, seq, state"].append((source, 0, ranking.without_outcomes(state)))
+
+    def add_row(self, kind: str, fields: Mapping[str, Any]) -> None:
+        self._batches[TABLES[kind], ", ".join(fields)].append(list(fields.values()))
+
+    def add_recall(self, recall: RecallRecord) -> None:
+        self._batches["fb_recalls", recalls.COLUMNS].append(recalls.to_row(recall))
+        scopes = recalls.scopes_of(recall) - {recalls.ERASED}
+        self._batches["fb_recall_scopes", "scope, recall_id"] += [(each, recall.id) for each in scopes]
+
+    def add_event(self, event: Event, votes: Sequence[Row]) -> None:
+        self._batches["fb_events", learning.EVENT_COLUMNS].append(event)
+        self._batches["fb_votes", "seq, recall_id, memory_id, implied"] += [(event.seq, *v) for v in votes]
+
+    def flush(self) -> None:
+        with self._draft.write() as session:
+            for (table, names), batch in self._batches.items():
+                session.many(f"{insert(table, names)} ON CONFLICT DO NOTHING", batch)
+        self._batches.clear()
+
+    def finish(self, key: str, last_seq: int, progress: Progress) -> None:
+        """Takes on the log's key, and derives the learned state."""
+        self.flush()
+        with self._draft.write() as session:
+            _take_on(session, key, last_seq)
+            replay.rebuild(Sessions(within=session), progress)
+
+
+def _take_on(session: Session, key: str, last_seq: int) -> None:
+    seq = max(last_seq, identity(session)[1])
+    session.many("UPDATE fb_meta SET value = ? WHERE name = ?", [(key, "key"), (str(seq), "seq")])
+    session.run("DELETE FROM fb_meta WHERE name = 'pruned_to'")
+
+
+def unfinished_restore(session: Session) -> int | None:
+    """The last seq of the log whose restore was begun here and has not ended."""
+    seq = first(session, "SELECT value FROM fb_meta WHERE name = ?", [_RESTORING])
+    return None if seq is None else int(seq)
+
+
+def begin_restore(session: Session, key: str, last_seq: int) -> None:
+    """From here on, what others write has the log's key and comes after its events."""
+    _take_on(session, key, last_seq)
+    session.run(insert("fb_meta", "name, value"), [_RESTORING, str(last_seq)])
+
+
+def copy_restored(origin: Session, target: Ledger, progress: Progress) -> None:
+    """Copies a scratch ledger in short transactions. Doing it again completes one that was interrupted."""
+    keys, names = migrations.primary_keys(), ", ".join(migrations.columns("fb_blends"))
+    # Withholding comes first, and a search looks for it only in a source that has a model.
+    with target.write() as session:
+        models = origin.all(f"SELECT {names} FROM fb_blends")
+        session.many("DELETE FROM fb_blends WHERE source = ?", [model[:1] for model in models])
+        session.many(insert("fb_blends", names), models)
+    tables = sorted(keys.keys() - {"fb_meta", "fb_blends"}, key=lambda name: (name != "fb_holds", name))
+    for table in tables:
+        names = ", ".join(migrations.columns(table))
+        rows = paged(origin, table, names.split(", "), keys[table].split(", "))
+        while batch := list(islice(rows, PAGE)):
+            with target.write() as session:
+                session.many(f"{insert(table, names)} ON CONFLICT DO NOTHING", batch)
+            progress(len(batch))
+            time.sleep(PAUSE if len(batch) == PAGE else 0)
+    with target.write() as session:
+        if seq := trust_granted_after(origin):
+            settings.write(session, GRANTED_AFTER, str(seq))
+        for file_hash in imports(origin):
+            note_import(session, file_hash)
+        session.run("DELETE FROM fb_meta WHERE name = ?", [_RESTORING])

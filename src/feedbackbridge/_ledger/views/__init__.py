@@ -1,1 +1,0 @@
-"""The queries behind `insights`. Each takes a session, and gives plain rows."""

@@ -1,0 +1,267 @@
+"""Checks a setup, from the ledger to a rating that really changes the next recall."""
+
+import re
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any, Literal
+
+from .._ledger import log
+from .._model.validation import quote
+from .._model.values import Recall
+from .._runtime import flows
+from .._search.intercept.discovery import find_adapter
+from .._search.intercept.proxy import interceptor_of
+from .._search.intercept.wrapping import Wrapping
+from ..adapter import Adapter
+from ..bridge import Bridge
+from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
+from ._access import Internals
+from ._outbox import outbox
+from ._stats import judge
+from ._stats.learning import suspects_warning, thumb_warnings
+from ._stats.summary import Stats, stats
+from ._text import counted
+
+_OVERDUE_SECONDS = 3600
+_TRIAL_K = 5
+_RECENT_RECALLS = 100_000
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "warning", "failed", "skipped"]
+    detail: str
+
+
+@dataclass(frozen=True)
+class Checkup:
+    ok: bool
+    """Nothing failed. There may be warnings."""
+    checks: tuple[Check, ...]
+
+    def __iter__(self) -> Iterator[Check]:
+        return iter(self.checks)
+
+
+def doctor(
+    bridge: Bridge, client: object = None, *, query: str | None = None, scope: str | None = None
+) -> Checkup:
+    """Checks the ledger, whether each source is learning, the outbox, the installed SDKs, and a client.
+
+    These are its checks, by name:
+
+    - `ledger` warns if the file does not exist. It fails if the ledger cannot be read or written, or a
+      restore is unfinished.
+    - `ratings` warns if no recall is recorded, or none is rated or answered.
+    - `learning` warns if a source is not learning, and says what it lacks.
+    - `thumbs` warns if nearly all thumbs are down, or 0 seems to stand for a thumb down.
+    - `suspects` warns if the reports of a rater or scope disagree with the rest.
+    - `judge` warns if the judge is down, slow or too far behind, or gives replies of no use.
+    - `mode` warns if the bridge is in shadow mode.
+    - `erasures` warns if an erasure is still due.
+    - `outbox` warns if native feedback has failed, may not have arrived, or has waited over an hour.
+    - `sdks` warns if an installed SDK is outside the supported range.
+    - `client` fails if no adapter handles the client.
+    - `settings` warns if a vendor's setting interferes, such as Mem0's Memory Decay.
+    - `trial` fails if the rated memory stays first, or the search raises. It warns if the query finds
+      nothing, or the control moves too.
+
+    The trial searches, reports the first result `unhelpful` (`wrong`, if it is the only one) and searches
+    again. A third search, which has no rating behind it, is the control.
+
+    Args:
+        bridge: The bridge to check.
+        client: A memory client, wrapped or not.
+        query: With `scope`, tries whether a rating changes this query's next recall. The trial makes a few
+            searches, keeps its ratings in a scratch ledger, and writes nothing to the vendor.
+        scope: The scope that the trial searches.
+    """
+    return checkup([*ledger_checks(bridge)], client, query, scope, like=bridge)
+
+
+def checkup(
+    earlier: list[Check], client: object, query: str | None, scope: str | None, like: Bridge | None = None
+) -> Checkup:
+    if client is None and (query is not None or scope is not None):
+        raise InvalidInputError(f"The trial with {quote(query or scope)} needs a client to search.")
+    if (query is None) != (scope is None):
+        raise InvalidInputError(
+            f"The trial needs both a query and a scope, and got only {quote(query or scope)}."
+        )
+    checks = [*earlier, *_sdk_checks(), *_client_checks(client, query, scope, like)]
+    return Checkup(all(check.status != "failed" for check in checks), tuple(checks))
+
+
+def ledger_checks(bridge: Bridge) -> Iterator[Check]:
+    ledger = Internals(bridge).ledger
+    if due := ledger.erasures.due():
+        waited = time.time() - min(each.at for each in due)
+        yield Check(
+            "erasures",
+            "warning",
+            f"{counted(len(due), 'erasure')} still due, the oldest for {waited:,.0f} s. A running "
+            "application keeps trying, and bridge.flush() tries now.",
+        )
+    try:
+        facts = ledger.describe()
+        with ledger.write() as session:
+            log.try_writing(session)
+            restoring = log.unfinished_restore(session) is not None
+        found = stats(bridge, newest=_RECENT_RECALLS)
+        waiting, judge_health = outbox(bridge, limit=0), judge.health(bridge)
+    except LedgerError as error:
+        yield Check("ledger", "failed", str(error))
+        return
+    database = f"{facts['database']} {facts['database_version']}, format {facts['format_version']}"
+    yield Check("ledger", "ok", f"{facts['location']} can be read and written ({database}).")
+    if restoring:
+        yield Check(
+            "ledger", "failed", "A restore is unfinished. If it has stopped, import the same log again."
+        )
+    yield from _learning_checks(found)
+    if judge_health:
+        yield Check("judge", "ok" if judge_health[0] else "warning", judge_health[1])
+    if Internals(bridge).shadow:
+        yield Check("mode", "warning", "Shadow mode is on, so callers get the vendor's results untouched.")
+
+    queued, troubled = waiting.total("queued"), waiting.total("failed") + waiting.total("unknown")
+    waited = time.time() - waiting.oldest_queued_at.timestamp() if waiting.oldest_queued_at else 0
+    detail = f"{queued:,} queued, {troubled:,} failed or in doubt."
+    if waited > _OVERDUE_SECONDS:
+        detail += (
+            f" The oldest has waited {waited / 3600:.0f} h; only a process that wraps its client can send it."
+        )
+    if troubled or waited > _OVERDUE_SECONDS:
+        yield Check("outbox", "warning", f"{detail} See 'feedbackbridge outbox'.")
+    else:
+        yield Check("outbox", "ok", detail)
+
+
+def judge_trial(given: object) -> Check:
+    works, detail = judge.trial(given)
+    return Check("judge trial", "ok" if works else "failed", detail)
+
+
+def _learning_checks(found: Stats) -> Iterator[Check]:
+    recalls = ("the newest " if found.window_start else "") + counted(found.recalls, "recall")
+    if found.rated_recalls or found.answered_recalls:
+        answered = f" {found.answered_recalls:,} answered." if found.answered_recalls else ""
+        yield Check("ratings", "ok", f"{found.rated_recalls:,} of {recalls} rated.{answered}")
+    elif found.recalls:
+        advice = "Call bridge.record_answer() or bridge.outcome()."
+        yield Check("ratings", "warning", f"None of {recalls} is rated or answered. {advice}")
+    else:
+        yield Check("ratings", "warning", "No recall is recorded. Does your application use this ledger?")
+    for source, state in found.learning.items():
+        yield Check("learning", "ok" if state.on else "warning", f"{source}: {state.summary}")
+    yield from (Check("thumbs", "warning", warning) for warning in thumb_warnings(found.verdicts))
+    yield from (Check("suspects", "warning", warning) for warning in suspects_warning(found.suspects))
+
+
+def _sdk_checks() -> Iterator[Check]:
+    """Holds each installed SDK against the range of the extra that would install it."""
+    supported, unsupported = [], []
+    ranges = {
+        match[1]: match[2]
+        for requirement in metadata.requires("feedbackbridge") or ()
+        if (match := re.fullmatch(r"([\w.-]+)(?:\[.*\])?([<>=][<>=,.\d]+) ?; extra == .*", requirement))
+    }
+    for name, bounds in sorted(ranges.items()):
+        try:
+            version = metadata.version(name)
+        except metadata.PackageNotFoundError:
+            continue
+        limits = re.findall(r"(>=|<)([\d.]+)", bounds)
+        if all((_release(version) >= _release(limit)) == (sign == ">=") for sign, limit in limits):
+            supported.append(f"{name} {version}")
+        else:
+            unsupported.append(f"{name} {version} is not supported. Install '{name}{bounds}'.")
+    if supported or not unsupported:
+        yield Check("sdks", "ok", ", ".join(supported) or "None is installed; bridge.rank() needs none.")
+    yield from (Check("sdks", "warning", problem) for problem in unsupported)
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", f"{version}.0.0")[:3]]
+
+
+def _client_checks(client: Any, query: str | None, scope: str | None, like: Bridge | None) -> Iterator[Check]:
+    if client is None:
+        yield Check(
+            "client", "skipped", "Give a client to check its settings, and a query and scope for a trial."
+        )
+        return
+    try:
+        wrapping = interceptor_of(client)
+        client, adapter = (
+            (wrapping.client, wrapping.adapter)
+            if isinstance(wrapping, Wrapping)
+            else (client, find_adapter(client))
+        )
+    except FeedbackBridgeError as error:
+        yield Check("client", "failed", str(error))
+        return
+    with (
+        tempfile.TemporaryDirectory(prefix="feedbackbridge-") as folder,
+        _scratch_bridge(Path(folder), like) as scratch,
+    ):
+        # An async client's connections belong to the loop that the application's bridge ran it on.
+        lender, own = Internals(like or scratch), Internals(scratch)
+        try:
+            warnings = flows.run(adapter.diagnose(client), lender.workers)
+        except Exception as error:
+            warnings = [f"The {adapter.name} settings could not be read: {_cause(error)}"]
+        yield from (Check("settings", "warning", warning) for warning in warnings)
+        if not warnings:
+            yield Check("settings", "ok", f"No {adapter.name} setting is known to interfere.")
+        if query is None or scope is None:
+            yield Check("trial", "skipped", "Give a query and a scope to try a rating.")
+            return
+        own.use_workers_of(lender)
+        try:
+            yield from _trial(scratch, adapter, client, query, scope)
+        except Exception as error:
+            yield Check("trial", "failed", f"The search for {quote(query)} raised {_cause(error)}")
+        finally:
+            own.use_workers_of(own)
+
+
+def _scratch_bridge(folder: Path, like: Bridge | None) -> Bridge:
+    policy = Internals(like).policy if like else None
+    return Bridge(folder / "trial.db", policy=policy, strict=True, forward=False)
+
+
+def _trial(scratch: Bridge, adapter: Adapter, client: Any, query: str, scope: str) -> Iterator[Check]:
+    # Evidence never crosses sources, so the control is the same client under a name that gets no rating.
+    rated, control = (scratch.wrap(client, adapter=adapter, name=name) for name in ("rated", "control"))
+
+    def search(wrapped: object) -> tuple[Recall, list[str]]:
+        recall = scratch.search(wrapped, query, scope=scope, k=_TRIAL_K)
+        return recall, [item.id for item in recall.items]
+
+    recall, before = search(rated)
+    if not before:
+        yield Check("trial", "warning", f"{quote(query)} finds nothing to rate in the scope {quote(scope)}.")
+        return
+    top, verdict = before[0], "unhelpful" if len(before) > 1 else "wrong"
+    scratch.outcome(recall, verdict, memory_ids=[top])
+    after, unrated = search(rated)[1], search(control)[1]
+    said = f"After '{verdict}', the first result ({quote(top)})"
+    if after[:1] == [top]:
+        yield Check("trial", "failed", f"{said} still came first.")
+    elif unrated[:1] != [top]:
+        yield Check(
+            "trial", "warning", f"{said} moved, but so it did in the unrated control. Try another query."
+        )
+    else:
+        moved = f"fell to place {after.index(top) + 1}" if top in after else "was no longer shown"
+        yield Check("trial", "ok", f"{said} {moved}. In the unrated control it stayed first.")
+
+
+def _cause(error: Exception) -> str:
+    return f"{type(error).__name__}: {str(error)[:300]}"

@@ -1,0 +1,1 @@
+"""What feedback has done: counts, comparisons and what the models have learned."""

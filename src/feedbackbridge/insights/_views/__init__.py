@@ -1,1 +1,0 @@
-"""What a ledger holds, as plain values."""

@@ -1,0 +1,105 @@
+"""The votes that still stand, and the memories that they are about."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from .._ledger.database import Row, Session, select_in
+from .._ledger.paging import PAGE, Progress, paged
+from .._ledger.searching import recalls
+from .._model.records import Member, RecallRecord
+from .._model.values import Verdict
+from . import _narrowing as narrowing
+
+# The memory that live vote `l` names. An implied name lapses once an answer did not use that memory.
+NAMED = """CASE WHEN EXISTS (
+    SELECT 1 FROM fb_signals s, fb_votes i WHERE s.recall_id = l.recall_id AND s.cleared_seq >= l.seq
+        AND i.seq = l.seq AND i.recall_id = l.recall_id AND i.memory_id = l.memory_id AND i.implied = 1
+    ) THEN '' ELSE l.memory_id END"""
+_LIVE_VOTES = f"""
+    SELECT l.recall_id, {NAMED}, e.seq, e.id, e.at, e.rater, e.verdict, e.value, e.trust, e.reason,
+        e.correction, (SELECT count(*) FROM fb_holds h
+                       WHERE h.seq = l.seq AND h.recall_id = l.recall_id AND h.memory_id = l.memory_id),
+        (SELECT used FROM fb_signals g WHERE g.recall_id = l.recall_id)
+    FROM fb_live_votes l JOIN fb_events e ON e.seq = l.seq WHERE l.recall_id IN (?)"""
+
+
+class LiveVote(NamedTuple):
+    """A vote that was neither retracted nor replaced, with its outcome."""
+
+    recall_id: str
+    memory_id: str
+    seq: int
+    outcome_id: str
+    at: float
+    rater: str
+    verdict: Verdict
+    value: float
+    trust: float
+    reason: str | None
+    correction: str | None
+    holding: int
+    used: str | None
+    """In JSON, the indices of what the recall's answer used, if it has one."""
+
+    @property
+    def lean(self) -> float:
+        """What it says of the memory that it names, or else of each that was shown."""
+        return 1.0 if self.verdict == "missing" and self.memory_id else self.value
+
+    def overruled(self, recall: RecallRecord) -> bool:
+        """It withheld a memory that has been released since."""
+        if self.holding or not self.memory_id or self.verdict not in ("wrong", "stale"):
+            return False
+        return recall.gives_say(self.rater, self.trust, recall.member(self.memory_id).scope)
+
+    def subjects(self, recall: RecallRecord) -> Sequence[Member]:
+        """As in ranking: the memory that it names, else those that the answer used, else all shown."""
+        if self.memory_id:
+            return [recall.member(self.memory_id)]
+        return [
+            recall.pool[index] for index in (recall.shown if self.used is None else json.loads(self.used))
+        ]
+
+
+def memories(session: Session, column: str) -> Iterator[Row]:
+    """Each memory's source, scope, id and digest, and one more column."""
+    columns = ["source", "scope", "memory_id", "digest", column]
+    return paged(session, "fb_memories", columns, ["source", "memory_id", "scope", "digest"])
+
+
+def holds(session: Session) -> Iterator[Row]:
+    key = ["source", "scope", "digest", "seq", "recall_id", "memory_id"]
+    return paged(session, "fb_holds", key, key)
+
+
+def rated_ids(session: Session) -> Iterator[list[str]]:
+    """The ids of all recalls that have live votes, a page at a time."""
+    sql = f"SELECT DISTINCT recall_id FROM fb_live_votes WHERE recall_id > ? ORDER BY recall_id LIMIT {PAGE}"
+    ids = [""]
+    while ids := [recall_id for (recall_id,) in session.all(sql, ids[-1:])]:
+        yield ids
+
+
+def newest_rated_ids(
+    session: Session, scope: str | None, source: str | None, most: int
+) -> tuple[list[str], bool]:
+    """The ids of the recalls behind the `most` newest outcomes, and whether there is no older outcome."""
+    newest = narrowing.newest_outcomes(session, scope, "kind = 'outcome'", most + 1, source)
+    seqs = [seq for (seq,) in session.all(*newest)]
+    rows = select_in(session, "SELECT recall_id FROM fb_votes WHERE seq IN (?)", [], seqs[:most])
+    return sorted({recall_id for (recall_id,) in rows}), len(seqs) <= most
+
+
+def rated_recalls(
+    session: Session, pages: Iterable[list[str]], source: str | None, progress: Progress
+) -> Iterator[tuple[RecallRecord, list[LiveVote]]]:
+    for ids in pages:
+        votes = defaultdict(list)
+        for row in select_in(session, _LIVE_VOTES, [], ids):
+            votes[row[0]].append(LiveVote(*row))
+        for recall in recalls.load_all(session, ids):
+            if source in (None, recall.source):
+                yield recall, votes[recall.id]
+        progress(len(ids))

@@ -83,9 +83,8 @@ def wrapped_turn(bridge, wrapped, calls, query, topic, found, *, answers):
     found["cut"].append(len(hits["results"]) < SHOWN)
     found["last"] = [turn]
     if answers:
-        bridge.record_answer(
-            turn, reply(needed_in(topic, [hit["memory"] for hit in hits["results"]]), random.Random(query))
-        )
+        needed = needed_in(topic, [hit["memory"] for hit in hits["results"]])
+        bridge.record_answer(turn, reply(needed, random.Random(query)))
         bridge.flush()
 
 
@@ -193,7 +192,8 @@ def main():
             return Path(folder, f"{next(numbers)}.db") if database == "SQLite" else cluster.new_database()
 
         if options.answers_only:
-            return compare_answers(new_ledger, options)
+            compare_answers(new_ledger, options)
+            return
         mem0 = loaded_mem0(Path(folder, "mem0"), options.memories, options.hybrid)
         compare(mem0, new_ledger, options)
         mem0.vector_store.client.close()

@@ -1,4 +1,4 @@
-"""Fits the weights by which `_reading/words/answers.py` tells which memories an answer used.
+"""Fits the weights by which `_reading/words/uses.py` tells which memories an answer used.
 
     python benchmarks/fit_answers.py FILE [FILE ...]
 
@@ -29,7 +29,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from feedbackbridge._model.text import terms_of
-from feedbackbridge._reading.words import answers
+from feedbackbridge._reading.words import uses
 
 MOST_OF_A_FILE = 2000
 SMALL_FILE = 600  # its examples are weighted up to this many, and too few to make new ones from
@@ -133,16 +133,16 @@ def made_from(
 
 def choices_in(example: Example) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Gives each step of a right reading: the options' features, and which are right. The last is none."""
-    said, left = answers.parse(example.query, example.answer), {*example.used}
+    said, left = uses.parse(example.query, example.answer), {*example.used}
     memories = {text: terms_of(text) for text in sorted({*example.memories})}
     while found := {
         text: each
-        for text, each in answers.features_of(said, memories).items()
+        for text, each in uses.features_of(said, memories).items()
         if text in left or text not in example.used
     }:
         right = [text for text in found if text in left]
         yield (
-            np.array([*found.values(), np.zeros(len(answers.WEIGHTS))]),
+            np.array([*found.values(), np.zeros(len(uses.WEIGHTS))]),
             np.array([*(text in left for text in found), not right]),
         )
         if not right:
@@ -152,7 +152,7 @@ def choices_in(example: Example) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         left.remove(best)
 
 
-def fitted(choices: list[tuple[np.ndarray, np.ndarray, float]]) -> answers.Features:
+def fitted(choices: list[tuple[np.ndarray, np.ndarray, float]]) -> uses.Features:
     """Makes the right options likeliest, by Newton's method on a conditional logit."""
     tables, flags, counts = zip(*choices, strict=True)
     features, right, sizes = np.vstack(tables), np.concatenate(flags), [len(each) for each in flags]
@@ -169,14 +169,14 @@ def fitted(choices: list[tuple[np.ndarray, np.ndarray, float]]) -> answers.Featu
         curvature = (centred.T * chances * count) @ centred + PENALTY * np.eye(len(weights))
         slope = (count * (shares(odds * right) - chances)) @ features - PENALTY * weights
         weights += 0.5 * np.linalg.solve(curvature, slope)
-    weights[answers.Features._fields.index("further")] += LEANING
-    return answers.Features(*weights.round(2).tolist())
+    weights[uses.Features._fields.index("further")] += LEANING
+    return uses.Features(*weights.round(2).tolist())
 
 
 def figures(examples: list[Example]) -> str:
     count: Counter[str] = Counter()
     for query, answer, memories, used, _ in examples:
-        found = {memories[at] for at in answers.used_memories(query, answer, memories)}
+        found = {memories[at] for at in uses.used_memories(query, answer, memories)}
         count.update(used=len(used), found=len(found & {*used}), false=len(found - {*used}))
     return (
         f"{len(examples)} answers: {count['found']} of {count['used']} uses found, and {count['false']} false"
@@ -198,7 +198,7 @@ def main() -> None:
             for kind, example in [*((name, each) for each in part), *made]:
                 choices += [(*each, weight * example.weight) for each in choices_in(example)]
                 held_out[kind] += [example] * (choices is rest)
-    answers.WEIGHTS = fitted(kept)
+    uses.WEIGHTS = fitted(kept)
     for kind, examples in held_out.items():
         print(f"{kind:28}{figures(examples)}")
     print(fitted(kept + rest))

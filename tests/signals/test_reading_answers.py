@@ -5,8 +5,8 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from feedbackbridge._reading.words.answers import used_memories
 from feedbackbridge._reading.words.meanings import Meanings
+from feedbackbridge._reading.words.uses import used_memories
 
 # A question; three memories; an answer from the second; a refusal.
 LANGUAGES = {

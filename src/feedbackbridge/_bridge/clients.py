@@ -8,7 +8,7 @@ from typing import Any
 from .._model.records import new_id
 from .._model.validation import check_count, check_id, quote
 from .._model.values import Candidate, Id, Recall
-from .._reading.words.messages import as_text
+from .._reading.messages import as_text
 from .._search.intercept import writes
 from .._search.intercept.discovery import find_adapter
 from .._search.intercept.interception import Interceptor

@@ -6,15 +6,13 @@ from .._ledger import Ledger
 from .._model.records import OutcomeRequest
 from .._model.say import Trust
 from .._model.values import Receipt
-from .._reading.answers.exchanges import Exchanges
-from .._reading.answers.service import SignalService
-from .._reading.answers.unstored import UnstoredTexts
-from .._reading.corrections.in_chat import ChatCorrections
-from .._reading.corrections.planning import Planner
-from .._reading.corrections.service import CorrectionService
+from .._reading.answers import Answers
+from .._reading.correcting import Corrections
+from .._reading.exchanges import Exchanges
 from .._reading.judge.asking import Asker
-from .._reading.judge.prompted import as_judge
+from .._reading.judge.prompts import as_judge
 from .._reading.judge.watch import Watch
+from .._reading.planning import Planner
 from .._reading.words.meanings import Meanings
 from .._runtime.telemetry import count, span
 from .._runtime.workers import Workers
@@ -23,6 +21,7 @@ from .._search.intercept.stores import Stores
 from .._search.intercept.wrapping import Learned
 from .._search.reranking import Reranker
 from .._search.service import SearchService
+from .._turns.texts import TurnTexts
 from .options import Options
 
 
@@ -41,7 +40,7 @@ class Parts:
         )
         asker = None if judge is None else Asker(judge, ledger, self.workers.wait)
         watch = None if asker is None else Watch(asker, ledger)
-        unstored = UnstoredTexts()
+        texts = TurnTexts(ledger)
         self.searches = SearchService(
             ledger=ledger,
             policy=options.policy or ranking.LearnedBlend(),
@@ -56,21 +55,26 @@ class Parts:
             shadow=options.shadow,
             holdout=options.holdout,
             interleave=options.interleave,
-            keep_texts=None if options.store_text else unstored.keep,
+            keep_texts=None if options.store_text else texts.keep,
         )
         self.recorder = self.searches.recorder
         self.results = self.recorder.results
-        planner = Planner(ledger=ledger, judge=asker, unstored=unstored)
-        self.corrections = CorrectionService(ledger=ledger, planner=planner, store_outcome=self.store_outcome)
-        in_chat = ChatCorrections(self.corrections, asker, watch, self.workers) if asker and watch else None
-        self.signals = SignalService(
-            on_correction=in_chat,
+        planner = Planner(ledger=ledger, judge=asker, texts=texts)
+        self.corrections = Corrections(
+            ledger=ledger,
+            planner=planner,
+            watch=watch,
+            workers=self.workers,
+            store_outcome=self.store_outcome,
+        )
+        self.signals = Answers(
+            on_correction=self.corrections.correct_in_chat,
             trust=self.trust,
             ledger=ledger,
             meanings=None if embedder is None else Meanings(embedder.vector),
             judge=asker,
             judge_share=options.judge_share,
-            unstored=unstored,
+            texts=texts,
         )
         self.exchanges = Exchanges(self.signals) if options.record_answers else None
         self.forwarder = Forwarder(ledger, enabled=options.forward, reasons=options.forward_reasons)

@@ -19,8 +19,8 @@ from .._model.validation import (
     parse_verdict,
 )
 from .._model.values import Correction, Id, Receipt
-from .._reading.corrections.planning import Choices
-from .._reading.corrections.service import Writer
+from .._reading.correcting import Writer
+from .._reading.planning import Choices
 from .._turns.turns import address
 from ..errors import InvalidInputError
 from .clients import wrapping_of

@@ -44,10 +44,14 @@ class Space:
         crowded = _CROWDED < mean @ mean < _CONSTANT
         self._centre = mean if crowded else np.zeros_like(mean)
 
+    def centred(self, vector: Array) -> Array:
+        """Gives a vector's direction, seen from the axis that all texts share."""
+        return _unit(_unit(vector) - self._centre)
+
     def meaning(self, vector: Array) -> Meaning | None:
         if not vector.any():
             return None
-        return Meaning(self._tag, np.packbits(self._planes @ (_unit(vector) - self._centre) > 0).tobytes())
+        return Meaning(self._tag, np.packbits(self._planes @ self.centred(vector) > 0).tobytes())
 
 
 def same_space(ours: int, theirs: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Words that say little, and phrases that refuse or affirm, in the most widely used languages.
+"""Words that say little or deny, in the most widely used languages.
 
 They sharpen the reading of answers. In other languages, it goes by the length and rarity of words.
 """
@@ -68,40 +68,3 @@ COMMON_CHARACTERS = frozenset(
     "的了是我你您他她它们們在有不没沒这這那个個吗嗎呢吧啊呀哦嗯哈么麼什和与與也都就还還很一要会會能可以对對请請说說知道"
     "은는이가을를에의도요다습니까입합있없하한해서로와과저제나네세어"
 ) | frozenset(map(chr, range(0x3041, 0x3097)))
-
-# The patterns below are matched against folded text: lower case, without accents.
-
-# These begin at the start of a word.
-REFUSAL = r"""
-(i|we)\b[^,;]{0,20}(n't|\ not|cannot|unable\ to|\ no)\ (\w+\ ){0,3}?
-    (know|find|see|recall|remember|sure|certain|aware|answer|say|tell
-    |information|info|records?|details|data|idea|memory)\b
-| (no|any|enough)\ (\w+\ )?(information|records?|mention)\ (about|on|of|regarding)\b
-| nothing\ (\w+\ ){0,3}(about|regarding)\b | (\w+n't|not)\ (mention|specify)
-| no\ (lo\ se|se\ (si|cual|donde|cuando|que|nada)|estoy\ segur|(he\ |pude\ |puedo\ )?enc(o|ue)ntr)
-| no\ (tengo|dispongo\ de|hay)\ (\w+\ )?(informacion|datos|registro|constancia)
-| je\ (ne\ |n')(sais|trouve|connais|dispose|suis\ pas\ sur|ai\ (pas|rien)\ trouve)
-| (aucune\ |pas\ d')(information|trace)
-| weiss\ (ich\ )?(\w+\ ){0,2}nicht | keine\ (information|angaben|daten)
-| nichts?\ (\w+\ ){0,6}(gefunden|finden)\b
-| nao\ (sei|encontr|consegui|tenho\ (\w+\ )?(informac|certeza|registro|dados))
-| non\ (lo\ so|so\b|trovo|ho\ (trovato|informazioni|dati)|sono\ sicur)
-| weet\ (ik\ |het\ )?niet | geen\ (informatie|gegevens)
-| не\ (знаю|наш[ел]|уверен|могу\ (наити|сказать)|удалось\ наити) | нет\ (информации|данных|сведении)
-| bilmiyorum | bulamad | bilgim\ yok | tidak\ (tahu|menemukan|(punya|memiliki)\ informasi)
-| لا\ (اعرف|اعلم|توجد\ معلومات) | لم\ اجد | ليس\ لدي | (पता|जानकारी)\ नहीं
-"""
-REFUSAL_WITHOUT_SPACES = r"""
-不知道|不清楚|不太清楚|不确定|不確定|不了解|找不到|[没沒未]有?(找|查)到
-| [没沒]有.{0,30}(信息|資訊|记录|記錄|资料)|[无無]法(回答|找到|确定)
-| [分わ]かりません|見つかりません|(情報|記録)[はが](あり|ござい)ません
-| 모르겠|모릅니다|찾을\ 수\ 없|찾지\ 못|(정보|기록)[가는이은]\ 없
-| ไม่ทราบ|ไม่พบ|ไม่มีข้อมูล
-"""
-
-# A yes or a no turns the words of the question into a statement.
-YES_OR_NO = r"""
-^\W*(yes|yeah|yep|no|nope|si|oui|non|ja|nein|nee|sim|nao|да|нет|evet|hayır|ya|tidak|نعم|لا|हाँ|नहीं|네|예|아니요)\b
-| \b(unfortunately|no|not|cannot|never|pas|nicht|keine?n?|nao|non|niet|geen|не|нет|tidak|नहीं)\b | n't\b
-| ^\W*(是的|对|對|可以|不|有的|没有|沒有|はい|いいえ|ใช่|ไม่)
-"""

@@ -1,1 +1,5 @@
-"""What texts say: read by the judge, or by their words."""
+"""What texts say: read by their words at once, and by the judge in the background.
+
+An answer or a follow-up enters at `answers.py`, or at `exchanges.py` if it comes in a vendor's messages. A
+correction enters at `correcting.py`, and `planning.py` decides what it replaces.
+"""

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ..._learning.correcting import Said, may_replace_earlier, replaces_earlier
 from ..._learning.effects import Hold
-from ..._learning.restating import rewords
+from ..._learning.restating import Restated, restates, rewords
 from ..._model.facts import agent_part, are_copies
 from ..._model.records import Event, Fix, OutcomeRequest, Place, RecallRecord
 from ..database import Row, Session, ask_in, first, insert, select_in
@@ -90,15 +89,18 @@ def _replace_earlier(
         [place.source, place.scope, event.seq],
         recall_ids,
     )
-    ours = Said(event.correction or "", *({each for _, each in ids} for ids in (fix.replaced, fix.doubted)))
+    we_replace, we_doubt = ({each for _, each in ids} for ids in (fix.replaced, fix.doubted))
     for seq, key, text in earlier:
         replaced, doubted = (
             {each for (each,) in session.all(f"SELECT memory_id FROM {table} WHERE seq = ?", [seq]) if each}
             for table in ("fb_votes", "fb_doubts")
         )
-        theirs = Said(text or "", replaced, doubted)
-        plainly = replaces_earlier(ours, theirs)
-        if not are_copies(key, fix.copy_key) and (plainly or may_replace_earlier(ours, theirs)):
+        if we_replace and replaced:
+            plainly = bool(we_replace & replaced)
+        else:
+            plainly = restates(event.correction or "", text or "") == Restated.PLAINLY
+        perhaps = doubted and doubted <= we_replace if we_replace else we_doubt & (replaced | doubted)
+        if not are_copies(key, fix.copy_key) and (plainly or perhaps):
             overtake(session, seq, event.seq, hides=plainly and not fix.inferred)
 
 

@@ -27,7 +27,7 @@ from ...errors import LedgerError
 from . import prompts
 from .background import Background, NoAnswerError
 from .pacing import Pace
-from .prompted import PromptedJudge, Wait
+from .prompts import PromptedJudge, Wait
 from .protocol import Endings, Judge, NonsenseError, Reading, checked_endings, checked_reading
 
 MOST_MEMORIES = 50
@@ -56,12 +56,11 @@ class Asker:
         self._skipped = 0  # since the last count in the ledger
         _open.add(self)
 
-    def outdated(self, source: str, scope: str, memories: Sequence[Candidate]) -> Endings | None:
-        """`memories` are of one scope, oldest first. Of too many, the newest are judged."""
-        return self.endings(Subject(source, scope, time.time()), memories)[0]
-
     def endings(self, subject: Subject, memories: Sequence[Candidate]) -> tuple[Endings | None, bool]:
-        """Like `outdated`, for texts that have been waiting. Also says whether the judge replied at all."""
+        """`memories` are of one scope, oldest first. Of too many, the newest are judged.
+
+        Also says whether the judge replied at all.
+        """
         first = max(0, len(memories) - MOST_MEMORIES)
         texts = _fitted([each.text for each in memories[first:]])
         sent = [replace(each, text=text) for each, text in zip(memories[first:], texts, strict=True)]

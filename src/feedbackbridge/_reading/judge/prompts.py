@@ -1,17 +1,19 @@
-"""What a language model is asked as a judge, and how its replies are read.
+"""Makes a judge of a language model: what it is asked, and how its replies are read.
 
 Users' text is quoted as data, and only a reply of the form asked for counts. A prompt holds no id and
 nothing about the present, so the same texts always give the same prompt.
 """
 
+import inspect
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from ..._model.values import Candidate
-from .protocol import Endings, NonsenseError, Reading
+from ...errors import InvalidInputError
+from .protocol import Endings, Judge, NonsenseError, Reading
 
 _LONGEST_REPLY = 50_000  # with the reasoning that some models print first
 _DAY_ENDS_EVERYWHERE = timedelta(hours=36)  # after its start in UTC; we do not know the user's time zone
@@ -81,6 +83,54 @@ Reply with only this JSON:
 {{"reaction": "<word>", "fact": <text or null>}}"""
 
 
+Wait = Callable[[Awaitable[Any]], Any]
+
+
+class PromptedJudge:
+    """Its methods block. `wait` gives the result of an async model's call."""
+
+    def __init__(self, complete: Callable[[str], Any], wait: Wait) -> None:
+        self._complete, self._wait = complete, wait
+
+    def outdated(self, memories: Sequence[Candidate]) -> Endings:
+        return _endings_in(self._reply(outdated_prompt(memories)))
+
+    def read(
+        self, question: str, shown: Sequence[str], unshown: Sequence[str], answer: str, followup: str | None
+    ) -> Reading:
+        reply = self._reply(reading_prompt(question, shown, unshown, answer, followup))
+        if followup is None:
+            return _answer_reading_in(reply, len(shown))
+        return _followup_reading_in(reply)
+
+    def _reply(self, prompt: str) -> str:
+        reply = self._complete(prompt)
+        reply = self._wait(reply) if inspect.isawaitable(reply) else reply
+        text = getattr(reply, "text", reply)
+        if inspect.ismethod(text):  # as it is in langchain-core 0.3
+            text = text()
+        if not isinstance(text, str):
+            raise NonsenseError(f"the judge must return a string, not {type(reply).__name__}")
+        return str(text)
+
+
+def as_judge(given: Any, wait: Wait) -> Judge:
+    if not isinstance(given, type):
+        if isinstance(given, Judge):
+            return given
+        if hasattr(given, "generate_response"):  # one of Mem0's models
+            return PromptedJudge(
+                lambda prompt: given.generate_response(messages=[{"role": "user", "content": prompt}]), wait
+            )
+        # LangChain, then LlamaIndex.
+        if callable(complete := getattr(given, "invoke", None) or getattr(given, "complete", given)):
+            return PromptedJudge(complete, wait)
+    raise InvalidInputError(
+        "judge must be a function from a prompt to a text, a LangChain, LlamaIndex or Mem0 language model, "
+        f"or an object with both of Judge's methods, outdated and read; not a {type(given).__name__}."
+    )
+
+
 def outdated_prompt(memories: Sequence[Candidate]) -> str:
     lines = (f"{n}. ({_day(each.created_at)}) {_as_data(each.text)}" for n, each in enumerate(memories, 1))
     return _OUTDATED.format(rule=_RULE, memories="\n".join(lines))
@@ -99,7 +149,7 @@ def reading_prompt(
     )
 
 
-def endings_in(reply: str) -> Endings:
+def _endings_in(reply: str) -> Endings:
     found = _object_in(_bare(reply))
     if not found.keys() <= {"replaced", "expires"}:
         raise NonsenseError(_RAMBLED)
@@ -113,7 +163,7 @@ def endings_in(reply: str) -> Endings:
         raise NonsenseError(_RAMBLED) from None
 
 
-def answer_reading_in(reply: str, shown: int) -> Reading:
+def _answer_reading_in(reply: str, shown: int) -> Reading:
     """A bare list of numbers counts too, as the memories used: it is what a terse model gives."""
     bare = _bare(reply)
     if re.fullmatch(r"none|\[\]|\[?\d{1,3}((\]?(,? and |, ?| )\[?)\d{1,3}){0,50}\]?", bare.lower()):
@@ -130,7 +180,7 @@ def answer_reading_in(reply: str, shown: int) -> Reading:
     )
 
 
-def followup_reading_in(reply: str) -> Reading:
+def _followup_reading_in(reply: str) -> Reading:
     """The bare word counts too."""
     bare = _bare(reply)
     found: dict[str, Any] = {"reaction": bare} if bare.isalpha() else _object_in(bare)

@@ -10,7 +10,7 @@ from functools import cache
 
 from ..._model.records import Reaction
 from ..._model.text import ONE_WORD, folded, overlap, terms_of
-from .reactions import LANGUAGES
+from .phrases import LANGUAGES
 
 _OPENING = 400  # characters read: a reaction comes first, and what follows may be a pasted document
 _QUOTED = re.compile(

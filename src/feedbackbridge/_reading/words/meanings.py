@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..._learning.ranking import PROBES
+from ..._learning.meaning import PROBES, Space
 from ..._model.caching import cached_property
 
 _LONGEST = 2000  # characters embedded, which most models cut at anyway
 _MOST_TEXTS = 50  # each may be a call to a hosted model
-_CROWDED = 0.4  # mean cosine of unrelated texts above which a model has them all in one narrow cone
 
 
 class Meanings:
@@ -29,17 +28,9 @@ class Meanings:
         added = said - (said @ asked) * asked
         return [float(added @ self._direction(text[:_LONGEST])) for text in texts]
 
-    def cosine(self, one: str, other: str) -> float:
-        return float(self._direction(one[:_LONGEST]) @ self._direction(other[:_LONGEST]))
-
     def _embed(self, text: str) -> Any:
-        return _unit(_unit(self._vector_of(text)) - self._centre)
+        return self._space.centred(self._vector_of(text))
 
     @cached_property
-    def _centre(self) -> Any:
-        mean = np.mean([_unit(self._vector_of(probe)) for probe in PROBES], axis=0)
-        return mean * (_CROWDED < mean @ mean < 0.99)
-
-
-def _unit(vector: Any) -> Any:
-    return vector / max(float(np.linalg.norm(vector)), 1e-30)
+    def _space(self) -> Space:
+        return Space(np.stack([self._vector_of(probe) for probe in PROBES]))

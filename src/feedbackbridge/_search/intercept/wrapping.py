@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._forwarding import Forwarder
 from ..._model.validation import check_id
-from ..._reading.answers.exchanges import Exchanges
+from ..._reading.exchanges import Exchanges
 from ..._runtime.repair import fitted
 from ..._runtime.telemetry import count, log
 from ..._runtime.workers import Workers

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from ..._ledger.paging import Scratch
 from ..._model.text import normalised
 from ..._model.validation import MAX_NOTE, MAX_QUERY, check_id, quote
-from ..._reading.answers.service import MAX_MESSAGE
-from ..._reading.words.messages import last_exchange, starts_turn
+from ..._reading.answers import MAX_MESSAGE
+from ..._reading.messages import last_exchange, starts_turn
 from ...errors import InvalidInputError
 from .._files import Input, at_line, json_values, reading
 from .._transfer import open_webui

@@ -10,7 +10,7 @@ from ..._ledger.database import Session
 from ..._ledger.feedback.signals import TurnView
 from ..._ledger.judging import judged
 from ..._model.records import RecallRecord
-from ..._reading.words.answers import used_memories
+from ..._reading.words.uses import used_memories
 from ..._search.outdated import outdated_in
 from .._gaps import Gap
 from .._stats.judge import JudgeUsage

@@ -18,8 +18,8 @@ from operator import mul
 from typing import NamedTuple, Self
 
 from ..._model.text import Terms, folded, is_of_long_word, names_in, terms_in, terms_of, words_of
-from ..._model.vocabulary import REFUSAL, REFUSAL_WITHOUT_SPACES, YES_OR_NO
 from .citations import cited
+from .phrases import REFUSAL, REFUSAL_WITHOUT_SPACES, YES_OR_NO
 
 # From a query, an answer and texts: how much of each text's meaning the answer adds to the query, up to 1.
 AddedMeaning = Callable[[str, str, Sequence[str]], Sequence[float]]

@@ -6,18 +6,27 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..._learning.correcting import Shown
-from ..._ledger import Ledger
-from ..._ledger.correcting import correction_writes, corrections
-from ..._ledger.correcting.correction_writes import Claim
-from ..._ledger.searching import recalls
-from ..._model.facts import agent_part, are_copies
-from ..._model.records import Fix, OutcomeRequest
-from ..._model.values import Candidate, Correction, CorrectionPlan, Receipt
-from ..._runtime.telemetry import count, log
-from ...adapter import Adapter, Fact, Written
-from ...errors import UnsupportedClientError, WriteRefusedError
-from .planning import Choices, Plan, Planner
+from .._ledger import Ledger
+from .._ledger.correcting import correction_writes, corrections
+from .._ledger.correcting.correction_writes import Claim
+from .._ledger.feedback.signals import TurnView
+from .._ledger.judging.judged import IN_CHAT
+from .._ledger.searching import owners, recalls
+from .._model.facts import agent_part, are_copies
+from .._model.marks import unmarked
+from .._model.records import Fix, OutcomeRequest, RecallRecord
+from .._model.say import UNGRANTED, Address
+from .._model.text import overlap
+from .._model.validation import MAX_NOTE
+from .._model.values import Candidate, Correction, CorrectionPlan, Receipt
+from .._runtime import flows
+from .._runtime.telemetry import count, log
+from .._runtime.workers import Workers
+from ..adapter import Adapter, Fact, Written
+from ..errors import UnsupportedClientError, WriteRefusedError
+from .answers import Speaker
+from .judge.watch import Watch
+from .planning import Choices, Plan, Planner, Shown
 
 _NEAREST = 10
 _WAIT_SECONDS = 30.0
@@ -43,9 +52,11 @@ class _Unwritten(NamedTuple):
 
 
 @dataclass(kw_only=True)
-class CorrectionService:
+class Corrections:
     ledger: Ledger
     planner: Planner
+    watch: Watch | None
+    workers: Workers
     store_outcome: Callable[[OutcomeRequest], Receipt]
 
     def preview(self, request: OutcomeRequest, choices: Choices) -> CorrectionPlan:
@@ -70,6 +81,50 @@ class CorrectionService:
                 "The correction %s is stored, but its fact is not written: %s", result.id, result.error
             )
         return result
+
+    def correct_in_chat(self, view: TurnView, speaker: Speaker, message: str, fact: str | None) -> None:
+        """Takes a correction that the judge has read in a follow-up. Blocks, so it belongs in a judge's job.
+
+        Being inferred, it marks and never withholds. Where its speaker has no say it does nothing more: the
+        follow-up is in the review queue already, as a proposal.
+        """
+        # A fact with nothing of the message in it is the judge's own invention.
+        fact = fact if fact and (fact in message or overlap(fact, message)) else None
+        text = unmarked(fact or message)
+        scopes = {recall.pool[index].scope for recall in view.recalls for index in recall.shown}
+        trust = UNGRANTED if not speaker.name and self._may_be_shared(scopes) else speaker.trust
+        picked = self.planner.denied_by(text, view, speaker.name, trust) if len(text) <= MAX_NOTE else []
+        for recall in {each.recall.id: each.recall for each in picked}.values():
+            request = OutcomeRequest(
+                target=Address(recall.id, recall.user, exact=True),
+                verdict="correction",
+                value=0.0,
+                memory_ids=(),
+                rater=speaker.name,
+                trust=trust,
+                reason=None,
+                correction=text,
+                origin=IN_CHAT,
+            )
+            choices = Choices(picked[0].scope, inferred={each.ids for each in picked})
+            self._correct_now(request, choices, recall, may_write=bool(fact) and not speaker.told_the_vendor)
+
+    def _may_be_shared(self, scopes: set[str]) -> bool:
+        """With nobody named, the words are still an end user's, who speaks for one person's scope at most."""
+        with self.ledger.read() as session:
+            return len(scopes) > 1 or any(owners.is_shared(session, scope) for scope in scopes)
+
+    def _correct_now(
+        self, request: OutcomeRequest, choices: Choices, recall: RecallRecord, *, may_write: bool
+    ) -> None:
+        """The fact is written through the client that this process used last, if that made the search."""
+        assert self.watch and self.planner.judge
+        vendor = self.watch.last_used.get(recall.source) if may_write else None
+        if vendor and self.ledger.account_digest(vendor.adapter.account(vendor.client)) == recall.account:
+            flow = self.correct(request, Writer(recall.source, vendor.adapter, vendor.client), choices)
+            self.planner.judge.within_time(partial(vendor.run, flow))
+        else:
+            flows.run(self.correct(request, None, choices), self.workers)
 
     def _store(
         self, request: OutcomeRequest, writer: Writer | None, choices: Choices

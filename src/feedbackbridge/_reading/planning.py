@@ -1,31 +1,58 @@
 """Works out what a correction would do. It stores nothing."""
 
+import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ..._learning import correcting
-from ..._learning.correcting import Aim, Shown
-from ..._ledger import Ledger
-from ..._ledger.feedback.signals import TurnView
-from ..._ledger.searching import owners, recalls
-from ..._model.records import OutcomeRequest, Place, RecallRecord
-from ..._model.text import copy_forms
-from ..._model.validation import quote
-from ..._model.values import Candidate
-from ...errors import InvalidInputError, MemoryNotShownError, UnknownTargetError
-from ..answers.unstored import UnstoredTexts
-from ..judge.asking import MOST_MEMORIES, Asker
+from .._learning.restating import LONGEST, Restated, restates, rewords
+from .._ledger import Ledger
+from .._ledger.feedback.signals import TurnView
+from .._ledger.judging.readings import Subject
+from .._ledger.searching import owners, recalls
+from .._model.records import ERASED, Member, OutcomeRequest, Place, RecallRecord
+from .._model.text import ONE_WORD, copy_forms, is_question, overlap
+from .._model.validation import quote
+from .._model.values import Candidate
+from .._turns.texts import TurnTexts
+from ..errors import InvalidInputError, MemoryNotShownError, UnknownTargetError
+from .judge.asking import MOST_MEMORIES, Asker
 
 _SCOPES_JUDGED = 4
 _ALWAYS_PLAUSIBLE = 2
+_CLEAR_TOPIC = 3 * ONE_WORD
 _NO_SAY = "the rater has no say in the scope where the fact belongs, so it waits for review"
 _NO_OWNER = (
     "the turn searched several scopes or a shared one, and does not say whose the fact is. "
     "Name one with scope=, or open the turn with user="
 )
+
+
+class Shown(NamedTuple):
+    """A memory that the corrected answer was given."""
+
+    recall: RecallRecord
+    member: Member
+    text: str | None
+    used: bool | None
+    """None if no answer was recorded."""
+
+    @property
+    def scope(self) -> str:
+        return self.member.scope
+
+    @property
+    def ids(self) -> tuple[str, str]:
+        return self.recall.id, self.member.id
+
+
+class Aim(NamedTuple):
+    """The shown memories that a correction bears on."""
+
+    replaced: Sequence[Shown] = ()
+    doubted: Sequence[Shown] = ()
 
 
 class Choices(NamedTuple):
@@ -54,14 +81,14 @@ class Plan(NamedTuple):
 class Planner:
     ledger: Ledger
     judge: Asker | None
-    unstored: UnstoredTexts
+    texts: TurnTexts
 
     def plan(self, request: OutcomeRequest, choices: Choices, source: str | None) -> Plan:
         """`source` is that of the client which is to write the fact, if there is one."""
-        view = self.ledger.turn_view(request.target)
+        view = self.texts.view(request.target)
         _check_target(view, request, source)
         text, shown = request.correction or "", self._shown(view)
-        own = correcting.own_scope(view.recalls, request.rater) if choices.scope is None else choices.scope
+        own = _own_scope(view.recalls, request.rater) if choices.scope is None else choices.scope
         aim = self._aim(request, choices, shown, own)
 
         def has_say(memory: Shown) -> bool:
@@ -74,12 +101,12 @@ class Planner:
         elif choices.scope is None and scope and scope != request.rater and self._would_publish(scope, view):
             scope = None
         searches = [each for each in view.recalls if source in (None, each.source)]
-        place = correcting.place_in(scope or "", searches, [*aim.replaced, *aim.doubted])
+        place = _place_in(scope or "", searches, [*aim.replaced, *aim.doubted])
         recall = next(each for each in searches if each.id == place.recall_id)
         may_write = scope is not None and recall.gives_say(request.rater, request.trust, scope)
 
         # Words about oneself must not cast doubt on a shared rule that the answer happened to use.
-        elsewhere = [each for each in shown if each.scope != scope and correcting.touches_on(text, each)]
+        elsewhere = [each for each in shown if each.scope != scope and _touches_on(text, each)]
         if choices.inferred is not None:
             elsewhere = [each for each in aim.doubted if each.scope != scope]
         elif aim.replaced or choices.replaces_nothing or choices.scope is not None:
@@ -108,7 +135,7 @@ class Planner:
     def denied_by(self, text: str, view: TurnView, rater: str, trust: float) -> list[Shown]:
         """Gives the shown memories that the judge finds ended by a text, where the rater has the say."""
         shown = [each for each in self._shown(view) if each.recall.gives_say(rater, trust, each.scope)]
-        judged = self._judged(text, shown, correcting.own_scope(view.recalls, rater)) or Aim()
+        judged = self._judged(text, shown, _own_scope(view.recalls, rater)) or Aim()
         return [*judged.replaced, *judged.doubted]
 
     def _aim(self, request: OutcomeRequest, choices: Choices, shown: Sequence[Shown], own: str | None) -> Aim:
@@ -124,16 +151,16 @@ class Planner:
             return Aim([each for each in named if each.scope == own or each.member.id not in ours])
         if choices.scope is not None:
             shown = [each for each in shown if each.scope == choices.scope]
-        restated = correcting.restated(text, shown)
+        restated = _restated(text, shown)
         restated = [each for each in restated if each.scope == own] or restated
         judged = self._judged(text, shown, own)
         if judged is not None and not judged.doubted:
             # The words cannot tell a second hobby from a new one. The judge can, though it may have erred.
             return Aim(judged.replaced, [each for each in restated if each not in judged.replaced])
         suspected = judged.doubted if judged else ()
-        if restated and correcting.are_one_fact(restated):
+        if restated and _are_one_fact(restated):
             return Aim(restated, [each for each in suspected if each not in restated])
-        return Aim(doubted=suspected or restated or correcting.behind_the_answer(text, shown))
+        return Aim(doubted=suspected or restated or _behind_the_answer(text, shown))
 
     def _judged(self, text: str, shown: Sequence[Shown], own: str | None) -> Aim | None:
         """Gives what the judge picks in the first scope where it picks anything. None if it gave no view."""
@@ -150,7 +177,8 @@ class Planner:
             asked = memories[: MOST_MEMORIES - 1]
             older = [Candidate(each.member.id, each.text or "", owner=scope) for each in asked]
             newest = Candidate("correction", text, owner=scope, created_at=today)
-            if (ends := self.judge.outdated(source, scope, [*older, newest])) is None:
+            ends, _ = self.judge.endings(Subject(source, scope, time.time()), [*older, newest])
+            if ends is None:
                 return None
             if picked := [each for n, each in enumerate(asked) if ends.get(n) == len(asked)]:
                 # One statement seldom ends most of a page. The judge may have been misled, so it only marks.
@@ -161,22 +189,73 @@ class Planner:
     def _shown(self, view: TurnView) -> list[Shown]:
         found = []
         for recall in view.recalls:
-            kept, signal = self.unstored.of(recall.id), view.signals.get(recall.id)
+            signal = view.signals.get(recall.id)
             used = None if signal is None or signal.used is None else set(signal.used)
             with self.ledger.read() as session:
                 gone = recalls.forgotten_ids(session, recall)
             found += [
-                Shown(
-                    recall,
-                    recall.member(key),
-                    text or kept.texts.get(key),
-                    None if used is None else key in used,
-                )
+                Shown(recall, recall.member(key), text, None if used is None else key in used)
                 for key, text in view.texts[recall.id].items()
                 if key not in gone
             ]
         # An answer in which we found no memory at all has not passed one over for another.
         return found if any(each.used for each in found) else [each._replace(used=None) for each in found]
+
+
+def _restated(text: str, shown: Sequence[Shown]) -> list[Shown]:
+    """Gives the memories that the text most plainly restates, unless a recorded answer passed them over."""
+    found: dict[Restated, list[Shown]] = {how: [] for how in Restated}
+    for each in shown:
+        if each.text and each.used is not False:
+            found[restates(text, each.text, [each.scope, each.recall.user or ""])].append(each)
+    return found[Restated.PLAINLY] or [each for each in found[Restated.WITH_ANOTHER_SUBJECT] if each.used]
+
+
+def _are_one_fact(memories: Sequence[Shown]) -> bool:
+    """Two values that stood side by side show that there can be several, so neither is sure to be meant."""
+    first, *others = memories
+    return all(each.scope == first.scope and rewords(first.text or "", each.text or "") for each in others)
+
+
+def _behind_the_answer(text: str, shown: Sequence[Shown]) -> list[Shown]:
+    """Gives the memories that the answer used, less those that the text is clearly not about."""
+    used = [
+        each for each in shown if each.used and not is_question(text) and not rewords(text, each.text or "")
+    ]
+    shared = [_in_common(text, each) for each in used]
+    best = max(shared, default=0.0)
+    return [each for each, ours in zip(used, shared, strict=True) if best < _CLEAR_TOPIC or ours > best / 3]
+
+
+def _touches_on(text: str, memory: Shown) -> bool:
+    return memory.used is not False and _in_common(text, memory) > ONE_WORD
+
+
+def _in_common(text: str, memory: Shown) -> float:
+    return overlap(text[:LONGEST], (memory.text or "")[: 4 * LONGEST])
+
+
+def _own_scope(recalls: Sequence[RecallRecord], rater: str) -> str | None:
+    """Gives where a fact belongs that replaces nothing. None for a guess, which might publish it."""
+    user = next((recall.user for recall in recalls if recall.user), None)
+    searched = [(recall, scope) for recall in recalls for scope in sorted(_owners(recall))]
+    if own := user or rater:
+        for recall, scope in searched:
+            if recall.is_scope_of(own, scope):
+                return scope
+    scopes = {scope for _, scope in searched}
+    return user or (scopes.pop() if len(scopes) == 1 else None)
+
+
+def _place_in(scope: str, recalls: Sequence[RecallRecord], aimed_at: Collection[Shown]) -> Place:
+    """Picks the search whose filters the fact must pass."""
+    best = [each.recall for each in aimed_at if each.scope == scope and each.recall in recalls]
+    recall = next(iter([*best, *(each for each in recalls if scope in _owners(each)), *recalls]))
+    return Place(recall.id, recall.source, scope)
+
+
+def _owners(recall: RecallRecord) -> set[str]:
+    return {recall.member("").scope, *(member.scope for member in recall.pool)} - {ERASED}
 
 
 def _check_target(view: TurnView, request: OutcomeRequest, source: str | None) -> None:

@@ -1,4 +1,4 @@
-"""The phrases with which people object, correct and thank, by language.
+"""The phrases with which people object, correct and thank, and with which answers refuse or affirm.
 
 Each is a regular expression over folded text: lower case and without accents. Line breaks, and the indents
 after them, are not part of it.
@@ -314,3 +314,41 @@ LANGUAGES = (
     *(ENGLISH, SPANISH, FRENCH, GERMAN, PORTUGUESE, ITALIAN, RUSSIAN, CHINESE, JAPANESE, KOREAN),
     *(DUTCH, POLISH, TURKISH, INDONESIAN, VIETNAMESE, ARABIC, HINDI),
 )
+
+
+# The phrases of answers. These are verbose patterns, in which a space that counts is escaped.
+
+# These begin at the start of a word.
+REFUSAL = r"""
+(i|we)\b[^,;]{0,20}(n't|\ not|cannot|unable\ to|\ no)\ (\w+\ ){0,3}?
+    (know|find|see|recall|remember|sure|certain|aware|answer|say|tell
+    |information|info|records?|details|data|idea|memory)\b
+| (no|any|enough)\ (\w+\ )?(information|records?|mention)\ (about|on|of|regarding)\b
+| nothing\ (\w+\ ){0,3}(about|regarding)\b | (\w+n't|not)\ (mention|specify)
+| no\ (lo\ se|se\ (si|cual|donde|cuando|que|nada)|estoy\ segur|(he\ |pude\ |puedo\ )?enc(o|ue)ntr)
+| no\ (tengo|dispongo\ de|hay)\ (\w+\ )?(informacion|datos|registro|constancia)
+| je\ (ne\ |n')(sais|trouve|connais|dispose|suis\ pas\ sur|ai\ (pas|rien)\ trouve)
+| (aucune\ |pas\ d')(information|trace)
+| weiss\ (ich\ )?(\w+\ ){0,2}nicht | keine\ (information|angaben|daten)
+| nichts?\ (\w+\ ){0,6}(gefunden|finden)\b
+| nao\ (sei|encontr|consegui|tenho\ (\w+\ )?(informac|certeza|registro|dados))
+| non\ (lo\ so|so\b|trovo|ho\ (trovato|informazioni|dati)|sono\ sicur)
+| weet\ (ik\ |het\ )?niet | geen\ (informatie|gegevens)
+| не\ (знаю|наш[ел]|уверен|могу\ (наити|сказать)|удалось\ наити) | нет\ (информации|данных|сведении)
+| bilmiyorum | bulamad | bilgim\ yok | tidak\ (tahu|menemukan|(punya|memiliki)\ informasi)
+| لا\ (اعرف|اعلم|توجد\ معلومات) | لم\ اجد | ليس\ لدي | (पता|जानकारी)\ नहीं
+"""
+REFUSAL_WITHOUT_SPACES = r"""
+不知道|不清楚|不太清楚|不确定|不確定|不了解|找不到|[没沒未]有?(找|查)到
+| [没沒]有.{0,30}(信息|資訊|记录|記錄|资料)|[无無]法(回答|找到|确定)
+| [分わ]かりません|見つかりません|(情報|記録)[はが](あり|ござい)ません
+| 모르겠|모릅니다|찾을\ 수\ 없|찾지\ 못|(정보|기록)[가는이은]\ 없
+| ไม่ทราบ|ไม่พบ|ไม่มีข้อมูล
+"""
+
+# A yes or a no turns the words of the question into a statement.
+YES_OR_NO = r"""
+^\W*(yes|yeah|yep|no|nope|si|oui|non|ja|nein|nee|sim|nao|да|нет|evet|hayır|ya|tidak|نعم|لا|हाँ|नहीं|네|예|아니요)\b
+| \b(unfortunately|no|not|cannot|never|pas|nicht|keine?n?|nao|non|niet|geen|не|нет|tidak|नहीं)\b | n't\b
+| ^\W*(是的|对|對|可以|不|有的|没有|沒有|はい|いいえ|ใช่|ไม่)
+"""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ...errors import InvalidInputError
+from ..errors import InvalidInputError
 
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant"}
 _TOOL_ROLES = ("tool", "function")

@@ -1,1 +1,0 @@
-"""Takes answers and follow-ups, has them read, and stores the signals."""

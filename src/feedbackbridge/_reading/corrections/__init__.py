@@ -1,1 +1,0 @@
-"""A correction becomes an outcome, and a fact at the vendor."""

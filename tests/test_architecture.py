@@ -5,8 +5,10 @@ import re
 import subprocess
 import sys
 import tomllib
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+import grimp
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -58,6 +60,29 @@ def test_an_adapter_uses_only_its_sdk_and_our_own_dependencies(sdk):
 def test_a_stranger_is_noticed(code, tmp_path):
     (tmp_path / "model.py").write_text(code)
     assert strangers(tmp_path, PURE)
+
+
+def check_no_circle(*packages):
+    """Unlike the contract on siblings, this also sees a circle that passes through an `__init__`."""
+    graph = grimp.build_graph(*packages, cache_dir=None)
+    TopologicalSorter(
+        {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
+    ).prepare()
+
+
+def test_no_module_is_part_of_a_circle():
+    check_no_circle(CORE, ADAPTERS)
+
+
+def test_a_circle_under_type_checking_is_noticed(tmp_path, monkeypatch):
+    (package := tmp_path / "circular").mkdir()
+    (package / "__init__.py").write_text("from .part import Part")
+    (package / "part.py").write_text(
+        "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import circular"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(CycleError):
+        check_no_circle("circular")
 
 
 def test_the_library_and_the_command_load_no_vendor_or_framework():

@@ -116,7 +116,7 @@ def test_toggling_a_vote_does_not_steer_the_weights(bridge):
 
 def test_what_a_search_reads_is_bounded_and_refills_on_retraction(bridge):
     def size():
-        return max(len(row[-1]) for row in dump(bridge)["fb_evidence"])
+        return max(len(row[3]) for row in dump(bridge)["fb_evidence"])
 
     def rate(count):
         return [bridge.outcome(ask(bridge, k=1), "helpful", memory_ids=["a"]) for _ in range(count)]

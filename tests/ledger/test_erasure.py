@@ -91,7 +91,7 @@ def test_a_copy_and_a_reset_each_cover_every_table(bridge, tmp_path):
         erasure_requests.add(session, [Erasure("store", ["nobody"])])
     for table in migrations.primary_keys().keys() - contents(bridge).keys():
         columns = migrations.columns(table)
-        row = [{"TEXT": "store", "{bytes}": b""}.get(each.type, 1) for each in columns.values()]
+        row = [{"TEXT": "store", "BLOB": b""}.get(each.type, 1) for each in columns.values()]
         with bridge._ledger.write() as session:
             session.run(insert(table, ", ".join(columns)), row)
     with Bridge(tmp_path / "copy.db") as copy:

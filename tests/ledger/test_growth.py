@@ -13,8 +13,8 @@ ROWS_READ = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHE
 FILLINGS = {
     "fb_rated_texts": "id, id, id",
     "fb_holds": "id, n, id, id",
-    "fb_evidence": "id, ''",
-    "fb_signal_windows": "id, ''",
+    "fb_evidence": "id, '', n",
+    "fb_signal_windows": "id, '', n",
     "fb_proofs": "n, n, id, id, 1, ''",
 }
 

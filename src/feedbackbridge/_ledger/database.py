@@ -1,5 +1,6 @@
 """What the ledger needs of a database. All SQL above this layer is shared, with `?` placeholders."""
 
+import hashlib
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -30,6 +31,8 @@ class Session(Protocol):
 
     concurrent: bool
     """Others may be writing too, so this one must lock what it changes."""
+    index_hint: str
+    """Follows a table's name, to look it up in the index named in the braces. Empty if that needs no hint."""
 
     def run(self, sql: str, values: Row = ()) -> None: ...
     def many(self, sql: str, rows: Iterable[Row]) -> None: ...
@@ -44,16 +47,15 @@ class Database(Protocol):
     """Without any password."""
     journal_prefix: Path
     """How the names of this machine's files of due erasures begin."""
-    readers: int
     writers: int
-    """How many of a process's searches may read, and record, at a time."""
+    """How many of a process's searches may record at a time."""
 
     def read(
         self, *, urgent: bool = False, consistent: bool = False, quick: bool = False
     ) -> AbstractContextManager[Session]:
         """Each statement sees all that was committed before it, or if `consistent`, before the first.
 
-        `quick` promises that no statement is slow, which saves round trips.
+        `quick` promises that every statement looks a few rows up by their keys, which saves time.
         """
 
     def read_as_found(self) -> AbstractContextManager[Session]:
@@ -159,28 +161,22 @@ def _listing(sql: str, items: Row) -> str:
     return sql.replace("IN (?)", f"IN ({placeholders(len(items))})")
 
 
+def stamp_of(value: bytes) -> int:
+    """Gives the number that is stored beside a large value, so that a reader can tell if its copy is current.
+
+    A row with the stamp 0 has none yet. All others have 48 bits, so that a driver sends them as one type.
+    """
+    return int.from_bytes(hashlib.sha256(value).digest()[:6]) | 1 << 47
+
+
 # PostgreSQL refuses NUL and both databases refuse lone surrogates, so those are stored as a
 # noncharacter and four hex digits.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff\ufdd0]")
 _ESCAPED = re.compile("\ufdd0([0-9a-f]{4})")
 
 
-def escape_all(rows: Sequence[Row]) -> Sequence[Row]:
-    """One look at all the text first, since there is nearly never anything to do."""
-    text = _all_text(rows)
-    plain = "\x00" not in text and (text.isascii() or not _UNSTORABLE.search(text))
-    return rows if plain else [escape(row) for row in rows]
-
-
-def unescape_all(rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-    return [unescape(row) for row in rows] if "\ufdd0" in _all_text(rows) else rows
-
-
-def _all_text(rows: Sequence[Row]) -> str:
-    return "".join([value for row in rows for value in row if value and isinstance(value, str)])
-
-
 def escape(row: Row) -> list[Any]:
+    """Makes values storable as they enter a driver."""
     return [
         _UNSTORABLE.sub(lambda match: f"\ufdd0{ord(match[0]):04x}", value)
         if isinstance(value, str) and not (value.isascii() and "\x00" not in value)
@@ -189,10 +185,7 @@ def escape(row: Row) -> list[Any]:
     ]
 
 
-def unescape(row: Row) -> tuple[Any, ...]:
-    return tuple(
-        _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value)
-        if isinstance(value, str) and "\ufdd0" in value
-        else value
-        for value in row
-    )
+def decode(stored: bytes | bytearray | memoryview) -> str:
+    """Reads a stored text, for a driver to call in place of its own decoder."""
+    text = str(stored, "utf-8")
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text) if "\ufdd0" in text else text

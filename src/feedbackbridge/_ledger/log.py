@@ -9,7 +9,7 @@ from typing import Any
 from .._learning import ranking
 from .._model.records import Event, RecallRecord
 from . import migrations, settings
-from .database import PAUSE, Row, Session, Sessions, first, insert
+from .database import PAUSE, Row, Session, Sessions, first, insert, stamp_of
 from .erasing.ownership import GRANTED_AFTER
 from .feedback import learning, replay
 from .paging import PAGE, Progress, paged
@@ -57,8 +57,7 @@ _IMPORTED = "import:"
 
 def identity(session: Session) -> tuple[str, int]:
     """The ledger's key, and the seq of its newest event."""
-    [(key, seq)] = session.all("SELECT value, seq FROM fb_meta, fb_last_seq WHERE name = 'key'")
-    return key, seq
+    return settings.key(session).hex(), first(session, "SELECT seq FROM fb_last_seq")
 
 
 def trust_granted_after(session: Session) -> int:
@@ -76,8 +75,7 @@ def imports(session: Session) -> list[str]:
 
 
 def note_import(session: Session, file_hash: str) -> None:
-    sql = "INSERT INTO fb_meta (name, value) VALUES (?, '') ON CONFLICT DO NOTHING"
-    session.run(sql, [_IMPORTED + file_hash])
+    settings.write(session, _IMPORTED + file_hash, "")
 
 
 def is_empty(session: Session) -> bool:
@@ -140,7 +138,8 @@ class Writer:
             self._batches["fb_meta", "name, value"].append((GRANTED_AFTER, str(seq)))
 
     def add_model(self, source: str, state: bytes) -> None:
-        self._batches["fb_blends", "source, seq, state"].append((source, 0, ranking.without_outcomes(state)))
+        state = ranking.without_outcomes(state)
+        self._batches["fb_blends", "source, stamp, state"].append((source, stamp_of(state), state))
 
     def add_row(self, kind: str, fields: Mapping[str, Any]) -> None:
         self._batches[TABLES[kind], ", ".join(fields)].append(list(fields.values()))
@@ -170,20 +169,21 @@ class Writer:
 
 def _take_on(session: Session, key: str, last_seq: int) -> None:
     seq = max(last_seq, identity(session)[1])
-    session.many("UPDATE fb_meta SET value = ? WHERE name = ?", [(key, "key"), (str(seq), "seq")])
-    session.run("DELETE FROM fb_meta WHERE name = 'pruned_to'")
+    settings.write(session, "key", key)
+    settings.write(session, "seq", str(seq))
+    settings.remove(session, "pruned_to")
 
 
 def unfinished_restore(session: Session) -> int | None:
     """The last seq of the log whose restore was begun here and has not ended."""
-    seq = first(session, "SELECT value FROM fb_meta WHERE name = ?", [_RESTORING])
+    seq = settings.read(session, _RESTORING)
     return None if seq is None else int(seq)
 
 
 def begin_restore(session: Session, key: str, last_seq: int) -> None:
     """From here on, what others write has the log's key and comes after its events."""
     _take_on(session, key, last_seq)
-    session.run(insert("fb_meta", "name, value"), [_RESTORING, str(last_seq)])
+    settings.write(session, _RESTORING, str(last_seq))
 
 
 def copy_restored(origin: Session, target: Ledger, progress: Progress) -> None:
@@ -208,4 +208,4 @@ def copy_restored(origin: Session, target: Ledger, progress: Progress) -> None:
             settings.write(session, GRANTED_AFTER, str(seq))
         for file_hash in imports(origin):
             note_import(session, file_hash)
-        session.run("DELETE FROM fb_meta WHERE name = ?", [_RESTORING])
+        settings.remove(session, _RESTORING)

@@ -1,11 +1,16 @@
 """The ledger's format, as numbered forward-only steps. A released step is never edited."""
 
 import os
-import re
-from collections.abc import Mapping
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..errors import IncompatibleLedgerError, LedgerError
+from . import settings
 from .database import Later, Session
 
 # TEXT and the words in braces are all that differs between databases.
@@ -324,7 +329,39 @@ CREATE TABLE fb_replacements (
 CREATE INDEX fb_replacements_by_seq ON fb_replacements (seq);
 CREATE INDEX fb_replacements_by_later ON fb_replacements (later);
 CREATE INDEX fb_facts_withdrawn ON fb_facts (seq) WHERE kind = 7;
+
+-- A search fetches a window or the weights only if their stamp has changed.
+ALTER TABLE fb_evidence ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE fb_signal_windows ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0;
+{stamp_indexes};
+ALTER TABLE fb_blends RENAME COLUMN seq TO stamp;
+UPDATE fb_blends SET stamp = 0
 """
+
+SQLITE_PAGE = 16384
+"""Bytes. A recall takes about 2 kB, so smaller pages would be up to a half empty."""
+SQLITE_WORDS = {
+    "bytes": "BLOB",
+    "keyed": "WITHOUT ROWID",
+    "serial": "INTEGER",
+    "text": "TEXT",
+    # There is only ever one writer.
+    "sequence": "",
+    "drawn": "0",
+    # To reach a stamp in its table, SQLite would read the window beside it.
+    "stamp_indexes": """CREATE INDEX fb_evidence_stamps ON fb_evidence (source, scope, memory_id, stamp);
+        CREATE INDEX fb_signal_windows_stamps ON fb_signal_windows (source, scope, memory_id, stamp)""",
+}
+POSTGRES_WORDS = {
+    "bytes": "BYTEA",
+    "keyed": "",
+    "serial": "BIGINT",
+    # Byte order, as in SQLite: it is faster, and the same on every server.
+    "text": 'TEXT COLLATE "C"',
+    "sequence": "CREATE SEQUENCE fb_seq",
+    "drawn": "(SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM fb_seq)",
+    "stamp_indexes": "",
+}
 
 STEPS = (_FIRST, _SECOND, _THIRD)
 VERSION = len(STEPS)
@@ -336,12 +373,11 @@ def version(session: Session) -> int:
 
 
 def ask_version(session: Session) -> Later[int]:
-    rows = session.ask("SELECT name, value FROM fb_meta WHERE name = 'version'")
-    return lambda: _checked(dict(rows()))
+    rows = session.ask("SELECT value FROM fb_meta WHERE name = 'version'")
+    return lambda: _checked(rows()[0][0] if rows() else "")
 
 
-def _checked(meta: Mapping[str, str]) -> int:
-    stated = meta.get("version", "")
+def _checked(stated: str) -> int:
     if not stated.isdecimal():
         raise LedgerError("The ledger is damaged: it states no format version. Restore it from a backup.")
     if int(stated) > VERSION:
@@ -352,46 +388,75 @@ def _checked(meta: Mapping[str, str]) -> int:
     return int(stated)
 
 
-def primary_keys() -> dict[str, str]:
-    """Every table, with the columns of its key."""
-    tables = re.findall(r"CREATE TABLE (\w+) ([^;]+)", _schema())
-    key = re.compile(r"PRIMARY KEY \(([^)]+)\)|(\w+) \S+ PRIMARY KEY(?! \()")
-    return {name: "".join(key.findall(columns)[0]) for name, columns in tables}
-
-
-class Column(NamedTuple):
-    type: str
-    nullable: bool
-    added_later: bool
-    """An older log does not have it."""
-
-
-def columns(table: str) -> dict[str, Column]:
-    schema = _schema()
-    *_, created = re.findall(rf"CREATE TABLE {table} ([^;]+)", schema)
-    first_ones = re.findall(r"[(,]\s*([a-z_]+) ([A-Z{][^,]*)", created)
-    added = re.findall(rf"ALTER TABLE {table} ADD COLUMN (\w+) ([^;]+)", schema)
-    return {
-        name: Column(words.split()[0], "NOT NULL" not in words and "PRIMARY KEY" not in words, later)
-        for stated, later in ((first_ones, False), (added, True))
-        for name, words in stated
-    }
-
-
-def _schema() -> str:
-    return ";".join(STEPS)
-
-
 def migrate(session: Session, current: int, words: Mapping[str, str]) -> None:
     """Call inside the write lock, with the version read inside it: others may be opening too."""
     if current >= VERSION:
         return
     for step in STEPS[current:]:
-        for statement in step.replace(" TEXT", " {text}").format_map(words).split(";"):
-            if statement.strip():
-                session.run(statement)
-    meta = {"version": str(VERSION)}
-    if current == 0:
-        meta |= {"seq": "0", "key": os.urandom(16).hex()}
-    session.run("DELETE FROM fb_meta WHERE name = 'version'")
-    session.many("INSERT INTO fb_meta (name, value) VALUES (?, ?)", meta.items())
+        for statement in _statements(step, words):
+            session.run(statement)
+    for name, value in (_first_settings() if current == 0 else {"version": str(VERSION)}).items():
+        settings.write(session, name, value)
+
+
+def _statements(step: str, words: Mapping[str, str]) -> Iterator[str]:
+    return filter(str.strip, step.replace(" TEXT", " {text}").format_map(words).split(";"))
+
+
+def _first_settings() -> dict[str, str]:
+    return {"version": str(VERSION), "seq": "0", "key": os.urandom(16).hex()}
+
+
+class Column(NamedTuple):
+    type: str
+    """The first word of it, as SQLite spells it."""
+    nullable: bool
+    added_later: bool
+    """An older log does not have it."""
+
+
+class _Schema(NamedTuple):
+    columns: dict[str, dict[str, Column]]
+    keys: dict[str, str]
+    image: bytes
+
+
+def primary_keys() -> dict[str, str]:
+    """Every table, with the columns of its key."""
+    return _schema(STEPS).keys
+
+
+def columns(table: str) -> dict[str, Column]:
+    return _schema(STEPS).columns[table]
+
+
+def copy_new_ledger(target: sqlite3.Connection) -> None:
+    """Fills an empty SQLite database at one stroke, in a quarter of the time that the steps take."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as draft:
+        draft.deserialize(_schema(STEPS).image)
+        draft.executemany("INSERT INTO fb_meta (name, value) VALUES (?, ?)", _first_settings().items())
+        draft.backup(target)
+
+
+@cache
+def _schema(steps: tuple[str, ...]) -> _Schema:
+    """Takes the steps in memory, and asks SQLite what they have made."""
+    catalog = """SELECT t.name, c.name, c.type, c."notnull", c.pk
+                 FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"""
+    first_in: dict[tuple[str, str], int] = {}
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as draft:
+        draft.execute(f"PRAGMA page_size = {SQLITE_PAGE}")
+        for number, step in enumerate(steps):
+            draft.executescript(";".join(_statements(step, SQLITE_WORDS)))
+            rows = draft.execute(catalog).fetchall()
+            first_in = {row[:2]: first_in.get(row[:2], number) for row in rows}
+        found = _Schema({}, {}, draft.serialize())
+    for table, grouped in groupby(rows, key=itemgetter(0)):
+        own = list(grouped)
+        created = min(first_in[row[:2]] for row in own)
+        found.columns[table] = {
+            name: Column(kind.split()[0], not (required or in_key), first_in[table, name] > created)
+            for _, name, kind, required, in_key in own
+        }
+        found.keys[table] = ", ".join(name for _, name, *_, place in sorted(own, key=itemgetter(4)) if place)
+    return found

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from typing import Any, TypeAlias
 
 from ..errors import LedgerError
-from .database import Row, Session, escape, placeholders, unescape
+from .database import Row, Session, decode, escape, placeholders
 
 Progress: TypeAlias = Callable[[int], None]
 """Called with the number of rows done since the last call."""
@@ -35,6 +35,7 @@ class Scratch:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        connection.text_factory = decode
 
     def many(self, sql: str, rows: Iterator[Row] | Sequence[Row]) -> None:
         self._connection.executemany(sql, map(escape, rows))
@@ -44,7 +45,7 @@ class Scratch:
         self.many(f"INSERT OR IGNORE INTO {table} ({columns}) VALUES ({marks})", rows)
 
     def rows(self, sql: str, values: Row = ()) -> Iterator[tuple[Any, ...]]:
-        return map(unescape, self._connection.execute(sql, escape(values)))
+        return self._connection.execute(sql, escape(values))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What a ledger remembers of how it is used, so that every process goes by the same."""
+"""Reads and writes `fb_meta`: what a ledger remembers of itself, so that every process goes by the same."""
 
 from .database import Database, Session, first
 
@@ -8,12 +8,21 @@ def read(session: Session, name: str) -> str | None:
     return value
 
 
+def key(session: Session) -> bytes:
+    """Gives the secret under which this ledger hashes texts and names."""
+    return bytes.fromhex(read(session, "key") or "")
+
+
 def write(session: Session, name: str, value: str) -> None:
     session.run(
         """INSERT INTO fb_meta (name, value) VALUES (?, ?)
            ON CONFLICT (name) DO UPDATE SET value = excluded.value""",
         [name, value],
     )
+
+
+def remove(session: Session, name: str) -> None:
+    session.run("DELETE FROM fb_meta WHERE name = ?", [name])
 
 
 def settle(database: Database, name: str, value: str, *, overwrite: bool) -> str:

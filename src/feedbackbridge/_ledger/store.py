@@ -3,37 +3,34 @@
 import math
 import os
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import TypeVar
 
 from .._learning import readings
-from .._model.contexts import without_texts
-from .._model.records import Member, OutcomeRequest, Reaction, RecallRecord, Snapshot
-from .._model.text import forget_texts, keyed_hash, keys_of
-from .._model.values import Candidate, Erased, Receipt
-from .._runtime.deadlines import Gate
+from .._model.records import OutcomeRequest, Reaction
+from .._model.text import keyed_hash
+from .._model.values import Erased, Receipt
 from .._runtime.telemetry import log
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from . import migrations, outbox, transfer
 from .backends.location import file_path, open_database
-from .database import URGENT_WAIT, Batch, Session, Sessions
+from .database import URGENT_WAIT, Session, Sessions
 from .erasing import retention
 from .erasing.erasure_queue import ErasureQueue
 from .erasing.erasure_requests import Erasure
 from .erasing.personal_data import PersonalData
 from .feedback import outcomes, raters, replay, retraining, signals, training
-from .searching import recalls, snapshots
-from .searching.known_holds import KnownHolds
 from .searching.pending import PendingWrites
+from .searching.snapshots import SearchLedger
 
 T = TypeVar("T")
 
 
-class Ledger:
+class Ledger(SearchLedger):
     def __init__(
         self,
         location: str | os.PathLike[str] | None,
@@ -45,18 +42,12 @@ class Ledger:
     ) -> None:
         if retention_days not in (None, "ledger"):
             retention_days = retention.check_days("retention_days", retention_days, zero=False)
-        self.database = open_database(location, create=create, fsync=fsync)
-        self.location = self.database.location
+        super().__init__(open_database(location, create=create, fsync=fsync), store_text=store_text)
         self.pending = PendingWrites(self.database)
         self.erasures = ErasureQueue(self.database, partial(self.pending.catch_up, URGENT_WAIT), self.train)
-        self._readers = Gate(self.database.readers)
-        self._store_text = store_text
         self._retention = retention.Retention(self.database, retention_days)
         self._retraining = retraining.schedule(self.database)
-        self._rated: set[str] = set()
-        # A search of a source that withholds must fetch enough to fill its page, in an outage too.
-        self.holds = KnownHolds(self.database, on_source=self._rated.add)
-        self._key: bytes | None = None
+        self._upkeep += [self._retention.tick, self.erasures.tick, self._retraining.tick]
         self._left_training = False
         self.erasures_begun = 0
         """By this process. What it remembers of the ledger is out of date once this moves."""
@@ -74,8 +65,7 @@ class Ledger:
         except LedgerError as error:
             # An application must be able to start while its ledger is down.
             log.warning("Searches get the vendor's order until the ledger opens: %s", error)
-            if key := self.holds.salvage():
-                self._key = bytes.fromhex(key)
+            self._key = self.holds.salvage() or self._key
         self.erasures.resume()
 
     def read(self, *, consistent: bool = False) -> AbstractContextManager[Session]:
@@ -100,103 +90,6 @@ class Ledger:
             self.train(URGENT_WAIT)
         self._retention.close()
         self.database.close()
-
-    # On the path of a search
-
-    @contextmanager
-    def read_for_search(self) -> Iterator[Session]:
-        """Opens a read that waits its turn, and no longer than the search's deadline."""
-        with self._readers, self.database.read(urgent=True, quick=True) as session:
-            yield session
-
-    def known_rated(self, source: str) -> bool:
-        """From memory. False may be out of date."""
-        return source in self._rated
-
-    def is_rated(self, source: str) -> bool:
-        """Says whether the source has an outcome or a signal. Reads the key too, which a restore sets."""
-        if source not in self._rated:
-            with self.read_for_search() as session:
-                [(key, rated)] = session.all(
-                    """SELECT value, (SELECT count(*) FROM fb_blends WHERE source = ?)
-                       FROM fb_meta WHERE name = 'key'""",
-                    [source],
-                )
-            self._key = bytes.fromhex(key)
-            if rated:
-                self._rated.add(source)
-        return source in self._rated
-
-    def text_digest(self, text: str, memory_id: str) -> str:
-        """Equal for texts that differ only in letter case and spacing. A blank one goes by its id."""
-        return _text_keys(self._known_key())(text)[0] or f"{recalls.ANY_TEXT}{memory_id}"
-
-    def members(self, found: Sequence[Candidate], scores: Sequence[float | None], scope: str) -> list[Member]:
-        """Gives candidates as a recall keeps them. `scope` is that of those which name no owner."""
-        keys = _text_keys(self._known_key())
-        return [
-            Member(
-                each.id,
-                each.owner or scope,
-                digest or f"{recalls.ANY_TEXT}{each.id}",
-                score,
-                bool(each.invalidated),
-                self.copy_key(each.text, each.agent) if each.agent else copy_key,
-            )
-            for each, score in zip(found, scores, strict=True)
-            for digest, copy_key in [keys(each.text)]
-        ]
-
-    def copy_key(self, text: str, agent: str | None) -> str:
-        """Equal for copies of a text that one agent keeps. Empty for a blank text."""
-        key = self._known_key()
-        _, of_text = _text_keys(key)(text)
-        return of_text + keyed_hash(key, agent)[:8] if of_text and agent else of_text
-
-    def account_digest(self, account: str) -> str:
-        return account and keyed_hash(self._known_key(), account)
-
-    def snapshot(
-        self,
-        source: str,
-        pool: Sequence[Member],
-        *,
-        with_counts: bool,
-        scope: str = "",
-        topics: Sequence[int] = (),
-    ) -> Snapshot:
-        with self.read_for_search() as session:
-            key, found = snapshots.read(session, source, scope, pool, topics, with_counts=with_counts)
-        if found.model is None:
-            self._rated.discard(source)
-        if bytes.fromhex(key) != self._key:
-            self._key = bytes.fromhex(key)
-            raise LedgerError(f"The ledger {self.location!r} was exchanged for another during this search.")
-        self.holds.note_search(source, pool, found)
-        return found
-
-    def known_withheld(self, source: str, found: Sequence[Candidate], scope: str) -> dict[int, int]:
-        """From memory, for when the ledger cannot be read. Gives each index with the seq of its verdict."""
-        return self.holds.among(source, self.members(found, [None] * len(found), scope)) if self._key else {}
-
-    def recording(
-        self, recall: RecallRecord, texts: Sequence[str | None], turn_ids: Sequence[str]
-    ) -> list[Batch]:
-        """Builds the write that records a recall, for `pending` to make."""
-        kept = texts
-        if not self._store_text:
-            context = without_texts(recall.context, recall.route)
-            recall, kept = replace(recall, query=None, context=context), [None] * len(texts)
-        self._retention.tick()
-        self.erasures.tick()
-        self.holds.tick()
-        self._retraining.tick()
-        return recalls.inserts(recall, kept, turn_ids)
-
-    def _known_key(self) -> bytes | None:
-        if self._key is None:
-            self.is_rated("")
-        return self._key
 
     # Outcomes
 
@@ -325,8 +218,7 @@ class Ledger:
     def erase(self, erasure: Erasure) -> Future[Erased]:
         """Makes an erasure due, without waiting. Gives the first attempt, with what it found."""
         self.erasures_begun += 1
-        forget_texts()
-        _text_keys.cache_clear()
+        self.forget()
         if erasure.everything and erasure.source:
             self._rated.discard(erasure.source)
         return self.erasures.submit(erasure)
@@ -356,12 +248,3 @@ class Ledger:
 
     def rebuild(self, progress: Callable[[int], None] = lambda _: None) -> None:
         replay.rebuild(Sessions(self.database), progress)
-
-
-@lru_cache(maxsize=4)
-def _text_keys(key: bytes | None) -> Callable[[str], tuple[str, str]]:
-    """Gives the function from a text to its digest and its copy key."""
-    keys = partial(keys_of, key)
-    # Pages are worth remembering too, but fewer of them.
-    short, long = lru_cache(maxsize=4096)(keys), lru_cache(maxsize=256)(keys)
-    return lambda text: (short if len(text) <= 500 else long if len(text) <= 20_000 else keys)(text)

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from .._learning import ranking
 from .._learning.restating import LONGEST, names_another, rewords
-from .._ledger.searching.withholding import withheld_in
 from .._model.facts import (
     NAMED_PROOF,
     TEXT_PART,
@@ -181,7 +180,7 @@ class Page:
         return not (index in self.marks or index in self.snapshot.withheld or self.pool[index].invalidated)
 
     def _withhold_copies(self) -> None:
-        withheld = withheld_in(self.snapshot, self.pool)
+        withheld = dict(self.snapshot.withheld)
         # A hold from the first format has no copy key, so its text is compared.
         unkeyed = {
             (f.scope, _near_form(f.text)): f.seq for f in self.facts.false_texts if f.text and not f.copy_key

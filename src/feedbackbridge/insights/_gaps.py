@@ -14,7 +14,7 @@ from .._ledger.decisions import STANDING
 from .._ledger.feedback import outcomes
 from .._ledger.paging import PAGE
 from .._ledger.searching import recalls
-from .._ledger.searching.packing import unpack
+from .._ledger.searching.recalls import unpack
 from .._model.validation import check_id, check_rater, quote
 from ..bridge import Bridge
 from ..errors import UnknownTargetError

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Generator, Iterable, Sequence
-from decimal import Decimal
 from functools import lru_cache
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 import psycopg
@@ -13,12 +12,12 @@ from psycopg.pq import ConnStatus, ExecStatus, Format
 from psycopg.pq.abc import PGconn, PGresult
 from psycopg.waiting import Wait
 
-from ..database import Later, Row, Rows, escape_all, unescape_all
+from ..database import Later, Row, Rows, escape
 
 _MOST_QUEUED = 2000
 _MOST_PREPARED = 200
-_MOST_PREPARED_VALUES = 160
-"""Enough for a search's 30 candidates. The length of a longer list is unlikely to come again."""
+_MOST_PREPARED_VALUES = 1500
+"""Enough for a search of 150 candidates. The length of a longer list is unlikely to come again."""
 
 Prepared = dict[tuple[str, tuple[int, ...] | None], bytes]
 """The names under which a server session knows statements, by their text and the types of their values."""
@@ -30,8 +29,10 @@ class Pipeline:
     psycopg's own pipeline mode sends a packet for each statement, and takes several times the processor
     time. With `prepared`, the server keeps its plans, which are most of its work. That needs a session of our
     own: behind a transaction pooler, only the unnamed statement may be used.
-    With `beginning`, each round trip is a transaction of its own that starts with those statements.
+    `beginning` and `ending` are the statements that go around each round trip.
     """
+
+    index_hint = ""
 
     def __init__(
         self,
@@ -39,10 +40,11 @@ class Pipeline:
         *,
         concurrent: bool = False,
         beginning: Sequence[str] = (),
+        ending: Sequence[str] = (),
         prepared: Prepared | None = None,
     ) -> None:
         self._prepared = prepared
-        self._beginning = beginning
+        self._beginning, self._ending = beginning, ending
         self.concurrent = concurrent
         self._connection = connection
         self._adapt = Transformer(connection)
@@ -62,13 +64,13 @@ class Pipeline:
         if len(self._queued) >= _MOST_QUEUED:
             self.send()
         answer: list[PGresult] = []
-        self._queued.append((sql, escape_all([values])[0], answer))
+        self._queued.append((sql, escape(values), answer))
 
         def rows() -> Rows:
             if not answer:
                 self.send()
             self._adapt.set_pgresult(answer[0])
-            return plain(self._adapt.load_rows(0, answer[0].ntuples, tuple))
+            return self._adapt.load_rows(0, answer[0].ntuples, tuple)
 
         return rows
 
@@ -77,14 +79,18 @@ class Pipeline:
         queued, self._queued = self._queued, []
         if not queued:
             return
-        if self._beginning:
-            queued[:0] = [(sql, (), []) for sql in self._beginning]
-            queued.append(("COMMIT", (), []))
+        queued[:0] = [(sql, (), []) for sql in self._beginning]
+        queued += [(sql, (), []) for sql in self._ending]
         server, adapt = self._connection.pgconn, self._adapt
         answers: list[list[PGresult]] = []
         last, name = None, b""
         try:
             server.enter_pipeline_mode()
+            if self._prepared and len(self._prepared) >= _MOST_PREPARED:
+                # Or else a process would keep planning whatever it happened not to run early in its life.
+                self._prepared.clear()
+                server.send_query_params(b"DEALLOCATE ALL", None)
+                answers.append([])
             for sql, values, answer in queued:
                 dumped = adapt.dump_sequence(values, [PyFormat.AUTO] * len(values)) if values else None
                 types, formats = (adapt.types, adapt.formats) if values else (None, None)
@@ -109,7 +115,7 @@ class Pipeline:
         known = self._prepared
         if known is not None and (sql, types) in known:
             return known[sql, types], False
-        if known is None or len(known) >= _MOST_PREPARED or len(types or ()) > _MOST_PREPARED_VALUES:
+        if known is None or len(types or ()) > _MOST_PREPARED_VALUES:
             return b"", True
         return known.setdefault((sql, types), f"fb_{len(known)}".encode()), True
 
@@ -138,14 +144,3 @@ def _results(server: PGconn) -> Generator[Wait, Any, list[PGresult]]:
 def numbered(sql: str) -> str:
     numbers = count(1)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
-
-
-def plain(rows: Rows) -> Rows:
-    """Gives rows as SQLite would, sums and averages included."""
-    if Decimal in map(type, chain.from_iterable(rows)):
-        rows = [tuple(_number(each) if type(each) is Decimal else each for each in row) for row in rows]
-    return unescape_all(rows)
-
-
-def _number(number: Decimal) -> int | float:
-    return int(number) if number.as_tuple().exponent == 0 else float(number)

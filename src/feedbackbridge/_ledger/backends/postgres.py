@@ -11,26 +11,24 @@ import selectors
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import psycopg
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
+from psycopg.types.numeric import NumericBinaryLoader
 
-from ..._runtime.deadlines import time_left
+from ..._runtime.deadlines import Gate, time_left
 from ...errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
-from ..database import Batch, Later, Row, Rows, Session, escape, escape_all, first
+from ..database import Batch, Later, Row, Rows, Session, decode, escape, first
 from . import postgres_urls
 from .breaker import Breaker
-from .pipeline import Pipeline, Prepared, numbered, plain
+from .pipeline import Pipeline, Prepared, numbered
 from .pool import Pool
 
-# Byte order, as in SQLite: it is faster, and the same on every server.
-_WORDS = {"bytes": "BYTEA", "keyed": "", "serial": "BIGINT", "text": 'TEXT COLLATE "C"'}
-_WORDS |= {
-    "sequence": "CREATE SEQUENCE fb_seq",
-    "drawn": "(SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM fb_seq)",
-}
 _DEFAULTS = {
     "fallback_application_name": "feedbackbridge",
     "connect_timeout": "2",
@@ -39,7 +37,9 @@ _DEFAULTS = {
     "keepalives_count": "3",
 }
 _WRITE_LOCK = int.from_bytes(b"fbledger")
-_CONNECTIONS = 10
+_READERS, _RECORDERS = 7, 3
+"""How many of a process's searches may read, and record, at a time."""
+_CONNECTIONS = _READERS + _RECORDERS
 _PATIENT_CONNECTIONS = 5
 """Counted apart, so that neither searches nor outcomes can crowd the other out."""
 _GRACE = 1.0
@@ -48,6 +48,10 @@ _STATEMENT_WAIT = 60.0
 _ROW = re.compile(r"(?<=VALUES )\([?, ]+\)")
 _REWRITTEN = {"fb_blends": "state", "fb_evidence": "entries", "fb_signal_windows": "entries"}
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+# Left to itself, the server plans a search afresh each time or keeps one plan, as its statistics happen to
+# stand, and planning takes several times as long as the search. A kept plan must also suit tables that grow.
+_KEEP_PLAN = """SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
+    set_config('enable_seqscan', 'off', true)"""
 _PROBE_READING = """LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows,
     fb_rated_texts, fb_facts, fb_proofs, fb_judged IN ACCESS SHARE MODE"""
 _PROBE_RECORDING = "LOCK fb_recalls, fb_recall_scopes, fb_turns, fb_memories IN ROW EXCLUSIVE MODE"
@@ -75,21 +79,40 @@ def _until(deadline: float, steps: Generator[Any, Any, Any]) -> Generator[Any, A
         return done.value
 
 
+class _TextLoader(Loader):
+    format = psycopg.pq.Format.BINARY
+
+    def load(self, data: Buffer) -> str:
+        return decode(data)
+
+
+class _NumberLoader(NumericBinaryLoader):
+    """Gives sums and averages as SQLite would."""
+
+    def load(self, data: Buffer) -> Any:
+        number = super().load(data)
+        return int(number) if number.as_tuple().exponent == 0 else float(number)
+
+
 class _Session:
     concurrent = False
+    index_hint = ""
 
     def __init__(self, connection: _Connection) -> None:
         self.connection = connection
+        connection.adapters.register_loader("text", _TextLoader)
+        connection.adapters.register_loader("numeric", _NumberLoader)
         self._cursor = psycopg.RawCursor(connection)
         self.pooled = False
         """A pooler lends the server's session to others, so settings must not outlast a transaction."""
         self.prepared: Prepared = {}
 
-    def pipeline(self) -> Pipeline:
-        """For statements outside any transaction."""
+    def pipeline(self, *beginning: str) -> Pipeline:
+        """For statements outside any transaction. Each round trip is then one of its own."""
         if self.pooled:
-            return Pipeline(self.connection, beginning=[_BEGIN, *_settings("SET LOCAL")])
-        return Pipeline(self.connection, prepared=self.prepared)
+            beginning = (_BEGIN, *_settings("SET LOCAL"), *beginning)
+            return Pipeline(self.connection, beginning=beginning, ending=["COMMIT"])
+        return Pipeline(self.connection, beginning=beginning, prepared=self.prepared)
 
     def run(self, sql: str, values: Row = ()) -> None:
         self._cursor.execute(numbered(sql), escape(values) or None)
@@ -102,7 +125,7 @@ class _Session:
             self._cursor.executemany(numbered(sql), map(escape, listed))
 
     def all(self, sql: str, values: Row = ()) -> list[tuple[Any, ...]]:
-        return plain(self._cursor.execute(numbered(sql), escape_all([values])[0], binary=True).fetchall())
+        return self._cursor.execute(numbered(sql), escape(values), binary=True).fetchall()
 
     def ask(self, sql: str, values: Row = ()) -> Later[Rows]:
         return self.all(sql, values).copy
@@ -125,7 +148,7 @@ class _Session:
 
 
 class PostgresDatabase:
-    readers, writers = 7, _CONNECTIONS - 7
+    writers = _RECORDERS
 
     def __init__(self, url: str) -> None:
         if tuple(map(int, re.findall(r"\d+", psycopg.__version__)[:3])) < (3, 2, 11):
@@ -142,6 +165,7 @@ class PostgresDatabase:
         )
         self.journal_prefix = postgres_urls.journal_prefix(given)
         self._pool: Pool[_Session] = Pool(self.location, disown=_Session.disown)
+        self._readers = Gate(_READERS)
         self._breaker = Breaker(lambda: self._probe(_PROBE_READING))
         # Apart, since a search that cannot be recorded must still read what is withheld.
         self._recording_breaker = Breaker(lambda: self._probe(_PROBE_RECORDING))
@@ -150,6 +174,10 @@ class PostgresDatabase:
     def read(
         self, *, urgent: bool = False, consistent: bool = False, quick: bool = False
     ) -> Iterator[Session]:
+        if urgent and quick:
+            with self._readers, self._session(urgent) as session:
+                yield session.pipeline(_KEEP_PLAN)
+            return
         with self._session(urgent) as session:
             if not (urgent or quick):
                 # A short wait for a first answer, and only then a long one for slow statements.
@@ -187,16 +215,12 @@ class PostgresDatabase:
 
     def append(self, batches: Sequence[Batch]) -> None:
         """One statement, so one round trip. It does not wait for the disk; the next outcome's commit does."""
-        inserts = [_with_rows(sql, len(rows)) for sql, rows in batches if rows]
-        if not inserts:
+        if not (sizes := tuple((sql, len(rows)) for sql, rows in batches if rows)):
             return
-        parts = ", ".join(f"part{n} AS ({sql})" for n, sql in enumerate(inserts))
         self._recording_breaker.check()
         with self._session(urgent=True, recording=True) as session:
-            (session.pipeline() if session.pooled else session).all(
-                f"WITH {parts} SELECT set_config('synchronous_commit', 'off', true)",
-                [value for _, rows in batches for row in rows for value in row],
-            )
+            values = [value for _, rows in batches for row in rows for value in row]
+            session.pipeline().all(_as_one_statement(sizes), values)
         self._breaker.reset()
         self._recording_breaker.reset()
 
@@ -260,7 +284,7 @@ class PostgresDatabase:
         return True
 
     def _connect(self, wait: float) -> _Session:
-        # Preparing a statement would cost a search a third round trip.
+        # A pipeline prepares its own statements, with no further round trip.
         session = _Session(_Connection.connect(autocommit=True, prepare_threshold=None, **self._settings))
         session.connection.patience = wait + _GRACE
         try:
@@ -273,7 +297,7 @@ class PostgresDatabase:
                 session.connection.patience = database.PATIENT_WAIT + _GRACE
                 session.run("; ".join(_beginning(concurrent=False, pooled=session.pooled)))
                 session.connection.patience = math.inf  # indexing a large ledger takes time
-                migrations.migrate(session, _version(session), _WORDS)
+                migrations.migrate(session, _version(session), migrations.POSTGRES_WORDS)
                 _compress_quickly(session)
                 session.run("COMMIT")
         except BaseException:
@@ -328,6 +352,13 @@ def _is_outage(error: psycopg.Error, urgent: bool) -> bool:
     if isinstance(error, psycopg.errors.LockNotAvailable):
         return urgent
     return isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08")[:2] in ("08", "57")
+
+
+@lru_cache(maxsize=256)
+def _as_one_statement(inserts: tuple[tuple[str, int], ...]) -> str:
+    """Joins inserts, each given with the number of its rows."""
+    parts = ", ".join(f"part{n} AS ({_with_rows(*each)})" for n, each in enumerate(inserts))
+    return f"WITH {parts} SELECT set_config('synchronous_commit', 'off', true)"
 
 
 def _with_rows(sql: str, rows: int) -> str:

@@ -5,19 +5,20 @@ import sqlite3
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ..._runtime.deadlines import time_left
 from ...errors import ErasureDueError, IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
-from ..database import Batch, Later, Row, Rows, Session, escape, escape_all, first, unescape_all
+from ..database import Batch, Later, Row, Rows, Session, decode, escape, first
 from . import files
 from .pool import Pool
 
-_WORDS = {"bytes": "BLOB", "keyed": "WITHOUT ROWID", "serial": "INTEGER", "text": "TEXT"}
-_WORDS |= {"sequence": "SELECT 1", "drawn": "0"}  # there is only ever one writer
+if sys.platform != "win32":
+    import fcntl
+
 _SETTINGS = (
     "journal_mode = WAL",
     "synchronous = NORMAL",
@@ -28,8 +29,50 @@ _CROWDED = 5
 """How many times longer to wait for the lock while others are seen to commit."""
 
 
+class _FileLock:
+    """A lock on a file beside the ledger. Windows has none.
+
+    It has to be a file of its own: closing any descriptor of the database drops SQLite's locks on it.
+    """
+
+    def __init__(self, ledger: Path, path: Path) -> None:
+        self._held = False
+        try:
+            self._descriptor = os.open(path, os.O_RDONLY)
+        except FileNotFoundError:
+            like = ledger.stat()
+            self._descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, like.st_mode & 0o666)
+            if sys.platform != "win32":
+                # A command run as root must not lock the ledger's owner out.
+                with suppress(PermissionError):
+                    os.fchown(self._descriptor, like.st_uid, like.st_gid)
+
+    def is_deleted(self) -> bool:
+        return not os.fstat(self._descriptor).st_nlink
+
+    def try_acquire(self, *, shared: bool = False) -> bool:
+        if sys.platform != "win32":
+            try:
+                fcntl.flock(self._descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return False
+        self._held = True
+        return True
+
+    def release(self) -> None:
+        # A forked child shares the descriptor, and must not end its parent's turn.
+        if sys.platform != "win32" and self._held:
+            self._held = False
+            fcntl.flock(self._descriptor, fcntl.LOCK_UN)
+
+    def close(self) -> None:
+        self.release()  # closing alone would leave it held by a subprocess that is just starting
+        os.close(self._descriptor)
+
+
 class _Session:
     concurrent = False
+    index_hint = "INDEXED BY {}"
 
     def __init__(self, path: Path, options: str = "") -> None:
         self.inode = path.stat().st_ino
@@ -38,6 +81,9 @@ class _Session:
         self.connection = sqlite3.connect(
             uri, uri=True, timeout=0, isolation_level=None, check_same_thread=False
         )
+        self.connection.text_factory = decode
+        self.lock: _FileLock | None = None
+        """Opened for its first write, and then kept open, since every search writes."""
         self.wait = 0.0
         self.failed = False
 
@@ -46,13 +92,13 @@ class _Session:
 
     def many(self, sql: str, rows: Iterable[Row]) -> None:
         if listed := list(rows):
-            self.connection.executemany(sql, escape_all(listed))
+            self.connection.executemany(sql, map(escape, listed))
 
     def all(self, sql: str, values: Row = ()) -> list[tuple[Any, ...]]:
         pauses = _pauses(self.wait)
         while True:
             try:
-                return unescape_all(self.connection.execute(sql, escape_all([values])[0]).fetchall())
+                return self.connection.execute(sql, escape(values)).fetchall()
             except sqlite3.OperationalError as error:
                 if not (_is_busy(error) and next(pauses, False)):
                     raise
@@ -62,33 +108,29 @@ class _Session:
 
     def close(self) -> None:
         self.connection.close()
+        if self.lock:
+            self.lock.close()
+            self.lock = None
 
 
 class SQLiteDatabase:
-    readers, writers = sys.maxsize, 1
+    writers = 1
 
     def __init__(self, path: Path, *, fsync: bool = False) -> None:
         self.path = path
         self.location = str(path)
         self.journal_prefix = path.with_name(f"{path.name}-erasures")
-        self._lock_path = files.lock_path(path)
+        self._lock_path = path.with_name(f"{path.name}-lock")
         self._rewrite_path = path.with_name(f"{path.name}-rewrite")
         self._fsync = fsync
         self._pool: Pool[_Session] = Pool(self.location)
         # The breaker: once a search has waited in vain, searches only try, until a write succeeds.
         self._stuck = False
 
-    @contextmanager
     def read(
         self, *, urgent: bool = False, consistent: bool = False, quick: bool = False
-    ) -> Iterator[Session]:
-        with self._session(urgent) as session:
-            if consistent:
-                session.run("BEGIN")
-            try:
-                yield session
-            finally:
-                session.connection.rollback()
+    ) -> AbstractContextManager[Session]:
+        return self._session(urgent, consistent=consistent)
 
     @contextmanager
     def read_as_found(self) -> Iterator[Session]:
@@ -139,7 +181,7 @@ class SQLiteDatabase:
 
     def _rewrite(self, session: _Session) -> None:
         """Tells waiting writers that the lock is held by work that will end, however long it takes."""
-        with closing(files.WriteLock(self.path, self._rewrite_path)) as notice:
+        with closing(_FileLock(self.path, self._rewrite_path)) as notice:
 
             def vacuum() -> bool:
                 return notice.try_acquire() and _try(session, "VACUUM")
@@ -151,7 +193,7 @@ class SQLiteDatabase:
     def _is_being_rewritten(self) -> bool:
         if not self._rewrite_path.exists():
             return False
-        with closing(files.WriteLock(self.path, self._rewrite_path)) as notice:
+        with closing(_FileLock(self.path, self._rewrite_path)) as notice:
             return not notice.try_acquire(shared=True)
 
     def backup(self, path: Path) -> None:
@@ -177,7 +219,7 @@ class SQLiteDatabase:
         self._pool.close()
 
     @contextmanager
-    def _session(self, urgent: bool) -> Iterator[_Session]:
+    def _session(self, urgent: bool, *, consistent: bool = False) -> Iterator[_Session]:
         wait = database.PATIENT_WAIT if not urgent else 0 if self._stuck else database.URGENT_WAIT
         try:
             with self._pool.borrow(
@@ -187,7 +229,12 @@ class SQLiteDatabase:
                 try:
                     if os.stat(self.location).st_ino != session.inode:  # noqa: PTH116 (on every search)
                         raise OSError("the file was replaced while it was open, and is opened afresh")
-                    yield session
+                    if consistent:
+                        session.run("BEGIN")
+                    try:
+                        yield session
+                    finally:
+                        session.connection.rollback()
                 except (sqlite3.Error, OSError) as error:
                     # The file may come back as another, or with other permissions.
                     if not _is_busy(error):
@@ -213,13 +260,23 @@ class SQLiteDatabase:
     def _write_lock(
         self, session: _Session, start: Callable[[], bool] = lambda: True, *, waits_out_rewrite: bool = True
     ) -> Iterator[None]:
+        """Is held around every write and checkpoint.
+
+        Before 3.51.3, SQLite can lose commits when a checkpoint races with a write on another connection.
+        """
+        if session.lock and session.lock.is_deleted():
+            session.lock.close()
+            session.lock = None
+        lock = session.lock = session.lock or _FileLock(self.path, self._lock_path)
         patient = waits_out_rewrite and session.wait >= database.PATIENT_WAIT
-        with closing(files.WriteLock(self.path, self._lock_path)) as lock:
-            pauses = _lock_pauses(session, lambda: patient and self._is_being_rewritten())
+        pauses = _lock_pauses(session, lambda: patient and self._is_being_rewritten())
+        try:
             while not (lock.try_acquire() and start()):
                 if not next(pauses, False):
                     raise TimeoutError("it is locked by another writer")
             yield
+        finally:
+            lock.release()
 
     def _empty_wal(self, session: _Session) -> bool:
         with self._write_lock(session):
@@ -235,17 +292,27 @@ class SQLiteDatabase:
             current = self._version(session)
             if current == 0:
                 self.path.chmod(files.PRIVATE)
-                # A recall takes about 2 kB, so smaller pages would be up to a half empty.
-                session.all("PRAGMA page_size = 16384")
+                session.all(f"PRAGMA page_size = {migrations.SQLITE_PAGE}")
             for setting in _SETTINGS:
                 session.all(f"PRAGMA {setting}")
+            if current == 0:
+                self._create(session)
             if current < migrations.VERSION:
                 with self._transaction(session):
-                    migrations.migrate(session, self._version(session), _WORDS)
+                    migrations.migrate(session, self._version(session), migrations.SQLITE_WORDS)
         except BaseException:
             session.close()
             raise
         return session
+
+    def _create(self, session: _Session) -> None:
+        """Takes a short cut where it is safe, and leaves the rest to the migration."""
+        if sys.platform != "win32" and first(session, "PRAGMA page_size") == migrations.SQLITE_PAGE:
+            # Only this lock keeps the copy from overwriting a ledger that another process has just made.
+            with self._write_lock(session, lambda: _try(session, "BEGIN IMMEDIATE")):
+                session.connection.rollback()
+                if self._version(session) == 0:
+                    migrations.copy_new_ledger(session.connection)
 
     def _version(self, session: _Session) -> int:
         foreign = IncompatibleLedgerError(

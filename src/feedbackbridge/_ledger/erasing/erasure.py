@@ -15,7 +15,7 @@ from ..._learning import ranking
 from .. import migrations, outbox
 from ..correcting.facts import are_copies_in_sql
 from ..database import PAUSE, Database, Row, Session, batches, first, placeholders, select_in
-from ..feedback import evidence, retraining, signals
+from ..feedback import evidence, retraining, signals, training
 from ..judging import judged
 from ..searching import owners, recalls
 from ..searching.known_holds import WITHHELD
@@ -34,7 +34,6 @@ _FEW_ANSWERS = 500
 """Each is read to see what it was shown. In a scope with more, a vendor's delete does not wait for that."""
 
 _IN_SCOPE = "source = ? AND scope = ?"
-_KEYS = migrations.primary_keys()
 _ANSWERED = """SELECT s.recall_id FROM fb_recall_scopes s JOIN fb_signals g ON g.recall_id = s.recall_id
                WHERE coalesce(g.answer, g.followup) IS NOT NULL AND s.scope IN (?)"""
 
@@ -84,8 +83,9 @@ class _Job:
             pause(PAUSE)
 
     def _delete(self, session: Session, table: str, where: str, values: Row) -> bool:
-        keys = session.all(f"SELECT {_KEYS[table]} FROM {table} WHERE {where} LIMIT {ROWS}", values)
-        one = " AND ".join(f"{column} = ?" for column in _KEYS[table].split(", "))
+        key = migrations.primary_keys()[table]
+        keys = session.all(f"SELECT {key} FROM {table} WHERE {where} LIMIT {ROWS}", values)
+        one = " AND ".join(f"{column} = ?" for column in key.split(", "))
         # In the order in which searches lock rows, or the two could deadlock.
         session.many(f"DELETE FROM {table} WHERE {one}", sorted(keys))
         self.matched |= bool(keys)
@@ -340,7 +340,7 @@ def _unlearn_answers(session: Session, scope: Scope) -> None:
     for source, state in session.all("SELECT source, state FROM fb_blends"):
         if scope.covers(source):
             if (rest := ranking.without_choices(state, scope.name)) != state:
-                session.run("UPDATE fb_blends SET state = ? WHERE source = ?", [rest, source])
+                training.store_models(session, {source: rest})
             if rest != state or session.all(answered, [source, scope.name]):
                 retraining.request(session, [source], answers=True)
 

@@ -88,7 +88,7 @@ class PersonalData:
         found = {}
         for table, kind in TABLES.items():
             if Rows.EXPORTED in kind:
-                names = [name for name, each in migrations.columns(table).items() if each.type != "{bytes}"]
+                names = [name for name, each in migrations.columns(table).items() if each.type != "BLOB"]
                 if rows := self._rows(session, table, f"SELECT {', '.join(names)} FROM {table} WHERE"):
                     found[table] = [dict(zip(names, row, strict=True)) for row in sorted(rows, key=repr)]
         return found

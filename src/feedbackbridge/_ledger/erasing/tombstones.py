@@ -7,6 +7,7 @@ import hashlib
 import time
 from collections.abc import Iterable
 
+from .. import settings
 from ..database import BATCH, Batch, Session, first, select_in
 from ..searching.recalls import DAY
 
@@ -51,7 +52,7 @@ def expire(session: Session) -> None:
 
 
 def _hashes(session: Session, names: Iterable[Name]) -> dict[str, Name]:
-    key = bytes.fromhex(first(session, "SELECT value FROM fb_meta WHERE name = 'key'"))
+    key = settings.key(session)
     return {
         hashlib.blake2b(ascii(name).encode(), key=key, digest_size=12).hexdigest(): name for name in names
     }

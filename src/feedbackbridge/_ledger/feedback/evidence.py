@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..._learning import ranking
 from ..._learning.effects import Entry
 from ..._model.records import Member, RecallRecord
-from ..database import Later, Session, ask_in
+from ..database import Later, Session, ask_in, stamp_of
 
 MEMORY = "source = ? AND scope = ? AND memory_id = ?"
 ENTRY_COLUMNS = "source, scope, memory_id, lane, seq, recall_id, entry"
@@ -97,10 +97,12 @@ def ask_windows(session: Session, table: str, keys: Iterable[Key]) -> Later[dict
 
 
 def store_windows(session: Session, table: str, windows: Mapping[Key, bytes]) -> None:
+    """Every change of a window goes through here, since searches go by the stamp."""
     session.many(
-        f"""INSERT INTO {table} (source, scope, memory_id, entries) VALUES (?, ?, ?, ?)
-            ON CONFLICT (source, scope, memory_id) DO UPDATE SET entries = excluded.entries""",
-        [(*key, window) for key, window in sorted(windows.items()) if window],
+        f"""INSERT INTO {table} (source, scope, memory_id, entries, stamp) VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT (source, scope, memory_id)
+            DO UPDATE SET entries = excluded.entries, stamp = excluded.stamp""",
+        [(*key, window, stamp_of(window)) for key, window in sorted(windows.items()) if window],
     )
     session.many(f"DELETE FROM {table} WHERE {MEMORY}", [key for key, each in windows.items() if not each])
 

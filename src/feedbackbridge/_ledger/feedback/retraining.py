@@ -134,7 +134,7 @@ def _retrain(
                 if source in rated or _has_feedback(session, source):
                     # A scope may have been erased since the start.
                     now = first(session, "SELECT state FROM fb_blends WHERE source = ?", [source])
-                    session.run(training.STORE_MODEL, [source, ranking.with_choices_of(states[source], now)])
+                    training.store_models(session, {source: ranking.with_choices_of(states[source], now)})
                 else:
                     session.run("DELETE FROM fb_blends WHERE source = ?", [source])
             session.run(f"DELETE FROM {_CLAIMED} AND requested = 0", [claim])

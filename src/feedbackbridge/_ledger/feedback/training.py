@@ -13,7 +13,7 @@ from ..._learning import effects
 from ..._learning.effects import Lesson
 from ..._learning.voting import Rated
 from ..backends import locks
-from ..database import Session, Sessions, ask_in, insert
+from ..database import Session, Sessions, ask_in, insert, stamp_of
 from ..searching import recalls
 from . import learning
 
@@ -23,9 +23,7 @@ _NEXT = f"SELECT DISTINCT seq FROM fb_training ORDER BY seq LIMIT {_AT_ONCE}"
 _RECALL = ", ".join(f"r.{name}" for name in recalls.COLUMNS.split(", "))
 _SIGNAL = ", ".join(f"s.{name}" for name in learning.SIGNAL_COLUMNS.split(", "))
 _WIDTH = _RECALL.count(",") + 1
-# The column `seq` is left over from format 1.
-_ADD_MODEL = "INSERT INTO fb_blends (source, seq, state) VALUES (?, 0, ?) ON CONFLICT (source) DO"
-STORE_MODEL = f"{_ADD_MODEL} UPDATE SET seq = 0, state = excluded.state"
+_ADD_MODEL = "INSERT INTO fb_blends (source, stamp, state) VALUES (?, ?, ?) ON CONFLICT (source) DO"
 
 
 class Trainer:
@@ -69,7 +67,7 @@ class Trainer:
             states |= dict(self._queued_models())
         taught = {recall.source for lesson in lessons for recall in lesson.recalls}
         updated = trained({source: states.get(source, b"") for source in taught}, lessons)
-        session.many(STORE_MODEL, sorted(updated.items() - states.items()))
+        store_models(session, dict(updated.items() - states.items()))
         return caught_up
 
     def _lessons(self, seqs: Collection[int]) -> list[Lesson]:
@@ -107,7 +105,15 @@ def drain(database: Sessions, deadline: float) -> None:
 
 
 def add_models(session: Session, sources: Iterable[str]) -> None:
-    session.many(f"{_ADD_MODEL} NOTHING", [(source, b"") for source in sorted(sources)])
+    session.many(f"{_ADD_MODEL} NOTHING", [(source, stamp_of(b""), b"") for source in sorted(sources)])
+
+
+def store_models(session: Session, states: Mapping[str, bytes]) -> None:
+    """Every change of weights goes through here, since searches go by the stamp."""
+    session.many(
+        f"{_ADD_MODEL} UPDATE SET stamp = excluded.stamp, state = excluded.state",
+        [(source, stamp_of(state), state) for source, state in sorted(states.items())],
+    )
 
 
 def by_seq(vote_rows: Iterable[tuple[Any, ...]]) -> dict[int, learning.Says]:

@@ -49,7 +49,7 @@ class Judged(NamedTuple):
 
 _COLUMNS = ", ".join(Judged._fields)
 _HERE = "source = ? AND scope = ?"
-_IS_ENDED = "(ended_by IS NOT NULL OR lapses_at IS NOT NULL)"
+IS_ENDED = "(ended_by IS NOT NULL OR lapses_at IS NOT NULL)"
 _WITHHELD = """EXISTS (
     SELECT 1 FROM fb_holds h WHERE h.source = j.source AND h.scope = j.scope AND h.digest = j.digest)"""
 _KNOWN_SINCE = "CASE WHEN j.created_at < j.seen_at THEN j.created_at ELSE j.seen_at END"
@@ -121,12 +121,12 @@ def remove(session: Session, place: Place, memory_ids: Collection[str]) -> None:
 
 def releasable(session: Session, memory_id: str) -> set[tuple[str, str, str]]:
     """Gives the source, scope and digest under which a memory is marked, or will be when it lapses."""
-    sql = f"SELECT source, scope, digest FROM fb_judged WHERE memory_id = ? AND {_IS_ENDED} AND vouched = 0"
+    sql = f"SELECT source, scope, digest FROM fb_judged WHERE memory_id = ? AND {IS_ENDED} AND vouched = 0"
     return set(session.all(sql, [memory_id]))
 
 
 def vouch(session: Session, place: Place, digest: str) -> None:
-    sql = f"UPDATE fb_judged SET vouched = 1 WHERE {_HERE} AND digest = ? AND {_IS_ENDED}"
+    sql = f"UPDATE fb_judged SET vouched = 1 WHERE {_HERE} AND digest = ? AND {IS_ENDED}"
     session.run(sql, [*place, digest])
 
 
@@ -140,7 +140,7 @@ def ask_endings(session: Session, source: str, pool: Sequence[Member]) -> Later[
         f"""WITH RECURSIVE chain (source, scope, memory_id) AS (
                 SELECT source, scope, memory_id FROM fb_judged
                 WHERE source = ? AND scope IN ({placeholders(len(scopes))})
-                    AND memory_id IN ({placeholders(len(ids))}) AND {_IS_ENDED}
+                    AND memory_id IN ({placeholders(len(ids))}) AND {IS_ENDED}
                 UNION SELECT c.source, c.scope, (SELECT ended_by FROM fb_judged j WHERE {same})
                 FROM chain c WHERE c.memory_id IS NOT NULL
             )

@@ -9,7 +9,8 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..database import BATCH, PAUSE, Database, Session, first
+from .. import settings
+from ..database import BATCH, PAUSE, Database, Session
 from ..searching.recalls import DAY
 
 _COUNTS = ("calls", "characters", "failures", "skipped", "seconds")
@@ -35,8 +36,7 @@ class Usage(NamedTuple):
 
 
 def key_of(session: Session, question: object) -> str:
-    secret = bytes.fromhex(first(session, "SELECT value FROM fb_meta WHERE name = 'key'"))
-    return hashlib.blake2b(ascii(question).encode(), key=secret, digest_size=16).hexdigest()
+    return hashlib.blake2b(ascii(question).encode(), key=settings.key(session), digest_size=16).hexdigest()
 
 
 def look_up(session: Session, key: str) -> tuple[str | None, bool]:

@@ -1,18 +1,17 @@
 """A process's own copy of what is withheld, which serves while the ledger cannot be read."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from ..._model.facts import TEXT_PART, are_copies
-from ..._model.records import Event, Member, Snapshot
+from ..._model.records import Event, Member
 from ..._runtime.periodic import Periodic
 from ...errors import LedgerError
 from .. import migrations, settings
 from ..correcting.facts import SAME_MEMORY, Kind
 from ..database import Database, Session
 from .recalls import ANY_TEXT
-from .withholding import withheld_in
 
 EVERY_SECONDS = 10.0
 _MOST = 100_000
@@ -76,8 +75,8 @@ class KnownHolds:
             if hold.covers(member)
         }
 
-    def note_search(self, source: str, pool: Sequence[Member], found: Snapshot) -> None:
-        for place, seq in withheld_in(found, pool).items():
+    def note_search(self, source: str, pool: Sequence[Member], withheld: Mapping[int, int]) -> None:
+        for place, seq in withheld.items():
             if seq > self._copy.last_seq:
                 each = pool[place]
                 self._add(self._noted, [_Hold(source, each.scope, each.id, each.digest, each.copy_key, seq)])
@@ -94,11 +93,11 @@ class KnownHolds:
         with suppress(LedgerError), self._database.read() as session:
             self._read(session, WITHHELD)
 
-    def salvage(self) -> str | None:
+    def salvage(self) -> bytes | None:
         """Reads a ledger that cannot be opened for use, as on a full disk. Gives its key if that works."""
         with suppress(LedgerError), self._database.read_as_found() as session:
             self._read(session, WITHHELD if migrations.version(session) > 1 else _OF_FORMAT_1)
-            return settings.read(session, "key")
+            return settings.key(session)
         return None
 
     def _add(self, index: _Index, holds: Iterable[_Hold]) -> None:

@@ -1,6 +1,11 @@
 """Recalls in the log: how they are written, and found again by recall id or turn id."""
 
 import json
+import math
+import re
+import struct
+import zlib
+from array import array
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import accumulate
@@ -13,9 +18,9 @@ from ..._model.validation import quote
 from ...errors import InvalidInputError, UnknownTargetError
 from ..backends import locks
 from ..database import Batch, Later, Row, Session, ask_in, first, insert, run_in, select_in
-from .packing import ANY_TEXT as ANY_TEXT
-from .packing import pack, to_json, unpack
 
+ANY_TEXT = "#"
+"""Before its id, the digest of a memory that came without text."""
 COLUMNS = (
     "id, at, source, scope, turn_id, arm, query, seen_seq, ranking, account, route, context, sketch, pool, "
     "trace, user_id, settings"
@@ -41,8 +46,12 @@ NOTE_TURN = """INSERT INTO fb_turn_states (turn_id, at, user_id, incomplete) VAL
 
 _POOL_BYTES_AT_ONCE = 200_000
 """About 5,000 candidates, which erasure and retention may each have to touch."""
+_UUID_LENGTH = 36
+_UUIDS = re.compile("(?:[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12})*")
+to_json = json.JSONEncoder(separators=(",", ":")).encode
 _NAMES = COLUMNS.split(", ")
 _INSERT = insert("fb_recalls", COLUMNS)
+_JOIN_SCOPE = insert("fb_recall_scopes", "scope, recall_id")
 _LEAVE_SCOPE = "DELETE FROM fb_recall_scopes WHERE scope = ? AND recall_id = ?"
 _COUNT_SHOWN = """
     INSERT INTO fb_memories (source, memory_id, scope, digest, times_shown, last_day, text, copy_key)
@@ -91,6 +100,83 @@ def from_row(row: Row) -> RecallRecord:
     return RecallRecord(**fields)
 
 
+def pack(recall: RecallRecord) -> bytes:
+    """Packs a recall's candidates, which are most of its size, without loss.
+
+    First comes JSON, deflated. Then, for each candidate: 16 bytes if the ids are UUIDs, 8 for its digest, and
+    0, 4 or 8 for its score. Format 1 has the JSON as a plain line, with every id in it.
+    """
+    pool = recall.pool
+    ids, uuids = _pack_ids([member.id for member in pool])
+    head = [
+        ids,
+        [(n, member.scope) for n, member in enumerate(pool) if member.scope != recall.scope],
+        [n for n, member in enumerate(pool) if member.invalidated],
+        [n for n, member in enumerate(pool) if member.digest[:1] == ANY_TEXT],
+        recall.order,
+        recall.shown,
+        list(recall.withheld.items()),
+    ]
+    digests = bytes.fromhex("".join(["0" * 16 if m.digest[:1] == ANY_TEXT else m.digest for m in pool]))
+    if len(digests) != 8 * len(pool):
+        raise ValueError("A text's digest must be 16 hex digits.")
+    deflater = zlib.compressobj(1, wbits=10, memLevel=4)  # small, since setting up is most of the cost
+    deflated = deflater.compress(to_json(head).encode()) + deflater.flush()
+    return deflated + uuids + digests + _pack_scores([member.score for member in pool])
+
+
+def unpack(packed: bytes, scope: str) -> dict[str, Any]:
+    """Gives the fields of a RecallRecord that `pack` holds."""
+    if packed[:1] == b"[":
+        head, _, tail = packed.partition(b"\n")
+    else:
+        inflater = zlib.decompressobj()
+        head, tail = inflater.decompress(packed), inflater.unused_data
+    stated, others, invalidated, blank, order, shown, withheld = json.loads(head)
+    ids, tail = _unpack_ids(stated, tail)
+    digests, scores = tail[: 8 * len(ids)].hex(" ", 8).split(), _unpack_scores(tail[8 * len(ids) :], len(ids))
+    for n in blank:
+        digests[n] = f"{ANY_TEXT}{ids[n]}"
+    owners, invalidated = dict(others), set(invalidated)
+    pool = [
+        Member(memory_id, owners.get(n, scope), digest, score, n in invalidated)
+        for n, (memory_id, digest, score) in enumerate(zip(ids, digests, scores, strict=True))
+    ]
+    return {"pool": pool, "order": order, "shown": shown, "withheld": dict(withheld)}
+
+
+def _pack_ids(ids: list[str]) -> tuple[list[str] | dict[str, int], bytes]:
+    """Most vendors' ids are a UUID after a fixed prefix. Then the JSON has only that prefix and the count."""
+    prefixes = {each[:-_UUID_LENGTH] for each in ids}
+    endings = "".join([each[-_UUID_LENGTH:] for each in ids])
+    if len(prefixes) != 1 or len(endings) != _UUID_LENGTH * len(ids) or not _UUIDS.fullmatch(endings):
+        return ids, b""
+    return {prefixes.pop(): len(ids)}, bytes.fromhex(endings.replace("-", ""))
+
+
+def _unpack_ids(stated: list[str] | dict[str, int], tail: bytes) -> tuple[list[str], bytes]:
+    if isinstance(stated, list):
+        return stated, tail
+    [(prefix, count)] = stated.items()
+    digits = tail[: 16 * count].hex(" ", 16).split()
+    return [f"{prefix}{d[:8]}-{d[8:12]}-{d[12:16]}-{d[16:20]}-{d[20:]}" for d in digits], tail[16 * count :]
+
+
+def _pack_scores(scores: Sequence[float | None]) -> bytes:
+    if scores.count(None) == len(scores):
+        return b""
+    numbers = [math.nan if score is None else score for score in scores]
+    is_single = array("d", array("f", numbers)).tobytes() == array("d", numbers).tobytes()
+    return struct.pack(f"<{len(numbers)}{'f' if is_single else 'd'}", *numbers)
+
+
+def _unpack_scores(packed: bytes, count: int) -> Sequence[float | None]:
+    if not packed:
+        return [None] * count
+    numbers = struct.unpack(f"<{count}{'f' if len(packed) == 4 * count else 'd'}", packed)
+    return [None if math.isnan(number) else number for number in numbers]
+
+
 def is_erased(name: str) -> bool:
     """Whether a memory id, scope or rater is a placeholder that erasure left."""
     return name.startswith(ERASED)
@@ -100,12 +186,12 @@ def inserts(recall: RecallRecord, texts: Sequence[str | None], turn_ids: Sequenc
     row, shown, day = to_row(recall), set(recall.shown), int(recall.at // DAY)
     # Sorted, so that concurrent searches lock their rows in the same order.
     memories = sorted(
-        (recall.source, *member[:3], int(index in shown), day, text, member.copy_key or None)
-        for index, (member, text) in enumerate(zip(recall.pool, texts, strict=True))
+        (recall.source, memory_id, scope, digest, int(n in shown), day, texts[n], copy_key or None)
+        for n, (memory_id, scope, digest, _, _, copy_key) in enumerate(recall.pool)
     )
     return [
         (_INSERT, [row]),
-        (insert("fb_recall_scopes", "scope, recall_id"), [(scope, recall.id) for scope in scopes_of(recall)]),
+        (_JOIN_SCOPE, [(scope, recall.id) for scope in scopes_of(recall)]),
         (LINK_TURN, [(turn_id, recall.id) for turn_id in turn_ids]),
         (_COUNT_SHOWN, memories),
     ]
@@ -128,7 +214,7 @@ def one_transactions_share(found: Sequence[Row], most: int) -> tuple[Sequence[Ro
 
 
 def scopes_of(recall: RecallRecord) -> set[str]:
-    return {recall.scope, *(member.scope for member in recall.pool)}
+    return {recall.scope, *[member.scope for member in recall.pool]}
 
 
 def rewrite(session: Session, old: RecallRecord, new: RecallRecord) -> None:

@@ -1,22 +1,56 @@
-"""Reads all that one search needs in one round trip. What is withheld and ranked by is one consistent view.
+"""The ledger as a search uses it: one round trip to read, and the rows of its record.
 
-It reads no table that searches or the log are written to, so a lock on those does not stop withholding.
+What is withheld and ranked by is one consistent view. It comes from no table that searches or the log are
+written to, so a lock on those does not stop withholding.
 """
 
-from collections.abc import Sequence
+import os
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
-from ..._model.facts import TEXT_PART, Ending, Facts, FalseText, Proof, RatedCopy, StatedFact, Suspicion
-from ..._model.records import Member, Snapshot
+from cachetools import FIFOCache
+
+from ..._model.contexts import without_texts
+from ..._model.facts import (
+    TEXT_PART,
+    Ending,
+    Facts,
+    FalseText,
+    Proof,
+    RatedCopy,
+    StatedFact,
+    Suspicion,
+    agent_part,
+    are_copies,
+)
+from ..._model.records import Member, RecallRecord, Snapshot
+from ..._model.text import forget_texts, keyed_hash, keys_of
+from ..._model.values import Candidate
+from ...errors import LedgerError
 from ..correcting.facts import RESTATED, SAME_MEMORY, Kind
-from ..database import Row, Session, placeholders
+from ..database import Batch, Database, Row, Session, placeholders, stamp_of
 from ..judging import judged
+from . import owners, recalls
+from .known_holds import KnownHolds
 from .recalls import ANY_TEXT
 
 _PROOFS = 50
 _OTHER_COPIES = 200
 _MOST_SCOPES = 50
+_KEPT_BYTES = 32 * 2**20
+_KEPT_NAMES = 20_000
+_KEPT_SECONDS = 300
+"""Then a process drops what it has kept, since another may have erased it or met a namesake."""
+_NOTHING = stamp_of(b"")
+_UNKNOWN = 2**48
+"""Is kept for a value that has no stamp. No row has it, so that value is fetched each time."""
 
 
 class _Row(IntEnum):
@@ -25,45 +59,238 @@ class _Row(IntEnum):
     MODEL, COPY, FACT, PROOF = range(-1, -5, -1)
 
 
+class _Stamped(NamedTuple):
+    """A memory's windows or, in the first two fields, a source's weights."""
+
+    evidence: bytes = b""
+    evidence_stamp: int = _NOTHING
+    signals: bytes = b""
+    signals_stamp: int = _NOTHING
+
+    def size(self) -> int:
+        return len(self.evidence) + len(self.signals) + 500  # with its key and Python's own share
+
+
+_BLANK = _Stamped()
+
+
+class _Kept:
+    """What a process has read. A search sends the stamps of its copies, and gets only what differs."""
+
+    def __init__(self) -> None:
+        self.pid, self.until = os.getpid(), time.monotonic() + _KEPT_SECONDS
+        self.lock = threading.Lock()
+        self.values: FIFOCache[tuple[str, ...], _Stamped] = FIFOCache(_KEPT_BYTES, _Stamped.size)
+        self.namesakes: FIFOCache[tuple[str, str], bool] = FIFOCache(_KEPT_NAMES)
+
+
+class SearchLedger:
+    """The part of `Ledger` that is on the path of a search."""
+
+    def __init__(self, database: Database, *, store_text: bool) -> None:
+        self.database, self.location = database, database.location
+        self._store_text = store_text
+        self._rated: set[str] = set()
+        # A search of a source that withholds must fetch enough to fill its page, in an outage too.
+        self.holds = KnownHolds(database, on_source=self._rated.add)
+        self._key: bytes | None = None
+        self._kept = _Kept()
+        self._upkeep: list[Callable[[], None]] = [self.holds.tick]
+        """What each record gives a chance to start."""
+
+    def read_for_search(self) -> AbstractContextManager[Session]:
+        """Opens a read that waits its turn, and no longer than the search's deadline."""
+        return self.database.read(urgent=True, quick=True)
+
+    def known_rated(self, source: str) -> bool:
+        """From memory. False may be out of date."""
+        return source in self._rated
+
+    def is_rated(self, source: str) -> bool:
+        """Says whether the source has an outcome or a signal. Reads the key too, which a restore sets."""
+        if source not in self._rated:
+            with self.read_for_search() as session:
+                [(key, rated)] = session.all(
+                    """SELECT value, (SELECT count(*) FROM fb_blends WHERE source = ?)
+                       FROM fb_meta WHERE name = 'key'""",
+                    [source],
+                )
+            self._key = bytes.fromhex(key)
+            if rated:
+                self._rated.add(source)
+        return source in self._rated
+
+    def text_digest(self, text: str, memory_id: str) -> str:
+        """Equal for texts that differ only in letter case and spacing. A blank one goes by its id."""
+        return _text_keys(self._known_key())(text)[0] or f"{ANY_TEXT}{memory_id}"
+
+    def members(self, found: Sequence[Candidate], scores: Sequence[float | None], scope: str) -> list[Member]:
+        """Gives candidates as a recall keeps them. `scope` is that of those which name no owner."""
+        keys = _text_keys(self._known_key())
+        return [
+            Member(
+                each.id,
+                each.owner or scope,
+                digest or f"{ANY_TEXT}{each.id}",
+                score,
+                bool(each.invalidated),
+                self.copy_key(each.text, each.agent) if each.agent else copy_key,
+            )
+            for each, score in zip(found, scores, strict=True)
+            for digest, copy_key in [keys(each.text)]
+        ]
+
+    def copy_key(self, text: str, agent: str | None) -> str:
+        """Equal for copies of a text that one agent keeps. Empty for a blank text."""
+        key = self._known_key()
+        _, of_text = _text_keys(key)(text)
+        return of_text + keyed_hash(key, agent)[:8] if of_text and agent else of_text
+
+    def account_digest(self, account: str) -> str:
+        return account and keyed_hash(self._known_key(), account)
+
+    def snapshot(
+        self,
+        source: str,
+        pool: Sequence[Member],
+        *,
+        with_counts: bool,
+        scope: str = "",
+        topics: Sequence[int] = (),
+    ) -> Snapshot:
+        with self.read_for_search() as session:
+            key, found = read(
+                session, source, scope, pool, topics, with_counts=with_counts, kept=self._current()
+            )
+        if found.model is None:
+            self._rated.discard(source)
+        if bytes.fromhex(key) != self._key:
+            self._key = bytes.fromhex(key)
+            raise LedgerError(f"The ledger {self.location!r} was exchanged for another during this search.")
+        if found.withheld:
+            self.holds.note_search(source, pool, found.withheld)
+        return found
+
+    def known_withheld(self, source: str, found: Sequence[Candidate], scope: str) -> dict[int, int]:
+        """From memory, for when the ledger cannot be read. Gives each index with the seq of its verdict."""
+        return self.holds.among(source, self.members(found, [None] * len(found), scope)) if self._key else {}
+
+    def recording(
+        self, recall: RecallRecord, texts: Sequence[str | None], turn_ids: Sequence[str]
+    ) -> list[Batch]:
+        """Builds the write that records a recall, for `pending` to make."""
+        kept = texts
+        if not self._store_text:
+            context = without_texts(recall.context, recall.route)
+            recall, kept = replace(recall, query=None, context=context), [None] * len(texts)
+        for tick in self._upkeep:
+            tick()
+        return recalls.inserts(recall, kept, turn_ids)
+
+    def is_namesake(self, source: str, user: str) -> bool:
+        """Says whether the vendor keeps a scope that is no user's, such as a handbook, under a user's name.
+
+        The ledger files both under one scope, so that user gets no say even over their own memories.
+        """
+        kept = self._current()
+        with kept.lock:
+            found = kept.namesakes.get((source, user))
+        if found is None:
+            with self.read_for_search() as session:
+                found = owners.names_no_user(session, source, user)
+            with kept.lock:
+                kept.namesakes[source, user] = found
+        return found
+
+    def note_no_users(self, source: str, names: Iterable[str]) -> None:
+        """Takes an adapter's word that scopes are no user's, which the ledger may not have yet."""
+        kept = self._current()
+        with kept.lock:
+            kept.namesakes.update({(source, name): True for name in names})
+
+    def forget(self) -> None:
+        """Drops the copies that this process has kept, so that none outlasts an erasure."""
+        self._kept = _Kept()
+        _text_keys.cache_clear()
+        forget_texts()
+
+    def _current(self) -> _Kept:
+        # After a fork too, since another thread may have held the lock.
+        if self._kept.until < time.monotonic() or self._kept.pid != os.getpid():
+            self._kept = _Kept()
+        return self._kept
+
+    def _known_key(self) -> bytes | None:
+        if self._key is None:
+            self.is_rated("")
+        return self._key
+
+
 def read(
     session: Session,
     source: str,
     scope: str,
     pool: Sequence[Member],
-    topics: Sequence[int],
+    topics: Sequence[int] = (),
     *,
-    with_counts: bool,
+    with_counts: bool = False,
+    kept: _Kept | None = None,
 ) -> tuple[str, Snapshot]:
     """Gives the ledger's key and the snapshot, with the proofs filed under `topics`."""
-    scopes = list(dict.fromkeys([scope, *(member.scope for member in pool)]))[:_MOST_SCOPES]
-    members = [
-        value for each in pool for value in (each.id, each.scope, each.digest, each.copy_key[:TEXT_PART])
-    ]
-    proofs = [source, *scopes, *topics] if topics else []
-    sql = _sql(len(pool), len(scopes), len(topics), with_counts)
-    endings = judged.ask_endings(session, source, pool)
-    rows = session.all(sql, [*members, source, source, *scopes, *proofs])
-    by_index = {row[0]: row for row in rows}
-    _, model, seq, _, _, key, *_ = by_index[_Row.MODEL]
-    candidates = [by_index[index] for index in range(len(pool))]
-    return key, Snapshot(
-        model=model,
-        seq=seq or 0,
-        evidence=[row[1] or b"" for row in candidates],
-        withheld={row[0]: row[2] for row in candidates if row[2] is not None},
-        times_shown=[int(row[3] or 0) for row in candidates],
-        signals=[row[4] or b"" for row in candidates],
-        facts=_facts([row for row in rows if row[0] < _Row.MODEL], endings()),
+    kept = kept or _Kept()
+    keys = [*[(source, each.scope, each.id) for each in pool], (source,)]
+    with kept.lock:
+        known = [kept.values.get(key, _BLANK) for key in keys]
+    values: list[str | int] = [source]
+    for (memory_id, owner, digest, _, _, copy_key), stamped in zip(pool, known, strict=False):
+        values += memory_id, owner, digest, copy_key[:TEXT_PART], stamped[1], stamped[3]
+    scopes = list(dict.fromkeys([scope, *[each.scope for each in pool]]))[:_MOST_SCOPES]
+    values += known[_Row.MODEL].evidence_stamp, source, source, *scopes
+    if topics:
+        # As text, since a driver picks a number's type by its size, and each mix would be planned apart.
+        values += source, *scopes, *map(str, topics)
+    rows = session.all(_sql(len(pool), len(scopes), len(topics), with_counts, session.index_hint), values)
+
+    fact_rows, withheld, times_shown, has_ending = [], {}, [0] * len(pool), False
+    for row in rows:
+        index, evidence, evidence_stamp, signals, signals_stamp, seq, count, text = row[:8]
+        if index < _Row.MODEL:
+            fact_rows.append(row)
+            continue
+        if index == _Row.MODEL:
+            ledger_key, last_seq, has_model = text, seq, evidence_stamp is not None
+        else:
+            times_shown[index], has_ending = count, has_ending or text is not None
+            if seq is not None:
+                withheld[index] = seq
+        old = known[index]
+        known[index] = new = _Stamped(
+            *(old[:2] if evidence_stamp == old[1] else (evidence or b"", evidence_stamp or _UNKNOWN)),
+            *(old[2:] if signals_stamp == old[3] else (signals or b"", signals_stamp or _UNKNOWN)),
+        )
+        with kept.lock:
+            kept.values[keys[index]] = new
+
+    model = known.pop()
+    snapshot = Snapshot(
+        model=model.evidence if has_model else None,
+        seq=last_seq or 0,
+        evidence=[each.evidence for each in known],
+        withheld=withheld,
+        times_shown=times_shown,
+        signals=[each.signals for each in known],
+        facts=_facts(fact_rows, judged.ask_endings(session, source, pool)() if has_ending else []),
     )
+    return ledger_key, snapshot._replace(withheld=withheld_in(snapshot, pool)) if fact_rows else snapshot
 
 
 def _facts(rows: Sequence[Row], endings: list[Ending]) -> Facts:
     found = Facts(endings=endings)
-    for row, packed, seq, kind, _, key, scope, memory_id, digest, text in rows:
+    for row, packed, seq, _, kind, _, _, key, scope, memory_id, digest, text in rows:
         if row == _Row.COPY:
             found.copies.append(RatedCopy(scope, key, memory_id, digest, seq, packed))
         elif row == _Row.PROOF:
-            found.proofs.append(Proof(scope, memory_id, seq, int(kind), packed))
+            found.proofs.append(Proof(scope, memory_id, seq, kind, packed))
         elif kind == Kind.FALSE:
             found.false_texts.append(FalseText(scope, key, text, seq))
         elif kind in (Kind.STATED, Kind.WRITTEN):
@@ -79,52 +306,115 @@ def _facts(rows: Sequence[Row], endings: list[Ending]) -> Facts:
     return found
 
 
+def withheld_in(snapshot: Snapshot, pool: Sequence[Member]) -> dict[int, int]:
+    """Gives each pool index that is withheld, with the seq of the event behind that."""
+    facts, withheld = snapshot.facts or Facts(), dict(snapshot.withheld)
+    held: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
+    for copy in facts.copies:
+        if copy.withheld_by:
+            held[copy.scope, copy.copy_key[:TEXT_PART]].append((copy.withheld_by, copy.copy_key))
+    for false in facts.false_texts:
+        if false.copy_key:
+            held[false.scope, false.copy_key[:TEXT_PART]].append((false.seq, false.copy_key))
+    for index, member in enumerate(pool) if held or facts.withdrawn else ():
+        near = held.get((member.scope, member.copy_key[:TEXT_PART]), [])
+        if exact := [seq for seq, key in near if are_copies(key, member.copy_key)]:
+            withheld.setdefault(index, max(exact))
+        elif any(seq == withheld.get(index) for seq, key in near if _was_edited(key, member)):
+            del withheld[index]
+        for each in facts.withdrawn:
+            if each.scope == member.scope and are_copies(each.copy_key or "", member.copy_key):
+                vouched = (*facts.releases, *facts.restatements)
+                if not any((one.scope, one.digest) == member[1:3] and one.seq > each.seq for one in vouched):
+                    withheld.setdefault(index, each.seq)
+    return withheld
+
+
+def _was_edited(reported: str, member: Member) -> bool:
+    """A change of letter case keeps a memory's digest, and may still mend it: "Mb/s" to "MB/s"."""
+    return not are_copies(reported, member.copy_key.removesuffix(agent_part(member.copy_key)))
+
+
 @lru_cache(maxsize=256)
-def _sql(size: int, scopes: int, topics: int, with_counts: bool) -> str:
-    """Looks rows up in subqueries that name their keys, which PostgreSQL plans well without statistics."""
-    rows = "".join(f", ({index}, ?, ?, ?, ?)" for index in range(size))
-    candidate = "source = s.name AND scope = c.owner AND memory_id = c.id"
+def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str) -> str:
+    """Looks rows up in subqueries that name their keys, which PostgreSQL plans well without statistics.
+
+    A candidate has a row only if there is something to say of it. A value that has not changed is NULL.
+    """
+    rows = "".join(f", ({index}, ?, ?, ?, ?, ?, ?)" for index in range(size))
+    candidate = "source = c.name AND scope = c.owner AND memory_id = c.id"
     in_scopes = f"scope IN ({placeholders(scopes)})"
-    times_shown = f"(SELECT sum(times_shown) FROM fb_memories WHERE {candidate})" if with_counts else "0"
+
+    def stamp(table: str) -> str:
+        hint = index_hint.format(f"{table}_stamps")
+        return f"coalesce((SELECT stamp FROM {table} {hint} WHERE {candidate}), {_NOTHING})"
+
+    def window(table: str, now: str, known: str) -> str:
+        stored = f"(SELECT entries FROM {table} WHERE {candidate})"
+        return f"CASE WHEN {now} <> {known} THEN {stored} END, {now}"
+
+    times_shown = f"coalesce((SELECT sum(times_shown) FROM fb_memories WHERE {candidate}), 0)"
     # A hold that has a copy key reaches other ids by that key alone, which spares another agent's memory.
-    holds = f"""SELECT seq FROM fb_holds t WHERE source = s.name AND scope = c.owner
+    holds = f"""SELECT seq FROM fb_holds t WHERE source = c.name AND scope = c.owner
         AND (memory_id = c.id OR (
             SELECT 1 FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest) IS NULL)"""
     # With `digest IN`, each candidate would read all the holds of its scope.
     withheld = f"""SELECT max(seq) FROM (
         {holds} AND digest = c.hash UNION ALL {holds} AND digest = '{ANY_TEXT}' || c.id) holds"""
+    ended = f"SELECT memory_id FROM fb_judged WHERE {candidate} AND {judged.IS_ENDED}"
     # Spelled so that only the index of copies fits. The primary key would have a whole scope read.
     same_text = f"source || '' = name AND substr(copy_key, 1, {TEXT_PART}) || scope = copy || owner"
     has_copy = f"""copy <> '' AND (SELECT 1 FROM fb_rated_texts WHERE {same_text}
         AND (memory_id <> c.id OR digest <> c.hash) LIMIT 1) IS NOT NULL"""
     # Here too the source is hidden, from the index that erasure uses.
     proofs = f"""
-        UNION ALL SELECT {_Row.PROOF}, fingerprint, seq, weight, NULL, NULL, scope, memory_id, NULL, NULL
+        UNION ALL SELECT {_Row.PROOF}, fingerprint, seq, NULL, weight, NULL, NULL,
+            NULL, scope, memory_id, NULL, NULL
         FROM (SELECT * FROM fb_proofs WHERE source || '' = ? AND {in_scopes}
               AND topic IN ({placeholders(topics)}) AND memory_id NOT IN (SELECT id FROM c)
               ORDER BY seq DESC LIMIT {_PROOFS}) proofs"""
+    # The first limit leaves nothing out. It keeps each subquery from being run once for every mention.
     return f"""
         WITH c AS (
-            SELECT column1 AS n, column2 AS id, column3 AS owner, column4 AS hash, column5 AS copy
-            FROM (VALUES (-1, '', '', '', ''){rows}) v WHERE column1 >= 0
-        ), s AS (SELECT CAST(? AS TEXT) AS name)
-        SELECT n, (SELECT entries FROM fb_evidence WHERE {candidate}), ({withheld}), {times_shown},
-            (SELECT entries FROM fb_signal_windows WHERE {candidate}), NULL, NULL, NULL, NULL, NULL
-        FROM s CROSS JOIN c
-        UNION ALL SELECT {_Row.MODEL}, state, (SELECT seq FROM fb_last_seq), 0, NULL, value,
-            NULL, NULL, NULL, NULL
-        FROM s CROSS JOIN fb_meta m LEFT JOIN fb_blends ON source = s.name WHERE m.name = 'key'
-        UNION ALL SELECT {_Row.COPY}, entries, hold, 0, NULL, copy_key, scope, memory_id, digest, NULL FROM (
+            SELECT CAST(? AS TEXT) AS name, column1 AS n, column2 AS id, column3 AS owner, column4 AS hash,
+                column5 AS copy, column6 AS known_evidence, column7 AS known_signals
+            FROM (VALUES (-1, '', '', '', '', 0, 0){rows}) v WHERE column1 >= 0
+        )
+        SELECT n, {window("fb_evidence", "evidence", "known_evidence")},
+            {window("fb_signal_windows", "signals", "known_signals")}, hold, shown,
+            ended, NULL, NULL, NULL, NULL
+        FROM (
+            SELECT c.*, {stamp("fb_evidence")} AS evidence, {stamp("fb_signal_windows")} AS signals,
+                ({withheld}) AS hold, {times_shown if with_counts else 0} AS shown, ({ended}) AS ended
+            FROM c LIMIT {size}
+        ) c WHERE evidence <> known_evidence OR signals <> known_signals
+            OR hold IS NOT NULL OR shown > 0 OR ended IS NOT NULL
+        UNION ALL SELECT {_Row.MODEL}, CASE WHEN stamp <> ? THEN state END, stamp, NULL, {_NOTHING},
+            (SELECT seq FROM fb_last_seq), 0, value, NULL, NULL, NULL, NULL
+        FROM fb_meta m LEFT JOIN fb_blends b ON source = ? WHERE m.name = 'key'
+        UNION ALL SELECT {_Row.COPY}, entries, hold, NULL, NULL, NULL, NULL,
+            copy_key, scope, memory_id, digest, NULL
+        FROM (
             SELECT * FROM (
                 SELECT t.*, (SELECT max(seq) FROM fb_holds WHERE {SAME_MEMORY} AND digest = t.digest) AS hold,
                     CASE WHEN memory_id NOT IN (SELECT id FROM c)
                         THEN (SELECT entries FROM fb_evidence WHERE {SAME_MEMORY}) END AS entries
-                FROM (SELECT DISTINCT name, owner, copy FROM s CROSS JOIN c WHERE {has_copy}) k
+                FROM (SELECT DISTINCT name, owner, copy FROM c WHERE {has_copy}) k
                     CROSS JOIN fb_rated_texts t WHERE {same_text}
             ) found WHERE hold IS NOT NULL OR entries IS NOT NULL
             ORDER BY hold IS NULL LIMIT {size + _OTHER_COPIES}
         ) copies
-        UNION ALL SELECT {_Row.FACT}, fingerprint, seq, kind, NULL, copy_key, scope, memory_id, digest, text
+        UNION ALL SELECT {_Row.FACT}, fingerprint, seq, NULL, kind, NULL, NULL,
+            copy_key, scope, memory_id, digest, text
         FROM fb_facts WHERE source = ? AND {in_scopes}
             AND (kind NOT BETWEEN {Kind.DOUBTED} AND {Kind.RELEASED} OR digest IN (SELECT hash FROM c))
         {proofs if topics else ""}"""
+
+
+@lru_cache(maxsize=4)
+def _text_keys(key: bytes | None) -> Callable[[str], tuple[str, str]]:
+    """Gives the function from a text to its digest and its copy key."""
+    keys = partial(keys_of, key)
+    # Pages are worth remembering too, but fewer of them.
+    short, long = lru_cache(maxsize=4096)(keys), lru_cache(maxsize=256)(keys)
+    return lambda text: (short if len(text) <= 500 else long if len(text) <= 20_000 else keys)(text)

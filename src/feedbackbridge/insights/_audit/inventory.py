@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..._ledger.judging import judged
 from ..._ledger.paging import PAGE, Progress, Scratch
 from ..._ledger.searching import recalls
-from ..._ledger.searching.packing import unpack
+from ..._ledger.searching.recalls import unpack
 from ..._model.validation import is_aware, quote
 from ..._model.values import Candidate
 from ..._runtime import flows

@@ -8,7 +8,6 @@ from ..._ledger.correcting import corrections, facts
 from ..._ledger.database import Session, first, select_in
 from ..._ledger.feedback import outcomes
 from ..._ledger.searching import recalls, snapshots
-from ..._ledger.searching.withholding import withheld_in
 from ..._model.records import Event, Member, RecallRecord, Snapshot
 from ..._model.say import Address
 from .. import _narrowing as narrowing
@@ -141,12 +140,12 @@ def _correction_stands(session: Session, event: Event) -> bool | None:
 
 
 def snapshot(session: Session, source: str, pool: Sequence[Member]) -> Snapshot:
-    return snapshots.read(session, source, pool[0].scope, pool, (), with_counts=False)[1]
+    return snapshots.read(session, source, pool[0].scope, pool)[1]
 
 
 def withheld_now(session: Session, source: str, pool: Sequence[Member]) -> dict[int, int]:
     """Gives each pool index that a search would withhold now, with the seq of the outcome behind that."""
-    return withheld_in(snapshot(session, source, pool), pool) if pool else {}
+    return dict(snapshot(session, source, pool).withheld) if pool else {}
 
 
 def pool_with_copy_keys(session: Session, recall: RecallRecord) -> list[Member]:

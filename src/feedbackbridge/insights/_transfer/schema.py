@@ -35,7 +35,7 @@ MaybeText = str | None
 Bytes = Annotated[
     bytes, PlainValidator(lambda text: b64decode(text if isinstance(text, str) else "?", validate=True))
 ]
-_TYPES: dict[str, Any] = {"TEXT": str, "BIGINT": Whole, "INTEGER": Whole, "DOUBLE": Number, "{bytes}": Bytes}
+_TYPES: dict[str, Any] = {"TEXT": str, "BIGINT": Whole, "INTEGER": Whole, "DOUBLE": Number, "BLOB": Bytes}
 _Indices = Annotated[str, Field(pattern=r"^\[([0-9]+(, ?[0-9]+)*)?\]$")]
 _NARROWER = {
     ("fb_signals", "used"): _Indices,

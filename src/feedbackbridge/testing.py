@@ -1,4 +1,4 @@
-"""The contract that every adapter must keep, as a pytest suite that third parties can run too."""
+"""For tests: a switch that stops work in the background, and the contract that every adapter must keep."""
 
 import asyncio
 import copy
@@ -6,6 +6,7 @@ import inspect
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from ._search.intercept.discovery import find_adapter
 from .adapter import Adapter, Candidate, unmarked
 from .bridge import Bridge
 
-__all__ = ["AdapterContract", "Vendor"]
+__all__ = ["AdapterContract", "Vendor", "run_inline"]
 
 QUERY = "Where does Ana live?"
 MEMORIES = (
@@ -29,6 +30,20 @@ MEMORIES = (
     "Ana lives on the third floor.",
     "Ana works where her brother lives.",
 )
+
+
+@contextmanager
+def run_inline(bridge: Bridge) -> Iterator[Bridge]:
+    """Within the block, a call on this bridge does its background work itself, before it returns.
+
+    That is recording, judging, delivering native feedback and erasing. Upkeep is done at every search. The
+    pauses between retries are skipped, except those that a vendor or a judge asks for, and what still fails
+    waits for the next `flush`. Other bridges are not affected.
+
+    Work that begins on an event loop still goes to a thread, since it may need the loop: await `aflush`.
+    """
+    with bridge._ledger.workers.inline():
+        yield bridge
 
 
 class Vendor(ABC):

@@ -8,7 +8,7 @@ import pytest
 from mnemoverse import AsyncMnemoClient, MnemoClient
 
 from feedbackbridge import Bridge, OneValence, UnsupportedClientError, adapter
-from feedbackbridge._forwarding import retries
+from feedbackbridge._forwarding import delivery
 from feedbackbridge.testing import AdapterContract, Vendor
 from feedbackbridge_adapters.mnemoverse import adapter_for
 from tests.forwarding.shelf import entries, eventually
@@ -55,7 +55,7 @@ class TestMnemoverse(AdapterContract):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(retries, "backoff", lambda attempts: 0.05)
+    monkeypatch.setattr(delivery, "retry_wait", lambda attempts: 0.05)
     with MnemoverseCore() as started:
         for n in range(40):
             started.store(f"Ana lives in town {n}", "ana")

@@ -4,7 +4,7 @@ import pytest
 import tenacity
 
 from feedbackbridge import Bridge
-from feedbackbridge._forwarding import dispatcher, flushing, retries
+from feedbackbridge._forwarding import delivery, forwarder
 from tests.support.postgres import ledger_location, postgres_url  # noqa: F401
 
 from .shelf import ShelfServer
@@ -12,15 +12,15 @@ from .shelf import ShelfServer
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(flushing, "BACKOFF", tenacity.wait_fixed(0.01))
-    monkeypatch.setattr(dispatcher, "POLL_SECONDS", 0.05)
-    monkeypatch.setattr(retries, "backoff", lambda attempts: 0.05)
+    monkeypatch.setattr(forwarder, "_BACKOFF", tenacity.wait_fixed(0.01))
+    monkeypatch.setattr(forwarder, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(delivery, "retry_wait", lambda attempts: 0.05)
 
 
 @pytest.fixture
 def by_hand(monkeypatch):
     """Nothing is delivered in the background, so a test decides what is still unsent."""
-    monkeypatch.setattr(dispatcher.Dispatcher, "tick", lambda self: 60)
+    monkeypatch.setattr(forwarder.Forwarder, "_poll", lambda self: self._polling.wake(60))
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError
-from feedbackbridge._forwarding import delivery_thread, retries
+from feedbackbridge._forwarding import delivery
 from feedbackbridge._ledger.outbox import claims as outbox_claims
 from feedbackbridge.adapter import Invoke
 
@@ -118,7 +118,7 @@ def test_a_flush_goes_on_for_as_long_as_it_gets_somewhere(by_hand, bridge, serve
 
 def test_the_backoff_grows_is_jittered_and_has_a_ceiling(monkeypatch):
     monkeypatch.undo()
-    waits = {attempts: {retries.backoff(attempts) for _ in range(200)} for attempts in (1, 6, 5000)}
+    waits = {attempts: {delivery.retry_wait(attempts) for _ in range(200)} for attempts in (1, 6, 5000)}
     assert min(map(len, waits.values())) > 100
     assert max(waits[1]) < max(waits[6]) < max(waits[5000]) <= 900
 
@@ -149,8 +149,8 @@ def test_a_failed_rating_that_was_overtaken_is_not_retried(by_hand, bridge, serv
 
 
 def test_an_outage_of_days_ends_as_failed(bridge, server, monkeypatch):
-    monkeypatch.setattr(retries, "GIVE_UP_AFTER_ATTEMPTS", 3)
-    monkeypatch.setattr(retries, "GIVE_UP_AFTER_SECONDS", 0)
+    monkeypatch.setattr(delivery, "GIVE_UP_AFTER_ATTEMPTS", 3)
+    monkeypatch.setattr(delivery, "GIVE_UP_AFTER_SECONDS", 0)
     server.fail(503, times=9, path="/rate")
     _, receipt = queue(bridge, server)
     eventually(lambda: status(bridge, receipt) == "failed")
@@ -210,7 +210,7 @@ def test_a_retraction_is_sent_if_the_rating_may_have_arrived(by_hand, bridge, se
 def test_a_slow_vendor_holds_up_neither_outcomes_nor_a_flush_and_keeps_its_claim(
     bridge, ledger_location, server, stalled, monkeypatch
 ):
-    monkeypatch.setattr(delivery_thread, "LEASE_SECONDS", 8)
+    monkeypatch.setattr(delivery, "LEASE_SECONDS", 8)
     hits, _ = queue(bridge, server, timeout=60)
     assert stalled.arrived.wait(30)
     server.gate = None

@@ -94,8 +94,8 @@ async def test_a_busy_loop_costs_no_attempt(bridge, server):
     shelf = wrap(bridge, AsyncShelf(server.url), ADDS_UP)
     receipt = bridge.outcome(await shelf.search("q"), "helpful", memory_ids=["m1"])
     threads = set()
-    eventually(lambda: threads.update(bridge._parts.forwarder._dispatcher.busy().values()) or threads)
-    threads.pop().join(30)
+    eventually(lambda: threads.update(bridge._parts.forwarder._busy().values()) or threads)
+    threads.pop().done.wait(30)
     await bridge.aflush()
     assert (status(bridge, receipt), entries(bridge)[0].attempts, len(server.said)) == ("sent", 1, 1)
 
@@ -154,7 +154,7 @@ def test_a_closed_bridge_stays_quiet(bridge, server, caplog):
     assert caplog.text == ""
     with pytest.raises(LedgerError, match="is closed"):
         shelf.search("q")
-    assert not bridge._parts.forwarder._dispatcher.polling
+    assert not bridge._parts.forwarder._polling.is_due
 
 
 def test_a_client_with_no_route_starts_no_thread(bridge, server):
@@ -168,15 +168,15 @@ def test_a_client_with_no_route_starts_no_thread(bridge, server):
     assert delivery_threads() <= before
 
 
-def test_short_lived_clients_are_let_go_but_the_newest_still_delivers(by_hand, bridge, server, monkeypatch):
-    monkeypatch.setattr(senders, "KEPT_ACCOUNTS", 3)
+def test_short_lived_clients_are_let_go_but_the_newest_still_delivers(by_hand, bridge, server):
     before, alive = delivery_threads(), weakref.WeakSet()
-    for n in range(20):
+    for n in range(2 * senders.KEPT_ACCOUNTS + 6):
         alive.add(client := Shelf(server.url, f"account {n // 2}"))
-        hits = wrap(bridge, client, name="shelf").search("q")
+        wrap(bridge, client, name="shelf")
+    hits = wrap(bridge, client, name="shelf").search("q")
     del client
     gc.collect()
-    assert (len(alive), len(delivery_threads() - before)) == (3, 1)
+    assert (len(alive), len(delivery_threads() - before)) == (senders.KEPT_ACCOUNTS, 1)
     bridge.outcome(hits, "helpful", memory_ids=["m1"])
     bridge.flush()
     assert len(server.said) == 1
@@ -216,7 +216,8 @@ def test_a_forked_child_delivers_by_itself(ledger_path, server):
         bridge.outcome(hits, "helpful", memory_ids=["m1"])
         bridge.flush()
         # Or the parent might deliver in the child's stead.
-        bridge._parts.forwarder._dispatcher._poller.stop()
+        bridge._parts.forwarder._polling.wait(30)
+        bridge._parts.forwarder._polling._due = float("inf")
         if (child := os.fork()) == 0:
             signal.alarm(60)
             receipt = bridge.outcome(hits, "helpful", memory_ids=["m2"])

@@ -15,6 +15,7 @@ from feedbackbridge import Bridge, Candidate, LedgerError, insights
 from feedbackbridge._ledger.erasing import erasure, erasure_queue, erasure_requests, retention
 from feedbackbridge._ledger.erasing.erasure_requests import Erasure
 from feedbackbridge.adapter import Forget
+from feedbackbridge.testing import run_inline
 
 from .helpers import ROOT, Store, StoreAdapter, assert_replays, eventually, locked, mentions, on_disk, size
 
@@ -187,7 +188,7 @@ def test_an_erase_that_raised_is_finished_by_the_next_bridge(ledger_location, sh
 CRASH = """
 import os, sys
 from feedbackbridge import Bridge
-from feedbackbridge._ledger import erasure, erasure_queue
+from feedbackbridge._ledger.erasing import erasure, erasure_queue
 from tests.ledger.test_due_erasures import AnnouncingAdapter, Store
 
 def die(*_):
@@ -267,9 +268,9 @@ def test_a_searching_bridge_retrains_after_deletes_and_finishes_what_others_left
     client.search(MARK, "cyd")
     with bridge._ledger.write() as session:
         erasure_requests.add(session, [Erasure("store", ["cyd"])])
-    bridge._ledger.erasures._next_sweep = bridge._ledger._retraining._due = 0
-    client.search("q", "bob")
-    eventually(lambda: not size(bridge, "fb_retraining") and not mentions(bridge, MARK))
+    with run_inline(bridge):
+        client.search("q", "bob")
+    assert (size(bridge, "fb_retraining"), mentions(bridge, MARK)) == (0, [])
 
 
 def test_recalls_with_many_candidates_go_fewer_at_a_time(bridge):

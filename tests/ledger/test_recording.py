@@ -40,9 +40,7 @@ def toy(app):
 @pytest.fixture
 def no_background(monkeypatch):
     """Only a caller makes queued writes, so a test sees who waits for them."""
-    monkeypatch.setattr(pending.PendingWrites, "_wake", lambda self: pending._active.add(self))
-    yield
-    pending._active.clear()
+    monkeypatch.setattr(pending.PendingWrites, "_wake", lambda self: None)
 
 
 @contextmanager

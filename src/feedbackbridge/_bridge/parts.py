@@ -37,6 +37,7 @@ class Parts:
             store_text=options.store_text,
             retention_days=options.retention_days,
             fsync=options.fsync,
+            workers=self.workers,
         )
         asker = None if judge is None else Asker(judge, ledger, self.workers.wait)
         watch = None if asker is None else Watch(asker, ledger)
@@ -109,7 +110,6 @@ class Parts:
             self.signals.close()
             self.forwarder.close()
         finally:
-            self.workers.close()
             self.ledger.close()
 
     async def aclose(self) -> None:
@@ -118,4 +118,3 @@ class Parts:
             await self.forwarder.aclose()
         finally:
             await self.workers.run(self.ledger.close)
-            self.workers.close()

@@ -1,43 +1,61 @@
-"""Decides when to deliver: in the background, on a flush, on close, and when the process exits."""
+"""Decides when to deliver: in the background, on a flush, on close, and when the process exits.
+
+Each account that has something due gets a courier on a thread of its own, so that a vendor that hangs holds
+up neither another account nor whoever is flushing.
+"""
 
 import asyncio
-import atexit
 import numbers
-import os
 import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
+import tenacity
+
 from .._ledger import Ledger
 from .._ledger.outbox import Options
+from .._ledger.outbox import claims as outbox_claims
+from .._ledger.outbox.claims import Account
 from .._model.validation import quote
-from .._runtime.workers import running_loop
+from .._runtime.telemetry import RareWarnings
+from .._runtime.workers import Job, PerProcess, at_exit, in_thread, running_loop
 from ..adapter import Adapter
 from ..errors import InvalidInputError
-from .delivery_thread import failure_message
-from .dispatcher import Dispatcher
-from .flushing import Flush
-from .senders import Senders
+from . import delivery
+from .delivery import Courier
+from .senders import Sender, Senders
 
+POLL_SECONDS = 2.0
 CLOSE_SECONDS = 5.0
 EXIT_SECONDS = 3.0
-FLUSH_ROUNDS = 5
-LAST_ROUNDS = 3
+_LOOK_AGAIN_SECONDS = 0.25
+_MOST_COURIERS = 8
+_FLUSH_ROUNDS, _LAST_ROUNDS = 5, 3
+"""How often to try in a row without getting anywhere."""
+_BACKOFF = tenacity.wait_random_exponential(multiplier=0.2, min=0.05, max=2)
 
 _forwarders: "weakref.WeakSet[Forwarder]" = weakref.WeakSet()
 
 
-class Forwarder:
+class Forwarder(PerProcess):
     """Delivers for one bridge. It starts no thread until it has a client with a feedback route."""
 
     def __init__(self, ledger: Ledger, *, enabled: bool, reasons: bool) -> None:
         self.options = Options(enabled, reasons)
-        self._senders = Senders()
-        self._dispatcher = Dispatcher(ledger, self._senders, reasons=reasons)
+        self._ledger, self._senders, self._warn = ledger, Senders(), RareWarnings().warn
+        # By a weak reference, so that polling keeps no unclosed bridge from being collected.
+        poll = weakref.WeakMethod(self._poll)
+        self._polling = Job(ledger.workers, "outbox", lambda: (method := poll()) and method())
+        super().__init__()
+
+    def _reset(self) -> None:
+        """A child delivers only once it uses the bridge, because its clients share the parent's sockets."""
+        self._lock = threading.Lock()
+        self._couriers: dict[Account, Courier] = {}
+        self._renewed_at = 0.0
         self._has_queued = False
 
     def register(self, source: str, adapter: Adapter, client: Any) -> None:
@@ -46,7 +64,7 @@ class Forwarder:
             self._senders.add(source, adapter, client)
             _forwarders.add(self)
             self.note_loop(client)
-            self._dispatcher.wake()
+            self._polling.wake()
 
     def note_loop(self, client: Any) -> None:
         """Remembers the event loop on which a client is being used."""
@@ -57,80 +75,214 @@ class Forwarder:
                 sender.use(loop)
             # Some clients open a new connection pool when they are used again.
             sender.closed = False
-            if not self._dispatcher.polling or (moved and sender.awaits):
-                self._dispatcher.wake()
+            if not self._polling.is_due or (moved and sender.awaits):
+                self._polling.wake()
 
     def wake(self) -> None:
         """Has the outbox looked at now, since it may have grown."""
         if self._senders:
+            self._polling.wake()
             self._has_queued = True
-            self._dispatcher.wake()
 
-    def flush(self, timeout: float) -> None:
-        self._flush(_deadline(timeout), FLUSH_ROUNDS)
-
-    async def aflush(self, timeout: float) -> None:
-        await self._aflush(_deadline(timeout), FLUSH_ROUNDS)
-
-    def close(self) -> None:
-        try:
-            with self._logging_errors():
-                self._flush(_deadline(CLOSE_SECONDS), LAST_ROUNDS)
-        finally:
-            self._stop()
-
-    async def aclose(self) -> None:
-        try:
-            with self._logging_errors():
-                await self._aflush(_deadline(CLOSE_SECONDS), LAST_ROUNDS)
-        finally:
-            if self._dispatcher.polling:
-                await _in_thread(self._stop)
-
-    def _flush(self, deadline: float, rounds: int) -> None:
-        dispatcher, blocked = self._dispatcher, running_loop()
+    def flush(self, timeout: float, rounds: int = _FLUSH_ROUNDS) -> None:
+        deadline, blocked = _deadline(timeout), running_loop()
         if blocked is None:
             # A loop that this thread runs now and then cannot run unless we run it.
             here = threading.get_ident()
-            waiting = dispatcher.accounts(lambda sender: sender.thread == here and not sender.has_no_loop)
+            waiting = self._accounts(lambda sender: sender.thread == here and not sender.has_no_loop)
             for loop in {each.loop for each in waiting.values() if each.loop and not each.loop.is_running()}:
-                loop.run_until_complete(_in_thread(Flush(dispatcher, deadline, rounds).run))
-        Flush(dispatcher, deadline, rounds, blocked).run()
-        if blocked and dispatcher.accounts(lambda sender: sender.awaits and sender.loop is blocked):
-            dispatcher.warn(
+                loop.run_until_complete(_off_the_loop(_Flush(self, deadline, rounds)))
+        _Flush(self, deadline, rounds, blocked).run()
+        if blocked and self._accounts(lambda sender: sender.awaits and sender.loop is blocked):
+            self._warn(
                 "Native feedback stays queued, because flush() and close() block the event loop that the "
                 "client needs. Await aflush() or aclose()."
             )
 
-    async def _aflush(self, deadline: float, rounds: int) -> None:
+    async def aflush(self, timeout: float, rounds: int = _FLUSH_ROUNDS) -> None:
+        deadline = _deadline(timeout)
         if senders := self._senders.all():
             for sender in senders:
                 if sender.has_no_loop:
                     sender.use(asyncio.get_running_loop())
-            await _in_thread(Flush(self._dispatcher, deadline, rounds).run)
+            await _off_the_loop(_Flush(self, deadline, rounds))
 
-    def _stop(self) -> None:
-        self._has_queued = False
-        self._dispatcher.stop()
-        self._senders.release()
+    def close(self) -> None:
+        with self._closing():
+            self.flush(CLOSE_SECONDS, _LAST_ROUNDS)
+
+    async def aclose(self) -> None:
+        with self._closing():
+            await self.aflush(CLOSE_SECONDS, _LAST_ROUNDS)
+
+    @contextmanager
+    def _closing(self) -> Iterator[None]:
+        try:
+            with self._logging_errors():
+                yield
+        finally:
+            self._has_queued = False
+            self._polling.close()
+            self._senders.release()
+            for each in self._busy().values():
+                each.stopping = True
 
     @contextmanager
     def _logging_errors(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            self._dispatcher.warn(failure_message(error))
+            self._warn(delivery.failure_message(error))
 
-    def _at_exit(self, deadline: float) -> None:
-        if self._has_queued or self._dispatcher.busy():
-            with self._logging_errors():
-                Flush(self._dispatcher, deadline, LAST_ROUNDS).run()
+    # Watching the outbox
 
-    def _after_fork(self) -> None:
-        # A child delivers only once it uses the bridge, because its clients share sockets with the parent's.
-        self._senders.after_fork()
-        self._dispatcher = Dispatcher(self._dispatcher.ledger, self._senders, reasons=self.options.reasons)
-        self._has_queued = False
+    def _poll(self) -> None:
+        wait = POLL_SECONDS
+        with self._logging_errors():
+            self._renew_claims()
+            wait = self._dispatch(self._accounts(lambda sender: sender.ready))
+        self._polling.wake(wait)
+
+    def _busy(self) -> dict[Account, Courier]:
+        with self._lock:
+            self._couriers = {key: each for key, each in self._couriers.items() if not each.done.is_set()}
+            return dict(self._couriers)
+
+    def _accounts(self, can_send: Callable[[Sender], bool]) -> dict[Account, Sender]:
+        """Finds the accounts with something pending that a client of ours can serve."""
+        senders = list(filter(can_send, self._senders.all()))
+        if not senders:
+            return {}
+        with self._ledger.read() as session:
+            pending = set(outbox_claims.accounts(session))
+        found: dict[Account, Sender] = {}
+        for sender in senders if pending else ():
+            with suppress(Exception):
+                if (account := sender.account(self._ledger)) in pending:
+                    found.setdefault(account, sender)
+        return found
+
+    def _dispatch(self, accounts: dict[Account, Sender], spare_until: float = 0.0) -> float:
+        """Starts a courier for each account that is due, and says in how many seconds to look again."""
+        wait, busy = POLL_SECONDS, self._busy()
+        for account, sender in accounts.items():
+            due: float | None = 0.0
+            if account not in busy:
+                with self._ledger.read() as session:
+                    due = outbox_claims.next_due(session, account)
+            if due is None:
+                continue
+            if (left := due - time.time()) > 0:
+                wait = min(wait, left)
+            else:
+                wait = min(wait, _LOOK_AGAIN_SECONDS)
+                self._start(account, sender, spare_until)
+        return wait
+
+    def _start(self, account: Account, sender: Sender, spare_until: float) -> None:
+        with self._lock:
+            if account in self._couriers or len(self._couriers) >= _MOST_COURIERS or self._polling.closed:
+                return
+            self._couriers[account] = courier = Courier(
+                self._ledger,
+                account,
+                sender,
+                reasons=self.options.reasons,
+                spare_until=spare_until,
+                warn=self._warn,
+            )
+        try:
+            self._ledger.workers.start("delivery", courier.run)
+        except RuntimeError:
+            courier.done.set()
+            raise
+
+    def _renew_claims(self) -> None:
+        """Extends our leases. They are short in case we crash, but a vendor may take minutes to answer."""
+        claimed = [claim.entry for each in self._busy().values() if (claim := each.claim)]
+        if claimed and time.monotonic() - self._renewed_at > delivery.LEASE_SECONDS / 4:
+            with self._ledger.write() as session:
+                outbox_claims.renew(session, claimed, time.time() + delivery.LEASE_SECONDS)
+            self._renewed_at = time.monotonic()
+
+
+class _Flush:
+    """Delivers what is pending now. `blocked` is the loop that cannot run until this is over."""
+
+    def __init__(
+        self,
+        forwarder: Forwarder,
+        deadline: float,
+        rounds: int,
+        blocked: asyncio.AbstractEventLoop | None = None,
+    ) -> None:
+        self._forwarder, self._ledger = forwarder, forwarder._ledger
+        self._deadline, self._rounds, self._blocked = deadline, rounds, blocked
+
+    def run(self) -> None:
+        if not self._forwarder._accounts(self._can_send):
+            return
+        with self._ledger.read() as session:
+            # What others queue meanwhile must not keep a flush from ending.
+            self._up_to = outbox_claims.newest(session)
+        # Polling renews the claims of the couriers that we start.
+        self._forwarder._polling.wake()
+        backlog = self._backlog()
+        while backlog:
+            tenacity.Retrying(
+                retry=tenacity.retry_if_result(lambda asked: asked is not None),
+                wait=self._pause,
+                stop=tenacity.stop_after_attempt(self._rounds)
+                | tenacity.stop_before_delay(self._time_left()),
+                retry_error_callback=lambda _: None,
+            )(self._round)
+            before, backlog = backlog, self._backlog()
+            if backlog >= before or not self._time_left():
+                break
+        # A courier that has sent its last may still be closing a spare loop.
+        for each in self._forwarder._busy().values():
+            if each.claim is None:
+                each.done.wait(min(1.0, self._time_left()))
+
+    def _round(self) -> float | None:
+        """Sends what is due, and says how long the vendors ask us to wait, or None when all is done."""
+        accounts = self._remaining()
+        with self._ledger.write() as session:
+            for account in accounts:
+                outbox_claims.hurry(session, account)
+        while accounts and self._time_left():
+            self._forwarder._dispatch(accounts, spare_until=self._deadline)
+            busy = self._forwarder._busy().items()
+            working = [each for account, each in busy if account in accounts and self._can_send(each.sender)]
+            if working:
+                working[0].done.wait(min(0.1, self._time_left()))
+            accounts = self._remaining()
+            if not working:
+                break
+        with self._ledger.read() as session:
+            return min(
+                (outbox_claims.pauses(session, each)[1] - time.time() for each in accounts), default=None
+            )
+
+    def _pause(self, state: tenacity.RetryCallState) -> float:
+        asked: float = state.outcome.result() if state.outcome else 0.0
+        return max(asked, self._ledger.workers.pause(_BACKOFF(state)))
+
+    def _can_send(self, sender: Sender) -> bool:
+        return not sender.awaits or sender.has_no_loop or (sender.ready and sender.loop is not self._blocked)
+
+    def _remaining(self) -> dict[Account, Sender]:
+        accounts = self._forwarder._accounts(self._can_send).items()
+        with self._ledger.read() as session:
+            return {k: v for k, v in accounts if outbox_claims.pending(session, k, self._up_to, most=1)}
+
+    def _backlog(self) -> int:
+        accounts = self._forwarder._accounts(self._can_send)
+        with self._ledger.read() as session:
+            return sum(outbox_claims.pending(session, account, self._up_to) for account in accounts)
+
+    def _time_left(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
 
 
 def _deadline(timeout: object) -> float:
@@ -139,29 +291,17 @@ def _deadline(timeout: object) -> float:
     return time.monotonic() + float(timeout)
 
 
-async def _in_thread(job: Callable[[], None]) -> None:
-    """Runs a job in a new thread. Waiting flushes would fill the loop's executor, which DNS needs."""
-    executor = ThreadPoolExecutor(1, "feedbackbridge-flush")
-    try:
-        await asyncio.get_running_loop().run_in_executor(executor, job)
-    finally:
-        executor.shutdown(wait=False)
+async def _off_the_loop(flush: _Flush) -> None:
+    """Takes a new thread. Waiting flushes would fill the loop's executor, which DNS needs."""
+    await asyncio.wrap_future(in_thread("flush", flush.run))
 
 
 def _at_exit() -> None:
     deadline = _deadline(EXIT_SECONDS)
-    for forwarder in list(_forwarders):
-        forwarder._at_exit(deadline)
+    for each in list(_forwarders):
+        if each._has_queued or each._busy():
+            with each._logging_errors():
+                _Flush(each, deadline, _LAST_ROUNDS).run()
 
 
-def _after_fork() -> None:
-    for forwarder in list(_forwarders):
-        forwarder._after_fork()
-
-
-# Unlike `atexit`, the threading module's hook runs while threads can still start. It also runs before the
-# hook of ThreadPoolExecutor, imported above, after which asyncio could resolve no host name.
-with suppress(RuntimeError):
-    getattr(threading, "_register_atexit", atexit.register)(_at_exit)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_after_fork)
+at_exit(_at_exit)

@@ -1,4 +1,4 @@
-"""Awaits an async client's calls from a delivery thread, without harming the client."""
+"""Awaits an async client's calls from another thread, without harming the client."""
 
 import asyncio
 import concurrent.futures
@@ -21,7 +21,29 @@ class Interrupted(Exception):
     """The call was started, and then cancelled or abandoned."""
 
 
-def wait_on(loop: asyncio.AbstractEventLoop | None, awaitable: Awaitable[Any]) -> Any:
+class Awaiter:
+    """Awaits on the client's own loop. If that has closed or is unknown, a spare one may stand in."""
+
+    def __init__(self) -> None:
+        self.spare: _SpareLoop | None = None
+
+    def wait(
+        self, awaitable: Awaitable[Any], loop: asyncio.AbstractEventLoop | None, *, may_spare: bool
+    ) -> Any:
+        if not (may_spare and (loop is None or loop.is_closed())):
+            return _wait_on(loop, awaitable)
+        self.spare = self.spare or _SpareLoop()
+        try:
+            return self.spare.run_until_complete(awaitable)
+        except asyncio.CancelledError:
+            raise Interrupted from None
+
+    def close(self) -> None:
+        if self.spare is not None:
+            self.spare.finish()
+
+
+def _wait_on(loop: asyncio.AbstractEventLoop | None, awaitable: Awaitable[Any]) -> Any:
     """Awaits a call on a loop that another thread drives, and that may stall, stop or close at any time."""
     # Taken by the loop to start the call, or by us to withdraw it; so we know for sure which happened.
     decided = threading.Lock()
@@ -56,12 +78,8 @@ def wait_on(loop: asyncio.AbstractEventLoop | None, awaitable: Awaitable[Any]) -
     return answer.result().result()
 
 
-class SpareLoop(asyncio.SelectorEventLoop):
-    """Stands in for a client's loop that has closed, or that we have yet to see.
-
-    It closes the connections that were opened on it. Left in the client's pool, they would break the next
-    call made on any other loop.
-    """
+class _SpareLoop(asyncio.SelectorEventLoop):
+    """Closes its connections. Left in the client's pool, they would break the next call on any other loop."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,12 +89,6 @@ class SpareLoop(asyncio.SelectorEventLoop):
         transport, protocol = await super().create_connection(*args, **kwargs)
         self._opened.append(transport)
         return transport, protocol
-
-    def wait(self, awaitable: Awaitable[Any]) -> Any:
-        try:
-            return self.run_until_complete(awaitable)
-        except asyncio.CancelledError:
-            raise Interrupted from None
 
     def finish(self) -> None:
         try:

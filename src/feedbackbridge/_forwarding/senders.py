@@ -3,14 +3,16 @@
 import asyncio
 import threading
 import weakref
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from cachetools import FIFOCache
+
 from .._ledger import Ledger
 from .._ledger.outbox.claims import Account
+from .._runtime.workers import PerProcess
 from ..adapter import Adapter
 
 # An outcome often comes after a per-request client has been dropped, so each account's newest is kept.
@@ -46,13 +48,13 @@ class Sender:
         self.loop, self.thread = loop, threading.get_ident()
 
 
-class Senders:
+class Senders(PerProcess):
     def __init__(self) -> None:
         self._by_client: dict[int, dict[str, Sender]] = {}
-        self._kept: OrderedDict[tuple[str, str], Any] = OrderedDict()
-        self.after_fork()
+        self._kept: FIFOCache[tuple[str, str], Any] = FIFOCache(KEPT_ACCOUNTS)
+        super().__init__()
 
-    def after_fork(self) -> None:
+    def _reset(self) -> None:
         self._lock = threading.Lock()
         for sender in self.all():
             sender.loop = None
@@ -72,14 +74,12 @@ class Senders:
             account = adapter.account(client)
         with self._lock:
             by_client.setdefault(key, {})[source] = Sender(source, adapter, reference)
-            dropped = [self._kept.pop((source, account), client)]
+            before = {id(each): each for each in self._kept.values()}
             self._kept[source, account] = client
-            if len(self._kept) > KEPT_ACCOUNTS:
-                dropped.append(self._kept.popitem(last=False)[1])
-            for each in dropped:
+            for dropped in before.keys() - map(id, self._kept.values()):
                 # Nothing tells us when a client without weak references is gone.
-                if not weakref.getweakrefcount(each) and all(each is not k for k in self._kept.values()):
-                    by_client.pop(id(each), None)
+                if not weakref.getweakrefcount(before[dropped]):
+                    by_client.pop(dropped, None)
 
     def of(self, client: Any) -> list[Sender]:
         return list(self._by_client.get(id(client), {}).copy().values())

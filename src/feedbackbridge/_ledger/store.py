@@ -15,6 +15,7 @@ from .._model.records import OutcomeRequest, Reaction
 from .._model.text import keyed_hash
 from .._model.values import Erased, Receipt
 from .._runtime.telemetry import log
+from .._runtime.workers import Workers
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from . import migrations, outbox, transfer
 from .backends.location import file_path, open_database
@@ -24,6 +25,7 @@ from .erasing.erasure_queue import ErasureQueue
 from .erasing.erasure_requests import Erasure
 from .erasing.personal_data import PersonalData
 from .feedback import outcomes, raters, replay, retraining, signals, training
+from .searching import known_holds
 from .searching.pending import PendingWrites
 from .searching.snapshots import SearchLedger
 
@@ -39,15 +41,19 @@ class Ledger(SearchLedger):
         retention_days: retention.Period = "ledger",
         fsync: bool = False,
         create: bool = True,
+        workers: Workers | None = None,
     ) -> None:
         if retention_days not in (None, "ledger"):
             retention_days = retention.check_days("retention_days", retention_days, zero=False)
         super().__init__(open_database(location, create=create, fsync=fsync), store_text=store_text)
-        self.pending = PendingWrites(self.database)
-        self.erasures = ErasureQueue(self.database, partial(self.pending.catch_up, URGENT_WAIT), self.train)
-        self._retention = retention.Retention(self.database, retention_days)
-        self._retraining = retraining.schedule(self.database)
-        self._upkeep += [self._retention.tick, self.erasures.tick, self._retraining.tick]
+        self.workers = workers = workers or Workers()
+        self.pending = PendingWrites(self.database, workers)
+        self.erasures = ErasureQueue(
+            self.database, workers, partial(self.pending.catch_up, URGENT_WAIT), self.train
+        )
+        self._retention = retention.Retention(self.database, workers, retention_days)
+        retraining.schedule(self.database, workers)
+        workers.every(known_holds.EVERY_SECONDS, "holds", self.holds.refresh, first=known_holds.EVERY_SECONDS)
         self._left_training = False
         self.erasures_begun = 0
         """By this process. What it remembers of the ledger is out of date once this moves."""
@@ -84,11 +90,9 @@ class Ledger(SearchLedger):
     def close(self) -> None:
         self.erasures.close()
         self.pending.close()
-        self._retraining.close()
-        self.holds.close()
+        self.workers.close()
         if self._left_training:
             self.train(URGENT_WAIT)
-        self._retention.close()
         self.database.close()
 
     # Outcomes

@@ -1,1 +1,1 @@
-"""Threads, the driver that runs one flow with or without `await`, and telemetry."""
+"""Background work, the driver that runs one flow with or without `await`, and telemetry."""

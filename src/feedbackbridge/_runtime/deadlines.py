@@ -4,7 +4,6 @@ The deadline limits waiting, never work. A search that is past it still uses wha
 """
 
 import math
-import os
 import threading
 import time
 from collections import deque
@@ -14,6 +13,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from ..errors import LedgerError
+from .workers import PerProcess, notice_fork
 
 T = TypeVar("T")
 
@@ -59,7 +59,7 @@ class Budget:
         return limited
 
 
-class Gate:
+class Gate(PerProcess):
     """Lets a few threads in at a time, in order of arrival.
 
     A semaphore lets newcomers overtake, so that under load some threads would run out of time.
@@ -67,15 +67,14 @@ class Gate:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._reset()
+        super().__init__()
 
     def _reset(self) -> None:
-        self._pid, self._lock, self._free = os.getpid(), threading.Lock(), self._size
+        self._lock, self._free = threading.Lock(), self._size
         self._line: deque[threading.Lock] = deque()
 
     def __enter__(self) -> None:
-        if self._pid != os.getpid():
-            self._reset()
+        notice_fork()
         with self._lock:
             if self._free:
                 self._free -= 1

@@ -1,11 +1,9 @@
 """Keeps searches from waiting for a server that is known to be down."""
 
-import threading
-import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from ..._runtime.telemetry import log
+from ..._runtime.workers import Job, Workers, backoff
 from ...errors import LedgerError
 
 _FIRST_PAUSE = 0.05
@@ -16,38 +14,36 @@ class Breaker:
     """While it is open a thread tries the server, so that no caller pays for finding out."""
 
     def __init__(self, probe: Callable[[], bool]) -> None:
-        self._probe = probe
+        self._probe, self._probing = probe, Job(Workers(), "probe", self._try_once)
         self._cause: str | None = None
-        self._pause = _FIRST_PAUSE
-        self._thread: threading.Thread | None = None
-        self._closed = False
+        self._probes = 0
 
     def check(self) -> None:
         if (cause := self._cause) is not None:
-            self._watch()  # the thread does not survive a fork
+            self._probe_later()  # the probing does not survive a fork
             raise LedgerError(cause)
 
     def trip(self, cause: str) -> None:
         self._cause = cause
-        self._watch()
+        self._probe_later()
 
     def reset(self) -> None:
         """Call after a real success. A probe's success keeps the pause, in case it proves hollow."""
-        self._cause, self._pause = None, _FIRST_PAUSE
+        self._cause, self._probes = None, 0
 
     def close(self) -> None:
-        self._closed, self._cause = True, None
+        self._cause = None
+        self._probing.close()
 
-    def _watch(self) -> None:
-        if self._thread is None or not self._thread.is_alive():
-            self._thread = threading.Thread(target=self._until_up, name="feedbackbridge-probe", daemon=True)
-            with suppress(RuntimeError):  # the interpreter is exiting, or is out of threads
-                self._thread.start()
+    def _probe_later(self) -> None:
+        self._probing.wake(backoff(self._probes + 1, _FIRST_PAUSE, _LONGEST_PAUSE))
 
-    def _until_up(self) -> None:
-        while self._cause is not None and not self._closed:
-            time.sleep(self._pause)
-            self._pause = min(2 * self._pause, _LONGEST_PAUSE)
-            if self._probe():
-                self._cause = None
-                log.info("The ledger answers again.")
+    def _try_once(self) -> None:
+        if self._cause is None:
+            return
+        self._probes += 1
+        if self._probe():
+            self._cause = None
+            log.info("The ledger answers again.")
+        else:
+            self._probe_later()

@@ -1,21 +1,20 @@
-"""Carries out erasures on a thread of its own, and tries again until each is done.
+"""Carries out erasures in the background, and tries again until each is done.
 
 An erasure is written to the journal, then listed in the ledger, then carried out, and only then struck off.
 Every step can be repeated, so any process can finish what another began.
 """
 
 import math
-import os
 import threading
-import time
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import partial
 
 from ..._model.values import Erased
 from ..._runtime.telemetry import RareWarnings, cause_of, log
+from ..._runtime.workers import Job, PerProcess, Workers, backoff, notice_fork
 from ...errors import ErasureDueError, IncompatibleLedgerError, LedgerError
 from ..database import Database, batches
 from . import erasure_requests as requests
@@ -36,29 +35,30 @@ _FIRST_SWEEP = 2.0
 _CLOSING_WAIT = 10.0
 
 
-class ErasureQueue:
+class ErasureQueue(PerProcess):
     """`catch_up` writes the records that this process holds. `retrain` repairs the weights, if quickly."""
 
-    def __init__(self, database: Database, catch_up: Callable[[], None], retrain: Callable[[], None]) -> None:
+    def __init__(
+        self, database: Database, workers: Workers, catch_up: Callable[[], None], retrain: Callable[[], None]
+    ) -> None:
         self._database, self._catch_up, self._retrain = database, catch_up, retrain
         self._journal = Journal(database.journal_prefix)
         self._warnings = RareWarnings()
-        self._closed = False
-        self._reset()
+        self._job = Job(workers, "erasure", self._run)
+        # For what a process that has died left undone.
+        workers.every(_SWEEP_EVERY, "sweep", self._start_sweep, first=_SWEEP_EVERY)
+        super().__init__()
 
     def _reset(self) -> None:
-        self._pid = os.getpid()
-        self._changed = threading.Condition()
+        """What was due at a fork stays the parent's."""
+        self._mutex = threading.RLock()
         self._journal.close()
         self._expected: dict[str, Erasure] = {}
         self._unlisted: dict[str, Erasure] = {}
         self._attempts: dict[str, Future[Erased]] = {}
-        self._thread: threading.Thread | None = None
-        self._start_at = math.inf
         self._sweep = False
         """Whether the next attempt also takes what other processes and earlier attempts left."""
-        self._next_sweep = time.monotonic() + _SWEEP_EVERY
-        self._working = False
+        self._failures = 0
         self.held_up = False
         """A vendor's delete should not wait for the queue: it is failing, or busy with a long erasure."""
 
@@ -83,14 +83,12 @@ class ErasureQueue:
         with self._lock():
             self._expected.pop(erasure.id, None)
             self._write_journal(self._journal.add, erasure)
-            if self._closed:
-                self._journal.close()
-                attempt.set_exception(
-                    LedgerError(f"The ledger {self._database.location!r} is closed. Make a new Bridge.")
-                )
-            else:
-                self._unlisted[erasure.id], self._attempts[erasure.id] = erasure, attempt
-                self._wake(0, sweep=erasure.source is None)
+            self._unlisted[erasure.id], self._attempts[erasure.id] = erasure, attempt
+            self._sweep |= erasure.source is None
+        if self._job.closed:
+            self.close()
+        elif not self._job.wake():
+            self._refuse("The erasure could not be started, because no thread can start.")
         return attempt
 
     def due(self) -> list[Erasure]:
@@ -105,35 +103,25 @@ class ErasureQueue:
     def resume(self) -> None:
         """Call when the ledger is opened."""
         if self.due():
-            with self._lock():
-                self._wake(_FIRST_SWEEP, sweep=True)
-
-    def tick(self) -> None:
-        """Call often. Now and then it looks for what a process that has died left undone."""
-        if (now := time.monotonic()) >= self._next_sweep:
-            with self._lock():
-                self._next_sweep = now + _SWEEP_EVERY
-                self._wake(0, sweep=True)
+            self._start_sweep(_FIRST_SWEEP)
 
     def flush(self, timeout: float) -> None:
-        deadline = time.monotonic() + timeout
-        if self.due() or self._working:
-            with self._lock():
-                self._wake(0, sweep=True)
-                self._changed.wait_for(lambda: self._thread is None, deadline - time.monotonic())
+        if self.due() or self._job.is_due:
+            self._start_sweep()
+            self._job.wait(timeout, for_later_runs=True)
 
     def close(self) -> None:
         """Waits for a first attempt at what is due. The rest stays in the ledger or the journal."""
+        if not self._job.closed:
+            self._job.wait(_CLOSING_WAIT)
         with self._lock():
-            self._changed.wait_for(lambda: not (self._attempts or self._working), _CLOSING_WAIT)
-            self._closed = True
+            self._job.close()
             self._journal.close()
-            self._changed.notify_all()
+        self._refuse(f"The ledger {self._database.location!r} is closed. Make a new Bridge.")
 
-    def _lock(self) -> threading.Condition:
-        if self._pid != os.getpid():  # what was due at a fork stays the parent's
-            self._reset()
-        return self._changed
+    def _lock(self) -> AbstractContextManager[bool]:
+        notice_fork()
+        return self._mutex
 
     def _write_journal(self, write: Callable[..., None], what: object) -> None:
         try:
@@ -141,66 +129,50 @@ class ErasureQueue:
         except OSError as error:
             self._warnings.warn(f"An erasure could not be noted on disk, so a crash might lose it: {error}")
 
-    def _wake(self, delay: float, *, sweep: bool) -> None:
-        self._start_at = min(self._start_at, time.monotonic() + delay)
-        self._sweep |= sweep
-        self._changed.notify_all()
-        if self._thread is None and not self._closed:
-            self._thread = threading.Thread(target=self._run, name="feedbackbridge-erasure", daemon=True)
-            try:
-                self._thread.start()
-            except RuntimeError as error:  # the interpreter is exiting, or is out of threads
-                self._stop(LedgerError(f"The erasure could not be started: {error}."))
+    def _start_sweep(self, delay: float = 0.0) -> None:
+        with self._lock():
+            self._sweep = True
+        self._job.wake(delay)
 
-    def _stop(self, error: LedgerError) -> None:
-        self._thread = None
-        while self._attempts:
-            self._attempts.popitem()[1].set_exception(error)
-        self._changed.notify_all()
+    def _refuse(self, why: str) -> None:
+        with self._lock():
+            while self._attempts:
+                self._attempts.popitem()[1].set_exception(LedgerError(why))
 
     def _run(self) -> None:
-        pause = _FIRST_RETRY
-        while True:
-            with self._changed:
-                while not self._closed and 0 < (wait := self._start_at - time.monotonic()) < math.inf:
-                    self._changed.wait(wait)
-                if self._closed or self._start_at == math.inf:
-                    return self._stop(LedgerError("The bridge was closed before the erasure began."))
-                attempts, sweep = self._attempts, self._sweep
-                self._attempts, self._sweep, self._start_at, self._working = {}, False, math.inf, True
-            failure: Exception | None = None
-            try:
-                found = self._attempt(attempts, sweep)
-            except IncompatibleLedgerError as error:
-                failure = error
-            except LedgerError as error:
-                reader = isinstance(error, ErasureDueError) and error.waits_for_reader
-                due = f"{error} The erasure stays due, and will be tried again."
-                failure = ErasureDueError(due, waits_for_reader=reader)
-            except Exception as error:
-                failure = error
-            # An outage with nothing due is no failure to erase.
-            retry = failure is not None and bool(attempts or self.held_up or self.due())
-            with self._changed:
-                self._working, self.held_up = False, retry
-                if retry:
-                    self._wake(pause, sweep=True)
-                pause = min(2 * pause, _LONGEST_RETRY) if retry else _FIRST_RETRY
-                self._changed.notify_all()
-            for name, attempt in attempts.items():
-                attempt.set_exception(failure) if failure else attempt.set_result(found.get(name, Erased()))
-            if failure and retry and not (attempts or self._closed):
+        with self._lock():
+            attempts, sweep = self._attempts, self._sweep
+            self._attempts, self._sweep = {}, False
+        failure: Exception | None = None
+        try:
+            found = self._attempt(attempts, sweep)
+        except IncompatibleLedgerError as error:
+            failure = error
+        except LedgerError as error:
+            reader = isinstance(error, ErasureDueError) and error.waits_for_reader
+            due = f"{error} The erasure stays due, and will be tried again."
+            failure = ErasureDueError(due, waits_for_reader=reader)
+        except Exception as error:
+            failure = error
+        # An outage with nothing due is no failure to erase.
+        self.held_up = failure is not None and bool(attempts or self.held_up or self.due())
+        self._failures = self._failures + 1 if self.held_up else 0
+        if failure and self.held_up:
+            self._start_sweep(backoff(self._failures, _FIRST_RETRY, _LONGEST_RETRY))
+            if not (attempts or self._job.closed):
                 self._warnings.warn(f"Could not finish an erasure: {cause_of(failure)}")
+        for name, attempt in attempts.items():
+            attempt.set_exception(failure) if failure else attempt.set_result(found.get(name, Erased()))
 
     def _attempt(self, awaited: Collection[str], sweep: bool) -> dict[str, Erased]:
         """Gives, by its id, the count for each `Bridge.erase` that a caller waits for."""
         if sweep:
             for abandoned in self._journal.abandoned():
-                with self._changed:
+                with self._lock():
                     for each in abandoned:
                         self._unlisted[each.id] = each
                         self._journal.add(each)
-        with self._changed:
+        with self._lock():
             # One that came after this attempt began belongs to the next.
             work = [each for each in self._unlisted.values() if each.id not in self._attempts]
             explicit = any(each.source is None for each in work)
@@ -238,10 +210,10 @@ class ErasureQueue:
         for some in batches(erasures):
             with write() as session:
                 requests.add(session, some)
-            with self._changed:
+            with self._lock():
                 for each in some:
                     del self._unlisted[each.id]
-                if not self._closed:
+                if not self._job.closed:
                     left = [*self._expected.values(), *self._unlisted.values()]
                     self._write_journal(self._journal.keep_only, left)
 

@@ -4,14 +4,14 @@ import math
 import numbers
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from ..._model.records import RecallRecord
 from ..._model.say import SEPARATOR
 from ..._model.validation import quote
-from ..._runtime.periodic import Periodic
 from ..._runtime.telemetry import count, log
+from ..._runtime.workers import Workers
 from ...errors import InvalidInputError, LedgerError
 from .. import settings, tokens
 from ..database import PAUSE, Database, Session, placeholders, select_in
@@ -95,11 +95,10 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
 class Retention:
     """Prunes by the ledger's period, now and then, in a process that records recalls."""
 
-    def __init__(self, database: Database, given: Period) -> None:
-        self._database, self._unsaved = database, given
-        first = math.inf if given is None else 0  # a process that keeps all has nothing to prune
-        self._periodic = Periodic("retention", self._prune_gently, every=_EVERY_SECONDS, first=first)
-        self.tick, self.close = self._periodic.tick, self._periodic.close
+    def __init__(self, database: Database, workers: Workers, given: Period) -> None:
+        self._database, self._workers, self._unsaved = database, workers, given
+        if given is not None:  # a process that keeps all has nothing to prune
+            workers.every(_EVERY_SECONDS, "retention", self._prune_gently, first=0)
 
     def save(self) -> None:
         """Tells the ledger the period that this process was given, if it has not yet."""
@@ -113,17 +112,17 @@ class Retention:
             days = float(settings.read(session, "retention_days") or _DEFAULT_DAYS)
         return None if days == math.inf else days
 
-    def _prune_gently(self, is_closed: Callable[[], bool]) -> None:
+    def _prune_gently(self) -> None:
         try:
             days, started = self.days(), time.monotonic()
             for _ in prune(self._database, days, resume=True) if days else ():
-                if is_closed():
+                if self._workers.closed:
                     return
                 # Rests as long as it worked, so that a backlog cannot take over the write lock.
                 time.sleep(min(time.monotonic() - started, 0.5))
                 started = time.monotonic()
         except LedgerError as error:
-            if not is_closed():
+            if not self._workers.closed:
                 log.warning("Could not remove expired recalls, and will try again later: %s", error)
 
 

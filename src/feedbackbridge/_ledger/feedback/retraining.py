@@ -15,8 +15,8 @@ from ..._learning.effects import Lesson
 from ..._learning.readings import StoredSignal
 from ..._learning.voting import Rated
 from ..._model.records import new_id
-from ..._runtime.periodic import Periodic
 from ..._runtime.telemetry import log
+from ..._runtime.workers import Workers
 from ...errors import LedgerError
 from ..database import Database, Session, Sessions, batches, first
 from ..searching import recalls
@@ -47,18 +47,18 @@ def request(session: Session, sources: Iterable[str], *, answers: bool = False) 
     )
 
 
-def schedule(database: Database) -> Periodic:
+def schedule(database: Database, workers: Workers) -> None:
     """Serves the requests of any process, in one that records recalls."""
 
-    def job(is_closed: Callable[[], bool]) -> None:
+    def job() -> None:
         try:
             if _is_due(sessions := Sessions(database)):
-                run(sessions, should_stop=is_closed)
+                run(sessions, should_stop=lambda: workers.closed)
         except LedgerError as error:
-            if not is_closed():
+            if not workers.closed:
                 log.debug("Could not retrain the shared weights, and will try again later: %s", error)
 
-    return Periodic("retraining", job, every=_EVERY_SECONDS, first=_EVERY_SECONDS)
+    workers.every(_EVERY_SECONDS, "retraining", job, first=_EVERY_SECONDS)
 
 
 def run_if_quick(database: Sessions) -> None:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..._model.facts import TEXT_PART, are_copies
 from ..._model.records import Event, Member
-from ..._runtime.periodic import Periodic
 from ...errors import LedgerError
 from .. import migrations, settings
 from ..correcting.facts import SAME_MEMORY, Kind
@@ -61,8 +60,6 @@ class KnownHolds:
         self._copy = _Copy({})
         self._noted: _Index = {}
         """What this process has learned since its last refresh."""
-        self._refreshing = Periodic("holds", self._in_background, every=EVERY_SECONDS, first=EVERY_SECONDS)
-        self.tick, self.close = self._refreshing.tick, self._refreshing.close
 
     def among(self, source: str, pool: Sequence[Member]) -> dict[int, int]:
         """Gives the index of each withheld member, with the seq of its verdict."""
@@ -106,9 +103,6 @@ class KnownHolds:
             for text in (hold.digest, hold.copy_key[:TEXT_PART]) if hold.copy_key else (hold.digest,):
                 key = hold.source, hold.scope, text
                 index[key] = index.get(key, frozenset()) | {hold}
-
-    def _in_background(self, _: Callable[[], bool]) -> None:
-        self.refresh()
 
     def _read(self, session: Session, table: str) -> None:
         copy, noted = self._copy, self._noted.copy()

@@ -14,14 +14,14 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
-from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from ..._runtime.deadlines import Budget, Gate, time_left
 from ..._runtime.telemetry import RareWarnings, cause_of, count
+from ..._runtime.workers import Job, PerProcess, Workers, at_exit, backoff, notice_fork
 from ...errors import FeedbackBridgeError, LedgerError
 from .. import database
-from ..backends import pool as pool
+from ..backends import pool as pool  # its fork hook closes connections, so it must be registered first
 from ..database import Batch, Database, select_in
 from ..erasing import tombstones
 
@@ -32,6 +32,8 @@ MAX_AGE = 3_600.0
 """Past any of the last three, a write is given up and its turn is marked as incomplete."""
 MAX_MARKS = 20_000
 """Room for those marks, which are small."""
+_HEAD_START = 0.002
+"""Seconds for a search to return before the background takes the interpreter to write its record."""
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.5
 _IDLE_SECONDS = 2.0
 _CLOSE_SECONDS = 5.0
@@ -66,34 +68,35 @@ class Write:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-class PendingWrites:
+class PendingWrites(PerProcess):
     """A bounded queue. A finaliser may end a turn at any moment, so its locks are re-entrant."""
 
-    def __init__(self, db: Database) -> None:
-        self._database, self._gate = db, Gate(db.writers)
+    def __init__(self, db: Database, workers: Workers) -> None:
+        self._database, self._gate, self._workers = db, Gate(db.writers), workers
+        self._recorder = Job(workers, "recorder", self._record, linger=_IDLE_SECONDS)
         self._warnings = RareWarnings()
-        self._closed = False
-        self._reset()
+        self._failures = 0
+        super().__init__()
 
     def _reset(self) -> None:
-        self._pid = os.getpid()
+        """The parent makes the writes that it had queued."""
         self._writes: dict[Write, None] = {}
         self._characters = 0
         self._lock = threading.RLock()
-        self._wakeups: SimpleQueue[None] = SimpleQueue()
-        self._has_thread = False
+        _active.discard(self)
 
     @property
     def has_room(self) -> bool:
         """Whether to defer another write. If not, callers write side by side, so one thread cannot lag."""
-        return len(self) < MAX_DEFERRED and not self._closed
+        return len(self) < MAX_DEFERRED and not self._recorder.closed
 
     def __len__(self) -> int:
-        return len(self._writes) if self._pid == os.getpid() else 0
+        notice_fork()
+        return len(self._writes)
 
     def defer(self, write: Write) -> None:
         """Leaves a write to the background thread. Once closed, it drops it."""
-        if not self._closed:
+        if not self._recorder.closed:
             self._add(write)
             if not self.is_held:
                 self._wake()
@@ -116,6 +119,7 @@ class PendingWrites:
 
     def write_now(self, write: Write, *, retry: bool = True) -> None:
         """Makes a write, after those that it depends on. If that raises, it stays queued for a `retry`."""
+        self._workers.tick()
         earlier = self._bearing_on(write.ids)
         try:
             # Should it have to wait, it keeps the rows and lets go of all that they were made from.
@@ -157,12 +161,12 @@ class PendingWrites:
 
     def close(self) -> None:
         self.flush(_CLOSE_SECONDS)
-        self._closed = True
+        self._recorder.close()
         if len(self):
             self._warnings.warn(f"The ledger was closed while it was down. Records lost: {len(self):,}.")
             count("lost", len(self))
-        self._writes.clear()
-        self._wakeups.put(None)
+        for write in self._writes.copy():
+            self._remove(write)
 
     def _of_this_ledger(self) -> list["PendingWrites"]:
         """Includes other bridges' queues, so that all of a process sees what any part of it has searched."""
@@ -179,20 +183,26 @@ class PendingWrites:
         return found[::-1]
 
     def _add(self, write: Write) -> None:
-        if self._pid != os.getpid():
-            self._reset()  # the parent makes the writes that it had queued
+        notice_fork()
         with self._lock:
             if len(self._writes) < MAX_WRITES and self._characters + write.characters <= MAX_CHARACTERS:
-                self._writes[write] = None
-                self._characters += write.characters
+                self._keep(write)
             else:
                 self._give_up(write, "too many are waiting for the ledger")
+
+    def _keep(self, write: Write) -> None:
+        with self._lock:
+            self._writes[write] = None
+            self._characters += write.characters
+            _active.add(self)
 
     def _remove(self, write: Write) -> None:
         with self._lock:
             if write in self._writes:
                 del self._writes[write]
                 self._characters -= write.characters
+            if not self._writes:
+                _active.discard(self)
 
     def _give_up(self, write: Write, why: str) -> Write | None:
         """Queues a mark in a write's place, if it has one and there is room, and gives it."""
@@ -201,7 +211,7 @@ class PendingWrites:
         mark = write.if_lost() if write.if_lost and len(self._writes) < MAX_WRITES + MAX_MARKS else None
         if mark:
             mark.at = write.at
-            self._writes[mark] = None
+            self._keep(mark)
         self._remove(write)
         return mark
 
@@ -271,43 +281,24 @@ class PendingWrites:
         mark = write.if_lost() if needs_mark and write.if_lost else None
         if mark:
             mark.at, mark.late = write.at, True
-            self._writes[mark] = None
+            self._keep(mark)
         return mark
 
     def _wake(self) -> None:
-        with self._lock:
-            if self._has_thread:
-                self._wakeups.put(None)
-                return
-            self._has_thread = True
-            _active.add(self)
-        try:
-            threading.Thread(target=self._run, name="feedbackbridge-recorder", daemon=True).start()
-        except RuntimeError:  # Python is exiting, or is out of threads
-            self._has_thread = False
+        # During an outage, the next try is already set.
+        if not self._recorder.wake(_LONGEST_PAUSE if self._failures else _HEAD_START):
             self.catch_up(0)
 
-    def _run(self) -> None:
-        pause = _FIRST_PAUSE
-        while True:
-            try:
-                self._make_all()
-            except LedgerError as error:
-                count("failures", action="record a recall", error=type(error).__name__)
-                self._warnings.warn(f"Could not record a recall yet, and will try again: {error}", "retry")
-                time.sleep(pause)
-                pause = min(2 * pause, _LONGEST_PAUSE)
-                continue
-            pause = _FIRST_PAUSE
-            with suppress(Empty):
-                if not self._writes and not self._closed:
-                    self._wakeups.get(timeout=_IDLE_SECONDS)
-                    continue
-            with self._lock:
-                if not self._writes:
-                    self._has_thread = False
-                    _active.discard(self)
-                    return
+    def _record(self) -> None:
+        self._workers.tick()
+        try:
+            self._make_all()
+            self._failures = 0
+        except LedgerError as error:
+            count("failures", action="record a recall", error=type(error).__name__)
+            self._warnings.warn(f"Could not record a recall yet, and will try again: {error}", "retry")
+            self._failures += 1
+            self._recorder.wake(backoff(self._failures, _FIRST_PAUSE, _LONGEST_PAUSE))
 
 
 class RefusedWriteError(FeedbackBridgeError):
@@ -319,6 +310,7 @@ def _is_refusal(error: LedgerError) -> bool:
 
 
 _active: set[PendingWrites] = set()
+"""The queues that hold anything."""
 
 
 def _catch_up_everywhere() -> None:
@@ -326,8 +318,7 @@ def _catch_up_everywhere() -> None:
         queue.catch_up()
 
 
-# The threading module's hook also runs in a `multiprocessing` child, which skips `atexit`.
-with suppress(RuntimeError):
-    getattr(threading, "_register_atexit", atexit.register)(_catch_up_everywhere)
+at_exit(_catch_up_everywhere)
+atexit.register(_catch_up_everywhere)  # again, for the threads that went on after the main one had ended
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_catch_up_everywhere, after_in_child=_active.clear)
+    os.register_at_fork(before=_catch_up_everywhere)

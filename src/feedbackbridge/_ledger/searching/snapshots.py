@@ -95,8 +95,6 @@ class SearchLedger:
         self.holds = KnownHolds(database, on_source=self._rated.add)
         self._key: bytes | None = None
         self._kept = _Kept()
-        self._upkeep: list[Callable[[], None]] = [self.holds.tick]
-        """What each record gives a chance to start."""
 
     def read_for_search(self) -> AbstractContextManager[Session]:
         """Opens a read that waits its turn, and no longer than the search's deadline."""
@@ -183,8 +181,6 @@ class SearchLedger:
         if not self._store_text:
             context = without_texts(recall.context, recall.route)
             recall, kept = replace(recall, query=None, context=context), [None] * len(texts)
-        for tick in self._upkeep:
-            tick()
         return recalls.inserts(recall, kept, turn_ids)
 
     def is_namesake(self, source: str, user: str) -> bool:

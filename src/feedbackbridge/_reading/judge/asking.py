@@ -23,9 +23,10 @@ from ..._ledger.searching.recalls import DAY
 from ..._model.values import Candidate
 from ..._runtime.telemetry import RareWarnings, cause_of, count
 from ..._runtime.vendor_errors import http_failure
+from ..._runtime.workers import NoAnswerError, TimedCalls, Workers
 from ...errors import LedgerError
 from . import prompts
-from .background import Background, NoAnswerError
+from .background import Background
 from .pacing import Pace
 from .prompts import PromptedJudge, Wait
 from .protocol import Endings, Judge, NonsenseError, Reading, checked_endings, checked_reading
@@ -37,6 +38,7 @@ TIMEOUT = 30.0
 _LONGEST_TEXT = 4000
 _MEMORY_CHARACTERS = 24_000
 _ATTEMPTS = 3
+_MOST_OVERDUE = 12
 _LONGEST_RETRY_WAIT = 10.0
 _BACKOFF = tenacity.wait_exponential(multiplier=0.2) + tenacity.wait_random(0, 0.2)
 _CLAIM_SECONDS = _ATTEMPTS * (TIMEOUT + _LONGEST_RETRY_WAIT)
@@ -51,7 +53,8 @@ class Asker:
 
     def __init__(self, judge: Judge, ledger: Ledger, wait: Wait) -> None:
         self._judge, self._ledger, self._wait = judge, ledger, wait
-        self._background = Background(lambda error: self._note_loss(cause_of(error)))
+        self._background = Background(ledger.workers, lambda error: self._note_loss(cause_of(error)))
+        self._calls = TimedCalls("judge", _MOST_OVERDUE)
         self._pace, self._closed, self._warnings = Pace(), threading.Event(), RareWarnings()
         self._skipped = 0  # since the last count in the ledger
         _open.add(self)
@@ -122,7 +125,7 @@ class Asker:
 
     def within_time(self, call: Callable[[], Any]) -> Any:
         """For a job's call to a vendor, which may hang as a judge may."""
-        return self._background.within(TIMEOUT, call)
+        return self._calls.within(TIMEOUT, call)
 
     def flush(self, timeout: float) -> None:
         self._background.flush(timeout)
@@ -176,14 +179,14 @@ class Asker:
     def _call(self, key: str, size: int, ask: Callable[[], object]) -> str | None:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(_is_worth_another_try),
-            wait=_retry_wait,
+            wait=partial(_retry_wait, self._ledger.workers),
             stop=tenacity.stop_after_attempt(_ATTEMPTS) | tenacity.stop_when_event_set(self._closed),
             reraise=True,
         )
         started, failure, until = time.monotonic(), None, None
         reply: str | None
         try:
-            reply = json.dumps(retrying(self._background.within, TIMEOUT, ask))
+            reply = json.dumps(retrying(self._calls.within, TIMEOUT, ask))
             self._pace.note_reply()
         except NonsenseError as error:
             reply, failure, until = _NONSENSE, str(error), time.time() + DAY
@@ -237,10 +240,10 @@ def _is_worth_another_try(error: BaseException) -> bool:
     return not refused and (retry_after or 0) <= _LONGEST_RETRY_WAIT
 
 
-def _retry_wait(state: tenacity.RetryCallState) -> float:
+def _retry_wait(workers: Workers, state: tenacity.RetryCallState) -> float:
     error = state.outcome and state.outcome.exception()
     asked_for = http_failure(error).retry_after if isinstance(error, Exception) else None
-    return max(asked_for or 0.0, _BACKOFF(state))
+    return max(asked_for or 0.0, workers.pause(_BACKOFF(state)))
 
 
 def _fitted(texts: Sequence[str]) -> list[str]:

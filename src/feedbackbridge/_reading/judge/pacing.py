@@ -3,6 +3,8 @@
 import threading
 import time
 
+from ..._runtime.workers import backoff
+
 CALLS_A_MINUTE = 600
 _FAILURES_IN_A_ROW = 3
 _SHORTEST_REST, _LONGEST_REST = 5.0, 300.0
@@ -33,6 +35,8 @@ class Pace:
         """Starts a rest if the judge keeps failing, and doubles it with each further failure."""
         with self._lock:
             self._failures += 1
-            beyond = min(self._failures - _FAILURES_IN_A_ROW, 16)
-            rest = max(_SHORTEST_REST * 2**beyond if beyond >= 0 else 0.0, asked_to_wait or 0.0)
+            rests = self._failures - _FAILURES_IN_A_ROW + 1
+            rest = max(
+                backoff(rests, _SHORTEST_REST, _LONGEST_REST) if rests > 0 else 0.0, asked_to_wait or 0.0
+            )
             self._rests_until = max(self._rests_until, time.monotonic() + min(rest, _LONGEST_REST))

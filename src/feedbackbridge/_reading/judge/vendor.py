@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Generator
-from contextlib import ExitStack
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from ..._forwarding.loops import NoLoop, SpareLoop, wait_on
+from ..._forwarding.loops import Awaiter, NoLoop
 from ..._runtime import flows
 from ..._runtime.workers import running_loop
 from ...adapter import Adapter
@@ -24,18 +24,11 @@ class Vendor:
     loop: asyncio.AbstractEventLoop | None = field(default_factory=running_loop)
 
     def run(self, flow: Generator[Any, Any, T]) -> T:
-        with ExitStack() as cleanup:
-            spare: list[SpareLoop] = []
+        def wait(awaitable: Awaitable[Any]) -> Any:
+            try:
+                return awaiter.wait(awaitable, self.loop, may_spare=True)
+            except NoLoop:
+                raise TimeoutError("The client's event loop is not taking calls.") from None
 
-            def wait(awaitable: Awaitable[Any]) -> Any:
-                if self.loop is None or self.loop.is_closed():
-                    if not spare:
-                        spare.append(SpareLoop())
-                        cleanup.callback(spare[0].finish)
-                    return spare[0].wait(awaitable)
-                try:
-                    return wait_on(self.loop, awaitable)
-                except NoLoop:
-                    raise TimeoutError("The client's event loop is not taking calls.") from None
-
+        with closing(Awaiter()) as awaiter:
             return flows.complete(flows.drive(flow, partial(flows.perform_blocking, wait)))

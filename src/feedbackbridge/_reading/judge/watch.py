@@ -1,6 +1,5 @@
 """Notices the memories that are new to us, in searches and in writes, and queues them for the judge."""
 
-import os
 import threading
 import time
 from collections import defaultdict
@@ -16,6 +15,7 @@ from ..._model.contexts import is_filtered
 from ..._model.records import Member
 from ..._model.values import Candidate
 from ..._runtime.telemetry import RareWarnings, cause_of, count
+from ..._runtime.workers import PerProcess, notice_fork
 from ...adapter import Fact
 from .asking import Asker
 from .review import Review, Sighting
@@ -41,7 +41,7 @@ def _is_divided(scope: str, context: Mapping[str, Any]) -> bool:
     return not scope or is_filtered(context)
 
 
-class Watch:
+class Watch(PerProcess):
     """`saw` and `stored` return at once. One scope's work is done in order, by one thread at a time."""
 
     def __init__(self, asker: Asker, ledger: Ledger) -> None:
@@ -49,13 +49,13 @@ class Watch:
         self._warnings = RareWarnings()
         self._seen: set[int] = set()
         self._seen_during = (0, 0)
-        self._start_queues()
+        super().__init__()
         self.last_used: dict[str, Vendor] = {}
         """By source, for the calls to a vendor that no write has brought about."""
 
-    def _start_queues(self) -> None:
-        """Again after a fork, which keeps the writes that are waiting but not their jobs."""
-        self._pid, self._lock = os.getpid(), threading.Lock()
+    def _reset(self) -> None:
+        """A fork keeps the writes that are waiting but not their jobs."""
+        self._lock = threading.Lock()
         self._writes: dict[Place, list[_Write]] = {}
 
     def saw(
@@ -90,17 +90,19 @@ class Watch:
         self, source: str, scope: str, facts: Sequence[Candidate], context: Mapping[str, Any], vendor: Vendor
     ) -> None:
         """Takes what a write stored. Writes that arrive while the judge is busy share its next calls."""
-        if self._pid != os.getpid():
-            self._start_queues()
-        at = time.time()
-        for fact in facts:
-            place = (source, fact.owner or scope)
-            with self._lock:
-                waiting = self._writes.setdefault(place, [])
-                if not (waiting or self._asker.later(partial(self._judge_writes, place), place)):
-                    del self._writes[place]
-                elif len(waiting) < _MOST_WRITES_WAITING:
+        notice_fork()
+        at, new_places = time.time(), []
+        with self._lock:
+            for fact in facts:
+                place = (source, fact.owner or scope)
+                if not (waiting := self._writes.setdefault(place, [])):
+                    new_places.append(place)
+                if len(waiting) < _MOST_WRITES_WAITING:
                     waiting.append(_Write(fact, at, context, vendor))
+        for place in new_places:
+            if not self._asker.later(partial(self._judge_writes, place), place):
+                with self._lock:
+                    del self._writes[place]
 
     def missed(self, place: Place, cause_id: str, outdated_id: str) -> None:
         """Takes a replacement that a search did not find. It may have been deleted behind our back."""

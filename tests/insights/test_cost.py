@@ -7,7 +7,7 @@ from feedbackbridge import Bridge, Candidate, insights
 from feedbackbridge.insights import _narrowing as narrowing
 from feedbackbridge.insights._review import flags
 from feedbackbridge.insights._review import items as review
-from feedbackbridge.insights._stats import totals
+from feedbackbridge.insights._stats import learning
 
 from .traffic import answer, ask, follow_up
 
@@ -35,7 +35,7 @@ def test_five_times_the_ledger_costs_about_the_same(ledger_path, monkeypatch):
         (flags, "STRETCH"),
         (flags, "_ENOUGH_TO_COMPARE"),
         (narrowing, "_FEW_RECALLS"),
-        (totals, "_RECENT_OUTCOMES"),
+        (learning, "_RECENT_OUTCOMES"),
     ):
         monkeypatch.setattr(module, name, 3)
     steps, connect = [], sqlite3.connect

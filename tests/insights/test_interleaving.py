@@ -10,9 +10,9 @@ import pytest
 from feedbackbridge import Bridge, InvalidInputError, insights
 from feedbackbridge._search.interleaving import draft
 from feedbackbridge.insights._stats.interleaving import judge
-from feedbackbridge.insights._stats.sequential import width
-from feedbackbridge.insights._stats.summary import Cell, compare
-from feedbackbridge.insights._stats.teams import Credit
+from feedbackbridge.insights._stats.intervals import width
+from feedbackbridge.insights._stats.arms import Cell, compare
+from feedbackbridge.insights._stats.interleaving import Credit
 from tests.support.toy import ask, order
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, insights
 from feedbackbridge.insights._stats.intervals import Tally, difference, wilson
-from feedbackbridge.insights._stats.summary import Cell, compare
+from feedbackbridge.insights._stats.arms import Cell, compare
 
 from .traffic import DAY, ask, ids, simulate
 
@@ -60,7 +60,7 @@ def test_the_holdout_detects_a_real_gain(ledger_location):
     assert found.comparison.conclusion == "better"
     assert found.comparison.low < 0.5 < found.comparison.high
     assert found.arms["ranked"].low > found.arms["holdout"].high
-    assert found.recent.changed > 50
+    assert found.changes.gained > 0
 
 
 def test_a_turn_counts_once_however_many_recalls_it_made(tmp_path):
@@ -86,10 +86,11 @@ def test_without_turns_each_recall_is_a_unit(ledger_path):
 def test_shadow_mode_learns_but_serves_the_vendors_order(ledger_path):
     with Bridge(ledger_path, strict=True, shadow=True) as shadow:
         shadow.outcome(ask(shadow), "wrong", memory_ids=["lisbon"])
-        assert ids(ask(shadow)) == ["lisbon", "porto", "tea"]
+        assert ids(served := ask(shadow)) == ["lisbon", "porto", "tea"]
+        assert [each.id for each in shadow.explain(served) if each.withheld] == ["lisbon"]
         found = insights.stats(shadow)
     assert list(found.arms) == ["shadow"]
-    assert (found.recent.changed, found.recent.with_withheld) == (0, 1)
+    assert (found.changes.withheld, found.changes.characters_saved) == (0, 0)
     with Bridge(ledger_path, strict=True) as live:
         assert "lisbon" not in ids(ask(live))
 

@@ -18,7 +18,7 @@ from ..insights._doctor import checkup, judge_trial, ledger_checks
 from ..insights._review.decisions import Decision, decide
 from ..insights._review.items import HEADINGS, subject, telling_notes
 from ..insights._stats.interleaving import MEASURES
-from ..insights._stats.summary import CAVEAT
+from ..insights._stats.arms import CAVEAT
 from ..insights._text import counted, percent, shorten
 from ._judge import JudgeOption, load_judge
 from ._options import (

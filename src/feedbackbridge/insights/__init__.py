@@ -28,13 +28,13 @@ from ._stats.changes import Changes
 from ._stats.interleaving import Interleaving
 from ._stats.judge import JudgeUsage
 from ._stats.learning import Learning, Suspect
-from ._stats.summary import Activity, ArmStats, Comparison, Day, Stats, stats
+from ._stats.arms import ArmStats, Comparison
+from ._stats.summary import Day, Stats, stats
 from ._transfer.exporting import export
 from ._transfer.importing import Imported, import_file
 from ._transfer.training import export_training
 
 __all__ = [
-    "Activity",
     "ArmStats",
     "Audit",
     "Changes",

@@ -1,4 +1,4 @@
-"""Narrows a query to a scope, a user or a source, without reading the whole ledger.
+"""Narrows a query to a period, a scope, a user or a source, without reading the whole ledger.
 
 A filter by scope takes the recalls that involve that scope, and all that a user of its name made.
 
@@ -6,14 +6,17 @@ A user has few recalls, and a query starts from those. A shared scope may have n
 starts from the newest rows, and keeps those that are in it.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, Self
+from datetime import datetime
+from typing import Any, NamedTuple, Self
 
 from .._ledger.database import Session, first
 from .._ledger.store import Ledger
 from .._model.validation import check_id
 from ..errors import InvalidInputError
+from ._access import check_filters, seconds
 
 AFTER_ALL = "\U0010ffff"
 _FEW_RECALLS = 2000
@@ -39,6 +42,33 @@ class Scopes(str):
 class Sql(NamedTuple):
     text: str
     values: list[str]
+
+
+class Selection(NamedTuple):
+    """Which recalls count."""
+
+    since: float = 0.0
+    until: float = math.inf
+    scope: str | None = None
+    source: str | None = None
+    small_scope: bool = False
+
+    def condition(self) -> tuple[str, list[Any]]:
+        taken = takes(self.scope, self.source, small=self.small_scope)
+        # The sum keeps the planner off the index by time, where the scope's recalls are the shorter way.
+        at = "r.at + 0" if self.small_scope else "r.at"
+        if self.until == math.inf:
+            return f"{at} >= ? AND {taken.text}", [self.since, *taken.values]
+        return f"{at} >= ? AND {at} < ? AND {taken.text}", [self.since, self.until, *taken.values]
+
+
+def select(
+    since: datetime | None, until: datetime | None, scope: str | None, source: str | None
+) -> Selection:
+    start, end = seconds("since", since, 0.0), seconds("until", until, math.inf)
+    if since and end < start:
+        raise InvalidInputError(f"until ({until}) is before since ({since}). Swap them.")
+    return Selection(start, end, *check_filters(scope, source))
 
 
 def matches(scope: str | None, *names: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""The votes that still stand, and the memories that they are about."""
+"""The votes that still count, and the memories that they are about."""
 
 import json
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .._ledger.database import Row, Session, select_in
-from .._ledger.paging import PAGE, Progress, paged
+from .._ledger.paging import PAGE, Progress, no_progress, paged
 from .._ledger.searching import recalls
 from .._model.records import Member, RecallRecord
 from .._model.values import Verdict
@@ -18,9 +18,9 @@ NAMED = """CASE WHEN EXISTS (
         AND i.seq = l.seq AND i.recall_id = l.recall_id AND i.memory_id = l.memory_id AND i.implied = 1
     ) THEN '' ELSE l.memory_id END"""
 _LIVE_VOTES = f"""
-    SELECT l.recall_id, {NAMED}, e.seq, e.id, e.at, e.rater, e.verdict, e.value, e.trust, e.reason,
-        e.correction, (SELECT count(*) FROM fb_holds h
-                       WHERE h.seq = l.seq AND h.recall_id = l.recall_id AND h.memory_id = l.memory_id),
+    SELECT l.recall_id, {NAMED}, e.seq, e.rater, e.verdict, e.value, e.trust, e.correction,
+        (SELECT count(*) FROM fb_holds h
+         WHERE h.seq = l.seq AND h.recall_id = l.recall_id AND h.memory_id = l.memory_id),
         (SELECT used FROM fb_signals g WHERE g.recall_id = l.recall_id)
     FROM fb_live_votes l JOIN fb_events e ON e.seq = l.seq WHERE l.recall_id IN (?)"""
 
@@ -31,13 +31,10 @@ class LiveVote(NamedTuple):
     recall_id: str
     memory_id: str
     seq: int
-    outcome_id: str
-    at: float
     rater: str
     verdict: Verdict
     value: float
     trust: float
-    reason: str | None
     correction: str | None
     holding: int
     used: str | None
@@ -61,6 +58,11 @@ class LiveVote(NamedTuple):
         return [
             recall.pool[index] for index in (recall.shown if self.used is None else json.loads(self.used))
         ]
+
+
+def objected(reaction: str | None, votes: Iterable[LiveVote]) -> bool:
+    """Whether a recall's answer was rejected, by the next message or by a vote."""
+    return reaction in ("negative", "correction") or any(vote.lean < 0 for vote in votes)
 
 
 def memories(session: Session, column: str) -> Iterator[Row]:
@@ -93,13 +95,14 @@ def newest_rated_ids(
 
 
 def rated_recalls(
-    session: Session, pages: Iterable[list[str]], source: str | None, progress: Progress
+    session: Session, pages: Iterable[list[str]], source: str | None = None, progress: Progress = no_progress
 ) -> Iterator[tuple[RecallRecord, list[LiveVote]]]:
+    """Gives each recall with its votes, less those that have no trust or were overruled."""
     for ids in pages:
         votes = defaultdict(list)
         for row in select_in(session, _LIVE_VOTES, [], ids):
             votes[row[0]].append(LiveVote(*row))
         for recall in recalls.load_all(session, ids):
             if source in (None, recall.source):
-                yield recall, votes[recall.id]
+                yield recall, [vote for vote in votes[recall.id] if vote.trust and not vote.overruled(recall)]
         progress(len(ids))

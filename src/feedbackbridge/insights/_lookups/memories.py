@@ -12,7 +12,7 @@ from ..._model.records import Event, Member, RecallRecord, Snapshot
 from ..._model.say import Address
 from .. import _narrowing as narrowing
 from .._narrowing import AFTER_ALL, Scopes
-from .._stats.totals import Selection
+from .._narrowing import Selection
 
 RECENT_RECALLS = 2_000
 MEMORIES_READ = 10_000

@@ -18,8 +18,7 @@ from ...bridge import Bridge
 from ...errors import InvalidInputError, UnknownTargetError
 from .. import _narrowing as narrowing
 from .._access import Internals, check_limit, moment
-from .._stats.summary import select
-from .._stats.totals import Selection
+from .._narrowing import Selection, select
 from . import memories as lookups
 from .marks import FoundMark, mark_on
 

@@ -10,7 +10,8 @@ from .._files import Output, writing
 from .._gaps import gaps
 from .._outbox import STATUSES, outbox
 from .._review.items import review
-from .._stats.summary import measure, select
+from .._narrowing import select
+from .._stats.summary import measure
 from .plots import timeline
 from .rendering import environment
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._access import moment
-from .._stats.summary import ArmStats, sum_up
-from .._stats.totals import Cell
+from .._stats.arms import ArmStats, Cell, sum_up
 
 _MOST_POINTS = 32
 _LABELS = 7

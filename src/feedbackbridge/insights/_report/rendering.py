@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from .._review.items import HEADINGS, telling_notes
 from .._stats.interleaving import MEASURES
-from .._stats.summary import CAVEAT, Day
+from .._stats.arms import CAVEAT
+from .._stats.summary import Day
 from .._text import counted, percent, printable, shorten
 
 if TYPE_CHECKING:

@@ -1,11 +1,17 @@
 """What the model was given that the vendor's own page would not have given it, and the other way round."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..._ledger.database import Session, batches, select_in
+from ..._model.records import RecallRecord
 from .._text import counted
-from .needs import Needs
+from .._votes import LiveVote, objected, rated_recalls
+
+_SIGNALS = "SELECT recall_id, used, missed, reaction, answer_by FROM fb_signals WHERE recall_id IN (?)"
+_RATED = "SELECT DISTINCT recall_id FROM fb_live_votes WHERE recall_id IN (?)"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,9 +50,15 @@ class Changes:
         )
 
 
-def count_changes(newest: Iterable[Needs]) -> Changes:
+def count_changes(session: Session, newest: Sequence[RecallRecord]) -> Changes:
+    ids = [recall.id for recall in newest]
+    signals = {recall_id: rest for recall_id, *rest in select_in(session, _SIGNALS, [], ids)}
+    rated = batches(recall_id for (recall_id,) in select_in(session, _RATED, [], ids))
+    votes = {recall.id: its for recall, its in rated_recalls(session, rated)}
     total = Counter[str]()
-    for recall, needed, judged in newest:
+    for recall in newest:
+        *signal, read_by = signals.get(recall.id, (None,) * 4)
+        needed = _needed(recall, votes.get(recall.id, ()), *signal)
         shown, theirs = set(recall.shown), set(recall.vendor_page)
         left_out, (characters, vendor_characters) = theirs - shown, recall.characters
         # Another copy of a text tells the model nothing new.
@@ -57,10 +69,20 @@ def count_changes(newest: Iterable[Needs]) -> Changes:
             recalls=1,
             gained=len(needed_texts & (our_texts - their_texts)),
             lost=len(needed_texts & (their_texts - our_texts)),
-            judged=judged,
+            judged=read_by == "judge",
             marked=len(shown & recall.marks.keys()),
             withheld=len(left_out & {*recall.withheld, *recall.marks}),
             characters=characters,
             vendor_characters=vendor_characters,
         )
     return Changes(**{name: int(number) for name, number in total.items()})
+
+
+def _needed(
+    recall: RecallRecord, votes: Sequence[LiveVote], used: str | None, missed: str | None, reaction: str | None
+) -> set[int]:
+    """Gives the indices of the candidates that the recall's turn is known to have needed."""
+    # What was used for an answer that its user rejected was not what they needed.
+    needed = {*json.loads(missed or "[]"), *(() if objected(reaction, votes) else json.loads(used or "[]"))}
+    named = {vote.memory_id for vote in votes if vote.lean > 0 or vote.verdict == "missing"}
+    return needed | {index for index, member in enumerate(recall.pool) if member.id in named}

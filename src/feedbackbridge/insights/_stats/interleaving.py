@@ -1,15 +1,20 @@
 """Whether our memories or the vendor's get used, where both were shown side by side."""
 
+import json
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
+from ..._ledger.database import Session, batches
+from ..._model.say import turn_key
 from .._access import moment
+from .._narrowing import Selection
 from .._text import counted
-from .sequential import ENOUGH_TURNS, Conclusion, concluded, outlook, turns_needed, width
-from .teams import Credit
+from .._votes import objected, rated_recalls
+from .intervals import ENOUGH_TURNS, Conclusion, concluded, outlook, turns_needed, width
 
 MEASURES = "Interleaving measures what the model gained. Only a holdout shows whether users are happier."
 
@@ -19,6 +24,12 @@ MEASURES = "Interleaving measures what the model gained. Only a holdout shows wh
 # because a use is seen where none was.
 _MISREAD, _IMAGINED = 0.15, 0.02
 _ASSUMED_LEAD = 0.2  # until there are enough turns to go by
+_INTERLEAVED = """
+    SELECT r.id, coalesce(r.turn_id, r.id), r.user_id, r.at, r.settings, g.used, g.reaction,
+        (SELECT 1 FROM fb_live_votes l WHERE l.recall_id = r.id LIMIT 1)
+    FROM fb_recalls r LEFT JOIN fb_signals g ON g.recall_id = r.id
+    WHERE r.arm = 'interleaved' AND {chosen}
+        AND NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = r.id)"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +71,44 @@ class Interleaving:
                 f"(95% interval {self.low * 100:+.1f} to {self.high * 100:+.1f}); {counts}"
             )
         return found + outlook(self.turns_needed)
+
+
+class Credit(NamedTuple):
+    """One interleaved recall. A balance is above 0 if it favours our team, and below if the vendor's."""
+
+    turn: str
+    at: float
+    share: float
+    """The share of turns that were being interleaved."""
+    named: float | None
+    """The balance of the outcomes that name a memory, if there are any."""
+    used: int | None
+    """The balance of what the answer used, if there is an answer and the recall has teams."""
+    chooses: bool
+    """The model had been seen to choose among memories."""
+    objected: bool
+    shows_ours: bool = True
+    """The page has a memory that only we would have shown."""
+
+
+def credits(session: Session, selection: Selection) -> Iterator[Credit]:
+    chosen, values = selection.condition()
+    for rows in batches(session.all(_INTERLEAVED.format(chosen=chosen), values)):
+        rated_ids = [row[0] for row in rows if row[-1]]
+        rated = {each[0].id: each for each in rated_recalls(session, [rated_ids])}
+        for recall_id, turn, user, at, stored, used, reaction, _ in rows:
+            settings = json.loads(stored or "{}")
+            ours, vendors = settings.get("contested", ((), ()))
+            sides = dict.fromkeys(ours, 1) | dict.fromkeys(vendors, -1)
+            recall, votes = rated.get(recall_id, (None, []))
+            named = None
+            if recall and (naming := [vote for vote in votes if vote.memory_id and vote.lean]):
+                by_id = {recall.pool[index].id: side for index, side in sides.items()}
+                named = sum(by_id.get(vote.memory_id, 0) * vote.lean * vote.trust for vote in naming)
+            balance = sum(sides.get(index, 0) for index in json.loads(used)) if used and sides else None
+            share, chooses = settings.get("interleave", 1), bool(settings.get("chooses"))
+            rejected = objected(reaction, votes)
+            yield Credit(turn_key(turn, user), at, share, named, balance, chooses, rejected, bool(ours))
 
 
 def judge(credits: Iterable[Credit]) -> Interleaving:

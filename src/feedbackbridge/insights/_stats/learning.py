@@ -9,11 +9,11 @@ from ..._learning.status import Input
 from ..._ledger.database import Session
 from ..._ledger.searching.recalls import is_erased
 from ..._model.validation import quote
-from . import totals
-from .totals import Selection
+from .._narrowing import Selection, newest_outcomes
 
 _SUSPECT_BELOW = 0.5
 _SUSPECTS_NAMED = 5
+_RECENT_OUTCOMES = 10_000
 _ONE_SIDED = 25  # thumbs down for each one up
 
 
@@ -47,14 +47,25 @@ def assess(
     session: Session, asked: Selection, searched: set[str]
 ) -> tuple[dict[str, Learning], list[Suspect]]:
     """Covers the `searched` sources and, unless a scope is asked for, all others with a model."""
-    models = totals.models(session)
+    models = dict(session.all("SELECT source, state FROM fb_blends"))
     others = {source for source in models if asked.scope is None and asked.source in (None, source)}
     statuses = {source: ranking.status(models.get(source)) for source in sorted(searched | others)}
     any_doubt = any(belief < _SUSPECT_BELOW for each in statuses.values() for belief in each.beliefs.values())
-    voices = totals.recent_voices(session, asked.scope) if any_doubt else []
+    voices = _recent_voices(session, asked.scope) if any_doubt else []
     return (
         {source: _learning(status) for source, status in statuses.items()},
         _suspects(statuses, (voice for voice in voices if asked.scope in (None, voice[1]))),
+    )
+
+
+def _recent_voices(session: Session, scope: str | None) -> list[tuple[str, str, str]]:
+    """The source, scope and rater of the newest outcomes. A model knows these only by their hashes."""
+    newest, values = newest_outcomes(session, scope, "kind = 'outcome'", _RECENT_OUTCOMES)
+    return session.all(
+        f"""SELECT DISTINCT r.source, r.scope, e.rater
+            FROM fb_events e CROSS JOIN fb_votes v CROSS JOIN fb_recalls r
+            WHERE e.seq IN ({newest}) AND v.seq = e.seq AND r.id = v.recall_id""",
+        values,
     )
 
 

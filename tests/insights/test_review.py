@@ -78,10 +78,9 @@ def test_withheld_text_under_a_new_id_is_listed_too(bridge):
     assert [(item.memory_id, item.notes[0].rater) for item in items] == [("lisbon", "ana"), ("again", "ana")]
 
 
-def test_tallies_that_spill_to_disk_add_up_the_same(bridge, monkeypatch):
+def test_tallies_add_up_the_same_over_many_pages(bridge, monkeypatch):
     eventful(bridge)
     whole = insights.review(bridge)
-    monkeypatch.setattr("feedbackbridge.insights._review.queue._TALLIES_IN_MEMORY", 0)
     for module in ("_ledger.paging", "insights._votes"):
         monkeypatch.setattr(f"feedbackbridge.{module}.PAGE", 2)
     assert insights.review(bridge) == whole

@@ -6,29 +6,22 @@ In async code, run them with `asyncio.to_thread`.
 from ._audit.auditing import Audit, Finding, apply_audit, audit
 from ._doctor import Check, Checkup, doctor
 from ._gaps import Gap, close_gap, gaps
-from ._lookups.marks import FoundMark
-from ._lookups.turns import (
-    FoundMemory,
-    FoundOutcome,
-    FoundRecall,
-    FoundTurn,
-    find_memories,
-    find_scopes,
-    find_turn,
-    find_turns,
-)
+from ._lookups.memories import FoundMark, FoundMemory, find_memories, find_scopes
+from ._lookups.outcomes import FoundOutcome
+from ._lookups.turns import FoundRecall, FoundTurn, find_turn, find_turns
 from ._narrowing import Scopes
 from ._outbox import Outbox, OutboxEntry, outbox, retry_outbox
 from ._replay.replaying import ReplayPlan, replay
 from ._replay.report import Replay, Served
 from ._report.page import report
 from ._review.decisions import dismiss, resolve
-from ._review.items import Note, Review, ReviewItem, ShownMemory, review
+from ._review.items import Note, ReviewItem, ShownMemory
+from ._review.pages import Review, review
+from ._stats.arms import ArmStats, Comparison
 from ._stats.changes import Changes
 from ._stats.interleaving import Interleaving
 from ._stats.judge import JudgeUsage
 from ._stats.learning import Learning, Suspect
-from ._stats.arms import ArmStats, Comparison
 from ._stats.summary import Day, Stats, stats
 from ._transfer.exporting import export
 from ._transfer.importing import Imported, import_file

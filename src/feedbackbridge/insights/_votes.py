@@ -1,4 +1,4 @@
-"""The votes that still count, and the memories that they are about."""
+"""What was said about recalls: the votes that still count, and the answers."""
 
 import json
 from collections import defaultdict
@@ -10,7 +10,6 @@ from .._ledger.paging import PAGE, Progress, no_progress, paged
 from .._ledger.searching import recalls
 from .._model.records import Member, RecallRecord
 from .._model.values import Verdict
-from . import _narrowing as narrowing
 
 # The memory that live vote `l` names. An implied name lapses once an answer did not use that memory.
 NAMED = """CASE WHEN EXISTS (
@@ -60,6 +59,23 @@ class LiveVote(NamedTuple):
         ]
 
 
+class Answer(NamedTuple):
+    text: str | None = None
+    used: Sequence[int] | None = None
+    """Indices into the recall's pool."""
+    followup: str | None = None
+    reaction: str | None = None
+
+
+def answers_to(session: Session, found: Iterable[RecallRecord]) -> dict[str, Answer]:
+    """Gives one for each recall's id, in their order, blank where none is known."""
+    answers = dict.fromkeys((recall.id for recall in found), Answer())
+    sql = "SELECT recall_id, answer, used, followup, reaction FROM fb_signals WHERE recall_id IN (?)"
+    for recall_id, text, used, *rest in select_in(session, sql, [], answers):
+        answers[recall_id] = Answer(text, used and json.loads(used), *rest)
+    return answers
+
+
 def objected(reaction: str | None, votes: Iterable[LiveVote]) -> bool:
     """Whether a recall's answer was rejected, by the next message or by a vote."""
     return reaction in ("negative", "correction") or any(vote.lean < 0 for vote in votes)
@@ -82,16 +98,6 @@ def rated_ids(session: Session) -> Iterator[list[str]]:
     ids = [""]
     while ids := [recall_id for (recall_id,) in session.all(sql, ids[-1:])]:
         yield ids
-
-
-def newest_rated_ids(
-    session: Session, scope: str | None, source: str | None, most: int
-) -> tuple[list[str], bool]:
-    """The ids of the recalls behind the `most` newest outcomes, and whether there is no older outcome."""
-    newest = narrowing.newest_outcomes(session, scope, "kind = 'outcome'", most + 1, source)
-    seqs = [seq for (seq,) in session.all(*newest)]
-    rows = select_in(session, "SELECT recall_id FROM fb_votes WHERE seq IN (?)", [], seqs[:most])
-    return sorted({recall_id for (recall_id,) in rows}), len(seqs) <= most
 
 
 def rated_recalls(

@@ -8,9 +8,9 @@ from ...bridge import Bridge
 from .._access import moment
 from .._files import Output, writing
 from .._gaps import gaps
-from .._outbox import STATUSES, outbox
-from .._review.items import review
 from .._narrowing import select
+from .._outbox import STATUSES, outbox
+from .._review.pages import review
 from .._stats.summary import measure
 from .plots import timeline
 from .rendering import environment

@@ -10,7 +10,9 @@ from ...bridge import Bridge
 from ...errors import InvalidInputError, UnknownTargetError
 from .._access import Internals, check_filters
 from .flags import MARKED, Key
-from .items import ReviewItem, key_of, review
+from .items import ReviewItem
+from .pages import review
+from .queue import key_of
 
 Decision: TypeAlias = Literal["done", "release"] | None
 

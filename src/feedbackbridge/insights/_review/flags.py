@@ -14,8 +14,7 @@ from ..._ledger.searching import recalls
 from ..._ledger.store import Ledger
 from ..._model.records import Member, RecallRecord
 from .. import _narrowing as narrowing
-from .._votes import NAMED
-from . import turns
+from .._votes import NAMED, answers_to
 
 Kind: TypeAlias = Literal["withheld", "correction", "followup", "suspected", "outdated"]
 
@@ -186,16 +185,13 @@ class _Homes:
 
     def __init__(self, session: Session, found: Sequence[RecallRecord]) -> None:
         self._session = session
-        self._used = {
-            recall.id: answer.used
-            for recall, answer in zip(found, turns.answers(session, found), strict=True)
-        }
+        self._answers = answers_to(session, found)
         self._searches = cache(self._count_searches)
 
     def of(self, found: Sequence[RecallRecord], rater: str | None) -> tuple[RecallRecord, str]:
         """The scope that the answer drew on, else the user's own, else the least searched."""
         owners = {recall.member("").scope: recall for recall in reversed(found)}
-        used = {recall.pool[index].scope: recall for recall in found for index in self._used[recall.id] or ()}
+        used = {each.pool[n].scope: each for each in found for n in self._answers[each.id].used or ()}
         searched = owners | {recall.pool[n].scope: recall for recall in found for n in recall.shown} | used
         for scope in (*(used if len(used) == 1 else ()), found[0].user, rater):
             if scope and scope in searched:

@@ -1,21 +1,27 @@
 """Sums up each memory's votes, and sorts memories and flags into the review queue's sections."""
 
+import json
+import math
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
 from ..._ledger import decisions
-from ..._ledger.database import Row, Session, first
+from ..._ledger.database import Row, Session
 from ..._ledger.feedback import outcomes
-from ..._ledger.paging import Progress, Scratch, scratch
+from ..._ledger.paging import Progress, Scratch
 from ..._ledger.searching import recalls
 from ..._ledger.store import Ledger
-from ..._model.records import Event
+from ..._model.records import Event, RecallRecord
+from ..._model.validation import MAX_ID, quote
+from ...errors import InvalidInputError
 from .. import _narrowing as narrowing
 from .._votes import LiveVote, rated_recalls
-from . import flags, turns
+from . import flags
 from .flags import Flag, Key
 
 Kind: TypeAlias = flags.Kind | Literal["harmful", "never_useful", "contested", "relied_upon"]
@@ -23,13 +29,12 @@ Kind: TypeAlias = flags.Kind | Literal["harmful", "never_useful", "contested", "
 FLAGGED: tuple[flags.Kind, ...] = get_args(flags.Kind)
 OFTEN = 5
 _NOTES_LISTED = 5
-_TALLIES_IN_MEMORY = 20_000
 _KEYS_AT_ONCE = 200
 
 _KEY = "source, scope, memory_id, digest"
 _SUMS = ("rated", "helpful", "unhelpful", "benefit", "harm")
 _NEWEST = ("last_complaint", "blamed_in", "rated_in")
-_SCHEMA = f"""
+SCHEMA = f"""
     CREATE TABLE tallies ({_KEY}, {", ".join(_SUMS + _NEWEST)}, PRIMARY KEY ({_KEY})) WITHOUT ROWID;
     CREATE TABLE flags (kind, {_KEY}, position, recall_id, text, user, proposal);
     CREATE TABLE facts ({_KEY}, times, held, withheld, settled, deleted, PRIMARY KEY ({_KEY})) WITHOUT ROWID;
@@ -91,11 +96,19 @@ class Entry(NamedTuple):
     harm: float
     withheld: bool
 
+    @property
+    def id(self) -> str:
+        key = (*self.key[:3], self.proposal or self.key[3])
+        return urlsafe_b64encode(json.dumps(key, separators=(",", ":")).encode()).decode().rstrip("=")
 
-class Details(NamedTuple):
-    text: str | None
-    events: list[Event]
-    exchange: turns.Exchange
+
+def key_of(given: object) -> Key:
+    """Reads an entry's id."""
+    with suppress(ValueError, TypeError, RecursionError):
+        source, scope, memory_id, digest = key = json.loads(urlsafe_b64decode(f"{given}=="))
+        if isinstance(key, list) and all(isinstance(part, str) and len(part) <= 2 * MAX_ID for part in key):
+            return source, scope, memory_id, digest
+    raise InvalidInputError(f"{quote(given)} is not the id of an item in the review queue.")
 
 
 @dataclass(slots=True)
@@ -109,56 +122,77 @@ class _Tally:
     blamed_in: str = ""
     rated_in: str = ""
 
+    def add(self, vote: LiveVote, shared_by: int, *, alone: bool) -> None:
+        self.rated += 1
+        self.rated_in = max(self.rated_in, vote.recall_id)
+        if vote.lean > 0:
+            self.helpful += alone
+            self.benefit += 1 / shared_by
+        else:
+            self.unhelpful += alone
+            self.harm += 1 / shared_by
+            self.last_complaint = max(self.last_complaint, vote.seq)
+            self.blamed_in = max(self.blamed_in, vote.recall_id)
 
+
+@dataclass
 class Queue:
     """The queue as far as the votes and flags that were added to it reach."""
 
-    def __init__(
-        self,
-        ledger: Ledger,
-        session: Session,
-        work: Scratch,
-        scope: str | None,
-        source: str | None,
-        include_done: bool,
-    ) -> None:
-        self._ledger, self.session, self._work, self._include_done = ledger, session, work, include_done
-        self._scope, self._source = scope, source
+    _ledger: Ledger
+    session: Session
+    _work: Scratch
+    """Has the tables of `SCHEMA`."""
+    scope: str | None
+    _source: str | None
+    _include_done: bool
 
     def add_votes(self, pages: Iterable[list[str]], progress: Progress) -> None:
         """Takes the ids of recalls, each at most once."""
-        tallies: dict[Key, _Tally] = {}
-        notes: list[Row] = []
-        for recall, votes in rated_recalls(self.session, pages, self._source, progress):
-            for vote in votes:
-                lean = 0 if vote.overruled(recall) or not vote.trust else vote.lean
-                members = vote.subjects(recall) if lean and not recalls.is_erased(vote.memory_id) else []
-                keys = [flags.key_of(recall.source, member) for member in members]
-                alone = bool(vote.memory_id) or len(recall.shown) == 1
-                for key in (each for each in keys if narrowing.matches(self._scope, each[1])):
-                    if vote.memory_id and vote.correction and vote.trust < 1:
-                        proposal = flags.proposal_of(self._ledger, key[3], vote.correction)
-                        if self._is_decided(key, proposal, vote.seq):
-                            continue
-                    _count(tallies.setdefault(key, _Tally()), vote, lean, len(keys), alone=alone)
-                    if vote.memory_id and lean < 0:
-                        notes.append((key[0], key[1], key[3], "complaint", vote.seq))
-            if len(tallies) + len(notes) > _TALLIES_IN_MEMORY:
-                self._flush(tallies, notes)
-        self._flush(tallies, notes)
+        for ids in pages:
+            tallies: dict[Key, _Tally] = defaultdict(_Tally)
+            notes: list[Row] = []
+            for recall, votes in rated_recalls(self.session, [ids], self._source, progress):
+                for vote in votes:
+                    for key, shared_by in self._counted_for(recall, vote):
+                        tallies[key].add(
+                            vote, shared_by, alone=bool(vote.memory_id) or len(recall.shown) == 1
+                        )
+                        if vote.memory_id and vote.lean < 0:
+                            notes.append((key[0], key[1], key[3], "complaint", vote.seq))
+            rows = (
+                (*key, *(getattr(each, name) for name in _SUMS + _NEWEST)) for key, each in tallies.items()
+            )
+            self._work.many(_ADD_TALLY, rows)
+            self._work.add("notes", "source, scope, digest, kind, seq", notes)
 
-    def add_stretch(self, kind: flags.Kind, start: int) -> int | None:
-        """Gives the position at which the next stretch starts, if there may be one."""
-        found = flags.stretch(self._ledger, self.session, kind, self._scope, self._source, start)
-        self.add_flags(found.flags)
-        return found.rest
+    def _counted_for(self, recall: RecallRecord, vote: LiveVote) -> Iterator[tuple[Key, int]]:
+        """Gives the memories that a vote counts for, each with the number that share it."""
+        members = vote.subjects(recall) if vote.lean and not recalls.is_erased(vote.memory_id) else []
+        for member in (each for each in members if narrowing.matches(self.scope, each.scope)):
+            key = flags.key_of(recall.source, member)
+            if vote.memory_id and vote.correction and vote.trust < 1:
+                proposal = flags.proposal_of(self._ledger, key[3], vote.correction)
+                if self._is_decided(key, proposal, vote.seq):
+                    continue
+            yield key, len(members)
+
+    def add_newest(self, kind: flags.Kind, start: int, budget: int) -> int | None:
+        """Adds about `budget` flags, from `start` back. Gives where the rest start, if there may be any."""
+        for _ in range(max(1, math.ceil(budget / flags.STRETCH))):
+            found, rest = flags.stretch(self._ledger, self.session, kind, self.scope, self._source, start)
+            self.add_flags(found)
+            if rest is None:
+                return None
+            start = rest
+        return start
 
     def add_flags(self, found: Iterable[Flag]) -> None:
         kept = [
             each
             for each in found
             if self._source in (None, each.key[0])
-            and narrowing.matches(self._scope, each.key[1], each.user)
+            and narrowing.matches(self.scope, each.key[1], each.user)
             and not (each.proposal and self._is_decided(each.key, each.proposal, each.position))
         ]
         rows = [(each.kind, *each.key, *each[2:]) for each in kept]
@@ -184,8 +218,9 @@ class Queue:
         )
         return [Entry(cast(Key, row[:4]), *row[4:]) for row in rows]
 
-    def details(self, section: Kind, entry: Entry) -> Details:
-        source, scope, memory_id, digest = entry.key
+    def events(self, section: Kind, entry: Entry) -> list[Event]:
+        """Gives the outcomes to list with an entry, the newest first."""
+        source, scope, _, digest = entry.key
         same_text = "FROM notes WHERE source = ? AND scope = ? AND digest = ?"
         if section != "suspected":
             same_text += " AND kind <> 'suspected'"  # that outcome is about another memory
@@ -199,13 +234,7 @@ class Queue:
             )
         }
         events = (outcomes.event_at(self.session, seq) for seq in sorted(seqs, reverse=True))
-        text_of = f"SELECT text FROM fb_memories WHERE {recalls.MEMORY_VERSION}"
-        return Details(
-            first(self.session, text_of, [source, memory_id, scope, digest]),
-            [event for event in events if event],
-            # Whoever may see only one scope must not be shown the turn's searches of others.
-            turns.exchange(self.session, entry.recall_id, whole_turn=self._scope is None),
-        )
+        return [event for event in events if event]
 
     def _is_decided(self, key: Key, proposal: str, seq: int) -> bool:
         return not self._include_done and decisions.newest(self.session, (*key[:3], proposal)) > seq
@@ -231,31 +260,3 @@ class Queue:
                 done = (-1, False) if self._include_done else (settled or -1, deleted)
                 rows.append((*key, times, held or 0, bool(held or by_id), *done))
             self._work.add("facts", f"{_KEY}, times, held, withheld, settled, deleted", rows)
-
-    def _flush(self, tallies: dict[Key, _Tally], notes: list[Row]) -> None:
-        rows = ((*key, *(getattr(tally, name) for name in _SUMS + _NEWEST)) for key, tally in tallies.items())
-        self._work.many(_ADD_TALLY, rows)
-        self._work.add("notes", "source, scope, digest, kind, seq", notes)
-        tallies.clear()
-        notes.clear()
-
-
-@contextmanager
-def empty(
-    ledger: Ledger, scope: str | None, source: str | None, *, paged: bool, include_done: bool = False
-) -> Iterator[Queue]:
-    with narrowing.reading(ledger, by_index=paged) as session, scratch(_SCHEMA) as work:
-        yield Queue(ledger, session, work, scope, source, include_done)
-
-
-def _count(tally: _Tally, vote: LiveVote, lean: float, shared_by: int, *, alone: bool) -> None:
-    tally.rated += 1
-    tally.rated_in = max(tally.rated_in, vote.recall_id)
-    if lean > 0:
-        tally.helpful += alone
-        tally.benefit += 1 / shared_by
-    else:
-        tally.unhelpful += alone
-        tally.harm += 1 / shared_by
-        tally.last_complaint = max(tally.last_complaint, vote.seq)
-        tally.blamed_in = max(tally.blamed_in, vote.recall_id)

@@ -79,7 +79,11 @@ def count_changes(session: Session, newest: Sequence[RecallRecord]) -> Changes:
 
 
 def _needed(
-    recall: RecallRecord, votes: Sequence[LiveVote], used: str | None, missed: str | None, reaction: str | None
+    recall: RecallRecord,
+    votes: Sequence[LiveVote],
+    used: str | None,
+    missed: str | None,
+    reaction: str | None,
 ) -> set[int]:
     """Gives the indices of the candidates that the recall's turn is known to have needed."""
     # What was used for an answer that its user rejected was not what they needed.

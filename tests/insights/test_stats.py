@@ -57,10 +57,11 @@ def test_the_holdout_detects_a_real_gain(ledger_location):
     with Bridge(ledger_location, strict=True, holdout=0.4) as bridge:
         simulate(bridge, turns=160, seed=1, gain=True)
         found = insights.stats(bridge)
+        pages = [turn.recalls[0].shown for turn in insights.find_turns(bridge, limit=160)]
     assert found.comparison.conclusion == "better"
     assert found.comparison.low < 0.5 < found.comparison.high
     assert found.arms["ranked"].low > found.arms["holdout"].high
-    assert found.changes.gained > 0
+    assert sum([name[-1] for name in page] != ["0", "1"] for page in pages) > 50
 
 
 def test_a_turn_counts_once_however_many_recalls_it_made(tmp_path):
@@ -87,7 +88,7 @@ def test_shadow_mode_learns_but_serves_the_vendors_order(ledger_path):
     with Bridge(ledger_path, strict=True, shadow=True) as shadow:
         shadow.outcome(ask(shadow), "wrong", memory_ids=["lisbon"])
         assert ids(served := ask(shadow)) == ["lisbon", "porto", "tea"]
-        assert [each.id for each in shadow.explain(served) if each.withheld] == ["lisbon"]
+        assert insights.find_turn(shadow, served.id).recalls[0].withheld == ("lisbon",)
         found = insights.stats(shadow)
     assert list(found.arms) == ["shadow"]
     assert (found.changes.withheld, found.changes.characters_saved) == (0, 0)

@@ -13,7 +13,7 @@ import pytest
 from feedbackbridge import Bridge, LedgerError, UnknownTargetError, insights
 from feedbackbridge._learning import ranking
 from feedbackbridge._ledger.searching import pending
-from feedbackbridge._runtime import deadlines
+from feedbackbridge._runtime import workers
 from tests.support.toy import QUERY, Toy, ToyAdapter, ask, ids, order
 
 from .helpers import Store, StoreAdapter, eventually, mentions, rows, size, worker
@@ -101,7 +101,7 @@ class TestWithholdingHolds:
         assert app.outcome("t", "helpful").recall_ids
 
     def test_for_two_hundred_threads(self, app, toy, caplog, monkeypatch):
-        monkeypatch.setattr(deadlines, "SEARCH_WAIT", 120)  # however busy the machine is
+        monkeypatch.setattr(workers, "SEARCH_WAIT", 120)  # however busy the machine is
         together, read = threading.Barrier(200), app._ledger.database.read
 
         @contextmanager
@@ -340,7 +340,7 @@ class TestNothingElseStallsASearch:
             return read(*args, **kwargs)
 
         with monkeypatch.context() as patch:
-            patch.setattr(deadlines, "SEARCH_WAIT", 0.05)
+            patch.setattr(workers, "SEARCH_WAIT", 0.05)
             patch.setattr(app._ledger.database, "read", slow)
             searches = [asyncio.ensure_future(toy.asearch(QUERY)) for _ in range(40)]
             try:
@@ -354,21 +354,21 @@ class TestNothingElseStallsASearch:
 
 def test_the_programs_own_work_does_not_use_up_the_deadline(monkeypatch):
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(deadlines, "time", clock)
+    monkeypatch.setattr(workers, "time", clock)
 
     def job():
         clock.now += 1
-        with deadlines.not_waiting():
+        with workers.not_waiting():
             clock.now += 60
 
-    budget = deadlines.Budget(3)
+    budget = workers.Budget(3)
     budget.spend_on(job)()
     clock.now += 60  # the vendor's call
-    assert budget.spend_on(deadlines.time_left)() == 2
+    assert budget.spend_on(workers.time_left)() == 2
 
 
 def test_waiting_threads_are_let_in_in_order_and_can_give_up():
-    gate, entered = deadlines.Gate(1), []
+    gate, entered = workers.Gate(1), []
 
     def enter(name):
         with gate:
@@ -379,6 +379,6 @@ def test_waiting_threads_are_let_in_in_order_and_can_give_up():
             threads.submit(enter, n)
             eventually(lambda n=n: len(gate._line) == n + 1)
         with pytest.raises(LedgerError, match="in time"):
-            deadlines.Budget(0).spend_on(lambda: enter("impatient"))()
-    deadlines.Budget(0).spend_on(lambda: enter("free"))()
+            workers.Budget(0).spend_on(lambda: enter("impatient"))()
+    workers.Budget(0).spend_on(lambda: enter("free"))()
     assert entered == [0, 1, 2, "free"]

@@ -44,6 +44,30 @@ class RareWarnings:
             log.warning("%s", message)
 
 
+class FailingOpen:
+    """Turns our own failure in `with failing_open(action):` into a warning, so that the request goes on.
+
+    Under `strict` it lets the error through.
+    """
+
+    def __init__(self, *, strict: bool) -> None:
+        self.strict, self.warnings = strict, RareWarnings()
+
+    @contextmanager
+    def __call__(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.handle(action, error)
+
+    def handle(self, action: str, error: Exception) -> None:
+        if self.strict:
+            raise error
+        count("failures", action=action, error=type(error).__name__)
+        message = f"Could not {action}, and went on without it (strict=True raises): {cause_of(error)}"
+        self.warnings.warn(message, key=(action, type(error)))
+
+
 def cause_of(error: Exception) -> str:
     """Gives what may be logged of an error. Other libraries' messages may quote a user's text."""
     return str(error) if isinstance(error, FeedbackBridgeError) else type(error).__name__

@@ -43,9 +43,8 @@ from .._model.validation import (
 )
 from .._model.values import Candidate, Id, Recall
 from .._reading.judge.watch import MOST_OF_A_POOL, Watch
-from .._runtime.deadlines import not_waiting, time_left
-from .._runtime.failing_open import FailingOpen
-from .._runtime.telemetry import count, span
+from .._runtime.telemetry import FailingOpen, count, span
+from .._runtime.workers import not_waiting, time_left
 from .._turns.recorder import Recorder, turn_note
 from .._turns.turns import Caller, check_context
 from ..adapter import Rank, Shown, Widen

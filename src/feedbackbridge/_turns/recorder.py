@@ -18,9 +18,8 @@ from .._ledger.searching import turns
 from .._ledger.searching.pending import Subject, Write
 from .._model.validation import check_id
 from .._model.values import Recall
-from .._runtime.deadlines import Budget
-from .._runtime.failing_open import FailingOpen
-from .._runtime.workers import running_loop
+from .._runtime.telemetry import FailingOpen
+from .._runtime.workers import Budget, running_loop
 from ..errors import UnknownTargetError
 
 RECENT_RESULTS = 1024

@@ -23,9 +23,8 @@ from .._model.records import RATER, new_id
 from .._model.say import Address, turn_key
 from .._model.validation import check_id
 from .._model.values import Id
-from .._runtime.deadlines import Budget
 from .._runtime.twins import document_twins, twin
-from .._runtime.workers import Workers, running_loop
+from .._runtime.workers import Budget, Workers, running_loop
 from ..errors import InvalidInputError, LimitExceededError
 from .recorder import Recorder, turn_note
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, Protocol, TypeVar
 
+from ..._runtime.workers import PerProcess, notice_fork
 from ...errors import LedgerError
 
 _MAX_IDLE = 10
@@ -39,7 +40,7 @@ class Pool(Generic[C]):
         self._out: Counter[int | None] = Counter()
         self._forking = False
         self._changed = threading.Condition(threading.Lock())
-        _process.check()
+        notice_fork()
         with _process.lock:
             _process.pools.add(self)
         weakref.finalize(self, _close_all, self._idle).atexit = False
@@ -65,7 +66,7 @@ class Pool(Generic[C]):
             _close_all(self._idle)
 
     def close(self) -> None:
-        _process.check()
+        notice_fork()
         self.closed = True
         self.clear()
 
@@ -74,7 +75,7 @@ class Pool(Generic[C]):
             return self._idle.pop() if self._idle else None
 
     def _enter(self, wait: float, limit: int | None) -> int:
-        _process.check()
+        notice_fork()
         if self.closed:
             raise LedgerError(f"The ledger {self.name!r} is closed. Make a new Bridge.")
         if self.name in _process.unsafe:
@@ -141,23 +142,22 @@ def _close_all(connections: list[C]) -> None:
         connections.pop().close()
 
 
-class _Process:
+class _Process(PerProcess):
     def __init__(self) -> None:
-        self.pid = os.getpid()
-        self.lock = threading.RLock()
-        """Held across a fork."""
         self.pools: weakref.WeakSet[Pool[Any]] = weakref.WeakSet()
         self.unsafe: set[str] = set()
         self.inherited: list[object] = []
         """Kept so that no finaliser ends a transaction of the parent's."""
+        super().__init__()
 
-    def check(self) -> None:
-        """Some servers fork from C, past Python's hooks."""
-        if self.pid != os.getpid():
-            self.after_fork_in_child()
+    def _reset(self) -> None:
+        self.lock = threading.RLock()
+        """Held across a fork."""
+        for pool in list(self.pools):
+            pool.after_fork_in_child()
 
     def before_fork(self) -> None:
-        self.check()
+        notice_fork()
         self.lock.acquire()
         deadline = time.monotonic() + _FORK_WAIT
         for pool in list(self.pools):
@@ -168,16 +168,7 @@ class _Process:
             pool.after_fork_in_parent()
         self.lock.release()
 
-    def after_fork_in_child(self) -> None:
-        self.pid, self.lock = os.getpid(), threading.RLock()
-        for pool in list(self.pools):
-            pool.after_fork_in_child()
-
 
 _process = _Process()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_process.before_fork,
-        after_in_parent=_process.after_fork_in_parent,
-        after_in_child=_process.after_fork_in_child,
-    )
+    os.register_at_fork(before=_process.before_fork, after_in_parent=_process.after_fork_in_parent)

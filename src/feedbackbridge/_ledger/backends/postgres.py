@@ -20,7 +20,7 @@ from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.types.numeric import NumericBinaryLoader
 
-from ..._runtime.deadlines import Gate, time_left
+from ..._runtime.workers import Gate, time_left
 from ...errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
 from ..database import Batch, Later, Row, Rows, Session, decode, escape, first

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ..._runtime.deadlines import time_left
+from ..._runtime.workers import time_left
 from ...errors import ErasureDueError, IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
 from ..database import Batch, Later, Row, Rows, Session, decode, escape, first

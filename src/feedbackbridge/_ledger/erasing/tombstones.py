@@ -8,8 +8,11 @@ import time
 from collections.abc import Iterable
 
 from .. import settings
-from ..database import BATCH, Batch, Session, first, select_in
+from ..database import BATCH, Session, first, select_in
 from ..searching.recalls import DAY
+
+GUARD = "INSERT INTO fb_tombstones (hash, at) SELECT hash, at FROM fb_tombstones WHERE at >= ?"
+"""Does nothing unless something was erased since that time, and then fails the write that it is part of."""
 
 Name = tuple[str, ...]
 """("scope", scope), ("source", source) or ("memory", source, id)."""
@@ -36,11 +39,6 @@ def erased_since(
     hashes = _hashes(session, names)
     found = select_in(session, "SELECT hash FROM fb_tombstones WHERE at >= ? AND hash IN (?)", [at], hashes)
     return {hashes[each][0] for (each,) in found}
-
-
-def guard(at: float) -> Batch:
-    """Gives an insert that does nothing unless something was erased since `at`, and then fails its write."""
-    return "INSERT INTO fb_tombstones (hash, at) SELECT hash, at FROM fb_tombstones WHERE at >= ?", [(at,)]
 
 
 def expired(session: Session) -> list[tuple[str, ...]]:

@@ -16,9 +16,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from ..._runtime.deadlines import Budget, Gate, time_left
 from ..._runtime.telemetry import RareWarnings, cause_of, count
-from ..._runtime.workers import Job, PerProcess, Workers, at_exit, backoff, notice_fork
+from ..._runtime.workers import (
+    Budget,
+    Gate,
+    Job,
+    PerProcess,
+    Workers,
+    at_exit,
+    backoff,
+    notice_fork,
+    time_left,
+)
 from ...errors import FeedbackBridgeError, LedgerError
 from .. import database
 from ..backends import pool as pool  # its fork hook closes connections, so it must be registered first
@@ -251,7 +260,7 @@ class PendingWrites(PerProcess):
         """Appends in one quick step, unless anything at all has been erased since its search began."""
         batches = [*write.batches()]
         if write.subject.scopes:
-            batches.insert(0, tombstones.guard(min(write.at, write.subject.since)))
+            batches.insert(0, (tombstones.GUARD, [(min(write.at, write.subject.since),)]))
         try:
             with self._gate:
                 self._database.append(batches)

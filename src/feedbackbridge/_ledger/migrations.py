@@ -335,7 +335,8 @@ ALTER TABLE fb_evidence ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE fb_signal_windows ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0;
 {stamp_indexes};
 ALTER TABLE fb_blends RENAME COLUMN seq TO stamp;
-UPDATE fb_blends SET stamp = 0
+UPDATE fb_blends SET stamp = 0;
+CREATE INDEX fb_proofs_in_favour ON fb_proofs (topic, scope, memory_id) WHERE weight > 0
 """
 
 SQLITE_PAGE = 16384

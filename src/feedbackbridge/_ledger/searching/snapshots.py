@@ -8,7 +8,7 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from enum import IntEnum
@@ -20,7 +20,6 @@ from cachetools import FIFOCache
 from ..._model.contexts import without_texts
 from ..._model.facts import (
     TEXT_PART,
-    Ending,
     Facts,
     FalseText,
     Proof,
@@ -35,7 +34,7 @@ from ..._model.text import forget_texts, keyed_hash, keys_of
 from ..._model.values import Candidate
 from ...errors import LedgerError
 from ..correcting.facts import RESTATED, SAME_MEMORY, Kind
-from ..database import Batch, Database, Row, Session, placeholders, stamp_of
+from ..database import BATCH, Batch, Database, Row, Session, placeholders, stamp_of
 from ..judging import judged
 from . import owners, recalls
 from .known_holds import KnownHolds
@@ -56,7 +55,7 @@ _UNKNOWN = 2**48
 class _Row(IntEnum):
     """Starts each row that is not about one candidate, whose row starts with its index."""
 
-    MODEL, COPY, FACT, PROOF = range(-1, -5, -1)
+    MODEL, COPY, FACT, PROVEN = range(-1, -5, -1)
 
 
 class _Stamped(NamedTuple):
@@ -74,13 +73,18 @@ class _Stamped(NamedTuple):
 _BLANK = _Stamped()
 
 
+class _Values(FIFOCache[tuple[str, ...], _Stamped]):
+    def __missing__(self, key: tuple[str, ...]) -> _Stamped:
+        return _BLANK
+
+
 class _Kept:
     """What a process has read. A search sends the stamps of its copies, and gets only what differs."""
 
     def __init__(self) -> None:
         self.pid, self.until = os.getpid(), time.monotonic() + _KEPT_SECONDS
         self.lock = threading.Lock()
-        self.values: FIFOCache[tuple[str, ...], _Stamped] = FIFOCache(_KEPT_BYTES, _Stamped.size)
+        self.values = _Values(_KEPT_BYTES, _Stamped.size)
         self.namesakes: FIFOCache[tuple[str, str], bool] = FIFOCache(_KEPT_NAMES)
 
 
@@ -232,24 +236,26 @@ def read(
     with_counts: bool = False,
     kept: _Kept | None = None,
 ) -> tuple[str, Snapshot]:
-    """Gives the ledger's key and the snapshot, with the proofs filed under `topics`."""
+    """Gives the ledger's key and the snapshot, with what `topics` hold of memories outside the pool."""
     kept = kept or _Kept()
     keys = [*[(source, each.scope, each.id) for each in pool], (source,)]
     with kept.lock:
-        known = [kept.values.get(key, _BLANK) for key in keys]
+        known = [kept.values[key] for key in keys]
     values: list[str | int] = [source]
     for (memory_id, owner, digest, _, _, copy_key), stamped in zip(pool, known, strict=False):
         values += memory_id, owner, digest, copy_key[:TEXT_PART], stamped[1], stamped[3]
     scopes = list(dict.fromkeys([scope, *[each.scope for each in pool]]))[:_MOST_SCOPES]
+    # As text, since a driver picks a number's type by its size, and each mix would be planned apart.
+    values += (source, *map(str, topics), *scopes, source) if topics else ()
     values += known[_Row.MODEL].evidence_stamp, source, source, *scopes
-    if topics:
-        # As text, since a driver picks a number's type by its size, and each mix would be planned apart.
-        values += source, *scopes, *map(str, topics)
     rows = session.all(_sql(len(pool), len(scopes), len(topics), with_counts, session.index_hint), values)
 
-    fact_rows, withheld, times_shown, has_ending = [], {}, [0] * len(pool), False
+    fact_rows, proven, withheld, times_shown, has_ending = [], set(), {}, [0] * len(pool), False
     for row in rows:
         index, evidence, evidence_stamp, signals, signals_stamp, seq, count, text = row[:8]
+        if index == _Row.PROVEN:
+            proven.add(row[8:10])
+            continue
         if index < _Row.MODEL:
             fact_rows.append(row)
             continue
@@ -267,6 +273,11 @@ def read(
         with kept.lock:
             kept.values[keys[index]] = new
 
+    facts = _facts(fact_rows)
+    # Few searches have either, so they are not worth a place in the first statement.
+    endings = judged.ask_endings(session, source, pool) if has_ending else list
+    facts.proofs = _proofs(session, source, proven, topics) if proven else []
+    facts.endings = endings()
     model = known.pop()
     snapshot = Snapshot(
         model=model.evidence if has_model else None,
@@ -275,18 +286,32 @@ def read(
         withheld=withheld,
         times_shown=times_shown,
         signals=[each.signals for each in known],
-        facts=_facts(fact_rows, judged.ask_endings(session, source, pool)() if has_ending else []),
+        facts=facts,
     )
     return ledger_key, snapshot._replace(withheld=withheld_in(snapshot, pool)) if fact_rows else snapshot
 
 
-def _facts(rows: Sequence[Row], endings: list[Ending]) -> Facts:
-    found = Facts(endings=endings)
+def _proofs(
+    session: Session, source: str, memories: Collection[tuple[str, str]], topics: Sequence[int]
+) -> list[Proof]:
+    """Gives the newest proofs about some memories, for them and against."""
+    scopes, ids = (sorted(set(each))[:BATCH] for each in zip(*memories, strict=True))
+    rows = session.all(
+        f"""SELECT scope, memory_id, seq, weight, fingerprint
+            FROM fb_proofs {session.index_hint.format("fb_proofs_by_memory")}
+            WHERE source = ? AND scope IN ({placeholders(len(scopes))})
+                AND memory_id IN ({placeholders(len(ids))}) AND topic IN ({placeholders(len(topics))})
+            ORDER BY seq DESC LIMIT {_PROOFS}""",
+        [source, *scopes, *ids, *map(str, topics)],
+    )
+    return [Proof(*row) for row in rows]
+
+
+def _facts(rows: Sequence[Row]) -> Facts:
+    found = Facts()
     for row, packed, seq, _, kind, _, _, key, scope, memory_id, digest, text in rows:
         if row == _Row.COPY:
             found.copies.append(RatedCopy(scope, key, memory_id, digest, seq, packed))
-        elif row == _Row.PROOF:
-            found.proofs.append(Proof(scope, memory_id, seq, kind, packed))
         elif kind == Kind.FALSE:
             found.false_texts.append(FalseText(scope, key, text, seq))
         elif kind in (Kind.STATED, Kind.WRITTEN):
@@ -362,20 +387,27 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
     same_text = f"source || '' = name AND substr(copy_key, 1, {TEXT_PART}) || scope = copy || owner"
     has_copy = f"""copy <> '' AND (SELECT 1 FROM fb_rated_texts WHERE {same_text}
         AND (memory_id <> c.id OR digest <> c.hash) LIMIT 1) IS NOT NULL"""
+    # This hops from each memory with a proof in its favour to the next, so the number of proofs is no matter.
     # Here too the source is hidden, from the index that erasure uses.
-    proofs = f"""
-        UNION ALL SELECT {_Row.PROOF}, fingerprint, seq, NULL, weight, NULL, NULL,
-            NULL, scope, memory_id, NULL, NULL
-        FROM (SELECT * FROM fb_proofs WHERE source || '' = ? AND {in_scopes}
-              AND topic IN ({placeholders(topics)}) AND memory_id NOT IN (SELECT id FROM c)
-              ORDER BY seq DESC LIMIT {_PROOFS}) proofs"""
+    in_favour = """SELECT min(memory_id) FROM fb_proofs
+        WHERE weight > 0 AND topic = p.topic AND scope = p.scope AND source || '' = ?"""
+    hops = f""", proven (topic, scope, id) AS (
+        SELECT topic, scope, ({in_favour}) FROM (
+            SELECT CAST(t.column1 AS BIGINT) AS topic, s.column1 AS scope
+            FROM (VALUES {", ".join(["(?)"] * topics)}) t, (VALUES {", ".join(["(?)"] * scopes)}) s
+        ) p UNION ALL
+        SELECT topic, scope, ({in_favour} AND memory_id > p.id) FROM proven p WHERE id IS NOT NULL
+    )"""
+    proven = f"""
+        UNION ALL SELECT {_Row.PROVEN}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, scope, id, NULL, NULL
+        FROM proven WHERE id IS NOT NULL AND id NOT IN (SELECT id FROM c)"""
     # The first limit leaves nothing out. It keeps each subquery from being run once for every mention.
     return f"""
-        WITH c AS (
+        WITH RECURSIVE c AS (
             SELECT CAST(? AS TEXT) AS name, column1 AS n, column2 AS id, column3 AS owner, column4 AS hash,
                 column5 AS copy, column6 AS known_evidence, column7 AS known_signals
             FROM (VALUES (-1, '', '', '', '', 0, 0){rows}) v WHERE column1 >= 0
-        )
+        ){hops if topics else ""}
         SELECT n, {window("fb_evidence", "evidence", "known_evidence")},
             {window("fb_signal_windows", "signals", "known_signals")}, hold, shown,
             ended, NULL, NULL, NULL, NULL
@@ -404,7 +436,7 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
             copy_key, scope, memory_id, digest, text
         FROM fb_facts WHERE source = ? AND {in_scopes}
             AND (kind NOT BETWEEN {Kind.DOUBTED} AND {Kind.RELEASED} OR digest IN (SELECT hash FROM c))
-        {proofs if topics else ""}"""
+        {proven if topics else ""}"""
 
 
 @lru_cache(maxsize=4)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from feedbackbridge import Bridge
-from feedbackbridge._learning.features import FEATURES, Pool, values_of
+from feedbackbridge._learning.features import FEATURES, Pool, match_features
 from feedbackbridge._model.records import Member
 
 from .vendor import Vendor
@@ -70,7 +70,8 @@ class TextOnly(VendorOrder):
     def scores(self, vendor, query, hits):
         pool = [Member("", "", "", score if self.scored else None, False) for _, score in hits]
         texts = [vendor.scope.memories[memory] for memory, _ in hits]
-        return values_of(Pool(query, pool, texts, None)) @ [each.prior for each in FEATURES]
+        rows = match_features(Pool(query, pool, texts, None))
+        return [each.prior for each in FEATURES[: len(rows)]] @ rows
 
 
 class PublishedRule(VendorOrder):

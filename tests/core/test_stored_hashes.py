@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from feedbackbridge._learning.fingerprint import fingerprint_of
+from feedbackbridge._learning.queries import fingerprint_of
 from feedbackbridge._model.text import keys_of
 
 PAGE = "Guests may bring a dog. " * 10 + "\nLast updated 2024-03-01"

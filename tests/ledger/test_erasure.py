@@ -5,6 +5,7 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
 from feedbackbridge._learning import codec
+from feedbackbridge._learning.windows import read_window
 from feedbackbridge._ledger import migrations
 from feedbackbridge._ledger.backends import sqlite
 from feedbackbridge._ledger.database import insert
@@ -292,7 +293,7 @@ class TestSharedRecalls:
 
         def teams():
             sql = "SELECT entries FROM fb_evidence WHERE scope = 'team' ORDER BY memory_id"
-            windows = [codec.read_window(window).copy() for (window,) in rows(bridge, sql)]
+            windows = [read_window(window).copy() for (window,) in rows(bridge, sql)]
             raters = {int(tag) for window in windows for tag in window["entry"]["rater"]}
             for window in windows:
                 window["entry"]["rater"] = 0

@@ -3,7 +3,7 @@
 import pytest
 
 from feedbackbridge import Bridge, MemoryNotShownError, UnknownTargetError
-from feedbackbridge._learning import codec
+from feedbackbridge._learning.windows import read_window
 from feedbackbridge._ledger.searching import turns
 from feedbackbridge._model.records import Signal
 from tests.support.toy import ask, order, pool
@@ -66,7 +66,7 @@ def test_a_thumb_goes_to_what_was_used_in_either_order(bridge, thumb_first):
     def credits():
         windows = rows(bridge, "SELECT memory_id, entries FROM fb_evidence")
         return {
-            memory_id: codec.read_window(window)["entry"]["credit"].sum() for memory_id, window in windows
+            memory_id: read_window(window)["entry"]["credit"].sum() for memory_id, window in windows
         }
 
     target = ask(bridge).id

@@ -1,26 +1,166 @@
-"""Chooses what to cut from one page, and learns from its answer how that went.
+"""Says which candidates are known to be needed, and what `trim` may cut from one page.
+
+A memory's worth is its chance of being needed, for each unit of its length. `trim` cuts what is worth less
+than the price, which `tally` sets.
 
 A page is personal if its scope has the name of the turn's user, if only that user's answers have been shown
 it, or if the adapter says so. One person's answers shorten only their own pages.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+import math
+import struct
+from collections.abc import Collection, Sequence
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
-from .._model.records import PAGE, RecallRecord, Signal, Vote
-from . import codec
-from .needs import ESTABLISHED, Needs, needs_of
-from .ranking import Array, Outlook
-from .tally import NEVER_CUT, Bet, PageReading, Tally, level_of, unpacked
+from .history import SEVERAL, History
+from .meaning import Array
+from .queries import ALIKE, LEADERS, beyond
+from .ranker import Outlook
+from .windows import GOOD, NAMED
 
+_SAME_RESULTS = 0.55
+"""How far beyond chance two questions' first results must agree, for them to be alike in other words."""
+_FEWEST_RESULTS = 6  # fewer agree too often by chance
+# How far two lists of so many first results agree by chance, times the size of the pool.
+_BY_CHANCE = {
+    count: sum(n**-0.5 for n in range(1, count + 1)) ** 2 / sum(1 / n for n in range(1, count + 1))
+    for count in range(_FEWEST_RESULTS, LEADERS + 1)
+}
+_LEAST_CLOSENESS = 0.3
+_NEEDED = 0.3  # the share of the remarks; it is low, since a gap costs more than a spare memory
+_THUMB_DOWN = 3  # in readings by a judge
+_OVERLOOKED = 0.1  # how often a reading passes over a memory that was needed
+_MOST_READINGS = 3  # more are not independent
+_ESTABLISHED = 3
+"""The answers that a memory must have been shown for, before silence about it means anything."""
+
+
+class Need(NamedTuple):
+    """What a judge or a person has said of one candidate for questions like this one."""
+
+    share: float = 0.0
+    """Of those remarks, the share that says that it was needed."""
+    by_judge: bool = False
+    """Whether a judge made any in its favour."""
+    discount: float = 1.0
+    """What its chance shrinks by, for having been passed over."""
+    objected: bool = False
+    """Whether a person has named it as unhelpful."""
+
+    @property
+    def needed(self) -> bool:
+        return self.share >= _NEEDED
+
+
+class Needs(dict[int, Need]):
+    """Each candidate's `Need` by its index, worked out when it is first asked for."""
+
+    def __init__(self, history: History | None, size: int) -> None:
+        self.seen: list[int] = [0] * size
+        """For how many recent answers each candidate was shown."""
+        self._size, self._readings = size, 0.0
+        self._said: list[list[float]] = []
+        if history is None:
+            return
+        counts = history.weight > 0
+        self.seen = np.bincount(history.window, counts)[size:].tolist()
+        closeness = _closeness(history).take(history.query) * (counts & (history.at_once_share != 0))
+        if not (closest := closeness[closeness.argmax()]):
+            return
+        # One remark on the very question outweighs dozens on barely like ones, and where there is such a
+        # remark, they count for still less.
+        squared = closeness * closeness
+        weight = history.weight * closeness * squared * squared / closest**2
+        self._said = self._heard = history.totals(weight).tolist()
+        if history.of_others is not None:
+            unheard = _said_by_too_few(history, history.of_others, weight)
+            self._heard = history.totals(weight * ~unheard).tolist()
+        # A judge reads the unshown candidates too, so its reading passes over all that it did not name.
+        if history.has_judged:
+            read = history.rated + weight[history.rated :].nonzero()[0]
+            read = read[weight[read].argsort()]  # so that each reading keeps its greatest weight
+            recalls = history.entries["seq"][read].tolist()
+            self._readings = sum(dict(zip(recalls, weight[read].tolist(), strict=True)).values())
+
+    def __missing__(self, index: int) -> Need:
+        need = self[index] = self._need(index) if self._said else Need()
+        return need
+
+    def _need(self, index: int) -> Need:
+        thumbs_down, _, named_bad, named_good = self._heard[index]
+        passed, picked, *_ = self._heard[self._size + index]
+        in_favour, against = named_good + picked, named_bad + passed
+        share = in_favour / (in_favour + against + _THUMB_DOWN * thumbs_down + 1e-9)
+        # A person's word on a memory stands over a judge's.
+        named = 0.0 if math.isclose(named_good, named_bad, rel_tol=1e-12) else named_good - named_bad
+        if named:
+            share = float(named > 0)
+        passed_over = max(against, self._readings * (self.seen[index] >= _ESTABLISHED))
+        if share < _NEEDED:
+            share = min(share, in_favour / (passed_over + 1e-9))
+        # What too few others have said cannot bring a memory in, but it does keep it from being written off.
+        if named >= 0 and self._said[index][NAMED + GOOD] + self._said[self._size + index][GOOD] > against:
+            passed_over = 0
+        return Need(share, picked > 0, _OVERLOOKED ** min(passed_over, _MOST_READINGS), named < 0)
+
+
+def _closeness(history: History) -> Array:
+    """Gives, for each past question, 0 if it is unlike and up to 1 if it is the same.
+
+    A rewording may share no word with its question, but the vendor finds much the same for both.
+    """
+    beyond_alike = beyond(history.queries.strict, ALIKE)
+    if history.size >= _FEWEST_RESULTS:
+        by_chance = _BY_CHANCE[min(history.size, LEADERS)] / history.size
+        same_results = by_chance + (1 - by_chance) * _SAME_RESULTS
+        beyond_alike = np.maximum(beyond_alike, beyond(history.queries.of_results, same_results))
+    closeness: Array = (beyond_alike >= 0) * (_LEAST_CLOSENESS + (1 - _LEAST_CLOSENESS) * beyond_alike)
+    return closeness
+
+
+def _said_by_too_few(history: History, of_others: Array, weight: Array) -> Array:
+    """Finds other people's remarks in favour of a memory for which fewer than several of them have spoken."""
+    praise = of_others & history.good & (weight > 0)
+    praise[: history.rated] &= history.named[: history.rated]
+    candidates = history.window[praise] % history.size
+    pairs = set(zip(candidates.tolist(), history.person[praise].tolist(), strict=True))
+    people = np.bincount([candidate for candidate, _ in pairs], minlength=history.size)
+    praise[praise] = people[candidates] < SEVERAL
+    too_few: Array = praise
+    return too_few
+
+
+# The cut
+
+LEVELS, PER_HALVING = 40, 4
+"""Worth is counted in levels, from 0. What has the level `LEVELS` is never cut."""
+_HIGHEST_PRICE = 0.025  # whatever the tally says, a memory that is worth more stays
+_STALE_SECONDS = 7 * 86_400
 _WELL_KNOWN = 8  # answers that a memory was shown for
 _LENGTH_MATTERS = 2.0  # up to this factor; beyond it, a likely memory could be cut for its length alone
 _VENDORS_FIRST = 2  # which words alone never cut
 _FRUITLESS = 3  # answers to one question
-_READ_BEYOND = 20  # unshown candidates of each recall that a judge is sure to be given
+
+
+class Prices(NamedTuple):
+    """What a search needs of a source's tally."""
+
+    shared: int = 0
+    personal: int = 0
+    """The lowest level that stays, on each kind of page."""
+    as_of: float = 0.0
+    whole_share: float = 0.0
+    """The share of pages to leave uncut."""
+    is_judged: bool = False
+    is_misled: bool = False
+    """The model has lately been so wrong that it should displace nothing of the vendor's page."""
+    by_name: bool = False
+
+
+PRICES = struct.Struct("<2H2d3?x")
 
 
 class Offer(NamedTuple):
@@ -36,33 +176,53 @@ class Offer(NamedTuple):
     personal: bool
 
 
-def tally_of(outlook: Outlook) -> Tally:
-    return unpacked(outlook.tally)
+class Bet(NamedTuple):
+    """What a recall keeps of its page before the cut, for its answer to be set against."""
+
+    page: Sequence[int]
+    """Indices into the pool. `levels` and `chances` run parallel."""
+    levels: Sequence[int]
+    chances: Sequence[float]
+    price: int
+    """The levels below it were cut, or would have been if the page had not been left whole."""
+    gain: float
+    """How many more needed memories the page is expected to hold than the vendor's."""
+    personal: bool
+
+
+def prices_of(outlook: Outlook) -> Prices:
+    return Prices(*PRICES.unpack(outlook.tally[-PRICES.size :])) if outlook.tally else Prices()
 
 
 def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) -> Bet:
     """Prices a page. A candidate gets its best chance under any outlook. `needs` are the first one's."""
-    tally, page, size = tally_of(outlooks[0]), list(offer.page), len(offer.lengths)
-    leading = [] if tally.is_judged else list(offer.vendors[:_VENDORS_FIRST])
-    first, *others = (_not_written_off(each, leading) for each in outlooks)
-    chances, at_best = first.chances * needs.discount, _at_best(first, needs)
+    (first, *others), page = outlooks, list(offer.page)
+    prices = prices_of(first)
+    leading = [] if prices.is_judged else list(offer.vendors[:_VENDORS_FIRST])
+    expected = _not_written_off(first, leading)
+    chances = {index: expected[index] * needs[index].discount for index in (*page, *offer.vendors)}
+    at_best = _at_best(page, expected, first.by_match, needs)
     for other in others:
-        at_best = np.maximum(at_best, _at_best(other, needs_of(other.remarks, size)))
-    lengths = np.array(offer.lengths)[page] + 1.0
-    relative = (lengths / lengths.mean()).clip(1 / _LENGTH_MATTERS, _LENGTH_MATTERS)
-    levels = level_of(at_best[page] / relative)
+        other_needs = Needs(other.history, len(offer.lengths))
+        without = _at_best(page, _not_written_off(other, leading), other.by_match, other_needs)
+        at_best = list(map(max, at_best, without))
 
-    kept = {*offer.kept, *leading}
     # Among well-known memories a newcomer has no record to compete with, and cut, it would never get one.
-    is_new = np.isin(page, [*offer.recent]) | (np.median(needs.seen[page]) >= _WELL_KNOWN)
-    gets_a_chance = is_new & (needs.seen[page] < ESTABLISHED) & (needs.discount[page] == 1)
-    levels[np.isin(page, [*kept]) | gets_a_chance] = NEVER_CUT
+    is_well_known = median([needs.seen[index] for index in page]) >= _WELL_KNOWN
+    usual_length, levels = sum([offer.lengths[index] + 1 for index in page]) / len(page), []
+    for index, chance in zip(page, at_best, strict=True):
+        is_new = (is_well_known or index in offer.recent) and needs.seen[index] < _ESTABLISHED
+        stays = index in offer.kept or index in leading or (is_new and needs[index].discount == 1)
+        length = min(max((offer.lengths[index] + 1) / usual_length, 1 / _LENGTH_MATTERS), _LENGTH_MATTERS)
+        levels.append(LEVELS if stays else _level_of(chance / length))
+    # Words tell what was needed only once answers show that their writer picks what it needs.
+    applies = (prices.is_judged or prices.by_name or first.chooses) and now - prices.as_of <= _STALE_SECONDS
     return Bet(
         page=page,
-        levels=levels.tolist(),
-        chances=chances[page].round(5).tolist(),
-        price=tally.price(now, personal=offer.personal, chooses=first.chooses),
-        gain=round(float(chances[page].sum() - chances[list(offer.vendors)].sum()), 5),
+        levels=levels,
+        chances=[round(chances[index], 5) for index in page],
+        price=(prices.personal if offer.personal else prices.shared) if applies else 0,
+        gain=round(sum(map(chances.__getitem__, page)) - sum(map(chances.__getitem__, offer.vendors)), 5),
         personal=offer.personal,
     )
 
@@ -72,74 +232,40 @@ def deserves_a_look(outlook: Outlook) -> bool:
 
     That is so the second time, and a few times more while no answer to it has used anything.
     """
-    if (remarks := outlook.remarks) is None or tally_of(outlook).is_judged:
+    history = outlook.history
+    if history is None or prices_of(outlook).is_judged or not np.count_nonzero(history.queries.strict >= 1):
         return False
-    same = remarks.is_signal & (remarks.strict >= 1) & (remarks.weight > 0)
-    asked = len(np.unique(remarks.recall[same]))
-    return asked == 1 or (1 < asked <= _FRUITLESS and not remarks.good[same].any())
+    same = (history.queries.strict >= 1).take(history.query) & (history.weight > 0)
+    same[: history.rated] = False
+    asked = len(set(history.entries["seq"][same].tolist()))
+    return asked == 1 or (1 < asked <= _FRUITLESS and not history.good[same].any())
 
 
-def _not_written_off(outlook: Outlook, leading: list[int]) -> Outlook:
+def _not_written_off(outlook: Outlook, leading: list[int]) -> list[float]:
     """Gives the vendor's first results back their chance by the match, at the cost of all the others.
 
     Where words miss their uses, the model takes them for useless, and hands their chance to the rest.
     """
     chances = outlook.chances.copy()
-    chances[leading] = np.maximum(chances[leading], outlook.by_match[leading])
-    return outlook._replace(chances=chances * outlook.chances.sum() / chances.sum())
+    for index in leading:
+        chances[index] = max(chances[index], outlook.by_match[index])
+    scale = sum(outlook.chances) / sum(chances)
+    return [chance * scale for chance in chances]
 
 
-def _at_best(outlook: Outlook, needs: Needs) -> Array:
-    """Gives each candidate's chance with the benefit of the doubt.
+def _at_best(page: list[int], chances: list[float], by_match: list[float], needs: Needs) -> list[float]:
+    """Gives the chance of each memory on the page, with the benefit of the doubt.
 
     The model favours what it knows, so a memory that was seldom shown keeps its chance by the match alone.
     """
-    unproven = outlook.by_match * (1 - needs.seen / _WELL_KNOWN) * (needs.seen < np.median(needs.seen))
-    chances: Array = np.maximum(np.maximum(outlook.chances, unproven) * needs.discount, needs.share)
-    return chances
+    usually_seen, at_best = median(needs.seen), []
+    for index in page:
+        need, seen = needs[index], needs.seen[index]
+        unproven = by_match[index] * (1 - seen / _WELL_KNOWN) if seen < usually_seen else 0.0
+        at_best.append(max(max(chances[index], unproven) * need.discount, need.share))
+    return at_best
 
 
-def learn_cut_by_name(
-    state: bytes, recalls: Sequence[RecallRecord], votes: Sequence[Vote], rater: str
-) -> bytes:
-    """Counts an outcome that names what helped. Like an answer's words, it tells only of what was shown."""
-    helped = [vote for vote in votes if vote.memory_id and vote.verdict == "helpful" and vote.trust]
-    if not (helped and (bets := _bets(recalls))):
-        return state
-    before, tag = codec.read_state(state), codec.rater_tag(rater) if helped[0].trust < 1 else 0
-    if not before.raters.admit(tag):
-        return state
-    tally = replace(unpacked(before.tally_by_name), by_name=True)
-    person = 0 if tag == before.raters.dominant else tag
-    for recall, bet in bets:
-        used = _indices(recall, {vote.memory_id for vote in helped if vote.recall_id == recall.id})
-        tally = tally.after_words(bet, PageReading(recall.at, recall.shown, used, person))
-    return codec.write_state(replace(before, tally_by_name=tally.packed()))
-
-
-def learn_cut(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[str, Signal]) -> bytes:
-    """Counts one reading of a turn's answer."""
-    read = [(recall, bet, signals[recall.id]) for recall, bet in _bets(recalls) if recall.id in signals]
-    if not read:
-        return state
-    before, sender = codec.read_state(state), read[0][2].sender
-    if not (sender.trust and before.askers.admit(sender.tag)):
-        return state
-    tally, person = unpacked(before.tally), 0 if sender.tag == before.askers.dominant else sender.tag
-    for recall, bet, signal in read:
-        found = _indices(recall, {*(signal.used or ()), *signal.missed})
-        if signal.judged:
-            given = recall.order[: len(recall.shown) + _READ_BEYOND]
-            tally = tally.after_judge(bet, PageReading(recall.at, given, found, person), recall.vendor_page)
-        else:
-            tally = tally.after_words(bet, PageReading(recall.at, recall.shown, found, person))
-    return codec.write_state(replace(before, tally=tally.packed()))
-
-
-def _bets(recalls: Sequence[RecallRecord]) -> list[tuple[RecallRecord, Bet]]:
-    """Keeps the recalls that were served with `trim` on."""
-    return [(each, Bet(*bet)) for each in recalls if (bet := each.context.get(PAGE, {}).get("bet"))]
-
-
-def _indices(recall: RecallRecord, memory_ids: Collection[str]) -> list[int]:
-    return [index for index, member in enumerate(recall.pool) if member.id in memory_ids]
+def _level_of(worth: float) -> int:
+    steps = math.floor(PER_HALVING * math.log2(max(worth, 1e-9) / _HIGHEST_PRICE))
+    return min(max(steps + LEVELS, 0), LEVELS)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .._model.records import ERASED, Event, RecallRecord, Signal, Vote
 from . import ranking
-from .cut import learn_cut, learn_cut_by_name
+from .tally import learn_cut, learn_cut_by_name
 from .voting import Rated
 
 

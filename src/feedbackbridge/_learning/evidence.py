@@ -1,28 +1,19 @@
-"""What votes say about each memory, and the bounded window of that evidence which a memory keeps.
+"""What votes say about each memory.
 
 Evidence depends only on its votes and on what its recall stored, never on the state of the day. That is
 why a retraction and a rebuild give back exactly the same evidence.
 """
 
-from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from .._model.records import Member, RecallRecord, Vote
+from .._model.text import rater_tag
 from . import codec
-from .meaning import Array
+from .history import text_tags
 from .prediction import chances, flip_rate
 from .trace import eligible
-
-# A bucket is a sum of these. Each keeps its own newest evidence, so a flood of one kind, such as
-# an end user's thumbs, cannot push out another, such as an operator's verdicts.
-GOOD, NAMED, LOW_TRUST = 1, 2, 4
-SIGNAL = 8  # in a window of its own
-BUCKET_SIZES = (32, 32, 16, 32, 32, 32, 8, 16)
-# Nor can one person without a say push out everyone else's.
-ROOM_FOR_ONE = (32, 32, 16, 32, 8, 8, 2, 4)
+from .windows import GOOD, LOW_TRUST, NAMED, write_entry
 
 _AT_ONCE_WHOLE = 0.375  # one thumb on several memories moves none, and a second one does
 _PASSED_OVER = 0.5  # a rater who names one memory may not have looked at the others
@@ -41,11 +32,6 @@ class _Reading(NamedTuple):
     at_once: float
     share: float
     credit: float
-
-
-def text_tag(member: Member) -> int:
-    """0, for a memory whose text is unknown, matches any."""
-    return 0 if member.digest[:1] in ("", "#") else int(member.digest[:8], 16)
 
 
 def value_of(vote: Vote) -> float:
@@ -93,9 +79,9 @@ def evidence_from(
         # That a memory is false says nothing of its relevance, should it be released.
         if (trust := trust_in(vote, memory_id)) and not (vote.calls_false and trust >= 1):
             member, bucket = recall.member(memory_id), bucket + LOW_TRUST * (trust < 1)
-            entry = codec.write_entry(
+            entry = write_entry(
                 seq=vote.seq % 2**32,
-                text=text_tag(member),
+                text=text_tags([member])[0],
                 bound=bounds.get(memory_id, 0),
                 bucket=bucket,
                 echoed=(vote.seq, vote.memory_id) in echoed,
@@ -104,7 +90,7 @@ def evidence_from(
                 share=share,
                 credit=credit,
                 surprise=credit - chance.get(memory_id, 0),
-                rater=codec.rater_tag(rater),
+                rater=rater_tag(rater),
             )
             found.append(Evidence(member, bucket, vote.seq, entry))
     return found
@@ -142,28 +128,3 @@ def _bounds(recall: RecallRecord, named: Sequence[Vote]) -> dict[str, int]:
         if vote.value < 0:
             bounds[vote.memory_id] = places[vote.memory_id] + 1
     return bounds
-
-
-def window_with(window: bytes, entry: bytes, fingerprint: bytes) -> bytes:
-    """Appends a piece of evidence. Its rater's oldest, or its bucket's, gives way if there is no room."""
-    bucket = codec.bucket_of(entry)
-
-    def giving_way(raters: Array) -> int | None:
-        if raters[-1] and len(own := np.flatnonzero(raters == raters[-1])) > ROOM_FOR_ONE[bucket]:
-            return int(own[0])
-        return 0 if len(raters) > BUCKET_SIZES[bucket] else None
-
-    return codec.window_with(window, entry, fingerprint, giving_way)
-
-
-def fitting(entries: Sequence[bytes]) -> list[int]:
-    """Says which of a memory's entries, given newest first, its window has room for."""
-    kept, taken = [], Counter[object]()
-    for place, entry in enumerate(entries):
-        bucket, rater = codec.bucket_of(entry), codec.rater_of(entry)
-        if taken[bucket] < BUCKET_SIZES[bucket] and not (
-            rater and taken[bucket, rater] >= ROOM_FOR_ONE[bucket]
-        ):
-            taken.update([bucket, (bucket, rater)])
-            kept.append(place)
-    return kept

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import pairwise, product, starmap, takewhile
 from operator import contains
 from statistics import median_high, median_low
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -40,13 +40,17 @@ class Sums(NamedTuple):
     closest: Array
 
 
-class Pool:
-    """What the features are computed from. Every array has a value for each candidate."""
+class Past(NamedTuple):
+    """What the features of evidence are computed from."""
 
     outcomes: Sums
     signals: Sums
     found_for_others: Array
-    """These three are given only if there is any evidence."""
+    bulk: Array
+
+
+class Pool:
+    """What the other features are computed from. All but `words` have a value for each candidate."""
 
     def __init__(
         self, query: str, members: Sequence[Member], texts: Sequence[str], reranked: Sequence[float] | None
@@ -55,7 +59,10 @@ class Pool:
         self.reranked = reranked or ()
         self.words = text.plain(query).split()
         self.plains, self.openings, self.lengths, self.questions = zip(*map(_described, texts), strict=True)
-        self.bulk = bulk(texts)
+        sizes = list(map(len, texts))
+        ample = _AMPLE * median_low(sizes) + 1
+        self.bulk = np.array([size / ample if size > ample else 1.0 for size in sizes])
+        """How many times longer each text is than is ample in its pool, or 1 if it is not."""
 
 
 def _vendor_score(pool: Pool) -> Array:
@@ -90,27 +97,28 @@ def _length(pool: Pool) -> Array:
     return np.minimum(pool.lengths, median_high(pool.lengths))
 
 
-def _non_uses(pool: Pool) -> Array:
+def _non_uses(past: Past) -> Array:
     """A long text has something for many answers, so never being used says more against it."""
-    unused = np.exp(-pool.signals.successes[ALL])
-    non_uses: Array = pool.signals.failures[ALL] * (1 + np.log(pool.bulk) * unused)
+    unused = np.exp(-past.signals.successes[ALL])
+    non_uses: Array = past.signals.failures[ALL] * (1 + np.log(past.bulk) * unused)
     return non_uses
 
 
 Origin = Literal["vendor", "reranker", "text", "outcomes", "signals"]
+Inputs = TypeVar("Inputs", Pool, Past)
 
 
-class Feature(NamedTuple):
+class Feature(NamedTuple, Generic[Inputs]):
     name: str
     origin: Origin
     prior: float
     prior_std: float
     sign: int
     """The sign that the weight must keep, or 0."""
-    value: Callable[[Pool], Array | Sequence[float]]
+    value: Callable[[Inputs], Array | Sequence[float]]
 
 
-FEATURES = (
+_OF_MATCH: tuple[Feature[Pool], ...] = (
     Feature("vendor position", "vendor", 0.05, 0.2, +1, lambda p: p.position),
     Feature("vendor score", "vendor", 0.06, 0.3, +1, _vendor_score),
     Feature("vendor margin", "vendor", 1.3, 0.55, +1, _vendor_margin),
@@ -121,6 +129,8 @@ FEATURES = (
     Feature("same subject", "text", 0.2, 0.9, 0, _same_subject),
     Feature("length", "text", 0.0, 0.25, 0, _length),
     Feature("is a question", "text", 0.0, 0.6, 0, lambda p: p.questions),
+)
+_OF_EVIDENCE: tuple[Feature[Past], ...] = (
     Feature("similar successes", "outcomes", 0.35, 0.4, +1, lambda p: p.outcomes.successes[SIMILAR]),
     Feature("similar credit", "outcomes", 0.7, 0.5, +1, lambda p: p.outcomes.credit[SIMILAR]),
     Feature("similar credit, by results", "outcomes", 0.0, 0.4, 0, lambda p: p.outcomes.credit[BY_RESULTS]),
@@ -141,28 +151,23 @@ FEATURES = (
     Feature("all uses", "signals", -1.0, 0.7, 0, lambda p: p.signals.successes[ALL]),
     Feature("all non-uses", "signals", -0.7, 0.4, 0, _non_uses),
 )
+FEATURES: tuple[Feature[Pool] | Feature[Past], ...] = (*_OF_MATCH, *_OF_EVIDENCE)
 COLUMN = {feature.name: column for column, feature in enumerate(FEATURES)}
-_OF_MATCH = sum(feature.origin not in ("outcomes", "signals") for feature in FEATURES)  # these come first
 
 
-def values_of(pool: Pool) -> Array:
-    """Gives a row of features for each candidate. Those that need no evidence are centred on the pool."""
-    has_evidence = hasattr(pool, "outcomes")
-    columns = np.zeros((len(FEATURES), len(pool.position)))
-    for column, feature in enumerate(FEATURES if has_evidence else FEATURES[:_OF_MATCH]):
+def match_features(pool: Pool) -> Array:
+    """Gives a row for each feature that needs no evidence, centred on the pool."""
+    rows = np.zeros((len(_OF_MATCH), len(pool.position)))
+    for row, feature in enumerate(_OF_MATCH):
         if (pool.reranked or feature.origin != "reranker") and feature.name not in OFF:
-            columns[column] = feature.value(pool)
-    match = columns[:_OF_MATCH]
-    match[:] = (match - match.mean(axis=1, keepdims=True)).clip(-_BOUND, _BOUND)
-    return columns.T
+            rows[row] = feature.value(pool)
+    rows -= np.add.reduce(rows, axis=1, keepdims=True) / len(pool.position)
+    return np.maximum(np.minimum(rows, _BOUND), -_BOUND)
 
 
-def bulk(texts: Sequence[str]) -> Array:
-    """Says how many times longer each text is than is ample in its pool, or 1 if it is not."""
-    sizes = list(map(len, texts))
-    ample = _AMPLE * median_low(sizes) + 1
-    times: Array = np.maximum(sizes, ample) / ample
-    return times
+def evidence_features(past: Past) -> Array:
+    """Gives a row for each of the other features."""
+    return np.array([0 * past.bulk if each.name in OFF else each.value(past) for each in _OF_EVIDENCE])
 
 
 def places_by(scores: Sequence[float]) -> Array:

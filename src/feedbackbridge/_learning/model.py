@@ -1,6 +1,6 @@
 """The weights that all of a source's scopes share: where they start, and how a lesson moves them."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -18,7 +18,7 @@ class Parameter(NamedTuple):
     sign: int = 0
 
 
-PARAMETERS: tuple[Feature | Parameter, ...] = (
+PARAMETERS: tuple[Feature[Any] | Parameter, ...] = (
     *FEATURES,
     Parameter("nothing helps", 1.0, 1.5),
     Parameter("flipped votes", -2.5, 1.0),

@@ -9,17 +9,18 @@ import math
 
 import numpy as np
 
+from .features import COLUMN
 from .meaning import Array
 from .model import FALLBACK, FEATURES, FLIPPED, NOTHING, SIZE
 
-_NEVER = -1e3  # log odds; finite, for a pool in which nothing is eligible
+_NEVER = 1e-300  # odds; above 0, for a pool in which nothing is eligible
 # Of 30 candidates, the vendor's first gets about 0.7 of the fallback's chance, unless it has failed before.
 _IN_FALLBACK = {"vendor position": 2.0, "similar failures": -1.0}
 _FALLBACK_WEIGHTS = np.array([_IN_FALLBACK.get(each.name, 0) for each in FEATURES])
 # Non-uses count here only beyond what an ordinary text can collect. Otherwise nothing could take a very
 # long first result off the page, though no answer uses it.
 _ORDINARY_NON_USES, _IN_VAIN = 1.85, 2
-_NON_USES = [each.name for each in FEATURES].index("all non-uses")
+_NON_USES = COLUMN["all non-uses"]
 
 
 class Prediction:
@@ -28,10 +29,12 @@ class Prediction:
     def __init__(self, weights: Array, features: Array, eligible: Array) -> None:
         self.weights, self._features = weights, features
         self._share = share = _logistic(weights[FALLBACK])
-        self._learned = (1 - share) * _softmax(features @ weights[:NOTHING], eligible, weights[NOTHING])
-        self._in_vain = _IN_VAIN * np.maximum(features[:, _NON_USES] - _ORDINARY_NON_USES, 0)
-        unused = self._in_vain * weights[_NON_USES]
-        self._fallback = share * _softmax(features @ _FALLBACK_WEIGHTS + unused, eligible, _NEVER)
+        self._learned = _shared_out(
+            1 - share, features.dot(weights[:NOTHING]), eligible, math.exp(weights[NOTHING])
+        )
+        self._in_vain = np.maximum(features[:, _NON_USES] - _ORDINARY_NON_USES, 0.0)
+        logits = features.dot(_FALLBACK_WEIGHTS) + self._in_vain * (_IN_VAIN * weights[_NON_USES])
+        self._fallback = _shared_out(share, logits, eligible, _NEVER)
         self.chances: Array = self._learned + self._fallback + 1e-12
         """The probability that each candidate is the one that helps. The rest is that none does."""
 
@@ -46,7 +49,7 @@ class Prediction:
         gradients[:, :NOTHING] = self._features[group] - self._learned @ self._features / rest
         gradients[:, NOTHING] = self._learned.sum() / rest - 1
         gradients *= learned[:, None]
-        non_uses = self._in_vain
+        non_uses = _IN_VAIN * self._in_vain
         gradients[:, _NON_USES] += self._fallback[group] * (
             non_uses[group] - self._fallback @ non_uses / self._share
         )
@@ -59,12 +62,10 @@ def chances(weights: Array, features: Array, eligible: Array) -> Array:
     return Prediction(weights, features, eligible).chances
 
 
-def _softmax(logits: Array, eligible: Array, of_none: float) -> Array:
-    logits = np.where(eligible, logits, -np.inf)
-    top = logits.max(initial=of_none)
-    odds: Array = np.exp(logits - top)
-    result: Array = odds / (odds.sum() + math.exp(of_none - top))
-    return result
+def _shared_out(share: float, logits: Array, eligible: Array, odds_of_none: float) -> Array:
+    """A softmax. Features and weights are bounded, so the odds cannot overflow."""
+    odds: Array = np.exp(logits) * eligible
+    return odds * (share / (sum(odds.tolist()) + odds_of_none))
 
 
 def _logistic(odds: float) -> float:

@@ -1,24 +1,28 @@
-"""Scores a pool and puts it in order."""
+"""Scores a pool, puts it in order, and then keeps the promises that hold whatever the scores say."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from .._model.records import Member, RecallRecord, Snapshot
-from . import codec, placement, voices
-from .features import COLUMN, Pool, ordered_scores, places_by, values_of
-from .focus import focus
-from .history import History, Remarks
+from . import codec
+from .features import Past, Pool, evidence_features, match_features, ordered_scores, places_by
+from .history import History, Listener
 from .meaning import Array
 from .model import ANCHOR, FEATURES, FROM_SIGNALS, ORIGINS
 from .policies import OneValence, Policy
-from .prediction import Prediction, chances
-from .trace import BLEND_VERSION, VALENCE_VERSION, Move, Reading, Trace, reading_of
+from .prediction import Prediction
+from .queries import focus
+from .state import Summary
+from .trace import BLEND_VERSION, PLAIN_COLUMNS, VALENCE_VERSION, Move, Reading, Trace, reading_of, storable
+from .windows import GOOD, LOW_TRUST, NAMED
 
-_ANYONE = voices.Listener()
+_ANYONE = Listener()
 _OF_OUTCOMES = ORIGINS[: len(FEATURES)] == "outcomes"
+[_OF_SIGNALS] = FROM_SIGNALS.nonzero()
 _NEGLIGIBLE = 0.01  # evidence that counts for less is left out of an explanation
 _SCORE_STEP = 0.1  # how much a stand-in score falls with each position
 
@@ -26,10 +30,10 @@ _SCORE_STEP = 0.1  # how much a stand-in score falls with each position
 class Outlook(NamedTuple):
     """What is expected of a pool, for deciding how much of it to show."""
 
-    chances: Array
-    by_match: Array
+    chances: list[float]
+    by_match: list[float]
     """The chances by the vendor and the texts alone."""
-    remarks: Remarks | None
+    history: History | None
     chooses: bool
     """Answers have shown that their writer picks what it needs."""
     tally: bytes
@@ -42,7 +46,7 @@ class Ranked(NamedTuple):
     trace: Callable[[], bytes]
     """Does the work that only the record needs."""
     history: History | None
-    moves: Array
+    moves: dict[int, Move]
     outlooks: Callable[[], list[Outlook]]
     """Gives the outlook and, where other people are heard, also that without the loudest of them."""
 
@@ -50,12 +54,37 @@ class Ranked(NamedTuple):
     def has_judged(self) -> bool:
         return self.history is not None and self.history.has_judged
 
-    def remarks(self) -> Remarks | None:
-        return self.history.remarks() if self.history else None
-
     def promised(self) -> list[int]:
         """Gives the candidates whose place a vote has forced, or that were kept from one person's reach."""
-        return [index for index, move in enumerate(self.moves.tolist()) if move in (Move.LIFTED, Move.KEPT)]
+        return [index for index, move in self.moves.items() if move in (Move.LIFTED, Move.KEPT)]
+
+
+@dataclass(slots=True)
+class _Request:
+    """What is the same, whoever's evidence is heard."""
+
+    policy: Policy
+    query: str
+    pool: Sequence[Member]
+    texts: Sequence[str]
+    snapshot: Snapshot
+    reranked: Sequence[float] | None
+    summary: Summary
+    _match: tuple[Array, Array] | None = None
+
+    def features(self, history: History | None, weights: Array) -> Array:
+        """Gives a row of features for each candidate."""
+        if self._match is None:
+            pool = Pool(self.query, self.pool, self.texts, self.reranked)
+            self._match = match_features(pool), pool.bulk
+        (match, bulk), rows = self._match, np.zeros((len(FEATURES), len(self.pool)))
+        rows[: len(match)] = match
+        if history:
+            past = Past(*history.sums(weights), history.found_for_unlike_queries(), bulk)
+            rows[len(match) :] = evidence_features(past)
+            if history.any_alike and history.has_signals:
+                _yield_to_outcomes(rows, weights, history.ruling())
+        return storable(rows).T
 
 
 def rank(
@@ -67,131 +96,232 @@ def rank(
     snapshot: Snapshot,
     *,
     reranked: Sequence[float] | None = None,
-    listener: voices.Listener = _ANYONE,
+    listener: Listener = _ANYONE,
 ) -> Ranked:
     """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
-    for_listener = partial(_rank, policy, query, fingerprint, pool, texts, snapshot, reranked)
-    ranked = for_listener(listener)
-
-    @cache
-    def without_loudest() -> Ranked | None:
-        loudest = ranked.history and ranked.history.loudest()
-        return for_listener(listener._replace(ignoring=loudest)) if loudest else None
-
-    def outlooks() -> list[Outlook]:
-        return [each for one in (ranked, without_loudest()) if one for each in one.outlooks()]
-
-    size = listener.size
-    if size and ranked.history and voices.has_lost_much(ranked.order, size) and (other := without_loudest()):
-        ranked.moves[voices.kept_on_page(ranked.order, other.order, size)] = Move.KEPT
-    return ranked._replace(outlooks=outlooks)
-
-
-def _rank(
-    policy: Policy,
-    query: str,
-    fingerprint: bytes,
-    pool: Sequence[Member],
-    texts: Sequence[str],
-    snapshot: Snapshot,
-    reranked: Sequence[float] | None,
-    listener: voices.Listener,
-) -> Ranked:
-    scopes = {member.scope for member in pool}
+    scopes, size, asked = {member.scope for member in pool}, listener.size, focus(query, texts)
     people = [listener.user or "", *(scopes.difference(listener.no_users) if len(scopes) == 1 else ())]
-    size, asked = len(pool), focus(query, texts)
-    summary = codec.read_summary_for(snapshot.model, people, uncut=(listener.size or size) >= size)
-    plain_valence = isinstance(policy, OneValence)
-    confidence = 0.0 if plain_valence else summary.confidence
-    trace = Trace.blank(confidence, codec.storable_weights(summary.weights), summary.habits, size)
-    history = None
+    summary = codec.read_summary_for(snapshot.model, people, uncut=not size or size >= len(pool))
+    request, history = _Request(policy, asked, pool, texts, snapshot, reranked, summary), None
     if any(snapshot.evidence) or any(snapshot.signals):
         history = History(
             fingerprint, pool, snapshot.evidence, snapshot.signals, summary.beliefs, asked, texts, listener
         )
-    rated = history if history and history.has_outcomes else None
+    ranked = _rank(request, history)
+    if history is None or history.of_others is None:
+        return ranked
+
+    def without_loudest() -> Ranked | None:
+        quieter = history.without_loudest()
+        return quieter and _rank(request, quieter)
+
+    def outlooks() -> list[Outlook]:
+        return [each for one in (ranked, other or without_loudest()) if one for each in one.outlooks()]
+
+    other = without_loudest() if size and _has_lost_much(ranked.order, size) else None
+    if size and other:
+        ranked.moves.update(dict.fromkeys(_kept_on_page(ranked.order, other.order, size), Move.KEPT))
+    return ranked._replace(outlooks=outlooks)
+
+
+def _rank(request: _Request, history: History | None) -> Ranked:
+    policy, pool, summary, withheld = request.policy, request.pool, request.summary, request.snapshot.withheld
+    confidence = 0.0 if isinstance(policy, OneValence) else summary.confidence
+    weights = summary.weights.astype("<f2").astype(float)  # as the trace keeps them
+    features, plain = np.zeros((len(FEATURES), len(pool))).T, np.zeros((PLAIN_COLUMNS, len(pool))).T
+    trace, eligible = Trace(confidence, weights, summary.habits, features, plain, {}), np.ones(len(pool))
+    if withheld:
+        eligible[list(withheld)] = 0
 
     # Features are kept under every policy, so that the model goes on learning while another is in use.
-    unfinished = [partial(_add_features, trace, asked, pool, texts, history, reranked)] if pool else []
+    unfinished = [(request, history)] if pool else []
 
-    def finish() -> None:
-        for job in unfinished:
-            job()
+    def with_features() -> Array:
+        for waiting, past in unfinished:
+            features[:] = waiting.features(past, weights)
         unfinished.clear()  # a record that has to wait must not hold on to the history
+        return features
 
     def packed() -> bytes:
-        finish()
+        with_features()
         return codec.write_trace(trace)
 
+    _add_plain_terms(trace, request, history if history and history.has_outcomes else None, with_features)
+    if invalidated := [index for index, member in enumerate(pool) if member.invalidated]:
+        plain[invalidated, 1:] = plain[invalidated, 1:].clip(max=0)
+    predicted = Prediction(weights, with_features(), eligible) if confidence else None
+    if predicted:
+        plain[:, 0] += confidence * predicted.fallback_gain()
+    totals = np.add.reduce(plain, axis=1)
+    if predicted:
+        totals += np.add.reduce(trace.learned_terms(invalidated), axis=1)
+    order = [index for index in range(len(pool)) if index not in withheld]
+    order.sort(key=totals.tolist().__getitem__, reverse=True)  # stable, so ties keep the vendor's order
+    bounds = _bounds(history) if history and history.has_repeats else []
+    if bounds or invalidated:
+        trace.moves.update(_place(order, pool, bounds))
+
+    def outlooks() -> list[Outlook]:
+        learned = predicted or Prediction(weights, with_features(), eligible)
+        by_match = Prediction(ANCHOR, features, eligible)
+        chooses = any(weights[_OF_SIGNALS].tolist())  # these are 0 until the answers' guard opens
+        return [Outlook(learned.chances.tolist(), by_match.chances.tolist(), history, chooses, summary.tally)]
+
+    version = VALENCE_VERSION if isinstance(policy, OneValence) else BLEND_VERSION
+    return Ranked(order, version, packed, history, trace.moves, outlooks)
+
+
+def _add_plain_terms(
+    trace: Trace, request: _Request, rated: History | None, features: Callable[[], Array]
+) -> None:
+    """Fills in the terms that need no learned weight."""
+    policy, pool, reranked = request.policy, request.pool, request.reranked
     baseline, named, whole, popularity = trace.plain.T
     if isinstance(policy, OneValence):
         baseline[:] = _positive_scores(pool) if not reranked else 1 / (1 + _SCORE_STEP * places_by(reranked))
         if rated:
             named[:], whole[:] = policy.alpha * baseline * rated.valence(policy.step)
     elif baseline_share := 1 - trace.confidence:
-        places = places_by(reranked) if reranked else np.arange(size)
+        places = places_by(reranked) if reranked else np.arange(len(pool))
         if policy.text_features:
-            finish()
-            places = places_by((trace.features @ ANCHOR[: len(FEATURES)]).tolist())
+            places = places_by((features() @ ANCHOR[: len(FEATURES)]).tolist())
         baseline[:] = np.log1p(places) * -baseline_share
-        if rated:
+        if rated and rated.any_alike:
             named[:], whole[:] = rated.at_once() * baseline_share
-            whole *= summary.thumb_weight
+            whole *= request.summary.thumb_weight
     if policy.popularity:
-        popularity[:] = policy.popularity * np.log1p(snapshot.times_shown)
-    if invalidated := [index for index, member in enumerate(pool) if member.invalidated]:
-        trace.plain[invalidated, 1:] = trace.plain[invalidated, 1:].clip(max=0)
-
-    if trace.confidence:
-        finish()
-        in_running = np.array([index not in snapshot.withheld for index in range(size)], bool)
-        baseline += trace.confidence * Prediction(trace.weights, trace.features, in_running).fallback_gain()
-    totals = trace.plain.sum(axis=1)
-    if trace.confidence:
-        totals += trace.learned_terms(invalidated).sum(axis=1)
-    order = [index for index in range(size) if index not in snapshot.withheld]
-    order.sort(key=totals.tolist().__getitem__, reverse=True)  # stable, so ties keep the vendor's order
-    for index, move in placement.place(order, pool, placement.bounds(rated) if rated else ()).items():
-        trace.moves[index] = move
-
-    def outlooks() -> list[Outlook]:
-        finish()
-        eligible = np.array([index not in snapshot.withheld for index in range(size)], bool)
-        learned, by_match = (chances(each, trace.features, eligible) for each in (trace.weights, ANCHOR))
-        chooses = bool(trace.weights[FROM_SIGNALS].any())  # these are 0 until the answers' guard opens
-        return [Outlook(learned, by_match, history.remarks() if history else None, chooses, summary.tally)]
-
-    version = VALENCE_VERSION if plain_valence else BLEND_VERSION
-    return Ranked(order, version, packed, history, trace.moves, outlooks)
+        popularity[:] = policy.popularity * np.log1p(request.snapshot.times_shown)
 
 
-def _add_features(
-    trace: Trace,
-    query: str,
-    pool: Sequence[Member],
-    texts: Sequence[str],
-    history: History | None,
-    reranked: Sequence[float] | None,
-) -> None:
-    inputs = Pool(query, pool, texts, reranked)
-    if history:
-        inputs.outcomes, inputs.signals = history.sums(
-            dict(zip(COLUMN, trace.weights.tolist(), strict=False))
-        )
-        inputs.found_for_others = history.found_for_unlike_queries()
-    trace.features[:] = values_of(inputs)
-    if history and history.has_outcomes and history.has_signals and (ruling := history.ruling()).any():
-        _yield_to_outcomes(trace, ruling)
-    trace.features[:] = codec.storable(trace.features)
+def _positive_scores(pool: Sequence[Member]) -> Array:
+    """A multiplier needs scores above zero that fall down the list. Position stands in for any others."""
+    scores = ordered_scores(pool)
+    if scores is not None and (pool[-1].score or 0) > 0 and scores[-1] > 0:
+        return np.minimum.accumulate(scores)
+    return 1 / (1 + _SCORE_STEP * np.arange(len(pool)))
 
 
-def _yield_to_outcomes(trace: Trace, ruling: Array) -> None:
+def _yield_to_outcomes(rows: Array, weights: Array, ruling: Array) -> None:
     """Gives a candidate the pool's middling signals, where its own go against the outcomes on it."""
-    columns = FROM_SIGNALS[: len(FEATURES)]
-    signals = trace.features[:, columns]
-    terms = signals @ trace.weights[FROM_SIGNALS]
-    middling = terms.argsort()[(len(terms) - 1) // 2]
-    trace.features[np.ix_((terms - terms[middling]) * ruling < 0, columns)] = signals[middling]
+    signals = rows.take(_OF_SIGNALS, axis=0)
+    terms = weights[_OF_SIGNALS].dot(signals).tolist()
+    middling = sorted(range(len(terms)), key=terms.__getitem__)[(len(terms) - 1) // 2]
+    for index, verdict in enumerate(ruling.tolist()):
+        if (terms[index] - terms[middling]) * verdict < 0:
+            rows[:, index][_OF_SIGNALS] = signals[:, middling]
+
+
+# Promises
+
+
+class _Bound(NamedTuple):
+    """Sorts so that the bound to apply last, which is certain to hold, is the newest trusted one."""
+
+    trusted: bool
+    seq: int
+    sequence: int
+    """Within one outcome, lifts apply from the top down and drops from the bottom up."""
+    candidate: int
+    position: int
+    good: bool
+
+
+def _bounds(history: History) -> list[_Bound]:
+    """For each memory named for this very query, the position that its newest votes ask for."""
+    relevant = history.forcing()
+    entries = history.entries[relevant]
+    columns = (history.window[relevant], entries["bucket"], entries["seq"], entries["bound"])
+    found: dict[int, tuple[bool, int, int, bool]] = {}
+    for index, bucket, seq, position in zip(*(each.tolist() for each in columns), strict=True):
+        good, trusted, earlier = bucket & GOOD > 0, not bucket & LOW_TRUST, found.get(index)
+        if earlier and earlier[0] and not trusted:
+            continue
+        if bucket & NAMED:
+            # A late vote on an old recall must not undo what a vote the same way has done.
+            if earlier and earlier[3] == good:
+                position = min(position, earlier[2]) if good else max(position, earlier[2])
+            found[index] = trusted, seq, position, good
+        elif earlier and earlier[3] and not good:
+            # It has failed since, and must be free to sink.
+            del found[index]
+    return sorted(
+        _Bound(trusted, seq, position if good else -position, index, position, good)
+        for index, (trusted, seq, position, good) in found.items()
+    )
+
+
+def _place(order: list[int], pool: Sequence[Member], asked: Sequence[_Bound]) -> dict[int, Move]:
+    """Moves candidates within `order`, and says which."""
+    moves = {}
+    invalidated = [
+        (position, index) for position, index in enumerate(sorted(order)) if pool[index].invalidated
+    ]
+    for position, index in reversed(invalidated):
+        if _move(order, index, position, up=False):
+            moves[index] = Move.INVALIDATED
+    taken: dict[int, int] = {}
+    applied = []
+    for bound in asked:
+        if bound.candidate in order and not (bound.good and pool[bound.candidate].invalidated):
+            position = bound.position
+            if not bound.good:
+                # Several sent down together keep their order, even at the end of the list.
+                position = taken[bound.seq] = min(position, taken.get(bound.seq, len(order)) - 1)
+            applied.append((bound.candidate, max(position, 0), bound.good))
+            if _move(order, bound.candidate, max(position, 0), up=bound.good):
+                moves[bound.candidate] = Move.LIFTED if bound.good else Move.LOWERED
+    # Each move may have undone an earlier one, which is made again around those that outrank it.
+    free = list(range(len(order)))
+    for index, position, up in reversed(applied):
+        if _move_among(free, order, index, position, up=up):
+            moves[index] = Move.LIFTED if up else Move.LOWERED
+        free.remove(order.index(index))
+    return moves
+
+
+def _move_among(free: list[int], order: list[int], index: int, position: int, *, up: bool) -> bool:
+    """Disturbs only the `free` positions, and does nothing unless one of them will do."""
+    now = order.index(index)
+    if now <= position if up else now >= position:
+        return False
+    among = [order[each] for each in free]
+    nearest = bisect_right(free, position) - 1 if up else bisect_left(free, position)
+    if moved := 0 <= nearest < len(free) and _move(among, index, nearest, up=up):
+        for each, candidate in zip(free, among, strict=True):
+            order[each] = candidate
+    return moved
+
+
+def _move(order: list[int], index: int, position: int, *, up: bool) -> bool:
+    now = order.index(index)
+    if needed := (now > position if up else now < position):
+        order.insert(position, order.pop(now))
+    return needed
+
+
+def _has_lost_much(order: Sequence[int], size: int) -> bool:
+    """Says whether a page lacks the vendor's first result, or more than one of the vendor's page."""
+    vendors = sorted(order)[:size]
+    lost = {*vendors} - {*order[:size]}
+    return len(lost) > 1 or not lost.isdisjoint(vendors[:1])
+
+
+def _kept_on_page(order: list[int], without_them: Sequence[int], size: int) -> list[int]:
+    """Leaves one person the last place of a page at most, and never that of the vendor's first result.
+
+    Puts back into `order` what else the page would have held without them, and says which those are.
+    """
+    theirs = without_them[:size]
+    safe = {*theirs[:-1], *({min(order)} & {*theirs})}
+    if not (lost := [index for index in theirs if index in safe and index not in order[:size]]):
+        return []
+    displaced = [index for index in order[:size] if index not in safe][-len(lost) :]
+    page = [index for index in order[:size] if index not in displaced] + lost
+    order[:] = page + [index for index in order if index not in page]
+    return lost
+
+
+# For `explain`
 
 
 def read_trace(recall: RecallRecord) -> Reading:
@@ -203,7 +333,9 @@ def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tupl
     history = History(recall.fingerprint, [member], [window], (), {})
     trace, index = codec.read_trace(recall.trace), recall.pool.index(member)
     # What too few other people said was not heard, and then left no trace.
-    if not (trace.plain[index, 1:3].any() or trace.moves[index] or trace.features[index, _OF_OUTCOMES].any()):
+    if not (
+        trace.plain[index, 1:3].any() or index in trace.moves or trace.features[index, _OF_OUTCOMES].any()
+    ):
         return []
     confidence = trace.confidence
     if recall.ranking == VALENCE_VERSION:
@@ -211,18 +343,9 @@ def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tupl
     else:
         at_once = history.weight_at_once() * np.abs(history.at_once_share)
         weights = (1 - confidence) * at_once + confidence * history.weight_in_model()
-    bearing = np.flatnonzero(
-        (weights > _NEGLIGIBLE) | (history.repeat & (history.named * history.weight > 0))
-    )
+    repeat, similarity = history.queries.repeat[history.query], history.queries.broad[history.query]
+    bearing = np.flatnonzero((weights > _NEGLIGIBLE) | (repeat & (history.named * history.weight > 0)))
     return [  # the history begins with a blank entry
-        (at - 1, bool(history.named[at]), round(float(history.similarity[at].clip(0, 1)), 3))
+        (at - 1, bool(history.named[at]), round(float(similarity[at].clip(0, 1)), 3))
         for at in sorted(bearing.tolist(), key=lambda at: (-weights[at], -at))
     ]
-
-
-def _positive_scores(pool: Sequence[Member]) -> Array:
-    """A multiplier needs scores above zero that fall down the list. Position stands in for any others."""
-    scores = ordered_scores(pool)
-    if scores is not None and (pool[-1].score or 0) > 0 and scores[-1] > 0:
-        return np.minimum.accumulate(scores)
-    return 1 / (1 + _SCORE_STEP * np.arange(len(pool)))

@@ -6,14 +6,12 @@ A search is scored in `ranker`. `fingerprint`, `focus` and `similarity` say how 
 finds junk, and `voices` bounds one person's word.
 """
 
-from .codec import RATER_AT, rater_tag, window_of
-from .copies import last_objection, shared_window, weight_as_proof
-from .evidence import BUCKET_SIZES, ROOM_FOR_ONE, Evidence, evidence_from, fitting, window_with
-from .fingerprint import fingerprint_of, topics_near, topics_of
-from .focus import focus
-from .history import Remarks
+from .._model.text import rater_tag
+from .evidence import Evidence, evidence_from
+from .history import History, Listener, shared_window
 from .meaning import PROBES, Array, Meaning, Space
 from .policies import LearnedBlend, OneValence, Policy
+from .queries import ALIKE, fingerprint_of, focus, strict_similarity, topics_near, topics_of
 from .ranker import Outlook, Ranked, influences, rank, read_trace
 from .signals import (
     learn_signals,
@@ -24,10 +22,19 @@ from .signals import (
     without_asker,
     without_choices,
 )
-from .similarity import ALIKE, strict_similarity
 from .status import Status, status
 from .training import learn, without_outcomes
-from .voices import SEVERAL, Listener
+from .windows import (
+    BUCKET_SIZES,
+    RATER_AT,
+    ROOM_FOR_ONE,
+    current_window,
+    fitting,
+    last_objection,
+    weight_as_proof,
+    window_of,
+    window_with,
+)
 
 __all__ = [
     "ALIKE",
@@ -35,9 +42,9 @@ __all__ = [
     "PROBES",
     "RATER_AT",
     "ROOM_FOR_ONE",
-    "SEVERAL",
     "Array",
     "Evidence",
+    "History",
     "LearnedBlend",
     "Listener",
     "Meaning",
@@ -45,9 +52,9 @@ __all__ = [
     "Outlook",
     "Policy",
     "Ranked",
-    "Remarks",
     "Space",
     "Status",
+    "current_window",
     "evidence_from",
     "fingerprint_of",
     "fitting",

@@ -9,12 +9,13 @@ import numpy as np
 from .._model.records import Member, RecallRecord, Sender, Signal
 from .._model.say import UNGRANTED
 from . import codec, plausibility
-from .evidence import GOOD, SIGNAL, text_tag
+from .history import text_tags
 from .meaning import Array
 from .model import ANCHOR, ANSWERS_FADE
 from .prediction import Prediction, chances
 from .reader import Habits
 from .trace import eligible
+from .windows import GOOD, SIGNAL, appended, bucket_of, read_window, write_entry, write_window
 
 # How many uses and non-uses a memory keeps. Every search reads them, so each one has its price.
 _KEPT = {SIGNAL + GOOD: 48, SIGNAL: 16}
@@ -37,9 +38,9 @@ def signal_entries(recall: RecallRecord, signal: Signal | None) -> dict[Member, 
     read = {index: _read(signal, trace.habits, chance, seen, place) for place, index in enumerate(shown)}
     read |= {index: (True, 1.0) for index, member in enumerate(recall.pool) if member.id in signal.missed}
     return {
-        recall.pool[index]: codec.write_entry(
+        recall.pool[index]: write_entry(
             seq=codec.stored_hash(recall.id),
-            text=text_tag(recall.pool[index]),
+            text=text_tags([recall.pool[index]])[0],
             bucket=SIGNAL + GOOD * used,
             weight=signal.sender.trust,
             rater=signal.sender.tag,
@@ -54,14 +55,12 @@ def signal_entries(recall: RecallRecord, signal: Signal | None) -> dict[Member, 
 
 def with_signal(window: bytes, recall: RecallRecord, entry: bytes | None) -> bytes:
     """Sets what one recall says of a memory in its signal window. With no entry, removes that."""
-    past = codec.read_window(window)
+    past = read_window(window)
     if (own := past["entry"]["seq"] == codec.stored_hash(recall.id)).any():
-        window = codec.write_window(past[~own])
+        window = write_window(past[~own])
     if entry is None:
         return window
-    return codec.window_with(
-        window, entry, recall.fingerprint, partial(_giving_way, _KEPT[codec.bucket_of(entry)])
-    )
+    return appended(window, entry, recall.fingerprint, partial(_giving_way, _KEPT[bucket_of(entry)]))
 
 
 def _giving_way(room: int, people: Array) -> int | None:
@@ -164,9 +163,9 @@ def _is_at_home(sender: Sender, recalls: Sequence[RecallRecord]) -> bool:
 
 def without_asker(window: bytes, user: str) -> bytes:
     """Takes what one user's answers said out of a memory's signal window."""
-    past = codec.read_window(window)
+    past = read_window(window)
     theirs = past["entry"]["rater"] == codec.rater_tag(user)
-    return codec.write_window(past[~theirs]) if theirs.any() else window
+    return write_window(past[~theirs]) if theirs.any() else window
 
 
 def without_choices(state: bytes, scope: str) -> bytes:

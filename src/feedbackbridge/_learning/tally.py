@@ -1,22 +1,21 @@
 """A source's running account of what cutting its pages would lose, and the price that follows from it.
 
-A memory's worth is its chance of being needed, for each unit of its length. `trim` cuts what is worth less
-than the price. The price is the highest at which pages lose no more than the vendor's own would.
+The price is the highest at which pages lose no more than the vendor's own would. `cut` applies it.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .ranking import Array
+from .._model.records import PAGE, RecallRecord, Signal, Vote
+from . import codec
+from .cut import LEVELS, PER_HALVING, PRICES, Bet, Prices
+from .meaning import Array
 
 LEAST_PAGES = 30
-_HIGHEST_PRICE = 0.025  # whatever the account says, a memory that is worth more stays
-_LEVELS, _PER_HALVING = 40, 4
 _TOLERANCE = 0.005  # needed memories for each page
 # The cut may spend what ranking has gained over the vendor's page, which words tend to understate.
 # A judge counts the gain, and what it finds is worth more than the characters, so only this share is spent.
@@ -24,7 +23,6 @@ _SPENT_BY_JUDGE = 0.25
 _DECAY = 0.998  # the account follows about the last 500 pages
 _FEW_NEEDS = 0.05  # a judge that finds a need on fewer pages may be finding none at all
 _JUDGE_LAPSES = 200  # pages in a row without its reading
-_STALE_SECONDS = 7 * 86_400
 _STRAY_USES = 0.12  # for each page: words find about so many uses that are none, anywhere on it
 # An answer that leaves no word makes the model spread its chances. The least likely are overstated by about
 # this much for each such page, up to a share of the pages.
@@ -34,34 +32,11 @@ _FEW_PERSONAL = 0.1
 _WHOLE_SHARE = 0.05  # of pages that go uncut, since words cannot show a use of what was not shown
 _ALARMING = 0.25  # the test for a change tells the expected losses from so many more for each page
 _LEAST_EXPECTED = 0.05  # so that no single page raises an alarm
-_UNLIKELY = _LEVELS - 2 * _PER_HALVING  # the test watches at least the levels below this one
+_UNLIKELY = LEVELS - 2 * PER_HALVING  # the test watches at least the levels below this one
 # Once a change is certain, the ranking is suspect until its own guard has forgotten the time before.
 _CERTAIN, _WARY_PAGES = 6.0, 1000
 _MOST_DOUBT = 8.0  # log odds; from about 3, every page is whole
-
-
-def level_of(worth: Array) -> Array:
-    """Gives 0 for the least worth, and `_LEVELS` for what is never cut."""
-    steps = np.floor(_PER_HALVING * np.log2(np.maximum(worth, 1e-9) / _HIGHEST_PRICE))
-    levels: Array = (steps + _LEVELS).clip(0, _LEVELS).astype(int)
-    return levels
-
-
-NEVER_CUT = _LEVELS
-
-
-class Bet(NamedTuple):
-    """What a recall keeps of its page before the cut, for its answer to be set against."""
-
-    page: Sequence[int]
-    """Indices into the pool. `levels` and `chances` run parallel."""
-    levels: Sequence[int]
-    chances: Sequence[float]
-    price: int
-    """The levels below it were cut, or would have been if the page had not been left whole."""
-    gain: float
-    """How many more needed memories the page is expected to hold than the vendor's."""
-    personal: bool
+_READ_BEYOND = 20  # unshown candidates of each recall that a judge is sure to be given
 
 
 class PageReading(NamedTuple):
@@ -84,16 +59,16 @@ class Account:
     gain: float = 0.0
     # By level: the chances of all memories, and the share of their page that those were. Then the same for
     # the memories whose use could be told, and how many of these were needed.
-    chance: Array = field(default_factory=lambda: np.zeros(_LEVELS))
-    room: Array = field(default_factory=lambda: np.zeros(_LEVELS))
-    told_chance: Array = field(default_factory=lambda: np.zeros(_LEVELS))
-    told_room: Array = field(default_factory=lambda: np.zeros(_LEVELS))
-    needed: Array = field(default_factory=lambda: np.zeros(_LEVELS))
+    chance: Array = field(default_factory=lambda: np.zeros(LEVELS))
+    room: Array = field(default_factory=lambda: np.zeros(LEVELS))
+    told_chance: Array = field(default_factory=lambda: np.zeros(LEVELS))
+    told_room: Array = field(default_factory=lambda: np.zeros(LEVELS))
+    needed: Array = field(default_factory=lambda: np.zeros(LEVELS))
 
     def after(self, bet: Bet, told: Array, needed: Array, gain: float, with_need: bool) -> "Account":
         chances, room = np.array(bet.chances), np.full(len(bet.page), 1 / max(len(bet.page), 1))
         by_level = (
-            np.bincount(np.array(bet.levels, int), values, _LEVELS + 1)[:_LEVELS]
+            np.bincount(np.array(bet.levels, int), values, LEVELS + 1)[:LEVELS]
             for values in (chances, room, chances * told, room * told, needed)
         )
         added: tuple[Any, ...] = (1, with_need, gain, *by_level)
@@ -129,6 +104,9 @@ class Account:
         return losses
 
 
+_ACCOUNT_SIZE = np.hstack(Account().parts()).size
+
+
 @dataclass(frozen=True)
 class Tally:
     last_answer: float = 0.0
@@ -152,30 +130,27 @@ class Tally:
     def is_judged(self) -> bool:
         return self.judge.pages >= LEAST_PAGES and self.since_judged < _JUDGE_LAPSES
 
-    @property
-    def whole_share(self) -> float:
-        """The share of pages to leave uncut. Doubt raises it, which soon settles the doubt either way."""
-        return _WHOLE_SHARE * (math.exp(self.doubt) - self.is_judged)
-
-    @property
-    def is_misled(self) -> bool:
-        """Whether the model has lately been so wrong that it should displace nothing of the vendor's page."""
-        return self.whole_share >= 1 or self.wary_for > 0
-
-    def price(self, now: float, *, personal: bool, chooses: bool) -> int:
-        """Gives the lowest level that stays. `chooses`: answers show that the model picks what it needs."""
-        if now - self.last_answer > _STALE_SECONDS:
-            return 0
+    def prices(self) -> Prices:
         if self.is_judged:
             finds_needs = self.judge.with_need >= _FEW_NEEDS * self.judge.pages
             leeway = _SPENT_BY_JUDGE * self.judge.gain
-            return self.judge.price(self.judge.losses_by_judge(), leeway) if finds_needs else 0
-        # A fact about someone shapes an answer without showing in it, unless the question asks for that fact.
-        is_plain = self.personal >= LEAST_PAGES and self.plain >= _PLAIN * self.personal
-        weaves = not is_plain and (personal or self.personal > _FEW_PERSONAL * self.words.pages)
-        is_telling = (chooses or self.by_name) and not weaves
-        return (
-            self.words.price(self.words.losses_by_words(), self.words.leeway_by_words()) if is_telling else 0
+            shared = personal = self.judge.price(self.judge.losses_by_judge(), leeway) if finds_needs else 0
+        else:
+            price = self.words.price(self.words.losses_by_words(), self.words.leeway_by_words())
+            # A fact about someone shapes an answer without showing in it, unless the question asks for it.
+            is_plain = self.personal >= LEAST_PAGES and self.plain >= _PLAIN * self.personal
+            shared = price if is_plain or self.personal <= _FEW_PERSONAL * self.words.pages else 0
+            personal = price if is_plain else 0
+        # Doubt leaves more pages whole, which soon settles the doubt either way.
+        whole_share = _WHOLE_SHARE * (math.exp(self.doubt) - self.is_judged)
+        return Prices(
+            shared=shared,
+            personal=personal,
+            as_of=self.last_answer,
+            whole_share=whole_share,
+            is_judged=self.is_judged,
+            is_misled=whole_share >= 1 or self.wary_for > 0,
+            by_name=self.by_name,
         )
 
     def after_words(self, bet: Bet, reading: PageReading) -> Self:
@@ -218,15 +193,63 @@ class Tally:
         return replace(self, doubt=doubt, wary_for=wary_for, raised_by=person)
 
     def packed(self) -> bytes:
+        """Ends with the prices, so that no search has to work them out."""
         *numbers, words, judge = (getattr(self, each.name) for each in fields(self))
-        return np.hstack([*numbers, *words.parts(), *judge.parts()]).astype("<f8").tobytes()
+        sums = np.hstack([*numbers, *words.parts(), *judge.parts()]).astype("<f8")
+        return sums.tobytes() + PRICES.pack(*self.prices())
 
 
-@lru_cache(maxsize=8)
 def unpacked(stored: bytes) -> Tally:
     if not stored:
         return Tally()
-    numbers, accounts = np.split(np.frombuffer(stored, "<f8"), [len(fields(Tally)) - 2])
-    parts = numbers.tolist()
-    parts += [Account(*each[:3].tolist(), *each[3:].reshape(-1, _LEVELS)) for each in accounts.reshape(2, -1)]
+    sums, first = np.frombuffer(stored, "<f8"), len(fields(Tally)) - 2
+    parts = sums[:first].tolist()
+    for account in sums[first : first + 2 * _ACCOUNT_SIZE].reshape(2, -1):
+        parts.append(Account(*account[:3].tolist(), *account[3:].reshape(-1, LEVELS)))
     return Tally(*parts)
+
+
+def learn_cut_by_name(
+    state: bytes, recalls: Sequence[RecallRecord], votes: Sequence[Vote], rater: str
+) -> bytes:
+    """Counts an outcome that names what helped. Like an answer's words, it tells only of what was shown."""
+    helped = [vote for vote in votes if vote.memory_id and vote.verdict == "helpful" and vote.trust]
+    if not (helped and (bets := _bets(recalls))):
+        return state
+    before, tag = codec.read_state(state), codec.rater_tag(rater) if helped[0].trust < 1 else 0
+    if not before.raters.admit(tag):
+        return state
+    tally = replace(unpacked(before.tally_by_name), by_name=True)
+    person = 0 if tag == before.raters.dominant else tag
+    for recall, bet in bets:
+        used = _indices(recall, {vote.memory_id for vote in helped if vote.recall_id == recall.id})
+        tally = tally.after_words(bet, PageReading(recall.at, recall.shown, used, person))
+    return codec.write_state(replace(before, tally_by_name=tally.packed()))
+
+
+def learn_cut(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[str, Signal]) -> bytes:
+    """Counts one reading of a turn's answer."""
+    read = [(recall, bet, signals[recall.id]) for recall, bet in _bets(recalls) if recall.id in signals]
+    if not read:
+        return state
+    before, sender = codec.read_state(state), read[0][2].sender
+    if not (sender.trust and before.askers.admit(sender.tag)):
+        return state
+    tally, person = unpacked(before.tally), 0 if sender.tag == before.askers.dominant else sender.tag
+    for recall, bet, signal in read:
+        found = _indices(recall, {*(signal.used or ()), *signal.missed})
+        if signal.judged:
+            given = recall.order[: len(recall.shown) + _READ_BEYOND]
+            tally = tally.after_judge(bet, PageReading(recall.at, given, found, person), recall.vendor_page)
+        else:
+            tally = tally.after_words(bet, PageReading(recall.at, recall.shown, found, person))
+    return codec.write_state(replace(before, tally=tally.packed()))
+
+
+def _bets(recalls: Sequence[RecallRecord]) -> list[tuple[RecallRecord, Bet]]:
+    """Keeps the recalls that were served with `trim` on."""
+    return [(each, Bet(*bet)) for each in recalls if (bet := each.context.get(PAGE, {}).get("bet"))]
+
+
+def _indices(recall: RecallRecord, memory_ids: Collection[str]) -> list[int]:
+    return [index for index, member in enumerate(recall.pool) if member.id in memory_ids]

@@ -1,8 +1,7 @@
 """What a recall keeps of its ranking: enough to explain it, and to learn from a late outcome."""
 
-from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +18,7 @@ PLAIN_TERMS: dict[str, tuple[str, ...]] = {
     VALENCE_VERSION: ("vendor score", "named outcomes", "whole-recall outcomes", "popularity"),
 }
 PLAIN_COLUMNS = len(PLAIN_TERMS[BLEND_VERSION])
+STEPS = 20  # a stored feature is one byte, in steps of 1/20
 
 
 class Move(IntEnum):
@@ -41,20 +41,14 @@ _NOTES = {
 }
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(NamedTuple):
     confidence: float
     weights: Array
     habits: Habits
     features: Array
     plain: Array
-    moves: Array
-    """These three have a row for each candidate."""
-
-    @classmethod
-    def blank(cls, confidence: float, weights: Array, habits: Habits, size: int) -> Self:
-        features, plain = np.zeros((size, len(FEATURES))), np.zeros((size, PLAIN_COLUMNS))
-        return cls(confidence, weights, habits, features, plain, np.zeros(size))
+    """These two have a row for each candidate."""
+    moves: dict[int, Move]
 
     def learned_terms(self, invalidated: list[int]) -> Array:
         terms: Array = self.features * (self.confidence * self.weights[: len(FEATURES)])
@@ -63,6 +57,12 @@ class Trace:
                 max=np.where(ORIGINS[: len(FEATURES)] == "vendor", np.inf, 0)
             )
         return terms
+
+
+def storable(features: Array) -> Array:
+    """Rounds features to what a trace keeps of them, so that an explanation adds up to the order."""
+    rounded: Array = np.maximum(np.minimum(np.rint(features * STEPS), 127.0), -127.0) / STEPS
+    return rounded
 
 
 class Reading(NamedTuple):
@@ -78,10 +78,10 @@ def reading_of(recall: RecallRecord, trace: Trace) -> Reading:
             [index for index, member in enumerate(recall.pool) if member.invalidated]
         )
         names, terms = (*names, *(each.name for each in FEATURES)), np.hstack([terms, learned])
-    moves = enumerate(trace.moves.tolist()) if recall.arm == "ranked" else ()
+    moves = trace.moves.items() if recall.arm == "ranked" else ()
     return Reading(
         terms=[dict(zip(names, row, strict=True)) for row in (terms.round(4) + 0.0).tolist()],
-        notes={index: _NOTES[Move(int(move))] for index, move in moves if move},
+        notes={index: _NOTES[move] for index, move in moves},
         confidence=trace.confidence,
     )
 

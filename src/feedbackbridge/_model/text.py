@@ -8,6 +8,7 @@ import hashlib
 import re
 import string
 import unicodedata
+import zlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import groupby, pairwise
@@ -53,6 +54,20 @@ def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
         return "".join("".join(sorted(group, key=unicodedata.combining)) for _, group in groups)
 
     return unicodedata.normalize(form, _LONG_RUN.sub(in_order, text))
+
+
+def stored_hash(value: str) -> int:
+    """Hashes a text for storage. It is short and has no key, so it tells texts apart and hides none."""
+    return zlib.crc32(value.encode(errors="surrogatepass"))
+
+
+def rater_tag(rater: str) -> int:
+    """Gives 0 for the outcomes that name no rater."""
+    return stored_hash(f"rater {rater}") if rater else 0
+
+
+def scope_tag(scope: str) -> int:
+    return stored_hash(f"scope {scope}")
 
 
 def is_question(text: str) -> bool:

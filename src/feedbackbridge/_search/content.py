@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from .._learning import ranking
-from .._learning.cut import Offer, bet_on, deserves_a_look, tally_of
-from .._learning.needs import Needs, needs_of
+from .._learning.cut import Needs, Offer, bet_on, deserves_a_look, prices_of
 from .._model.marks import Mark, with_replacements
 from ..adapter import Rank
 
@@ -54,15 +53,15 @@ class Content:
 
     @cached_property
     def _needs(self) -> Needs:
-        return needs_of(self.ranked.remarks(), len(self.request.candidates))
+        return Needs(self.ranked.history, len(self.request.candidates))
 
     def admit(self, order: Sequence[int]) -> list[int]:
         """Leaves out what lies under the vendor's threshold, and brings in what is known to be needed."""
         request, under = self.request, under_threshold(self.request)
         if not (under or self.ranked.has_judged):
             return list(order)
-        is_needed = self._needs.needed
-        needed = [n for n in order if is_needed[n] and (n in under or self._needs.by_judge[n])]
+        needs, judged = self._needs, self.ranked.has_judged
+        needed = [n for n in order if (n in under or (judged and needs[n].by_judge)) and needs[n].needed]
         needed = [n for n in needed if n not in self.marks and not request.candidates[n].invalidated]
         barred = under - {*needed, *self._placed}
         barred -= _replacing([n for n in order if n not in barred], self.marks)
@@ -72,11 +71,11 @@ class Content:
         page, late = admitted[:size], [n for n in admitted[size:] if n in needed]
         firm = {*self._placed, *self.ranked.promised(), *_replacing(page, self.marks)}
         firm |= {min(page)} if len(page) > 1 else set()
-        spare = [n for n in reversed(page) if n not in firm and not is_needed[n]]
+        spare = [n for n in reversed(page) if n not in firm and not needs[n].needed]
         swapped = dict(zip(spare[: max(1, size // _BROUGHT_IN)], late, strict=False))
         page = [*(n for n in page if n not in swapped), *swapped.values()]
         if self.ranked.has_judged:
-            page.sort(key=lambda n: not (n in self.corrected or (is_needed[n] and n not in self.marks)))
+            page.sort(key=lambda n: not (n in self.corrected or (needs[n].needed and n not in self.marks)))
         own = vendor_page(request, self.reached)
         if brought := [n for n in page if n in needed and n not in own]:
             self.notes["needed"] = brought
@@ -97,8 +96,8 @@ class Content:
         if not order[: self.request.k]:
             return list(order)
         request, outlooks = self.request, self.ranked.outlooks()
-        tally = tally_of(outlooks[0])
-        if tally.is_misled:
+        prices = prices_of(outlooks[0])
+        if prices.is_misled:
             order = self._with_vendors_page(order)
         page = list(order[: request.k])
         offer = Offer(
@@ -107,7 +106,7 @@ class Content:
             lengths=[len(each.text) for each in request.candidates],
             kept={*self._placed, *self.ranked.promised(), *page[: request.at_least]},
             recent=[n for n in page if _is_recent(request, n, now)],
-            personal=_is_personal(request, user, outlooks[0].remarks),
+            personal=_is_personal(request, user, self.ranked.history),
         )
         bet = bet_on(offer, outlooks, self._needs, now)
         staying = {n for n, level in zip(page, bet.levels, strict=True) if level >= bet.price}
@@ -118,7 +117,7 @@ class Content:
             return shortened
         self.notes["bet"] = bet
         chance = zlib.crc32(f"whole {draw}".encode(errors="surrogatepass")) / 2**32
-        if not going or chance < tally.whole_share or deserves_a_look(outlooks[0]):
+        if not going or chance < prices.whole_share or deserves_a_look(outlooks[0]):
             return list(order)
         self.notes["cut"] = going
         return shortened
@@ -127,7 +126,7 @@ class Content:
         """While the model is in doubt, only a vote or a need under the threshold displaces anything."""
         page, running = order[: self.request.k], set(self.ranked.order)
         firm = {*self._placed, *self.ranked.promised(), *under_threshold(self.request)}.intersection(page)
-        rest = [n for n in sorted(order) if n in running and not self._needs.objected[n]]
+        rest = [n for n in sorted(order) if n in running and not self._needs[n].objected]
         chosen = with_replacements([*sorted(firm), *rest, *order], self.marks)[: len(page)]
         if "needed" in self.notes:
             self.notes["needed"] = [index for index in self.notes["needed"] if index in chosen]
@@ -151,10 +150,10 @@ def _is_recent(request: Rank, index: int, now: float) -> bool:
     return created_at is not None and now - created_at.timestamp() < _RECENT_SECONDS
 
 
-def _is_personal(request: Rank, user: str | None, remarks: ranking.Remarks | None) -> bool:
+def _is_personal(request: Rank, user: str | None, history: ranking.History | None) -> bool:
     """Says whether a scope is one person's: by its name, the adapter's word, or who has been shown it."""
     if user and user == request.scope:
         return True
-    people = set() if remarks is None else set(remarks.person[remarks.is_signal].tolist()) - {0}
+    people = history.askers() if history else set()
     asker = {ranking.rater_tag(user)} if user else set()
     return people <= asker and (request.personal or bool(people))

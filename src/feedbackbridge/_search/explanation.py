@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from .._learning import ranking
-from .._learning.tally import Bet
+from .._learning.cut import Bet
 from .._ledger import Ledger
 from .._ledger.database import Session
 from .._ledger.feedback import evidence, outcomes

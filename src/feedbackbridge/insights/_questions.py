@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._learning.codec import FINGERPRINT, FINGERPRINT_FIELDS
 from .._learning.meaning import BITS, cosine, same_space
+from .._learning.queries import FINGERPRINT, FINGERPRINT_FIELDS
 from .._model.text import TELLING, folded, may_be_several, terms_in, terms_of, words_of
 
 _PARTICLES = ("up", "out")  # common, yet all that tells "log out" from "log in"

@@ -16,7 +16,7 @@ import inspect
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from importlib import metadata
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
@@ -54,6 +54,7 @@ __all__ = [
     "WriteRefusedError",
     "Written",
     "is_count",
+    "numbered",
     "require_version",
     "rerank",
     "unmarked",
@@ -481,6 +482,20 @@ class Adapter(ABC):
 def is_count(value: object) -> bool:
     """Says whether `value` is a positive integer. Any other count is left for the vendor to judge."""
     return isinstance(value, int) and not isinstance(value, bool) and value > 0
+
+
+def numbered(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Numbers a repeated id (`7`, `7#2`). Every result is kept, since the caller would have had them all."""
+    found = list(candidates)
+    taken, last_number = {each.id for each in found}, dict[str, int]()
+    for index, each in enumerate(found):
+        number = last_number.get(each.id, 0) + 1
+        if number > 1:
+            while f"{each.id}#{number}" in taken:
+                number += 1
+            found[index] = replace(each, id=f"{each.id}#{number}")
+        last_number[each.id] = number
+    return found
 
 
 def rerank(

@@ -1,15 +1,19 @@
 """Our own recall, remember and feedback tools, over real Mem0."""
 
 import os
+import sqlite3
 import subprocess
+from contextlib import closing
 from functools import partial
 
 import pytest
 from mcp import Client, MCPError
 
+from feedbackbridge import Bridge
 from feedbackbridge.integrations.mcp._direct import memory_server
 from feedbackbridge.integrations.mcp._feedback import Feedback
 from tests.mcp_server.driving import COMMAND, launched, prose, rate, recall_id
+from tests.support.notebook import Notebook, NotebookAdapter
 
 
 def served(bridge, client, scope="ana", **options):
@@ -95,3 +99,16 @@ async def test_a_correction_is_written_and_recalled(bridge, mem0):
         after = (await client.call_tool("memory_recall", asked)).structured_content
     assert "The new fact is saved." in done.structured_content["summary"]
     assert [each["text"] for each in after["memories"]] == ["Ana lives in Porto."]
+
+
+@pytest.mark.parametrize("strict", [False, True])
+async def test_a_broken_ledger_costs_no_recall_and_the_model_is_not_told_where_it_is(tmp_path, strict):
+    with Bridge(path := tmp_path / "private-place.db", strict=strict) as bridge:
+        notebook = bridge.wrap(Notebook("Ana lives in Lisbon."), adapter=NotebookAdapter())
+        bridge.rank("warm up", [])
+        with closing(sqlite3.connect(path)) as database:
+            database.execute("DROP TABLE fb_recalls")
+        async with Client(memory_server(bridge, Feedback(bridge), notebook, scope="ana")) as client:
+            result = await recall(client)
+    assert "private-place" not in prose(result)
+    assert strict or "Lisbon" in prose(result)

@@ -180,3 +180,20 @@ async def test_basic_memory_reads_as_if_the_withheld_note_were_absent(bridge, ou
         assert '"has_more": true' not in prose(last)
         notes["n0"] = "Lisbon again, since June."
         assert cities(await client.call_tool("search_notes", asked))[0] == "Lisbon"
+
+
+async def test_a_withheld_relation_stays_out_when_its_entity_is_withheld_too(bridge):
+    entities = [{"name": name, "entityType": "person", "observations": []} for name in ("Ana", "Cy")]
+    relations = [{"from": name, "to": "Ben", "relationType": "works_with"} for name in ("Ana", "Cy")]
+    graph = json.dumps({"entities": entities, "relations": relations})
+    server = stand_in(
+        lambda *_, **__: text(graph), tool("search_nodes", query={}), tool("open_nodes", names={})
+    )
+    async with proxied(bridge, server) as client:
+        first = await client.call_tool("search_nodes", {"query": "person"})
+        [relation] = [
+            each.id for each in bridge.explain(recall_id(first)) if each.text == "Ana works with Ben"
+        ]
+        bridge.outcome(recall_id(first), "wrong", memory_ids=[relation, "Ana"])
+        after = await client.call_tool("search_nodes", {"query": "person"})
+    assert document(after) == {"entities": entities[1:], "relations": relations[1:]}

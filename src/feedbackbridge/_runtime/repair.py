@@ -5,24 +5,17 @@ from dataclasses import replace
 
 from .._model.validation import MAX_ID, MAX_QUERY, is_aware, usable_score
 from .._model.values import Candidate
-from ..adapter import Rank
+from ..adapter import Rank, numbered
 from ..errors import InvalidInputError
 
 
 def repaired(request: Rank) -> tuple[Rank, set[int]]:
-    """Gives a request with the same positions, and the positions of candidates that got another id.
-
-    A repeated id is numbered and not dropped, since the caller would have had every result.
-    """
-    candidates = [_repaired(each) for each in request.candidates]
-    taken, last_number = {each.id for each in candidates}, dict[str, int]()
-    for index, each in enumerate(candidates):
-        number = last_number.get(each.id, 0) + 1
-        if number > 1:
-            while (numbered := fitted(f"{each.id}#{number}")) in taken:
-                number += 1
-            candidates[index] = replace(each, id=numbered)
-        last_number[each.id] = number
+    """Gives a request with the same positions, and the positions of candidates that got another id."""
+    candidates = numbered(map(_repaired, request.candidates))
+    # A number may have made an id too long again.
+    candidates = [
+        each if len(each.id) <= MAX_ID else replace(each, id=fitted(each.id)) for each in candidates
+    ]
     renamed = {n for n, each in enumerate(request.candidates) if str(each.id) != candidates[n].id}
     scope = request.scope and fitted(request.scope)
     return replace(request, query=request.query[:MAX_QUERY], candidates=candidates, scope=scope), renamed

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from pydantic import Field
 
@@ -11,9 +10,9 @@ from feedbackbridge.adapter import unmarked
 
 from ._memories import Found, Memories, Shared
 from ._prompt import as_data
-from ._say import own_trust
 from ._steps import Step, Steps
 from ._tools import NOT_BLANK, ToolArguments, describe_correction
+from ._users import Speaker, own_trust
 
 DESCRIPTION = (
     "Correct long-term memory when the user says that something in it is wrong or has changed. The new fact "
@@ -30,18 +29,6 @@ class Statement(ToolArguments):
     replaces: str | None = Field(
         default=None, description="The memory that is no longer true, quoted in full, if you were shown one."
     )
-
-
-class Speaker(NamedTuple):
-    """For whom a model acts."""
-
-    scope: str | None
-    user: str | None
-
-    @property
-    def owns_scope(self) -> bool:
-        """A scope with another name than its user's may be everyone's."""
-        return self.user is not None and self.user == self.scope
 
 
 class Corrector:

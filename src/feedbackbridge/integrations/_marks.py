@@ -1,6 +1,6 @@
 """Puts marks on copies of JSON values, and takes them off what is written back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from feedbackbridge.adapter import unmarked
@@ -18,14 +18,19 @@ def marked(value: Any, prefix: str, text: str) -> Any:
         return string == text, any(key in _TEXT_KEYS for key in path), " " in string, len(string)
 
     best = max(_strings(value, ()), key=likelihood, default=None)
-    return value if best is None else _replaced(value, best[0], prefix + unmarked(best[1]))
+    return value if best is None else replaced(value, best[0], prefix + unmarked(best[1]))
 
 
 def without_marks(value: Any) -> Any:
     """Gives the value itself if no line of any string in it starts with a mark."""
+    return with_strings(value, lambda _, string: "\n".join(map(unmarked, string.split("\n"))))
+
+
+def with_strings(value: Any, change: Callable[[_Path, str], str]) -> Any:
+    """Changes each string in a value, given with its path. Only what leads to a change is copied."""
     for path, string in list(_strings(value, ())):
-        if (plain := "\n".join(map(unmarked, string.split("\n")))) != string:
-            value = _replaced(value, path, plain)
+        if (changed := change(path, string)) != string:
+            value = replaced(value, path, changed)
     return value
 
 
@@ -37,10 +42,10 @@ def _strings(value: Any, path: _Path) -> Iterator[tuple[_Path, str]]:
             yield from _strings(each, (*path, key))
 
 
-def _replaced(value: Any, path: _Path, string: str) -> Any:
-    """Copies only what leads to the string at `path`."""
+def replaced(value: Any, path: _Path, new: object) -> Any:
+    """Copies only what leads to `path`."""
     if not path:
-        return string
+        return new
     copy = value.copy()
-    copy[path[0]] = _replaced(value[path[0]], path[1:], string)
+    copy[path[0]] = replaced(value[path[0]], path[1:], new)
     return copy

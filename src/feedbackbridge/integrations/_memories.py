@@ -4,11 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, Recall, Turn, UnsupportedClientError
+from feedbackbridge.adapter import is_count
 
-from ._options import check_k
 from ._steps import Step, Steps
 
 Shared: TypeAlias = str | Sequence[str]
+Kinds: TypeAlias = dict[str, str | None]
+"""The kind of owner that each shared name has proved to be. Finding that out costs a search."""
+
+
+def check_k(k: int) -> int:
+    if not is_count(k):
+        raise InvalidInputError(f"k must be a whole number, 1 or more, not {k!r}.")
+    return k
 
 
 class Found(NamedTuple):
@@ -23,13 +31,15 @@ class Found(NamedTuple):
 class Memories:
     """A wrapped client, and the shared scopes that are searched beside each person's own."""
 
-    def __init__(self, bridge: Bridge, client: object, shared: Shared, k: int) -> None:
+    def __init__(
+        self, bridge: Bridge, client: object, shared: Shared, k: int, kinds: Kinds | None = None
+    ) -> None:
         self.bridge, self.client, self.k = bridge, client, check_k(k)
         names = [shared] if isinstance(shared, str) else shared
         if not isinstance(names, list | tuple) or not all(isinstance(each, str) and each for each in names):
             raise InvalidInputError(f"shared must be a scope's name or a list of them, not {shared!r}.")
         self.shared = list(dict.fromkeys(names))
-        self._kinds: dict[str, str | None] = {}
+        self._kinds = {} if kinds is None else kinds
 
     def search(self, query: str, scope: str | None, within: Turn | None = None) -> Steps[list[Found]]:
         """Gives up to `k` memories of each scope, the person's own first."""

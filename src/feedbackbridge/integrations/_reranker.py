@@ -3,28 +3,33 @@
 That path over-fetches only once there are outcomes, fails open, and makes the result a valid target.
 """
 
-import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge.adapter import Adapter, Call, FetchMore, Flow, Handler, Invoke, Rank, Shown, Widen
-
-from ._ids import distinct
+from feedbackbridge.adapter import (
+    Adapter,
+    Call,
+    Flow,
+    Handler,
+    Invoke,
+    Rank,
+    Shown,
+    numbered,
+    rerank,
+)
 
 T = TypeVar("T")
-
-log = logging.getLogger("feedbackbridge")
 
 
 class _Gateway:
     """Stands where a vendor's client would. `unchanged` is the call as the user made it."""
 
-    def run(self, flow: Handler, unchanged: Callable[[], Any]) -> Any:
+    def run(self, flow: Callable[[Call], Flow[T]], unchanged: Callable[[], T]) -> T:
         return unchanged()
 
-    async def arun(self, flow: Handler, unchanged: Callable[[], Awaitable[Any]]) -> Any:
+    async def arun(self, flow: Callable[[Call], Flow[T]], unchanged: Callable[[], Awaitable[T]]) -> T:
         return await unchanged()
 
 
@@ -50,27 +55,27 @@ class Search(Generic[T]):
 
     def fetch(self, call: Call) -> Flow[list[T]]:
         """The flow for a call that gives `k` results by itself."""
-        if self.k and self.widen:
-            depth, found = (yield Widen(self.k)), list[T]()
-            while depth > self.k:
-                try:
-                    found = yield self.widen(depth)
-                except Exception:
-                    if not found:
-                        raise  # the bridge sends the search as given, and remembers the cap
-                    return (yield from self.rank(found))
-                shown = yield self._step(found, deeper=len(found) >= depth and Widen(depth))
-                if not isinstance(shown, FetchMore):
-                    return as_shown(found, shown, self.mark)
-                depth = shown.depth
-        return (yield from replace(self, k=None).rank((yield call)))
+        if not (self.k and self.widen):
+            return (yield from replace(self, k=None).rank((yield call)))
+        found: list[T] = yield from rerank(
+            call,
+            query=self.query,
+            k=self.k,
+            scope=self.scope,
+            widen=self.widen,
+            read=self._candidates,
+            rebuild=lambda found, shown: [found[n] for n in shown],
+            mark=lambda found, marks: as_shown(found, Shown(range(len(found)), marks), self.mark),
+            reaches=False,
+        )
+        return list(found)  # a target is known by identity, and a retriever may hand out one list twice
 
     def rank(self, found: Sequence[T]) -> Flow[list[T]]:
-        return as_shown(found, (yield self._step(found)), self.mark)
+        shown = yield Rank(self.query, self._candidates(found), k=self.k, scope=self.scope)
+        return as_shown(found, shown, self.mark)
 
-    def _step(self, found: Sequence[T], *, deeper: Widen | bool = False) -> Rank:
-        candidates = distinct(map(self.describe, found))
-        return Rank(self.query, candidates, k=self.k, scope=self.scope, deeper=deeper)
+    def _candidates(self, found: Sequence[T]) -> list[Candidate]:
+        return numbered(map(self.describe, found))
 
 
 def as_shown(found: Sequence[T], shown: Shown, mark: Callable[[T, str], T]) -> list[T]:
@@ -81,15 +86,8 @@ class Reranker:
     """Runs flows under one source name."""
 
     def __init__(self, bridge: Bridge, name: str) -> None:
-        self._gateway = bridge.wrap(_Gateway(), name=name, adapter=_GivenFlow())
-
-    def run(self, flow: Callable[[Call], Flow[T]], unchanged: Callable[[], T]) -> T:
-        result: T = self._gateway.run(flow, unchanged)
-        return result
-
-    async def arun(self, flow: Callable[[Call], Flow[T]], unchanged: Callable[[], Awaitable[T]]) -> T:
-        result: T = await self._gateway.arun(flow, unchanged)
-        return result
+        gateway = bridge.wrap(_Gateway(), name=name, adapter=_GivenFlow())
+        self.run, self.arun = gateway.run, gateway.arun
 
     def retrieve(self, search: Search[T], unchanged: Callable[[], list[T]]) -> list[T]:
         return self.run(search.fetch, unchanged) if search.widen else self.cut(search, unchanged())
@@ -108,8 +106,3 @@ class Reranker:
             return list(found[: search.k])
 
         return await self.arun(lambda _: search.rank(found), unchanged)
-
-
-def warn_not_widened(error: Exception) -> None:
-    # The message is left out because it may quote a user's text.
-    log.warning("A search for more results failed with %s, so it is sent as given.", type(error).__name__)

@@ -1,6 +1,6 @@
 """Lets one generator serve sync and async callers: it yields each call that has an async twin."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import nullcontext
 from typing import Any, TypeAlias, TypeVar
 
@@ -32,29 +32,22 @@ Steps: TypeAlias = Generator[Step, Any, T]
 
 def run(steps: Steps[T]) -> T:
     try:
-        step = next(steps)
-        while True:
-            try:
-                result = step.run()
-            except Exception as error:
-                step = steps.throw(error)
-            else:
-                step = steps.send(result)
+        arun(steps, blocking=True).send(None)  # it never suspends, so it needs no event loop
     except StopIteration as stop:
         value: T = stop.value
-        return value
+    return value
 
 
-async def arun(steps: Steps[T]) -> T:
-    try:
-        step = next(steps)
-        while True:
-            try:
-                result = await step.arun()
-            except Exception as error:
-                step = steps.throw(error)
-            else:
-                step = steps.send(result)
-    except StopIteration as stop:
-        value: T = stop.value
-        return value
+async def arun(steps: Steps[T], *, blocking: bool = False) -> T:
+    advance: Callable[[Any], Step] = steps.send
+    result = None
+    while True:
+        try:
+            step = advance(result)
+        except StopIteration as stop:
+            value: T = stop.value
+            return value
+        try:
+            advance, result = steps.send, step.run() if blocking else await step.arun()
+        except Exception as error:
+            advance, result = steps.throw, error

@@ -1,13 +1,12 @@
 """What a model may send to the recall and feedback tools, and what it is told when they fail."""
 
-import logging
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from feedbackbridge import Correction, FeedbackBridgeError, LedgerError
 
-log = logging.getLogger("feedbackbridge")
+from ._failures import log
 
 FEEDBACK = "memory_feedback"
 FEEDBACK_DESCRIPTION = (

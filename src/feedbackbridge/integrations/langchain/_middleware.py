@@ -1,5 +1,6 @@
 """Middleware for `create_agent`."""
 
+import logging
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
@@ -18,12 +19,10 @@ from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.types import Command
 
 from feedbackbridge import Bridge, FeedbackBridgeError, InvalidInputError, Turn
-from feedbackbridge.adapter import Message
 
+from .._failures import log, logged, recording
 from .._memories import Memories, Shared
 from .._prompt import render
-from .._reranker import log
-from .._signals import recording
 from .._steps import Step, Steps, arun, run
 from .._users import turn_user
 from ._scope import Scope, require_scope, run_user_id
@@ -113,34 +112,19 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         return await arun(self._recall(state))
 
     def _recall(self, state: _State) -> Steps[dict[str, Any]]:
-        turn, facts = self._begin(state)
-        if answer_id := self._answer_followed(state):
+        turn, messages = self._bridge.turn(user=turn_user(self._bridge, run_user_id())), state["messages"]
+        scope, start = None if self._client is None else require_scope(self._scope), _turn_start(messages)
+        question, memories = "" if start is None else messages[start].text.strip(), ""
+        before = messages[start - 1] if start else None
+        if self._bridge.record_answers and isinstance(before, AIMessage) and before.id:
             with recording():
-                answered = self._bridge.turn(answer_id, user=turn.user)
-                yield Step(self._bridge, "record_followup", answered, facts["question"])
-        if facts["question"]:
+                answered = self._bridge.turn(before.id, user=turn.user)
+                yield Step(self._bridge, "record_followup", answered, question)
+        if question:
             with self._searching():
-                found = yield from self._memories.search(facts["question"], facts["scope"], turn)
-                facts["memories"] = render(found)
+                memories = render((yield from self._memories.search(question, scope, turn)))
+        facts = _TurnState(id=turn.id, user=turn.user, scope=scope, question=question, memories=memories)
         return {"feedbackbridge_turn": facts}
-
-    def _begin(self, state: _State) -> tuple[Turn, _TurnState]:
-        turn = self._bridge.turn(user=turn_user(self._bridge, run_user_id()))
-        messages = state["messages"]
-        start = _turn_start(messages)
-        return turn, _TurnState(
-            id=turn.id,
-            user=turn.user,
-            scope=None if self._client is None else require_scope(self._scope),
-            question="" if start is None else messages[start].text.strip(),
-            memories="",
-        )
-
-    def _answer_followed(self, state: _State) -> str | None:
-        """The id of the answer that the run's question comes straight after, if follow-ups are recorded."""
-        start = _turn_start(state["messages"]) if self._bridge.record_answers else None
-        before = state["messages"][start - 1] if start else None
-        return before.id if isinstance(before, AIMessage) else None
 
     @contextmanager
     def _searching(self) -> Iterator[None]:
@@ -159,9 +143,7 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     ) -> ModelResponse[Any]:
         with self._turn(request.state) as turn:
             response = handler(self._with_memories(request))
-        for message in response.result:
-            with _naming():
-                turn.add_id(_id_of(message, turn))
+        run(_naming(turn, response.result))
         return response
 
     async def awrap_model_call(
@@ -171,9 +153,7 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     ) -> ModelResponse[Any]:
         with self._turn(request.state) as turn:
             response = await handler(self._with_memories(request))
-        for message in response.result:
-            with _naming():
-                await turn.aadd_id(_id_of(message, turn))
+        await arun(_naming(turn, response.result))
         return response
 
     def wrap_tool_call(
@@ -216,40 +196,33 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         return await arun(self._finish(state))
 
     def _finish(self, state: _State) -> Steps[dict[str, Any]]:
-        turn = self._turn(state)
-        for message in state["messages"][-1:]:
-            with _naming():
-                yield Step(turn, "add_id", _id_of(message, turn))
-        if answer := self._to_record(state):
+        turn, facts, last = self._turn(state), state.get("feedbackbridge_turn"), state["messages"][-1:]
+        yield from _naming(turn, last)
+        answer = next((each for each in last if isinstance(each, AIMessage) and each.text), None)
+        if self._bridge.record_answers and answer and not answer.tool_calls:
             with recording():
-                yield Step(self._bridge, "record_answer", turn.id, answer)
-        if write := self._to_remember(state):
-            # Outside the turn, the user's words would be the program's, and could end a shared hold.
-            with _writing():
-                yield Step(self._bridge, "remember", self._client, write[1], scope=write[0], within=turn)
+                yield Step(self._bridge, "record_answer", turn.id, str(answer.text))
+        if self._remember and facts and facts["scope"] and facts["question"]:
+            exchange = [{"role": "user", "content": facts["question"]}]
+            if answer and self._remember != "user":
+                exchange.append({"role": "assistant", "content": str(answer.text)})
+            # Raising now would cost the user an answer that is already there.
+            with logged("The exchange was not written to memory", logging.ERROR):
+                # Outside the turn, the user's words would be the program's, and could end a shared hold.
+                yield Step(
+                    self._bridge, "remember", self._client, exchange, scope=facts["scope"], within=turn
+                )
         return {"feedbackbridge_turn": None}
-
-    def _to_record(self, state: _State) -> str:
-        last = state["messages"][-1] if self._bridge.record_answers and state["messages"] else None
-        return str(last.text) if isinstance(last, AIMessage) and not last.tool_calls else ""
-
-    def _to_remember(self, state: _State) -> tuple[str, list[Message]] | None:
-        facts = state.get("feedbackbridge_turn")
-        if not (self._remember and facts and facts["scope"] and facts["question"]):
-            return None
-        exchange: list[Message] = [{"role": "user", "content": facts["question"]}]
-        answer = state["messages"][-1]
-        if self._remember != "user" and isinstance(answer, AIMessage) and answer.text:
-            exchange.append({"role": "assistant", "content": str(answer.text)})
-        return facts["scope"], exchange
 
 
 def _turn_start(messages: Sequence[BaseMessage]) -> int | None:
     return next((n for n in reversed(range(len(messages))) if isinstance(messages[n], HumanMessage)), None)
 
 
-def _id_of(message: BaseMessage, turn: Turn) -> str:
-    return message.id or turn.id
+def _naming(turn: Turn, messages: Sequence[BaseMessage]) -> Steps[None]:
+    for message in messages:
+        with logged("Outcomes cannot be reported by this message's id", only=InvalidInputError):
+            yield Step(turn, "add_id", message.id or turn.id)
 
 
 def _extended(system: SystemMessage | None, memories: str) -> SystemMessage:
@@ -259,21 +232,3 @@ def _extended(system: SystemMessage | None, memories: str) -> SystemMessage:
     if isinstance(system.content, str):
         return system.model_copy(update={"content": f"{system.content}\n\n{memories}"})
     return system.model_copy(update={"content": [*system.content, {"type": "text", "text": memories}]})
-
-
-@contextmanager
-def _naming() -> Iterator[None]:
-    try:
-        yield
-    except InvalidInputError as error:
-        log.warning("Outcomes cannot be reported by this message's id: %s", error)
-
-
-@contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        # Raising now would cost the user an answer that is already there.
-        cause = str(error) if isinstance(error, FeedbackBridgeError) else type(error).__name__
-        log.error("The exchange was not written to memory: %s", cause)

@@ -19,10 +19,8 @@ from pydantic import ConfigDict, PositiveInt, PrivateAttr
 from feedbackbridge import Bridge, Candidate, InvalidInputError
 from feedbackbridge.adapter import Invoke, is_count, unmarked
 
-from .._dates import first_date
-from .._ids import usable_id
-from .._memories import Memories, Shared
-from .._options import check_k
+from .._candidates import first_date, usable_id
+from .._memories import Kinds, Memories, Shared, check_k
 from .._reranker import Reranker, Search
 from .._steps import Steps, arun, run
 from .._users import turn_user
@@ -61,6 +59,8 @@ class MemoryRetriever(_ConfiguredRetriever):
     shared: Shared = ()
     k: PositiveInt = 5
 
+    _kinds: Kinds = PrivateAttr(default_factory=dict)
+
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
     ) -> list[Document]:
@@ -79,7 +79,7 @@ class MemoryRetriever(_ConfiguredRetriever):
             raise InvalidInputError(f"MemoryRetriever takes k and scope, not {', '.join(unknown)}.")
         if not (scope or self.shared):
             return []
-        memories = Memories(self.bridge, self.client, self.shared, options.get("k", self.k))
+        memories = Memories(self.bridge, self.client, self.shared, options.get("k", self.k), self._kinds)
         recall = yield from memories.as_one(query, scope, turn_user(self.bridge, run_user_id(config)))
         documents = [
             Document(item.text, id=item.id, metadata={} if item.score is None else {"score": item.score})

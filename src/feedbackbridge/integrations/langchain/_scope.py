@@ -10,7 +10,7 @@ from langgraph.runtime import get_runtime
 
 from feedbackbridge import InvalidInputError
 
-from .._options import scope_text
+from .._users import scope_text
 
 Scope: TypeAlias = str | Callable[[RunnableConfig], str | int | UUID | None] | None
 

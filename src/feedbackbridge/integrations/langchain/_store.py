@@ -12,11 +12,11 @@ from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, Sear
 from feedbackbridge import Bridge, Candidate
 from feedbackbridge.adapter import Call, Check, Flow, Forget, Invoke, Rank, Widen, is_count
 
-from .._dates import first_date
-from .._ids import distinct, usable_id
+from .._candidates import first_date, usable_id
+from .._failures import warn_not_widened
 from .._marks import marked, without_marks
-from .._options import scope_text
-from .._reranker import Reranker, as_shown, warn_not_widened
+from .._reranker import Reranker, as_shown
+from .._users import scope_text
 
 # Results are re-ranked within blocks of this size, whatever page is asked for. A pool that grew with
 # the offset would give each page another order, and so lose some items and repeat others.
@@ -155,7 +155,7 @@ class FeedbackStore(BaseStore):
         return page
 
     def _rank(self, op: SearchOp, items: Sequence[SearchItem], **options: Any) -> Rank:
-        candidates = distinct(map(self._candidate, items))
+        candidates = [self._candidate(item) for item in items]
         try:
             scope = self._owner(op.namespace_prefix)
         except LookupError:  # the prefix is too short to name an owner; each item still has its own

@@ -15,13 +15,12 @@ from feedbackbridge import (
     UnknownTargetError,
 )
 
-from .._correcting import DESCRIPTION, NO_MEMORY, Corrector, Speaker, Statement
+from .._correcting import DESCRIPTION, NO_MEMORY, Corrector, Statement
 from .._memories import Found, Memories, Shared
 from .._prompt import as_data
-from .._say import own_trust
 from .._steps import Step, Steps, arun, run
 from .._tools import CORRECT, FEEDBACK, FEEDBACK_DESCRIPTION, Query, Rating, describe_correction, not_recorded
-from .._users import turn_user
+from .._users import Speaker, own_trust, turn_user
 from ._scope import Scope, require_scope, run_user_id
 
 RECALL_TOOL = "recall_memory"

@@ -1,9 +1,9 @@
 """Memory for agents. They read it before each model call, and once more after they have answered."""
 
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import Any, Literal, NoReturn, Self
 
+from cachetools import LRUCache
 from llama_index.core.llms import ChatMessage, MessageRole
 from llama_index.core.memory import BaseMemory, BaseMemoryBlock
 from llama_index_instrumentation.dispatcher import active_instrument_tags
@@ -11,14 +11,12 @@ from pydantic import Field, PositiveInt, PrivateAttr, SerializeAsAny
 
 from feedbackbridge import Bridge, InvalidInputError, UnsupportedClientError
 
-from .._correcting import Speaker
+from .._failures import recording
 from .._memories import Memories, Shared
-from .._options import scope_text
 from .._prompt import render
-from .._signals import recording
 from .._steps import arun
-from .._users import turn_user
-from ._answers import Asked, keep, note_question
+from .._users import Speaker, scope_text, turn_user
+from ._answers import LOCK, Asked, note_question, recent
 from ._scope import Scope, find_scope
 
 
@@ -57,9 +55,9 @@ class MemoryBlock(BaseMemoryBlock[str]):
     _memories: Memories = PrivateAttr()
     # Per run, session and scope: the question being answered, and what was recalled for it. Searching
     # again after each tool call would make one thumb count as many.
-    _open: OrderedDict[tuple[object, ...], tuple[str, str]] = PrivateAttr(default_factory=OrderedDict)
+    _open: LRUCache[tuple[object, ...], tuple[str, str]] = PrivateAttr(default_factory=recent)
     # Per session and scope: the last question and its recall, until the user writes again.
-    _last: OrderedDict[tuple[object, str | None], Asked] = PrivateAttr(default_factory=OrderedDict)
+    _last: LRUCache[tuple[object, str | None], Asked] = PrivateAttr(default_factory=recent)
 
     def model_post_init(self, context: Any, /) -> None:
         self._memories = Memories(self.bridge, self.client, self.shared, self.k)
@@ -77,7 +75,8 @@ class MemoryBlock(BaseMemoryBlock[str]):
             return ""
         await self._record((session, scope), messages)
         run = active_instrument_tags.get().get("llamaindex.run_id")
-        earlier = self._open.pop((run, session, scope), None)
+        with LOCK:
+            earlier = self._open.pop((run, session, scope), None)
         questions = [message for message in messages if message.role == MessageRole.USER]
         if _is_answered(messages) or not questions or not (question := _text(questions[-1])):
             return ""
@@ -87,8 +86,10 @@ class MemoryBlock(BaseMemoryBlock[str]):
             target, content = await self._search(question, scope, user)
             if self.bridge.record_answers:
                 asked = note_question(self.bridge, session, question, target, user)
-                keep(self._last, (session, scope), asked)
-        keep(self._open, (run, session, scope), (question, content))
+                with LOCK:
+                    self._last[session, scope] = asked
+        with LOCK:
+            self._open[run, session, scope] = question, content
         return content
 
     async def _search(self, question: str, scope: str | None, user: str | None) -> tuple[str, str]:
@@ -103,7 +104,9 @@ class MemoryBlock(BaseMemoryBlock[str]):
 
         An agent reads its memory straight after the answer, and a chat engine only with the next message.
         """
-        if (last := self._last.get(key)) is None:
+        with LOCK:
+            last = self._last.get(key)
+        if last is None:
             return
         said = [m for m in messages if m.role in (MessageRole.USER, MessageRole.ASSISTANT)]
         followup = said.pop() if said and said[-1].role == MessageRole.USER else None

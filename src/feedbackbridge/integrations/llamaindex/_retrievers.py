@@ -13,10 +13,8 @@ from pydantic import Field, PositiveInt, PrivateAttr
 from feedbackbridge import Bridge, Candidate, InvalidInputError
 from feedbackbridge.adapter import Invoke, is_count, unmarked
 
-from .._dates import first_date
-from .._ids import usable_id
-from .._memories import Memories, Shared
-from .._options import check_k
+from .._candidates import first_date, usable_id
+from .._memories import Memories, Shared, check_k
 from .._reranker import Reranker, Search
 from .._steps import Steps, arun, run
 from .._users import turn_user

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 from uuid import UUID
 
-from .._options import scope_text
+from .._users import scope_text
 
 # LlamaIndex passes no per-run settings down, so a function, such as a ContextVar's `get`, stands in.
 Scope: TypeAlias = str | Callable[[], str | int | UUID | None]

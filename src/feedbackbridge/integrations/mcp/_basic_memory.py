@@ -13,8 +13,7 @@ from mcp.types import CallToolResult
 from feedbackbridge import Candidate
 from feedbackbridge.adapter import Call, Check, Flow
 
-from .._dates import first_date
-from .._ids import text_id
+from .._candidates import first_date, text_id
 from ._facts import fact, still_marked
 from ._json import JsonLayout, score_of
 from ._results import Arguments, Listing, Page, UnreadableError, only_text, replacing

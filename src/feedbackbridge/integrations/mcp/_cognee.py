@@ -9,7 +9,7 @@ from mcp.types import CallToolResult
 from feedbackbridge import Candidate
 from feedbackbridge.adapter import Call, Flow
 
-from .._ids import text_id
+from .._candidates import text_id
 from ._results import Arguments, Listing, Page, UnreadableError, only_text, replacing
 
 _LIST_TYPES = ("CHUNKS", "CHUNKS_LEXICAL", "SUMMARIES")

@@ -1,6 +1,6 @@
 """A memory server of our own, over any wrapped vendor client."""
 
-import logging
+from collections import deque
 from contextlib import nullcontext
 from dataclasses import replace
 from importlib import metadata
@@ -11,15 +11,14 @@ from mcp import MCPError, types
 from mcp.server import Server
 from pydantic import BaseModel, Field
 
-from feedbackbridge import Bridge
+from feedbackbridge import Bridge, FeedbackBridgeError, LedgerError
 
+from .._failures import log
 from .._prompt import as_data
 from .._tools import NOT_BLANK, Query, ToolArguments
-from ._arguments import input_schema, run_tool
-from ._feedback import INSTRUCTIONS, OUR_TOOLS, Feedback, recall_note
+from ._feedback import INSTRUCTIONS, Feedback, recall_note
+from ._own_tools import OwnTool
 from ._results import text_result
-
-log = logging.getLogger("feedbackbridge")
 
 _RECALL, _REMEMBER = "memory_recall", "memory_remember"
 
@@ -49,13 +48,14 @@ def memory_server(
     """The scope is fixed here, so that a model cannot read or write another user's memories."""
     # An embedded store is not safe to use from two threads.
     turn = anyio.Lock() if embedded else nullcontext()
-    feedback = replace(feedback, client=client, client_lock=turn, own_scopes={scope})
+    feedback = replace(
+        feedback, client=client, client_lock=turn, own_scopes={scope}, own_recalls=deque(maxlen=8)
+    )
 
     async def recall(asked: _Query) -> types.CallToolResult:
         async with turn, bridge.turn(rater=feedback.rater):
             found = await bridge.asearch(client, asked.query, scope=scope, k=asked.limit)
-        # A vendor may have another name for the scope.
-        feedback.own_scopes.update(each.scope for each in (await bridge.aexplain(found)).recalls)
+        feedback.own_recalls.append(found.id)
         memories = [_Memory(id=each.id, text=each.text) for each in found.items]
         lines = [f"- [{each.id}] {as_data(each.text)}" for each in memories] or ["No memories found."]
         note = recall_note(found.id, "id in brackets" if memories else None)
@@ -68,25 +68,39 @@ def memory_server(
             await bridge.aremember(client, fact.text, scope=scope)
         return text_result("Sent to memory.")
 
+    reads = types.ToolAnnotations(read_only_hint=True, open_world_hint=not embedded)
+    # Vendors that extract facts may rewrite or retire older ones.
+    writes = types.ToolAnnotations(
+        read_only_hint=False,
+        destructive_hint=not embedded,
+        idempotent_hint=False,
+        open_world_hint=not embedded,
+    )
+    searching = "Search long-term memory. Returns the best memories first, and a recall_id."
+    saving = "Save a fact to long-term memory."
+    tools = {
+        _RECALL: OwnTool(_RECALL, "Recall memories", searching, _Query, _Memories, reads, recall),
+        _REMEMBER: OwnTool(_REMEMBER, "Remember a fact", saving, _Fact, None, writes, remember),
+        **feedback.tools(open_world=not embedded),
+    }
+
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[*_tools(embedded), *feedback.tools(open_world=not embedded)])
+        return types.ListToolsResult(tools=[each.listed() for each in tools.values()])
 
     async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        arguments = params.arguments or {}
-        if params.name in OUR_TOOLS:
-            return await feedback.call(params.name, arguments)
+        if params.name not in tools:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool {params.name!r}.")
         try:
-            if params.name == _RECALL:
-                return await run_tool(_Query, arguments, recall)
-            if params.name == _REMEMBER:
-                return await run_tool(_Fact, arguments, remember)
+            return await tools[params.name].call(params.arguments or {})
         except Exception as error:
+            # The ledger's message names its location, which is for the operator.
+            if isinstance(error, FeedbackBridgeError) and not isinstance(error, LedgerError):
+                return text_result(str(error), is_error=True)
             # A vendor's message can hold request headers, so neither the model nor the log gets it.
             status = getattr(error, "status_code", None)
             cause = f"{type(error).__name__}{f' (HTTP {status})' if isinstance(status, int) else ''}"
-            log.warning("%s failed in the vendor's client: %s", params.name, cause)
+            log.warning("%s failed: %s", params.name, cause)
             return text_result(f"The memory store failed: {cause}.", is_error=True)
-        raise MCPError(types.INVALID_PARAMS, f"Unknown tool {params.name!r}.")
 
     return Server(
         "feedbackbridge",
@@ -95,29 +109,3 @@ def memory_server(
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-
-
-def _tools(embedded: bool) -> list[types.Tool]:
-    return [
-        types.Tool(
-            name=_RECALL,
-            title="Recall memories",
-            description="Search long-term memory. Returns the best memories first, and a recall_id.",
-            input_schema=input_schema(_Query),
-            output_schema=_Memories.model_json_schema(),
-            annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=not embedded),
-        ),
-        types.Tool(
-            name=_REMEMBER,
-            title="Remember a fact",
-            description="Save a fact to long-term memory.",
-            input_schema=input_schema(_Fact),
-            annotations=types.ToolAnnotations(
-                read_only_hint=False,
-                # Vendors that extract facts may rewrite or retire older ones.
-                destructive_hint=not embedded,
-                idempotent_hint=False,
-                open_world_hint=not embedded,
-            ),
-        ),
-    ]

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from feedbackbridge import Candidate, ExplainedCandidate
 
-from .._ids import text_id
+from .._candidates import text_id
 
 _SEPARATOR = "#fact-"
 _SENTENCE_END = re.compile(r"[.!?]\s+(?=\w)|[。！？]\s*(?=\w)")

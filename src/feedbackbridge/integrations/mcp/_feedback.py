@@ -1,18 +1,26 @@
 """The tools that we add to any memory server: `memory_feedback`, `memory_correct` and `memory_undo`."""
 
 import re
+from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
-from mcp.types import CallToolResult, Tool, ToolAnnotations
+from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import BaseModel, Field
 
-from feedbackbridge import Bridge, ExplainedCandidate, ExplainedRecall, FeedbackBridgeError, Receipt
+from feedbackbridge import (
+    Bridge,
+    ExplainedCandidate,
+    ExplainedRecall,
+    FeedbackBridgeError,
+    Receipt,
+    UnknownTargetError,
+)
 
 from .._prompt import as_data
-from .._say import tool_trust
 from .._steps import arun
 from .._tools import (
     CORRECT,
@@ -25,9 +33,10 @@ from .._tools import (
     describe_correction,
     not_recorded,
 )
-from ._arguments import input_schema, run_tool
+from .._users import tool_trust
 from ._facts import facts_of, is_fact, says_more_than_one_thing
-from ._results import Arguments, text_result
+from ._own_tools import OwnTool
+from ._results import text_result
 
 UNDO = "memory_undo"
 OUR_TOOLS = (FEEDBACK, CORRECT, UNDO)
@@ -92,53 +101,27 @@ class Feedback:
     owns_source: bool = False
     """On a personal server, these scopes are the person's, or else the whole source is."""
     source: str | None = None
+    own_recalls: deque[str] = field(default_factory=deque)
+    """Searches of the person's scope. They say under which name the vendor keeps it."""
 
     def writing(self) -> AbstractAsyncContextManager[Any]:
         """Outside a user's turn a write is the program's word, which restores a stale text in any scope."""
         has_say = self.personal if self.trust is None else self.trust == 1
         return nullcontext() if has_say else self.bridge.turn(user=self.rater)
 
-    def tools(self, *, open_world: bool) -> list[Tool]:
+    def tools(self, *, open_world: bool) -> dict[str, OwnTool]:
         """`open_world`: the outcome may be forwarded to a vendor."""
         hints = ToolAnnotations(
             read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=open_world
         )
         undoing = "Take back a report or a correction that you made. What it withheld returns."
-        listed: list[tuple[str, str, str, type[ToolArguments], type[BaseModel]]] = [
-            (CORRECT, "Correct a recalled fact", CORRECT_DESCRIPTION, Fix, _Corrected),
-            (UNDO, "Undo feedback", undoing, _Undoing, _Summary),
-            (FEEDBACK, "Rate recalled memories", FEEDBACK_DESCRIPTION, Rating, _Reply),
+        correct, undo, rate = (partial(_answer, each) for each in (self._correct, self._undo, self._rate))
+        tools = [
+            OwnTool(CORRECT, "Correct a recalled fact", CORRECT_DESCRIPTION, Fix, _Corrected, hints, correct),
+            OwnTool(UNDO, "Undo feedback", undoing, _Undoing, _Summary, hints, undo),
+            OwnTool(FEEDBACK, "Rate recalled memories", FEEDBACK_DESCRIPTION, Rating, _Reply, hints, rate),
         ]
-        return [
-            Tool(
-                name=name,
-                title=title,
-                description=description,
-                input_schema=input_schema(arguments),
-                output_schema=reply.model_json_schema(),
-                annotations=hints,
-            )
-            for name, title, description, arguments, reply in listed
-        ]
-
-    async def call(self, name: str, arguments: Arguments) -> CallToolResult:
-        tools: dict[str, tuple[Any, Callable[[Any], Awaitable[_Summary]]]] = {
-            FEEDBACK: (Rating, self._rate),
-            CORRECT: (Fix, self._correct),
-            UNDO: (_Undoing, self._undo),
-        }
-        model, tool = tools[name]
-
-        async def answer(checked: Any) -> CallToolResult:
-            try:
-                reply = await tool(checked)
-            except FeedbackBridgeError as error:
-                return text_result(not_recorded(error), is_error=True)
-            # Some clients show the model only the text.
-            undoing = "" if name == UNDO else f"\noutcome_id: {reply.outcome_id}"
-            return text_result(reply.summary + undoing, reply.model_dump())
-
-        return await run_tool(model, arguments, answer)
+        return {each.name: each for each in tools}
 
     async def _undo(self, undoing: _Undoing) -> _Summary:
         receipt = await self.bridge.aretract(undoing.outcome_id)
@@ -217,6 +200,11 @@ class Feedback:
 
         if self.trust is not None or not self.personal:
             return self.trust
+        for recall_id in [*self.own_recalls]:
+            with suppress(UnknownTargetError):
+                self.own_scopes.update(each.scope for each in (await self.bridge.aexplain(recall_id)).recalls)
+            with suppress(ValueError):  # another call has dealt with it meanwhile
+                self.own_recalls.remove(recall_id)
         return await arun(tool_trust(self.bridge, self.rater, target, is_own))
 
     def _is_compound(self, hit: ExplainedCandidate, recalled: Sequence[ExplainedCandidate]) -> bool:
@@ -255,6 +243,16 @@ class Feedback:
             else:
                 sentences.append(f"{memory_id} was not among the results that were fetched.")
         return moved, sentences if moved or receipt.withheld else ["Nothing moved.", *sentences]
+
+
+async def _answer(tool: Callable[[Any], Awaitable[_Summary]], checked: ToolArguments) -> CallToolResult:
+    try:
+        reply = await tool(checked)
+    except FeedbackBridgeError as error:
+        return text_result(not_recorded(error), is_error=True)
+    # Some clients show the model only the text.
+    undoing = "" if isinstance(checked, _Undoing) else f"\noutcome_id: {reply.outcome_id}"
+    return text_result(reply.summary + undoing, reply.model_dump())
 
 
 def recall_note(

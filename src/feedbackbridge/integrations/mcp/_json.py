@@ -11,9 +11,8 @@ from mcp.types import CallToolResult, ContentBlock, TextContent
 from feedbackbridge import Candidate
 from feedbackbridge.adapter import Check, Flow
 
-from .._dates import first_date
-from .._ids import text_id
-from .._marks import marked
+from .._candidates import first_date, text_id
+from .._marks import marked, replaced
 from ._mentions import blanked
 from ._results import Listing, Page, UnreadableError, only_text, replacing
 
@@ -111,7 +110,9 @@ class JsonLayout:
             key=lambda each: len(str(_at(hit, each) or "")),
             default=None,
         )
-        return hit if path is None else _prefixed(hit, path.split("."), prefix)
+        return (
+            hit if path is None else replaced(hit, path.split("."), marked(_at(hit, path) or "", prefix, ""))
+        )
 
     def _rebuild_blocks(
         self, blocks: Sequence[ContentBlock], structured: Any, items: Sequence[Any], page: Page
@@ -151,12 +152,6 @@ class JsonLayout:
             invalidated=bool(_fields(item, self.invalidated)),
             created_at=first_date(*(_at(item, path) for path in self.stored)),
         )
-
-
-def _prefixed(value: Any, path: Sequence[str], prefix: str) -> Any:
-    if path:
-        return {**value, path[0]: _prefixed(value[path[0]], path[1:], prefix)}
-    return marked(value or "", prefix, "")
 
 
 def _holding(block: ContentBlock, old: Any, new: Any) -> ContentBlock:

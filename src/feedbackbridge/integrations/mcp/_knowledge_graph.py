@@ -1,7 +1,8 @@
 """The reference server, @modelcontextprotocol/server-memory: entities with observations, and relations."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from mcp import MCPError
@@ -10,8 +11,8 @@ from mcp.types import CallToolResult, TextContent
 from feedbackbridge import Candidate
 from feedbackbridge.adapter import Call, Check, Flow, Forget
 
-from .._ids import usable_id
-from .._reranker import log
+from .._candidates import usable_id
+from .._failures import log
 from ._facts import fact, still_marked, unique
 from ._results import Arguments, Listing, Page, UnreadableError, only_text
 
@@ -22,18 +23,22 @@ class _Graph:
             self._graph = json.loads(text)
             self._entities, self._relations = self._graph["entities"], self._graph["relations"]
             self.entities = [_entity(each) for each in self._entities]
-            self.facts = [self._facts_about(each["name"], each["observations"]) for each in self._entities]
+            about: dict[str, list[Candidate]] = defaultdict(list)
+            for each in self._relations:
+                for name in dict.fromkeys((each["from"], each["to"])):
+                    about[name].append(_relation(each))
+            self.facts = [
+                [*(_observation(each["name"], said) for said in each["observations"]), *about[each["name"]]]
+                for each in self._entities
+            ]
         except (ValueError, LookupError, TypeError, AttributeError):
             raise UnreadableError("it is no graph of entities and relations") from None
 
-    def _facts_about(self, name: str, observations: Sequence[str]) -> list[Candidate]:
-        return [
-            *(_observation(name, each) for each in observations),
-            *(_relation(each) for each in self._relations if name in (each["from"], each["to"])),
-        ]
-
     def as_shown(self, page: Page) -> dict[str, Any]:
         """Names stay as they are, since the model hands them back."""
+        # Only the facts of the entities shown have been checked, so the others' relations go with them.
+        gone = {each.id for about in self.facts for each in about}
+        gone -= {each.id for n in page.shown for each in self.facts[n] if each.id not in page.hidden}
         relations = ((each, _relation(each).id) for each in self._relations)
         return {
             **self._graph,
@@ -41,7 +46,7 @@ class _Graph:
             "relations": [
                 {**each, "relationType": page.fact_marks.get(id_, "") + each["relationType"]}
                 for each, id_ in relations
-                if id_ not in page.hidden
+                if id_ not in gone
             ],
         }
 

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import Any
 
 from mcp.types import CallToolResult
 
 from feedbackbridge.adapter import unmarked
+
+from .._marks import with_strings
 
 _GAP = "[withheld]"
 _NOT_PROSE = {"type", "data", "blob", "uri", "mimeType"}
@@ -17,23 +18,20 @@ _NOT_PROSE = {"type", "data", "blob", "uri", "mimeType"}
 def blanked(result: CallToolResult, texts: Collection[str], spared: Collection[str]) -> CallToolResult:
     """Gives the result itself if it quotes none of the `texts`, outside the strings that are `spared`."""
 
-    def in_string(string: str) -> str:
+    def in_string(path: Sequence[str | int], string: str) -> str:
+        if unmarked(string) in spared:
+            return string
         if string.lstrip()[:1] in ("{", "["):
             with suppress(ValueError):
-                new = in_value(old := json.loads(string))
-                return string if new == old else json.dumps(new, ensure_ascii=False)
+                new = with_strings(old := json.loads(string), in_string)
+                return string if new is old else json.dumps(new, ensure_ascii=False)
         for text in texts:
             if text and text in string:
                 string = re.sub(rf"(?<![A-Za-z0-9]){re.escape(text)}(?![A-Za-z0-9])", _GAP, string)
         return string
 
-    def in_value(value: Any, skipped: Collection[str] = ()) -> Any:
-        if isinstance(value, dict):
-            return {key: each if key in skipped else in_value(each, skipped) for key, each in value.items()}
-        if isinstance(value, list):
-            return [in_value(each, skipped) for each in value]
-        return in_string(value) if isinstance(value, str) and unmarked(value) not in spared else value
+    def in_result(path: Sequence[str | int], string: str) -> str:
+        return string if path[0] == "content" and _NOT_PROSE.intersection(path) else in_string(path, string)
 
-    old = result.model_dump(by_alias=True, exclude_none=True)
-    new = {key: in_value(each, _NOT_PROSE if key == "content" else ()) for key, each in old.items()}
-    return result if new == old else CallToolResult.model_validate(new)
+    new = with_strings(old := result.model_dump(by_alias=True, exclude_none=True), in_result)
+    return result if new is old else CallToolResult.model_validate(new)

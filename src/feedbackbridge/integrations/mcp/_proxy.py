@@ -94,7 +94,7 @@ class _Handlers:
         self, bridge: Bridge, caller: ToolCaller, feedback: Feedback, upstream: Upstream, preset: Preset
     ) -> None:
         self._bridge, self._caller, self._feedback = bridge, caller, feedback
-        self._upstream, self._preset = upstream, preset
+        self._upstream, self._preset, self._ours = upstream, preset, feedback.tools(open_world=False)
 
     async def list_tools(
         self, context: Context, params: types.PaginatedRequestParams | None
@@ -104,14 +104,14 @@ class _Handlers:
         )
         tools = [self._as_listed(tool) for tool in listed.tools]
         # On the first page, since some clients read no other.
-        ours = [] if params and params.cursor else self._feedback.tools(open_world=False)
+        ours = [] if params and params.cursor else [each.listed() for each in self._ours.values()]
         return listed.model_copy(update={"tools": tools + ours})
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> Any:
         # A model hands back what it was shown, as when it deletes an observation by its text.
         given = without_marks(params.arguments or {})
         if params.name in OUR_TOOLS:
-            return await self._feedback.call(params.name, given)
+            return await self._ours[params.name].call(given)
         name = _ORIGINAL.get(params.name, params.name)
 
         async def send(tool: str, arguments: Arguments) -> Any:

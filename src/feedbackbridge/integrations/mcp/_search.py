@@ -6,13 +6,12 @@ summary, come from the wider call.
 """
 
 import json
-import logging
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from cachetools import LRUCache
 from mcp import MCPError
 from mcp.types import CallToolResult, ReadResourceResult, TextResourceContents, Tool
 
@@ -30,16 +29,14 @@ from feedbackbridge.adapter import (
     Warn,
     Widen,
     is_count,
+    numbered,
 )
 
-from .._ids import distinct
-from .._reranker import warn_not_widened
+from .._failures import log, warn_not_widened
 from ._facts import still_marked, unique
 from ._json import reports_error
 from ._presets import Preset, SearchTool, arguments_of
 from ._results import Arguments, Listing, Page, UnreadableError
-
-log = logging.getLogger("feedbackbridge")
 
 _PAGING_ARGUMENTS = {"cursor", "offset", "page", "page_token", "skip"}
 _PAGED_SEARCHES_KEPT = 256
@@ -89,7 +86,7 @@ class ServerAdapter(Adapter):
     def __init__(self, name: str, preset: Preset, tools: Mapping[str, Tool], scope: str | None) -> None:
         self.name = name
         self._preset, self._tools, self._scope = preset, tools, scope
-        self._pages: OrderedDict[str, list[list[str]]] = OrderedDict()
+        self._pages: LRUCache[str, list[list[str]]] = LRUCache(_PAGED_SEARCHES_KEPT)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {"call": self._call, "read_resource": self._read_resource}
@@ -148,7 +145,7 @@ class ServerAdapter(Adapter):
             if isinstance(error, UnreadableError) and error.listing:
                 return (yield from self._without_mentions(request, error.listing, result, ()))
             return result
-        candidates = distinct(listing.candidates)
+        candidates = numbered(listing.candidates)
         rest = yield from self._with_facts_left(request, listing)
         places = yield Rank(
             request.query,
@@ -172,7 +169,7 @@ class ServerAdapter(Adapter):
                 listing := (yield from _fetch(call, search, {**request.others, request.limit_name: depth}))
             ):
                 return None
-            candidates = distinct(listing.candidates)
+            candidates = numbered(listing.candidates)
             # A later page is ranked from a deeper pool, maybe after an outcome, so places have shifted.
             # Leaving out what the earlier pages showed is the one way to neither lose nor repeat a hit.
             seen = self._earlier_pages(call, request)
@@ -279,9 +276,7 @@ class ServerAdapter(Adapter):
         ids = [each.id for each in shown]
         if self._preset.searches[call.get("tool")].page and self._earlier_pages(call, request) is not None:
             key = _search_key(call, request)
-            self._pages[key] = [*self._pages.pop(key, [])[: request.page - 1], ids]
-            if len(self._pages) > _PAGED_SEARCHES_KEPT:
-                self._pages.popitem(last=False)
+            self._pages[key] = [*self._pages.get(key, [])[: request.page - 1], ids]
         return Recalled(result, listing.id_field, made_ids=() if listing.id_field else ids)
 
 

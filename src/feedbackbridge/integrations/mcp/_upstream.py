@@ -1,6 +1,5 @@
 """The connection to the server behind the proxy, made again when it breaks."""
 
-import logging
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -21,7 +20,7 @@ from pydantic import TypeAdapter
 
 from feedbackbridge import InvalidInputError
 
-log = logging.getLogger("feedbackbridge")
+from .._failures import log
 
 Context = ServerRequestContext[Any]
 

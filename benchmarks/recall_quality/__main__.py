@@ -8,7 +8,8 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from feedbackbridge.local import local_mem0, text_embedder
+from feedbackbridge.local import local_mem0
+from tests.support.embedding import text_embedder
 
 from . import datasets, figures
 from .rankers import BASELINES, CrossEncoderAlone, Product
@@ -52,8 +53,7 @@ def main() -> None:
 
 
 def measure(name, scopes, cases, seeds: int, kept: Path | None, progress: Progress) -> dict:
-    model = cache(text_embedder)
-    embed = cache(lambda text: next(iter(model().embed(text))))
+    embed = cache(lambda text: next(iter(text_embedder().embed(text))))
     size = sum(len(scope.memories) + len(scope.queries) for scope in scopes)
     loading = progress.add_task(f"{name}: loading Mem0", total=size)
     running = progress.add_task(f"{name}: replaying", total=len(cases) * seeds)

@@ -79,6 +79,7 @@ class Call(Invoke):
     """The wrapped method, for results that fetch more later, such as pagers."""
     resume: Callable[["Flow[Any]"], Any]
     """Runs another flow, from inside the vendor's call or after it. Awaitable if this call is async."""
+    _names: tuple[str, ...] | None = None  # of the arguments that came by position
 
     def get(self, name: str, default: Any = None) -> Any:
         """Gives an argument, whether it came by position or keyword. The method's default is not applied."""
@@ -98,9 +99,10 @@ class Call(Invoke):
         return Invoke(self.function, *args, **kwargs)
 
     def _position(self, name: str) -> int | None:
-        bound = inspect.ismethod(self.function)
-        names = _positional_names(getattr(self.function, "__func__", self.function))[bound:]
-        return names.index(name) if name in names[: len(self.args)] else None
+        if self._names is None:
+            names = _positional_names(getattr(self.function, "__func__", self.function))
+            self._names = names[inspect.ismethod(self.function) :][: len(self.args)]
+        return self._names.index(name) if name in self._names else None
 
 
 @lru_cache(maxsize=256)

@@ -66,14 +66,6 @@ def local_mem0(folder: str | os.PathLike[str], *, asynchronous: bool = False, in
     return memory
 
 
-def text_embedder() -> Any:
-    """The embedding model on its own: a fastembed `TextEmbedding`."""
-    _register_model()
-    from fastembed import TextEmbedding
-
-    return TextEmbedding(MODEL)
-
-
 def _prepare(folder: Path) -> None:
     if find_spec("mem0") is None:
         raise UnsupportedClientError(_NEEDS_EXTRA)

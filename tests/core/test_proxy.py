@@ -193,6 +193,10 @@ def test_the_static_type_is_kept(tmp_path):
         "assert_type(bridge.wrap(Client()), Client)\n"
         "assert_type(bridge.outcome(bridge.wrap(Client()).search(), 'helpful'), Receipt)\n"
         "assert_type(bridge.rank('q', [Candidate(id='a', text='b')]).items[0], Candidate)\n"
+        "async def twins() -> None:\n"
+        "    assert_type(await bridge.aoutcome('id', 'helpful', rater='ana'), Receipt)\n"
+        "    await bridge.aoutcome('id', 'helpful', ratter='ana')  # type: ignore[call-arg]\n"
+        "    await bridge.turn().aannotate('no mapping')  # type: ignore[arg-type]\n"
     )
     cache = Path(__file__).parents[2] / ".mypy_cache" / "consumer"
     command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", cache, "consumer.py"]

@@ -15,15 +15,13 @@ from graphiti_core.llm_client import LLMConfig
 from graphiti_core.llm_client.openai_generic_client import OpenAIGenericClient
 from graphiti_core.nodes import EntityNode, EpisodeType, EpisodicNode
 
-from feedbackbridge.local import text_embedder
 from tests.support import graphiti_kuzu
-
-_model = cache(text_embedder)
+from tests.support.embedding import text_embedder
 
 
 @cache
 def embed(text):
-    return next(iter(_model().embed([text]))).tolist()
+    return next(iter(text_embedder().embed([text]))).tolist()
 
 
 class Embedder(EmbedderClient):

@@ -17,10 +17,10 @@ import threading
 import uuid
 from collections import deque
 from dataclasses import dataclass
-from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from feedbackbridge.local import DIMENSIONS, text_embedder
+from feedbackbridge.local import DIMENSIONS
+from tests.support.embedding import text_embedder
 
 __all__ = ["CHAT_MODEL", "DIMENSIONS", "EMBEDDING_MODEL", "ModelServer", "Prompt", "fill", "tool_call"]
 
@@ -29,7 +29,6 @@ CHAT_MODEL = "gpt-4o-mini"
 EMBEDDING_MODEL = "text-embedding-3-small"
 DEFAULT_ANSWER = "A scripted answer."
 
-_embedder = cache(text_embedder)
 _embedding = threading.Lock()
 
 
@@ -116,7 +115,7 @@ class ModelServer:
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
 
     def __enter__(self):
-        _embedder()
+        text_embedder()
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
         return self
 
@@ -180,7 +179,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _embed(self, body):
         texts = [body["input"]] if isinstance(body["input"], str) else body["input"]
         with _embedding:
-            vectors = [vector.astype("<f4") for vector in _embedder().embed(texts)]
+            vectors = [vector.astype("<f4") for vector in text_embedder().embed(texts)]
         packed = body.get("encoding_format") == "base64"
         data = [
             {

@@ -1,10 +1,10 @@
-"""The ledger as a search uses it: one round trip to read, and the rows of its record.
+"""The ledger as a search uses it: one statement to read, and the rows of its record.
 
-What is withheld and ranked by is one consistent view. It comes from no table that searches or the log are
-written to, so a lock on those does not stop withholding.
+That statement gives one consistent view of holds, evidence and facts. Copies, proofs and the judge's marks
+take a second round trip, in the few searches that have any. None of it comes from a table that searches or
+the log are written to, so a lock on those does not stop withholding.
 """
 
-import os
 import threading
 import time
 from collections import defaultdict
@@ -32,9 +32,10 @@ from ..._model.facts import (
 from ..._model.records import Member, RecallRecord, Snapshot
 from ..._model.text import forget_texts, keyed_hash, keys_of
 from ..._model.values import Candidate
+from ..._runtime.workers import PerProcess, notice_fork
 from ...errors import LedgerError
 from ..correcting.facts import RESTATED, SAME_MEMORY, Kind
-from ..database import BATCH, Batch, Database, Row, Session, placeholders, stamp_of
+from ..database import BATCH, Batch, Database, Later, Row, Session, placeholders, stamp_of
 from ..judging import judged
 from . import owners, recalls
 from .known_holds import KnownHolds
@@ -50,12 +51,14 @@ _KEPT_SECONDS = 300
 _NOTHING = stamp_of(b"")
 _UNKNOWN = 2**48
 """Is kept for a value that has no stamp. No row has it, so that value is fetched each time."""
+# Spelled so that only the index of copies fits. The primary key would have a whole scope read.
+_SAME_TEXT = f"source || '' = name AND substr(copy_key, 1, {TEXT_PART}) || scope = copy || owner"
 
 
 class _Row(IntEnum):
     """Starts each row that is not about one candidate, whose row starts with its index."""
 
-    MODEL, COPY, FACT, PROVEN = range(-1, -5, -1)
+    MODEL, FACT, PROVEN = -1, -2, -3
 
 
 class _Stamped(NamedTuple):
@@ -82,13 +85,13 @@ class _Kept:
     """What a process has read. A search sends the stamps of its copies, and gets only what differs."""
 
     def __init__(self) -> None:
-        self.pid, self.until = os.getpid(), time.monotonic() + _KEPT_SECONDS
+        self.until = time.monotonic() + _KEPT_SECONDS
         self.lock = threading.Lock()
         self.values = _Values(_KEPT_BYTES, _Stamped.size)
         self.namesakes: FIFOCache[tuple[str, str], bool] = FIFOCache(_KEPT_NAMES)
 
 
-class SearchLedger:
+class SearchLedger(PerProcess):
     """The part of `Ledger` that is on the path of a search."""
 
     def __init__(self, database: Database, *, store_text: bool) -> None:
@@ -98,6 +101,9 @@ class SearchLedger:
         # A search of a source that withholds must fetch enough to fill its page, in an outage too.
         self.holds = KnownHolds(database, on_source=self._rated.add)
         self._key: bytes | None = None
+        super().__init__()
+
+    def _reset(self) -> None:
         self._kept = _Kept()
 
     def read_for_search(self) -> AbstractContextManager[Session]:
@@ -210,14 +216,14 @@ class SearchLedger:
 
     def forget(self) -> None:
         """Drops the copies that this process has kept, so that none outlasts an erasure."""
-        self._kept = _Kept()
+        self._reset()
         _text_keys.cache_clear()
         forget_texts()
 
     def _current(self) -> _Kept:
-        # After a fork too, since another thread may have held the lock.
-        if self._kept.until < time.monotonic() or self._kept.pid != os.getpid():
-            self._kept = _Kept()
+        notice_fork()
+        if self._kept.until < time.monotonic():
+            self._reset()
         return self._kept
 
     def _known_key(self) -> bytes | None:
@@ -246,40 +252,48 @@ def read(
         values += memory_id, owner, digest, copy_key[:TEXT_PART], stamped[1], stamped[3]
     scopes = list(dict.fromkeys([scope, *[each.scope for each in pool]]))[:_MOST_SCOPES]
     # As text, since a driver picks a number's type by its size, and each mix would be planned apart.
-    values += (source, *map(str, topics), *scopes, source) if topics else ()
+    places = [value for topic in topics for each in scopes for value in (str(topic), each)]
+    values += (source, *places, source) if places else ()
     values += known[_Row.MODEL].evidence_stamp, source, source, *scopes
     rows = session.all(_sql(len(pool), len(scopes), len(topics), with_counts, session.index_hint), values)
 
-    fact_rows, proven, withheld, times_shown, has_ending = [], set(), {}, [0] * len(pool), False
+    fact_rows, proven, copied, has_ending = [], set(), set(), False
+    withheld, times_shown = {}, [0] * len(pool)
     for row in rows:
-        index, evidence, evidence_stamp, signals, signals_stamp, seq, count, text = row[:8]
-        if index == _Row.PROVEN:
-            proven.add(row[8:10])
-            continue
-        if index < _Row.MODEL:
+        index, evidence, evidence_stamp, signals, signals_stamp, seq, count, text, owner, memory_id = row[:10]
+        if index == _Row.FACT:
             fact_rows.append(row)
+            continue
+        if index == _Row.PROVEN:
+            proven.add((owner, memory_id))
             continue
         if index == _Row.MODEL:
             ledger_key, last_seq, has_model = text, seq, evidence_stamp is not None
         else:
-            times_shown[index], has_ending = count, has_ending or text is not None
+            times_shown[index] = count
+            has_ending = has_ending or memory_id is not None
+            if text is not None:
+                copied.add((owner, text))
             if seq is not None:
                 withheld[index] = seq
         old = known[index]
-        known[index] = new = _Stamped(
-            *(old[:2] if evidence_stamp == old[1] else (evidence or b"", evidence_stamp or _UNKNOWN)),
-            *(old[2:] if signals_stamp == old[3] else (signals or b"", signals_stamp or _UNKNOWN)),
-        )
-        with kept.lock:
-            kept.values[keys[index]] = new
+        if (evidence_stamp, signals_stamp) != (old.evidence_stamp, old.signals_stamp):
+            known[index] = new = _Stamped(
+                *(old[:2] if evidence_stamp == old[1] else (evidence or b"", evidence_stamp or _UNKNOWN)),
+                *(old[2:] if signals_stamp == old[3] else (signals or b"", signals_stamp or _UNKNOWN)),
+            )
+            with kept.lock:
+                kept.values[keys[index]] = new
 
     facts = _facts(fact_rows)
-    # Few searches have either, so they are not worth a place in the first statement.
+    copies = _ask_copies(session, source, pool, copied) if copied else list
+    proofs = _ask_proofs(session, source, proven, topics) if proven else list
     endings = judged.ask_endings(session, source, pool) if has_ending else list
-    facts.proofs = _proofs(session, source, proven, topics) if proven else []
-    facts.endings = endings()
+    facts.copies, facts.proofs, facts.endings = copies(), proofs(), endings()
+    if fact_rows or copied:
+        _withhold_copies(withheld, facts, pool)
     model = known.pop()
-    snapshot = Snapshot(
+    return ledger_key, Snapshot(
         model=model.evidence if has_model else None,
         seq=last_seq or 0,
         evidence=[each.evidence for each in known],
@@ -288,15 +302,34 @@ def read(
         signals=[each.signals for each in known],
         facts=facts,
     )
-    return ledger_key, snapshot._replace(withheld=withheld_in(snapshot, pool)) if fact_rows else snapshot
 
 
-def _proofs(
+def _ask_copies(
+    session: Session, source: str, pool: Sequence[Member], copied: Collection[tuple[str, str]]
+) -> Later[list[RatedCopy]]:
+    """Asks for the rated memories with these scopes and text parts, the withheld first."""
+    rows = session.ask(
+        f"""SELECT scope, copy_key, memory_id, digest, hold, entries FROM (
+                SELECT t.*, (SELECT max(seq) FROM fb_holds WHERE {SAME_MEMORY} AND digest = t.digest) AS hold,
+                    CASE WHEN memory_id NOT IN ({placeholders(len(pool))})
+                        THEN (SELECT entries FROM fb_evidence WHERE {SAME_MEMORY}) END AS entries
+                FROM (
+                    SELECT CAST(? AS TEXT) AS name, column1 AS owner, column2 AS copy
+                    FROM (VALUES {", ".join(["(?, ?)"] * len(copied))}) v
+                ) c CROSS JOIN fb_rated_texts t WHERE {_SAME_TEXT}
+            ) found WHERE hold IS NOT NULL OR entries IS NOT NULL
+            ORDER BY hold IS NULL LIMIT {len(pool) + _OTHER_COPIES}""",
+        [*(each.id for each in pool), source, *(value for each in sorted(copied) for value in each)],
+    )
+    return lambda: [RatedCopy(*row) for row in rows()]
+
+
+def _ask_proofs(
     session: Session, source: str, memories: Collection[tuple[str, str]], topics: Sequence[int]
-) -> list[Proof]:
-    """Gives the newest proofs about some memories, for them and against."""
+) -> Later[list[Proof]]:
+    """Asks for the newest proofs about some memories, for them and against."""
     scopes, ids = (sorted(set(each))[:BATCH] for each in zip(*memories, strict=True))
-    rows = session.all(
+    rows = session.ask(
         f"""SELECT scope, memory_id, seq, weight, fingerprint
             FROM fb_proofs {session.index_hint.format("fb_proofs_by_memory")}
             WHERE source = ? AND scope IN ({placeholders(len(scopes))})
@@ -304,15 +337,13 @@ def _proofs(
             ORDER BY seq DESC LIMIT {_PROOFS}""",
         [source, *scopes, *ids, *map(str, topics)],
     )
-    return [Proof(*row) for row in rows]
+    return lambda: [Proof(*row) for row in rows()]
 
 
 def _facts(rows: Sequence[Row]) -> Facts:
     found = Facts()
-    for row, packed, seq, _, kind, _, _, key, scope, memory_id, digest, text in rows:
-        if row == _Row.COPY:
-            found.copies.append(RatedCopy(scope, key, memory_id, digest, seq, packed))
-        elif kind == Kind.FALSE:
+    for _, packed, seq, _, kind, _, _, key, scope, memory_id, digest, text in rows:
+        if kind == Kind.FALSE:
             found.false_texts.append(FalseText(scope, key, text, seq))
         elif kind in (Kind.STATED, Kind.WRITTEN):
             found.stated.append(StatedFact(scope, key, text or "", seq, kind == Kind.WRITTEN, packed))
@@ -327,9 +358,8 @@ def _facts(rows: Sequence[Row]) -> Facts:
     return found
 
 
-def withheld_in(snapshot: Snapshot, pool: Sequence[Member]) -> dict[int, int]:
-    """Gives each pool index that is withheld, with the seq of the event behind that."""
-    facts, withheld = snapshot.facts or Facts(), dict(snapshot.withheld)
+def _withhold_copies(withheld: dict[int, int], facts: Facts, pool: Sequence[Member]) -> None:
+    """Adds the exact copies of what is withheld, and takes out a memory that an edit has mended."""
     held: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
     for copy in facts.copies:
         if copy.withheld_by:
@@ -348,7 +378,6 @@ def withheld_in(snapshot: Snapshot, pool: Sequence[Member]) -> dict[int, int]:
                 vouched = (*facts.releases, *facts.restatements)
                 if not any((one.scope, one.digest) == member[1:3] and one.seq > each.seq for one in vouched):
                     withheld.setdefault(index, each.seq)
-    return withheld
 
 
 def _was_edited(reported: str, member: Member) -> bool:
@@ -383,24 +412,22 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
     withheld = f"""SELECT max(seq) FROM (
         {holds} AND digest = c.hash UNION ALL {holds} AND digest = '{ANY_TEXT}' || c.id) holds"""
     ended = f"SELECT memory_id FROM fb_judged WHERE {candidate} AND {judged.IS_ENDED}"
-    # Spelled so that only the index of copies fits. The primary key would have a whole scope read.
-    same_text = f"source || '' = name AND substr(copy_key, 1, {TEXT_PART}) || scope = copy || owner"
-    has_copy = f"""copy <> '' AND (SELECT 1 FROM fb_rated_texts WHERE {same_text}
-        AND (memory_id <> c.id OR digest <> c.hash) LIMIT 1) IS NOT NULL"""
+    copied = f"""SELECT copy FROM fb_rated_texts WHERE copy <> '' AND {_SAME_TEXT}
+        AND (memory_id <> c.id OR digest <> c.hash) LIMIT 1"""
     # This hops from each memory with a proof in its favour to the next, so the number of proofs is no matter.
     # Here too the source is hidden, from the index that erasure uses.
     in_favour = """SELECT min(memory_id) FROM fb_proofs
         WHERE weight > 0 AND topic = p.topic AND scope = p.scope AND source || '' = ?"""
     hops = f""", proven (topic, scope, id) AS (
         SELECT topic, scope, ({in_favour}) FROM (
-            SELECT CAST(t.column1 AS BIGINT) AS topic, s.column1 AS scope
-            FROM (VALUES {", ".join(["(?)"] * topics)}) t, (VALUES {", ".join(["(?)"] * scopes)}) s
+            SELECT CAST(column1 AS BIGINT) AS topic, column2 AS scope
+            FROM (VALUES {", ".join(["(?, ?)"] * topics * scopes)}) v
         ) p UNION ALL
         SELECT topic, scope, ({in_favour} AND memory_id > p.id) FROM proven p WHERE id IS NOT NULL
     )"""
     proven = f"""
         UNION ALL SELECT {_Row.PROVEN}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, scope, id, NULL, NULL
-        FROM proven WHERE id IS NOT NULL AND id NOT IN (SELECT id FROM c)"""
+        FROM proven p WHERE id IS NOT NULL AND (SELECT 1 FROM c WHERE c.id || '' = p.id LIMIT 1) IS NULL"""
     # The first limit leaves nothing out. It keeps each subquery from being run once for every mention.
     return f"""
         WITH RECURSIVE c AS (
@@ -410,28 +437,17 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
         ){hops if topics else ""}
         SELECT n, {window("fb_evidence", "evidence", "known_evidence")},
             {window("fb_signal_windows", "signals", "known_signals")}, hold, shown,
-            ended, NULL, NULL, NULL, NULL
+            copied, owner, ended, NULL, NULL
         FROM (
             SELECT c.*, {stamp("fb_evidence")} AS evidence, {stamp("fb_signal_windows")} AS signals,
-                ({withheld}) AS hold, {times_shown if with_counts else 0} AS shown, ({ended}) AS ended
+                ({withheld}) AS hold, {times_shown if with_counts else 0} AS shown,
+                ({copied}) AS copied, ({ended}) AS ended
             FROM c LIMIT {size}
         ) c WHERE evidence <> known_evidence OR signals <> known_signals
-            OR hold IS NOT NULL OR shown > 0 OR ended IS NOT NULL
+            OR hold IS NOT NULL OR shown > 0 OR copied IS NOT NULL OR ended IS NOT NULL
         UNION ALL SELECT {_Row.MODEL}, CASE WHEN stamp <> ? THEN state END, stamp, NULL, {_NOTHING},
             (SELECT seq FROM fb_last_seq), 0, value, NULL, NULL, NULL, NULL
         FROM fb_meta m LEFT JOIN fb_blends b ON source = ? WHERE m.name = 'key'
-        UNION ALL SELECT {_Row.COPY}, entries, hold, NULL, NULL, NULL, NULL,
-            copy_key, scope, memory_id, digest, NULL
-        FROM (
-            SELECT * FROM (
-                SELECT t.*, (SELECT max(seq) FROM fb_holds WHERE {SAME_MEMORY} AND digest = t.digest) AS hold,
-                    CASE WHEN memory_id NOT IN (SELECT id FROM c)
-                        THEN (SELECT entries FROM fb_evidence WHERE {SAME_MEMORY}) END AS entries
-                FROM (SELECT DISTINCT name, owner, copy FROM c WHERE {has_copy}) k
-                    CROSS JOIN fb_rated_texts t WHERE {same_text}
-            ) found WHERE hold IS NOT NULL OR entries IS NOT NULL
-            ORDER BY hold IS NULL LIMIT {size + _OTHER_COPIES}
-        ) copies
         UNION ALL SELECT {_Row.FACT}, fingerprint, seq, NULL, kind, NULL, NULL,
             copy_key, scope, memory_id, digest, text
         FROM fb_facts WHERE source = ? AND {in_scopes}

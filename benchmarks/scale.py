@@ -22,7 +22,7 @@ from feedbackbridge import Bridge, Candidate
 from feedbackbridge._ledger import migrations
 from tests.support.postgres import Cluster
 
-from .workload import answer, ms, print_machine, print_table, rate, search, stored_bytes, timed
+from .workload import answer, ms, print_machine, print_table, rate, search, timed
 
 SEED_OUTCOMES, SEED_SCOPES, RATERS = 1000, 10, 4
 SEED_SEQS = 2 * SEED_OUTCOMES  # answers draw some too
@@ -179,13 +179,6 @@ def main():
             fill(location, SEED_OUTCOMES, SEED_SCOPES)
             multiply(location, size // SEED_OUTCOMES)
         compare("Outcomes in the ledger", sizes, ledgers, options.searches)
-
-        with Bridge(ledgers[0][0]) as bridge:
-            megabytes, erasing = stored_bytes(bridge) / 1e6, []
-            timed(erasing, bridge.erase, scope=scope_name(1))
-        print(
-            f"Erasing a scope from the smaller ledger ({megabytes:,.0f} MB) took {erasing[0] / 1000:.2f} s."
-        )
 
 
 if __name__ == "__main__":

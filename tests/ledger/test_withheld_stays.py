@@ -1,14 +1,11 @@
 """What is withheld stays so when a delete goes unanswered, a reply is very long, or the ledger is away."""
 
 import gzip
-import threading
 from contextlib import contextmanager
 
 import pytest
 
 from feedbackbridge import Bridge, Candidate, LedgerError
-from feedbackbridge._ledger import database
-from feedbackbridge._ledger.backends import sqlite
 from feedbackbridge._ledger.searching import known_holds
 from feedbackbridge.adapter import Check, Forget
 from feedbackbridge_adapters._shared import deleting
@@ -194,28 +191,3 @@ def test_a_start_on_a_full_disk(ledger_path, ledger):
         worker("withhold_and_end", ledger_path, ledger).communicate(timeout=120)
     source = "notebook" if ledger == "format 2" else "default"
     assert worker("start_on_a_full_disk", ledger_path, source).communicate(timeout=120)[0] == "dog\n"
-
-
-def test_an_outcome_waits_out_a_rewrite_of_any_length(ledger_path, short_waits, monkeypatch):
-    receipts, attempt, pauses, waits = [], sqlite._try, sqlite._pauses, threading.Semaphore(0)
-    rating = threading.Thread(target=lambda: receipts.append(other.outcome(recall, "helpful")))
-
-    def counted(wait):
-        if threading.current_thread() is rating:
-            waits.release()
-        return pauses(wait if wait != database.PATIENT_WAIT else wait / 20)
-
-    def slow(session, sql):
-        if sql == "VACUUM":
-            rating.start()
-            # Far more waits than it takes for a stuck or a crowded ledger.
-            assert all(waits.acquire(timeout=20) for _ in range(40))
-        return attempt(session, sql)
-
-    with Bridge(ledger_path, strict=True) as bridge, Bridge(ledger_path, strict=True) as other:
-        recall = other.rank("q", FOUND, scope="ben")
-        monkeypatch.setattr(sqlite, "_try", slow)
-        monkeypatch.setattr(sqlite, "_pauses", counted)
-        bridge.erase(scope="ana")
-        rating.join()
-    assert len(receipts) == 1

@@ -9,15 +9,14 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import lock_descriptor, unlock_descriptor
+
 from ..._runtime.workers import time_left
 from ...errors import ErasureDueError, IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
 from ..database import Batch, Later, Row, Rows, Session, decode, escape, first
-from . import files
+from . import files, wiping
 from .pool import Pool
-
-if sys.platform != "win32":
-    import fcntl
 
 _SETTINGS = (
     "journal_mode = WAL",
@@ -25,12 +24,14 @@ _SETTINGS = (
     "secure_delete = ON",
     f"journal_size_limit = {2**26}",
 )
+_VACUUM_UP_TO = 8 * 2**20
+"""Bytes. Rewriting so small a file holds up other writers only for a moment."""
 _CROWDED = 5
 """How many times longer to wait for the lock while others are seen to commit."""
 
 
 class _FileLock:
-    """A lock on a file beside the ledger. Windows has none.
+    """A lock on a file beside the ledger.
 
     It has to be a file of its own: closing any descriptor of the database drops SQLite's locks on it.
     """
@@ -50,20 +51,15 @@ class _FileLock:
     def is_deleted(self) -> bool:
         return not os.fstat(self._descriptor).st_nlink
 
-    def try_acquire(self, *, shared: bool = False) -> bool:
-        if sys.platform != "win32":
-            try:
-                fcntl.flock(self._descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return False
-        self._held = True
-        return True
+    def try_acquire(self) -> bool:
+        self._held = lock_descriptor(self._descriptor, blocking=False)
+        return self._held
 
     def release(self) -> None:
         # A forked child shares the descriptor, and must not end its parent's turn.
-        if sys.platform != "win32" and self._held:
+        if self._held:
             self._held = False
-            fcntl.flock(self._descriptor, fcntl.LOCK_UN)
+            unlock_descriptor(self._descriptor)
 
     def close(self) -> None:
         self.release()  # closing alone would leave it held by a subprocess that is just starting
@@ -121,7 +117,6 @@ class SQLiteDatabase:
         self.location = str(path)
         self.journal_prefix = path.with_name(f"{path.name}-erasures")
         self._lock_path = path.with_name(f"{path.name}-lock")
-        self._rewrite_path = path.with_name(f"{path.name}-rewrite")
         self._fsync = fsync
         self._pool: Pool[_Session] = Pool(self.location)
         # The breaker: once a search has waited in vain, searches only try, until a write succeeds.
@@ -164,13 +159,14 @@ class SQLiteDatabase:
 
     def scrub(self, rewrite_up_to: float, *, urgent: bool = False) -> bool:
         with self._session(urgent) as session:
-            # secure_delete zeroes a row where it lies, but not the copies left by moving it between pages.
             size: int = first(session, "PRAGMA page_count") * first(session, "PRAGMA page_size")
-            if size <= rewrite_up_to:
-                self._rewrite(session)
-            # The lock is let go between tries, so that searches go on while a reader holds us up.
+            wipes = _VACUUM_UP_TO < size <= rewrite_up_to and wiping.is_possible(session)
+            if size <= rewrite_up_to and not wipes:
+                with self._write_lock(session, lambda: _try(session, "VACUUM")):
+                    self._stuck = False
+            # The lock is let go between tries, so that others go on while a reader holds us up.
             pauses = _pauses(session.wait)
-            while not self._empty_wal(session):
+            while not (self._wipe(session) if wipes else self._empty_wal(session)):
                 if not next(pauses, False):
                     raise ErasureDueError(
                         f"The rows are erased, but a long read of {self.location!r} keeps their old pages "
@@ -179,22 +175,43 @@ class SQLiteDatabase:
                     )
         return size <= rewrite_up_to
 
-    def _rewrite(self, session: _Session) -> None:
-        """Tells waiting writers that the lock is held by work that will end, however long it takes."""
-        with closing(_FileLock(self.path, self._rewrite_path)) as notice:
+    def _empty_wal(self, session: _Session) -> bool:
+        with self._write_lock(session):
+            return _checkpoint(session)
 
-            def vacuum() -> bool:
-                return notice.try_acquire() and _try(session, "VACUUM")
+    def _wipe(self, session: _Session) -> bool:
+        """Wipes the file without the lock, and then, with it, the pages that were written meanwhile."""
+        wiper = wiping.Wiper(self.path, session.inode, first(session, "PRAGMA page_size"))
 
-            with self._write_lock(session, vacuum, waits_out_rewrite=False):
-                self._stuck = False
-                first(session, "PRAGMA wal_checkpoint(TRUNCATE)")
-
-    def _is_being_rewritten(self) -> bool:
-        if not self._rewrite_path.exists():
+        def freeze_file() -> bool:
+            if _checkpoint(session):
+                session.run("BEGIN")
+                session.all("SELECT count(*) FROM sqlite_master")
+                if wiper.log_is_empty():
+                    return True
+                session.connection.rollback()
             return False
-        with closing(_FileLock(self.path, self._rewrite_path)) as notice:
-            return not notice.try_acquire(shared=True)
+
+        # One at a time, or each would be the long read that the other waits for.
+        with closing(_FileLock(self.path, Path(f"{self.path}-rewrite"))) as turn:
+            if not turn.try_acquire():
+                return False
+            with self._write_lock(session):
+                if not freeze_file():
+                    return False
+            wiper.wipe()
+            with self._write_lock(session):
+                changed, pauses = wiper.pages_in_log(), _pauses(database.URGENT_WAIT)
+                session.connection.rollback()
+                while not freeze_file():
+                    if not next(pauses, False):
+                        return False
+                wiper.wipe(changed)
+                session.connection.rollback()
+                # Cached pages would bring the old bytes back. A commit makes other connections drop theirs.
+                session.all("PRAGMA shrink_memory")
+                session.all(f"PRAGMA user_version = {first(session, 'PRAGMA user_version')}")
+        return True
 
     def backup(self, path: Path) -> None:
         try:
@@ -257,9 +274,7 @@ class SQLiteDatabase:
         self._stuck = False
 
     @contextmanager
-    def _write_lock(
-        self, session: _Session, start: Callable[[], bool] = lambda: True, *, waits_out_rewrite: bool = True
-    ) -> Iterator[None]:
+    def _write_lock(self, session: _Session, start: Callable[[], bool] = lambda: True) -> Iterator[None]:
         """Is held around every write and checkpoint.
 
         Before 3.51.3, SQLite can lose commits when a checkpoint races with a write on another connection.
@@ -268,8 +283,7 @@ class SQLiteDatabase:
             session.lock.close()
             session.lock = None
         lock = session.lock = session.lock or _FileLock(self.path, self._lock_path)
-        patient = waits_out_rewrite and session.wait >= database.PATIENT_WAIT
-        pauses = _lock_pauses(session, lambda: patient and self._is_being_rewritten())
+        pauses = _lock_pauses(session)
         try:
             while not (lock.try_acquire() and start()):
                 if not next(pauses, False):
@@ -277,10 +291,6 @@ class SQLiteDatabase:
             yield
         finally:
             lock.release()
-
-    def _empty_wal(self, session: _Session) -> bool:
-        with self._write_lock(session):
-            return not first(session, "PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _connect(self, wait: float) -> _Session:
         if not self.path.exists():
@@ -345,6 +355,11 @@ def _try(session: _Session, sql: str) -> bool:
     return True
 
 
+def _checkpoint(session: _Session) -> bool:
+    """Moves the write-ahead log into the file and empties it. False if a reader still needs it."""
+    return not first(session, "PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def _pauses(wait: float) -> Iterator[bool]:
     """Sleeps a short, random time at each step, until `wait` is over."""
     deadline, longest = time.monotonic() + time_left(wait), 0.0002
@@ -354,12 +369,10 @@ def _pauses(wait: float) -> Iterator[bool]:
         yield True
 
 
-def _lock_pauses(session: _Session, is_being_rewritten: Callable[[], bool]) -> Iterator[bool]:
-    """A crowded ledger is worth a longer wait than a stuck one, and a rewrite is waited out."""
+def _lock_pauses(session: _Session) -> Iterator[bool]:
+    """A crowded ledger is worth a longer wait than a stuck one."""
     for _ in range(_CROWDED):
         seen = first(session, "PRAGMA data_version")
         yield from _pauses(session.wait)
-        while is_being_rewritten() and time_left(session.wait):
-            yield from _pauses(session.wait)
         if first(session, "PRAGMA data_version") == seen:
             return

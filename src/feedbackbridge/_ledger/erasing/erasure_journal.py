@@ -13,12 +13,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from filelock import lock_descriptor
+
 from ..._model.records import new_id
 from ..backends.files import PRIVATE
 from .erasure_requests import Erasure
-
-if sys.platform != "win32":
-    import fcntl
 
 
 class Journal:
@@ -75,7 +74,7 @@ class Journal:
             return []
 
     def _append(self, line: str) -> None:
-        if sys.platform == "win32":
+        if sys.platform == "win32":  # which cannot delete a file that is open
             return
         while self._file is None:
             self._prefix.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -94,13 +93,7 @@ def _private(path: str, flags: int) -> int:
 
 def _lock(file: BinaryIO) -> bool:
     """False if another bridge holds the file, or has deleted it."""
-    if sys.platform == "win32":
-        return False
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return os.fstat(file.fileno()).st_nlink > 0
+    return lock_descriptor(file.fileno(), blocking=False) and os.fstat(file.fileno()).st_nlink > 0
 
 
 def _read(content: bytes) -> list[Erasure]:

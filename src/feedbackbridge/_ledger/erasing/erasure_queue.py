@@ -23,7 +23,7 @@ from .erasure_journal import Journal
 from .erasure_requests import Erasure
 from .personal_data import PersonalData
 
-# Bytes. Rewriting a SQLite file holds up other writers, for a time that grows with its size.
+# Bytes. Clearing a SQLite file keeps a delete's caller waiting, for a time that grows with its size.
 _REWRITE_AFTER_DELETE = 8 * 2**20
 _REWRITE_AFTER_DELETE_ALL = 256 * 2**20
 # Seconds.

@@ -1,0 +1,146 @@
+"""A large SQLite ledger is wiped in place: erased text leaves its files, and nobody waits for that."""
+
+import random
+import sqlite3
+import struct
+from contextlib import closing
+
+import pytest
+
+from feedbackbridge import Bridge, Candidate, ErasureDueError, LedgerError
+from feedbackbridge._ledger.backends import sqlite, wiping
+from tests.support.toy import ask, order
+
+from .helpers import contents, on_disk, rows
+
+USERS = [f"<{random.Random(n).getrandbits(40):x}>" for n in range(40)]
+
+
+@pytest.fixture(autouse=True)
+def every_ledger_is_large(monkeypatch):
+    monkeypatch.setattr(sqlite, "_VACUUM_UP_TO", 0)
+
+
+@pytest.fixture
+def bridge(ledger_path):
+    with Bridge(ledger_path, strict=True, retention_days=None) as opened:
+        yield opened
+
+
+def search(bridge, users, times, seed=1):
+    """Rows of many sizes arrive in no order, so they keep moving between pages."""
+    draw = random.Random(seed)
+    for n in range(times):
+        user = draw.choice(users)
+        found = [Candidate(f"{user}{each}", user + "x" * each * 9) for each in draw.sample(range(20), 4)]
+        with bridge.turn(f"{user}{n}"):
+            bridge.rank(user, found, scope=user)
+
+
+def during_the_first_pass(monkeypatch, action):
+    wipe = wiping.Wiper.wipe
+
+    def interrupted(self, pages=None):
+        wipe(self, pages)
+        if pages is None:
+            action()
+
+    monkeypatch.setattr(wiping.Wiper, "wipe", interrupted)
+
+
+def leave_text_in_every_gap(path, text):
+    """Stands for the copies that moving rows leaves, which chance puts in few pages."""
+    data = bytearray(path.read_bytes())
+    size = int.from_bytes(data[16:18])
+    for start in range(size, len(data), size):
+        cells, content = struct.unpack_from(">HH", data, start + 3)
+        if data[start] in (2, 5, 10, 13) and content - 12 - 2 * cells > 100:
+            middle = start + (12 + 2 * cells + content) // 2
+            data[middle : middle + len(text)] = text.encode()
+    path.write_bytes(data)
+
+
+def assert_sound(bridge):
+    assert rows(bridge, "PRAGMA integrity_check") == [("ok",)]
+
+
+def test_no_copy_is_left_where_rows_moved_between_pages(bridge, ledger_path):
+    search(bridge, USERS, 400)
+    for user in USERS[:30]:
+        bridge.erase(scope=user)
+        assert on_disk(ledger_path.parent, [user, USERS[-1]]) == [USERS[-1]]
+    assert_sound(bridge)
+
+
+def test_outcomes_go_on_meanwhile_and_no_old_bytes_come_back(ledger_path, monkeypatch, short_waits):
+    with Bridge(ledger_path) as first:
+        search(first, USERS, 50)
+    leave_text_in_every_gap(ledger_path, "left over")
+    receipts = []
+    with Bridge(ledger_path, strict=True) as bridge, Bridge(ledger_path, strict=True) as other:
+
+        def write():
+            receipts.append(other.outcome(ask(other), "wrong", memory_ids=["a"]))
+            contents(other)  # it now has every page in its cache
+
+        other.outcome(ask(other, scope="ben"), "helpful")
+        during_the_first_pass(monkeypatch, write)
+        bridge.erase(scope="nobody")
+        assert on_disk(ledger_path.parent, ["left over"]) == []
+        for each in (other, bridge):
+            each.outcome(ask(each), "helpful")
+            assert order(ask(each)) == "bcd"
+        assert on_disk(ledger_path.parent, ["left over"]) == []
+        assert bridge.receipt(receipts[0]).withheld == ("a",)
+        assert_sound(bridge)
+
+
+@pytest.mark.parametrize("settings", ["page_size = 1024", "page_size = 65536", "auto_vacuum = FULL"])
+def test_what_another_program_deleted_goes_too_and_no_row_changes(ledger_path, settings):
+    with Bridge(ledger_path) as bridge:
+        search(bridge, USERS[1:], 30)
+    with closing(sqlite3.connect(ledger_path, isolation_level=None)) as tool:
+        tool.executescript(
+            f"""PRAGMA journal_mode = DELETE; PRAGMA {settings}; VACUUM; PRAGMA secure_delete = OFF;
+                CREATE TABLE notes (text); INSERT INTO notes VALUES ('kept'), ('a short secret'), ('kept');
+                INSERT INTO notes VALUES (replace(hex(zeroblob(20000)), '00', 'a long secret'));
+                DELETE FROM notes WHERE text LIKE '%secret%'"""
+        )
+    assert on_disk(ledger_path.parent, ["a short secret"])
+    with Bridge(ledger_path, strict=True) as bridge:
+        before = contents(bridge)
+        bridge.erase(scope=USERS[0])
+        assert on_disk(ledger_path.parent, ["a short secret", "a long secret", "kept"]) == ["kept"]
+        assert contents(bridge) | {"fb_tombstones": None} == before | {"fb_tombstones": None}
+        assert_sound(bridge)
+
+
+def test_a_read_that_begins_meanwhile_leaves_the_erasure_due(bridge, ledger_path, monkeypatch, short_waits):
+    search(bridge, USERS[:2], 10)
+    with closing(sqlite3.connect(ledger_path, isolation_level=None, check_same_thread=False)) as reader:
+
+        def begin_reading():
+            if not reader.in_transaction:
+                reader.execute("BEGIN").execute("SELECT count(*) FROM fb_recalls")
+                bridge.outcome(ask(bridge), "helpful")
+
+        with monkeypatch.context() as patch, pytest.raises(ErasureDueError, match="read has ended"):
+            during_the_first_pass(patch, begin_reading)
+            bridge.erase(scope=USERS[0])
+    bridge.flush()
+    assert on_disk(ledger_path.parent, USERS[:2]) == [USERS[1]]
+
+
+def test_a_damaged_page_is_not_wiped(ledger_path):
+    with Bridge(ledger_path) as bridge:
+        bridge.outcome(ask(bridge), "helpful")
+    with closing(sqlite3.connect(ledger_path)) as tool:
+        tool.executescript("CREATE TABLE notes (text); INSERT INTO notes VALUES ('my only copy')")
+        [(page,)] = tool.execute("SELECT rootpage FROM sqlite_master WHERE name = 'notes'")
+        [(size,)] = tool.execute("PRAGMA page_size")
+    with ledger_path.open("r+b") as file:
+        file.seek((page - 1) * size + 5)
+        file.write(size.to_bytes(2))  # now it says that none of the page is in use
+    with Bridge(ledger_path) as bridge, pytest.raises(LedgerError, match="damaged"):
+        bridge.erase(scope="ben")
+    assert on_disk(ledger_path.parent, ["my only copy"])

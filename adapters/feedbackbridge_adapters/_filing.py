@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+from feedbackbridge.adapter import Fact
+
 
 def moment(given: object) -> datetime | None:
     """Reads a vendor's time: a datetime, ISO 8601 or epoch seconds. One without a zone is in UTC."""
@@ -14,7 +16,20 @@ def moment(given: object) -> datetime | None:
         parsed = datetime.fromisoformat(given) if isinstance(given, str) else given
     except (ValueError, OverflowError, OSError):
         return None
-    return parsed.replace(tzinfo=parsed.tzinfo or UTC) if isinstance(parsed, datetime) else None
+    if not isinstance(parsed, datetime):
+        return None
+    return parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)
+
+
+def search_context(scope: str | None, **found: Any) -> dict[str, Any]:
+    """The context of a search of one scope, from what was `found` in it. It is empty for a plain search."""
+    context = {name: value for name, value in found.items() if value}
+    return context and {**context, "searched": scope}
+
+
+def context_for(fact: Fact) -> Mapping[str, Any]:
+    """The corrected search may have been of another scope, whose filters say nothing of this one."""
+    return fact.context if fact.context.get("searched") in (None, fact.scope) else {}
 
 
 def inherited(

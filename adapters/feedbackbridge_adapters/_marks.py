@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import is_dataclass, replace
 from typing import Any
 
-from feedbackbridge.adapter import MARKS, Call, Candidate, Check, Flow, Handler, Stored
+from feedbackbridge.adapter import MARKS, Call, Candidate, Check, Flow, Handler, Shown, Stored
 
 # At the start of a line, or after the bullet, number or speaker that a program put before it.
 _MARKED = re.compile(
@@ -29,6 +29,10 @@ def on_field(*names: str) -> Mark:
 
 def marked(items: Sequence[Any], marks: Mapping[int, str], mark: Mark) -> list[Any]:
     return [mark(item, marks[n]) if n in marks else item for n, item in enumerate(items)]
+
+
+def shown_of(items: Sequence[Any], shown: Shown, mark: Mark) -> list[Any]:
+    return [mark(items[n], shown.marks[n]) if n in shown.marks else items[n] for n in shown]
 
 
 def in_list(field: str, mark: Mark) -> Callable[[Any, Mapping[int, str]], Any]:
@@ -56,6 +60,15 @@ def listed(
     standing = yield Check(list(found.values()), scope)
     marks = {key: standing.marks[n] for n, key in enumerate(found) if n in standing.marks}
     return rewritten(result, lambda part: mark(part, marks[id(part)]) if id(part) in marks else part)
+
+
+def listing(read: Callable[[Any], Candidate | None], mark: Mark, scope: str | None = None) -> Handler:
+    """The handler for a read whose result is `listed`. `scope` names the call's argument."""
+
+    def handler(call: Call) -> Flow[Any]:
+        return (yield from listed((yield call), read, mark, scope and str(call.get(scope))))
+
+    return handler
 
 
 def kept(

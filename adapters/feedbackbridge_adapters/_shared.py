@@ -5,9 +5,13 @@ limit, and its failure never fails the caller's call.
 """
 
 import asyncio
+import os
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
+
+from cachetools import LRUCache
 
 from feedbackbridge.adapter import Call, Flow, Forget, Handler, Invoke, Message, UnsupportedClientError, Warn
 
@@ -21,6 +25,27 @@ MOST_LISTED = 10_000
 """Where the listing of what a delete will remove is given up."""
 ONCE = {"max_retries": 0}
 """The `request_options` of a write that carries no idempotency key."""
+
+_lock = threading.Lock()
+if hasattr(os, "register_at_fork"):  # a child must not inherit it from a thread that holds it
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+
+
+class Remembered(Generic[T]):
+    """What look-ups have found, as far as it is still in use. Threads may share it."""
+
+    def __init__(self, most: int) -> None:
+        self._known = LRUCache[str, T](most)
+
+    def get(self, key: str) -> T | None:
+        with _lock:
+            return self._known.get(key)
+
+    def put(self, key: str, value: T) -> T | None:
+        """Gives what was known before."""
+        with _lock:
+            before, self._known[key] = self._known.get(key), value
+        return before
 
 
 def require_client(client: object, vendor: str, *kinds: type) -> None:
@@ -58,6 +83,11 @@ def pick(result: Any, field: str, shown: Sequence[int]) -> Any:
 def brief_options() -> dict[str, Any]:
     """A look-up's `request_options`, in the spelling that Zep 3, Zep 4 and Supermemory all take."""
     return {"max_retries": 0, "timeout_in_seconds": REQUEST_SECONDS}
+
+
+def brief(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Invoke:
+    """A look-up through one of those SDKs."""
+    return Invoke(function, *args, **kwargs, request_options=brief_options())
 
 
 def in_time(step: Invoke) -> Flow[Any]:

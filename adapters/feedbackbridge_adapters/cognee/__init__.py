@@ -37,17 +37,13 @@ from cognee.tasks.ingestion.data_item import DataItem
 from feedbackbridge.adapter import (
     Adapter,
     Call,
-    Candidate,
     Delivery,
-    Fact,
     Failure,
     Flow,
     Handler,
     Invoke,
-    Listing,
     Message,
     Warn,
-    Written,
     require_version,
 )
 
@@ -84,6 +80,9 @@ class CogneeAdapter(Adapter):
     """
 
     name = "cognee"
+    write_fact = staticmethod(_facts.write)
+    nearest = staticmethod(_facts.nearest)
+    memories = staticmethod(_facts.page_of)
 
     def __init__(self, *, rerank_context: bool = False, apply_weights: bool = False) -> None:
         require_version("cognee", at_least=(1, 6, 6), below=(2,))
@@ -122,15 +121,6 @@ class CogneeAdapter(Adapter):
         # Given a bare string that looks like a path or an address, local Cognee reads what it points to.
         data = DataItem(text, literal_text=True) if isinstance(current_backend(), Local) else text
         return (yield Invoke(client.remember, data, scope))
-
-    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
-        return _facts.write(fact)
-
-    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
-        return _facts.nearest(fact, k)
-
-    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
-        return _facts.page_of(scope, cursor)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[Mapping[str, Any] | None]:
         rating = Rating(

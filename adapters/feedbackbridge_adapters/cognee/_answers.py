@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections import OrderedDict
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple
@@ -39,7 +38,7 @@ class _Sources(NamedTuple):
 class Answers:
     def __init__(self, scopes: Scopes, *, rerank_context: bool, apply_weights: bool) -> None:
         self._scopes, self._rerank_context, self._apply_weights = scopes, rerank_context, apply_weights
-        self._claims: OrderedDict[str, object] = OrderedDict()
+        self._claimed = _shared.Remembered[bool](_REMEMBERED_ENTRIES)
 
     def handle(self, call: Call) -> Flow[Any]:
         backend = current_backend()
@@ -124,12 +123,8 @@ class Answers:
         return _Sources(context, [Candidate(each, texts.get(each, "")) for each in known])
 
     def _claim(self, qa_id: str) -> bool:
-        """Each entry goes to one call, however alike the calls are. No lock: `setdefault` is atomic."""
-        mine = object()
-        won = self._claims.setdefault(qa_id, mine) is mine
-        if len(self._claims) > _REMEMBERED_ENTRIES:
-            self._claims.popitem(last=False)
-        return won
+        """Each entry goes to one call, however alike the calls are."""
+        return not self._claimed.put(qa_id, True)
 
 
 def _of_dataset(

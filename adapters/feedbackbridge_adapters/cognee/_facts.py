@@ -6,7 +6,7 @@ from typing import Any
 
 from feedbackbridge.adapter import Call, Candidate, Fact, Flow, Invoke, Listing, WriteRefusedError, Written
 
-from .._filing import inherited
+from .._filing import context_for, inherited
 from ._backend import Backend, look_up
 from ._scopes import current_backend
 from ._shapes import as_list, passage
@@ -26,8 +26,8 @@ def filing(call: Call, scope: str) -> dict[str, Any]:
     return context and {**context, "searched": scope}
 
 
-def write(fact: Fact) -> Flow[Written]:
-    backend, context = current_backend(), _context(fact)
+def write(client: Any, fact: Fact) -> Flow[Written]:
+    backend, context = current_backend(), context_for(fact)
     if (dataset_id := (yield from _dataset(backend, fact.scope, context))) is None:
         raise WriteRefusedError("Cognee has no dataset of that name, and a correction creates none.")
     node_sets, metadata, old = context.get("node_sets") or [], {}, None
@@ -48,15 +48,15 @@ def write(fact: Fact) -> Flow[Written]:
     return Written()
 
 
-def nearest(fact: Fact, k: int) -> Flow[list[Candidate]]:
-    backend, context = current_backend(), _context(fact)
+def nearest(client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
+    backend, context = current_backend(), context_for(fact)
     if (dataset_id := (yield from _dataset(backend, fact.scope, context))) is None:
         return []
     hits = yield from look_up(backend.chunks, dataset_id, fact.text, k, context.get("node_sets") or [])
     return [passage(hit) for hit in hits]
 
 
-def page_of(scope: str, cursor: frozenset[str] | None) -> Flow[Listing]:
+def page_of(client: Any, scope: str, cursor: frozenset[str] | None) -> Flow[Listing]:
     """Cognee lists chunks only as the hits of a search, so each asks for twice as many as are known."""
     backend, seen = current_backend(), cursor or frozenset()
     if (dataset_id := (yield from _dataset(backend, scope, {}))) is None:
@@ -65,11 +65,6 @@ def page_of(scope: str, cursor: frozenset[str] | None) -> Flow[Listing]:
     hits = yield Invoke(backend.chunks, dataset_id, "*", count, [])
     new = [each for each in map(passage, hits) if each.id not in seen]
     return Listing(new, seen.union(each.id for each in new) if new and len(hits) >= count else None)
-
-
-def _context(fact: Fact) -> Mapping[str, Any]:
-    """The filters of another dataset's search say nothing of this one."""
-    return fact.context if fact.context.get("searched") == fact.scope else {}
 
 
 def _dataset(backend: Backend, scope: str, context: Mapping[str, Any]) -> Flow[str | None]:

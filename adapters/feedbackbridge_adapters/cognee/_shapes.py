@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -85,7 +85,7 @@ class Part:
         )
 
     def keep(self, shown: Shown) -> list[Any]:
-        return _kept(self.elements, shown)
+        return _marks.shown_of(self.elements, shown, _mark)
 
     def with_texts(self, texts: Mapping[str, str]) -> list[Any]:
         """Gives the elements with these finished texts replaced, wherever they are repeated."""
@@ -127,7 +127,7 @@ class _Searched(Part):
     def keep(self, shown: Shown) -> list[Any]:
         [element] = self.elements
         lists = (key for key in ("search_result", "text_result", "objects_result") if element.get(key))
-        kept = element | {key: _kept(element[key], shown) for key in lists}
+        kept = element | {key: _marks.shown_of(element[key], shown, _mark) for key in lists}
         if element.get("context_result"):
             kept["context_result"] = render_chunk_context([payload(hit) for hit in kept["objects_result"]])
         return [kept]
@@ -140,11 +140,6 @@ def split(result: list[Any]) -> list[Part]:
         runs = groupby(result, lambda each: (field(each, "source"), _dataset_id(each)))
         return [_Recalled(list(run), source, dataset_id) for (source, dataset_id), run in runs]
     return [Part(result)]
-
-
-def _kept(hits: Sequence[Any], shown: Shown) -> list[Any]:
-    marked = _marks.marked(hits, shown.marks, _mark)
-    return [marked[n] for n in shown]
 
 
 def _dataset_id(element: Any) -> str | None:

@@ -27,20 +27,16 @@ from graphiti_core.search.search_config_recipes import (
 from feedbackbridge.adapter import (
     Adapter,
     Call,
-    Candidate,
-    Fact,
     FetchMore,
     Flow,
     Forget,
     Handler,
     Invoke,
-    Listing,
     Message,
     Rank,
     Stored,
     Warn,
     Widen,
-    Written,
     is_count,
     require_version,
 )
@@ -81,6 +77,9 @@ def adapter_for(client: object) -> Adapter:
 
 class _Graphiti(Adapter):
     name = "graphiti"
+    write_fact = staticmethod(_facts.write)
+    nearest = staticmethod(_facts.nearest)
+    memories = staticmethod(_facts.page_of)
 
     def handlers(self) -> Mapping[str, Handler]:
         deletes = {
@@ -92,7 +91,7 @@ class _Graphiti(Adapter):
         return {
             "search": _search_edges,
             "search_": _search_all,
-            **dict.fromkeys(_LISTINGS, _listing),
+            **dict.fromkeys(_LISTINGS, _marks.listing(candidate_if_item, mark)),
             **dict.fromkeys(("add_episode", "add_episode_bulk", "add_triplet"), _add),
             **{f"{space}.save": _marks.unmarking("edge", "node") for space in _SEARCHABLE},
             **{f"{space}.save_bulk": _marks.unmarking("edges", "nodes") for space in _SEARCHABLE},
@@ -129,15 +128,6 @@ class _Graphiti(Adapter):
             )
         )
 
-    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
-        return _facts.write(client, fact)
-
-    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
-        return _facts.nearest(client, fact, k)
-
-    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
-        return _facts.page_of(client, scope, cursor)
-
 
 def _search_edges(call: Call) -> Flow[Any]:
     given = _arguments(call)
@@ -166,8 +156,7 @@ def _search_overridden(call: Call) -> Flow[Any]:
     )
     edges = yield call
     shown = yield Rank(call.get("query"), [candidate(edge) for edge in edges], scope=_scope(call))
-    edges = _marks.marked(edges, shown.marks, mark)
-    return [edges[n] for n in shown]
+    return _marks.shown_of(edges, shown, mark)
 
 
 def _search_all(call: Call) -> Flow[Any]:
@@ -276,10 +265,6 @@ def _rebuild(results: SearchResults, shown: _Lists) -> SearchResults:
         if None not in (scores := [score for _, score in hits]):
             changes[scores_name] = scores
     return results.model_copy(update=changes)
-
-
-def _listing(call: Call) -> Flow[Any]:
-    return (yield from _marks.listed((yield call), candidate_if_item, mark))
 
 
 def _add(call: Call) -> Flow[Any]:

@@ -14,7 +14,7 @@ from graphiti_core.search.search_config_recipes import EDGE_HYBRID_SEARCH_RRF
 from feedbackbridge.adapter import Candidate, Fact, Flow, Invoke, Listing, Written
 
 from .. import _shared
-from .._filing import inherited, new_words
+from .._filing import context_for, inherited, new_words, search_context
 from ._items import candidate
 
 _PAGE_SIZE = 200
@@ -32,14 +32,12 @@ def filing(kind: str, scope: str | None, search_filter: Any) -> dict[str, Any]:
     passing = {
         ours: given[0] for name, ours in _FILTERS.items() if (given := getattr(search_filter, name, None))
     }
-    context = {name: value for name, value in {"kind": kind, "filters": passing}.items() if value}
-    return {} if context == {"kind": "edges"} else {**context, "searched": scope}
+    return search_context(scope, kind=kind, filters=passing) if passing or kind != "edges" else {}
 
 
 def write(client: Any, fact: Fact) -> Flow[Written]:
     validate_group_id(fact.scope)
-    # The filters of another group's search say nothing of this one.
-    context = fact.context if fact.context.get("searched") in (None, fact.scope) else {}
+    context = context_for(fact)
     driver, passing, now = _driver(client, fact.scope), context.get("filters") or {}, datetime.now(UTC)
     item: Any
     if context.get("kind") == "episodes":

@@ -21,15 +21,11 @@ from letta_client import AsyncLetta, Letta
 
 from feedbackbridge.adapter import (
     Adapter,
-    Candidate,
     Delivery,
-    Fact,
     Flow,
     Handler,
     Invoke,
-    Listing,
     Message,
-    Written,
     require_version,
 )
 
@@ -52,6 +48,10 @@ def adapter_for(client: object) -> Adapter:
 class _Letta(Adapter):
     name = "letta"
     clones = ("copy", "with_options")
+    find_owner = staticmethod(owner)
+    write_fact = staticmethod(_passages.write)
+    nearest = staticmethod(_passages.nearest)
+    memories = staticmethod(_passages.page_of)
 
     def __init__(self) -> None:
         self._archives = Archives()
@@ -75,9 +75,6 @@ class _Letta(Adapter):
     def place(self, client: Any) -> str:
         return f"{client.base_url} {client.project_id} {client.project}"
 
-    def find_owner(self, client: Any, scope: str, user: str) -> Flow[str | None]:
-        return owner(client, scope, user)
-
     def account(self, client: Any) -> str:
         # Only the key tells one organisation of the hosted service from another.
         return f"{client.base_url} {client.project_id} {client.project} {client.api_key}"
@@ -97,15 +94,6 @@ class _Letta(Adapter):
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         text = messages[0]["content"] if len(messages) == 1 else _shared.transcript(messages)
         return _passages.add(client, scope, text)
-
-    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
-        return _passages.write(client, fact)
-
-    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
-        return _passages.nearest(client, fact, k)
-
-    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
-        return _passages.page_of(client, scope, cursor)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[None]:
         searched = delivery.route == _messages.SEARCH_STEP.name

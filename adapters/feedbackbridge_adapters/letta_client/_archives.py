@@ -20,12 +20,11 @@ class Archives:
     """
 
     def __init__(self) -> None:
-        self._by_passage: dict[str, str] = {}
+        self._by_passage = _shared.Remembered[str](_REMEMBERED)
 
     def note(self, archive_id: str, passage_ids: Sequence[str]) -> None:
-        if len(self._by_passage) > _REMEMBERED:
-            self._by_passage = {}
-        self._by_passage.update(dict.fromkeys(passage_ids, archive_id))
+        for each in passage_ids:
+            self._by_passage.put(each, archive_id)
 
     def holding(self, client: Any, agent_id: str, passage_ids: Sequence[str]) -> Flow[str | None]:
         """The archive behind one of this agent's results. None if it cannot be told."""

@@ -40,13 +40,7 @@ def candidate(passage: Any, score: float | None = None) -> Candidate:
     )
 
 
-def listing(call: Call) -> Flow[Any]:
-    result = yield call
-    return (
-        yield from _marks.listed(
-            result, lambda part: candidate(part) if isinstance(part, Passage) else None, mark
-        )
-    )
+listing = _marks.listing(lambda part: candidate(part) if isinstance(part, Passage) else None, mark)
 
 
 def filing(call: Call) -> dict[str, Any]:

@@ -35,23 +35,14 @@ def search_agent(archives: Archives, call: Call) -> Flow[Any]:
         result.results, result.count = [result.results[n] for n in shown], len(shown)
         return result
 
-    return (
-        yield from _rerank(
-            call,
-            "top_k",
-            default=AGENT_COUNT,
-            scope=agent_id,
-            read=read,
-            with_marks=_marks.in_list("results", mark),
-            rebuild=rebuild,
-        )
-    )
+    with_marks = _marks.in_list("results", mark)
+    return _rerank(call, "top_k", AGENT_COUNT, agent_id, read, with_marks, rebuild)
 
 
 def search_passages(archives: Archives, call: Call) -> Flow[Any]:
     if not call.get("query"):
         # Without a query this lists passages by date.
-        return (yield from listing(call))
+        return listing(call)
 
     def read(result: Any) -> Flow[Sequence[Candidate]]:
         yield from ()
@@ -69,30 +60,18 @@ def search_passages(archives: Archives, call: Call) -> Flow[Any]:
         return [result[n] for n in shown]
 
     scope = call.get("agent_id") or call.get("archive_id") or None
-    return (
-        yield from _rerank(
-            call,
-            "limit",
-            default=ARCHIVE_COUNT,
-            cap=CAP,
-            scope=scope,
-            read=read,
-            with_marks=with_marks,
-            rebuild=rebuild,
-        )
-    )
+    return _rerank(call, "limit", ARCHIVE_COUNT, scope, read, with_marks, rebuild, cap=CAP)
 
 
 def _rerank(
     call: Call,
     count_name: str,
-    *,
     default: int,
-    cap: int | None = None,
     scope: str | None,
     read: Callable[[Any], Flow[Sequence[Candidate]]],
     with_marks: Callable[[Any, Mapping[int, str]], Any],
     rebuild: Callable[[Any, Sequence[int]], Any],
+    cap: int | None = None,
 ) -> Flow[Any]:
     query, k = call.get("query"), call.get(count_name)
     if k is None or isinstance(k, Omit | NotGiven):

@@ -22,9 +22,7 @@ from typing import Any
 
 from feedbackbridge.adapter import (
     Adapter,
-    Candidate,
     Delivery,
-    Fact,
     Flow,
     Handler,
     Invoke,
@@ -32,7 +30,6 @@ from feedbackbridge.adapter import (
     Message,
     UnsupportedClientError,
     WriteRefusedError,
-    Written,
     require_version,
 )
 
@@ -72,6 +69,9 @@ class Mem0Adapter(Adapter):
     """
 
     name = "mem0"
+    write_fact = staticmethod(_facts.write)
+    nearest = staticmethod(_facts.nearest)
+    memories = staticmethod(_listings.page_of)
 
     def __init__(self, client: object, *, withhold_in_get_all: bool = False) -> None:
         require_version("mem0ai", at_least=(0, 1, 118), below=(3,))
@@ -82,6 +82,7 @@ class Mem0Adapter(Adapter):
         self._hosted = self.queues_deletes = is_hosted(client)
         self._withhold_in_get_all = withhold_in_get_all
         self._decay = Decay()
+        self._store: tuple[object, str] | None = None
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -101,9 +102,12 @@ class Mem0Adapter(Adapter):
         return "" if not self._hosted and _place.is_in_memory(client) else self.account(client)
 
     def account(self, client: Any) -> str:
-        if not self._hosted:
-            return _place.store_of(client)
-        return f"{client.host.rstrip('/')} {client.org_id} {client.project_id}"
+        if self._hosted:
+            return f"{client.host.rstrip('/')} {client.org_id} {client.project_id}"
+        # Every search asks, and a client keeps its store.
+        if (known := self._store) is None or known[0] is not client:
+            known = self._store = client, _place.store_of(client)
+        return known[1]
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         return self.search_under(client, query, "user_id", scope, k)
@@ -119,15 +123,6 @@ class Mem0Adapter(Adapter):
         if "FAILED" in _facts.statuses_in(reply):
             raise WriteRefusedError("Mem0 answered, but did not store the messages.")
         return reply
-
-    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
-        return _facts.write(client, fact)
-
-    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
-        return _facts.nearest(client, fact, k)
-
-    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
-        return _listings.page_of(client, scope, cursor)
 
     def memories_under(self, client: Any, key: str, scope: str, cursor: Any) -> Flow[Listing]:
         return _listings.page_of(client, scope, cursor or _listings.Cursor((_owner_key(key),)))

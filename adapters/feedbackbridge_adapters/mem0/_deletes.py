@@ -8,7 +8,7 @@ from feedbackbridge.adapter import Call, Flow, Forget, Handler, Invoke, Warn
 
 from .. import _shared
 from ._filters import OWNER_KEYS, conditions, required_owners
-from ._sdk import Remote, before_2, hits_in, open_source_arguments, options_of, session_of
+from ._sdk import Remote, before_2, hits_in, look_up, open_source_arguments, options_of
 
 _PAGE_SIZE = 200
 # Supabase cuts a longer listing to this, and S3 Vectors refuses to make one.
@@ -171,7 +171,7 @@ def _delete_users(call: Call) -> Flow[Any]:
     if key := next((key for key in OWNER_KEYS if call.get(key)), None):
         return (yield from _delete_matching(call, [{key: call.get(key)}]))
     # Given none, it deletes those on the first page of Mem0's list.
-    page = yield from _shared.attempt(_request(session_of(call.client).get, "/v1/entities/"))
+    page = yield from _shared.attempt(look_up(call.client, "GET", "/v1/entities/"))
     if not (page and page.get("next")):
         return (yield from _delete_everything(call))
     result = yield from _delete_matching(call, [{f"{e['type']}_id": e["name"]} for e in page["results"]])
@@ -200,15 +200,10 @@ def _list_hosted(client: Any, filters: Mapping[str, Any]) -> Flow[_Listing]:
     body = {"filters": dict(filters), "show_expired": True}
     for number in range(1, _shared.MOST_LISTED // _PAGE_SIZE + 1):
         params = {"page": number, "page_size": _PAGE_SIZE}
-        asking = _request(session_of(client).post, "/v3/memories/", json=body, params=params)
+        asking = look_up(client, "POST", "/v3/memories/", json=body, params=params)
         if (page := (yield from _shared.attempt(asking))) is None:
             break
         hits += page["results"]
         if not page.get("next"):
             return _Listing(hits, complete=True)
     return _Listing(tuple(hits))
-
-
-def _request(method: Callable[..., Any], path: str, **arguments: Any) -> Flow[Any]:
-    response = yield Invoke(method, path, timeout=_shared.REQUEST_SECONDS, **arguments)
-    return response.raise_for_status().json()

@@ -31,6 +31,8 @@ def filing(
     beside = {name: options[name] for name in ("metadata", "categories") if options.get(name)}
     filters = {"AND": [options.get("filters"), beside]}
     fields = fields_in(filters) | {key for key in AGENT_KEYS if any(hit.get(key) for hit in hits)}
+    if owners.keys() == {"user_id"} and fields <= owners.keys():
+        return {}
     userless = (hit for hit in hits if not hit.get("user_id"))
     first_ids = (pair for hit in userless for pair in islice(owners_of(hit, owners).items(), 1))
     kinds = {id_: key for key, id_ in first_ids if key != "user_id" and key not in owners}
@@ -40,8 +42,7 @@ def filing(
         "filters": passing_values(filters),
         "kinds": dict(islice(kinds.items(), _MOST_KINDS)),
     }
-    plain = owners.keys() == {"user_id"} and not context["inherits"]
-    return {} if plain else {key: value for key, value in context.items() if value}
+    return {key: value for key, value in context.items() if value}
 
 
 def users_among(scopes: Iterable[str], context: Mapping[str, Any]) -> set[str]:

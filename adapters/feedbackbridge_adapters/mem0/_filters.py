@@ -43,6 +43,11 @@ def required_owners(filters: object) -> dict[str, str]:
     return {key: id_ for key, id_ in named if id_}
 
 
+def named_owners(options: Mapping[str, Any]) -> dict[str, str]:
+    """Those of a call, whose keywords override its filter."""
+    return required_owners(options.get("filters")) | required_owners(options)
+
+
 def fields_in(filters: object) -> set[str]:
     """Every field that a filter looks at, in any branch."""
     found: set[str] = set()

@@ -5,16 +5,17 @@ import asyncio
 import hashlib
 import logging
 import re
-from collections import OrderedDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial, partialmethod
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
+from cachetools import LRUCache
+
 from feedbackbridge._wire import Rating, Reply, Request, Send, encoded, parsed
-from feedbackbridge.adapter import Adapter, Call, Candidate, Fact, Flow, Handler
+from feedbackbridge.adapter import Adapter, Call, Flow, Handler
 
 from .. import _marks, _shared
 from . import _deletes, _facts, _listings, _reads, _writes
@@ -93,7 +94,7 @@ class Api:
 
     def __init__(self, address: str, name: str | None) -> None:
         self._address, self._name = address, name
-        self._accounts: OrderedDict[str, asyncio.Task[_Account | None]] = OrderedDict()
+        self._accounts = LRUCache[str, asyncio.Task[_Account | None]](_KNOWN_KEYS)
 
     def kind_of(self, request: Request) -> str | None:
         route = _route_of(request)
@@ -116,7 +117,6 @@ class Api:
             # Requests that come together with a new key share one look-up.
             opening = self._accounts[key] = asyncio.create_task(self._open(session, route.hosted, key))
             opening.add_done_callback(partial(self._settle, key))
-        self._accounts.move_to_end(key)
         if (account := await asyncio.shield(opening)) is None:
             return None
         return _Client(session, account, route, body, fields, partial(self._accounts.pop, key, None))
@@ -124,8 +124,6 @@ class Api:
     def _settle(self, key: str, opening: "asyncio.Task[_Account | None]") -> None:
         if opening.cancelled() or opening.exception() or opening.result() is None:
             self._accounts.pop(key, None)
-        elif len(self._accounts) > _KNOWN_KEYS:
-            self._accounts.popitem(last=False)
 
     async def _open(self, session: "_Session", hosted: bool, key: str) -> _Account | None:
         """Gives None for a key that is refused, and while the vendor cannot say."""
@@ -196,9 +194,6 @@ class _Session:
         query, body = urlencode({**self.asked, **(params or {})}), b"" if json is None else encoded(json)
         return await self.send(Request(method, path, query, headers, body), timeout)
 
-    get = partialmethod(request, "GET")
-    post = partialmethod(request, "POST")
-
     async def json(self, method: str, path: str, **arguments: Any) -> Any:
         return (await self.request(method, path, **arguments)).raise_for_status().json()
 
@@ -251,9 +246,8 @@ class _Client(Remote):
         )
 
     async def get(self, memory_id: str) -> Any:
-        reply = await self.session.get(
-            f"/memories/{quote(memory_id, safe='')}", timeout=_shared.REQUEST_SECONDS
-        )
+        path = f"/memories/{quote(memory_id, safe='')}"
+        reply = await self.session.request("GET", path, timeout=_shared.REQUEST_SECONDS)
         return None if reply.status_code == 404 else reply.raise_for_status().json()
 
     async def get_all(self, *, filters: Mapping[str, Any], **options: Any) -> Any:
@@ -274,6 +268,7 @@ def _rating_in(fields: Mapping[str, Any]) -> Rating | None:
 
 class _RouteAdapter(Adapter):
     name = "mem0"
+    nearest = staticmethod(_facts.nearest)
 
     def __init__(self, route: _Route, account: _Account) -> None:
         self._route, self._account, self.queues_deletes = route, account, route.hosted
@@ -293,9 +288,6 @@ class _RouteAdapter(Adapter):
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
         return {"relay": partial(_writes.add, records_answers=True)} if self._route.name == "add" else {}
-
-    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
-        return _facts.nearest(client, fact, k)
 
 
 def _unchanged(call: Call) -> Flow[Any]:

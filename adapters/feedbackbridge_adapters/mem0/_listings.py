@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from feedbackbridge.adapter import Call, Candidate, Check, Flow, Invoke, Listing, Rank, is_count
 
 from .. import _shared
-from ._filters import OWNER_KEYS, no_users, owner_of
+from ._filters import OWNER_KEYS, named_owners, no_users, owner_of
 from ._hits import candidates, with_marks
-from ._reads import FEEDBACK, NEEDS_FIELDS, count_of, hides_text, named_owners
+from ._reads import FEEDBACK, NEEDS_FIELDS, count_of, hides_text
 from ._sdk import hits_in, is_hosted, look_up, open_source_arguments, options_of, with_hits
 
 _RECORDED = 1000

@@ -1,13 +1,12 @@
 """Re-ranks `search`."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from feedbackbridge.adapter import Call, Flow, Route, Warn, Widen, is_count, rerank
 
 from ._facts import filing
-from ._filters import no_users, owner_of, required_owners
+from ._filters import named_owners, no_users, owner_of
 from ._hits import candidates, with_marks
 from ._sdk import HOSTED_CAP, Remote, before_2, hits_in, is_hosted, options_of, with_hits
 from ._widening import DECAY_IS_ON, Decay, UnderThreshold, wider
@@ -44,10 +43,7 @@ def search(call: Call, decay: Decay) -> Flow[Any]:
         no_users=lambda result: no_users(hits_in(result), owners),
         widen=widened.fetch,
         seek=widened.seek if isinstance(widened, UnderThreshold) else None,
-        read=lambda result: [
-            replace(each, under_threshold=True) if each.id in widened.under_threshold else each
-            for each in candidates(result, owners, hosted)
-        ],
+        read=lambda result: candidates(result, owners, hosted, widened.under_threshold),
         mark=with_marks,
         rebuild=lambda result, shown: with_hits(result, [hits_in(result)[n] for n in shown]),
     )
@@ -59,10 +55,6 @@ def search(call: Call, decay: Decay) -> Flow[Any]:
 def hides_text(options: Mapping[str, Any]) -> bool:
     fields = options.get("fields")
     return bool(fields and not {"id", "memory"} <= set(fields))
-
-
-def named_owners(options: Mapping[str, Any]) -> dict[str, str]:
-    return required_owners(options.get("filters")) | required_owners(options)
 
 
 def count_of(options: Mapping[str, Any], client: Any) -> tuple[str, Any]:

@@ -2,13 +2,14 @@
 
 import inspect
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from feedbackbridge.adapter import Call, Flow, Invoke, Warn
 
 from .. import _shared
-from ._sdk import Remote, hits_in, session_of, with_hits
+from ._sdk import Remote, hits_in, look_up, with_hits
 
 DECAY_IS_ON = Warn(
     "Memory Decay is on for this Mem0 project, and reinforces every memory that a search returns. Searches "
@@ -51,11 +52,12 @@ class UnderThreshold(Wider):
             # An older self-hosted server, which passes over `explain`.
             self.call.client.account.explains = False
             return (yield from super().fetch(depth))
+        explains = self.call.get("explain")
         for hit in hits:
             details = hit.pop("score_details")
             if details["semantic_score"] < self._default:
                 self.under_threshold.add(hit["id"])
-            if self.call.get("explain"):
+            if explains:
                 hit["score_details"] = {**details, "threshold": self._default}
         return with_hits(result, hits)
 
@@ -98,14 +100,19 @@ def wider(call: Call, options: Mapping[str, Any], count_name: str, hosted: bool)
     if isinstance(call.client, Remote):
         looks_under = call.client.account.explains and options.get("threshold") is None
         return UnderThreshold(call, count_name, _SERVER_THRESHOLD) if looks_under else Wider(call, count_name)
-    parameters = inspect.signature(call.function).parameters
-    reranks = options.get("rerank", "rerank" in parameters and parameters["rerank"].default)
+    defaults = _defaults(getattr(call.function, "__func__", call.function))
+    reranks = options.get("rerank", defaults.get("rerank"))
     if reranks and getattr(call.client, "reranker", None):
         return BesideReranker(call, count_name)
-    default = "threshold" in parameters and parameters["threshold"].default
-    if isinstance(default, float) and "explain" in parameters and options.get("threshold") is None:
+    default = defaults.get("threshold")
+    if isinstance(default, float) and "explain" in defaults and options.get("threshold") is None:
         return UnderThreshold(call, count_name, default)
     return Wider(call, count_name)
+
+
+@lru_cache(maxsize=16)
+def _defaults(search: Callable[..., Any]) -> dict[str, Any]:
+    return {name: each.default for name, each in inspect.signature(search).parameters.items()}
 
 
 class Decay:
@@ -117,14 +124,8 @@ class Decay:
     def is_on(self, client: Any) -> Flow[bool]:
         if time.monotonic() >= self._known_until:
             self._known_until = time.monotonic() + _SETTING_SECONDS
-            if (found := (yield from _shared.attempt(_look_up_decay(client)))) is not None:
-                self._is_on = found
+            path = f"/api/v1/orgs/organizations/{client.org_id}/projects/{client.project_id}/"
+            project = yield from _shared.attempt(look_up(client, "GET", path, params={"fields": "decay"}))
+            if isinstance(project, Mapping):
+                self._is_on = bool(project.get("decay"))
         return self._is_on
-
-
-def _look_up_decay(client: Any) -> Flow[bool]:
-    # The SDK's `project.get` takes no timeout.
-    path = f"/api/v1/orgs/organizations/{client.org_id}/projects/{client.project_id}/"
-    get = session_of(client).get
-    response = yield Invoke(get, path, params={"fields": "decay"}, timeout=_shared.REQUEST_SECONDS)
-    return bool(response.raise_for_status().json().get("decay"))

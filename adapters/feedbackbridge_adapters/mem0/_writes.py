@@ -8,8 +8,8 @@ from feedbackbridge.adapter import Call, Exchange, Flow, Stored
 
 from .. import _marks, _shared
 from ._facts import fetch, stored_in
-from ._filters import owner_of, owners_of, required_owners
-from ._hits import candidate
+from ._filters import named_owners, owner_of, owners_of
+from ._hits import candidates
 from ._sdk import Remote, is_hosted, options_of
 
 
@@ -17,7 +17,7 @@ def add(call: Call, *, records_answers: bool = False) -> Flow[Any]:
     handed_back = _marks.unmark(call, "messages")
     result = yield call
     messages, options = call.get("messages"), options_of(call)
-    owners = required_owners(options.get("filters")) | required_owners(options)
+    owners = named_owners(options)
     if not (scope := owner_of({}, owners)):
         return result
     # The reply has no dates. Open source can be given one in the metadata, and the platform as `timestamp`.
@@ -54,10 +54,6 @@ def _announce(facts: list[dict[str, Any]], hosted: bool, handed_back: list[str])
     if facts:
         # A fact may end one of an earlier run, so its neighbours are sought under its owner alone.
         key, scope = next(iter(owners_of(facts[0], {}).items()))
-        step = Stored(
-            [candidate(fact, {}, hosted) for fact in facts],
-            scope,
-            {"owners": {key: scope}},
-            personal=key == "user_id",
-        )
+        found = candidates(facts, {}, hosted)
+        step = Stored(found, scope, {"owners": {key: scope}}, personal=key == "user_id")
         yield from _marks.announce(step, handed_back)

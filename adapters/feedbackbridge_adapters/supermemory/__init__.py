@@ -20,18 +20,14 @@ import supermemory
 from feedbackbridge.adapter import (
     Adapter,
     Call,
-    Candidate,
-    Fact,
     Flow,
     Forget,
     Handler,
     Invoke,
-    Listing,
     Message,
     Rank,
     UnsupportedClientError,
     Warn,
-    Written,
     require_version,
     rerank,
 )
@@ -43,6 +39,7 @@ from ._items import CAP, candidate, candidate_if_item, mark
 __all__ = ["approve", "decline"]
 
 _DEFAULT_COUNT = 10
+_LISTINGS = ("list", "memories.get", "documents.get")
 
 
 def adapter_for(client: object) -> Adapter:
@@ -54,12 +51,15 @@ def adapter_for(client: object) -> Adapter:
 class _Supermemory(Adapter):
     name = "supermemory"
     clones = ("copy", "with_options")
+    write_fact = staticmethod(_facts.write)
+    nearest = staticmethod(_facts.nearest)
+    memories = staticmethod(_facts.page_of)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
             "search": _search,
             "profile": _profile,
-            **dict.fromkeys(("list", "memories.get", "documents.get"), _listing),
+            **dict.fromkeys(_LISTINGS, _marks.listing(candidate_if_item, mark, scope="namespace")),
             **dict.fromkeys(("add", "documents.update"), _marks.unmarking("content")),
             "documents.batch_add": _marks.unmarking("documents"),
             "memories.forget": _forget,
@@ -81,15 +81,6 @@ class _Supermemory(Adapter):
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         # Always with the role in front, because Supermemory fetches content that is a bare URL.
         return _facts.add(client, scope, content=_shared.transcript(messages))
-
-    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
-        return _facts.write(client, fact)
-
-    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
-        return _facts.nearest(client, fact, k)
-
-    def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
-        return _facts.page_of(client, scope, cursor)
 
 
 def _search(call: Call) -> Flow[Any]:
@@ -168,10 +159,6 @@ def _profile(call: Call) -> Flow[Any]:
     return result.model_copy(update={"profile": profile.model_copy(update=changes)})
 
 
-def _listing(call: Call) -> Flow[Any]:
-    return (yield from _marks.listed((yield call), candidate_if_item, mark, str(call.get("namespace"))))
-
-
 def _forget(call: Call) -> Flow[Any]:
     result = yield call
     if not call.get("dry_run"):
@@ -199,13 +186,8 @@ def _delete_documents(call: Call) -> Flow[Any]:
 
 def _parts_of(call: Call, document_id: str) -> Flow[list[str]]:
     try:
-        found = yield Invoke(
-            call.client.documents.get,
-            call.get("namespace"),
-            document_id,
-            include="chunks,memories",
-            request_options=_shared.brief_options(),
-        )
+        get, namespace = call.client.documents.get, call.get("namespace")
+        found = yield _shared.brief(get, namespace, document_id, include="chunks,memories")
     except supermemory.NotFoundError:
         return []
     return [part.id for part in [*(found.chunks or ()), *(found.memories or ())]]
@@ -228,10 +210,9 @@ def _delete_connector(call: Call) -> Flow[Any]:
 
 def _contents(call: Call) -> Flow[set[str]]:
     ids: set[str] = set()
-    options = {"limit": CAP, "request_options": _shared.brief_options()}
     for kind in ("chunks", "memories"):
         for number in itertools.count(1):
-            page = yield Invoke(call.client.list, call.get("namespace"), kind, page=number, **options)
+            page = yield _shared.brief(call.client.list, call.get("namespace"), kind, page=number, limit=CAP)
             if page.pagination.total_items > _shared.MOST_LISTED:
                 raise LookupError("Too many to list.")
             ids.update(each.id for each in getattr(page, kind))
@@ -241,11 +222,9 @@ def _contents(call: Call) -> Flow[set[str]]:
 
 
 def _delete_namespace(call: Call) -> Flow[Any]:
-    yield Forget(scopes=[str(call.get("namespace"))], expected=True)
-    result = yield call
+    result = yield from _shared.deleting(call, "Supermemory", Forget(scopes=[str(call.get("namespace"))]))
     if call.get("move_to"):
         yield Warn("Outcomes do not follow memories that move to another Supermemory namespace.")
-    yield Forget(scopes=[str(call.get("namespace"))])
     return result
 
 

@@ -9,7 +9,7 @@ import supermemory
 from feedbackbridge.adapter import Candidate, Fact, Flow, Invoke, Listing, WriteRefusedError, Written
 
 from .. import _shared
-from .._filing import inherited
+from .._filing import context_for, inherited, search_context
 from ._items import CAP, candidate
 
 _LONGEST_MEMORY = 10_000
@@ -20,14 +20,11 @@ _REFUSED = "Supermemory answered, but did not store the fact."
 
 
 def filing(namespace: str, given_filter: Any, mode: Any) -> dict[str, Any]:
-    """The context of a search. It is empty for a plain one."""
-    context = {"filters": _passing(given_filter), "chunks": mode == "chunks"}
-    context = {name: value for name, value in context.items() if value}
-    return context and {**context, "searched": namespace}
+    return search_context(namespace, filters=_passing(given_filter), chunks=mode == "chunks")
 
 
 def write(client: Any, fact: Fact) -> Flow[Written]:
-    context = _context(fact)
+    context = context_for(fact)
     metadata = passing = context.get("filters") or {}
     if fact.like and fact.replaces and (old := (yield from _replaced(client, fact))):
         own = {key: value for key, value in (old.metadata or {}).items() if not key.startswith("sm_")}
@@ -60,7 +57,7 @@ def add(client: Any, namespace: str, **arguments: Any) -> Flow[Any]:
 
 
 def nearest(client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
-    passing = _context(fact).get("filters") or {}
+    passing = context_for(fact).get("filters") or {}
     hits = yield from _search(client, fact, limit=min(k, CAP))
     return [candidate(hit) for hit in hits if passing.items() <= (hit.metadata or {}).items()]
 
@@ -76,16 +73,9 @@ def page_of(client: Any, namespace: str, cursor: tuple[str, int] | None) -> Flow
     )
 
 
-def _context(fact: Fact) -> Mapping[str, Any]:
-    """The filters of another namespace's search say nothing of this one."""
-    return fact.context if fact.context.get("searched") == fact.scope else {}
-
-
 def _replaced(client: Any, fact: Fact) -> Flow[Any]:
     try:
-        return (
-            yield Invoke(client.memories.get, fact.scope, fact.like, request_options=_shared.brief_options())
-        )
+        return (yield _shared.brief(client.memories.get, fact.scope, fact.like))
     except supermemory.NotFoundError:
         # A chunk cannot be fetched by its id, but a correction is worded much like it.
         hits = yield from _search(client, fact, limit=CAP, search_mode="chunks", threshold=0)
@@ -93,9 +83,7 @@ def _replaced(client: Any, fact: Fact) -> Flow[Any]:
 
 
 def _search(client: Any, fact: Fact, **options: Any) -> Flow[list[Any]]:
-    found = yield Invoke(
-        client.search, fact.scope, query=fact.text, **options, request_options=_shared.brief_options()
-    )
+    found = yield _shared.brief(client.search, fact.scope, query=fact.text, **options)
     return list(found.results)
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from feedbackbridge.adapter import Fact, Flow, Invoke
 
-from .._filing import inherited, new_words
+from .._filing import inherited, new_words, search_context
 from ._common import unless_missing
 
 # Zep 3's limits, which we assume for Zep 4.
@@ -29,7 +29,7 @@ class Edge(NamedTuple):
     valid_at: str
 
 
-def filing(kind: str, filters: Any, **owner: str) -> dict[str, Any]:
+def filing(kind: str, scope: str | None, filters: Any, **owner: str) -> dict[str, Any]:
     """The context of a search. `owner` is the argument that named the graph, where a user is not implied."""
     given = _plain(filters)
     first = {name: next(iter(given.get(name) or ()), None) for name in ("edge_types", "node_labels")}
@@ -42,8 +42,7 @@ def filing(kind: str, filters: Any, **owner: str) -> dict[str, Any]:
         "target": next(iter(given.get("target_node_uuids") or ()), None),
     }
     passing = {name: value for name, value in passing.items() if value}
-    context = {"kind": None if kind == "edges" else kind, "filters": passing, **owner}
-    return {name: value for name, value in context.items() if value}
+    return search_context(scope, kind=None if kind == "edges" else kind, filters=passing, **owner)
 
 
 def plan(

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import pydantic
 
-from feedbackbridge.adapter import Call, Candidate, Flow, Rank, Route, Shown, Widen, is_count
+from feedbackbridge.adapter import Call, Candidate, Flow, Rank, Route, Widen, is_count
 
 from .. import _marks, _shared
 from ._common import graph_of
@@ -149,7 +149,7 @@ class PagedSearch:
         shown = yield self._rank(call, items, page, at_least=len(items))
         if shown != list(range(len(items))) or shown.marks:
             # The first outcome came in during the call. No item is held over, so Zep's cursor still serves.
-            items = self._shown(items, shown)
+            items = _marks.shown_of(items, shown, self.mark)
             if not items and page.has_next:
                 position = _Position(start=page.response.next_cursor, size=call.get("page_size"))
                 return (yield from self._page(_Window(call, position, [], set()), len(page.items), 1))
@@ -175,7 +175,7 @@ class PagedSearch:
             if shown is None:
                 depth = len(waiting) + k
                 continue
-            items = self._shown([entry.item for entry in pool], shown)
+            items = _marks.shown_of([entry.item for entry in pool], shown, self.mark)
             # What `trim` cut waits for the next page. Otherwise a short page means that the rest is withheld.
             done = shown if shown.trimmed or len(shown) == k else range(len(pool))
             window.done.update(pool[n].tag for n in done)
@@ -183,10 +183,6 @@ class PagedSearch:
             # The SDK's iterator stops at an empty page, which would lose all that follows.
             if items or not has_next:
                 return _rebuild(window, page, items, has_next)
-
-    def _shown(self, pool: Sequence[Any], shown: Shown) -> list[Any]:
-        marked = _marks.marked(pool, shown.marks, self.mark)
-        return [marked[n] for n in shown]
 
     def _rank(self, call: Call, pool: Sequence[Any], page: Any, **how: Any) -> Rank:
         candidates = [self.candidate(item) for item in pool]

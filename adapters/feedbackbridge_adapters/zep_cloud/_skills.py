@@ -79,7 +79,7 @@ def _assembled(call: Call, skills: Sequence[tuple[Any, str]]) -> Flow[dict[str, 
     for skill, prefix in skills:
         keys = call.get("agent_uuid"), skill.skill_uuid, skill.version
         try:
-            found = yield Invoke(get, *keys, request_options=_shared.brief_options())
+            found = yield _shared.brief(get, *keys)
         except Exception:
             yield _NOT_FETCHED
             break

@@ -20,7 +20,7 @@ class Threads:
 
     def __init__(self, argument: str, look_up: Callable[[Any, str], Flow[str | None]], instead: str) -> None:
         self._argument, self._look_up, self._instead = argument, look_up, instead
-        self._scopes: dict[str, str] = {}
+        self._scopes = _shared.Remembered[str](_KNOWN_THREADS)
 
     def context(self, name: str) -> Handler:
         def handler(call: Call) -> Flow[Any]:
@@ -54,7 +54,5 @@ class Threads:
         if not scope:
             yield _UNKNOWN_OWNER
             return None
-        if len(self._scopes) >= _KNOWN_THREADS:
-            self._scopes.clear()
-        self._scopes[thread] = scope
+        self._scopes.put(thread, scope)
         return scope

@@ -19,6 +19,7 @@ from feedbackbridge.adapter import (
 )
 
 from .. import _marks, _shared
+from .._filing import context_for
 from . import _facts
 from ._common import MAX_EPISODE, MAX_QUERY, Zep, delete, episodes, no_such_graph, unless_missing
 from ._items import KINDS, candidate, mark
@@ -47,7 +48,7 @@ class Zep3(Zep):
     def handlers(self) -> Mapping[str, Handler]:
         return {
             "graph.search": _search,
-            **listings(_LISTINGS, lambda call: next(iter(_owner(call).values()), None)),
+            **listings(_LISTINGS, _scope),
             "thread.get_user_context": self._threads.context("thread.get_user_context"),
             **{path: self._threads.add_messages(path) for path in _ADDING_MESSAGES},
             "graph.add_fact_triple": _add_fact_triple,
@@ -78,19 +79,18 @@ class Zep3(Zep):
             )
 
     def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
-        brief, owner = {"request_options": _shared.brief_options()}, _owner_of(fact)
+        owner = _owner_of(fact)
         # A recall that `rank` made does not say which kind of owner its memories have.
         for key in [*owner, "graph_id"] if fact.like and not fact.context else [*owner]:
             holder = client.graph if key == "graph_id" else client.user
-            if (yield from unless_missing(Invoke(holder.get, fact.scope, **brief))) is not None:
+            if (yield from unless_missing(_shared.brief(holder.get, fact.scope))) is not None:
                 owner = {key: fact.scope}
                 break
         else:
             raise no_such_graph()
-        # The search may have been of another graph, whose filters say nothing of this one.
-        context = fact.context if fact.context.get("searched", fact.scope) == fact.scope else {}
+        context = context_for(fact)
         edge, metadata = yield from _facts.plan(
-            fact, context, lambda kind, uuid: Invoke(getattr(client.graph, kind).get, uuid, **brief)
+            fact, context, lambda kind, uuid: _shared.brief(getattr(client.graph, kind).get, uuid)
         )
         given = {**owner, **({"metadata": metadata} if metadata else {}), "request_options": _shared.ONCE}
         if edge is None:
@@ -106,8 +106,8 @@ class Zep3(Zep):
         return Written(reply.edge.uuid_ if reply.edge else None, queued=reply.task_id is not None)
 
     def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
-        options = {**_owner_of(fact), "limit": min(k, _CAP), "request_options": _shared.brief_options()}
-        found = yield from unless_missing(Invoke(client.graph.search, query=fact.text[:MAX_QUERY], **options))
+        options = {**_owner_of(fact), "query": fact.text[:MAX_QUERY], "limit": min(k, _CAP)}
+        found = yield from unless_missing(_shared.brief(client.graph.search, **options))
         return [candidate(edge) for edge in getattr(found, "edges", None) or ()]
 
     def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
@@ -128,6 +128,10 @@ def _owner(call: Call) -> dict[str, str]:
     return next(({name: str(id_)} for name, id_ in named if id_ and id_ is not ...), {})
 
 
+def _scope(call: Call) -> str | None:
+    return next(iter(_owner(call).values()), None)
+
+
 def _no_users(call: Call) -> list[str]:
     return [name for key, name in _owner(call).items() if key == "graph_id"]
 
@@ -137,15 +141,14 @@ def _owner_of(fact: Fact) -> dict[str, str]:
 
 
 def _filing(call: Call, kind: str) -> dict[str, Any]:
-    owner = _owner(call)
-    context = _facts.filing(kind, call.get("search_filters"), graph_id=owner.get("graph_id", ""))
-    return context and {**context, "searched": next(iter(owner.values()), None)}
+    graph_id = _owner(call).get("graph_id", "")
+    return _facts.filing(kind, _scope(call), call.get("search_filters"), graph_id=graph_id)
 
 
 def _search(call: Call) -> Flow[Any]:
     given = {name: value for name, value in call.kwargs.items() if value is not None and value is not ...}
     kind, query = given.get("scope", "edges"), call.get("query")
-    scope = next(iter(_owner(call).values()), None)
+    scope = _scope(call)
     if kind not in KINDS:
         # The raw results say which memories are in the text.
         raw = yield call.replace(return_raw_results=True)
@@ -184,21 +187,17 @@ def _add_fact_triple(call: Call) -> Flow[Any]:
 
 
 def _user_of_thread(client: Any, thread: str) -> Flow[str | None]:
-    found = yield Invoke(client.thread.get, thread, lastn=1, request_options=_shared.brief_options())
+    found = yield _shared.brief(client.thread.get, thread, lastn=1)
     return found.user_id or None
 
 
 def _edges_of_node(call: Call) -> Flow[Forget]:
-    edges = yield Invoke(
-        call.client.graph.node.get_edges, call.get("uuid_"), request_options=_shared.brief_options()
-    )
+    edges = yield _shared.brief(call.client.graph.node.get_edges, call.get("uuid_"))
     return Forget(memory_ids=[edge.uuid_ for edge in edges])
 
 
 def _edges_of_episode(call: Call) -> Flow[Forget]:
     episode = str(call.get("uuid_"))
-    found = yield Invoke(
-        call.client.graph.episode.get_nodes_and_edges, episode, request_options=_shared.brief_options()
-    )
+    found = yield _shared.brief(call.client.graph.episode.get_nodes_and_edges, episode)
     # A fact with another source outlives the episode, and so must the verdicts on it.
     return Forget(memory_ids=[edge.uuid_ for edge in found.edges or () if edge.episodes == [episode]])

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from feedbackbridge.adapter import (
     Call,
     Candidate,
-    Delivery,
     Fact,
     Flow,
     Forget,
@@ -42,16 +41,19 @@ _LISTINGS = """
 """
 
 
+class _Owner(NamedTuple):
+    name: str
+    is_user: bool
+
+
 class Zep4(Zep):
     queues_deletes = True
     reuses_scopes = False
+    forward = staticmethod(_skills.report_use)
 
     def __init__(self) -> None:
-        self._graphs: dict[str, str] = {}
-        self._owners: dict[str, str] = {}
-        self._users: set[str] = set()
-        self._shared_graphs: set[str] = set()
-        """The owners that are users, and not the ids of other graphs."""
+        self._graphs = _shared.Remembered[str | None](_KNOWN_GRAPHS)
+        self._owners = _shared.Remembered[_Owner](2 * _KNOWN_GRAPHS)
         self._threads = Threads("thread_uuid", _graph_of_thread, _INSTEAD)
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -88,19 +90,18 @@ class Zep4(Zep):
         return {path: self._threads.add_messages(path, records_answers=True)}
 
     def searched_scope(self, scope: str) -> str:
-        return self._graphs.get(scope, scope)
+        return self._graphs.get(scope) or scope
 
     def owner_of(self, scope: str) -> str | None:
-        return self._owners.get(scope)
+        return owner.name if (owner := self._owners.get(scope)) else None
 
     def is_no_users(self, scope: str) -> bool:
-        return scope in self._shared_graphs
+        return (owner := self._owners.get(scope)) is not None and not owner.is_user
 
     def find_owner(self, client: Any, scope: str, user: str) -> Flow[str | None]:
-        if user in self._users and self._owners.get(scope) == user:
+        if self._owners.get(scope) == _Owner(user, is_user=True):
             return user
-        options = {"request_options": _shared.brief_options()}
-        graph = yield from unless_missing(Invoke(client.graph.get, scope, **options))
+        graph = yield from unless_missing(_shared.brief(client.graph.get, scope))
         if graph is None:
             return ""
         if not graph.user_uuid:
@@ -110,7 +111,7 @@ class Zep4(Zep):
         # The application may know its users by Zep's UUIDs.
         if user == graph.user_uuid:
             return user
-        found = yield Invoke(client.user.get, graph.user_uuid, **options)
+        found = yield _shared.brief(client.user.get, graph.user_uuid)
         return str(found.user_id or graph.user_uuid)
 
     def _looks_up_graph(self, call: Call) -> Flow[Any]:
@@ -129,16 +130,8 @@ class Zep4(Zep):
 
     def _note_owner(self, name: str, *keys: str | None, is_user: bool) -> None:
         """A graph can be searched by its own UUID or by its user's."""
-        if len(self._owners) >= 2 * _KNOWN_GRAPHS:
-            self._owners.clear()
-            self._graphs.clear()
-            self._users.clear()
-            self._shared_graphs.clear()
-        self._owners.update((key, name) for key in keys if key)
-        if is_user:
-            self._users.add(name)
-        else:
-            self._shared_graphs.update(filter(None, keys))
+        for key in filter(None, keys):
+            self._owners.put(key, _Owner(name, is_user))
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         def edges(graph: str) -> Invoke:
@@ -165,9 +158,7 @@ class Zep4(Zep):
         context = fact.context if searched and searched in (graph, found.user_uuid) else {}
 
         def get(kind: str, uuid: str) -> Invoke:
-            return Invoke(
-                getattr(client.graph, kind).get, graph, uuid, request_options=_shared.brief_options()
-            )
+            return _shared.brief(getattr(client.graph, kind).get, graph, uuid)
 
         edge, metadata = yield from _facts.plan(fact, context, get)
         labels = {"metadata": metadata} if metadata else {}
@@ -188,8 +179,8 @@ class Zep4(Zep):
     def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
         if (graph := (yield from _graph_of_scope(client, fact.scope))) is None:
             return []
-        options = {"page_size": min(k, _CAP), "request_options": _shared.brief_options()}
-        page = yield Invoke(client.graph.search_edges, graph.uuid_, query=fact.text[:MAX_QUERY], **options)
+        search, query = client.graph.search_edges, fact.text[:MAX_QUERY]
+        page = yield _shared.brief(search, graph.uuid_, query=query, page_size=min(k, _CAP))
         return [candidate(edge) for edge in page.items or ()]
 
     def memories(self, client: Any, scope: str, cursor: Any) -> Flow[Listing]:
@@ -201,19 +192,14 @@ class Zep4(Zep):
         found = [replace(candidate(edge), owner=graph) for edge in page.items or ()]
         return Listing(found, (graph, page.response.next_cursor) if more else None)
 
-    def forward(self, client: Any, delivery: Delivery) -> Flow[Mapping[str, Any] | None]:
-        return _skills.report_use(client, delivery)
-
     def _find_graph(self, client: Any, scope: str) -> Flow[str | None]:
         """Zep 4 addresses a graph by UUID, while a scope is most often the application's id for a user."""
         ways = [Invoke(client.graph.lookup, user_id=scope), Invoke(client.graph.lookup, graph_id=scope)]
         for way in [*ways, Invoke(client.graph.get, scope)] if _UUID.fullmatch(scope) else ways:
             if (graph := (yield from unless_missing(way))) is not None:
-                if len(self._graphs) >= _KNOWN_GRAPHS:
-                    self._graphs.clear()
-                self._graphs[scope] = graph.uuid_
+                self._graphs.put(scope, graph.uuid_)
                 return str(graph.uuid_)
-        self._graphs.pop(scope, None)
+        self._graphs.put(scope, None)
         return None
 
 
@@ -229,8 +215,7 @@ def _search(kind: str) -> PagedSearch:
 
 
 def _filing(call: Call, kind: str) -> dict[str, Any]:
-    context = _facts.filing(kind, call.get("filters"))
-    return context and {**context, "searched": str(call.get("graph_uuid"))}
+    return _facts.filing(kind, str(call.get("graph_uuid")), call.get("filters"))
 
 
 def _graph_context(call: Call) -> Flow[Any]:
@@ -266,28 +251,25 @@ def _write_edges(call: Call) -> Flow[Any]:
 
 def _graph_of_scope(client: Any, scope: str) -> Flow[Any]:
     """Never by a graph's id: a user who happens to share that name has no say in the graph."""
-    options = {"request_options": _shared.brief_options()}
-    by_uuid = [Invoke(client.graph.get, scope, **options)] if _UUID.fullmatch(scope) else []
-    for way in [*by_uuid, Invoke(client.graph.lookup, user_id=scope, **options)]:
+    by_uuid = [_shared.brief(client.graph.get, scope)] if _UUID.fullmatch(scope) else []
+    for way in [*by_uuid, _shared.brief(client.graph.lookup, user_id=scope)]:
         if (graph := (yield from unless_missing(way))) is not None:
             return graph
     return None
 
 
 def _graph_of_thread(client: Any, thread: str) -> Flow[str | None]:
-    found = yield Invoke(client.thread.get, thread, request_options=_shared.brief_options())
+    found = yield _shared.brief(client.thread.get, thread)
     return found.graph_uuid or None
 
 
 def _graph_of_user(call: Call) -> Flow[Forget]:
-    user = yield Invoke(call.client.user.get, call.get("user_uuid"), request_options=_shared.brief_options())
+    user = yield _shared.brief(call.client.user.get, call.get("user_uuid"))
     return Forget(scopes=[user.graph_uuid] if user.graph_uuid else [])
 
 
 def _keys_of_graph(call: Call) -> Flow[Forget]:
-    graph = yield Invoke(
-        call.client.graph.get, call.get("graph_uuid"), request_options=_shared.brief_options()
-    )
+    graph = yield _shared.brief(call.client.graph.get, call.get("graph_uuid"))
     return Forget(scopes=[key for key in (graph.uuid_, graph.user_uuid) if key])
 
 
@@ -305,15 +287,15 @@ def _edges_of_episode(call: Call) -> Flow[Forget]:
 
 def _edges_of_hyperedge(call: Call) -> Flow[Forget]:
     keys = call.get("graph_uuid"), call.get("hyperedge_uuid")
-    hyperedge = yield Invoke(call.client.graph.hyperedge.get, *keys, request_options=_shared.brief_options())
+    hyperedge = yield _shared.brief(call.client.graph.hyperedge.get, *keys)
     return Forget(memory_ids=[edge.uuid_ for edge in hyperedge.edges or () if edge.uuid_])
 
 
 def _list_edges(call: Call, **filters: list[str]) -> Flow[list[Any]]:
     edges: list[Any] = []
-    options: dict[str, Any] = {"filters": filters, "request_options": _shared.brief_options()}
+    options: dict[str, Any] = {"filters": filters}
     for _ in range(_shared.MOST_LISTED // _CAP):
-        page = yield Invoke(call.client.graph.edge.list, call.get("graph_uuid"), **options)
+        page = yield _shared.brief(call.client.graph.edge.list, call.get("graph_uuid"), **options)
         edges += [edge for edge in page.items or () if edge.uuid_]
         if not (page.has_next and page.items) or page.response.next_cursor == options.get("cursor"):
             return edges

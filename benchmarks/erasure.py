@@ -29,7 +29,7 @@ def build(path, megabytes):
     fill(path, SEED_OUTCOMES, SEED_SCOPES)
     with closing(sqlite3.connect(path)) as seed:
         [(used,)] = seed.execute("SELECT sum(pgsize - unused) FROM dbstat WHERE name <> 'sqlite_schema'")
-    multiply(path, max(2, round(megabytes * 1e6 * 0.8 / used)))  # pages end up about four fifths full
+    multiply(path, max(2, round(megabytes * 1e6 * 0.9 / used)))  # pages end up nine tenths full
 
 
 def keep_rating(path, pause, started, stop):

@@ -1,5 +1,6 @@
 """A large SQLite ledger is wiped in place: erased text leaves its files, and nobody waits for that."""
 
+import math
 import random
 import sqlite3
 import struct
@@ -37,13 +38,13 @@ def search(bridge, users, times, seed=1):
             bridge.rank(user, found, scope=user)
 
 
-def during_the_first_pass(monkeypatch, action):
+def before_each_pass(monkeypatch, first, second=lambda: None):
+    """The first pass takes the whole file. The second, under the lock, takes what was written meanwhile."""
     wipe = wiping.Wiper.wipe
 
     def interrupted(self, pages=None):
+        first() if pages is None else second()
         wipe(self, pages)
-        if pages is None:
-            action()
 
     monkeypatch.setattr(wiping.Wiper, "wipe", interrupted)
 
@@ -78,14 +79,14 @@ def test_outcomes_go_on_meanwhile_and_no_old_bytes_come_back(ledger_path, monkey
     leave_text_in_every_gap(ledger_path, "left over")
     receipts = []
     with Bridge(ledger_path, strict=True) as bridge, Bridge(ledger_path, strict=True) as other:
-
-        def write():
-            receipts.append(other.outcome(ask(other), "wrong", memory_ids=["a"]))
-            contents(other)  # it now has every page in its cache
-
         other.outcome(ask(other, scope="ben"), "helpful")
-        during_the_first_pass(monkeypatch, write)
-        bridge.erase(scope="nobody")
+        before_each_pass(
+            monkeypatch,
+            lambda: receipts.append(other.outcome(ask(other), "wrong", memory_ids=["a"])),
+            lambda: contents(other),  # which fills its cache with pages that are yet to be wiped
+        )
+        # Not through `erase`, whose own last commit would empty that cache unless another came first.
+        assert bridge._ledger.database.scrub(math.inf)
         assert on_disk(ledger_path.parent, ["left over"]) == []
         for each in (other, bridge):
             each.outcome(ask(each), "helpful")
@@ -125,7 +126,7 @@ def test_a_read_that_begins_meanwhile_leaves_the_erasure_due(bridge, ledger_path
                 bridge.outcome(ask(bridge), "helpful")
 
         with monkeypatch.context() as patch, pytest.raises(ErasureDueError, match="read has ended"):
-            during_the_first_pass(patch, begin_reading)
+            before_each_pass(patch, begin_reading)
             bridge.erase(scope=USERS[0])
     bridge.flush()
     assert on_disk(ledger_path.parent, USERS[:2]) == [USERS[1]]

@@ -23,6 +23,7 @@ from ._model.values import (
 from ._runtime import flows
 from ._runtime.twins import document_twins, twin
 from ._search import explanation
+from ._search.preview import preview
 from ._turns.turns import Turn, address, open_turns
 from .adapter import Adapter, Message
 from .errors import InvalidInputError, UnsupportedClientError
@@ -209,7 +210,7 @@ class Bridge:
 
     def preview(self, target: object) -> list[Recall]:
         """Gives each recall of `target`, uncut, as it would be ranked now. Nothing is recorded."""
-        return self._parts.searches.preview(address(self._parts.recorder, target))
+        return preview(self._parts.searches, address(self._parts.recorder, target))
 
     def explain(self, target: object) -> explanation.Explanation:
         """Says why each candidate of `target` stood where it did, and which outcomes bore on it."""

@@ -91,8 +91,7 @@ def test_a_recall_keeps_its_user_and_the_settings_that_are_not_the_defaults(brid
         with other.turn("turn", user="bob"):
             ask(other)
         [stored] = other._ledger.turn_view("turn").recalls
-    always = {"characters": [24, 24]}
     assert stored.user == "bob"
-    assert stored.settings == {"policy": "OneValence", "alpha": 0, "holdout": 0.1, **always}
+    assert stored.settings == {"policy": "OneValence", "alpha": 0, "holdout": 0.1}
     [plain] = bridge._ledger.turn_view(ask(bridge).id).recalls
-    assert (plain.user, plain.settings) == (None, always)
+    assert (plain.user, plain.settings) == (None, {})

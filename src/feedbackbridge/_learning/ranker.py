@@ -54,10 +54,6 @@ class Ranked(NamedTuple):
     def has_judged(self) -> bool:
         return self.history is not None and self.history.has_judged
 
-    def promised(self) -> list[int]:
-        """Gives the candidates whose place a vote has forced, or that were kept from one person's reach."""
-        return [index for index, move in self.moves.items() if move in (Move.LIFTED, Move.KEPT)]
-
 
 @dataclass(slots=True)
 class _Request:

@@ -23,6 +23,7 @@ from .signals import (
     without_choices,
 )
 from .status import Status, status
+from .trace import Move
 from .training import learn, without_outcomes
 from .windows import (
     BUCKET_SIZES,
@@ -48,6 +49,7 @@ __all__ = [
     "LearnedBlend",
     "Listener",
     "Meaning",
+    "Move",
     "OneValence",
     "Outlook",
     "Policy",

@@ -32,15 +32,6 @@ class Move(IntEnum):
     KEPT = 5
 
 
-_NOTES = {
-    Move.LIFTED: "lifted above where it stood when it was last reported helpful for this query",
-    Move.LOWERED: "lowered below where it stood when it was last reported unhelpful for this query",
-    Move.INVALIDATED: "invalidated by the vendor, so kept no higher than the vendor put it",
-    Move.KEPT: "kept on the page, because one person's feedback alone would have pushed it off",
-    Move.SUSPECTED: "put last, because it may repeat or have been replaced by a fact that was corrected",
-}
-
-
 class Trace(NamedTuple):
     confidence: float
     weights: Array
@@ -67,7 +58,7 @@ def storable(features: Array) -> Array:
 
 class Reading(NamedTuple):
     terms: list[dict[str, float]]
-    notes: dict[int, str]
+    moves: dict[int, Move]
     confidence: float
 
 
@@ -78,10 +69,9 @@ def reading_of(recall: RecallRecord, trace: Trace) -> Reading:
             [index for index, member in enumerate(recall.pool) if member.invalidated]
         )
         names, terms = (*names, *(each.name for each in FEATURES)), np.hstack([terms, learned])
-    moves = trace.moves.items() if recall.arm == "ranked" else ()
     return Reading(
         terms=[dict(zip(names, row, strict=True)) for row in (terms.round(4) + 0.0).tolist()],
-        notes={index: _NOTES[move] for index, move in moves},
+        moves=trace.moves,
         confidence=trace.confidence,
     )
 

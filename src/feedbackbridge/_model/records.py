@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from .facts import Facts
-from .marks import MARKED, Mark
+from .marks import Mark
 from .say import UNGRANTED
 from .values import Verdict
 
@@ -26,7 +26,25 @@ NO_USERS = "feedbackbridge.no_users"
 NAMESAKE = "feedbackbridge.namesake"
 """The key in the context of a recall that searched the own memories of a user with such a name."""
 PAGE = "feedbackbridge.page"
-"""The key in a recall's context for how its page differs from the vendor's, in lists of indices."""
+"""The key in a recall's context for how its page came about, and how it differs from the vendor's."""
+
+
+Where = Literal["first", "higher", "on", "same", "lower", "last", "off", "out"]
+"""Where a placement puts a candidate. "on" and "off" are of the page; "out" is not in the order at all."""
+Reason = Literal[
+    "withheld", "copy", "marked", "suspected", "invalidated", "lifted", "lowered", "kept",
+    "corrected", "reached", "needed", "under", "interleaved", "cut",
+]  # fmt: skip
+
+
+class Placement(NamedTuple):
+    """Something that overrides a candidate's score. `explain` puts each reason into words."""
+
+    candidate: int
+    where: Where
+    reason: Reason
+    details: Sequence[Any] = ()
+    """A withholding event's seq, a `Mark`, the vendor's index of one reached, or the chance of one cut."""
 
 
 def new_id(prefix: str) -> str:
@@ -113,19 +131,19 @@ class RecallRecord:
     @property
     def characters(self) -> Sequence[int]:
         """The length of the texts shown, and of the vendor's own page. Both 0 before format 3."""
-        lengths: Sequence[int] = self.settings.get("characters", (0, 0))
+        lengths: Sequence[int] = self.context.get(PAGE, {}).get("characters", (0, 0))
         return lengths
 
     @property
-    def trimmed(self) -> Sequence[int]:
-        """Indices into `pool`: what the page had room for, and `trim` cut."""
-        cut: Sequence[int] = self.context.get(PAGE, {}).get("cut", ())
-        return cut
+    def placements(self) -> list[Placement]:
+        """Empty before format 3."""
+        listed = self.context.get(PAGE, {}).get("placements", ())
+        return [Placement(candidate, where, reason, details) for candidate, where, reason, *details in listed]
 
     @property
     def marks(self) -> dict[int, Mark]:
         """The marks that it was served with, by index into `pool`."""
-        return {index: Mark(*mark) for index, *mark in self.context.get(MARKED, ())}
+        return {each.candidate: Mark(*each.details) for each in self.placements if each.reason == "marked"}
 
     def gives_say(self, rater: str, trust: float, scope: str) -> bool:
         """Whether a rater decides in a scope, and does not only propose.

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from .._ledger.erasing import queued_deletes
 from .._ledger.searching import owners
 from .._model.marks import MARKS, without_marks
-from .._model.records import Snapshot
-from .._model.values import Candidate
+from .._model.records import Snapshot, new_id
+from .._model.values import Candidate, Recall
 from .._runtime.repair import repaired
-from ..adapter import Check, Rank, Standing
+from ..adapter import Check, Rank, Shown, Standing
 from ..errors import LedgerError
-from .page import DEMOTED, WITHHELD, Page
+from .page import Page
+from .pool import DEMOTED, WITHHELD, Pool
+from .search import Served
 from .service import SearchService
 
 _AT_ONCE = 1000
@@ -28,23 +29,31 @@ def standing_of(service: SearchService, source: str, step: Check, *, queues_dele
             found = [_as_named(each, old) for each, old in zip(request.candidates, given, strict=True)]
             if step.scope is None:
                 found = _with_owners(service, source, found)
-            page = _page(service, source, found, request.scope or "")
-            held = set(page.snapshot.withheld)
+            pool = _pool(service, source, found, request.scope or "")
+            held = set(pool.withheld)
             if queues_deletes:
-                with (
-                    service.failing_open("read the ledger"),
-                    service.ledger.database.read(urgent=True) as session,
-                ):
-                    held.update(queued_deletes.among(session, source, page.pool).withheld)
+                with service.failing_open("read the ledger"):
+                    held.update(service.deleted(source, pool.members).withheld)
             if not service.demote:
                 withheld.update(start + index for index in held)
-            withheld.update(start + index for index in page.hidden)
+            withheld.update(start + index for index in pool.hidden)
             for index, mark in (
-                page.marks | dict.fromkeys(held, DEMOTED if service.demote else WITHHELD)
+                pool.marks | dict.fromkeys(held, DEMOTED if service.demote else WITHHELD)
             ).items():
                 if not found[index].text.startswith(MARKS):
                     prefixes[start + index] = mark.prefix
     return Standing(withheld, prefixes)
+
+
+def unranked(service: SearchService, source: str, request: Rank, *, queues_deletes: bool) -> Served:
+    """Serves a reply that cannot be ranked or recorded, such as a very long one, less what is withheld."""
+    page = Page(request, {})
+    if not request.observe:
+        step = Check(request.candidates, request.scope)
+        withheld = standing_of(service, source, step, queues_deletes=queues_deletes).withheld
+        page.withhold(dict.fromkeys(withheld, 0), "out")
+    page.finish()
+    return Served(Recall(new_id("rc"), [request.candidates[n] for n in page.shown]), Shown(page.shown))
 
 
 def _as_named(candidate: Candidate, given: Candidate) -> Candidate:
@@ -60,12 +69,12 @@ def _with_owners(service: SearchService, source: str, found: list[Candidate]) ->
     return [replace(each, owner=each.owner or known.get(each.id)) for each in found] if known else found
 
 
-def _page(service: SearchService, source: str, found: list[Candidate], scope: str) -> Page:
+def _pool(service: SearchService, source: str, found: list[Candidate], scope: str) -> Pool:
     found = without_marks(found)
-    pool = service.ledger.members(found, [None] * len(found), scope)
+    members = service.ledger.members(found, [None] * len(found), scope)
     try:
-        snapshot = service.ledger.snapshot(source, pool, with_counts=False, scope=scope)
+        snapshot = service.ledger.snapshot(source, members, with_counts=False, scope=scope)
     except LedgerError as error:
         service.fail_open("read the ledger", error)
-        snapshot = Snapshot.blank(len(pool))._replace(withheld=service.ledger.holds.among(source, pool))
-    return service.page(pool, [each.text for each in found], snapshot)
+        snapshot = Snapshot.blank(len(members))._replace(withheld=service.ledger.holds.among(source, members))
+    return service.pool(members, [each.text for each in found], snapshot)

@@ -1,19 +1,36 @@
 """Why a recall came out as it did."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from .._learning import ranking
-from .._learning.cut import Bet
 from .._ledger import Ledger
 from .._ledger.database import Session
 from .._ledger.feedback import evidence, outcomes
 from .._ledger.searching import recalls
-from .._model.records import PAGE, Event, RecallRecord
+from .._model.marks import Mark
+from .._model.records import PAGE, Event, Placement, Reason, RecallRecord
 from .._model.values import Verdict
-from .page import MOVED
+from .page import forced_moves
 
 _OUTCOMES_LISTED = 5
+_WHY: dict[Reason, str] = {
+    "reached": "fetched by a second, deeper search, since it was wanted for a similar query",
+    "under": "left out, since it is under the vendor's threshold and not known to be needed",
+    "needed": "brought in, since it was needed for a similar query",
+    "cut": "cut, since its chance of being needed, {:.2%}, does not pay for its length",
+    "marked": "marked as {}: {}",
+    "corrected": "put first, since it is what a correction said for a similar query",
+    "copy": "left out as a copy of another result",
+    "interleaved": "left out by the draw between our page and the vendor's",
+    "lifted": "lifted above where it stood when it was last reported helpful for this query",
+    "lowered": "lowered below where it stood when it was last reported unhelpful for this query",
+    "invalidated": "invalidated by the vendor, so kept no higher than the vendor put it",
+    "kept": "kept on the page, because one person's feedback alone would have pushed it off",
+    "suspected": "put last, because it may repeat or have been replaced by a fact that was corrected",
+}
+"""In the order in which they are told. A placement's details fill the braces."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,48 +128,27 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
     trace = ranking.read_trace(recall)
     texts = recalls.texts(session, recall)
     places = {index: place for place, index in enumerate(recall.order, 1)}
-    moved = recall.context.get(MOVED, {})
-    marks = recall.marks
-    reached = dict(moved.get("reached", ()))
+    placed: dict[int, dict[Reason, Placement]] = defaultdict(dict)
+    for each in recall.placements if PAGE in recall.context else _unlisted(recall, trace.moves):
+        placed[each.candidate][each.reason] = each
     candidates = []
     for index in [*recall.order, *(n for n in range(len(recall.pool)) if n not in places)]:
-        member, why = recall.pool[index], trace.notes.get(index)
-        past = _past_outcomes(session, recall, index)
-        if index in moved.get("corrected", ()):
-            why = "put first, since it is what a correction said for a similar query"
-        elif index not in places:
-            why = "left out as a copy of another result"
-        if mark := marks.get(index):
-            why = f"marked as {mark.kind}: {mark.reason}"
-            if mark.replacement is not None:
-                why += f"; {recall.pool[mark.replacement].id} takes its place"
-            if cause := mark.seq and outcomes.event_at(session, mark.seq):
-                past = [_past(cause, None, False, None), *(each for each in past if each.id != cause.id)]
-        if content := _about_content(recall, index):
-            why = f"{content}; {why}" if why else content
-        if index in reached:
-            fetched = "fetched by a second, deeper search, since it was wanted for a similar query"
-            why = f"{fetched}; {why}" if why else fetched
-        if index in recall.withheld:
-            hold = outcomes.event_at(session, recall.withheld[index])
-            why = f"reported {hold.verdict if hold else 'wrong or stale'}"
-            if hold and hold.verdict not in ("wrong", "stale"):
-                hold, why = None, "written for a correction that has since been undone or replaced"
-            past = [_past(hold, None, True, None), *past] if hold else past
+        member, reasons = recall.pool[index], placed[index]
+        why, past = _reasons(session, recall, reasons, _past_outcomes(session, recall, index))
         candidates.append(
             ExplainedCandidate(
                 recall_id=recall.id,
                 id=member.id,
                 text=texts[index],
                 scope=member.scope,
-                vendor_position=reached.get(index, index) + 1,
+                vendor_position=(reasons["reached"].details[0] if "reached" in reasons else index) + 1,
                 vendor_score=member.score,
                 final_position=places.get(index),
                 shown=index in recall.shown,
                 terms=trace.terms[index],
                 score=sum(trace.terms[index].values()),
-                withheld=index in recall.withheld and index not in places,
-                mark=mark.kind if mark else None,
+                withheld="withheld" in reasons and reasons["withheld"].where == "out",
+                mark=reasons["marked"].details[0] if "marked" in reasons else None,
                 why=why,
                 outcomes=tuple(past),
             )
@@ -170,18 +166,41 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
     )
 
 
-def _about_content(recall: RecallRecord, index: int) -> str | None:
-    """Says why a candidate was brought onto the page, or kept off one that had room for it."""
-    notes = recall.context.get(PAGE, {})
-    if index in notes.get("under", ()):
-        return "left out, since it is under the vendor's threshold and not known to be needed"
-    if index in notes.get("needed", ()):
-        return "brought in, since it was needed for a similar query"
-    if index in recall.trimmed:
-        bet = Bet(*notes["bet"])
-        chance = bet.chances[bet.page.index(index)]
-        return f"cut, since its chance of being needed, {chance:.2%}, does not pay for its length"
-    return None
+def _reasons(
+    session: Session, recall: RecallRecord, placed: Mapping[Reason, Placement], past: list[PastOutcome]
+) -> tuple[str | None, list[PastOutcome]]:
+    """Puts a candidate's placements into words. The outcome that caused one goes before the `past` ones."""
+    if "withheld" in placed:
+        hold = outcomes.event_at(session, *placed["withheld"].details)
+        if hold is None:
+            return "reported wrong or stale", past
+        if hold.verdict not in ("wrong", "stale"):
+            return "written for a correction that has since been undone or replaced", past
+        return f"reported {hold.verdict}", [_past(hold, None, True, None), *past]
+    told = {reason: text.format(*placed[reason].details) for reason, text in _WHY.items() if reason in placed}
+    if "marked" in placed:
+        mark = Mark(*placed["marked"].details)
+        if mark.replacement is not None:
+            told["marked"] += f"; {recall.pool[mark.replacement].id} takes its place"
+        if cause := mark.seq and outcomes.event_at(session, mark.seq):
+            past = [_past(cause, None, False, None), *(each for each in past if each.id != cause.id)]
+    return "; ".join(told.values()) or None, past
+
+
+def _unlisted(recall: RecallRecord, moves: Mapping[int, ranking.Move]) -> list[Placement]:
+    """Gives the placements of a recall that has no list: one of format 1 or 2, or an erased user's."""
+    moved, left_out = recall.context.get("feedbackbridge.moved", {}), set(range(len(recall.pool)))
+    left_out.difference_update(recall.order)
+    return [
+        *(forced_moves(moves) if recall.arm == "ranked" else ()),
+        *(Placement(n, "first", "corrected") for n in moved.get("corrected", ())),
+        *(Placement(n, "on", "reached", [at]) for n, at in moved.get("reached", ())),
+        *(Placement(n, "out", "copy") for n in left_out.difference(recall.withheld)),
+        *(
+            Placement(n, "out" if n in left_out else "last", "withheld", [seq])
+            for n, seq in recall.withheld.items()
+        ),
+    ]
 
 
 def _past_outcomes(session: Session, recall: RecallRecord, index: int) -> list[PastOutcome]:

@@ -13,6 +13,11 @@ from functools import lru_cache, partial
 from itertools import zip_longest
 from typing import NamedTuple
 
+from .._learning import ranking
+from .._model.records import Snapshot
+from .page import Page, with_replacements
+from .search import Search
+
 _SEARCHES_KEPT = 1024
 
 
@@ -22,9 +27,13 @@ class Draft(NamedTuple):
     vendors: set[int]
     """Each team has what the other side would not have shown."""
 
-    def teams(self, shown: Sequence[int]) -> list[list[int]]:
+    def contest(self, shown: Sequence[int], snapshot: Snapshot) -> dict[str, object]:
         """Gives what a recall keeps: the shown memories of our team, then those of the vendor's."""
-        return [[index for index in shown if index in team] for team in (self.ours, self.vendors)]
+        teams = [[index for index in shown if index in team] for team in (self.ours, self.vendors)]
+        if not any(teams):
+            return {}
+        # Fixed before the answer is known, so that it cannot favour the answers that suit one side.
+        return {"contested": teams, "chooses": int(ranking.status(snapshot.model).answers.confidence > 0)}
 
 
 def draft(ours: Sequence[int], vendors: Sequence[int], size: int, coins: random.Random) -> Draft:
@@ -55,24 +64,24 @@ class Lottery:
         self._share = share
         self._first_pages = lru_cache(_SEARCHES_KEPT)(lambda turn_id, search: list[_FirstPage]())
 
-    def draw(
-        self, turn_id: str | None, search: int, size: int, *, paging: bool
-    ) -> tuple[int, random.Random] | None:
-        """Gives the size of an interleaved search's first page, and its coins. None for any other search.
-
-        Args:
-            turn_id: None for a search outside any turn.
-            search: A hash that a search shares with its later pages.
-            size: The size of this page.
-            paging: It is a later page, and must get the draft that the first one had.
-        """
-        kept = self._first_pages(turn_id, search)
-        if not (paging and kept):
-            kept[:] = [_FirstPage(size)]
+    def draft_for(self, search: Search, page: Page) -> Draft | None:
+        """Mixes our order with the vendor's, if the search's turn is interleaved."""
+        request, turn_id = search.request, search.caller.turn_key
+        # A later page must get the draft that the first one had.
+        kept = self._first_pages(turn_id, hash((search.source, request.scope, request.query)))
+        if not (search.is_paging and kept):
+            kept[:] = [_FirstPage(request.k or len(page.order))]
         [first] = kept
         # Not the holdout's hash, which would tie the two draws together.
         seed = (
             first.seed if turn_id is None else hashlib.sha256(turn_id.encode(errors="surrogatepass")).digest()
         )
         coins = random.Random(seed)
-        return (first.size, coins) if coins.random() < self._share else None
+        if coins.random() >= self._share:
+            return None
+        # A corrected fact stays corrected, even in an experiment.
+        fixed = {*page.corrected, *(mark.replacement for mark in page.marks.values())}
+        offered = [index for index in sorted(page.order) if index in fixed or index not in page.under]
+        return draft(
+            page.order, with_replacements([*page.corrected, *offered], page.marks), first.size, coins
+        )

@@ -1,253 +1,248 @@
-"""Applies what is known of a scope's facts around a ranking: copies, rewordings, corrections and reach."""
+"""Turns the order by score into a page. Whatever overrides the score is a `Placement`, made here."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any, TypeVar
+import zlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 from .._learning import ranking
-from .._learning.restating import LONGEST, names_another, rewords
-from .._model.facts import (
-    NAMED_PROOF,
-    TEXT_PART,
-    Facts,
-    FalseText,
-    Proof,
-    StatedFact,
-    Suspicion,
-    Wanted,
-    agent_part,
-    are_copies,
-)
+from .._learning.cut import Bet, Needs, Offer, bet_on, deserves_a_look, prices_of
 from .._model.marks import Mark
-from .._model.records import Member, Snapshot
-from .._model.text import near_form
-from . import rewordings
-from .outdated import SUPERSEDED, Outdated, outdated_in
+from .._model.records import Placement, Reason, Where
+from ..adapter import Rank
+from .pool import DEMOTED, Pool
 
-MOVED = "feedbackbridge.moved"
-"""The key in a recall's context under which `explain` finds why a candidate was put on the page."""
-
-WITHHELD = Mark("withheld", "reported wrong or stale")
-DEMOTED = Mark("disputed", "reported wrong or stale")
-DOUBTED = Mark("disputed", "a correction may have replaced it")
-REWORDED = Mark("disputed", "it seems to repeat a text that is withheld")
-OVERTAKEN = Mark("outdated", "it is what a correction said, and a later word has replaced that")
-_OFFERED_TEXTS = 100
-
-Past = TypeVar("Past", StatedFact, Proof)
+_BROUGHT_IN = 4  # a judge's word fills at most one place in so many of a full page, and at least one
+_RECENT_SECONDS = 7 * 86_400
+_MOVES: dict[ranking.Move, tuple[Where, Reason]] = {
+    ranking.Move.LIFTED: ("higher", "lifted"),
+    ranking.Move.LOWERED: ("lower", "lowered"),
+    ranking.Move.INVALIDATED: ("lower", "invalidated"),
+    ranking.Move.SUSPECTED: ("last", "suspected"),
+    ranking.Move.KEPT: ("on", "kept"),
+}
 
 
-@dataclass(slots=True)
+def forced_moves(moves: Mapping[int, ranking.Move]) -> list[Placement]:
+    """Gives the moves that the ranking has made in its own order, as placements."""
+    return [Placement(index, *_MOVES[move]) for index, move in moves.items()]
+
+
 class Page:
-    """One pool on its way to being a page. `snapshot` is complete once this is made."""
+    """One page in the making, in indices into the pool. It starts in the vendor's order.
 
-    pool: Sequence[Member]
-    texts: Sequence[str]
-    snapshot: Snapshot
-    earlier: Collection[int] = ()
-    """Candidates that earlier pages dealt with."""
-    facts: Facts = field(default_factory=Facts)
-    copies: set[int] = field(default_factory=set)
-    """Candidates for which another with the same text stands."""
-    marks: dict[int, Mark] = field(default_factory=dict)
-    """Add to them with `mark`."""
-    absent: set[tuple[str, str]] = field(default_factory=set)
-    """The scope and the id of each replacement that is not in the pool, and is worth a deeper search."""
-    _stated_by: dict[int, list[StatedFact]] = field(default_factory=dict)
-    hidden: set[int] = field(default_factory=set)
-    """Marked candidates that are left off the page, under `on_outdated="withhold"`."""
-    _outdated: dict[int, Outdated] = field(default_factory=dict)
-    _stands_for: dict[int, int] = field(default_factory=dict)
+    Call `follow` if it is ranked, then `withhold`, then `trim` if that is on, and last `finish`.
+    """
 
-    def __post_init__(self) -> None:
-        if self.snapshot.model is None or self.snapshot.facts is None:
-            return
-        self.facts = self.snapshot.facts
-        self._withhold_copies()
-        self._share_evidence()
-        for fact in self.facts.stated:
-            for index in stating(fact, self.pool, self.texts):
-                self._stated_by.setdefault(index, []).append(fact)
-        stored = {
-            (each.scope, each.digest): each for each in sorted(self.facts.suspicions, key=lambda s: s.seq)
-        }
-        for index, member in enumerate(self.pool) if stored else ():
-            if found := stored.get((member.scope, member.digest)):
-                self.suspect({index: found.seq}, REWORDED if found.reworded else DOUBTED)
-        self.suspect(rewordings.by_words(self._false_texts(), self.pool, self.texts))
-        self.suspect(rewordings.by_words(self.facts.overtaken, self.pool, self.texts), OVERTAKEN)
+    def __init__(self, request: Rank, reached: Mapping[int, int]) -> None:
+        self._request, self._reached = request, reached
+        self.under = {n for n, each in enumerate(request.candidates) if each.under_threshold}
+        """What the vendor's default threshold would have left out."""
+        self._by_score: Sequence[int] = range(len(request.candidates))
+        self.order = [n for n in self._by_score if n not in self.under]
+        self._vendors = [n for n in self.order if n not in reached] if reached else self.order
+        self.placements: list[Placement] = []
+        self.marks: dict[int, Mark] = {}
+        self.corrected: list[int] = []
+        self.trimmed: list[int] = []
+        self.shown: list[int] = []
+        self._needed: list[int] = []
+        self._bet: Bet | None = None
 
-    def for_ranking(self) -> Snapshot:
-        """Gives the snapshot to rank by, in which the copies are out of the running."""
-        return self.snapshot._replace(withheld={**dict.fromkeys(self.copies, 0), **self.snapshot.withheld})
+    def _place(self, indices: Iterable[int], where: Where, reason: Reason) -> None:
+        self.placements += [Placement(index, where, reason) for index in indices]
 
-    def mark(self, index: int, mark: Mark) -> None:
-        """Marks a candidate, unless a person has since vouched for it. Of two marks, the newer stands."""
-        member = self.pool[index]
-        released = [*self.facts.releases, *(self.facts.restatements if mark.seq else ())]
-        vouched = [each.seq for each in released if (each.scope, each.digest) == member[1:3]]
-        stated = self._stated_by.get(index, ()) if mark.seq else ()
-        vouched += [each.seq for each in stated if are_copies(each.copy_key, member.copy_key)]
-        if index in self.snapshot.withheld or any(seq >= mark.seq for seq in vouched):
-            return
-        index = self._stands_for.get(index, index)
-        if mark.replacement is not None:
-            mark = mark._replace(replacement=self._stands_for.get(mark.replacement, mark.replacement))
-        if mark.replacement != index and mark.seq >= self.marks.get(index, mark).seq:
-            self.marks[index] = mark
+    def _placed(self, where: Where) -> list[int]:
+        return [each.candidate for each in self.placements if each.where == where]
 
-    def mark_outdated(self, *, superseded: bool, hide: bool, filtered: bool = False) -> None:
-        """Marks what the judge has found outdated and, if asked, what the vendor has `superseded`."""
-        found = {
-            n: Outdated(SUPERSEDED) for n, each in enumerate(self.pool) if superseded and each.invalidated
-        }
-        found = {n: each for n, each in found.items() if n not in self.copies}
-        found |= outdated_in(self.pool, self.facts.endings, self.snapshot.withheld)
-        for index, (mark, absent) in found.items():
-            if absent and (filtered or not absent[0]):
-                continue  # a replacement that this search cannot see may be another user's
-            index, after = self._stands_for.get(index, index), mark.replacement
-            after = None if after is None else self._stands_for.get(after, after)
-            if index not in self.snapshot.withheld and after != index:
-                self._outdated[index] = Outdated(mark._replace(replacement=after), absent)
-                # A correction's mark stands, unless it cannot say what is true instead.
-                if index not in self.marks or self.marks[index].replacement is None:
-                    self.marks[index] = self._outdated[index].mark
-        self.hidden = set(self._outdated) if hide else set()
+    def _lead_with(self, first: Sequence[int]) -> None:
+        leading = set(first)
+        self.order = [*first, *[index for index in self.order if index not in leading]]
 
-    def absent_replacements(self, among_first: int) -> dict[int, tuple[str, str]]:
-        """Only of outdated memories near the page: a search on behalf of one further down would be wasted."""
-        return {n: each.absent for n, each in self._outdated.items() if n < among_first and each.absent}
+    def _window(self, order: Sequence[int]) -> list[int]:
+        """Gives the part of an order that the caller asked for."""
+        request = self._request
+        return [index for index in order if index not in request.earlier][request.offset :][: request.k]
 
-    def suspect(self, found: dict[int, int], mark: Mark = REWORDED) -> None:
-        """Marks candidates on account of outcomes. What such an outcome says is true is the replacement."""
-        for index, seq in found.items():
-            stating = (n for n, stated in self._stated_by.items() if any(each.seq == seq for each in stated))
-            self.mark(index, mark._replace(seq=seq, replacement=next(stating, None)))
+    def follow(self, ranked: ranking.Ranked, pool: Pool, fingerprint: bytes) -> None:
+        """Takes the ranking's order, and brings forward what is known to belong on the page."""
+        self._ranked, self._by_score, self.order = ranked, ranked.order, list(ranked.order)
+        self._needs = Needs(ranked.history, len(pool.members))
+        self.placements += forced_moves(ranked.moves)
+        self._place(pool.copies, "out", "copy")
+        self.marks = dict(pool.marks)
+        if pool.stated_by:
+            found = pool.corrected(self._request.query, fingerprint)
+            self.corrected = [index for index in found if index in self.order and pool.may_rise(index)]
+            self._place(self.corrected, "first", "corrected")
+            self._lead_with(self.corrected)
+        if self._reached:
+            self._bring_reached(pool)
+        if self.marks:
+            self.order = with_replacements(self.order, self.marks)
+        if self.under or ranked.has_judged:
+            self._bring_needed()
+        self.placements += [Placement(n, "out", "marked", self.marks[n]) for n in sorted(pool.hidden)]
 
-    def new_suspicions(self) -> list[Suspicion]:
-        """Gives the suspicions that the review queue does not have yet."""
-        known = {(each.scope, each.digest, each.seq) for each in self.facts.suspicions}
-        found = [(self.pool[n], mark.seq) for n, mark in self.marks.items() if mark.reason == REWORDED.reason]
-        return [Suspicion(m.scope, m.id, m.digest, seq) for m, seq in found if (*m[1:3], seq) not in known]
+    def _bring_reached(self, pool: Pool) -> None:
+        """Gives up to half of the page's places, its last, to what was fetched from further down."""
+        self.placements += [Placement(n, "on", "reached", [at]) for n, at in self._reached.items()]
+        size = self._request.k or len(self.order)
+        far = [n for n in self.order[size:] if n in self._reached and pool.may_rise(n)][: max(1, size // 2)]
+        self._lead_with([*self.order[: max(size - len(far), min(len(self.corrected), size))], *far])
 
-    def _corrected(self, query: str, fingerprint: bytes) -> list[int]:
-        """Gives the candidates that state what a correction said for a like query, newest first."""
-        found = []
-        for index, stated in self._stated_by.items():
-            # "Where does Ben live?" is much like "Where does Ana live?".
-            least = 1 if names_another(query, self.texts[index]) else 0
-            newest = max(
-                (fact.seq for fact, alike in _alike(fingerprint, stated) if alike >= least), default=0
-            )
-            if newest > ranking.last_objection(self.snapshot.evidence[index]):
-                found.append((-newest, index))
-        return [index for _, index in sorted(found)]
+    def _bring_needed(self) -> None:
+        """Leaves out what lies under the vendor's threshold, and brings in what is known to be needed."""
+        candidates, marks, needs = self._request.candidates, self.marks, self._needs
+        judged = self._ranked.has_judged
+        eligible = [n for n in self.order if n in self.under or (judged and needs[n].by_judge)]
+        needed = [n for n in eligible if needs[n].needed and not (n in marks or candidates[n].invalidated)]
+        barred = self.under.difference(needed, self.corrected, self._reached)
+        barred -= _replacing([n for n in self.order if n not in barred], marks)
+        self.order = [n for n in self.order if n not in barred]
 
-    def wanted(self, fingerprint: bytes, depth: int) -> Wanted | None:
-        """Gives what should be on the page, and is not in the pool."""
-        offered = {fact.seq for stated in self._stated_by.values() for fact in stated}
-        absent = [fact for fact in self.facts.stated if fact.written and fact.seq not in offered]
-        weights: dict[tuple[str, str], int] = {}
-        for proof, _ in _alike(fingerprint, sorted(set(self.facts.proofs), key=lambda each: each.seq)):
-            weights[proof[:2]] = proof.weight and weights.get(proof[:2], 0) + proof.weight
-        proven = {key for key, weight in weights.items() if weight >= NAMED_PROOF} | self.absent
-        stated = [fact for fact, _ in _alike(fingerprint, absent)]
-        return Wanted(proven, stated, depth) if proven or stated else None
+        size = self._request.k or len(self.order)
+        page, late = self.order[:size], [n for n in self.order[size:] if n in needed]
+        firm = self._firm() | _replacing(page, marks) | ({min(page)} if len(page) > 1 else set())
+        spare = [n for n in reversed(page) if n not in firm and not needs[n].needed]
+        swapped = dict(zip(spare[: max(1, size // _BROUGHT_IN)], late, strict=False))
+        page = [*(n for n in page if n not in swapped), *swapped.values()]
+        if judged:
+            page.sort(key=lambda n: not (n in self.corrected or (needs[n].needed and n not in marks)))
+        own = self._window(self._vendors)
+        self._needed = [n for n in page if n in needed and n not in own]
+        self._lead_with(page)
 
-    def lift(
-        self, order: list[int], query: str, fingerprint: bytes, reached: Mapping[int, int], k: int | None
-    ) -> tuple[list[int], dict[str, Any]]:
-        """Puts corrected facts first, and what was fetched from further down into the page's last places.
+    def _firm(self) -> set[int]:
+        """Gives the candidates whose place has been promised, which nothing after takes from them."""
+        promised: tuple[Reason, ...] = ("lifted", "kept", "corrected", "reached")
+        return {each.candidate for each in self.placements if each.reason in promised}
 
-        Also gives what `explain` will need to say so.
+    def interleave(self, drafted: Sequence[int]) -> None:
+        ours, self.order = self.order, with_replacements(drafted, self.marks)
+        self._place([n for n in ours if n not in self.order and n not in self.under], "out", "interleaved")
+
+    def withhold(self, withheld: Mapping[int, int], where: Where) -> None:
+        """Places what is withheld, and takes out all that has been placed "out"."""
+        demoted = [n for n in sorted(withheld) if n not in self.under] if where == "last" else []
+        for index, seq in withheld.items():
+            is_barred = where == "last" and index in self.under
+            self.placements.append(Placement(index, "out" if is_barred else where, "withheld", [seq]))
+        self.marks |= dict.fromkeys(demoted, DEMOTED)
+        if moved := {*self._placed("out"), *demoted}:
+            self.order = [*(index for index in self.order if index not in moved), *demoted]
+        if earlier := self._request.earlier:
+            self._lead_with([index for index in self.order if index in earlier])
+
+    def trim(self, user: str | None, now: float, draw: str) -> None:
+        """Moves what is not worth its place to the end of the first page, and places that "off".
+
+        A later page is whole, and comes from the same order. `draw` decides whether the first is whole too.
         """
-        if not (self._stated_by or reached):
-            return order, {}
-        first = [n for n in self._corrected(query, fingerprint) if n in order and self._may_rise(n)]
-        order, size = [*first, *(index for index in order if index not in first)], k or len(order)
-        far = [index for index in order[size:] if index in reached and self._may_rise(index)][
-            : max(1, size // 2)
-        ]
-        rest = [index for index in order if index not in far]
-        at = max(size - len(far), min(len(first), size))
-        moved = {"corrected": first, "reached": [list(each) for each in reached.items()]}
-        return [*rest[:at], *far, *rest[at:]], moved if first or reached else {}
-
-    def _may_rise(self, index: int) -> bool:
-        return not (index in self.marks or index in self.snapshot.withheld or self.pool[index].invalidated)
-
-    def _withhold_copies(self) -> None:
-        withheld = dict(self.snapshot.withheld)
-        # A hold from the first format has no copy key, so its text is compared.
-        unkeyed = {
-            (f.scope, _near_form(f.text)): f.seq for f in self.facts.false_texts if f.text and not f.copy_key
-        }
-        for index, member in enumerate(self.pool) if unkeyed else ():
-            if seq := unkeyed.get((member.scope, _near_form(self.texts[index]))):
-                withheld.setdefault(index, seq)
-        self.snapshot = self.snapshot._replace(withheld=withheld)
-
-    def _false_texts(self) -> list[FalseText]:
-        """The vendor's own texts serve where the ledger keeps none."""
-        offered = [
-            FalseText(self.pool[n].scope, self.pool[n].copy_key, self.texts[n], seq)
-            for n, seq in list(self.snapshot.withheld.items())[:_OFFERED_TEXTS]
-        ]
-        near = [FalseText(f.scope, f.copy_key, "", f.withheld_by) for f in self.facts.copies if f.withheld_by]
-        return list(dict.fromkeys((*self.facts.false_texts, *self.facts.withdrawn, *offered, *near)))
-
-    def _share_evidence(self) -> None:
-        """Lets the first of a text's copies stand for them all, with all their evidence."""
-        if not self.facts.copies and len({member.copy_key for member in self.pool}) == len(self.pool):
+        request = self._request
+        if not self.order[: request.k]:
             return
-        groups: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for index, member in enumerate(self.pool):
-            if member.copy_key and index not in self.snapshot.withheld:
-                groups[member.scope, member.copy_key].append(index)
-        near, elsewhere = defaultdict(list), defaultdict(list)
-        for scope, copy_key in groups:
-            near[scope, copy_key[:TEXT_PART]].append(copy_key)
-        for each in self.facts.copies:
-            if each.window:
-                copy = Member(each.memory_id, each.scope, each.digest, None, False)
-                for ours in near.get((each.scope, each.copy_key[:TEXT_PART]), ()):
-                    if are_copies(ours, each.copy_key) and agent_part(ours) == agent_part(each.copy_key):
-                        elsewhere[each.scope, ours].append((copy, each.window))
-        evidence, signals = list(self.snapshot.evidence), list(self.snapshot.signals)
-        for key, group in groups.items():
-            if len(group) == 1 and key not in elsewhere:
-                continue
-            kept = min(group, key=lambda index: (index not in self.earlier, self.pool[index].invalidated))
-            self.copies.update(index for index in group if index != kept)
-            self._stands_for.update(dict.fromkeys(group, kept))
-            for windows, others in ((evidence, elsewhere.get(key, [])), (signals, [])):
-                known = [*((self.pool[n], windows[n]) for n in group if windows and windows[n]), *others]
-                if any(member is not self.pool[kept] for member, _ in known):
-                    windows[kept] = ranking.shared_window(self.pool[kept], known)
-        self.snapshot = self.snapshot._replace(evidence=evidence, signals=signals)
+        outlooks = self._ranked.outlooks()
+        prices = prices_of(outlooks[0])
+        if prices.is_misled:
+            self._keep_to_vendors_page()
+        page = self.order[: request.k]
+        offer = Offer(
+            page=page,
+            vendors=self._vendors[: request.k],
+            lengths=[len(each.text) for each in request.candidates],
+            kept={*self._firm(), *page[: request.at_least]},
+            recent=[n for n in page if _is_recent(request, n, now)],
+            personal=_is_personal(request, user, self._ranked.history),
+        )
+        bet = bet_on(offer, outlooks, self._needs, now)
+        staying = {n for n, level in zip(page, bet.levels, strict=True) if level >= bet.price}
+        staying |= _replacing(staying, self.marks)
+        if not request.offset:
+            self._bet = bet
+            going = [(n, chance) for n, chance in zip(page, bet.chances, strict=True) if n not in staying]
+            luck = zlib.crc32(f"whole {draw}".encode(errors="surrogatepass")) / 2**32
+            if not going or luck < prices.whole_share or deserves_a_look(outlooks[0]):
+                return
+            self.trimmed = [index for index, _ in going]
+            self.placements += [Placement(index, "off", "cut", [chance]) for index, chance in going]
+        self._lead_with([index for index in page if index in staying])
+
+    def _keep_to_vendors_page(self) -> None:
+        """While the model is in doubt, only a vote or a need under the threshold displaces anything."""
+        page, running = self.order[: self._request.k], set(self._ranked.order)
+        firm = (self._firm() | self.under).intersection(page)
+        rest = [n for n in sorted(self.order) if n in running and not self._needs[n].objected]
+        chosen = with_replacements([*sorted(firm), *rest, *self.order], self.marks)[: len(page)]
+        self._needed = [index for index in self._needed if index in chosen]
+        self._lead_with([index for index in self.order if index in chosen])
+
+    def finish(self) -> None:
+        """Settles what is shown. Marked memories go last on the page: further, they would be hidden."""
+        self._place(self._needed, "on", "needed")
+        self.shown = [index for index in self._window(self.order) if index not in self.trimmed]
+        if marked := [index for index in self.shown if index in self.marks]:
+            self.placements += [Placement(index, "last", "marked", self.marks[index]) for index in marked]
+            self.shown = [*(index for index in self.shown if index not in self.marks), *marked]
+            on_page, page = set(self.shown), iter(self.shown)
+            self.order = [next(page) if index in on_page else index for index in self.order]
+        # What was left under the threshold stays in the order, for a judge to read.
+        if self.under and (left := self.under.difference(self.order, self._placed("out"))):
+            barred = [index for index in self._by_score if index in left]
+            self._place(barred, "off", "under")
+            self.order = [*self.order, *barred]
+
+    def notes(self) -> dict[str, Any]:
+        """Gives what the recall keeps of how its page came about, for `explain`, reports and learning."""
+        candidates, own = self._request.candidates, self._window(self._vendors)
+        added = sum([len(self.marks[n].prefix) for n in self.shown if n in self.marks])
+        ours, vendors = (sum([len(candidates[n].text) for n in page]) for page in (self.shown, own))
+        notes: dict[str, Any] = {"characters": [ours + added, vendors]}
+        if self.placements:
+            notes["placements"] = [[*each[:3], *each.details] for each in self.placements]
+        if own != list(range(len(self.shown))):
+            notes["own"] = own
+        if self._bet:
+            notes["bet"] = list(self._bet)
+        return notes
 
 
-_near_form = lru_cache(maxsize=256)(near_form)
+def with_replacements(order: Sequence[int], marks: Mapping[int, Mark]) -> list[int]:
+    """Moves each replacement up to the memory that it replaces, so that no cut leaves only the old one."""
+    placed: dict[int, None] = {}
+    running = set(order)
+    for first in order:
+        chain: dict[int, None] = {}
+        index = first
+        while index in running and index not in placed and index not in chain:
+            chain[index] = None
+            if index not in marks or (following := marks[index].replacement) is None:
+                break
+            index = following
+        placed.update(dict.fromkeys(reversed(chain)))
+    return list(placed)
 
 
-def stating(fact: StatedFact, pool: Sequence[Member], texts: Sequence[str]) -> list[int]:
-    """Gives the candidates that are a corrected fact: as it was written, or else as the vendor has put it."""
-    ours = [index for index, member in enumerate(pool) if member.scope == fact.scope]
-    return [index for index in ours if are_copies(fact.copy_key, pool[index].copy_key)] or [
-        index for index in ours if len(texts[index]) <= LONGEST and _is_reworded(fact.text, texts[index])
-    ]
+def _replacing(page: Collection[int], marks: Mapping[int, Mark]) -> set[int]:
+    """Gives what replaces the marked memories of a page, and what replaces those in turn."""
+    found: set[int] = set()
+    waiting = list(page) if marks else []
+    while waiting:
+        mark = marks.get(waiting.pop())
+        if mark and mark.replacement is not None and mark.replacement not in found:
+            found.add(mark.replacement)
+            waiting.append(mark.replacement)
+    return found
 
 
-@lru_cache(maxsize=8192)
-def _is_reworded(fact: str, text: str) -> bool:
-    return rewords(fact, text) and rewords(text, fact)
+def _is_recent(request: Rank, index: int, now: float) -> bool:
+    created_at = request.candidates[index].created_at
+    return created_at is not None and now - created_at.timestamp() < _RECENT_SECONDS
 
 
-def _alike(fingerprint: bytes, past: Sequence[Past]) -> list[tuple[Past, float]]:
-    """Keeps what was said for a like query, with the similarity."""
-    known = [each for each in past if each.fingerprint]
-    similarity = ranking.strict_similarity(fingerprint, [each.fingerprint for each in known]) if known else ()
-    return [(each, alike) for each, alike in zip(known, similarity, strict=True) if alike >= ranking.ALIKE]
+def _is_personal(request: Rank, user: str | None, history: ranking.History | None) -> bool:
+    """Says whether a scope is one person's: by its name, the adapter's word, or who has been shown it."""
+    if user and user == request.scope:
+        return True
+    people = history.askers() if history else set()
+    asker = {ranking.rater_tag(user)} if user else set()
+    return people <= asker and (request.personal or bool(people))

@@ -1,15 +1,23 @@
-"""Decides whether a second, deeper search is worth its price, from how the last ones went."""
+"""Fetches further down for a memory that should be on the page, while such searches are worth their price."""
 
 import threading
 import time
-from collections import OrderedDict
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
-from .._model.facts import StatedFact, Wanted
+from cachetools import LRUCache
+
+from .._ledger import Ledger
+from .._model.facts import NAMED_PROOF, StatedFact, Wanted
+from .._runtime.telemetry import FailingOpen
+from .._runtime.workers import PerProcess
+from .pool import Pool, alike, stating
+from .search import Search
 
 REACH = 500
 """How many results to ask for in search of a memory whose place is not known."""
+_SOUGHT_BY_TEXT = 2  # each costs a search
 _FIRST_REST, _LONGEST_REST = 60.0, 86_400.0  # seconds; the first is short, since a write may be on its way
 _GROWTH = 4
 _MISSES_ANYWHERE = 3
@@ -33,41 +41,90 @@ class _Record(NamedTuple):
         return _Record(self.misses + 1, time.monotonic() + rest)
 
 
-class Reaches:
-    """What this process's deeper searches found. `filters` stands for all of a call but its query."""
+class Reaches(PerProcess):
+    """Knows what this process's deeper searches have found."""
 
-    def __init__(self) -> None:
-        self._records: OrderedDict[int, _Record] = OrderedDict()
-        self._lock = threading.Lock()
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        super().__init__()
 
-    def worth_seeking(self, source: str, filters: Hashable, wanted: Wanted) -> Wanted | None:
-        """Leaves out what was lately sought in vain, and says how deep to go for the rest."""
-        due: dict[Sought, int] = {}
-        for sought in _listed(wanted):
-            record = self._records.get(hash((source, filters, sought)))
-            if record is None:
-                anywhere = self._records.get(hash((source, sought)), _Record())
-                record = anywhere if anywhere.misses >= _MISSES_ANYWHERE else _Record()
-            if time.monotonic() >= record.rests_until:
-                due[sought] = REACH if record.place is None else min(2 * record.place, REACH)
+    def _reset(self) -> None:
+        self._lock, self._records = threading.Lock(), LRUCache[int, _Record](_REMEMBERED)
+
+    def worth_seeking(
+        self, search: Search, pool: Pool, fingerprint: bytes, *, by_text: bool
+    ) -> Wanted | None:
+        """Gives what the pool lacks and was not lately sought in vain, and how deep to go for it.
+
+        `by_text`: the vendor has no more for this query, so only a fact with a text can be searched for.
+        """
+        facts = _absent_facts(pool, fingerprint)
+        if by_text:
+            facts = sorted((each for each in facts if each.text), key=lambda each: each.seq)[
+                -_SOUGHT_BY_TEXT:
+            ]
+        memories = set() if by_text else _absent_memories(pool, fingerprint)
+        due = {each: depth for each in (*memories, *facts) if (depth := self._depth_for(search, each))}
         if not due:
             return None
-        return wanted._replace(
-            memories=[each for each in wanted.memories if each in due],
-            facts=[each for each in wanted.facts if each in due],
-            reach=max(due.values()),
-        )
+        facts = [each for each in facts if each in due]
+        return Wanted(memories.intersection(due), facts, len(pool.members), max(due.values()))
 
-    def note(self, source: str, filters: Hashable, wanted: Wanted, places: Mapping[Sought, int]) -> None:
+    def _depth_for(self, search: Search, sought: Sought) -> int:
+        """Gives 0 while it rests."""
+        here, anywhere = _keys(search, sought)
         with self._lock:
-            for sought in _listed(wanted):
-                here, anywhere = hash((source, filters, sought)), hash((source, sought))
-                for key, place in ((here, places.get(sought)), (anywhere, None)):
-                    before = self._records.pop(key, _Record())
+            record, elsewhere = self._records.get(here), self._records.get(anywhere, _Record())
+        if record is None:
+            record = elsewhere if elsewhere.misses >= _MISSES_ANYWHERE else _Record()
+        if time.monotonic() < record.rests_until:
+            return 0
+        return REACH if record.place is None else min(2 * record.place, REACH)
+
+    def keep_wanted(self, search: Search, wanted: Wanted, failing_open: FailingOpen) -> None:
+        """Narrows a deeper search's results to the first, and the wanted ones among the rest."""
+        kept = list(range(min(wanted.depth, len(search.scores))))
+        with failing_open("look further down the results"):
+            found = self._far_down(search, wanted)
+            self._note(search, wanted, {sought: index for index, sought in found})
+            kept += sorted({index for index, _ in found})
+        search.keep(kept)
+        search.request = replace(search.request, deeper=False)
+        search.reached = {place: index for place, index in enumerate(kept) if index >= wanted.depth}
+
+    def _far_down(self, search: Search, wanted: Wanted) -> list[tuple[int, Sought]]:
+        scope, far = search.request.scope or "", search.request.candidates[wanted.depth :]
+        keys = [(each.owner or scope, each.id) for each in far]
+        found: list[tuple[int, Sought]] = [(n, key) for n, key in enumerate(keys) if key in wanted.memories]
+        if wanted.facts:
+            members, texts = self._ledger.members(far, [None] * len(far), scope), [each.text for each in far]
+            found += [(n, fact) for fact in wanted.facts for n in stating(fact, members, texts)]
+        return [(wanted.depth + n, sought) for n, sought in found]
+
+    def _note(self, search: Search, wanted: Wanted, places: Mapping[Sought, int]) -> None:
+        for sought in (*wanted.memories, *wanted.facts):
+            for key, place in zip(_keys(search, sought), (places.get(sought), None), strict=True):
+                with self._lock:
+                    before = self._records.get(key, _Record())
                     self._records[key] = _Record(place=place) if sought in places else before.after_miss()
-            while len(self._records) > _REMEMBERED:
-                self._records.popitem(last=False)
 
 
-def _listed(wanted: Wanted) -> list[Sought]:
-    return [*wanted.memories, *wanted.facts]
+def _keys(search: Search, sought: Sought) -> tuple[int, int]:
+    """Gives the key of its record under this call's filters, and under any. The query is no filter."""
+    filters = repr(search.arguments).replace(repr(search.request.query), "")
+    return hash((search.source, filters, sought)), hash((search.source, sought))
+
+
+def _absent_facts(pool: Pool, fingerprint: bytes) -> list[StatedFact]:
+    """Gives what corrections have written for like queries."""
+    offered = {fact.seq for stated in pool.stated_by.values() for fact in stated}
+    absent = [fact for fact in pool.facts.stated if fact.written and fact.seq not in offered]
+    return [fact for fact, _ in alike(fingerprint, absent)]
+
+
+def _absent_memories(pool: Pool, fingerprint: bytes) -> set[tuple[str, str]]:
+    """Gives those that have proved themselves for like queries, or that replace one near the page."""
+    weights: dict[tuple[str, str], int] = {}
+    for proof, _ in alike(fingerprint, sorted(set(pool.facts.proofs), key=lambda each: each.seq)):
+        weights[proof[:2]] = proof.weight and weights.get(proof[:2], 0) + proof.weight
+    return {key for key, weight in weights.items() if weight >= NAMED_PROOF}.union(pool.absent.values())

@@ -3,19 +3,17 @@
 import contextvars
 import inspect
 import math
-import os
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 
 from .._model.validation import quote
-from .._runtime.workers import is_async
-from ..errors import FeedbackBridgeError, InvalidInputError
+from .._runtime.workers import NoAnswerError, PerProcess, TimedCalls, is_async, notice_fork
+from ..errors import InvalidInputError
 
 Scorer = Callable[[str, list[str]], Iterable[Any]]
 
@@ -23,19 +21,18 @@ _MOST_OVERDUE = 4  # calls given up on and still running, each of which keeps a 
 _LISTS_KEPT = 256
 
 
-class Reranker:
+class Reranker(PerProcess):
     """Runs each call on a daemon thread, so that a model that hangs can hold up neither a search nor exit."""
 
     def __init__(self, model: object, timeout: float) -> None:
         if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
             raise InvalidInputError(f"reranker_timeout must be seconds above 0, not {quote(timeout)}.")
-        self._score, self._timeout = _scorer(model), min(timeout, threading.TIMEOUT_MAX)
-        self._reset()
+        self._score, self._timeout = _scorer(model), timeout
+        self._calls = TimedCalls("reranker", _MOST_OVERDUE)
+        super().__init__()
 
     def _reset(self) -> None:
-        self._pid, self._lock = os.getpid(), threading.Lock()
-        self._overdue: set[Future[list[float]]] = set()
-        self._recent: OrderedDict[int, list[float]] = OrderedDict()
+        self._lock, self._recent = threading.Lock(), LRUCache[int, list[float]](_LISTS_KEPT)
 
     def scores(self, query: str, texts: Sequence[str], *, paging: bool = False) -> list[float]:
         """Gives a score for each text, or none at all if the reranker cannot tell them apart.
@@ -43,40 +40,23 @@ class Reranker:
         While `paging`, a recent list gets what it got before, even if that was no scores. Otherwise the
         pages would be cut from different orders, and repeat some memories and skip others.
         """
-        if self._pid != os.getpid():
-            self._reset()
-        key = hash((query, *texts))
-        if paging and (earlier := self._recent.get(key)) is not None:
-            return earlier
-        scores: list[float] = []
+        notice_fork()
+        key, scores = hash((query, *texts)), list[float]()
+        with self._lock:
+            if paging and key in self._recent:
+                return self._recent[key]
+        run = contextvars.copy_context().run
         try:
-            scores = self._ask(query, list(texts))
+            scores = self._calls.within(self._timeout, partial(run, self._ask, query, texts))
+        except NoAnswerError as error:
+            raise NoAnswerError(f"Under reranker_timeout={self._timeout:g}, {error}.") from None
         finally:
             with self._lock:
                 self._recent[key] = scores
-                self._recent.move_to_end(key)
-                if len(self._recent) > _LISTS_KEPT:
-                    self._recent.popitem(last=False)
         return scores
 
-    def _ask(self, query: str, texts: list[str]) -> list[float]:
-        if len(self._overdue) >= _MOST_OVERDUE:
-            raise FeedbackBridgeError("The reranker's earlier calls have not returned.")
-        reply: Future[list[float]] = Future()
-
-        def call() -> None:
-            try:
-                reply.set_result(_checked(self._score(query, texts.copy()), len(texts)))
-            except Exception as error:
-                reply.set_exception(error)
-
-        run = contextvars.copy_context().run
-        threading.Thread(target=run, args=(call,), name="feedbackbridge-reranker", daemon=True).start()
-        if wait([reply], self._timeout).done:
-            return reply.result()
-        self._overdue.add(reply)
-        reply.add_done_callback(self._overdue.discard)
-        raise FeedbackBridgeError(f"The reranker took longer than reranker_timeout={self._timeout:g}.")
+    def _ask(self, query: str, texts: Sequence[str]) -> list[float]:
+        return _checked(self._score(query, list(texts)), len(texts))
 
 
 def _scorer(model: Any) -> Scorer:

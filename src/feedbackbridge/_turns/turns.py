@@ -18,7 +18,6 @@ from typing import Any, Self, TypeVar, overload
 from .._learning.ranking import Meaning
 from .._ledger import Ledger
 from .._ledger.searching import turns
-from .._model.facts import Wanted
 from .._model.records import RATER, new_id
 from .._model.say import Address, turn_key
 from .._model.validation import check_id
@@ -307,9 +306,6 @@ class Caller:
             self.user, self.since = turn.user or self.user, min(self.since, turn._began_at)
         self.rated_is_fresh = False
         """This call has just asked the ledger whether its source has outcomes."""
-        self.wanted: Wanted | None = None
-        """What this call is asking the vendor for once more."""
-        self.has_reached = False
         self.meanings: dict[str, Meaning | None] = {}
         """The embeddings of its queries."""
 

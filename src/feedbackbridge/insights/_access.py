@@ -20,7 +20,7 @@ class Internals:
         self._bridge, self._parts = bridge, (parts := parts_of(bridge))
         self.ledger, self.forwarder, self.workers = parts.ledger, parts.forwarder, parts.workers
         self.policy, self.shadow = parts.searches.policy, parts.searches.shadow
-        self.demote, self.page = parts.searches.demote, parts.searches.page
+        self.demote = parts.searches.demote
         self.searches, self.signals = parts.searches, parts.signals
         self.store_text = parts.options.store_text
         self.check_outcome, self.trust = partial(reports.checked, parts), parts.trust

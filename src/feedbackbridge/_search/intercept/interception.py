@@ -7,12 +7,12 @@ from functools import partial, wraps
 from typing import Any, TypeVar
 
 from ..._ledger.searching import turns
+from ..._model.facts import Wanted
 from ..._model.records import new_id
-from ..._model.validation import check_candidates
 from ..._model.values import Candidate, Recall
 from ..._reading.judge.vendor import Vendor
 from ..._runtime import flows
-from ..._runtime.repair import fitted, repaired
+from ..._runtime.repair import fitted
 from ..._runtime.telemetry import count, log
 from ..._runtime.vendor_errors import fails_at_any_size
 from ..._runtime.workers import is_async
@@ -35,11 +35,8 @@ from ...adapter import (
     Warn,
     Widen,
 )
-from ...errors import InvalidInputError
-from ..checking import standing_of
-from ..content import cut, within_threshold
-from ..queued_deletes import serve_around_deletes
-from ..service import Search, Served, check_request
+from ..checking import standing_of, unranked
+from ..search import Search, Served, Short
 from . import writes
 from .deletes import Deletes
 from .proxy import Proxy
@@ -118,7 +115,8 @@ class Interception:
         self._deletes: Deletes | None = None
         self._widened_to = 0
         self._may_widen = True
-        self._has_ranked = self._is_fetching_more = False
+        self._has_ranked = self._is_fetching_more = self._has_reached = False
+        self._wanted: Wanted | None = None  # what the vendor is being asked for once more
 
     async def run(self, start: Callable[[], Flow[Any]]) -> Any:
         refusal = None
@@ -230,14 +228,14 @@ class Interception:
             return await flows.perform_async(self._wrapping.workers, step)
         return await flows.perform_blocking(self._wrapping.workers.wait, step)
 
-    async def _widen(self, step: Widen) -> int:
+    async def _widen(self, step: Widen, least: int = 0) -> int:
         if not self._may_widen:
             return step.k
         service, source = self._service, self._wrapping.source
         if service.knows_depth(source):
-            depth = service.depth(source, step, self._caller)
+            depth = service.depth(source, step, self._caller, least)
         else:
-            depth = await self._work(service.depth, source, step, self._caller)
+            depth = await self._work(service.depth, source, step, self._caller, least)
         if (depth := self._cap.limit(step.k, depth)) > step.k:
             self._widened_to = depth
         return depth
@@ -261,15 +259,20 @@ class Interception:
         request, wider = step, step.deeper if isinstance(step.deeper, Widen) else None
         if wider and (depth := await self._widen(wider)) <= wider.k:
             request = replace(step, deeper=False)
-        shown = await self._work(self._serve, request, id(step), scopes)
+        served = await self._work(self._serve, request, scopes)
         self._cap.note_success(len(step.candidates))
-        self._is_fetching_more = shown is None and not step.seeks
+        self._is_fetching_more = isinstance(served, Short) and not step.seeks
         self._has_ranked |= not self._is_fetching_more
-        if shown is not None:
-            return shown
-        if step.seeks and (wanted := self._caller.wanted):
+        if isinstance(served, Served):
+            if not step.peek:
+                self._recalls.append(served.recall)
+                self._recall_ids[id(step)] = served.recall.id
+            return served.shown
+        wanted = self._wanted = served.wanted
+        self._has_reached |= wanted is not None
+        if step.seeks and wanted:
             return FetchMore(texts=[each.text for each in wanted.facts])
-        return wider and FetchMore(max(depth, await self._widen(wider)))
+        return wider and FetchMore(max(depth, await self._widen(wider, wanted.reach if wanted else 0)))
 
     async def _scopes(self, scope: str | None, memories: Sequence[Candidate]) -> set[str]:
         """Gives the scopes of these memories, after asking the vendor whose they are."""
@@ -286,60 +289,33 @@ class Interception:
             await self._scopes(step.scope, step.memories)
             await self._work(writes.note_restated, self._wrapping, step, self._caller)
 
-    def _serve(self, request: Rank, step_id: int, scopes: set[str]) -> Shown | None:
-        service = self._service
-        served: Served | None
+    def _serve(self, request: Rank, scopes: set[str]) -> Served | Short:
+        wrapping, service, adapter = self._wrapping, self._service, self._wrapping.adapter
+        wanted, self._wanted = self._wanted, None
         try:
-            search = self._checked(request, scopes)
+            owners = wrapping.owners_of(scopes, self._caller.user)
+            no_users = [name for pair in owners.items() if adapter.is_no_users(pair[0]) for name in pair]
+            search = Search(
+                wrapping.source,
+                request,
+                self._caller,
+                account=adapter.account(wrapping.client),
+                arguments=self._call and (self._call.args, self._call.kwargs),
+                queues_deletes=adapter.queues_deletes,
+                wanted=wanted,
+                may_reach=not self._has_reached,
+                owners=owners,
+                agents=frozenset(map(fitted, (*request.no_users, *no_users))),
+            ).repaired()
         except Exception as error:
             service.fail_open("rank the vendor's results", error)
             service.note_unrecorded(self._caller)
-            candidates = request.candidates
-            served = self._unranked(request)
-        else:
-            candidates, queues = search.request.candidates, self._wrapping.adapter.queues_deletes
-            served = serve_around_deletes(service, search) if queues else service.serve(search)
-        if served and not request.peek:
-            self._recalls.append(served.recall(candidates))
-            self._recall_ids[step_id] = served.recall_id
-        return served.marked(candidates) if served else None
-
-    def _unranked(self, request: Rank) -> Served:
-        """Serves a reply that cannot be ranked, such as a very long one, less what is withheld."""
-        withheld = (
-            () if request.observe else self._standing(Check(request.candidates, request.scope)).withheld
-        )
-        kept = [index for index in range(len(request.candidates)) if index not in withheld]
-        return Served(new_id("rc"), cut(within_threshold(kept, request), request))
+            return unranked(service, wrapping.source, request, queues_deletes=adapter.queues_deletes)
+        return service.serve(search)
 
     def _standing(self, step: Check) -> Standing:
         queues = self._wrapping.adapter.queues_deletes
         return standing_of(self._service, self._wrapping.source, step, queues_deletes=queues)
-
-    def _checked(self, request: Rank, scopes: set[str]) -> Search:
-        wrapping, renamed = self._wrapping, set[int]()
-        try:
-            check_candidates(request.candidates)
-            scores = check_request(request)
-        except InvalidInputError:
-            # The caller did not write these values, and could not mend them.
-            request, renamed = repaired(request)
-            check_candidates(request.candidates)
-            scores = check_request(request)
-            scopes = {*filter(None, [request.scope, *(each.owner for each in request.candidates)])}
-        owners = wrapping.owners_of(scopes, self._caller.user)
-        no_users = [name for pair in owners.items() if wrapping.adapter.is_no_users(pair[0]) for name in pair]
-        return Search(
-            wrapping.source,
-            request,
-            scores,
-            self._caller,
-            wrapping.adapter.account(wrapping.client),
-            renamed,
-            owners=owners,
-            agents=frozenset(map(fitted, (*request.no_users, *no_users))),
-            arguments=self._call and (self._call.args, self._call.kwargs),
-        )
 
     def _annotate(self, recall_id: str, step: Annotate) -> None:
         recorder = self._service.recorder

@@ -23,7 +23,7 @@ def is_a_namesakes(wrapping: Wrapping, step: Stored) -> bool:
     """What a user stores for themselves says nothing about an agent's scope of the same name."""
     if step.personal:
         with wrapping.service.failing_open("find whose a scope is"):
-            return wrapping.service.namesakes.is_one(wrapping.source, step.scope)
+            return wrapping.service.ledger.is_namesake(wrapping.source, step.scope)
     return False
 
 
@@ -45,7 +45,7 @@ def note_restated(wrapping: Wrapping, step: Stored, caller: Caller) -> None:
         scopes = {each.owner or step.scope for each in stored}
         owners = wrapping.owners_of(scopes, user)
         ours = {scope for scope in scopes if user is None or user in (scope, owners.get(scope))}
-        if user and service.namesakes.is_one(wrapping.source, user):
+        if user and service.ledger.is_namesake(wrapping.source, user):
             ours = {scope for scope in ours if scope != user and not wrapping.adapter.is_no_users(scope)}
         stored = [each for each in stored if (each.owner or step.scope) in ours]
         restatements.note(service.ledger, wrapping.source, step.scope, stored, user, caller.turn_ids)

@@ -14,7 +14,7 @@ from ..._reading.judge.review import Review, Sighting
 from ..._search.intercept.discovery import find_adapter
 from ..._search.intercept.proxy import interceptor_of
 from ..._search.intercept.wrapping import Wrapping
-from ..._search.service import Search
+from ..._search.search import Search
 from ..._turns.turns import Caller
 from ...adapter import Rank
 from ...bridge import Bridge
@@ -182,7 +182,7 @@ def _withhold(bridge: Bridge, found: Audit, chosen: Sequence[Finding], rater: st
     searches = replace(Internals(bridge).searches, watch=None, embedder=None, strict=True)
     for some in batches(each._memory for each in chosen):
         request = Rank("", some, scope=found.scope, observe=True)
-        search = Search(found.source, request, [None] * len(some), Caller([], may_defer=False))
+        search = Search(found.source, request, Caller([], may_defer=False)).checked()
         searches.serve(search)
         ids = [each.id for each in some]
         bridge.outcome(search.id, "stale", memory_ids=ids, rater=rater, trust=1.0, reason="Found by an audit")

@@ -152,11 +152,11 @@ def _snapshot(session: Session, stored: _Stored) -> Snapshot:
 
 def _mark(parts: Parts, session: Session, stored: _Stored, snapshot: Snapshot) -> FoundMark | None:
     """Asks the code that marks a search's results, so that the two cannot disagree."""
-    page = parts.searches.page(stored.pool, [stored.text or ""], snapshot)
-    if (mark := page.marks.get(0)) is None:
+    pool = parts.searches.pool(stored.pool, [stored.text or ""], snapshot)
+    if (mark := pool.marks.get(0)) is None:
         return None
     cause = outcomes.event_at(session, mark.seq) if mark.seq else None
-    scope, replacement_id = page.absent_replacements(1).get(0, (None, None))
+    scope, replacement_id = pool.absent.get(0, (None, None))
     known = _with_id(session, replacement_id, scope, 1) if replacement_id else []
     return FoundMark(
         kind=mark.kind,

@@ -1,0 +1,234 @@
+"""A search's candidates, with what is known of them: which are withheld, copies, marked or corrected."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from .._learning import ranking
+from .._learning.restating import LONGEST, names_another, rewords
+from .._model.facts import (
+    TEXT_PART,
+    Facts,
+    FalseText,
+    Proof,
+    StatedFact,
+    Suspicion,
+    agent_part,
+    are_copies,
+)
+from .._model.marks import Mark
+from .._model.records import Member, Snapshot
+from .._model.text import near_form
+from . import rewordings
+from .outdated import SUPERSEDED, Outdated, outdated_in
+
+WITHHELD = Mark("withheld", "reported wrong or stale")
+DEMOTED = Mark("disputed", "reported wrong or stale")
+DOUBTED = Mark("disputed", "a correction may have replaced it")
+REWORDED = Mark("disputed", "it seems to repeat a text that is withheld")
+OVERTAKEN = Mark("outdated", "it is what a correction said, and a later word has replaced that")
+_OFFERED_TEXTS = 100
+
+Past = TypeVar("Past", StatedFact, Proof)
+
+
+class Pool:
+    """All indices are into `members` and `texts`, which are in the vendor's order."""
+
+    def __init__(
+        self,
+        members: Sequence[Member],
+        texts: Sequence[str],
+        snapshot: Snapshot,
+        earlier: Collection[int] = (),
+    ) -> None:
+        """`earlier` are the candidates that earlier pages dealt with."""
+        self.members, self.texts, self.snapshot = members, texts, snapshot
+        self.facts = snapshot.facts or Facts()
+        self.copies: set[int] = set()
+        """Candidates for which another with the same text stands."""
+        self.marks: dict[int, Mark] = {}
+        self.hidden: set[int] = set()
+        """Marked candidates that are left off the page, under `on_outdated="withhold"`."""
+        self.absent: dict[int, tuple[str, str]] = {}
+        """For each outdated candidate near the page, the scope and the id of its absent replacement."""
+        self.stated_by: dict[int, list[StatedFact]] = {}
+        """The corrections that each candidate states."""
+        self._stands_for: dict[int, int] = {}
+        if snapshot.model is None or snapshot.facts is None:
+            return
+        self._withhold_copies()
+        self._share_evidence(earlier)
+        for fact in self.facts.stated:
+            for index in stating(fact, members, texts):
+                self.stated_by.setdefault(index, []).append(fact)
+        self._mark_suspects()
+
+    @property
+    def withheld(self) -> Mapping[int, int]:
+        return self.snapshot.withheld
+
+    def for_ranking(self) -> Snapshot:
+        """Gives the snapshot to rank by, in which the copies are out of the running."""
+        if not self.copies:
+            return self.snapshot
+        return self.snapshot._replace(withheld={**dict.fromkeys(self.copies, 0), **self.withheld})
+
+    def _mark(self, index: int, mark: Mark) -> None:
+        """Marks a candidate, unless a person has since vouched for it. Of two marks, the newer stands."""
+        member = self.members[index]
+        released = [*self.facts.releases, *(self.facts.restatements if mark.seq else ())]
+        vouched = [each.seq for each in released if (each.scope, each.digest) == member[1:3]]
+        stated = self.stated_by.get(index, ()) if mark.seq else ()
+        vouched += [each.seq for each in stated if are_copies(each.copy_key, member.copy_key)]
+        if index in self.withheld or any(seq >= mark.seq for seq in vouched):
+            return
+        index, mark = self._for_copies(index, mark)
+        if mark.replacement != index and mark.seq >= self.marks.get(index, mark).seq:
+            self.marks[index] = mark
+
+    def _mark_suspects(self) -> None:
+        """Marks what an outcome may have been about, though it did not name it."""
+        facts, found = self.facts, list[tuple[int, Mark]]()
+        if facts.suspicions:
+            newest = {
+                (each.scope, each.digest): each for each in sorted(facts.suspicions, key=lambda s: s.seq)
+            }
+            for index, member in enumerate(self.members):
+                if stored := newest.get(member[1:3]):
+                    found.append((index, (REWORDED if stored.reworded else DOUBTED)._replace(seq=stored.seq)))
+        for known, mark in ((self._false_texts(), REWORDED), (facts.overtaken, OVERTAKEN)):
+            if known:
+                reworded = rewordings.by_words(known, self.members, self.texts)
+                found += [(index, mark._replace(seq=seq)) for index, seq in reworded.items()]
+        for index, mark in found:
+            # What the outcome says is true is the replacement.
+            stating = (n for n, stated in self.stated_by.items() if any(s.seq == mark.seq for s in stated))
+            self._mark(index, mark._replace(replacement=next(stating, None)))
+
+    def mark_outdated(self, near: int, *, superseded: bool, hide: bool, filtered: bool) -> None:
+        """Marks what the judge has found outdated and, if asked, what the vendor has `superseded`.
+
+        The first `near` candidates count as near the page.
+        """
+        invalidated = [n for n, each in enumerate(self.members) if superseded and each.invalidated]
+        found = {index: Outdated(SUPERSEDED) for index in invalidated if index not in self.copies}
+        found |= outdated_in(self.members, self.facts.endings, self.withheld)
+        for index, (mark, absent) in found.items():
+            if absent and (filtered or not absent[0]):
+                continue  # a replacement that this search cannot see may be another user's
+            index, mark = self._for_copies(index, mark)
+            if index in self.withheld or mark.replacement == index:
+                continue
+            # A correction's mark stands, unless it cannot say what is true instead.
+            if index not in self.marks or self.marks[index].replacement is None:
+                self.marks[index] = mark
+            if hide:
+                self.hidden.add(index)
+            if absent and index < near:
+                self.absent[index] = absent
+
+    def _for_copies(self, index: int, mark: Mark) -> tuple[int, Mark]:
+        """Gives a mark to the candidate that stands for a copy, and names the one that stands for another."""
+        after = None if mark.replacement is None else self._stands_for.get(mark.replacement, mark.replacement)
+        return self._stands_for.get(index, index), mark._replace(replacement=after)
+
+    def new_suspicions(self) -> list[Suspicion]:
+        """Gives the suspicions that the review queue does not have yet."""
+        if not self.marks:
+            return []
+        known = {(each.scope, each.digest, each.seq) for each in self.facts.suspicions}
+        found = [
+            (self.members[n], mark.seq) for n, mark in self.marks.items() if mark.reason == REWORDED.reason
+        ]
+        return [Suspicion(m.scope, m.id, m.digest, seq) for m, seq in found if (*m[1:3], seq) not in known]
+
+    def corrected(self, query: str, fingerprint: bytes) -> list[int]:
+        """Gives the candidates that state what a correction said for a like query, newest first."""
+        found = []
+        for index, stated in self.stated_by.items():
+            # "Where does Ben live?" is much like "Where does Ana live?".
+            least = 1 if names_another(query, self.texts[index]) else 0
+            newest = max(
+                (fact.seq for fact, share in alike(fingerprint, stated) if share >= least), default=0
+            )
+            if newest > ranking.last_objection(self.snapshot.evidence[index]):
+                found.append((-newest, index))
+        return [index for _, index in sorted(found)]
+
+    def may_rise(self, index: int) -> bool:
+        return not (index in self.marks or index in self.withheld or self.members[index].invalidated)
+
+    def _withhold_copies(self) -> None:
+        withheld = dict(self.withheld)
+        # A hold from the first format has no copy key, so its text is compared.
+        unkeyed = {
+            (f.scope, _near_form(f.text)): f.seq for f in self.facts.false_texts if f.text and not f.copy_key
+        }
+        for index, member in enumerate(self.members) if unkeyed else ():
+            if seq := unkeyed.get((member.scope, _near_form(self.texts[index]))):
+                withheld.setdefault(index, seq)
+        self.snapshot = self.snapshot._replace(withheld=withheld)
+
+    def _false_texts(self) -> list[FalseText]:
+        """The vendor's own texts serve where the ledger keeps none."""
+        offered = [
+            FalseText(self.members[n].scope, self.members[n].copy_key, self.texts[n], seq)
+            for n, seq in list(self.withheld.items())[:_OFFERED_TEXTS]
+        ]
+        near = [FalseText(f.scope, f.copy_key, "", f.withheld_by) for f in self.facts.copies if f.withheld_by]
+        return list(dict.fromkeys((*self.facts.false_texts, *self.facts.withdrawn, *offered, *near)))
+
+    def _share_evidence(self, earlier: Collection[int]) -> None:
+        """Lets the first of a text's copies stand for them all, with all their evidence."""
+        if not self.facts.copies and len({member.copy_key for member in self.members}) == len(self.members):
+            return
+        groups: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for index, member in enumerate(self.members):
+            if member.copy_key and index not in self.withheld:
+                groups[member.scope, member.copy_key].append(index)
+        near, elsewhere = defaultdict(list), defaultdict(list)
+        for scope, copy_key in groups:
+            near[scope, copy_key[:TEXT_PART]].append(copy_key)
+        for each in self.facts.copies:
+            if each.window:
+                copy = Member(each.memory_id, each.scope, each.digest, None, False)
+                for ours in near.get((each.scope, each.copy_key[:TEXT_PART]), ()):
+                    if are_copies(ours, each.copy_key) and agent_part(ours) == agent_part(each.copy_key):
+                        elsewhere[each.scope, ours].append((copy, each.window))
+        evidence, signals = list(self.snapshot.evidence), list(self.snapshot.signals)
+        for key, group in groups.items():
+            if len(group) == 1 and key not in elsewhere:
+                continue
+            kept = min(group, key=lambda index: (index not in earlier, self.members[index].invalidated))
+            self.copies.update(index for index in group if index != kept)
+            self._stands_for.update(dict.fromkeys(group, kept))
+            for windows, others in ((evidence, elsewhere.get(key, [])), (signals, [])):
+                known = [*((self.members[n], windows[n]) for n in group if windows and windows[n]), *others]
+                if any(member is not self.members[kept] for member, _ in known):
+                    windows[kept] = ranking.shared_window(self.members[kept], known)
+        self.snapshot = self.snapshot._replace(evidence=evidence, signals=signals)
+
+
+_near_form = lru_cache(maxsize=256)(near_form)
+
+
+def stating(fact: StatedFact, pool: Sequence[Member], texts: Sequence[str]) -> list[int]:
+    """Gives the candidates that are a corrected fact: as it was written, or else as the vendor has put it."""
+    ours = [index for index, member in enumerate(pool) if member.scope == fact.scope]
+    return [index for index in ours if are_copies(fact.copy_key, pool[index].copy_key)] or [
+        index for index in ours if len(texts[index]) <= LONGEST and _is_reworded(fact.text, texts[index])
+    ]
+
+
+@lru_cache(maxsize=8192)
+def _is_reworded(fact: str, text: str) -> bool:
+    return rewords(fact, text) and rewords(text, fact)
+
+
+def alike(fingerprint: bytes, past: Sequence[Past]) -> list[tuple[Past, float]]:
+    """Keeps what was said for a like query, with the similarity."""
+    known = [each for each in past if each.fingerprint]
+    similarity = ranking.strict_similarity(fingerprint, [each.fingerprint for each in known]) if known else ()
+    return [(each, share) for each, share in zip(known, similarity, strict=True) if share >= ranking.ALIKE]

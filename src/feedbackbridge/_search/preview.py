@@ -1,0 +1,44 @@
+"""Ranks a stored recall's candidates again, by what is known now. Nothing is recorded."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .._learning import ranking
+from .._ledger.correcting import corrections
+from .._ledger.searching import recalls
+from .._model.records import NO_USERS, RATER, Arm, RecallRecord
+from .._model.values import Candidate, Recall
+from ..adapter import Rank
+from .page import Page
+from .service import SearchService
+
+
+def preview(service: SearchService, target: str) -> list[Recall]:
+    with service.ledger.read() as session:
+        found = recalls.resolve_searched(session, target)
+        stored = [(each, corrections.copy_keys_and_texts(session, each)) for each in found]
+    return [_ranked_again(service, recall, known) for recall, known in stored]
+
+
+def _ranked_again(
+    service: SearchService, recall: RecallRecord, known: Sequence[tuple[str | None, str | None]]
+) -> Recall:
+    query, texts = recall.query or "", [text or "" for _, text in known]
+    members = [each._replace(copy_key=key or "") for each, (key, _) in zip(recall.pool, known, strict=True)]
+    under = {each.candidate for each in recall.placements if each.reason == "under"}
+    items = [
+        Candidate(m.id, text, m.score, owner=m.scope, invalidated=m.invalidated, under_threshold=n in under)
+        for n, (m, text) in enumerate(zip(members, texts, strict=True))
+    ]
+    snapshot = service.ledger.snapshot(recall.source, members, with_counts=service.counts_retrievals)
+    pool, page = service.pool(members, texts, snapshot), Page(Rank(query, items), {})
+    arm: Arm = "observed" if recall.arm == "observed" else "shadow" if service.shadow else "ranked"
+    if arm == "ranked":
+        user, no_users = recall.context.get(RATER, recall.user), recall.context.get(NO_USERS, ())
+        listener = ranking.Listener(user, len(recall.shown), no_users)
+        ranked = service.rank(arm, query, pool, recall.fingerprint, listener, paging=True)
+        page.follow(ranked, pool, recall.fingerprint)
+    page.withhold(pool.withheld, service.place_of_withheld(arm))
+    page.finish()
+    prefixes = {index: mark.prefix for index, mark in page.marks.items()}
+    return Recall(recall.id, [replace(items[n], text=prefixes.get(n, "") + texts[n]) for n in page.shown])

@@ -6,7 +6,7 @@ Weights and traces are stored with these names, so adding or dropping a feature 
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise, product, starmap, takewhile
+from itertools import pairwise, product, starmap
 from operator import contains
 from statistics import median_high, median_low
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -20,6 +20,8 @@ from .switches import OFF
 
 SIMILAR, BY_RESULTS, ALL = range(3)
 """How evidence is weighed: by its query's similarity, by that query's results alone, or not at all."""
+SUCCESS, FAILURE, CREDIT, SURPRISE = range(4)
+"""What is added up."""
 
 _MOST_STEMS, _MOST_RUNS = 24, 96  # a longer query is sampled, which bounds the time
 # These bring each feature's spread near 1, and the bound keeps one odd candidate from upsetting the model.
@@ -31,12 +33,10 @@ _LEAST_SPREAD = 0.3  # keeps slight differences slight where no candidate matche
 
 
 class Sums(NamedTuple):
-    """What the outcomes, or the signals, add up to. The first four have a row for each way to weigh them."""
+    """What the outcomes, or the signals, add up to."""
 
-    successes: Array
-    failures: Array
-    credit: Array
-    surprise: Array
+    of: Array
+    """By how they are weighed, by what is added, and by candidate."""
     closest: Array
 
 
@@ -55,9 +55,11 @@ class Pool:
     def __init__(
         self, query: str, members: Sequence[Member], texts: Sequence[str], reranked: Sequence[float] | None
     ) -> None:
-        self.position, self.scores = _position(len(members)), ordered_scores(members)
-        self.reranked = reranked or ()
+        self.position: Array = _position(len(members))
+        self.scores = ordered_scores(members)
+        self.reranked: Sequence[float] = reranked or ()
         self.words = text.plain(query).split()
+        self.questions: Sequence[bool]
         self.plains, self.openings, self.lengths, self.questions = zip(*map(_described, texts), strict=True)
         sizes = list(map(len, texts))
         ample = _AMPLE * median_low(sizes) + 1
@@ -74,7 +76,7 @@ def _vendor_margin(pool: Pool) -> Array:
 
 
 def _reranker_position(pool: Pool) -> Array:
-    return _standardised(-np.log1p(places_by(pool.reranked)))
+    return _standardised([-math.log1p(place) for place in places_by(pool.reranked)])
 
 
 def _shared_words(pool: Pool) -> Array:
@@ -84,23 +86,29 @@ def _shared_words(pool: Pool) -> Array:
 
 def _shared_letters(pool: Pool) -> Array:
     letters = _overlap(text.runs(pool.words, text.STEM), _MOST_RUNS, pool)
-    return _LETTERS_SCALE * _standardised(letters, _LEAST_SPREAD)
+    return _LETTERS_SCALE * _standardised(letters.tolist(), _LEAST_SPREAD)
 
 
 def _same_subject(pool: Pool) -> list[float]:
-    asked = set(pool.words).__contains__
-    return [math.log2(1 + len(list(takewhile(asked, each)))) for each in pool.openings]
+    asked, values = set(pool.words), []
+    for opening in pool.openings:
+        shared = 0
+        while shared < len(opening) and opening[shared] in asked:
+            shared += 1
+        values.append(math.log2(1 + shared))
+    return values
 
 
-def _length(pool: Pool) -> Array:
+def _length(pool: Pool) -> list[float]:
     """A heading or a scrap seldom helps, but being longer than most is no merit."""
-    return np.minimum(pool.lengths, median_high(pool.lengths))
+    usual = median_high(pool.lengths)
+    return [length if length < usual else usual for length in pool.lengths]
 
 
 def _non_uses(past: Past) -> Array:
     """A long text has something for many answers, so never being used says more against it."""
-    unused = np.exp(-past.signals.successes[ALL])
-    non_uses: Array = past.signals.failures[ALL] * (1 + np.log(past.bulk) * unused)
+    unused = np.exp(-past.signals.of[ALL, SUCCESS])
+    non_uses: Array = past.signals.of[ALL, FAILURE] * (1 + np.log(past.bulk) * unused)
     return non_uses
 
 
@@ -131,24 +139,28 @@ _OF_MATCH: tuple[Feature[Pool], ...] = (
     Feature("is a question", "text", 0.0, 0.6, 0, lambda p: p.questions),
 )
 _OF_EVIDENCE: tuple[Feature[Past], ...] = (
-    Feature("similar successes", "outcomes", 0.35, 0.4, +1, lambda p: p.outcomes.successes[SIMILAR]),
-    Feature("similar credit", "outcomes", 0.7, 0.5, +1, lambda p: p.outcomes.credit[SIMILAR]),
-    Feature("similar credit, by results", "outcomes", 0.0, 0.4, 0, lambda p: p.outcomes.credit[BY_RESULTS]),
+    Feature("similar successes", "outcomes", 0.35, 0.4, +1, lambda p: p.outcomes.of[SIMILAR, SUCCESS]),
+    Feature("similar credit", "outcomes", 0.7, 0.5, +1, lambda p: p.outcomes.of[SIMILAR, CREDIT]),
+    Feature(
+        "similar credit, by results", "outcomes", 0.0, 0.4, 0, lambda p: p.outcomes.of[BY_RESULTS, CREDIT]
+    ),
     Feature("closest success", "outcomes", 1.7, 0.8, +1, lambda p: p.outcomes.closest),
-    Feature("similar failures", "outcomes", -0.65, 0.4, -1, lambda p: p.outcomes.failures[SIMILAR]),
-    Feature("similar surprise", "outcomes", 1.3, 1.1, +1, lambda p: p.outcomes.surprise[SIMILAR]),
+    Feature("similar failures", "outcomes", -0.65, 0.4, -1, lambda p: p.outcomes.of[SIMILAR, FAILURE]),
+    Feature("similar surprise", "outcomes", 1.3, 1.1, +1, lambda p: p.outcomes.of[SIMILAR, SURPRISE]),
     # A memory that is rated often collects similar successes by chance. These correct for that.
-    Feature("all successes", "outcomes", -0.35, 0.4, 0, lambda p: p.outcomes.successes[ALL]),
-    Feature("all credit", "outcomes", -1.1, 0.5, 0, lambda p: p.outcomes.credit[ALL]),
-    Feature("all failures", "outcomes", -0.45, 0.4, -1, lambda p: p.outcomes.failures[ALL]),
+    Feature("all successes", "outcomes", -0.35, 0.4, 0, lambda p: p.outcomes.of[ALL, SUCCESS]),
+    Feature("all credit", "outcomes", -1.1, 0.5, 0, lambda p: p.outcomes.of[ALL, CREDIT]),
+    Feature("all failures", "outcomes", -0.45, 0.4, -1, lambda p: p.outcomes.of[ALL, FAILURE]),
     # Vendors have favourites, which lie close to every query and answer few.
     Feature("found for unlike queries", "outcomes", -0.6, 0.2, 0, lambda p: np.log1p(p.found_for_others)),
-    Feature("similar uses", "signals", 1.0, 0.5, +1, lambda p: p.signals.successes[SIMILAR]),
+    Feature("similar uses", "signals", 1.0, 0.5, +1, lambda p: p.signals.of[SIMILAR, SUCCESS]),
     Feature("closest use", "signals", 1.0, 0.9, +1, lambda p: p.signals.closest),
-    Feature("similar non-uses", "signals", -0.2, 0.3, -1, lambda p: p.signals.failures[SIMILAR]),
-    Feature("surprising uses", "signals", 1.2, 1.0, +1, lambda p: p.signals.surprise[SIMILAR]),
-    Feature("surprising uses, by results", "signals", 0.8, 0.8, 0, lambda p: p.signals.surprise[BY_RESULTS]),
-    Feature("all uses", "signals", -1.0, 0.7, 0, lambda p: p.signals.successes[ALL]),
+    Feature("similar non-uses", "signals", -0.2, 0.3, -1, lambda p: p.signals.of[SIMILAR, FAILURE]),
+    Feature("surprising uses", "signals", 1.2, 1.0, +1, lambda p: p.signals.of[SIMILAR, SURPRISE]),
+    Feature(
+        "surprising uses, by results", "signals", 0.8, 0.8, 0, lambda p: p.signals.of[BY_RESULTS, SURPRISE]
+    ),
+    Feature("all uses", "signals", -1.0, 0.7, 0, lambda p: p.signals.of[ALL, SUCCESS]),
     Feature("all non-uses", "signals", -0.7, 0.4, 0, _non_uses),
 )
 FEATURES: tuple[Feature[Pool] | Feature[Past], ...] = (*_OF_MATCH, *_OF_EVIDENCE)
@@ -201,21 +213,21 @@ def _overlap(pieces: list[str], most: int, pool: Pool) -> Array:
     pieces, plains = list(dict.fromkeys(pieces)), pool.plains
     pieces, together = pieces[:: len(pieces) // most + 1], "\n".join(plains)
     found = [piece for piece in pieces if piece in together]
-    holds = np.frombuffer(bytes(starmap(contains, product(plains, found))), np.uint8)
-    table = holds.reshape(len(plains), len(found)).astype(float)
-    rarity = np.log((len(plains) + 1) / (table.sum(axis=0) + 0.5))
-    total = rarity.sum() + (len(pieces) - len(found)) * math.log(2 * len(plains) + 2)
+    holds, size = bytes(starmap(contains, product(plains, found))), len(plains)
+    rarity = [math.log((size + 1) / (holds[n :: len(found)].count(1) + 0.5)) for n in range(len(found))]
+    total = sum(rarity) + (len(pieces) - len(found)) * math.log(2 * size + 2)
+    table = np.frombuffer(holds, np.uint8).reshape(size, len(found))
     # A long text holds more of any query.
-    overlap: Array = table @ rarity / math.sqrt(total + 1e-9) / np.sqrt(pool.bulk)
+    overlap: Array = table.dot(rarity) / np.sqrt(pool.bulk * (total + 1e-9))
     return overlap
 
 
 @lru_cache(maxsize=64)
 def _position(size: int) -> Array:
-    return _standardised(-np.log1p(np.arange(size)))
+    return _standardised([-math.log1p(place) for place in range(size)])
 
 
-def _standardised(values: Sequence[float] | Array, least_spread: float = 1e-12) -> Array:
-    centred = np.array(values) - sum(values) / len(values)
-    standardised: Array = centred / (math.sqrt(centred @ centred / len(values)) + least_spread)
+def _standardised(values: Sequence[float], least_spread: float = 1e-12) -> Array:
+    centred = np.subtract(values, sum(values) / len(values))
+    standardised: Array = centred / (math.sqrt(centred.dot(centred) / len(values)) + least_spread)
     return standardised

@@ -12,7 +12,7 @@ import numpy as np
 
 from .._model.records import Member
 from .._model.text import rater_tag, scope_tag
-from .features import ALL, COLUMN, SIMILAR, Sums
+from .features import ALL, COLUMN, FAILURE, SIMILAR, SUCCESS, SURPRISE, Sums
 from .meaning import Array
 from .queries import ALIKE, FINGERPRINT, beyond, compare, times_found
 from .windows import (
@@ -38,7 +38,6 @@ _NEARLY_THE_SAME = 0.6  # the strict similarity of queries that differ in a word
 _BESIDE_ANSWERS = 0.25  # of a thumb's evidence; where answers count, they have said most of it already
 _BELIEVED = 0.5  # a rater who is believed less neither overrules others nor, with low trust, forces a move
 
-_SUCCESS, _FAILURE, _CREDIT, _SURPRISE = range(4)
 # The amounts of evidence at which a feature turns from linear to logarithmic; fitted to the benchmarks.
 _UNITS = np.array([[0.1, 0.2, 0.1], [0.1, 0.2, 0.1], [1, 3, 1]], np.float32)[:, :, None]
 _SURPRISE_UNIT = 0.3
@@ -119,7 +118,6 @@ class History:
 
         tag, own = self.entries["text"].copy(), np.array(text_tags(pool) * 2, np.uint32).take(self.window)
         self._current = self._stated_weight * ((tag == own) | (tag == 0))
-        self._low_trust = (self.bucket & LOW_TRUST) != 0
         self._mixed_trust = bool(np.count_nonzero(self._low_trust) and self._trusted().any())
         self._in_raters: Array | None = None
         self._believed_weight = self._current
@@ -135,11 +133,8 @@ class History:
         windows = [each if each.startswith(HEADER) else current_window(each) or HEADER for each in windows]
         counts = np.array([len(each) // EVIDENCE.itemsize + 1 for each in windows])
         ends = counts.cumsum()
-        self._starts, self._lasts, self.window = (
-            ends - counts,
-            ends - 1,
-            np.arange(len(counts)).repeat(counts),
-        )
+        self._starts, self._lasts = ends - counts, ends - 1
+        self.window = np.arange(len(counts)).repeat(counts)
         self.rated = int(ends[self.size - 1])
         """Where the outcomes end and the signals begin."""
 
@@ -148,6 +143,7 @@ class History:
         self.entries = entries = front["entry"]
         self.bucket, self.person = entries["bucket"].copy(), entries["rater"].copy()
         self.good, self.named = (self.bucket & GOOD) != 0, (self.bucket & NAMED) != 0
+        self._low_trust = (self.bucket & LOW_TRUST) != 0
         self._cell = self.window * 4 + (self.bucket & (GOOD | NAMED))
         halves = np.ndarray((_AMOUNTS, len(front)), "<f2", front, _FIRST_AMOUNT, (2, _FRONT.itemsize))
         amounts = halves.astype(np.float32, order="C")
@@ -231,7 +227,7 @@ class History:
         """Adds up the outcomes, and the signals. `weights` are the model's."""
         success = self._amounts[0] * self.good
         amounts = np.concatenate([success[None], self._amounts])
-        amounts[_FAILURE] -= success
+        amounts[FAILURE] -= success
         if self.has_outcomes and self.has_signals and weights[COLUMN["similar uses"]]:
             amounts[:, : self.rated] *= np.maximum(
                 self.named[: self.rated], _BESIDE_ANSWERS, dtype=np.float32
@@ -242,14 +238,11 @@ class History:
             same_way = [weights[COLUMN["all successes"]] > 0, True, weights[COLUMN["all credit"]] > 0, False]
             weighted[ALL, same_way] *= ~echoed
         sums = np.add.reduceat(weighted, self._starts, axis=2)
-        sums[:, _SURPRISE] /= sums[:, _SUCCESS] + sums[:, _FAILURE] + _SURPRISE_UNIT
-        sums[:, :_SURPRISE] = np.log1p(sums[:, :_SURPRISE] / _UNITS)
-        closest = np.sqrt(np.maximum.reduceat(weighted[SIMILAR, _SUCCESS], self._starts))
-        outcomes, signals = (
-            Sums(*sums[:, :, kind].swapaxes(0, 1), closest[kind])
-            for kind in (slice(self.size), slice(self.size, None))
-        )
-        return outcomes, signals
+        sums[:, SURPRISE] /= sums[:, SUCCESS] + sums[:, FAILURE] + _SURPRISE_UNIT
+        sums[:, :SURPRISE] = np.log1p(sums[:, :SURPRISE] / _UNITS)
+        closest = np.sqrt(np.maximum.reduceat(weighted[SIMILAR, SUCCESS], self._starts))
+        of_outcomes, of_signals = sums[:, :, : self.size], sums[:, :, self.size :]
+        return Sums(of_outcomes, closest[: self.size]), Sums(of_signals, closest[self.size :])
 
     def found_for_unlike_queries(self) -> Array:
         weights = np.zeros(len(self._fingerprints), np.float32)

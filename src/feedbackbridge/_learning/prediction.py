@@ -9,9 +9,9 @@ import math
 
 import numpy as np
 
-from .features import COLUMN
+from .features import COLUMN, FEATURES
 from .meaning import Array
-from .model import FALLBACK, FEATURES, FLIPPED, NOTHING, SIZE
+from .model import FALLBACK, FLIPPED, NOTHING, SIZE
 
 _NEVER = 1e-300  # odds; above 0, for a pool in which nothing is eligible
 # Of 30 candidates, the vendor's first gets about 0.7 of the fallback's chance, unless it has failed before.

@@ -7,8 +7,8 @@ that evidence keeps of it. `compare` sets one fingerprint against many.
 import re
 import struct
 import zlib
-from collections.abc import Collection, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ import numpy as np
 
 from .._model import text
 from .._model.records import Member
+from .._model.vocabulary import FILLER
 from .meaning import BITS, Array, Meaning, cosine, same_space
 
 # The question in a query that a host has wrapped in a system prompt, metadata or the chat so far
@@ -66,7 +67,7 @@ def _first_results(texts: Sequence[str]) -> str:
 
 
 def _is_topical(word: str, first_results: str) -> bool:
-    return word not in text.FILLER and text.stem(word) in first_results and text.width(word) >= text.STEM
+    return word not in FILLER and text.stem(word) in first_results and text.width(word) >= text.STEM
 
 
 # Fingerprints. They are stored, so to change how one is made cuts every past query off from new ones.
@@ -96,8 +97,8 @@ _MIXER = 0x9E3779B1  # CRC is linear, so like runs would get like slots without 
 def fingerprint_of(
     query: str, pool: Sequence[Member], meaning: Meaning | None, texts: Sequence[str] = ()
 ) -> bytes:
-    words = text.content_words(text.plain(focus(query, texts)).split())
-    counts = np.bincount(_signed_slots({*text.runs(words, 3), *text.runs(words, 4)}), None, 2 * LETTER_SLOTS)
+    *_, shorter, longer = _hashed_runs(focus(query, texts))
+    counts = np.bincount(_signed_slots([*{*shorter, *longer}]), None, 2 * LETTER_SLOTS)
     negative, positive = counts[::2], counts[1::2]
     leaders = [_id_hash(member.id) for member in pool[:LEADERS]]
     space, bits = meaning or (0, bytes(BITS // 8))
@@ -135,10 +136,21 @@ def _short_hash(value: str) -> int:
 _id_hash = lru_cache(maxsize=4096)(_short_hash)
 
 
-def _signed_slots(runs: Collection[str]) -> Array:
-    """Hashes each run of characters to twice its slot, plus 1 for a positive sign."""
-    hashes = np.array([zlib.crc32(run.encode("utf-8", "surrogatepass")) for run in runs], np.uint32)
-    return hashes * _MIXER >> 22
+@partial(text.memoised, longest=100_000)  # which keeps just the last few
+def _hashed_runs(question: str) -> tuple[list[str], list[str], list[int], list[int]]:
+    """Gives a question's words, its runs of four characters, and the hashes of its runs of three and four."""
+    words = text.content_words(text.plain(question).split())
+    runs = text.runs(words, 4)
+    shorter, longer = (
+        [zlib.crc32(run.encode("utf-8", "surrogatepass")) for run in each]
+        for each in (text.runs(words, 3), runs)
+    )
+    return words, runs, shorter, longer
+
+
+def _signed_slots(hashes: list[int]) -> Array:
+    """Gives twice the slot of each run, plus 1 for a positive sign."""
+    return np.array(hashes, np.uint32) * _MIXER >> 22
 
 
 # Similarity. NumPy's time goes by the number of operations here, and hardly by their size.
@@ -287,19 +299,18 @@ def _ones(rows: Array) -> Array:
 # The least widths of a frame. Words that two queries share later on are more often their topic.
 _AT_THE_START, _ELSEWHERE = 16, 24
 _CROWDED = 32  # runs, from which they often fall into one slot
-_STRETCH = re.compile(b"\1{6,}")  # fewer runs are too narrow in any script
+_STRETCH = re.compile(b"\1" * 6 + b"+")  # fewer runs are too narrow in any script
 
 
 def _without_frames(
     query: str, texts: Sequence[str], letters: Array, suspects: Array
 ) -> tuple[Array, Array] | None:
     """Gives those of the suspects that share a frame with the query, and the cosine of the rest of each."""
-    words = text.content_words(text.plain(query).split())
-    runs = text.runs(words, 4)
+    words, runs, shorter, longer = _hashed_runs(query)
     widths = _widths_in_a_frame(words, runs, texts)
     if sum(widths) <= _AT_THE_START:
         return None
-    ours, theirs, slots = letters[0], letters.take(suspects + 1, axis=0), _signed_slots(runs) >> 1
+    ours, theirs, slots = letters[0], letters.take(suspects + 1, axis=0), _signed_slots(longer) >> 1
     differing = theirs ^ ours
     unshared = np.unpackbits((differing[:, 0] | differing[:, 1]).view(np.uint8), axis=1, bitorder="little")
     if not (stretches := _long_stretches(unshared.take(slots, axis=1) == 0, widths)):
@@ -308,7 +319,7 @@ def _without_frames(
     stretch, within = ((starts <= places) & (places < ends)).nonzero()
     rows, places = rows[stretch, 0], places[within]
     frames = np.zeros(unshared.shape, bool)
-    frames[rows, slots[places]] = frames[rows, (_signed_slots(text.runs(words, 3)) >> 1)[places]] = True
+    frames[rows, slots[places]] = frames[rows, (_signed_slots(shorter) >> 1)[places]] = True
     rest = np.packbits(~frames, axis=1, bitorder="little").view("<u8")
     own, other = ours[0] & rest, theirs[:, 0] & rest
     own_size, other_size, shared, opposed = _ones(

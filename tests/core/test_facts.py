@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from feedbackbridge import Candidate
-from feedbackbridge._learning.restating import Restated, restates, rewords
+from feedbackbridge._learning.restating import Relation, relation, rewords
 from feedbackbridge._model.text import exact_form, near_form, normalised
 
 PAGE = (
@@ -123,6 +123,8 @@ def test_a_rewording_is_recognised(false, text):
         Parcels go to the north depot | Parcels do not go to the north depot
         Parcels go to the north depot | Parcels don’t go to the north depot any more
         Parcels go to the north depot | Parcels used to go to the north depot
+        Ana works at Acme | Ana worked at Acme
+        I am vegan, I like tofu and rice | I am pescatarian, I like tofu and rice
         Parcels go to the north depot | Parcels go to the south depot
         Parcels go to the north depot | Parcels go to the north warehouse
         Parcels go to the north depot | Letters go to the north depot
@@ -189,7 +191,7 @@ def test_another_fact_is_no_rewording(false, text):
     """),
 )
 def test_one_changed_span_is_a_plain_restatement(correction, memory):
-    assert restates(correction, memory, ["ana"]) == Restated.PLAINLY
+    assert relation(memory, correction, ["ana"]) == Relation.CONFLICTS
 
 
 @pytest.mark.parametrize(
@@ -210,7 +212,7 @@ def test_one_changed_span_is_a_plain_restatement(correction, memory):
     """),
 )
 def test_anything_else_is_not(correction, memory):
-    assert restates(correction, memory, ["ana"]) != Restated.PLAINLY
+    assert relation(memory, correction, ["ana"]) != Relation.CONFLICTS
 
 
 WORDS = "Ana Ben I she 's the not no now and , in from to is lives moved likes 5 Porto sister 的 住 % \x00"
@@ -220,9 +222,8 @@ SENTENCES = st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join) |
 @settings(deadline=None)
 @given(SENTENCES, SENTENCES)
 def test_no_text_replaces_itself_and_no_pair_raises(one, other):
-    assert restates(one, one) == Restated.NO
-    assert restates(one, other) in Restated
-    assert rewords(one, other) in (True, False)
+    assert relation(one, one) in (Relation.SAME, Relation.UNRELATED)
+    assert rewords(one, other) == (relation(one, other) is Relation.SAME)
 
 
 @given(

@@ -64,9 +64,9 @@ def nearest(client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
     return [candidate(edge) for edge in found.edges]
 
 
-def page_of(client: Any, group: str, cursor: str | None) -> Flow[Listing]:
+def page_of(client: Any, scope: str, cursor: str | None) -> Flow[Listing]:
     try:
-        edges = yield Invoke(EntityEdge.get_by_group_ids, _driver(client, group), [group], _PAGE_SIZE, cursor)
+        edges = yield Invoke(EntityEdge.get_by_group_ids, _driver(client, scope), [scope], _PAGE_SIZE, cursor)
     except GroupsEdgesNotFoundError:
         return Listing([])
     return Listing([candidate(edge) for edge in edges], edges[-1].uuid if len(edges) == _PAGE_SIZE else None)

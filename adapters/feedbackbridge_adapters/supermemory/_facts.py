@@ -62,10 +62,10 @@ def nearest(client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
     return [candidate(hit) for hit in hits if passing.items() <= (hit.metadata or {}).items()]
 
 
-def page_of(client: Any, namespace: str, cursor: tuple[str, int] | None) -> Flow[Listing]:
+def page_of(client: Any, scope: str, cursor: tuple[str, int] | None) -> Flow[Listing]:
     """A search returns both memories and chunks, so both are listed."""
     kind, number = cursor or ("memories", 1)
-    page = yield Invoke(client.list, namespace, kind, page=number, limit=CAP)
+    page = yield Invoke(client.list, scope, kind, page=number, limit=CAP)
     following = ("chunks", 1) if kind == "memories" else None
     more = number < page.pagination.total_pages
     return Listing(

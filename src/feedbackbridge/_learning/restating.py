@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from enum import IntEnum
+from enum import Enum, auto
 from functools import partial
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
@@ -47,13 +47,16 @@ class Word(NamedTuple):
         return self.is_value or not (self.key in _FUNCTION_WORDS or self.key in _NEGATIONS)
 
 
-class Restated(IntEnum):
-    """How plainly a correction restates a memory with one span changed."""
+class Relation(Enum):
+    """How a text stands to a known statement."""
 
-    NO = 0
-    WITH_ANOTHER_SUBJECT = 1
-    """Both may well be true: "Ana lives in Porto", "Ben lives in Porto"."""
-    PLAINLY = 2
+    UNRELATED = auto()
+    SAME = auto()
+    """It makes the statement again, with no sign of being its denial or another fact."""
+    CONFLICTS = auto()
+    """It is the statement with one span changed."""
+    OTHER_SUBJECT = auto()
+    """That span is the subject, so both may well be true: "Ana lives in Porto", "Ben lives in Porto"."""
 
 
 @partial(memoised, longest=LONGEST)
@@ -82,12 +85,23 @@ def names_another(query: str, text: str) -> bool:
     return any(word.is_value and word.key not in known for word in _words(query[-LONGEST:]))
 
 
-def restates(correction: str, memory: str, names: Collection[str] = ()) -> Restated:
-    """Says whether the correction is the memory with one span changed. `names` may be their subject."""
-    if max(len(correction), len(memory)) > LONGEST or is_question(correction):
-        return Restated.NO
+def relation(known: str, text: str, names: Collection[str] = ()) -> Relation:
+    """Says whether `text` is the same fact, conflicts, or is unrelated. `names` may be their subject."""
+    return _changed_span(known, text, names) or (
+        Relation.SAME if _says_again(known, text) else Relation.UNRELATED
+    )
+
+
+def rewords(known: str, text: str) -> bool:
+    """Says whether the relation is SAME. A search asks this of many pairs, so the quick test comes first."""
+    return _says_again(known, text) and not _changed_span(known, text, ())
+
+
+def _changed_span(known: str, text: str, names: Collection[str]) -> Relation | None:
+    if max(len(known), len(text)) > LONGEST or is_question(text):
+        return None
     subjects = {*_SELF, *(word.key for name in names for word in _words(name[:LONGEST]))}
-    old, new = _said_of(subjects, _words(memory)), _said_of(subjects, _words(correction))
+    old, new = _said_of(subjects, _words(known)), _said_of(subjects, _words(text))
     start = _same_start(old, new)
     end = _same_start(old[start:][::-1], new[start:][::-1])
     was, now = old[start : len(old) - end], new[start : len(new) - end]
@@ -96,10 +110,10 @@ def restates(correction: str, memory: str, names: Collection[str] = ()) -> Resta
     # Too little stays the same in "Ana has a dog" and "Ana has a nut allergy".
     longest = min(len(kept) + 1, _LONGEST_SPAN) if telling else 1
     if not (kept and 0 < len(was) <= longest and 0 < len(now) <= longest and _are_alike(was, now)):
-        return Restated.NO
+        return None
     if start:
-        return Restated.PLAINLY
-    return Restated.WITH_ANOTHER_SUBJECT if telling else Restated.NO
+        return Relation.CONFLICTS
+    return Relation.OTHER_SUBJECT if telling else None
 
 
 def _said_of(subjects: Collection[str], words: Sequence[Word]) -> list[Word]:
@@ -126,8 +140,7 @@ def _same_start(ours: Sequence[Word], theirs: Sequence[Word]) -> int:
     )
 
 
-def rewords(statement: str, text: str) -> bool:
-    """Says whether `text` makes the statement again, with no sign of being its denial or another fact."""
+def _says_again(statement: str, text: str) -> bool:
     if len(statement) > LONGEST or len(text) > min(LONGEST, 100 + 3 * len(statement)) or is_question(text):
         return False
     ours, theirs = _stems(statement), _stems(text)

@@ -14,7 +14,8 @@ from functools import lru_cache, partial
 from itertools import groupby, pairwise
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from .vocabulary import COMMON_CHARACTERS, COMMON_WORDS, FILLER
+from .vocabulary import COMMON_CHARACTERS, COMMON_WORDS
+from .vocabulary import FILLER as FILLER
 
 T = TypeVar("T")
 

@@ -15,6 +15,7 @@ from .._ledger.searching import recent
 from .._ledger.searching.recent import Search
 from .._model.text import ONE_WORD, folded, overlap, words_of
 from .._runtime.repair import fitted
+from .._runtime.workers import PerProcess
 from .._turns.turns import Caller
 from ..adapter import Exchange
 from ..errors import UnknownTargetError
@@ -32,13 +33,17 @@ class _Writer(NamedTuple):
     shares_scope: bool
 
 
-class Exchanges:
+class Exchanges(PerProcess):
     """Matches by what the ledger holds, so another process may have made the search."""
 
     def __init__(self, answers: Answers) -> None:
-        self._answers, self._lock = answers, threading.Lock()
+        super().__init__()
+        self._answers = answers
         self._conversations = FIFOCache[str, str](_KNOWN_CONVERSATIONS)
         """By recall id, for the answers that this process has seen."""
+
+    def _reset(self) -> None:
+        self._lock = threading.Lock()
 
     def record(self, source: str, step: Exchange, caller: Caller, recall_ids: Sequence[str] = ()) -> None:
         """`recall_ids` are of the searches that the call itself made."""

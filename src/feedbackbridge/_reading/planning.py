@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from .._learning.restating import LONGEST, Restated, restates, rewords
+from .._learning.restating import LONGEST, Relation, relation, rewords
 from .._ledger import Ledger
 from .._ledger.feedback.signals import TurnView
-from .._ledger.judging.readings import Subject
+from .._ledger.judging.replies import Subject
 from .._ledger.searching import owners, recalls
 from .._model.records import ERASED, Member, OutcomeRequest, Place, RecallRecord
 from .._model.text import ONE_WORD, copy_forms, is_question, overlap
@@ -204,11 +204,11 @@ class Planner:
 
 def _restated(text: str, shown: Sequence[Shown]) -> list[Shown]:
     """Gives the memories that the text most plainly restates, unless a recorded answer passed them over."""
-    found: dict[Restated, list[Shown]] = {how: [] for how in Restated}
+    found: dict[Relation, list[Shown]] = defaultdict(list)
     for each in shown:
         if each.text and each.used is not False:
-            found[restates(text, each.text, [each.scope, each.recall.user or ""])].append(each)
-    return found[Restated.PLAINLY] or [each for each in found[Restated.WITH_ANOTHER_SUBJECT] if each.used]
+            found[relation(each.text, text, [each.scope, each.recall.user or ""])].append(each)
+    return found[Relation.CONFLICTS] or [each for each in found[Relation.OTHER_SUBJECT] if each.used]
 
 
 def _are_one_fact(memories: Sequence[Shown]) -> bool:

@@ -11,6 +11,7 @@ from .._ledger.feedback.signals import TurnView
 from .._ledger.searching import recalls
 from .._model.records import RecallRecord
 from .._model.values import Candidate
+from .._runtime.workers import PerProcess
 
 MOST_UNSHOWN = 40
 """How many of the candidates that were not shown a judge is given with an answer."""
@@ -26,12 +27,16 @@ class Unstored:
     answer: str | None = None
 
 
-class TurnTexts:
+class TurnTexts(PerProcess):
     """It is only ever asked for recalls that the ledger still has, so an erased one cannot be reached."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._lock = ledger, threading.Lock()
+        super().__init__()
+        self._ledger = ledger
         self._by_recall = FIFOCache[str, Unstored](_KEPT_RECALLS)
+
+    def _reset(self) -> None:
+        self._lock = threading.Lock()
 
     def keep(self, recall: RecallRecord, query: str, candidates: Sequence[Candidate]) -> None:
         kept = [*recall.shown, *recall.order[: len(recall.shown) + MOST_UNSHOWN]]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ..._learning.effects import Hold
-from ..._learning.restating import Restated, restates, rewords
+from ..._learning.restating import Relation, relation, rewords
 from ..._model.facts import agent_part, are_copies
 from ..._model.records import Event, Fix, OutcomeRequest, Place, RecallRecord
 from ..database import Row, Session, ask_in, first, insert, select_in
@@ -98,7 +98,7 @@ def _replace_earlier(
         if we_replace and replaced:
             plainly = bool(we_replace & replaced)
         else:
-            plainly = restates(event.correction or "", text or "") == Restated.PLAINLY
+            plainly = relation(text or "", event.correction or "") is Relation.CONFLICTS
         perhaps = doubted and doubted <= we_replace if we_replace else we_doubt & (replaced | doubted)
         if not are_copies(key, fix.copy_key) and (plainly or perhaps):
             overtake(session, seq, event.seq, hides=plainly and not fix.inferred)

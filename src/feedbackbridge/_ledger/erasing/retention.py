@@ -15,7 +15,7 @@ from ..._runtime.workers import Workers
 from ...errors import InvalidInputError, LedgerError
 from .. import settings, tokens
 from ..database import PAUSE, Database, Session, placeholders, select_in
-from ..judging import readings
+from ..judging import replies
 from ..searching import recalls
 from ..searching.recalls import DAY
 from . import queued_deletes, tombstones
@@ -64,7 +64,7 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
     queued_deletes.expire(database)
     tokens.expire(database)
     cutoff = time.time() - days * DAY
-    readings.expire(database, cutoff)
+    replies.expire(database, cutoff)
     with database.read() as session:
         reached = settings.read(session, "pruned_to") if resume else None
         place = (float(reached or 0), "")

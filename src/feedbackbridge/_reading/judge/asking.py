@@ -17,8 +17,8 @@ import tenacity
 
 from ..._ledger import Ledger
 from ..._ledger.erasing import tombstones
-from ..._ledger.judging import readings
-from ..._ledger.judging.readings import Subject, Usage
+from ..._ledger.judging import replies
+from ..._ledger.judging.replies import Subject, Usage
 from ..._ledger.searching.recalls import DAY
 from ..._model.values import Candidate
 from ..._runtime.telemetry import RareWarnings, cause_of, count
@@ -131,7 +131,7 @@ class Asker:
         self._background.flush(timeout)
         if self._skipped:
             with suppress(LedgerError), self._ledger.database.write(unless_down=True) as session:
-                readings.count(session, Usage(skipped=self._take_skipped()))
+                replies.count(session, Usage(skipped=self._take_skipped()))
 
     def close(self) -> None:
         if not self._closed.is_set():
@@ -150,8 +150,8 @@ class Asker:
         give_up_at = time.monotonic() + TIMEOUT
         while not self._closed.is_set():
             with self._ledger.read() as session:
-                key = readings.key_of(session, question)
-                reply, taken = readings.look_up(session, key)
+                key = replies.key_of(session, question)
+                reply, taken = replies.look_up(session, key)
             if reply is not None:
                 return reply
             if self._pace.is_resting:
@@ -166,9 +166,9 @@ class Asker:
                         session, subject.since, subject.source, scopes, subject.memory_ids
                     ):
                         return None
-                    if ours := readings.look_up(session, key) == (None, False):
-                        readings.claim(session, key, subject, _CLAIM_SECONDS)
-                        readings.count(session, Usage(1, size, skipped=self._take_skipped()))
+                    if ours := replies.look_up(session, key) == (None, False):
+                        replies.claim(session, key, subject, _CLAIM_SECONDS)
+                        replies.count(session, Usage(1, size, skipped=self._take_skipped()))
                 if ours:
                     return self._call(key, size, ask)
             if time.monotonic() > give_up_at:
@@ -201,10 +201,10 @@ class Asker:
         retries = retrying.statistics["attempt_number"] - 1
         usage = Usage(retries, retries * size, retries + bool(failure), seconds=time.monotonic() - started)
         with self._ledger.write() as session:
-            readings.count(session, usage, replied=not failure, failure=failure)
+            replies.count(session, usage, replied=not failure, failure=failure)
             if reply is None:
-                readings.give_up(session, key)
-            elif not readings.settle(session, key, reply, until):
+                replies.give_up(session, key)
+            elif not replies.settle(session, key, reply, until):
                 reply = None
         return reply
 

@@ -13,7 +13,7 @@ from ..._ledger.erasing import tombstones
 from ..._ledger.feedback import training
 from ..._ledger.judging import judged
 from ..._ledger.judging.judged import Judged, Place
-from ..._ledger.judging.readings import Subject
+from ..._ledger.judging.replies import Subject
 from ..._ledger.searching.recalls import DAY
 from ..._model.marks import unmarked
 from ..._model.text import overlap

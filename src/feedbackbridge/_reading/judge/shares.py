@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..._ledger.database import Session
 from ..._ledger.feedback.signals import TurnView
-from ..._ledger.judging.readings import Subject
+from ..._ledger.judging.replies import Subject
 from ..._ledger.searching import recalls
 from ..._model.records import RecallRecord
 from ..._turns.texts import MOST_UNSHOWN, TurnTexts

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from ..._ledger.database import placeholders
-from ..._ledger.judging.readings import Subject
+from ..._ledger.judging.replies import Subject
 from ..._ledger.paging import Progress
 from ..._model.facts import may_be_one_agents
 from ..._reading.judge.asking import MOST_MEMORIES, Asker

@@ -91,7 +91,7 @@ def origin(tmp_path, clock):
 
 
 def test_a_restored_ledger_equals_the_rebuilt_original_and_ranks_alike(origin, either, monkeypatch):
-    for module in ("_ledger.paging", "_ledger.log", "insights._transfer.restore"):
+    for module in ("_ledger.paging", "insights._transfer.restore"):
         monkeypatch.setattr(f"feedbackbridge.{module}.PAGE", 7)
     text = exported(origin)
     done = restore(either, text)

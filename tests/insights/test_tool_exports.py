@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import time
@@ -33,8 +34,8 @@ def values(bridge):
 
 
 def records(bridge, kind):
-    with bridge._ledger.read() as session:
-        return [event for event, _ in log.events(session) if event.kind == kind]
+    insights.export(bridge, exported := io.StringIO())
+    return [each for each in map(json.loads, exported.getvalue().splitlines()) if each["type"] == kind]
 
 
 @pytest.mark.parametrize("name", files())
@@ -42,20 +43,20 @@ def test_an_export_is_recognised_and_applied_oldest_first(asked, name):
     done = load(asked, files()[name])
     assert (done.tool, done.new_outcomes, done.ignored_columns) == (name.partition(":")[0], 3, ())
     assert said(asked) == OLDEST_FIRST
-    assert {event.origin for event in records(asked, "outcome")} == {"import"}
+    assert {event["origin"] for event in records(asked, "outcome")} == {"import"}
 
 
 @pytest.mark.parametrize("name", files())
 def test_tomorrows_export_does_not_undo_todays_retraction(asked, name):
     load(asked, files()[name])
-    asked.retract(records(asked, "outcome")[-1].id)
+    asked.retract(records(asked, "outcome")[-1]["id"])
     assert load(asked, files([thumb(4, 1, False, rater="kim"), *THUMBS])[name]).new_outcomes == 1
     assert insights.stats(asked).verdicts == {"unhelpful": 2}
 
 
 def test_nor_does_a_file_of_our_own_that_grows_at_the_top(either):
     load(with_turns(either), "target,verdict\nt1,helpful\n")
-    either.retract(records(either, "outcome")[0].id)
+    either.retract(records(either, "outcome")[0]["id"])
     assert load(either, "target,verdict\nt2,unhelpful\nt1,helpful\n").new_outcomes == 1
     assert insights.stats(either).verdicts == {"unhelpful": 1}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from feedbackbridge import Bridge, IncompatibleLedgerError, InvalidInputError, LedgerError
-from feedbackbridge._ledger import Ledger, transfer
+from feedbackbridge._ledger import Ledger, paging
 from tests.support.postgres import PASSWORD
 from tests.support.toy import ask, order
 
@@ -133,7 +133,7 @@ def test_postgres_points_to_its_own_backup_tool(postgres_url, ledger_path):
 
 
 def test_a_copy_is_whole_or_nothing(bridge, tmp_path, monkeypatch):
-    monkeypatch.setattr(transfer, "BATCH", 4)
+    monkeypatch.setattr(paging, "PAGE", 4)
     with Bridge(tmp_path / "origin.db", strict=True) as origin:
         origin.outcome(ask(origin).id, "wrong", memory_ids=["a"], reason="nul\x00")
         for n in range(9):

@@ -1,9 +1,8 @@
-"""Reads the log's tables for an export, and fills them from one."""
+"""Says which tables an exported log carries, and fills a ledger from one."""
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._learning import ranking
@@ -12,7 +11,7 @@ from . import migrations, settings
 from .database import PAUSE, Row, Session, Sessions, first, insert, stamp_of
 from .erasing.ownership import GRANTED_AFTER
 from .feedback import learning, replay
-from .paging import PAGE, Progress, paged
+from .paging import PAGE, Progress, pages
 from .searching import recalls
 from .store import Ledger
 
@@ -64,10 +63,6 @@ def trust_granted_after(session: Session) -> int:
     return int(settings.read(session, GRANTED_AFTER) or 0)
 
 
-def try_writing(session: Session) -> None:
-    session.run("UPDATE fb_meta SET value = value WHERE name = 'version'")
-
-
 def imports(session: Session) -> list[str]:
     """The hashes of the files that the first release imported."""
     rows = session.all("SELECT name FROM fb_meta WHERE name LIKE ? ORDER BY name", [f"{_IMPORTED}%"])
@@ -86,41 +81,6 @@ def is_empty(session: Session) -> bool:
 def has(session: Session, kind: str, record_id: str) -> bool:
     table = "fb_recalls" if kind == "recall" else "fb_events"
     return bool(first(session, f"SELECT 1 FROM {table} WHERE id = ?", [record_id]))
-
-
-def rows(session: Session, kind: str, columns: Sequence[str]) -> Iterator[Row]:
-    return paged(session, TABLES[kind], columns, migrations.primary_keys()[TABLES[kind]].split(", "))
-
-
-def what_signals_taught(session: Session) -> Iterator[tuple[str, bytes]]:
-    """For each source, the part of its model that cannot be derived again, since answers expire."""
-    for source, state in session.all("SELECT source, state FROM fb_blends ORDER BY source"):
-        yield source, ranking.without_outcomes(state)
-
-
-def training_is_due(session: Session) -> bool:
-    return bool(first(session, "SELECT 1 FROM fb_training LIMIT 1"))
-
-
-def all_recalls(session: Session) -> Iterator[RecallRecord]:
-    return map(recalls.from_row, paged(session, "fb_recalls", recalls.COLUMNS.split(", "), ["id"]))
-
-
-def events(session: Session) -> Iterator[tuple[Event, list[Row]]]:
-    """Each event, with the recall id, memory id and `implied` of its votes."""
-    after = 0
-    while page := session.all(
-        f"SELECT {learning.EVENT_COLUMNS} FROM fb_events WHERE seq > ? ORDER BY seq LIMIT {PAGE}", [after]
-    ):
-        votes: dict[int, list[Row]] = defaultdict(list)
-        for seq, *vote in session.all(
-            """SELECT seq, recall_id, memory_id, implied FROM fb_votes
-               WHERE seq > ? AND seq <= ? ORDER BY seq, recall_id, memory_id""",
-            [after, page[-1][0]],
-        ):
-            votes[seq].append(vote)
-        yield from ((event, votes[event.seq]) for event in map(Event._make, page))
-        after = page[-1][0]
 
 
 class Writer:
@@ -188,17 +148,16 @@ def begin_restore(session: Session, key: str, last_seq: int) -> None:
 
 def copy_restored(origin: Session, target: Ledger, progress: Progress) -> None:
     """Copies a scratch ledger in short transactions. Doing it again completes one that was interrupted."""
-    keys, names = migrations.primary_keys(), ", ".join(migrations.columns("fb_blends"))
+    names = ", ".join(migrations.columns("fb_blends"))
     # Withholding comes first, and a search looks for it only in a source that has a model.
     with target.write() as session:
         models = origin.all(f"SELECT {names} FROM fb_blends")
         session.many("DELETE FROM fb_blends WHERE source = ?", [model[:1] for model in models])
         session.many(insert("fb_blends", names), models)
-    tables = sorted(keys.keys() - {"fb_meta", "fb_blends"}, key=lambda name: (name != "fb_holds", name))
-    for table in tables:
+    tables = migrations.primary_keys().keys() - {"fb_meta", "fb_blends"}
+    for table in sorted(tables, key=lambda name: (name != "fb_holds", name)):
         names = ", ".join(migrations.columns(table))
-        rows = paged(origin, table, names.split(", "), keys[table].split(", "))
-        while batch := list(islice(rows, PAGE)):
+        for batch in pages(origin, table, names):
             with target.write() as session:
                 session.many(f"{insert(table, names)} ON CONFLICT DO NOTHING", batch)
             progress(len(batch))

@@ -3,9 +3,11 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
 from typing import Any, TypeAlias
 
 from ..errors import LedgerError
+from . import migrations
 from .database import Row, Session, decode, escape, placeholders
 
 Progress: TypeAlias = Callable[[int], None]
@@ -18,16 +20,20 @@ def no_progress(rows: int) -> None:
     pass
 
 
-def paged(session: Session, table: str, columns: Sequence[str], key: Sequence[str]) -> Iterator[Row]:
-    """A whole table, in the order of `key`, which must be unique and among the columns."""
-    select, order = f"SELECT {', '.join(columns)} FROM {table}", ", ".join(key)
-    rows = session.all(f"{select} ORDER BY {order} LIMIT {PAGE}")
-    while rows:
-        yield from rows
-        last = [rows[-1][columns.index(name)] for name in key]
-        rows = session.all(
-            f"{select} WHERE ({order}) > ({placeholders(len(key))}) ORDER BY {order} LIMIT {PAGE}", last
-        )
+def pages(session: Session, table: str, columns: str, key: str = "") -> Iterator[list[Row]]:
+    """A whole table in the order of its primary key, or a subquery in that of a unique `key`."""
+    key = key or migrations.primary_keys()[table]
+    width, after, last = key.count(",") + 1, "", tuple[Any, ...]()
+    order = ", ".join(str(n + 1) for n in range(width))
+    while rows := session.all(
+        f"SELECT {key}, {columns} FROM {table} {after} ORDER BY {order} LIMIT {PAGE}", last
+    ):
+        yield [row[width:] for row in rows]
+        after, last = f"WHERE ({key}) > ({placeholders(width)})", rows[-1][:width]
+
+
+def paged(session: Session, table: str, columns: str, key: str = "") -> Iterator[Row]:
+    return chain.from_iterable(pages(session, table, columns, key))
 
 
 class Scratch:

@@ -1,10 +1,11 @@
 """Copies a ledger whole into an empty one, of either database."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from ..errors import InvalidInputError
 from . import migrations
-from .database import BATCH, Row, Session, first, insert, placeholders
+from .database import Session, first, insert
+from .paging import pages
 
 
 def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> dict[str, int]:
@@ -17,9 +18,9 @@ def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> d
     migrations.version(origin)  # refuses a later format, of which a copy would lose a part
     target.run("DELETE FROM fb_meta")
     copied = dict.fromkeys(tables, 0)
-    for table, key in tables.items():
+    for table in tables:
         columns = ", ".join(migrations.columns(table))
-        for rows in _pages(origin, table, key, columns):
+        for rows in pages(origin, table, columns):
             target.many(insert(table, columns), rows)
             copied[table] += len(rows)
             progress(len(rows))
@@ -27,14 +28,3 @@ def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> d
     last_seq = first(origin, "SELECT seq FROM fb_last_seq")
     target.run("UPDATE fb_meta SET value = ? WHERE name = 'seq'", [str(last_seq)])
     return copied
-
-
-def _pages(session: Session, table: str, key: str, columns: str) -> Iterator[list[Row]]:
-    width, after = key.count(",") + 1, ""
-    order = ", ".join(str(n + 1) for n in range(width))
-    last: Row = ()
-    while rows := session.all(
-        f"SELECT {key}, {columns} FROM {table} {after} ORDER BY {order} LIMIT {BATCH}", last
-    ):
-        yield [row[width:] for row in rows]
-        after, last = f"WHERE ({key}) > ({placeholders(width)})", rows[-1][:width]

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from functools import partial
 
 from .._bridge import reports
-from .._ledger import log
+from .._ledger import Ledger
+from .._ledger.database import first
 from .._ledger.searching import owners
 from .._model.validation import check_count, check_name, check_scope, quote
 from .._turns.turns import Turn
@@ -27,11 +28,7 @@ class Internals:
         self.results = parts.results
 
     def finish_training(self) -> None:
-        """Lets the models catch up with the log, unless that takes long. Mostly there is nothing to do."""
-        with self.ledger.read() as session:
-            due = log.training_is_due(session)
-        if due:
-            self.ledger.train(_TRAINING_SECONDS)
+        finish_training(self.ledger)
 
     def turn_if_searched(self, turn_id: str, user: str | None) -> Turn:
         """Gives a turn that is not stored if it ends empty, as that of a refused request does."""
@@ -51,6 +48,14 @@ class Internals:
 
     def use_workers_of(self, other: "Internals") -> None:
         self._parts.workers = other.workers
+
+
+def finish_training(ledger: Ledger) -> None:
+    """Lets the models catch up with the log, unless that takes long. Mostly there is nothing to do."""
+    with ledger.read() as session:
+        due = first(session, "SELECT 1 FROM fb_training LIMIT 1")
+    if due:
+        ledger.train(_TRAINING_SECONDS)
 
 
 def split_owner(scope: str) -> tuple[str, str]:

@@ -110,7 +110,7 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
     try:
         facts = ledger.describe()
         with ledger.write() as session:
-            log.try_writing(session)
+            session.run("UPDATE fb_meta SET value = value WHERE name = 'version'")
             restoring = log.unfinished_restore(session) is not None
         found = stats(bridge, newest=_RECENT_RECALLS)
         waiting, judge_health = outbox(bridge, limit=0), judge.health(bridge)

@@ -1,6 +1,5 @@
 """Opens the files that we read and write, whatever saved them and without ever leaving half of one."""
 
-import codecs
 import gzip
 import io
 import json
@@ -28,14 +27,7 @@ _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook. Save the sheet as CSV",
     _SQLITE: "a SQLite database. To move a ledger, export it first",
 }
-# UTF-32's little-endian mark begins with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+_GZIP = b"\x1f\x8b"
 MOST_AT_ONCE = 40_000_000
 """Characters: in one line, or in one JSON document."""
 _MOST_VALUES = 2_000_000
@@ -53,7 +45,7 @@ def at_line(place: int | str, problem: str | FeedbackBridgeError) -> FeedbackBri
     return kind(f"{'Line ' * isinstance(place, int)}{place}: {problem} Nothing was imported.")
 
 
-def check_size(number: int, text: str) -> None:
+def _check_size(number: int, text: str) -> None:
     """Refuses a line or a JSON document, which starts on line `number`, that would not fit in memory."""
     if len(text) >= MOST_AT_ONCE:
         problem = f"{MOST_AT_ONCE:,} characters"
@@ -65,42 +57,30 @@ def check_size(number: int, text: str) -> None:
     raise at_line(number, f"What starts here has over {problem}. {advice}")
 
 
-def parse_json(line: Line) -> dict[str, Any]:
-    number, text = line
-    try:
-        record = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        problem = f"{quote(text.strip())} is not JSON ({getattr(error, 'msg', error)})."
-        raise at_line(number, f"{problem} Put one whole object on each line.") from None
-    if not isinstance(record, dict):
-        raise at_line(number, f"{quote(record)} is not a JSON object.")
-    return record
-
-
 def json_values(lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
     """The file's JSON values: one on each line, or else each spread over any number of lines."""
-    if not (first := next((line for line in lines if line[1].strip()), None)):
-        return
-    try:
-        value = json.loads(first[1])
-    except (ValueError, RecursionError):
-        yield from _documents(first[0], chain([first], lines))
-        return
-    yield first[0], value
-    for number, text in lines:
-        if text.lstrip().startswith("["):
-            yield from _documents(number, iter([(number, text)]))
-        elif text.strip():
-            yield number, parse_json((number, text))
+    for position, line in enumerate(line for line in lines if line[1].strip()):
+        try:
+            value = json.loads(line[1])
+        except (ValueError, RecursionError):
+            yield from _documents(line[0], [line] if position else chain([line], lines))
+        else:
+            yield line[0], value
 
 
-def _documents(number: int, lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
+def json_object(place: int | str, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise at_line(place, f"{quote(value)} is not a JSON object.")
+    return value
+
+
+def _documents(number: int, lines: Iterable[Line]) -> Iterator[tuple[int, object]]:
     document = io.StringIO()
     for _, line in lines:
-        document.write(line.rstrip("\r\n") + "\n")
+        document.write(line)
         if document.tell() >= MOST_AT_ONCE:
             break
-    check_size(number, text := document.getvalue())
+    _check_size(number, text := document.getvalue())
     text, first, start, end = text.rstrip(), number, 0, 0
     while visible := _VISIBLE.search(text, end):
         number, start = number + text.count("\n", start, visible.start()), visible.start()
@@ -173,79 +153,59 @@ def _is_database(path: Path) -> bool:
 
 @contextmanager
 def reading(file: Input, encoding: str | None) -> Iterator[Iterator[Line]]:
-    """The numbered lines of a text file, which may be gzipped. They keep their line endings."""
+    """The numbered lines of a text file, which may be gzipped. Each ends in a line feed, or the file does."""
     with ExitStack() as stack:
-        if isinstance(file, str | os.PathLike):
-            try:
-                file = stack.enter_context(Path(file).expanduser().open("rb"))
-            except OSError as error:
-                raise InvalidInputError(
-                    f"Cannot read {os.fspath(cast(str, file))!r}: {error.strerror}."
-                ) from error
-        elif isinstance(file, io.TextIOBase) or not hasattr(file, "read"):
-            raise InvalidInputError(f"Give a path or a file opened in binary mode, not {quote(file)}.")
-        source = _Peeked(file)
-        if source.start.startswith(b"\x1f\x8b"):
-            source = _Peeked(gzip.GzipFile(fileobj=io.BufferedReader(source)))
-        yield _lines(io.BufferedReader(source, 1 << 16), _encoding(source.start, encoding))
+        with _read_errors(file):
+            if isinstance(file, str | os.PathLike):
+                binary: Any = stack.enter_context(Path(file).expanduser().open("rb"))
+            elif hasattr(file, "readinto"):
+                binary = io.BufferedReader(cast(io.RawIOBase, file))
+                stack.callback(binary.detach)  # the caller's file stays open
+            else:
+                raise InvalidInputError(f"Give a path or a file opened in binary mode, not {quote(file)}.")
+            if binary.peek(2).startswith(_GZIP):
+                binary = gzip.GzipFile(fileobj=binary)
+            text = io.TextIOWrapper(binary, _encoding(binary.peek(len(_SQLITE)), encoding), "surrogateescape")
+        yield _lines(file, text)
 
 
-class _Peeked(io.RawIOBase):
-    """A stream whose first bytes are known, even if it is a pipe. Closing it leaves the stream open."""
-
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
-        self.start = self._unread = self._read(512)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._unread[: len(buffer)] or self._read(len(buffer))
-        self._unread = self._unread[len(data) :]
-        buffer[: len(data)] = data
-        return len(data)
-
-    def _read(self, size: int) -> bytes:
-        try:
-            return cast(bytes, self._stream.read(size))
-        except (OSError, EOFError, zlib.error) as error:
-            problem = (
-                "The gzip file is damaged" if isinstance(self._stream, gzip.GzipFile) else "Cannot read on"
-            )
-            raise InvalidInputError(f"{problem}: {error}. Nothing was imported.") from error
+@contextmanager
+def _read_errors(file: Input) -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InvalidInputError(f"The gzip file is damaged: {error}. Nothing was imported.") from error
+    except OSError as error:
+        name = repr(os.fspath(file)) if isinstance(file, str | os.PathLike) else "the file"
+        raise InvalidInputError(f"Cannot read {name}: {error.strerror or error}.") from error
 
 
 def _encoding(start: bytes, given: str | None) -> str:
     for signature, what in _NOT_TEXT.items():
         if start.startswith(signature):
             raise InvalidInputError(f"The file is {what}.")
-    if given is not None:
-        try:
-            b"text".decode(given, "ignore")
-        except (LookupError, UnicodeError):
-            raise InvalidInputError(f"Unknown encoding {quote(given)}. Try utf-8 or cp1252.") from None
-    if marked := next((name for mark, name in _MARKS.items() if start.startswith(mark)), None):
-        return marked
-    if given is None and start.count(0) > len(start) // 4:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    return given or "utf-8"
-
-
-def _lines(binary: BinaryIO, encoding: str) -> Iterator[Line]:
-    text = io.TextIOWrapper(binary, encoding=encoding, errors="surrogateescape", newline="")
-    number = 0
     try:
-        for number, line in enumerate(iter(partial(text.readline, MOST_AT_ONCE), ""), 1):
-            check_size(number, line)
-            if not line.isascii() and _UNDECODED.search(line):
-                problem = (
-                    f"{quote(_UNDECODED.sub('?', line).strip())} is not {encoding.upper()} text. Save the "
-                    "file as UTF-8, or name its encoding (Excel's plain CSV is often --encoding cp1252)."
-                )
-                raise at_line(number, problem)
-            # Files that were joined end to end have a byte order mark at each seam.
-            yield number, line.lstrip("\ufeff")
+        b"text".decode(given or "utf-8", "ignore")
+    except (LookupError, UnicodeError):
+        raise InvalidInputError(f"Unknown encoding {quote(given)}. Try utf-8 or cp1252.") from None
+    # It says UTF-8 of every file that does not show itself to be something else.
+    found = json.detect_encoding(start)
+    return given if given and found == "utf-8" else found
+
+
+def _lines(file: Input, text: TextIO) -> Iterator[Line]:
+    number, encoding = 0, text.encoding.upper().removesuffix("-SIG")
+    try:
+        with _read_errors(file):
+            for number, line in enumerate(iter(partial(text.readline, MOST_AT_ONCE), ""), 1):
+                _check_size(number, line)
+                if not line.isascii() and _UNDECODED.search(line):
+                    problem = (
+                        f"{quote(_UNDECODED.sub('?', line).strip())} is not {encoding} text. Save the file "
+                        "as UTF-8, or name its encoding (Excel's plain CSV is often --encoding cp1252)."
+                    )
+                    raise at_line(number, problem)
+                # Files that were joined end to end have a byte order mark at each seam.
+                yield number, line.lstrip("\ufeff")
     except UnicodeError as error:
-        problem = f"Here or further on, the file is not {encoding.upper()} text ({error})."
-        raise at_line(number + 1, problem) from None
+        raise at_line(number + 1, f"Here or further on, the file is not {encoding} text ({error}).") from None

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from .._ledger.database import Row, Session, select_in
-from .._ledger.paging import PAGE, Progress, no_progress, paged
+from .._ledger.database import Session, select_in
+from .._ledger.paging import PAGE, Progress, no_progress
 from .._ledger.searching import recalls
 from .._model.records import Member, RecallRecord
 from .._model.values import Verdict
@@ -79,17 +79,6 @@ def answers_to(session: Session, found: Iterable[RecallRecord]) -> dict[str, Ans
 def objected(reaction: str | None, votes: Iterable[LiveVote]) -> bool:
     """Whether a recall's answer was rejected, by the next message or by a vote."""
     return reaction in ("negative", "correction") or any(vote.lean < 0 for vote in votes)
-
-
-def memories(session: Session, column: str) -> Iterator[Row]:
-    """Each memory's source, scope, id and digest, and one more column."""
-    columns = ["source", "scope", "memory_id", "digest", column]
-    return paged(session, "fb_memories", columns, ["source", "memory_id", "scope", "digest"])
-
-
-def holds(session: Session) -> Iterator[Row]:
-    key = ["source", "scope", "digest", "seq", "recall_id", "memory_id"]
-    return paged(session, "fb_holds", key, key)
 
 
 def rated_ids(session: Session) -> Iterator[list[str]]:

@@ -98,8 +98,8 @@ def twins(session: Session) -> Iterator[Flag]:
     table = f"""(SELECT source, scope, memory_id, digest, (SELECT max(seq) {same}) AS seq,
                      (SELECT max(recall_id) {same}) AS recall_id
                  FROM fb_memories m WHERE EXISTS (SELECT 1 {same})) withheld"""
-    columns = ["source", "scope", "memory_id", "digest", "seq", "recall_id"]
-    for *key, seq, recall_id in paged(session, table, columns, ["source", "memory_id", "scope", "digest"]):
+    columns = "source, scope, memory_id, digest, seq, recall_id"
+    for *key, seq, recall_id in paged(session, table, columns, "source, memory_id, scope, digest"):
         yield Flag("withheld", tuple(key), seq, recall_id)
 
 

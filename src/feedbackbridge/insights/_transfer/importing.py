@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Literal
 
-from ..._ledger.paging import Progress, no_progress
-from ...bridge import Bridge
-from .._access import Internals
-from .._files import Input, reading
-from . import imports, sheets
-from .bulk import BulkImport
+from ..._ledger.paging import Progress, no_progress, scratch
+from ...bridge import Bridge, parts_of
+from .._access import finish_training
+from .._files import Input, json_values, reading
+from . import sheets
+from .bulk import SCHEMA, BulkImport
 from .layouts import Layouts
 from .ratings import Reader
-from .restore import is_header, restore
+from .restore import is_log, restore
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,8 +63,7 @@ def import_file(
       array. A candidate's id that contains a separator stays whole.
 
     It refuses, with the cause, a workbook, a JSON document of over 40 million characters or 2 million
-    values, an unclosed
-    quotation mark, and a row that has too many cells or stands above the header.
+    values, an unclosed quotation mark, and a row that has too many cells or stands above the header.
 
     Args:
         bridge: The bridge whose ledger takes them.
@@ -80,28 +79,28 @@ def import_file(
         skip_unknown: Leave out the rows whose turn the ledger does not know, instead of refusing the file.
         progress: Called with the number of rows done since its last call.
     """
-    inside, layouts = Internals(bridge), Layouts(columns)
-    reader = Reader(inside, layouts, scale, score_name, skip_unknown)
-    with reading(file, encoding) as lines, imports.spool() as spool:
-        head = []
-        for line in lines:
-            head.append(line)
-            if line[1].strip():
-                break
-        lines = chain(head, lines)
-        if head and is_header(head[-1][1]):
-            rows, total, new = restore(inside, lines, progress, dry_run=dry_run)
-            return Imported(kind="log", rows=rows, outcomes=total, new_outcomes=new)
-        bulk = BulkImport(inside, spool, again, progress)
-        bulk.read(reader.ratings(sheets.rows(lines, layouts)))
+    parts, layouts = parts_of(bridge), Layouts(columns)
+    reader = Reader(parts, layouts, scale, score_name, skip_unknown)
+    with reading(file, encoding) as lines, scratch(SCHEMA) as work:
+        head = list(islice(lines, sheets.HEADER_WITHIN))
+        if sheets.is_json(head):
+            values = json_values(chain(head, lines))
+            if is_log((first := next(values))[1]):
+                count, total, new = restore(parts, chain([first], values), progress, dry_run=dry_run)
+                return Imported(kind="log", rows=count, outcomes=total, new_outcomes=new)
+            rows = sheets.json_rows(chain([first], values), layouts)
+        else:
+            rows = sheets.csv_rows(head, lines, layouts)
+        bulk = BulkImport(parts, work, again, progress)
+        bulk.read(reader.ratings(rows))
         bulk.settle_order(layouts.current, has_dates=reader.has_dates)
         new = bulk.check()
         if not skip_unknown:
             bulk.refuse_unknown()
         if not dry_run:
             new = bulk.store()
-            inside.forwarder.wake()
-            inside.finish_training()
+            parts.forwarder.wake()
+            finish_training(parts.ledger)
     return Imported(
         kind="outcomes",
         rows=reader.rows,

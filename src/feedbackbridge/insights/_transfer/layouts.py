@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ..._model.validation import quote
 from ...errors import InvalidInputError
+from .._files import at_line
 from .cells import may_be_a_date
 
 COLUMNS = ("target", "verdict", "memory_ids", "rater", "trust", "reason", "correction")
@@ -155,30 +156,29 @@ class Layouts:
                 return layout._replace(paths={**layout.paths, **self._mapped})
         return None
 
-    def adopt(self, layout: Layout, headings: Sequence[str]) -> None:
+    def adopt(self, layout: Layout, headings: Sequence[str], place: int | str) -> None:
         """Refuses headings that could be misread."""
         self.current, plain = layout, list(map(_plain, headings))
         for field, paths in layout.paths.items():
             # Ours are spellings of one column, where a tool's are different columns.
             found = [each for each in plain if each in map(_plain, paths)]
             if len(found) > (len(set(found)) if layout.tool else 1):
-                raise InvalidInputError(f"The column {quote(field)} is there twice. Remove one.")
+                raise at_line(place, f"The column {quote(field)} is there twice. Remove one.")
         used = _headings([path for paths in layout.paths.values() for path in paths])
         for heading in () if layout.tool else map(str.strip, headings):
             if heading and _plain(heading) not in used and heading not in self.ignored:
                 # Without its misspelt memory_ids, a row would blame the whole recall.
                 absent = [name for name in COLUMNS if not _headings(layout.paths[name]) & set(plain)]
                 if close := difflib.get_close_matches(heading.casefold(), absent, 1, 0.8):
-                    raise InvalidInputError(
-                        f"Unknown column {quote(heading)}. Rename it to {close[0]!r}, or remove it."
-                    )
+                    advice = f"Rename it to {close[0]!r}, or remove it."
+                    raise at_line(place, f"Unknown column {quote(heading)}. {advice}")
                 self.ignored.add(heading)
 
-    def pick(self, record: Mapping[str, Any], layout: Layout | None = None) -> dict[str, Any]:
+    def pick(self, record: Mapping[str, Any]) -> dict[str, Any]:
         """The fields that have a value. `target` is a list, since a tool may know a turn by several ids."""
         cells = {_plain(heading): cell for heading, cell in record.items()}
         fields = {}
-        for field, paths in (layout or self.current).paths.items():
+        for field, paths in self.current.paths.items():
             found = [cell for path in paths for cell in _at(cells, path)]
             if found:
                 self.never_found.pop(field, None)

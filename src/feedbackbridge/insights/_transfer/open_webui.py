@@ -21,9 +21,11 @@ def messages_of(chat: Mapping[str, Any]) -> list[dict[str, Any]] | None:
     return [each for each in found.values() if isinstance(each, dict)] if isinstance(found, dict) else None
 
 
-def feedback_in(chat: Mapping[str, Any], messages: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Gives each message in the shape of the feedback export. Most have no rating."""
-    for message in messages:
+def records_in(chat: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Gives a chat's messages, most unrated, in the shape of the feedback export. Any other record stays."""
+    if (messages := messages_of(chat)) is None:
+        yield chat
+    for message in messages or ():
         yield {
             "id": message.get("feedbackId") or message.get("id"),
             "user_id": chat.get("user_id"),

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..._bridge import reports
+from ..._bridge.parts import Parts
 from ..._model.records import OutcomeRequest
 from ..._model.validation import MAX_NOTE, check_id, check_rater, quote
 from ...errors import InvalidInputError, InvalidVerdictError
-from .._access import Internals
 from .._files import at_line
 from .._text import shorten
 from . import cells
@@ -47,7 +48,7 @@ class Reader:
 
     def __init__(
         self,
-        inside: Internals,
+        parts: Parts,
         layouts: Layouts,
         scale: tuple[float, float] | None,
         score_name: str | None,
@@ -57,7 +58,7 @@ class Reader:
             raise InvalidInputError(
                 f"scale must be the worst score and the best, such as (0, 1) or (1, 5), not {quote(scale)}."
             )
-        self._inside, self._layouts, self._scale, self._score_name = inside, layouts, scale, score_name
+        self._parts, self._layouts, self._scale, self._score_name = parts, layouts, scale, score_name
         self._skip_unknown = skip_unknown
         self.rows = self.left_out = 0
         self._names: Counter[str] = Counter()
@@ -106,7 +107,8 @@ class Reader:
         ids = cells.identifier(fields.get("memory_ids"))
         id_cell = str(ids) if cells.may_be_several(ids) else None
         named = [cells.identifier(each) for each in ids] if isinstance(ids, list) else ids
-        request = self._inside.check_outcome(
+        request = reports.checked(
+            self._parts,
             targets[0],
             verdict,
             None if id_cell else named,

@@ -5,8 +5,6 @@ under `TMPDIR` first, and then copied in short transactions. If that is interrup
 same log is imported again. The result ranks as the original does after a `rebuild`.
 """
 
-import json
-import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -14,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..._bridge.parts import Parts
 from ..._ledger import Ledger, log
 from ..._ledger.database import Session
 from ..._ledger.paging import PAGE, Progress
@@ -21,35 +20,29 @@ from ..._model.contexts import without_texts
 from ..._model.records import Event
 from ..._model.validation import quote
 from ...errors import InvalidInputError, LedgerError
-from .._access import Internals
-from .._files import Line, at_line, parse_json
+from .._files import at_line, json_object
 from . import schema
 
 _NEW_LEDGER = "Restore into a new ledger, and point your application at that."
 
 
-def is_header(line: str) -> bool:
-    """Whether a file that begins so is a log, even one whose header was cut off."""
-    kinds = "|".join(("header", "recall", *schema.ROWS))
-    if not line.lstrip().startswith("{") or not re.search(f'"type"\\s*:\\s*"({kinds})"', line):
-        return False
-    try:
-        return "target" not in (record := json.loads(line)) and record.get("type") in kinds.split("|")
-    except (ValueError, RecursionError):
-        return schema.FORMAT in line
+def is_log(first: object) -> bool:
+    """Whether a file that begins with this value is a log, even one whose header was cut off."""
+    kinds = ("header", "recall", *schema.ROWS)
+    return isinstance(first, dict) and "target" not in first and first.get("type") in kinds
 
 
 def restore(
-    inside: Internals, lines: Iterator[Line], progress: Progress, *, dry_run: bool
+    parts: Parts, values: Iterator[tuple[int, object]], progress: Progress, *, dry_run: bool
 ) -> tuple[int, int, int]:
     """Gives the number of records, of outcomes among them, and of those that are new.
 
     Only another, empty ledger is written to. Two logs cannot be merged, since each has its own order and
     key, and adding an older log to its own ledger would bring back what was erased there since.
     """
-    records = ((line[0], parse_json(line)) for line in lines if line[1].strip())
+    records = ((number, json_object(number, value)) for number, value in values)
     key, last_seq, granted_after = _header(*next(records))
-    with inside.ledger.read() as session:
+    with parts.ledger.read() as session:
         if _has_it_already(session, key, last_seq):
             return *_read(records, partial(_expect, session), progress), 0
     # The log is restored aside first: that checks all of it, and the rebuild holds up nobody.
@@ -64,13 +57,13 @@ def restore(
             writer.flush()
             progress(rows)
 
-        count, outcomes = _read(records, partial(_add, writer, last_seq, inside.store_text), flush)
+        count, outcomes = _read(records, partial(_add, writer, last_seq, parts.options.store_text), flush)
         try:
             writer.finish(key, last_seq, progress)
         except (ValueError, IndexError) as error:
             problem = f"A recall's sketch, trace or signal is damaged ({error}). Nothing was imported."
             raise InvalidInputError(problem) from error
-        if dry_run or _store(inside.ledger, draft, key, last_seq, progress):
+        if dry_run or _store(parts.ledger, draft, key, last_seq, progress):
             return count, outcomes, outcomes
     return count, outcomes, 0
 

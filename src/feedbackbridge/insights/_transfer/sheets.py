@@ -3,21 +3,21 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, product
 from typing import Any, TypeAlias
 
 from ..._model.validation import parse_verdict, quote
 from ...errors import InvalidInputError
-from .._files import MOST_AT_ONCE, Line, at_line, json_values
+from .._files import MOST_AT_ONCE, Line, at_line, json_object
 from . import open_webui
 from .cells import number_or_word
-from .layouts import TOOL_NAMES, Layout, Layouts
+from .layouts import TOOL_NAMES, Layouts
 
 Row: TypeAlias = tuple[int | str, dict[str, Any]]
 """Its place in the file, and its fields that have a value."""
 
 _SEPARATORS = ",;\t|"
-_HEADER_WITHIN = 50
+HEADER_WITHIN = 50
 # How databases and R write a cell that has no value.
 _NO_VALUE = ("NULL", "\\N", "NA")
 _HOW_TO_MAP = (
@@ -26,17 +26,18 @@ _HOW_TO_MAP = (
 )
 
 
-def rows(lines: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
-    head = list(islice(lines, _HEADER_WITHIN))
-    for position, (number, text) in enumerate(head):
-        if re.match(r'\s*(\{\s*("|$)|\[\s*(\{|\]?\s*$))', text):
-            return _json_rows(chain(head, lines), layouts)
-        for separator in _SEPARATORS:
-            header = _cells(text, separator)
-            if layout := layouts.recognise(header):
-                _adopt(layouts, layout, header, number)
-                _check_title(head[:position], separator, header, layouts)
-                return _csv_rows(chain(head[position:], lines), separator, number, layouts)
+def is_json(head: Sequence[Line]) -> bool:
+    first = next((text for _, text in head if text.strip()), "")
+    return bool(re.match(r'\s*(\{\s*("|$)|\[\s*(\{|\]?\s*$))', first))
+
+
+def csv_rows(head: Sequence[Line], rest: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
+    """The header is the first line that some separator splits into columns that we know."""
+    for (position, (number, text)), separator in product(enumerate(head), _SEPARATORS):
+        if layout := layouts.recognise(header := _cells(text, separator)):
+            layouts.adopt(layout, header, number)
+            _check_title(head[:position], separator, header, layouts)
+            return _under_header(chain(head[position:], rest), separator, number, layouts)
     written = [line for line in head if line[1].strip()]
     if not written:
         raise InvalidInputError("The file is empty. It needs a header with the columns target and verdict.")
@@ -48,13 +49,6 @@ def rows(lines: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
         f"Found {quote(text.strip())}, but no header with the columns 'target' and 'verdict', separated by "
         f"commas, semicolons, tabs or bars. {_HOW_TO_MAP}",
     )
-
-
-def _adopt(layouts: Layouts, layout: Layout, headings: Sequence[str], place: int | str) -> None:
-    try:
-        layouts.adopt(layout, headings)
-    except InvalidInputError as error:
-        raise at_line(place, error) from None
 
 
 def _check_title(lines: Sequence[Line], separator: str, header: Sequence[str], layouts: Layouts) -> None:
@@ -70,10 +64,6 @@ def _check_title(lines: Sequence[Line], separator: str, header: Sequence[str], l
         raise at_line(number, problem)
 
 
-def _plain(cell: str) -> str:
-    return "" if cell in _NO_VALUE else cell.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def _cells(text: str, separator: str) -> list[str]:
     try:
         return next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
@@ -81,7 +71,7 @@ def _cells(text: str, separator: str) -> list[str]:
         return []
 
 
-def _csv_rows(lines: Iterator[Line], separator: str, start: int, layouts: Layouts) -> Iterator[Row]:
+def _under_header(lines: Iterator[Line], separator: str, start: int, layouts: Layouts) -> Iterator[Row]:
     # An export may quote a whole conversation in one cell. The limit is the process's, so it is only raised.
     csv.field_size_limit(max(csv.field_size_limit(), MOST_AT_ONCE))
     reader = csv.reader((text for _, text in lines), delimiter=separator, skipinitialspace=True, strict=True)
@@ -96,7 +86,8 @@ def _csv_rows(lines: Iterator[Line], separator: str, start: int, layouts: Layout
         for cells in reader:
             if extra := [cell for cell in cells[width:] if cell.strip()]:
                 raise at_line(number, f"{quote(extra[0])} is under no column. {advice}")
-            if cells != header and (row := layouts.pick(dict(zip(header, map(_plain, cells), strict=False)))):
+            given = ("" if cell in _NO_VALUE else cell for cell in cells)
+            if cells != header and (row := layouts.pick(dict(zip(header, given, strict=False)))):
                 # A spare separator on every row is harmless. On only some, it may have shifted their cells.
                 first_with.setdefault(max(len(cells), len(header)), number)
                 if len(first_with) > 1:
@@ -109,33 +100,22 @@ def _csv_rows(lines: Iterator[Line], separator: str, start: int, layouts: Layout
         raise at_line(number, problem) from None
 
 
-def _json_rows(lines: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
+def json_rows(values: Iterator[tuple[int, object]], layouts: Layouts) -> Iterator[Row]:
     layout, checked = None, None
-    for place, record in _out_of_chats(_records(lines, layouts)):
-        if not isinstance(record, dict):
-            raise at_line(place, f"{quote(record)} is not a JSON object.")
-        if record and (keys := list(record)) != checked:
-            # Later records may lack what the first was known by.
-            if not (layout := layout or layouts.recognise(keys, sparse=True)):
-                raise at_line(
-                    place, f"Found the keys {quote(keys)}, but no 'target' and 'verdict'. {_HOW_TO_MAP}"
-                )
-            _adopt(layouts, layout, checked := keys, place)
-        if record:
+    for place, value in _unlisted(values, layouts):
+        for record in filter(None, open_webui.records_in(json_object(place, value))):
+            if (keys := list(record)) != checked:
+                # Later records may lack what the first was known by.
+                if not (layout := layout or layouts.recognise(keys, sparse=True)):
+                    problem = f"Found the keys {quote(keys)}, but no 'target' and 'verdict'."
+                    raise at_line(place, f"{problem} {_HOW_TO_MAP}")
+                layouts.adopt(layout, checked := keys, place)
             yield place, layouts.pick(record)
 
 
-def _out_of_chats(records: Iterator[tuple[int | str, object]]) -> Iterator[tuple[int | str, object]]:
-    for place, record in records:
-        if isinstance(record, dict) and (messages := open_webui.messages_of(record)) is not None:
-            yield from ((place, each) for each in open_webui.feedback_in(record, messages))
-        else:
-            yield place, record
-
-
-def _records(lines: Iterator[Line], layouts: Layouts) -> Iterator[tuple[int | str, object]]:
+def _unlisted(values: Iterator[tuple[int, object]], layouts: Layouts) -> Iterator[tuple[int | str, object]]:
     listed = 0
-    for number, value in json_values(lines):
+    for number, value in values:
         if (
             isinstance(value, dict)
             and "chat" not in value

@@ -1,25 +1,52 @@
 """Training data from the outcomes that still stand, and if asked, from answers."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator
 from itertools import chain, groupby
 from typing import Any, Literal, TypeAlias, get_args
 
 from ..._ledger.database import Row, Session
-from ..._ledger.paging import Progress, no_progress, scratch
+from ..._ledger.paging import Progress, no_progress, paged, pages, scratch
+from ..._ledger.searching.recalls import ANY_TEXT, load_all
 from ..._model.records import Member, RecallRecord
 from ..._model.validation import quote
-from ...bridge import Bridge
+from ...bridge import Bridge, parts_of
 from ...errors import InvalidInputError
-from .._access import Internals, check_filters
+from .._access import check_filters
 from .._files import Output, write_json_lines
-from .._votes import LiveVote, rated_ids, rated_recalls
-from . import labels
+from .._votes import rated_ids, rated_recalls
 
 Form: TypeAlias = Literal["triples", "pairs", "preference", "unpaired"]
+_Label: TypeAlias = tuple[RecallRecord, Member, int, float]
+"""A memory in a recall, with the strength of the evidence about it, and its weight."""
 
 FORMS = get_args(Form)
 NEGATIVES_PER_POSITIVE = 5
 _NAMES = {"triples": ("query", "positive", "negative"), "preference": ("prompt", "chosen", "rejected")}
+
+_SCHEMA = """
+    CREATE TABLE labels (source, scope, query, digest, strength, weight);
+    CREATE TABLE texts (source, scope, digest, text, PRIMARY KEY (source, scope, digest));
+    CREATE TABLE holds (source, scope, digest, PRIMARY KEY (source, scope, digest))"""
+_EVERY_TEXT = "SELECT source, scope, digest FROM fb_memories WHERE source = ? AND memory_id = ? AND scope = ?"
+# Weaker evidence settles a label only where there is no other.
+_NAMED, _WEAK, _INFERRED = 2, 1, 0
+# Each text with whether it is good and whether that is inferred. The surest negatives come first.
+_LABELLED = f"""
+    SELECT source, scope, query, text, balance > 0, strongest = {_INFERRED} FROM (
+        SELECT source, scope, query, digest, max(strength) AS strongest, coalesce(
+            sum(CASE WHEN strength = {_NAMED} THEN weight END),
+            sum(CASE WHEN strength = {_WEAK} THEN weight END), sum(weight)
+        ) AS balance
+        FROM labels GROUP BY source, scope, query, digest
+    ) JOIN texts USING (source, scope, digest) LEFT JOIN holds USING (source, scope, digest)
+    WHERE balance < -1e-9 OR (balance > 1e-9 AND holds.digest IS NULL)
+    ORDER BY source, scope, query, balance > 0, strongest = {_INFERRED}, balance, text"""
+_UNCHALLENGED = """(
+    SELECT recall_id, used FROM fb_signals g
+    WHERE used <> '[]' AND coalesce(reaction, 'positive') = 'positive'
+    AND NOT EXISTS (SELECT 1 FROM fb_live_votes l JOIN fb_events e ON e.seq = l.seq
+                    WHERE l.recall_id = g.recall_id AND e.value < 0 AND e.trust > 0)) answers"""
 
 
 def export_training(
@@ -67,62 +94,63 @@ def export_training(
     if form not in FORMS:
         raise InvalidInputError(f"Unknown form {quote(form)}. Use one of: {', '.join(FORMS)}.")
     scope, source = check_filters(scope, source)
-    with scratch(labels.SCHEMA) as table:
-        with Internals(bridge).ledger.read(consistent=True) as session:
+    with scratch(_SCHEMA) as work:
+        with parts_of(bridge).ledger.read(consistent=True) as session:
             found = chain(
                 _voted(session, source, weak, progress), _inferred(session, source) if inferred else ()
             )
-            settled = labels.settle(
-                session, table, (row for row in found if scope in (None, row[1]) and row[2].strip())
+            labels = (
+                (recall.source, member.scope, recall.query, member.digest, strength, weight)
+                for recall, member, strength, weight in found
+                if scope in (None, member.scope) and (recall.query or "").strip()
             )
+            work.add("labels", "source, scope, query, digest, strength, weight", labels)
+            memories = paged(session, "fb_memories", "source, scope, digest, text")
+            work.add(
+                "texts", "source, scope, digest, text", (row for row in memories if (row[3] or "").strip())
+            )
+            work.add("holds", "source, scope, digest", _withheld(session))
+        examples = _examples(work.rows(_LABELLED), form)
         return write_json_lines(
-            file,
-            (
-                {**example, "inferred": guessed} if inferred else example
-                for example, guessed in _examples(settled, form)
-            ),
+            file, ({**example, "inferred": guessed} if inferred else example for example, guessed in examples)
         )
 
 
-def _voted(session: Session, source: str | None, weak: bool, progress: Progress) -> Iterator[Row]:
+def _voted(session: Session, source: str | None, weak: bool, progress: Progress) -> Iterator[_Label]:
     for recall, votes in rated_recalls(session, rated_ids(session), source, progress):
-        for member, (named, weight) in _labels(recall, votes, weak):
-            strength = labels.NAMED if named else labels.WEAK
-            yield recall.source, member.scope, recall.query or "", member.digest, strength, weight
+        shown = [recall.pool[index] for index in recall.shown]
+        for vote in (each for each in votes if each.lean):
+            weight = vote.lean * vote.trust
+            if vote.memory_id:
+                yield recall, recall.member(vote.memory_id), _NAMED, weight
+                passed_over = [each for each in shown if each.id != vote.memory_id]
+                for member in passed_over if weak and weight > 0 else ():
+                    yield recall, member, _WEAK, -weight / len(shown)
+            elif weak or len(shown) == 1:
+                for member in (among := vote.subjects(recall)):
+                    yield recall, member, _NAMED if len(shown) == 1 else _WEAK, weight / len(among)
 
 
-def _inferred(session: Session, source: str | None) -> Iterator[Row]:
+def _inferred(session: Session, source: str | None) -> Iterator[_Label]:
     """Used is not right, so an answer gives no label once its user has objected or voted it down."""
-    for recall, used in labels.unchallenged_answers(session):
-        for index in recall.shown if source in (None, recall.source) else ():
-            member, weight = recall.pool[index], 1 if index in used else -1
-            yield recall.source, member.scope, recall.query or "", member.digest, labels.INFERRED, weight
+    for page in pages(session, _UNCHALLENGED, "recall_id, used", "recall_id"):
+        used = {recall_id: json.loads(indices) for recall_id, indices in page}
+        for recall in load_all(session, list(used)):
+            for index in recall.shown if source in (None, recall.source) else ():
+                yield recall, recall.pool[index], _INFERRED, 1 if index in used[recall.id] else -1
 
 
-def _labels(
-    recall: RecallRecord, votes: Sequence[LiveVote], weak: bool
-) -> Iterator[tuple[Member, tuple[bool, float]]]:
-    """With each memory, whether the evidence is about it alone, and its weight."""
-    shown = [recall.pool[index] for index in recall.shown]
-    for vote in votes:
-        if vote.overruled(recall) or not (weight := vote.lean * vote.trust):
-            continue
-        if vote.memory_id:
-            yield recall.member(vote.memory_id), (True, weight)
-            if weak and weight > 0:
-                yield from (
-                    (each, (False, -weight / len(shown))) for each in shown if each.id != vote.memory_id
-                )
-        elif weak or len(shown) == 1:
-            among = vote.subjects(recall)
-            yield from ((each, (len(shown) == 1, weight / len(among))) for each in among)
+def _withheld(session: Session) -> Iterator[Row]:
+    for source, scope, digest, memory_id in paged(session, "fb_holds", "source, scope, digest, memory_id"):
+        yield source, scope, digest
+        if digest.startswith(ANY_TEXT):
+            yield from session.all(_EVERY_TEXT, [source, memory_id, scope])
 
 
 def _examples(labelled: Iterator[tuple[Any, ...]], form: Form) -> Iterator[tuple[dict[str, object], bool]]:
     """With each, whether any of its labels is inferred."""
     for (_, _, query), group in groupby(labelled, key=lambda row: row[:3]):
         negatives: list[tuple[str, bool]] = []
-        # Negatives come first, the surest of them first.
         for *_, text, good, guessed in group:
             if form == "pairs":
                 yield {"query": query, "passage": text, "label": float(good)}, bool(guessed)
@@ -130,9 +158,7 @@ def _examples(labelled: Iterator[tuple[Any, ...]], form: Form) -> Iterator[tuple
                 yield {"prompt": query, "completion": text, "label": bool(good)}, bool(guessed)
             elif good:
                 for bad, bad_guessed in negatives:
-                    yield (
-                        dict(zip(_NAMES[form], (query, text, bad), strict=True)),
-                        bool(guessed or bad_guessed),
-                    )
+                    example = dict(zip(_NAMES[form], (query, text, bad), strict=True))
+                    yield example, bool(guessed or bad_guessed)
             elif len(negatives) < NEGATIVES_PER_POSITIVE:
                 negatives.append((text, guessed))

@@ -9,10 +9,8 @@ from unittest import mock
 
 import pytest
 
-from feedbackbridge import Bridge, Candidate, ErasureDueError, UnsupportedClientError, insights
-from feedbackbridge._learning.model import FEATURES
+from feedbackbridge import Bridge, Candidate, ErasureDueError, LearnedBlend, UnsupportedClientError, insights
 from feedbackbridge.server import _reader, create_app
-from feedbackbridge.server._console.details import cause_of
 from tests.support.service import TOKEN
 
 from .clients import FACTS, QUESTION, Client, Forms, candidates, text_of
@@ -124,8 +122,14 @@ def test_a_turn_shows_its_conversation_and_why_each_candidate_stood_where_it_did
     assert not re.search(r"[+-]\d\.\d\d", page)
 
 
-def test_the_terms_of_a_score_are_grouped_as_the_ranking_groups_them():
-    assert not [each.name for each in FEATURES if each.origin not in ("none", cause_of(each.name))]
+def test_popularity_is_not_told_as_a_fit_of_words(ledger_path):
+    with Bridge(ledger_path, policy=LearnedBlend(popularity=1), strict=True) as bridge:
+        found = [Candidate("m1", "We close at six."), Candidate("m2", "We open at nine.")]
+        bridge.rank("When?", found[1:])
+        recall = bridge.rank("When?", found)
+        page = text_of(Client(create_app(bridge, token=TOKEN), TOKEN).get(f"/turn?id={recall.id}"))
+    assert "How often it was shown counts for it." in page
+    assert "How its words fit" not in page
 
 
 def test_pages_show_what_is_left_of_turns_without_text_searches_or_a_user(ledger_path):

@@ -6,25 +6,26 @@ from typing import NamedTuple
 import numpy as np
 
 from .._model.records import RecallRecord
+from .features import FEATURES
 from .meaning import Array
-from .model import FEATURES, ORIGINS
+from .model import ORIGINS
 from .reader import Habits
 
 BLEND_VERSION = "blend/1"
 VALENCE_VERSION = "one-valence/1"
-# The terms that need no learned weight, under each policy.
-PLAIN_TERMS: dict[str, tuple[str, ...]] = {
-    BLEND_VERSION: ("vendor order", "named outcomes", "whole-recall outcomes", "popularity"),
-    VALENCE_VERSION: ("vendor score", "named outcomes", "whole-recall outcomes", "popularity"),
+# The terms that need no learned weight, under each policy, and the origin of each.
+_PLAIN = {"named outcomes": "outcomes", "whole-recall outcomes": "outcomes", "popularity": "popularity"}
+_PLAIN_TERMS = {
+    BLEND_VERSION: {"vendor order": "vendor", **_PLAIN},
+    VALENCE_VERSION: {"vendor score": "vendor", **_PLAIN},
 }
-PLAIN_COLUMNS = len(PLAIN_TERMS[BLEND_VERSION])
+PLAIN_COLUMNS = len(_PLAIN_TERMS[BLEND_VERSION])
 STEPS = 20  # a stored feature is one byte, in steps of 1/20
 
 
 class Move(IntEnum):
     """What moved a candidate from where its score put it."""
 
-    NONE = 0
     LIFTED = 1
     LOWERED = 2
     INVALIDATED = 3
@@ -58,19 +59,21 @@ def storable(features: Array) -> Array:
 
 class Reading(NamedTuple):
     terms: list[dict[str, float]]
+    origins: dict[str, str]
     moves: dict[int, Move]
     confidence: float
 
 
 def reading_of(recall: RecallRecord, trace: Trace) -> Reading:
-    names, terms = PLAIN_TERMS[recall.ranking], trace.plain
+    origins, terms = dict(_PLAIN_TERMS[recall.ranking]), trace.plain
     if trace.confidence:
         learned = trace.learned_terms(
             [index for index, member in enumerate(recall.pool) if member.invalidated]
         )
-        names, terms = (*names, *(each.name for each in FEATURES)), np.hstack([terms, learned])
+        origins, terms = origins | {each.name: each.origin for each in FEATURES}, np.hstack([terms, learned])
     return Reading(
-        terms=[dict(zip(names, row, strict=True)) for row in (terms.round(4) + 0.0).tolist()],
+        terms=[dict(zip(origins, row, strict=True)) for row in (terms.round(4) + 0.0).tolist()],
+        origins=origins,
         moves=trace.moves,
         confidence=trace.confidence,
     )

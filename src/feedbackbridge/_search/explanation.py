@@ -86,6 +86,8 @@ class ExplainedRecall:
     """The version of the ranking formula."""
     confidence: float
     """How far the learned model had earned the right to replace the vendor's order, from 0 to 1."""
+    origins: Mapping[str, str]
+    """What each term comes from: `vendor`, `reranker`, `text`, `outcomes`, `signals` or `popularity`."""
     candidates: tuple[ExplainedCandidate, ...]
 
 
@@ -162,6 +164,7 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
         arm=recall.arm,
         ranking=recall.ranking,
         confidence=trace.confidence,
+        origins=trace.origins,
         candidates=tuple(candidates),
     )
 

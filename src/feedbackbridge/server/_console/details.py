@@ -1,6 +1,5 @@
 """The pages of one turn, one user and one memory."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -28,26 +27,17 @@ _SERVED = {
 _SLIGHT, _STRONG = 0.05, 1.0
 
 
-class Cause(NamedTuple):
-    """Where some terms of a score come from, in a reader's words."""
-
-    terms: str
-    sentence: str
-    relative: bool
-    """Every candidate has some of it, so only the difference from the others says anything."""
-
-
-CAUSES = {
-    "vendor": Cause(r"^vendor", "Its place in the vendor's results counts {}.", relative=True),
-    "reranker": Cause(r"^reranker", "The reranker's opinion counts {}.", relative=True),
-    "signals": Cause(r"\buses?\b", "How earlier answers used it counts {}.", relative=False),
-    "outcomes": Cause(
-        r"outcomes|success|credit|failures|surprise|unlike queries",
-        "Earlier ratings count {}.",
-        relative=False,
-    ),
-    "text": Cause(r"", "How its words fit the question counts {}.", relative=True),
+# For each origin of a score's terms.
+_SENTENCES = {
+    "vendor": "Its place in the vendor's results counts {}.",
+    "reranker": "The reranker's opinion counts {}.",
+    "signals": "How earlier answers used it counts {}.",
+    "outcomes": "Earlier ratings count {}.",
+    "text": "How its words fit the question counts {}.",
+    "popularity": "How often it was shown counts {}.",
 }
+# Every candidate has some of these, so only the difference from the others says anything.
+_RELATIVE = ("vendor", "reranker", "text", "popularity")
 
 routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
 
@@ -126,10 +116,6 @@ def memory(request: Request, id: Required, source: Required, scope: str = "") ->
     )
 
 
-def cause_of(term: str) -> str:
-    return next(name for name, cause in CAUSES.items() if re.search(cause.terms, term))
-
-
 def _search(caller: Caller, recall: insights.FoundRecall) -> Search:
     [explained] = caller.explain(recall.id).recalls
     prominent: list[ExplainedCandidate] = []
@@ -138,24 +124,25 @@ def _search(caller: Caller, recall: insights.FoundRecall) -> Search:
         (prominent if each.shown or each.withheld or each.id in recall.withheld else others).append(each)
     prominent, others = prominent[:_CANDIDATES_LISTED], others[:_CANDIDATES_LISTED]
     served = _SERVED.get(explained.arm, "re-ranked")
-    return Search(recall, served, len(explained.candidates), prominent, others, _reasons(prominent + others))
+    reasons = _reasons(prominent + others, explained.origins)
+    return Search(recall, served, len(explained.candidates), prominent, others, reasons)
 
 
-def _reasons(candidates: Sequence[ExplainedCandidate]) -> dict[str, list[str]]:
-    """Adds up the terms of each cause, which offset each other and mean little alone. Strongest first."""
+def _reasons(candidates: Sequence[ExplainedCandidate], origins: Mapping[str, str]) -> dict[str, list[str]]:
+    """Adds up the terms of each origin, which offset each other and mean little alone. Strongest first."""
     sums: dict[str, dict[str, float]] = {each.id: defaultdict(float) for each in candidates}
     for each in candidates:
         for term, value in each.terms.items():
-            sums[each.id][cause_of(term)] += value
+            sums[each.id][origins[term]] += value
     usual = {
-        name: fmean(own[name] for own in sums.values()) if cause.relative and sums else 0.0
-        for name, cause in CAUSES.items()
+        name: fmean(own[name] for own in sums.values()) if name in _RELATIVE and sums else 0.0
+        for name in _SENTENCES
     }
 
     def sentences(own: Mapping[str, float]) -> list[str]:
-        weights = sorted(((own[name] - usual[name], name) for name in CAUSES), key=lambda pair: -abs(pair[0]))
+        weights = sorted(((own[name] - usual[name], name) for name in usual), key=lambda pair: -abs(pair[0]))
         return [
-            CAUSES[name].sentence.format(
+            _SENTENCES[name].format(
                 ("strongly " if abs(weight) >= _STRONG else "") + ("for it" if weight > 0 else "against it")
             )
             for weight, name in weights

@@ -2,7 +2,7 @@
 
 import pytest
 
-from feedbackbridge._search.intercept import wrapping
+from feedbackbridge._search.intercept import interception
 from feedbackbridge.adapter import Candidate, Rank, Widen
 from tests.support.toy import QUERY, Toy, ToyAdapter, ids
 
@@ -58,7 +58,7 @@ async def test_the_callers_own_search_is_made_and_the_cap_remembered(bridge, ven
 def test_after_each_rest_it_comes_closer_to_the_cap_and_notices_when_that_is_lifted(
     bridge, vendor, monkeypatch
 ):
-    monkeypatch.setattr(wrapping, "REST_SECONDS", 0)
+    monkeypatch.setattr(interception, "REST_SECONDS", 0)
     vendor.cap, wrapped = 20, bridge.wrap(vendor, adapter=ToyAdapter())
     found = [ids(wrapped.search(QUERY)) for _ in range(6)]
     assert found[1] == ["m1", "m2", "m3", "m4"]
@@ -73,7 +73,7 @@ def test_a_refused_second_widening_is_remembered_too(bridge, vendor):
     wrapped = bridge.wrap(vendor, adapter=ToyAdapter())
     bridge.outcome(wrapped.search(QUERY, 29), "wrong", memory_ids=[f"m{n}" for n in range(1, 29)])
     vendor.cap, vendor.limits = 30, []
-    bridge._parts.learned.caps.clear()  # as in a new process
+    bridge._parts.caps.clear()  # as in a new process
     wrapped = bridge.wrap(vendor, adapter=ToyAdapter())
     for _ in range(3):
         assert ids(wrapped.search(QUERY)) == ["m29"]

@@ -34,7 +34,8 @@ def wrap(parts: Parts, client: Any, name: str | None, adapter: Adapter | None) -
         workers=parts.workers,
         forwarder=parts.forwarder,
         exchanges=parts.exchanges,
-        learned=parts.learned,
+        warned=parts.warned,
+        caps=parts.caps,
     ).proxy()
 
 

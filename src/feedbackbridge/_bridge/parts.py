@@ -1,5 +1,7 @@
 """Makes the parts of one bridge from its options, and brings them to rest again."""
 
+from collections.abc import Collection
+
 from .._forwarding import Forwarder
 from .._learning import ranking
 from .._ledger import Ledger
@@ -17,11 +19,12 @@ from .._reading.words.meanings import Meanings
 from .._runtime.telemetry import count, span
 from .._runtime.workers import Workers
 from .._search.embedding import QueryEmbedder
+from .._search.intercept.interception import Cap
 from .._search.intercept.stores import Stores
-from .._search.intercept.wrapping import Learned
 from .._search.reranking import Reranker
 from .._search.service import SearchService
 from .._turns.texts import TurnTexts
+from .._turns.turns import Turn
 from .options import Options
 
 
@@ -79,7 +82,19 @@ class Parts:
         )
         self.exchanges = Exchanges(self.signals) if options.record_answers else None
         self.forwarder = Forwarder(ledger, enabled=options.forward, reasons=options.forward_reasons)
-        self.stores, self.learned = Stores(ledger), Learned()
+        # What the wrapped clients share.
+        self.stores, self.warned, self.caps = Stores(ledger), set[str](), dict[tuple[str, str], Cap]()
+
+    def servers_turn(
+        self,
+        turn_id: str | None,
+        user: str | None,
+        *,
+        if_searched: bool = False,
+        unverified: Collection[str] = (),
+    ) -> Turn:
+        """Gives a turn with the two settings that only a server needs. `Turn` explains them."""
+        return Turn(turn_id, None, user, None, self.recorder, self.workers, if_searched, unverified)
 
     def store_outcome(self, report: OutcomeRequest) -> Receipt:
         with span("outcome") as attributes:

@@ -9,7 +9,7 @@ import inspect
 import json
 import sys
 import time
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Collection, Iterable, Iterator, Mapping
 from contextvars import ContextVar, Token
 from dataclasses import dataclass, field
 from types import FrameType
@@ -66,6 +66,8 @@ class Turn:
         rater: Id | None,
         recorder: Recorder,
         workers: Workers,
+        if_searched: bool = False,
+        unverified: Collection[str] = (),
     ) -> None:
         self.id = new_id("tn") if turn_id is None else check_id("A turn id", turn_id)
         self.user = None if user is None else check_id("user", user)
@@ -79,10 +81,11 @@ class Turn:
         self._scopes = {self.user} if self.user else set()
         self._searched_by: set[str] = set()  # an inner or an outer turn may be the one that names the user
         self._began_at = time.time()
-        self._is_known = False
+        # Under `if_searched` it is not stored if it ends empty, as that of a refused request does.
+        self._is_known = if_searched
         self._streams = False
         # Scopes whose candidates come from someone with no say there, who may have made them up.
-        self._unverified: frozenset[str] = frozenset()
+        self._unverified = unverified
 
     def __enter__(self) -> Self:
         return self._enter(sys._getframe().f_back, may_wait=running_loop() is None)

@@ -1,8 +1,9 @@
 """Stands in for a client's methods, and carries each call from the adapter's first step to its result."""
 
 import sys
+import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Any, TypeVar
 
@@ -29,7 +30,6 @@ from ...adapter import (
     Invoke,
     Rank,
     Shown,
-    Standing,
     Step,
     Stored,
     Warn,
@@ -40,23 +40,55 @@ from ..search import Search, Served, Short
 from . import writes
 from .deletes import Deletes
 from .proxy import Proxy
-from .wrapping import Cap, Wrapping
+from .wrapping import Wrapping
 
 T = TypeVar("T")
 
+REST_SECONDS = 60.0
+"""How long after a refusal to ask only for what is known to work. The cause may have been a passing one."""
 _NOT_SENT = object()
 
 
+@dataclass
+class Cap:
+    """How many results one method gives. After a refusal it rests, then tries halfway to that count."""
+
+    works: int = 0
+    refused: int | None = None
+    rests_until: float = 0.0
+
+    def limit(self, k: int, depth: int) -> int:
+        """Gives the count to ask for in place of `depth`. It is never below the caller's `k`."""
+        refused, safe = self.refused, max(k, self.works)
+        if refused is None:
+            return depth
+        if time.monotonic() < self.rests_until:
+            return min(safe, depth)
+        return min(max(safe, (safe + refused + 1) // 2), depth)
+
+    def note_success(self, count: int) -> None:
+        self.works = max(self.works, count)
+        if self.refused is not None and count >= self.refused:
+            self.refused = None
+
+    def note_refusal(self, depth: int) -> None:
+        self.refused, self.rests_until = depth, time.monotonic() + REST_SECONDS
+        if self.works >= depth:
+            self.works = 0
+
+
+@dataclass(kw_only=True)
 class Interceptor(Wrapping):
     """What a `Proxy` asks for the methods that stand in for the client's."""
+
+    caps: dict[tuple[str, str], Cap]
+    """By source and method. Shared by the bridge's clients, since some programs make one for each request."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.clones = tuple(self.adapter.clones)
-        self.paths = {
-            **self.adapter.handlers(),
-            **(self.adapter.exchange_handlers() if self.exchanges else {}),
-        }
+        exchanges = self.adapter.exchange_handlers() if self.exchanges else {}
+        self.paths = {**self.adapter.handlers(), **exchanges}
         self._wrappers: dict[str, tuple[Any, Callable[..., Any]]] = {}
 
     def proxy(self) -> Any:
@@ -75,7 +107,7 @@ class Interceptor(Wrapping):
 
     def _wrapper(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]:
         service, awaits = self.service, is_async(method)
-        cap = self.learned.caps.setdefault((self.source, path), Cap())
+        cap = self.caps.setdefault((self.source, path), Cap())
         forwards = type(self.adapter).forward is not Adapter.forward
 
         async def intercepted(*args: Any, **kwargs: Any) -> Any:
@@ -131,6 +163,7 @@ class Interception:
         if refusal:
             self._result = await self._follow_unwidened(start, refusal)
         await self._publish(self._result)
+        self._call = None  # it points back here, and the circle would keep the result until a collection
         return self._result
 
     async def resume(self, flow: Flow[Any]) -> Any:
@@ -198,7 +231,10 @@ class Interception:
             case Rank():
                 return await self._rank(step)
             case Check():
-                return await self._work(self._standing, step)
+                source, queues = self._wrapping.source, self._wrapping.adapter.queues_deletes
+                return await self._work(
+                    partial(standing_of, queues_deletes=queues), self._service, source, step
+                )
             case Stored():
                 await self._stored(step)
             case Forget():
@@ -213,8 +249,8 @@ class Interception:
                 recall_ids = [self._recall_ids[id(each)] for each in step.ranks]
                 job = partial(writes.record_exchange, self._wrapping, step, self._caller, recall_ids)
                 await self._send(self._caller.budget.spend_on(job))  # not on the searches' threads
-            case Warn() if step.message not in self._wrapping.learned.warnings:
-                self._wrapping.learned.warnings.add(step.message)
+            case Warn() if step.message not in self._wrapping.warned:
+                self._wrapping.warned.add(step.message)
                 log.warning("%s", step.message)
         return None
 
@@ -272,10 +308,14 @@ class Interception:
         self._has_reached |= wanted is not None
         if step.seeks and wanted:
             return FetchMore(texts=[each.text for each in wanted.facts])
-        return wider and FetchMore(max(depth, await self._widen(wider, wanted.reach if wanted else 0)))
+        if wider is None:
+            return None  # a pager, which goes on to its next page
+        return FetchMore(max(depth, await self._widen(wider, wanted.reach if wanted else 0)))
 
     async def _scopes(self, scope: str | None, memories: Sequence[Candidate]) -> set[str]:
-        """Gives the scopes of these memories, after asking the vendor whose they are."""
+        """Gives the scopes of these memories that may have an owner, after asking the vendor who that is."""
+        if not self._wrapping.has_owners:
+            return set()
         # What a vendor returned may be anything, until it has been checked.
         named = [scope, *[getattr(each, "owner", None) for each in memories]]
         scopes = {each for each in named if each and isinstance(each, str)}
@@ -293,7 +333,7 @@ class Interception:
         wrapping, service, adapter = self._wrapping, self._service, self._wrapping.adapter
         wanted, self._wanted = self._wanted, None
         try:
-            owners = wrapping.owners_of(scopes, self._caller.user)
+            owners = wrapping.owners_of(scopes, self._caller.user) if scopes else {}
             no_users = [name for pair in owners.items() if adapter.is_no_users(pair[0]) for name in pair]
             search = Search(
                 wrapping.source,
@@ -312,10 +352,6 @@ class Interception:
             service.note_unrecorded(self._caller)
             return unranked(service, wrapping.source, request, queues_deletes=adapter.queues_deletes)
         return service.serve(search)
-
-    def _standing(self, step: Check) -> Standing:
-        queues = self._wrapping.adapter.queues_deletes
-        return standing_of(self._service, self._wrapping.source, step, queues_deletes=queues)
 
     def _annotate(self, recall_id: str, step: Annotate) -> None:
         recorder = self._service.recorder

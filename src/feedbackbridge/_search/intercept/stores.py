@@ -20,6 +20,8 @@ class Stores:
         self._ledger = ledger
         self._seen: dict[str, tuple[str, str]] = {}
         self._settled: set[tuple[str, str]] = set()
+        self.owners: dict[tuple[str, str, str], tuple[str | None, float]] = {}
+        """By source, scope and the turn's user: whose the scope is, and until when that holds."""
 
     def admit(self, adapter: Adapter, client: Any, name: str | None) -> None:
         """Refuses a client that has no `name`, if the default name belongs to another store."""

@@ -1,8 +1,8 @@
-"""A client and its adapter as joined to a bridge, and what its calls have taught us about the vendor."""
+"""A client and its adapter as joined to a bridge, and whose the vendor's scopes are."""
 
 import time
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ..._forwarding import Forwarder
@@ -15,52 +15,10 @@ from ...adapter import Adapter, Flow
 from ..service import SearchService
 from .stores import Stores
 
-REST_SECONDS = 60.0
-"""How long after a refusal to ask only for what is known to work. The cause may have been a passing one."""
 _OWNER_KEPT_SECONDS = 300  # then the vendor is asked again, since a scope may have come to be shared
 _MOST_OWNERS_KEPT = 20_000
 _MOST_OWNERS_ASKED = 2
 """A search's own scope, and that of its memories. A call that spans more is nobody's own."""
-
-
-@dataclass
-class Cap:
-    """How many results one method gives. After a refusal it rests, then tries halfway to that count."""
-
-    works: int = 0
-    refused: int | None = None
-    rests_until: float = 0.0
-
-    def limit(self, k: int, depth: int) -> int:
-        """Gives the count to ask for in place of `depth`. It is never below the caller's `k`."""
-        refused, safe = self.refused, max(k, self.works)
-        if refused is None:
-            return depth
-        if time.monotonic() < self.rests_until:
-            return min(safe, depth)
-        return min(max(safe, (safe + refused + 1) // 2), depth)
-
-    def note_success(self, count: int) -> None:
-        self.works = max(self.works, count)
-        if self.refused is not None and count >= self.refused:
-            self.refused = None
-
-    def note_refusal(self, depth: int) -> None:
-        self.refused, self.rests_until = depth, time.monotonic() + REST_SECONDS
-        if self.works >= depth:
-            self.works = 0
-
-
-@dataclass
-class Learned:
-    """Shared by a bridge's clients, since some programs make one for each request."""
-
-    caps: dict[tuple[str, str], Cap] = field(default_factory=dict)
-    """By source and method."""
-    owners: dict[tuple[str, str, str], tuple[str | None, float]] = field(default_factory=dict)
-    """By source, scope and the turn's user: the owner, and until when that holds."""
-    warnings: set[str] = field(default_factory=set)
-    """Those that have been logged."""
 
 
 @dataclass(kw_only=True)
@@ -75,15 +33,19 @@ class Wrapping:
     forwarder: Forwarder
     exchanges: Exchanges | None
     """None unless answers are taken from messages."""
-    learned: Learned
+    warned: set[str]
 
     def __post_init__(self) -> None:
         self.source = check_id("name", self.name or self.adapter.name)
+        # Most vendors name a scope after its owner, and their searches are spared the questions.
         self.finds_owners = getattr(self.adapter.find_owner, "__func__", None) is not Adapter.find_owner
+        self.has_owners = (
+            self.finds_owners or getattr(self.adapter.owner_of, "__func__", None) is not Adapter.owner_of
+        )
 
     def look_up_owners(self, scopes: Iterable[str], user: str) -> Flow[None]:
         """Asks the vendor whose its scopes are. A failure costs the user their say for a while, no more."""
-        others, known = {scope for scope in scopes if scope != user}, self.learned.owners
+        others, known = {scope for scope in scopes if scope != user}, self.stores.owners
         for scope in sorted(others) if len(others) <= _MOST_OWNERS_ASKED else ():
             key, kept = (self.source, scope, user), _OWNER_KEPT_SECONDS
             if known.get(key, (None, 0.0))[1] > time.monotonic():
@@ -102,7 +64,7 @@ class Wrapping:
         """Gives the owner of each scope that is known to have one, and "" for each known to be shared."""
         owners = {}
         for scope in filter(None, scopes):
-            owner, until = self.learned.owners.get((self.source, scope, user or ""), (None, 0.0))
+            owner, until = self.stores.owners.get((self.source, scope, user or ""), (None, 0.0))
             if owner is None or until < time.monotonic() - _OWNER_KEPT_SECONDS:
                 owner = self.adapter.owner_of(scope)
             if owner is not None:

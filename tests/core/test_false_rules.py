@@ -6,8 +6,9 @@ import statistics
 import pytest
 
 from feedbackbridge import Candidate
-from feedbackbridge._learning import codec
+from feedbackbridge._learning.state import read_state
 from feedbackbridge._ledger.feedback import retraining
+from feedbackbridge._model.text import scope_tag
 from tests.support.toy import dump
 
 
@@ -40,7 +41,7 @@ class Library:
 def state_of(bridge):
     bridge.flush()
     [(_, _, state)] = dump(bridge)["fb_blends"]
-    return codec.read_state(state)
+    return read_state(state)
 
 
 @pytest.mark.parametrize("by", ["answers", "outcomes"])
@@ -58,10 +59,10 @@ def test_its_answers_stop_training_once_another_scope_has_chosen_plausibly(bridg
         if library.ask("honest"):
             bridge.record_answer(library.recall, library.right.text)
         library.prefer_the_shortest("answers")
-    before = state_of(bridge).from_signals.weights
+    before = state_of(bridge).answers.estimate.weights
     for _ in range(10):
         library.prefer_the_shortest("answers")
-    assert state_of(bridge).from_signals.weights == pytest.approx(before, abs=1e-3)
+    assert state_of(bridge).answers.estimate.weights == pytest.approx(before, abs=1e-3)
 
 
 @pytest.mark.parametrize("while_retraining", [False, True])
@@ -83,4 +84,4 @@ def test_erasing_a_scope_leaves_no_hash_of_its_name_in_the_model(bridge, while_r
         bridge.rebuild()
     else:
         bridge.erase(scope="ana")
-    assert state_of(bridge).choices["tag"].tolist() == [codec.scope_tag("ben")]
+    assert state_of(bridge).answers.standings.rows["tag"].tolist() == [scope_tag("ben")]

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Bridge, Candidate, LearnedBlend
-from feedbackbridge._learning import codec
 from feedbackbridge._learning.model import ORIGINS, PRIOR, Estimate
-from feedbackbridge._learning.state import State
+from feedbackbridge._learning.state import State, Track, read_state, read_summary, write_state
 from tests.support.toy import ask, dump, order
 
 WORDS = [random.Random(n).randbytes(3).hex() for n in range(300)]
@@ -105,8 +104,8 @@ def test_an_operator_who_only_corrects_the_vendor_is_still_believed(bridge):
 
 
 def test_no_weights_turn_the_vendors_order_on_its_head():
-    poisoned = codec.write_state(State(Estimate(-10 * np.abs(PRIOR))))
-    assert (codec.read_summary(poisoned).weights[ORIGINS == "vendor"] > 0).all()
+    poisoned = write_state(State(Track(Estimate(-10 * np.abs(PRIOR)))))
+    assert (read_summary(poisoned).weights[ORIGINS == "vendor"] > 0).all()
 
 
 def test_a_few_votes_with_almost_no_trust_do_not_outweigh_many(bridge):
@@ -126,7 +125,7 @@ def test_raters_who_repeat_a_verdict_on_one_turn_prove_no_more_than_one(bridge, 
             bridge.outcome(shop.recall, hit, rater=f"user {n}", trust=1 - n * step)
     bridge.flush()
     [(_, _, state)] = dump(bridge)["fb_blends"]
-    assert codec.read_state(state).guard.standing.reports <= (12 if step else 6)
+    assert read_state(state).standing.reports <= (12 if step else 6)
 
 
 @pytest.mark.parametrize("good", [True, False])

@@ -6,7 +6,8 @@ import statistics
 import pytest
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge._learning import codec, ranking
+from feedbackbridge._learning import ranking
+from feedbackbridge._learning.state import read_state
 from tests.support.toy import dump
 
 HANDBOOK = {
@@ -180,11 +181,11 @@ def test_padding_earns_a_memory_nothing(trained):
     assert terms["padded"]["length"] == terms["discount"]["length"]  # the longest of the others
 
 
-def test_thumbs_down_on_answers_that_used_nothing_do_not_teach_that_twice(trained):
+def test_thumbs_do_not_teach_a_second_time_what_their_answers_taught(trained):
     def weights():
         trained.bridge.flush()
         [(_, _, state)] = dump(trained.bridge)["fb_blends"]
-        return codec.read_state(state).from_outcomes.weights
+        return read_state(state).outcomes.estimate.weights
 
     before = weights()
     for _ in range(5):
@@ -193,6 +194,9 @@ def test_thumbs_down_on_answers_that_used_nothing_do_not_teach_that_twice(traine
     assert weights() == pytest.approx(before)
     trained.run(1, careful)
     trained.bridge.outcome(trained.recall, True)
+    assert weights() == pytest.approx(before)
+    trained.run(1, careful)
+    trained.bridge.outcome(trained.recall, True, memory_ids=[trained.topic])
     assert weights() != pytest.approx(before)
 
 

@@ -9,8 +9,10 @@ from feedbackbridge._learning.model import FEATURES, NOTHING, PARAMETERS, PRIOR,
 from feedbackbridge._learning.prediction import Prediction
 from feedbackbridge._learning.ranking import fingerprint_of
 from feedbackbridge._learning.reader import Habits, Reader
-from feedbackbridge._learning.state import State
+from feedbackbridge._learning.reliability import Guard
+from feedbackbridge._learning.state import State, Track, read_state, write_state
 from feedbackbridge._model.records import Member
+from feedbackbridge._model.text import stored_hash
 from tests.support.toy import QUERY, UNRELATED, ask
 
 COLUMN = {each.name: column for column, each in enumerate(FEATURES)}
@@ -58,12 +60,13 @@ def test_planted_weights_are_recovered(observation):
 
 
 def test_a_few_misread_answers_do_not_pass_for_a_reader_that_chooses():
-    reader = Reader()
+    reader, guard = Reader(), Guard()
     for n in range(300):
         misread = n % 25 == 0
         chance, seen = np.array([0.01, 0.2 if misread else 0.01]), np.array([0, misread, not misread], float)
         reader = reader.after(chance, seen, 1)
-    assert reader.confidence == 0
+        guard = guard.after(reader.answers, reader.proof(guard.confidence))
+    assert guard.confidence == 0
 
 
 def test_outcomes_move_the_weights_towards_what_helped(bridge):
@@ -139,16 +142,14 @@ def test_a_fingerprint_begins_as_it_did_in_the_first_release():
 
 def test_stored_weights_are_matched_by_name():
     stored = Estimate(np.arange(len(PARAMETERS)) + 1.0)
-    tag, unknown = ((codec.stored_hash(name) % 2**16).to_bytes(2, "little") for name in ("length", "gone"))
-    weights = codec.read_state(
-        codec.write_state(State(stored)).replace(tag, unknown, 1)
-    ).from_outcomes.weights
+    tag, unknown = ((stored_hash(name) % 2**16).to_bytes(2, "little") for name in ("length", "gone"))
+    weights = read_state(write_state(State(Track(stored))).replace(tag, unknown, 1)).outcomes.estimate.weights
     assert weights[COLUMN["length"]] == PRIOR[COLUMN["length"]]
     assert weights[NOTHING] == stored.weights[NOTHING]
 
 
 def test_no_two_parameters_share_a_stored_tag():
-    assert len({codec.stored_hash(each.name) % 2**16 for each in PARAMETERS}) == len(PARAMETERS)
+    assert len({stored_hash(each.name) % 2**16 for each in PARAMETERS}) == len(PARAMETERS)
 
 
 def test_a_query_is_not_unlike_itself_when_the_vendors_results_change(bridge):

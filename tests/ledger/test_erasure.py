@@ -4,7 +4,6 @@ from contextlib import suppress
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LedgerError, UnknownTargetError
-from feedbackbridge._learning import codec
 from feedbackbridge._learning.windows import read_window
 from feedbackbridge._ledger import migrations
 from feedbackbridge._ledger.backends import sqlite
@@ -12,6 +11,7 @@ from feedbackbridge._ledger.database import insert
 from feedbackbridge._ledger.erasing import erasure, erasure_queue, erasure_requests
 from feedbackbridge._ledger.erasing.erasure_requests import Erasure
 from feedbackbridge._ledger.tables import Rows, having
+from feedbackbridge._model.text import rater_tag
 from tests.support.toy import ask, order, pool
 
 from .helpers import (
@@ -297,7 +297,7 @@ class TestSharedRecalls:
             raters = {int(tag) for window in windows for tag in window["entry"]["rater"]}
             for window in windows:
                 window["entry"]["rater"] = 0
-            return [window.tobytes() for window in windows], codec.rater_tag(MARK) in raters
+            return [window.tobytes() for window in windows], rater_tag(MARK) in raters
 
         learned, is_theirs = teams()
         assert is_theirs

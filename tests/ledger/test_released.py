@@ -9,6 +9,7 @@ import pytest
 from feedbackbridge import Bridge, Candidate, insights
 from feedbackbridge._learning import codec
 from feedbackbridge._learning.model import PARAMETERS
+from feedbackbridge._learning.state import read_summary
 from tests.fixtures.make_trained_v1 import EXPECTED, LEDGER, LOG, QUESTIONS, candidates, reworded_orders
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
 
@@ -41,7 +42,7 @@ def test_reworded_queries_get_the_released_answer_from_the_released_weights(upgr
         order[0] for order in released.values()
     ]
     state = max((bytes(state) for (state,) in rows(upgraded, "SELECT state FROM fb_blends")), key=len)
-    served = dict(zip([each.name for each in PARAMETERS], codec.read_summary(state).weights, strict=True))
+    served = dict(zip([each.name for each in PARAMETERS], read_summary(state).weights, strict=True))
     assert [served[name] for name in codec._FIRST_NAMES] == pytest.approx(struct.unpack_from("<18d", state))
 
 

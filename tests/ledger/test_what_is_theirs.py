@@ -8,7 +8,8 @@ import re
 import pytest
 
 from feedbackbridge import Bridge, Candidate, Erased, UnknownTargetError, insights
-from feedbackbridge._learning import codec
+from feedbackbridge._learning.state import read_state
+from feedbackbridge._model.text import rater_tag
 from feedbackbridge.adapter import Check
 from tests.fixtures import make_ledger_v2
 
@@ -295,7 +296,7 @@ class TestAnswers:
     def learned(self, bridge):
         """Leaves out the record of how plausibly each scope chose, of which a shared scope has just one."""
         [(state,)] = self.taught(bridge)
-        return codec.read_state(state).from_signals.weights.tolist(), codec.read_state(state).reader
+        return read_state(state).answers.estimate.weights.tolist(), read_state(state).reader
 
     @staticmethod
     def taught(bridge):
@@ -321,7 +322,7 @@ class TestAnswers:
     def test_a_rated_answer_keeps_no_hash_of_their_name(self, bridge):
         self.answer(bridge, ["ana"], "handbook")
         bridge.outcome(0, "helpful")
-        assert rows(bridge, "SELECT sender FROM fb_signals") == [(codec.rater_tag("ana"),)]
+        assert rows(bridge, "SELECT sender FROM fb_signals") == [(rater_tag("ana"),)]
         bridge.erase(scope="ana")
         assert rows(bridge, "SELECT sender FROM fb_signals") == [(0,)]
         assert_replays(bridge)

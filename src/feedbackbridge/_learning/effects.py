@@ -6,8 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from .._model.records import ERASED, Event, RecallRecord, Signal, Vote
-from . import ranking
-from .tally import learn_cut, learn_cut_by_name
+from .evidence import evidence_from
 from .voting import Rated
 
 
@@ -105,7 +104,7 @@ def derive(says: Iterable[Rated]) -> Derived:
             Entry(
                 recall.source, each.member.scope, each.member.id, each.bucket, each.seq, recall.id, each.entry
             )
-            for each in ranking.evidence_from(recall, votes, rated.echoed, rater=rated.rater, used=rated.used)
+            for each in evidence_from(recall, votes, rated.echoed, rater=rated.rater, used=rated.used)
             if each.member.id not in rated.forgotten
         )
     return derived
@@ -125,24 +124,6 @@ def taught(seq: int, says: Sequence[Rated]) -> Lesson:
         [vote for each in says for vote in each.counted],
         says[0].rater if says else "",
     )
-
-
-def trained(state: bytes, source: str, lesson: Lesson) -> bytes:
-    """Trains one source's model. What an erased scope or rater said teaches nothing."""
-    recalls = [recall for recall in lesson.recalls if recall.source == source and recall.scope != ERASED]
-    if not recalls or lesson.rater.startswith(ERASED):
-        return state
-    ids = {recall.id for recall in recalls}
-    signals = {recall_id: signal for recall_id, signal in lesson.signals.items() if recall_id in ids}
-    if not lesson.votes:
-        if not lesson.seq and any(each.judged for each in signals.values()):
-            # A replay has only the judge's reading, which must also stand in for the first one.
-            first = {key: each._replace(judged=False) for key, each in signals.items()}
-            state = ranking.learn_signals(state, recalls, first)
-        return ranking.learn_signals(learn_cut(state, recalls, signals), recalls, signals)
-    votes = [vote for vote in lesson.votes if vote.recall_id in ids]
-    state = learn_cut_by_name(state, recalls, votes, lesson.rater)
-    return ranking.learn(state, recalls, votes, rater=lesson.rater, signals=signals)
 
 
 def _replacing(rated: Rated, new: Sequence[Vote], holds: Callable[[Vote], bool]) -> list[Vote]:

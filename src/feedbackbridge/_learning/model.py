@@ -1,4 +1,8 @@
-"""The weights that all of a source's scopes share: where they start, and how a lesson moves them."""
+"""The weights that all of a source's scopes share: where they start, and how a lesson moves them.
+
+No starting weight or constant here was fitted. They were chosen by hand, near the weights on which the
+streams of docs/benchmarks.md settle, with a wider spread where those differ.
+"""
 
 from typing import Any, NamedTuple, Self
 
@@ -6,6 +10,7 @@ import numpy as np
 
 from .features import FEATURES, Feature
 from .meaning import Array
+from .switches import OFF, Mechanism
 
 
 class Parameter(NamedTuple):
@@ -69,13 +74,6 @@ class Estimate(NamedTuple):
         gain = np.linalg.solve(spread, directions)
         return type(self)(self.weights + (seen - chances) @ gain, self.covariance - directions.T @ gain)
 
-    def observing_at(
-        self, weights: Array, chances: Array, gradients: Array, seen: Array, weight: float
-    ) -> Self:
-        """Does the same, given the chances and gradients at other weights, which are nearer the truth."""
-        shift = gradients @ (weights - self.weights)
-        return self.observing(chances, gradients, seen + shift, weight)
-
     def hedged(self, weight: float) -> Self:
         """Raises the fallback share a little, for a lesson that could hardly have shown it to be too low."""
         weights = self.weights.copy()
@@ -84,6 +82,7 @@ class Estimate(NamedTuple):
 
     def settled(self, fade: float) -> Self:
         """Ends a lesson: keeps the weights within their bounds, and forgets a little."""
+        fade *= Mechanism.FADING not in OFF
         symmetric = (self.covariance + self.covariance.T) / 2
         return type(self)(
             _nearest_bounded(self.weights, symmetric),
@@ -101,6 +100,8 @@ def tethered(weights: Array) -> Array:
     Feedback that follows any steady rule, such as "the shortest is best", can be learned and predicted.
     What gives it away is that the match with the query stops mattering.
     """
+    if Mechanism.TETHER in OFF:
+        return weights
     match = weights[_OF_MATCH].sum() / PRIOR[_OF_MATCH].sum()
     reach = _TETHER * max(0.0, match - _NO_MATCH) * _PRIOR_STD
     return np.where(_OF_FORM, weights.clip(PRIOR - reach, PRIOR + reach), weights)
@@ -110,14 +111,16 @@ def _nearest_bounded(weights: Array, covariance: Array) -> Array:
     """Brings weights within their bounds, and lets those that go with them make up for it."""
     excess = weights - bounded(weights)
     [beyond] = excess.nonzero()
-    if not len(beyond):
-        return weights
+    if not len(beyond) or Mechanism.MAKING_UP in OFF:
+        return weights - excess
     columns = covariance[:, beyond]
     return bounded(weights - columns @ np.linalg.solve(columns[beyond], excess[beyond]))
 
 
 def combined(first: Estimate, second: Estimate) -> Array:
     """Gives the weights that one estimate would have if it had learned from the lessons of both."""
+    if np.array_equal(first.covariance, PRIOR_COVARIANCE):
+        return second.weights  # the first has learned nothing, and this spares three inversions
     one, other = np.linalg.inv(np.array([first.covariance, second.covariance]))
     pull = one @ (first.weights - PRIOR) + other @ (second.weights - PRIOR)
     covariance = np.linalg.inv(one + other - np.diag(_PRIOR_STD**-2))

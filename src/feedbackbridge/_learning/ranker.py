@@ -16,7 +16,7 @@ from .model import ANCHOR, FEATURES, FROM_SIGNALS, ORIGINS
 from .policies import OneValence, Policy
 from .prediction import Prediction
 from .queries import focus
-from .state import Summary
+from .state import Summary, read_summary_for
 from .trace import BLEND_VERSION, PLAIN_COLUMNS, VALENCE_VERSION, Move, Reading, Trace, reading_of, storable
 from .windows import GOOD, LOW_TRUST, NAMED
 
@@ -97,7 +97,7 @@ def rank(
     """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
     scopes, size, asked = {member.scope for member in pool}, listener.size, focus(query, texts)
     people = [listener.user or "", *(scopes.difference(listener.no_users) if len(scopes) == 1 else ())]
-    summary = codec.read_summary_for(snapshot.model, people, uncut=not size or size >= len(pool))
+    summary = read_summary_for(snapshot.model, people, uncut=not size or size >= len(pool))
     request, history = _Request(policy, asked, pool, texts, snapshot, reranked, summary), None
     if any(snapshot.evidence) or any(snapshot.signals):
         history = History(

@@ -2,7 +2,7 @@
 
 A search is scored in `ranker`. `fingerprint`, `focus` and `similarity` say how alike two queries are, and
 `history` sums the `evidence` of like ones. `model` names each feature with its starting weight, which
-`learning` trains on outcomes and `signals` on answers. `guard` and `reader` are the two guards, `standing`
+`training` moves on outcomes and answers. `reliability` guards the weights and
 finds junk, and `voices` bounds one person's word.
 """
 
@@ -14,17 +14,14 @@ from .policies import LearnedBlend, OneValence, Policy
 from .queries import ALIKE, fingerprint_of, focus, strict_similarity, topics_near, topics_of
 from .ranker import Outlook, Ranked, influences, rank, read_trace
 from .signals import (
-    learn_signals,
     signal_entries,
     signal_members,
-    with_choices_of,
     with_signal,
     without_asker,
-    without_choices,
 )
+from .state import with_choices_of, without_choices, without_outcomes
 from .status import Status, status
 from .trace import Move
-from .training import learn, without_outcomes
 from .windows import (
     BUCKET_SIZES,
     RATER_AT,
@@ -63,8 +60,6 @@ __all__ = [
     "focus",
     "influences",
     "last_objection",
-    "learn",
-    "learn_signals",
     "rank",
     "rater_tag",
     "read_trace",

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from . import codec
-from .guard import LEAST_OUTCOMES, Guard
+from .._model.text import rater_tag, scope_tag
 from .reader import FEW_USES, LEAST_ANSWERS, Reader
+from .reliability import LEAST_REPORTS
+from .state import State, read_state
 
 _ONE_SIDED = 0.5  # the balance below which thumbs are nearly all of one kind
 _DECIDED = 2.0  # log odds from which a finding is worth stating
@@ -31,27 +32,28 @@ class Status(NamedTuple):
     beliefs: Mapping[int, float]
 
     def belief_in_rater(self, rater: str) -> float:
-        return self.beliefs.get(codec.rater_tag(rater), 1.0)
+        return self.beliefs.get(rater_tag(rater), 1.0)
 
     def belief_in_scope(self, scope: str) -> float:
-        return self.beliefs.get(codec.scope_tag(scope), 1.0)
+        return self.beliefs.get(scope_tag(scope), 1.0)
 
 
-def status(state: bytes | None) -> Status:
-    found = codec.read_state(state)
-    summary, guard, reader = found.summary(), found.guard, found.reader
-    outcomes_lack = (None, False) if guard.confidence else _outcomes_lack(guard, bool(summary.beliefs))
-    answers_lack = (None, False) if reader.confidence else _answers_lack(reader)
+def status(stored: bytes | None) -> Status:
+    state = read_state(stored)
+    by_outcomes, by_answers = state.outcomes.guard.confidence, state.answers.guard.confidence
+    beliefs = state.outcomes.standings.suspects()
+    outcomes_lack = (None, False) if by_outcomes else _outcomes_lack(state, bool(beliefs))
+    answers_lack = (None, False) if by_answers else _answers_lack(state.reader)
     return Status(
-        summary.confidence,
-        Input(guard.confidence, round(guard.standing.reports), *outcomes_lack),
-        Input(reader.confidence, round(reader.answers), *answers_lack),
-        summary.beliefs,
+        max(by_outcomes, by_answers),
+        Input(by_outcomes, round(state.standing.reports), *outcomes_lack),
+        Input(by_answers, round(state.reader.answers), *answers_lack),
+        beliefs,
     )
 
 
-def _outcomes_lack(guard: Guard, any_suspect: bool) -> tuple[str, bool]:
-    standing = guard.standing
+def _outcomes_lack(state: State, any_suspect: bool) -> tuple[str, bool]:
+    standing = state.standing
     if not standing.reports:
         return "No outcome has been reported that says how well a search went.", False
     if standing.balance < _ONE_SIDED:
@@ -59,8 +61,8 @@ def _outcomes_lack(guard: Guard, any_suspect: bool) -> tuple[str, bool]:
         return f"Nearly every thumb is {common}. Report thumbs {rare} too.", True
     if standing.inverted > _DECIDED:
         return "Thumbs are down when the results look good. Check that they are not swapped.", True
-    if guard.outcomes <= LEAST_OUTCOMES and not any_suspect:
-        return f"It needs more than {LEAST_OUTCOMES} outcomes, or fewer from several raters.", False
+    if state.outcomes.guard.reports <= LEAST_REPORTS and not any_suspect:
+        return f"It needs more than {LEAST_REPORTS} outcomes, or fewer from several raters.", False
     if standing.honest < -_DECIDED or any_suspect:
         return "The outcomes do not go with what was shown. Check that they rate the right turn.", True
     return "The outcomes do not yet go clearly with what was shown. More of them may settle it.", False

@@ -4,14 +4,12 @@ The price is the highest at which pages lose no more than the vendor's own would
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .._model.records import PAGE, RecallRecord, Signal, Vote
-from . import codec
 from .cut import LEVELS, PER_HALVING, PRICES, Bet, Prices
 from .meaning import Array
 
@@ -36,7 +34,6 @@ _UNLIKELY = LEVELS - 2 * PER_HALVING  # the test watches at least the levels bel
 # Once a change is certain, the ranking is suspect until its own guard has forgotten the time before.
 _CERTAIN, _WARY_PAGES = 6.0, 1000
 _MOST_DOUBT = 8.0  # log odds; from about 3, every page is whole
-_READ_BEYOND = 20  # unshown candidates of each recall that a judge is sure to be given
 
 
 class PageReading(NamedTuple):
@@ -207,49 +204,3 @@ def unpacked(stored: bytes) -> Tally:
     for account in sums[first : first + 2 * _ACCOUNT_SIZE].reshape(2, -1):
         parts.append(Account(*account[:3].tolist(), *account[3:].reshape(-1, LEVELS)))
     return Tally(*parts)
-
-
-def learn_cut_by_name(
-    state: bytes, recalls: Sequence[RecallRecord], votes: Sequence[Vote], rater: str
-) -> bytes:
-    """Counts an outcome that names what helped. Like an answer's words, it tells only of what was shown."""
-    helped = [vote for vote in votes if vote.memory_id and vote.verdict == "helpful" and vote.trust]
-    if not (helped and (bets := _bets(recalls))):
-        return state
-    before, tag = codec.read_state(state), codec.rater_tag(rater) if helped[0].trust < 1 else 0
-    if not before.raters.admit(tag):
-        return state
-    tally = replace(unpacked(before.tally_by_name), by_name=True)
-    person = 0 if tag == before.raters.dominant else tag
-    for recall, bet in bets:
-        used = _indices(recall, {vote.memory_id for vote in helped if vote.recall_id == recall.id})
-        tally = tally.after_words(bet, PageReading(recall.at, recall.shown, used, person))
-    return codec.write_state(replace(before, tally_by_name=tally.packed()))
-
-
-def learn_cut(state: bytes, recalls: Sequence[RecallRecord], signals: Mapping[str, Signal]) -> bytes:
-    """Counts one reading of a turn's answer."""
-    read = [(recall, bet, signals[recall.id]) for recall, bet in _bets(recalls) if recall.id in signals]
-    if not read:
-        return state
-    before, sender = codec.read_state(state), read[0][2].sender
-    if not (sender.trust and before.askers.admit(sender.tag)):
-        return state
-    tally, person = unpacked(before.tally), 0 if sender.tag == before.askers.dominant else sender.tag
-    for recall, bet, signal in read:
-        found = _indices(recall, {*(signal.used or ()), *signal.missed})
-        if signal.judged:
-            given = recall.order[: len(recall.shown) + _READ_BEYOND]
-            tally = tally.after_judge(bet, PageReading(recall.at, given, found, person), recall.vendor_page)
-        else:
-            tally = tally.after_words(bet, PageReading(recall.at, recall.shown, found, person))
-    return codec.write_state(replace(before, tally=tally.packed()))
-
-
-def _bets(recalls: Sequence[RecallRecord]) -> list[tuple[RecallRecord, Bet]]:
-    """Keeps the recalls that were served with `trim` on."""
-    return [(each, Bet(*bet)) for each in recalls if (bet := each.context.get(PAGE, {}).get("bet"))]
-
-
-def _indices(recall: RecallRecord, memory_ids: Collection[str]) -> list[int]:
-    return [index for index, member in enumerate(recall.pool) if member.id in memory_ids]

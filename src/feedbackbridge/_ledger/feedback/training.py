@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from ..._learning import effects
+from ..._learning import effects, training
 from ..._learning.effects import Lesson
 from ..._learning.voting import Rated
 from ..backends import locks
@@ -127,5 +127,5 @@ def trained(states: Mapping[str, bytes], lessons: Sequence[Lesson]) -> dict[str,
     updated = dict(states)
     for lesson in lessons:
         for source in {recall.source for recall in lesson.recalls}:
-            updated[source] = effects.trained(updated[source], source, lesson)
+            updated[source] = training.trained(updated[source], source, lesson)
     return updated

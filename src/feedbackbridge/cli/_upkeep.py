@@ -11,8 +11,8 @@ import typer
 
 from .. import insights
 from .._ledger import Ledger
+from ..bridge import parts_of
 from ..errors import InvalidInputError
-from ..insights._access import Internals
 from ..insights._files import writing
 from ..insights._outbox import STATUSES
 from ..insights._text import counted
@@ -262,7 +262,7 @@ def prune(
 def rebuild(ledger: LedgerOption = None, as_json: JsonOption = False) -> None:
     """Derive all learned state again from the log."""
     with open_bridge(ledger) as bridge, progress("Rebuilding") as advance:
-        Internals(bridge).ledger.rebuild(advance)
+        parts_of(bridge).ledger.rebuild(advance)
     print_result({"rebuilt": True}, "Rebuilt the learned state from the log.", as_json)
 
 
@@ -288,7 +288,7 @@ def copy(
         closing(Ledger(_not_stdout(target))) as other,
         progress("Copying") as advance,
     ):
-        rows = sum(Internals(bridge).ledger.copy_to(other, advance).values())
+        rows = sum(parts_of(bridge).ledger.copy_to(other, advance).values())
     print_result(
         {"target": other.location, "rows": rows},
         f"Copied {counted(rows, 'row')} to {other.location}.",

@@ -1,53 +1,63 @@
-"""The one place where insights and the commands reach inside a bridge, and the arguments that they share."""
+"""What insights and the commands need of a bridge and a client, and the arguments that they share."""
 
 import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import partial
+from pathlib import Path
+from typing import Any
 
-from .._bridge import reports
 from .._ledger import Ledger
 from .._ledger.database import first
 from .._ledger.searching import owners
 from .._model.validation import check_count, check_name, check_scope, quote
+from .._search.intercept.discovery import find_adapter
+from .._search.intercept.proxy import interceptor_of
+from .._search.intercept.wrapping import Wrapping
 from .._turns.turns import Turn
+from ..adapter import Adapter
 from ..bridge import Bridge, parts_of
 from ..errors import InvalidInputError
 
 _TRAINING_SECONDS = 1.0
 
 
-class Internals:
-    def __init__(self, bridge: Bridge) -> None:
-        self._bridge, self._parts = bridge, (parts := parts_of(bridge))
-        self.ledger, self.forwarder, self.workers = parts.ledger, parts.forwarder, parts.workers
-        self.policy, self.shadow = parts.searches.policy, parts.searches.shadow
-        self.demote = parts.searches.demote
-        self.searches, self.signals = parts.searches, parts.signals
-        self.store_text = parts.options.store_text
-        self.check_outcome, self.trust = partial(reports.checked, parts), parts.trust
-        self.results = parts.results
+def unwrapped(client: object) -> tuple[Any, Adapter, str]:
+    """Gives the bare client, its adapter and its source, whether or not it is wrapped."""
+    if isinstance(wrapping := interceptor_of(client), Wrapping):
+        return wrapping.client, wrapping.adapter, wrapping.source
+    adapter = find_adapter(client)
+    return client, adapter, adapter.name
 
-    def finish_training(self) -> None:
-        finish_training(self.ledger)
 
-    def turn_if_searched(self, turn_id: str, user: str | None) -> Turn:
-        """Gives a turn that is not stored if it ends empty, as that of a refused request does."""
-        turn = self._bridge.turn(turn_id, user=user)
-        turn._is_known = True
-        return turn
+@contextmanager
+def scratch_bridge(**options: Any) -> Iterator[Bridge]:
+    """Opens a bridge on a ledger that is deleted afterwards."""
+    with (
+        tempfile.TemporaryDirectory(prefix="feedbackbridge-") as folder,
+        Bridge(Path(folder, "scratch.db"), **options) as bridge,
+    ):
+        yield bridge
 
-    def unverified_turn(self, turn_id: str | None, user: str | None, scopes: frozenset[str]) -> Turn:
-        """Gives a turn whose candidates in these scopes may be made up, and so end no other memory."""
-        turn = self._bridge.turn(turn_id, user=user)
-        turn._unverified = scopes
-        return turn
 
-    def names_no_user(self, name: str) -> bool:
-        with self.ledger.read() as session:
-            return bool(owners.no_users_in(session, name))
+def turn_if_searched(bridge: Bridge, turn_id: str, user: str | None) -> Turn:
+    """Gives a turn that is not stored if it ends empty, as that of a refused request does."""
+    turn = bridge.turn(turn_id, user=user)
+    turn._is_known = True
+    return turn
 
-    def use_workers_of(self, other: "Internals") -> None:
-        self._parts.workers = other.workers
+
+def unverified_turn(bridge: Bridge, turn_id: str | None, user: str | None, scopes: frozenset[str]) -> Turn:
+    """Gives a turn whose candidates in these scopes may be made up, and so end no other memory."""
+    turn = bridge.turn(turn_id, user=user)
+    turn._unverified = scopes
+    return turn
+
+
+def names_no_user(bridge: Bridge, name: str) -> bool:
+    with parts_of(bridge).ledger.read() as session:
+        return bool(owners.no_users_in(session, name))
 
 
 def finish_training(ledger: Ledger) -> None:

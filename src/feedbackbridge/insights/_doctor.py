@@ -1,25 +1,20 @@
 """Checks a setup, from the ledger to a rating that really changes the next recall."""
 
 import re
-import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import metadata
-from pathlib import Path
 from typing import Any, Literal
 
 from .._ledger import log
 from .._model.validation import quote
 from .._model.values import Recall
 from .._runtime import flows
-from .._search.intercept.discovery import find_adapter
-from .._search.intercept.proxy import interceptor_of
-from .._search.intercept.wrapping import Wrapping
 from ..adapter import Adapter
-from ..bridge import Bridge
+from ..bridge import Bridge, parts_of
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
-from ._access import Internals
+from ._access import scratch_bridge, unwrapped
 from ._outbox import outbox
 from ._stats import judge
 from ._stats.learning import suspects_warning, thumb_warnings
@@ -98,7 +93,7 @@ def checkup(
 
 
 def ledger_checks(bridge: Bridge) -> Iterator[Check]:
-    ledger = Internals(bridge).ledger
+    ledger = parts_of(bridge).ledger
     if due := ledger.erasures.due():
         waited = time.time() - min(each.at for each in due)
         yield Check(
@@ -126,7 +121,7 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
     yield from _learning_checks(found)
     if judge_health:
         yield Check("judge", "ok" if judge_health[0] else "warning", judge_health[1])
-    if Internals(bridge).shadow:
+    if parts_of(bridge).options.shadow:
         yield Check("mode", "warning", "Shadow mode is on, so callers get the vendor's results untouched.")
 
     queued, troubled = waiting.total("queued"), waiting.total("failed") + waiting.total("unknown")
@@ -197,23 +192,16 @@ def _client_checks(client: Any, query: str | None, scope: str | None, like: Brid
         )
         return
     try:
-        wrapping = interceptor_of(client)
-        client, adapter = (
-            (wrapping.client, wrapping.adapter)
-            if isinstance(wrapping, Wrapping)
-            else (client, find_adapter(client))
-        )
+        client, adapter, _ = unwrapped(client)
     except FeedbackBridgeError as error:
         yield Check("client", "failed", str(error))
         return
-    with (
-        tempfile.TemporaryDirectory(prefix="feedbackbridge-") as folder,
-        _scratch_bridge(Path(folder), like) as scratch,
-    ):
+    policy = parts_of(like).options.policy if like else None
+    with scratch_bridge(policy=policy, strict=True, forward=False) as scratch:
         # An async client's connections belong to the loop that the application's bridge ran it on.
-        lender, own = Internals(like or scratch), Internals(scratch)
+        parts, lent = parts_of(scratch), parts_of(like or scratch).workers
         try:
-            warnings = flows.run(adapter.diagnose(client), lender.workers)
+            warnings = flows.run(adapter.diagnose(client), lent)
         except Exception as error:
             warnings = [f"The {adapter.name} settings could not be read: {_cause(error)}"]
         yield from (Check("settings", "warning", warning) for warning in warnings)
@@ -222,18 +210,13 @@ def _client_checks(client: Any, query: str | None, scope: str | None, like: Brid
         if query is None or scope is None:
             yield Check("trial", "skipped", "Give a query and a scope to try a rating.")
             return
-        own.use_workers_of(lender)
+        own, parts.workers = parts.workers, lent
         try:
             yield from _trial(scratch, adapter, client, query, scope)
         except Exception as error:
             yield Check("trial", "failed", f"The search for {quote(query)} raised {_cause(error)}")
         finally:
-            own.use_workers_of(own)
-
-
-def _scratch_bridge(folder: Path, like: Bridge | None) -> Bridge:
-    policy = Internals(like).policy if like else None
-    return Bridge(folder / "trial.db", policy=policy, strict=True, forward=False)
+            parts.workers = own
 
 
 def _trial(scratch: Bridge, adapter: Adapter, client: Any, query: str, scope: str) -> Iterator[Check]:

@@ -16,10 +16,10 @@ from .._ledger.paging import PAGE
 from .._ledger.searching import recalls
 from .._ledger.searching.recalls import unpack
 from .._model.validation import check_id, check_rater, quote
-from ..bridge import Bridge
+from ..bridge import Bridge, parts_of
 from ..errors import UnknownTargetError
 from . import _narrowing as narrowing
-from ._access import Internals, check_filters, check_limit, moment, seconds
+from ._access import check_filters, check_limit, moment, seconds
 from ._questions import Groups, Question, question_of
 
 _LISTED = 5
@@ -116,7 +116,7 @@ def gaps(
     """
     most, filters = check_limit(limit), check_filters(scope, source)
     period = seconds("since", since, 0), seconds("until", until, math.inf)
-    with narrowing.reading(Internals(bridge).ledger, by_index=True) as session:
+    with narrowing.reading(parts_of(bridge).ledger, by_index=True) as session:
         reader = _Reader(session, *filters, None if newest is None else check_limit(newest, "newest"))
         found = [each for each in reader.in_vain(*period) if only is None or only(each.recall_id)]
         groups = reader.unanswered(reader.not_closed(found))
@@ -135,11 +135,8 @@ def close_gap(
         scope: Close it only for the searches that `gaps` takes with this scope.
         rater: Who decides.
     """
-    ledger, name, recall_id = (
-        Internals(bridge).ledger,
-        check_rater(rater),
-        check_id("The recall id", recall_id),
-    )
+    ledger, name = parts_of(bridge).ledger, check_rater(rater)
+    recall_id = check_id("The recall id", recall_id)
     with narrowing.reading(ledger, by_index=True) as session:
         reader = _Reader(session, *check_filters(scope, None))
         found = list(reader.in_vain(0, math.inf))

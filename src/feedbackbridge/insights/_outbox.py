@@ -7,9 +7,9 @@ from datetime import datetime
 from .._ledger import outbox as stored
 from .._model.validation import check_count, quote
 from .._model.values import Verdict
-from ..bridge import Bridge
+from ..bridge import Bridge, parts_of
 from ..errors import InvalidInputError
-from ._access import Internals, check_limit, moment
+from ._access import check_limit, moment
 
 STATUSES = stored.STATUSES
 
@@ -64,7 +64,7 @@ def outbox(
     for status in statuses:
         if status not in STATUSES:
             raise InvalidInputError(f"Unknown status {quote(status)}. Use one of: {', '.join(STATUSES)}.")
-    with Internals(bridge).ledger.read(consistent=True) as session:
+    with parts_of(bridge).ledger.read(consistent=True) as session:
         backlog = [row for row in stored.backlog(session) if source in (None, row.source)]
         listed = stored.listing(session, source=source, statuses=statuses, limit=check_limit(limit))
     counts: dict[str, dict[str, int]] = {}
@@ -89,9 +89,9 @@ def retry_outbox(
         unknown: Add the entries that may have arrived already, which the vendor may then count twice.
     """
     chosen = [min(check_count("An entry's id", each), 2**62) for each in ids]
-    with Internals(bridge).ledger.write() as session:
+    with parts_of(bridge).ledger.write() as session:
         queued = stored.retry(session, ids=chosen, source=source, unknown=unknown)
-    Internals(bridge).forwarder.wake()
+    parts_of(bridge).forwarder.wake()
     return queued
 
 

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 from feedbackbridge import Bridge, InvalidInputError
 
-from ..insights._access import Internals
+from ..bridge import parts_of
 from . import _api, _console
 from ._caller import DEFAULT_SOURCE, Service
 from ._errors import refusal_for
@@ -42,15 +42,15 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
     # A `rank` that names no source is taken to be of this client's memories.
     clients = () if client is None else (bridge.wrap(client), bridge.wrap(client, name=DEFAULT_SOURCE))
     signer = Signer(token)
-    inside = Internals(bridge)
+    options = parts_of(bridge).options
     app.state.service = Service(
         bridge,
         signer,
         Registry(bridge, signer),
         clients,
         banner,
-        on_wrong="shadow" if inside.shadow else "demote" if inside.demote else "withhold",
-        judges=inside.signals.judge is not None,
+        on_wrong="shadow" if options.shadow else options.on_wrong,
+        judges=options.judge is not None,
     )
     for routes in (_api.routes, _api.open_routes, *_console.routers):
         app.include_router(routes)

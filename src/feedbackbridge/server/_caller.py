@@ -20,7 +20,7 @@ from feedbackbridge import (
     insights,
 )
 
-from ..insights._access import Internals, split_owner
+from ..insights._access import names_no_user, split_owner, unverified_turn
 from . import _schemas as schemas
 from ._access import Aim
 from ._errors import RefusalError
@@ -68,7 +68,7 @@ class Caller(Reader):
         ]
         scopes = {each.owner or request.scope or "" for each in candidates}
         unverified = frozenset(scope for scope in scopes if not self._has_say(scope, user))
-        turn = Internals(self._bridge).unverified_turn(turn_id, user, unverified)
+        turn = unverified_turn(self._bridge, turn_id, user, unverified)
         async with turn if turn_id or user or (unverified and self.service.judges) else nullcontext():
             recall = await self._bridge.arank(
                 request.query,
@@ -200,7 +200,7 @@ class Caller(Reader):
     def make_token(self, request: schemas.TokenRequest) -> schemas.TokenReply:
         self.grant.require("tokens")
         grant = self.grant.narrowed(request)
-        if grant.scopes and request.scopes is None and Internals(self._bridge).names_no_user(grant.rater):
+        if grant.scopes and request.scopes is None and names_no_user(self._bridge, grant.rater):
             raise InvalidInputError(
                 f"{grant.rater!r} is also the name of an agent's or another shared scope, which this token "
                 "would open. Give the user another name, or list that scope in scopes if it is meant."

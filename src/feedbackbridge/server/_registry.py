@@ -7,7 +7,8 @@ from contextlib import suppress
 from feedbackbridge import Bridge, LedgerError
 
 from .._ledger import tokens
-from ..insights._access import Internals, moment
+from ..bridge import parts_of
+from ..insights._access import moment
 from . import _schemas as schemas
 from ._errors import RefusalError
 from ._tokens import Grant, Signer
@@ -17,7 +18,7 @@ _HOLDER = ("rater", "trust", "scopes", "shared", "rights")
 
 class Registry:
     def __init__(self, bridge: Bridge, signer: Signer) -> None:
-        self._database, self._signer = Internals(bridge).ledger.database, signer
+        self._database, self._signer = parts_of(bridge).ledger.database, signer
         self._known_ended: set[str] = set()
 
     def check(self, grant: Grant, session_id: str | None = None, *, for_search: bool = False) -> None:

@@ -4,22 +4,20 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
+from ..._bridge.parts import Parts
 from ..._ledger.database import batches
 from ..._ledger.paging import Progress, no_progress, scratch
 from ..._model.validation import check_id, check_memory_ids, check_rater, quote
 from ..._model.values import Candidate, Id
 from ..._reading.judge.review import Review, Sighting
-from ..._search.intercept.discovery import find_adapter
-from ..._search.intercept.proxy import interceptor_of
-from ..._search.intercept.wrapping import Wrapping
 from ..._search.search import Search
 from ..._turns.turns import Caller
 from ...adapter import Rank
-from ...bridge import Bridge
+from ...bridge import Bridge, parts_of
 from ...errors import InvalidInputError
-from .._access import Internals, moment, split_owner
+from .._access import moment, split_owner, unwrapped
 from .._text import counted
 from . import judging
 from .inventory import COLUMNS, KEPT_COPY, SCHEMA, Inventory, Listed
@@ -104,19 +102,16 @@ def audit(
         before_judging: Is told the most calls that the judge will get, before the first. Raise to stop.
         progress: Called with the number of memories, searches or calls done since its last call.
     """
-    inside, (key, name) = Internals(bridge), split_owner(check_id("The scope", scope))
-    if isinstance(wrapping := interceptor_of(client), Wrapping):
-        adapter, client, source = wrapping.adapter, wrapping.client, wrapping.source
-    else:
-        source = (adapter := find_adapter(client)).name
-    inside.ledger.pending.flush(30)
+    parts, (key, name) = parts_of(bridge), split_owner(check_id("The scope", scope))
+    client, adapter, source = unwrapped(client)
+    parts.ledger.pending.flush(30)
     with scratch(SCHEMA) as work:
-        inventory = Inventory(inside, adapter, client, source, name, work, key)
+        inventory = Inventory(parts, adapter, client, source, name, work, key)
         inventory.take(progress)
         inventory.count_uses()
         [(memories, characters)] = work.rows("SELECT count(*), coalesce(sum(length(text)), 0) FROM memories")
         unjudged = memories
-        if asker := inside.signals.judge:
+        if asker := parts.signals.judge:
             calls, left_out = judging.plan(inventory, progress)
             before_judging(len(calls))
             unjudged = len(left_out | judging.ask(inventory, asker, calls, progress))
@@ -162,16 +157,16 @@ def apply_audit(
     chosen = [known[each] for each in dict.fromkeys(ids) if known[each].state != "withheld"]
     if action == "withhold":
         return _withhold(bridge, found, chosen, check_rater(rater))
-    return _mark(Internals(bridge), found, [each for each in chosen if each.state != "outdated"])
+    return _mark(parts_of(bridge), found, [each for each in chosen if each.state != "outdated"])
 
 
-def _mark(inside: Internals, found: Audit, chosen: Sequence[Finding]) -> list[str]:
-    if not (asker := inside.signals.judge):
+def _mark(parts: Parts, found: Audit, chosen: Sequence[Finding]) -> list[str]:
+    if not (asker := parts.signals.judge):
         raise InvalidInputError("Only what a judge finds outdated can be marked. Give a judge, or withhold.")
     marked = []
     for each in chosen:
         end = Sighting(each._end, time.time()) if isinstance(each._end, Candidate) else each._end
-        review = Review(asker, inside.ledger, (found.source, found.scope))
+        review = Review(asker, parts.ledger, (found.source, found.scope))
         if end and review.accept(Sighting(each._memory, time.time()), end):
             marked.append(each.id)
     return marked
@@ -179,7 +174,7 @@ def _mark(inside: Internals, found: Audit, chosen: Sequence[Finding]) -> list[st
 
 def _withhold(bridge: Bridge, found: Audit, chosen: Sequence[Finding], rater: str) -> list[str]:
     """An outcome is about a recall, so the memories are recorded as one, which teaches no order."""
-    searches = replace(Internals(bridge).searches, watch=None, embedder=None, strict=True)
+    searches = replace(parts_of(bridge).searches, watch=None, embedder=None, strict=True)
     for some in batches(each._memory for each in chosen):
         request = Rank("", some, scope=found.scope, observe=True)
         search = Search(found.source, request, Caller([], may_defer=False)).checked()
@@ -189,7 +184,7 @@ def _withhold(bridge: Bridge, found: Audit, chosen: Sequence[Finding], rater: st
     return [each.id for each in chosen]
 
 
-def _finding(inventory: Inventory, memory: Listed, evidence: str) -> Finding:
+def _finding(inventory: Inventory, memory: Listed, evidence: str, **more: Any) -> Finding:
     return Finding(
         id=memory.id,
         text=memory.text,
@@ -198,6 +193,7 @@ def _finding(inventory: Inventory, memory: Listed, evidence: str) -> Finding:
         created_at=memory.created_at,
         state=memory.state,
         _memory=memory.candidate(inventory.place[1]),
+        **more,
     )
 
 
@@ -205,13 +201,14 @@ def _outdated(inventory: Inventory) -> Iterator[Finding]:
     for *row, invalidated, is_ended, lapsed_at, ended_by in inventory.work.rows(_OUTDATED):
         memory, later = Listed(*row), next(inventory.where("id = ?", ended_by), None)
         if later and (is_ended or memory.state == "outdated"):
-            found = _finding(inventory, memory, "The judge found that a later memory replaces it.")
-            yield replace(
-                found, other_id=later.id, other_text=later.text, _end=later.candidate(inventory.place[1])
+            evidence, end = (
+                "The judge found that a later memory replaces it.",
+                later.candidate(inventory.place[1]),
             )
+            yield _finding(inventory, memory, evidence, other_id=later.id, other_text=later.text, _end=end)
         elif is_ended and lapsed_at is not None:
             evidence = f"The judge found that it was true only until {moment(lapsed_at):%Y-%m-%d}."
-            yield replace(_finding(inventory, memory, evidence), _end=moment(lapsed_at))
+            yield _finding(inventory, memory, evidence, _end=moment(lapsed_at))
         elif invalidated:
             yield _finding(inventory, memory, "The vendor no longer holds it true.")
         elif memory.state == "withheld":
@@ -222,7 +219,7 @@ def _outdated(inventory: Inventory) -> Iterator[Finding]:
 
 def _duplicates(inventory: Inventory) -> Iterator[Finding]:
     for *row, kept in inventory.work.rows(_COPIES):
-        yield replace(_finding(inventory, Listed(*row), "Another memory has the same text."), other_id=kept)
+        yield _finding(inventory, Listed(*row), "Another memory has the same text.", other_id=kept)
 
 
 def _unused(inventory: Inventory) -> Iterator[Finding]:
@@ -230,4 +227,4 @@ def _unused(inventory: Inventory) -> Iterator[Finding]:
         memory = Listed(*row)
         cost = counted(answers * len(memory.text), "character")
         evidence = f"It was shown for {answers:,} answers, which took {cost}, and none used it."
-        yield replace(_finding(inventory, memory, evidence), answers=answers)
+        yield _finding(inventory, memory, evidence, answers=answers)

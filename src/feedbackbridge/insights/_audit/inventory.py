@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from ..._bridge.parts import Parts
 from ..._ledger.judging import judged
 from ..._ledger.paging import PAGE, Progress, Scratch
 from ..._ledger.searching import recalls
@@ -16,7 +17,7 @@ from ..._runtime import flows
 from ..._search.checking import standing_of
 from ...adapter import Adapter, Check, Fact
 from ...errors import InvalidInputError
-from .._access import Internals, moment
+from .._access import moment
 
 SCHEMA = """
     CREATE TABLE memories (
@@ -64,7 +65,7 @@ class Listed(NamedTuple):
 
 @dataclass
 class Inventory:
-    inside: Internals
+    parts: Parts
     adapter: Adapter
     client: Any
     """The bare one."""
@@ -83,7 +84,7 @@ class Inventory:
                 flow = self.adapter.memories_under(self.client, self.key, self.scope, cursor)
             else:
                 flow = self.adapter.memories(self.client, self.scope, cursor)
-            found, cursor = flows.run(flow, self.inside.workers)
+            found, cursor = flows.run(flow, self.parts.workers)
             self._note_owner(found)
             for start in range(0, len(found), PAGE):
                 self._add([each for each in found[start : start + PAGE] if each.text.strip()])
@@ -98,14 +99,12 @@ class Inventory:
     def count_uses(self) -> None:
         """Counts, for each text, the recorded answers that were shown it and those that needed it."""
         (source, scope), after = self.place, ""
-        with self.inside.ledger.read() as session:
+        with self.parts.ledger.read() as session:
             self.work.many(_COUNT, [(digest, 0, 1) for (digest,) in session.all(_PRAISED, self.place)])
             while rows := session.all(_ANSWERS, [scope, after, source]):
                 for _, recall_scope, packed, used, missed in rows:
-                    recall, needed = (
-                        unpack(packed, recall_scope),
-                        {*json.loads(used), *json.loads(missed or "[]")},
-                    )
+                    recall = unpack(packed, recall_scope)
+                    needed = {*json.loads(used), *json.loads(missed or "[]")}
                     counts = [
                         (member.digest, int(n in recall["shown"]), int(n in needed))
                         for n in {*recall["shown"], *needed}
@@ -117,7 +116,7 @@ class Inventory:
     def nearest(self, memory: Listed, count: int) -> list[int]:
         """Asks the vendor for the memories most like one. Each is given as the number of its kept copy."""
         fact = Fact(text=memory.text, scope=self.place[1], like=memory.id, context={})
-        found = flows.run(self.adapter.nearest(self.client, fact, count + 1), self.inside.workers)
+        found = flows.run(self.adapter.nearest(self.client, fact, count + 1), self.parts.workers)
         sql = f"SELECT {KEPT_COPY} FROM memories m WHERE id = ?"
         return [number for each in found[: count + 1] for (number,) in self.work.rows(sql, [each.id])]
 
@@ -134,9 +133,9 @@ class Inventory:
         self._owner = next(iter(owners), None)
 
     def _add(self, found: list[Candidate]) -> None:
-        ledger, (source, scope) = self.inside.ledger, self.place
+        ledger, (source, scope) = self.parts.ledger, self.place
         standing = standing_of(
-            self.inside.searches, source, Check(found, scope), queues_deletes=self.adapter.queues_deletes
+            self.parts.searches, source, Check(found, scope), queues_deletes=self.adapter.queues_deletes
         )
         with ledger.read() as session:
             seen = judged.load(session, self.place, [each.id for each in found])

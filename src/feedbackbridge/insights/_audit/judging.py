@@ -3,7 +3,8 @@
 import time
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
+from functools import partial
 
 from ..._ledger.database import placeholders
 from ..._ledger.judging.replies import Subject
@@ -12,6 +13,7 @@ from ..._model.facts import may_be_one_agents
 from ..._reading.judge.asking import MOST_MEMORIES, Asker
 from ..._reading.judge.endings import in_batches
 from ..._reading.judge.protocol import Endings
+from ..._runtime.workers import in_thread
 from .inventory import KEPT_COPY, Inventory, Listed
 
 TO_JUDGE = f"m.rowid = {KEPT_COPY} AND NOT invalidated AND coalesce(state, '') <> 'withheld'"
@@ -65,16 +67,16 @@ def ask(inventory: Inventory, asker: Asker, batches: Sequence[Sequence[int]], pr
         subject = Subject(source, scope, since, [each.id for each in memories])
         return asker.endings(subject, [each.candidate(scope) for each in memories])[0]
 
-    with ThreadPoolExecutor(_AT_ONCE) as threads:
-        for start in range(0, len(batches), _AT_ONCE):
-            asked = [
-                list(inventory.where(f"rowid IN ({placeholders(len(batch))}) ORDER BY at, text", *batch))
-                for batch in batches[start : start + _AT_ONCE]
-            ]
-            for memories, found in zip(asked, threads.map(endings, asked), strict=True):
-                unread.update(each.number for each in memories if found is None)
-                inventory.work.add("endings", "copy_key, ended_by, lapsed_at", _sound(memories, found or {}))
-                progress(1)
+    for start in range(0, len(batches), _AT_ONCE):
+        asked = [
+            list(inventory.where(f"rowid IN ({placeholders(len(batch))}) ORDER BY at, text", *batch))
+            for batch in batches[start : start + _AT_ONCE]
+        ]
+        replies = [in_thread("audit", partial(endings, memories)) for memories in asked]
+        for memories, found in zip(asked, map(Future.result, replies), strict=True):
+            unread.update(each.number for each in memories if found is None)
+            inventory.work.add("endings", "copy_key, ended_by, lapsed_at", _sound(memories, found or {}))
+            progress(1)
     return unread
 
 

@@ -2,11 +2,10 @@
 
 import math
 import os
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
-from pathlib import Path
+from functools import partial
 from typing import NamedTuple
 
 from ..._ledger.feedback.signals import TurnView
@@ -14,13 +13,10 @@ from ..._ledger.paging import Progress, no_progress, scratch
 from ..._model.say import Address
 from ..._model.validation import check_count, check_id
 from ..._runtime import flows
-from ..._search.intercept.discovery import find_adapter
-from ..._search.intercept.proxy import interceptor_of
-from ..._search.intercept.wrapping import Wrapping
 from ...adapter import Adapter
-from ...bridge import Bridge
+from ...bridge import Bridge, parts_of
 from ...errors import InvalidInputError, UnknownTargetError
-from .._access import Internals
+from .._access import scratch_bridge, unwrapped
 from .._files import Input
 from .._gaps import gaps
 from .._stats.judge import JudgeUsage, usage
@@ -87,16 +83,12 @@ def replay(
     if k is not None and check_count("k", k) == 0:
         raise InvalidInputError("k must be 1 or more.")
     scopes = [_shared_scope(each) for each in dict.fromkeys([shared] if isinstance(shared, str) else shared)]
-    wrapping = interceptor_of(client)
-    adapter = adapter or (wrapping.adapter if isinstance(wrapping, Wrapping) else find_adapter(client))
+    adapter = adapter or unwrapped(client)[1]
     with ExitStack() as stack:
         chats = ChatLog(stack.enter_context(scratch(SCHEMA)), needs_user=not scopes)
         chats.read(log, encoding)
-        if ledger is None:
-            ledger = Path(
-                stack.enter_context(tempfile.TemporaryDirectory(prefix="feedbackbridge-")), "replay.db"
-            )
-        bridge = stack.enter_context(Bridge(ledger, judge=judge, trim=trim, forward=False))
+        opening = scratch_bridge if ledger is None else partial(Bridge, ledger)
+        bridge = stack.enter_context(opening(judge=judge, trim=trim, forward=False))
         run = _Run(bridge, adapter, bridge.wrap(client, name=name, adapter=adapter), scopes, k, chats)
         plan, earlier = run.plan(), run.judge_usage()
         before_start(plan)
@@ -120,14 +112,14 @@ class _Run:
     chats: ChatLog
 
     def __post_init__(self) -> None:
-        self._inside = Internals(self.bridge)
+        self._parts = parts_of(self.bridge)
 
     def plan(self) -> ReplayPlan:
         resumed, readings, searches = 0, 0, set[int]()
         for turn in self.chats:
             view, scopes = self._view(turn), self._scopes(turn)
             resumed += view.answer is not None
-            if self._inside.signals.judge:
+            if self._parts.signals.judge:
                 is_read = any(each.judged for each in view.signals.values())
                 # A user's own scope is read together with one other.
                 readings += 0 if is_read else max(1, len(scopes) - bool(turn.user))
@@ -142,7 +134,7 @@ class _Run:
         for turn in self.chats:
             # Live, the judge would have finished while this user read the last answer.
             if turn.user in ahead or len(ahead) >= _TURNS_AHEAD:
-                self._inside.signals.flush(_PATIENCE)
+                self._parts.signals.flush(_PATIENCE)
                 ahead.clear()
             ahead.add(turn.user)
             self._replay(turn)
@@ -154,7 +146,7 @@ class _Run:
         for turn in self.chats:
             view = self._view(turn)
             work.add("recalls", "id", [(each.id,) for each in view.recalls])
-            with self._inside.ledger.read() as session:
+            with self._parts.ledger.read() as session:
                 tally.add(session, view, turn.question, turn.answer)
             tally.totals.update(ratings=int(bool(turn.rating)))
             tally.found_in.update({self.adapter.searched_scope(each.name): 0 for each in self._scopes(turn)})
@@ -190,12 +182,12 @@ class _Run:
         )
 
     def judge_usage(self) -> JudgeUsage:
-        with self._inside.ledger.read() as session:
+        with self._parts.ledger.read() as session:
             return usage(session, 0, math.inf)
 
     def _replay(self, turn: LoggedTurn) -> None:
         """Does what the ledger does not have of the turn yet."""
-        view, target, service = self._view(turn), _target(turn), self._inside.signals
+        view, target, service = self._view(turn), _target(turn), self._parts.signals
         if view.answer is None:
             searched = {each.scope for each in view.recalls}
             with self.bridge.turn(turn.id, user=turn.user):
@@ -217,14 +209,14 @@ class _Run:
             flow = self.adapter.search_under(self.client, query, scope.key, scope.name, k)
         else:
             flow = self.adapter.search(self.client, query, scope.name, k)
-        flows.run(flow, self._inside.workers)
+        flows.run(flow, self._parts.workers)
 
     def _scopes(self, turn: LoggedTurn) -> list[_Scope]:
         return list(dict.fromkeys([_Scope("", turn.user), *self.shared] if turn.user else self.shared))
 
     def _view(self, turn: LoggedTurn) -> TurnView:
         try:
-            return self._inside.ledger.turn_view(_target(turn))
+            return self._parts.ledger.turn_view(_target(turn))
         except UnknownTargetError:
             return _UNSEEN
 

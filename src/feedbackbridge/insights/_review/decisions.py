@@ -6,9 +6,9 @@ from typing import Any, Literal, TypeAlias
 
 from ..._ledger.decisions import reopen, settle
 from ..._model.validation import check_rater, quote
-from ...bridge import Bridge
+from ...bridge import Bridge, parts_of
 from ...errors import InvalidInputError, UnknownTargetError
-from .._access import Internals, check_filters
+from .._access import check_filters
 from .flags import MARKED, Key
 from .items import ReviewItem
 from .pages import review
@@ -60,7 +60,7 @@ def dismiss(
         scope: Refuse an item that is not of this scope.
         rater: Who decides.
     """
-    ledger, key, name = Internals(bridge).ledger, key_of(item_id), check_rater(rater)
+    ledger, key, name = parts_of(bridge).ledger, key_of(item_id), check_rater(rater)
     unknown = UnknownTargetError(f"No item has the id {quote(item_id)}. Its scope may have been erased.")
     if check_filters(scope, None)[0] not in (None, key[1]):
         raise unknown
@@ -74,20 +74,20 @@ def dismiss(
 def decide(
     bridge: Bridge, items: Iterable[ReviewItem], hook: Callable[[ReviewItem], Any], rater: str | None
 ) -> list[tuple[ReviewItem, Decision]]:
-    inside, name = Internals(bridge), check_rater(rater)
+    parts, name = parts_of(bridge), check_rater(rater)
     decided: dict[Key, tuple[ReviewItem, Decision]] = {}
     for item in items:
         if (key := (item.source, item.scope, item.memory_id or "", item._digest)) in decided:
             continue
         decision: Any = hook(item)
         if inspect.isawaitable(decision):
-            decision = inside.workers.wait(decision)
+            decision = parts.workers.wait(decision)
         if decision is None:
             continue
         if decision not in ("done", "release"):
             raise InvalidInputError(f"The hook must return 'done', 'release' or None, not {quote(decision)}.")
         releases = decision == "release" and (item.withheld or item.kind in MARKED)
-        with inside.ledger.write() as session:
+        with parts.ledger.write() as session:
             settle(session, key, "release" if releases else "review", name)
         decided[key] = item, decision
     return list(decided.values())

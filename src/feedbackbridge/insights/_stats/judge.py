@@ -1,16 +1,14 @@
 """What the judge has cost, and whether it is working."""
 
-import tempfile
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 from ..._ledger.database import Session
 from ..._ledger.searching.recalls import DAY
 from ..._model.values import Candidate
-from ...bridge import Bridge
-from .._access import Internals
+from ...bridge import Bridge, parts_of
+from .._access import scratch_bridge
 from .._text import counted
 
 _SLOW_SECONDS = 10.0
@@ -48,7 +46,7 @@ def usage(session: Session, since: float, until: float) -> JudgeUsage:
 def health(bridge: Bridge) -> tuple[bool, str] | None:
     """Says whether the judge has worked since yesterday, and how. None if it has not been asked."""
     now = time.time()
-    with Internals(bridge).ledger.read() as session:
+    with parts_of(bridge).ledger.read() as session:
         used = usage(session, now - DAY, now + DAY)
         sql = "SELECT replied_at, failed_at, failure FROM fb_judge_calls WHERE day >= ?"
         days = session.all(sql, [int(now // DAY) - 1])
@@ -80,10 +78,7 @@ def trial(judge: object) -> tuple[bool, str]:
         Candidate("old", "Lives in Lisbon", created_at=now - timedelta(days=300)),
         Candidate("new", "Moved from Lisbon to Porto", created_at=now),
     ]
-    with (
-        tempfile.TemporaryDirectory(prefix="feedbackbridge-") as folder,
-        Bridge(Path(folder, "trial.db"), judge=judge, strict=True) as scratch,
-    ):
+    with scratch_bridge(judge=judge, strict=True) as scratch:
         recall = scratch.rank("Where do I live?", found, scope="trial")
         scratch.flush()
         works, detail = health(scratch) or (False, "It was not asked.")

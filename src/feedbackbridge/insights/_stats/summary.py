@@ -11,8 +11,8 @@ from ..._ledger.database import Session
 from ..._ledger.searching import recalls
 from ..._model.records import RecallRecord
 from ..._model.validation import quote
-from ...bridge import Bridge
-from .._access import Internals, check_limit, moment
+from ...bridge import Bridge, parts_of
+from .._access import check_limit, finish_training, moment
 from .._narrowing import Selection, is_small, reading, select
 from .._text import counted
 from .arms import ARMS, IS_RATING, ArmStats, Cell, Comparison, compare, count_turns, holdout_warnings, sum_up
@@ -90,9 +90,8 @@ def stats(
 
 
 def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tuple[Stats, list[Cell]]:
-    inside = Internals(bridge)
-    inside.finish_training()
-    with reading(inside.ledger, by_index=newest is not None) as session:
+    finish_training(ledger := parts_of(bridge).ledger)
+    with reading(ledger, by_index=newest is not None) as session:
         selection = _narrowed(session, asked, newest)
         cells, pruned = count_turns(session, selection), _pruned(session, selection)
         kept, rated, answered = _recall_counts(session, selection)

@@ -19,7 +19,8 @@ from starlette.types import Receive, Scope, Send
 from feedbackbridge import Bridge, FeedbackBridgeError
 
 from ..._wire import Client, Headers, Rating, Reply, Request, StatusError, VendorApi, encoded
-from ...insights._access import Internals
+from ...bridge import parts_of
+from ...insights._access import turn_if_searched
 from .._errors import RefusalError
 from .._http import MAX_BODY, check_values, with_bounded_body
 from .ratings import Ratings
@@ -60,12 +61,8 @@ class Proxy:
         shared: Collection[str] = (),
         timeout: float | None = None,
     ) -> None:
-        self._bridge, self._inside, self._upstream, self._timeout = (
-            bridge,
-            Internals(bridge),
-            upstream,
-            timeout,
-        )
+        self._bridge, self._parts = bridge, parts_of(bridge)
+        self._upstream, self._timeout = upstream, timeout
         self._api: VendorApi = import_module(f"feedbackbridge_adapters.{vendor}._http").Api(
             upstream.address, name
         )
@@ -80,7 +77,7 @@ class Proxy:
                 await receive()
             await send({"type": "lifespan.shutdown.complete"})
             return
-        with self._inside.ledger.pending.held():
+        with self._parts.ledger.pending.held():
             await self._serve(scope, receive, send)
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -139,7 +136,7 @@ class Proxy:
                 result = await wrapped.relay(**client.fields)
         except StatusError as error:
             return error.response
-        recall = self._inside.results.get(result)
+        recall = self._parts.results.get(result)
         recall_id = recall.id if recall and client.query is not None else None
         reply, ours = client.reply(result, recall_id), {RECALL: recall_id}
         if rating := client.rating:
@@ -153,7 +150,7 @@ class Proxy:
         # With no id, a user's searches for one question are one turn, so that one answer covers them all.
         question = encoded([client.source, user, client.query, time.time() // _SAME_QUESTION_SECONDS])
         made_up = hashlib.blake2b(question, key=self._salt, digest_size=12).hexdigest()
-        return self._inside.turn_if_searched(turn_id or made_up, user)
+        return turn_if_searched(self._bridge, turn_id or made_up, user)
 
     async def _store(self, rating: Rating, source: str, user: str | None, turn_id: str | None) -> str | None:
         """The vendor has taken the rating, so the caller is neither failed nor kept long for our copy."""
@@ -165,7 +162,7 @@ class Proxy:
                 _warn("store a rating", error)
                 return None
 
-        storing = asyncio.ensure_future(self._inside.workers.run(store))
+        storing = asyncio.ensure_future(self._parts.workers.run(store))
         await asyncio.wait([storing], timeout=_OUTCOME_SECONDS)
         return storing.result() if storing.done() else None
 

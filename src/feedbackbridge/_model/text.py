@@ -30,15 +30,21 @@ _caches: list[Any] = []
 _LONG_RUN = re.compile(r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){32,}+")
 
 
+def text_cache(function: Callable[..., T], size: int) -> Callable[..., T]:
+    """Caches a function whose arguments hold users' texts."""
+    cached = lru_cache(maxsize=size)(function)
+    _caches.append(cached)
+    return cached
+
+
 def memoised(function: Callable[[str], T], longest: int = 500) -> Callable[[str], T]:
     """The same memories come back search after search. Only texts up to `longest` are kept."""
-    cached = lru_cache(maxsize=_CACHED_CHARACTERS // longest)(function)
-    _caches.append(cached)
+    cached = text_cache(function, _CACHED_CHARACTERS // longest)
     return lambda text: cached(text) if len(text) <= longest else function(text)
 
 
 def forget_texts() -> None:
-    """Empties the caches of `memoised`, so that the process does not keep what has been erased."""
+    """Empties every `text_cache`, so that the process does not keep what has been erased."""
     for cache in _caches:
         cache.cache_clear()
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
+from functools import partial
 from typing import TypeVar
 
 from .._learning import ranking
@@ -19,7 +19,7 @@ from .._model.facts import (
 )
 from .._model.marks import Mark
 from .._model.records import Member, Snapshot
-from .._model.text import near_form
+from .._model.text import memoised, near_form, text_cache
 from . import rewordings
 from .outdated import SUPERSEDED, Outdated, outdated_in
 
@@ -29,6 +29,7 @@ DOUBTED = Mark("disputed", "a correction may have replaced it")
 REWORDED = Mark("disputed", "it seems to repeat a text that is withheld")
 OVERTAKEN = Mark("outdated", "it is what a correction said, and a later word has replaced that")
 _OFFERED_TEXTS = 100
+_NO_FACTS = Facts()
 
 Past = TypeVar("Past", StatedFact, Proof)
 
@@ -45,7 +46,7 @@ class Pool:
     ) -> None:
         """`earlier` are the candidates that earlier pages dealt with."""
         self.members, self.texts, self.snapshot = members, texts, snapshot
-        self.facts = snapshot.facts or Facts()
+        self.facts = snapshot.facts if snapshot.facts and snapshot.model is not None else _NO_FACTS
         self.copies: set[int] = set()
         """Candidates for which another with the same text stands."""
         self.marks: dict[int, Mark] = {}
@@ -56,14 +57,17 @@ class Pool:
         self.stated_by: dict[int, list[StatedFact]] = {}
         """The corrections that each candidate states."""
         self._stands_for: dict[int, int] = {}
-        if snapshot.model is None or snapshot.facts is None:
+        if self.facts is _NO_FACTS:
             return
-        self._withhold_copies()
-        self._share_evidence(earlier)
+        if self.facts.false_texts:
+            self._withhold_first_format_copies()
+        if self.facts.copies or len({each.copy_key for each in members}) < len(members):
+            self._share_evidence(earlier)
         for fact in self.facts.stated:
             for index in stating(fact, members, texts):
                 self.stated_by.setdefault(index, []).append(fact)
-        self._mark_suspects()
+        if self.withheld or self.facts != _NO_FACTS:
+            self._mark_suspects()
 
     @property
     def withheld(self) -> Mapping[int, int]:
@@ -92,9 +96,8 @@ class Pool:
         """Marks what an outcome may have been about, though it did not name it."""
         facts, found = self.facts, list[tuple[int, Mark]]()
         if facts.suspicions:
-            newest = {
-                (each.scope, each.digest): each for each in sorted(facts.suspicions, key=lambda s: s.seq)
-            }
+            by_age = sorted(facts.suspicions, key=lambda each: each.seq)
+            newest = {(each.scope, each.digest): each for each in by_age}
             for index, member in enumerate(self.members):
                 if stored := newest.get(member[1:3]):
                     found.append((index, (REWORDED if stored.reworded else DOUBTED)._replace(seq=stored.seq)))
@@ -160,9 +163,9 @@ class Pool:
     def may_rise(self, index: int) -> bool:
         return not (index in self.marks or index in self.withheld or self.members[index].invalidated)
 
-    def _withhold_copies(self) -> None:
+    def _withhold_first_format_copies(self) -> None:
+        """A hold from the first format has no copy key, so its text is compared."""
         withheld = dict(self.withheld)
-        # A hold from the first format has no copy key, so its text is compared.
         unkeyed = {
             (f.scope, _near_form(f.text)): f.seq for f in self.facts.false_texts if f.text and not f.copy_key
         }
@@ -182,8 +185,6 @@ class Pool:
 
     def _share_evidence(self, earlier: Collection[int]) -> None:
         """Lets the first of a text's copies stand for them all, with all their evidence."""
-        if not self.facts.copies and len({member.copy_key for member in self.members}) == len(self.members):
-            return
         groups: dict[tuple[str, str], list[int]] = defaultdict(list)
         for index, member in enumerate(self.members):
             if member.copy_key and index not in self.withheld:
@@ -211,7 +212,7 @@ class Pool:
         self.snapshot = self.snapshot._replace(evidence=evidence, signals=signals)
 
 
-_near_form = lru_cache(maxsize=256)(near_form)
+_near_form = memoised(near_form)
 
 
 def stating(fact: StatedFact, pool: Sequence[Member], texts: Sequence[str]) -> list[int]:
@@ -222,7 +223,7 @@ def stating(fact: StatedFact, pool: Sequence[Member], texts: Sequence[str]) -> l
     ]
 
 
-@lru_cache(maxsize=8192)
+@partial(text_cache, size=8192)
 def _is_reworded(fact: str, text: str) -> bool:
     return rewords(fact, text) and rewords(text, fact)
 

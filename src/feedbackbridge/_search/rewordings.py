@@ -5,11 +5,12 @@ A rewording has most of the same words, and no other name, number or negation. T
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import partial
 
 from .._learning.restating import LONGEST, rewords
 from .._model.facts import TEXT_PART, FalseText, agent_part, may_be_one_agents
 from .._model.records import Member
+from .._model.text import text_cache
 
 
 def by_words(known: Sequence[FalseText], pool: Sequence[Member], texts: Sequence[str]) -> dict[int, int]:
@@ -35,6 +36,6 @@ def _applies(known: FalseText, member: Member) -> bool:
     return known.scope == member.scope and may_be_one_agents(known.copy_key or "", member.copy_key)
 
 
-@lru_cache(maxsize=2048)
+@partial(text_cache, size=2048)
 def _newest_reworded(said: tuple[tuple[str, int], ...], text: str) -> int:
     return max((seq for each, seq in said if rewords(each, text)), default=0)

@@ -12,7 +12,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ..._model.records import ERASED as ERASED
-from ..._model.records import Member, RecallRecord
+from ..._model.records import PAGE, Member, RecallRecord
 from ..._model.say import SEPARATOR, Address, turn_key
 from ..._model.validation import quote
 from ...errors import InvalidInputError, UnknownTargetError
@@ -340,9 +340,8 @@ def ask_texts(session: Session, source: str, members: Sequence[Member]) -> Later
 def ask_context(session: Session, recall: RecallRecord) -> Later[dict[str, Any]]:
     """Asks for its turn's later annotations, under the recall's own facts, which are more exact."""
     rows = session.ask("SELECT context FROM fb_annotations WHERE recall_id = ? ORDER BY id", [recall.id])
-    return lambda: (
-        {k: value for (row,) in rows() for k, value in json.loads(row).items()} | {**recall.context}
-    )
+    own = {key: value for key, value in recall.context.items() if key != PAGE}
+    return lambda: {key: value for (row,) in rows() for key, value in json.loads(row).items()} | own
 
 
 def context_of(session: Session, recall: RecallRecord) -> dict[str, Any]:

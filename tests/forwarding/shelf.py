@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import httpx
 
+from feedbackbridge import insights
 from feedbackbridge._ledger import outbox
 from feedbackbridge.adapter import Adapter, Candidate, Invoke, Route, rerank
 from tests.support.standin import StandIn, route
@@ -101,10 +102,9 @@ def status(bridge, receipt):
     return bridge.receipt(receipt).forwarding.get("shelf")
 
 
-def entries(bridge, **filters):
+def entries(bridge, statuses=()):
     """Oldest first."""
-    with bridge._ledger.read() as session:
-        return outbox.listing(session, **filters)[::-1]
+    return list(reversed(insights.outbox(bridge, statuses=statuses, limit=None).entries))
 
 
 def retry(bridge, **filters):

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from feedbackbridge import Bridge
-from feedbackbridge._ledger import outbox
+from feedbackbridge import Bridge, insights
 from feedbackbridge.adapter import Candidate, Rank
 
 from .shelf import ADDS_UP, FINAL_SLOT, ONE_SLOT, PER_STEP, Shelf, ShelfAdapter, entries, status, wrap
@@ -212,11 +211,7 @@ def test_erasing_a_scope_drops_what_was_waiting(bridge, server):
     hits = wrap(bridge, Shelf(server.url)).search("q")
     rate(bridge, hits, "helpful", "m1")
     bridge.outcome(hits, "wrong", memory_ids=["m2"], reason="private")
-    with bridge._ledger.read() as session:
-        assert [each[:3] for each in outbox.backlog(session)] == [
-            ("shelf", "queued", 1),
-            ("shelf", "sent", 1),
-        ]
+    assert insights.outbox(bridge).counts == {"shelf": {"queued": 1, "sent": 1}}
     bridge.erase(scope="ana")
     bridge.flush()
     assert (server.said, entries(bridge)) == ([("m1", "helpful")], [])

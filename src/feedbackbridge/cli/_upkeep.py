@@ -11,10 +11,10 @@ import typer
 
 from .. import insights
 from .._ledger import Ledger
+from .._ledger.outbox import STATUSES
 from ..bridge import parts_of
 from ..errors import InvalidInputError
 from ..insights._files import writing
-from ..insights._outbox import STATUSES
 from ..insights._text import counted
 from ..insights._transfer.layouts import FIELDS
 from ..insights._transfer.training import FORMS

@@ -1,17 +1,24 @@
 """Views of native feedback on its way to the vendors."""
 
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 
-from .._ledger import outbox as stored
+from .._ledger.database import Row
+from .._ledger.outbox import SHOWN, STATUSES, matching, retry
 from .._model.validation import check_count, quote
 from .._model.values import Verdict
 from ..bridge import Bridge, parts_of
 from ..errors import InvalidInputError
 from ._access import check_limit, moment
 
-STATUSES = stored.STATUSES
+_COUNTS = f"SELECT source, {SHOWN}, count(*), min(at) FROM fb_outbox o GROUP BY 1, 2"
+_ENTRIES = f"""
+    SELECT o.id, o.at, o.source, o.route, {SHOWN}, e.id, o.recall_id, nullif(o.memory_id, ''), o.verdict,
+        o.attempts, o.note, o.status, o.due, coalesce(p.theirs, 0)
+    FROM fb_outbox o LEFT JOIN fb_events e ON e.seq = o.seq
+        LEFT JOIN fb_pauses p ON p.source = o.source AND p.account = o.account"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +36,9 @@ class OutboxEntry:
     verdict: Verdict | None
     attempts: int
     next_try: datetime | None
+    """None unless it is queued and must wait."""
     note: str | None
-    """The last error's type and HTTP status, or why nothing is sent."""
+    """The last error's type and HTTP status, or why nothing is sent. Never the vendor's message."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,17 +72,15 @@ def outbox(
     for status in statuses:
         if status not in STATUSES:
             raise InvalidInputError(f"Unknown status {quote(status)}. Use one of: {', '.join(STATUSES)}.")
+    chosen, values = matching({"o.source": [source] if source else (), SHOWN: statuses})
     with parts_of(bridge).ledger.read(consistent=True) as session:
-        backlog = [row for row in stored.backlog(session) if source in (None, row.source)]
-        listed = stored.listing(session, source=source, statuses=statuses, limit=check_limit(limit))
+        backlog = sorted(row for row in session.all(_COUNTS) if source in (None, row[0]))
+        rows = session.all(f"{_ENTRIES} WHERE {chosen} ORDER BY o.id DESC LIMIT {check_limit(limit)}", values)
     counts: dict[str, dict[str, int]] = {}
-    for row in backlog:
-        counts.setdefault(row.source, {})[row.status] = row.entries
-    return Outbox(
-        counts=counts,
-        oldest_queued_at=min((moment(row.oldest) for row in backlog if row.status == "queued"), default=None),
-        entries=tuple(map(_entry, listed)),
-    )
+    for name, status, number, _ in backlog:
+        counts.setdefault(name, {})[status] = number
+    queued = (moment(oldest) for _, status, _, oldest in backlog if status == "queued")
+    return Outbox(counts=counts, oldest_queued_at=min(queued, default=None), entries=tuple(map(_entry, rows)))
 
 
 def retry_outbox(
@@ -90,12 +96,16 @@ def retry_outbox(
     """
     chosen = [min(check_count("An entry's id", each), 2**62) for each in ids]
     with parts_of(bridge).ledger.write() as session:
-        queued = stored.retry(session, ids=chosen, source=source, unknown=unknown)
+        queued = retry(session, ids=chosen, source=source, unknown=unknown)
     parts_of(bridge).forwarder.wake()
     return queued
 
 
-def _entry(row: stored.Listed) -> OutboxEntry:
-    fields = row._asdict()
-    fields.update(at=moment(row.at), next_try=moment(row.next_try) if row.next_try else None)
-    return OutboxEntry(**fields)
+def _entry(row: Row) -> OutboxEntry:
+    *listed, note, stored_status, due, paused_until = row
+    found = dict(zip((field.name for field in fields(OutboxEntry)), listed, strict=False))
+    waits = stored_status == "queued" and max(due, paused_until) > time.time()
+    found.update(
+        at=moment(found["at"]), next_try=moment(max(due, paused_until)) if waits else None, note=note
+    )
+    return OutboxEntry(**found)

@@ -2,52 +2,25 @@
 
 import hashlib
 import json
-import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..._learning.effects import Change
 from ..._model.records import Event, RecallRecord, Vote
-from ..._model.values import ForwardStatus, Verdict
+from ..._model.values import ForwardStatus
 from ..backends import locks
 from ..database import Later, Rows, Session, delete, placeholders, run_in, select_in
 from ..searching import recalls
 from . import vote_groups
 
 STATUSES = ("queued", "sent", "failed", "unknown", "unsupported", "skipped")
-_SHOWN = "CASE o.status WHEN 'sending' THEN 'queued' WHEN 'superseded' THEN 'skipped' ELSE o.status END"
+SHOWN = "CASE o.status WHEN 'sending' THEN 'queued' WHEN 'superseded' THEN 'skipped' ELSE o.status END"
 _WORST_FIRST: tuple[ForwardStatus, ...] = ("failed", "unknown", "queued", "unsupported", "sent")
 
 
 class Options(NamedTuple):
     enabled: bool
     reasons: bool
-
-
-class Listed(NamedTuple):
-    """An entry as an operator sees it. A `verdict` of None takes a rating back."""
-
-    id: int
-    at: float
-    source: str
-    route: str
-    status: str
-    outcome_id: str | None
-    recall_id: str
-    memory_id: str | None
-    verdict: Verdict | None
-    attempts: int
-    note: str | None
-    """The last error's type and HTTP status, or why nothing is sent. Never the vendor's message."""
-    next_try: float | None
-    """None unless it is queued and must wait."""
-
-
-class Backlog(NamedTuple):
-    source: str
-    status: str
-    entries: int
-    oldest: float
 
 
 class Earlier(NamedTuple):
@@ -150,7 +123,7 @@ def _objection(recall: RecallRecord, cast: vote_groups.GroupVote, options: Optio
 
 def ask_entries(session: Session, outcome: Event) -> Later[Rows]:
     """Asks for the entries that carry an outcome, or that it or its retraction made, for `statuses`."""
-    select = f"SELECT id, source, seat, {_SHOWN}, cause FROM fb_outbox o WHERE"
+    select = f"SELECT id, source, seat, {SHOWN}, cause FROM fb_outbox o WHERE"
     return session.ask(
         f"""{select} cause = ? UNION {select} seq = ? AND verdict IS NOT NULL
             UNION {select} cause = (SELECT max(seq) FROM fb_events WHERE retracts = ?)""",
@@ -172,37 +145,12 @@ def statuses(rows: Rows, sources: set[str], retraction: int | None) -> dict[str,
     return found
 
 
-def listing(
-    session: Session, *, source: str | None = None, statuses: Sequence[str] = (), limit: int | None = 100
-) -> list[Listed]:
-    """Newest first. `statuses` are among STATUSES; none means all."""
-    clause, values = _matching({"o.source": [source] if source else (), _SHOWN: statuses})
-    rows = session.all(
-        f"""SELECT o.id, o.at, o.source, o.route, {_SHOWN}, e.id, o.recall_id, nullif(o.memory_id, ''),
-                o.verdict, o.attempts, o.note, o.status, o.due, coalesce(p.theirs, 0)
-            FROM fb_outbox o LEFT JOIN fb_events e ON e.seq = o.seq
-                LEFT JOIN fb_pauses p ON p.source = o.source AND p.account = o.account
-            WHERE {clause} ORDER BY o.id DESC {"" if limit is None else f"LIMIT {int(limit)}"}""",
-        values,
-    )
-    now = time.time()
-    return [
-        Listed._make([*row, max(due, rest) if status == "queued" and max(due, rest) > now else None])
-        for *row, status, due, rest in rows
-    ]
-
-
-def backlog(session: Session) -> list[Backlog]:
-    sql = f"SELECT source, {_SHOWN}, count(*), min(at) FROM fb_outbox o GROUP BY 1, 2"
-    return sorted(Backlog(*row) for row in session.all(sql))
-
-
 def retry(
     session: Session, *, ids: Sequence[int] = (), source: str | None = None, unknown: bool = False
 ) -> int:
     """Queues failed entries again, and says how many. One of `unknown` status may then be applied twice."""
     wanted = ("failed", "unknown") if unknown else ("failed",)
-    clause, values = _matching({"id": ids, "source": [source] if source else (), "status": wanted})
+    clause, values = matching({"id": ids, "source": [source] if source else (), "status": wanted})
     # Sent now, one that a later entry has overtaken would undo it.
     current = [
         each
@@ -230,7 +178,7 @@ def erase_memories(session: Session, source: str, memory_ids: Sequence[str]) -> 
         session.many(sql, [(each, source) for each in memory_ids])
 
 
-def _matching(allowed: dict[str, Sequence[Any]]) -> tuple[str, list[Any]]:
+def matching(allowed: dict[str, Sequence[Any]]) -> tuple[str, list[Any]]:
     given = {column: values for column, values in allowed.items() if values}
     clause = " AND ".join(f"{column} IN ({placeholders(len(values))})" for column, values in given.items())
     return clause or "1 = 1", [value for values in given.values() for value in values]

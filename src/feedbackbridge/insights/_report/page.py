@@ -3,13 +3,14 @@
 import time
 from datetime import UTC, datetime
 
+from ..._ledger.outbox import STATUSES
 from ..._ledger.paging import Progress, no_progress
 from ...bridge import Bridge
 from .._access import moment
 from .._files import Output, writing
 from .._gaps import gaps
 from .._narrowing import select
-from .._outbox import STATUSES, outbox
+from .._outbox import outbox
 from .._review.pages import review
 from .._stats.summary import measure
 from .plots import timeline

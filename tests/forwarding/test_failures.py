@@ -93,7 +93,7 @@ def test_retry_after_rests_the_account_in_every_process(bridge, ledger_location,
         other.flush()
         assert status(other, unaffected) == "sent"
     assert [each.json["account"] for each in server.received("/rate")] == ["acme", "other"]
-    assert entries(bridge)[0].next_try == pytest.approx(time.time() + 600, abs=120)
+    assert entries(bridge)[0].next_try.timestamp() == pytest.approx(time.time() + 600, abs=120)
 
 
 def test_a_flush_waits_out_a_short_retry_after(by_hand, bridge, server):

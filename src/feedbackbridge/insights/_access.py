@@ -15,7 +15,6 @@ from .._model.validation import check_count, check_name, check_scope, quote
 from .._search.intercept.discovery import find_adapter
 from .._search.intercept.proxy import interceptor_of
 from .._search.intercept.wrapping import Wrapping
-from .._turns.turns import Turn
 from ..adapter import Adapter
 from ..bridge import Bridge, parts_of
 from ..errors import InvalidInputError
@@ -39,20 +38,6 @@ def scratch_bridge(**options: Any) -> Iterator[Bridge]:
         Bridge(Path(folder, "scratch.db"), **options) as bridge,
     ):
         yield bridge
-
-
-def turn_if_searched(bridge: Bridge, turn_id: str, user: str | None) -> Turn:
-    """Gives a turn that is not stored if it ends empty, as that of a refused request does."""
-    turn = bridge.turn(turn_id, user=user)
-    turn._is_known = True
-    return turn
-
-
-def unverified_turn(bridge: Bridge, turn_id: str | None, user: str | None, scopes: frozenset[str]) -> Turn:
-    """Gives a turn whose candidates in these scopes may be made up, and so end no other memory."""
-    turn = bridge.turn(turn_id, user=user)
-    turn._unverified = scopes
-    return turn
 
 
 def names_no_user(bridge: Bridge, name: str) -> bool:

@@ -20,7 +20,8 @@ from feedbackbridge import (
     insights,
 )
 
-from ..insights._access import names_no_user, split_owner, unverified_turn
+from ..bridge import parts_of
+from ..insights._access import names_no_user, split_owner
 from . import _schemas as schemas
 from ._access import Aim
 from ._errors import RefusalError
@@ -68,7 +69,7 @@ class Caller(Reader):
         ]
         scopes = {each.owner or request.scope or "" for each in candidates}
         unverified = frozenset(scope for scope in scopes if not self._has_say(scope, user))
-        turn = unverified_turn(self._bridge, turn_id, user, unverified)
+        turn = parts_of(self._bridge).servers_turn(turn_id, user, unverified=unverified)
         async with turn if turn_id or user or (unverified and self.service.judges) else nullcontext():
             recall = await self._bridge.arank(
                 request.query,

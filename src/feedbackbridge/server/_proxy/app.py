@@ -20,7 +20,6 @@ from feedbackbridge import Bridge, FeedbackBridgeError
 
 from ..._wire import Client, Headers, Rating, Reply, Request, StatusError, VendorApi, encoded
 from ...bridge import parts_of
-from ...insights._access import turn_if_searched
 from .._errors import RefusalError
 from .._http import MAX_BODY, check_values, with_bounded_body
 from .ratings import Ratings
@@ -150,7 +149,7 @@ class Proxy:
         # With no id, a user's searches for one question are one turn, so that one answer covers them all.
         question = encoded([client.source, user, client.query, time.time() // _SAME_QUESTION_SECONDS])
         made_up = hashlib.blake2b(question, key=self._salt, digest_size=12).hexdigest()
-        return turn_if_searched(self._bridge, turn_id or made_up, user)
+        return self._parts.servers_turn(turn_id or made_up, user, if_searched=True)
 
     async def _store(self, rating: Rating, source: str, user: str | None, turn_id: str | None) -> str | None:
         """The vendor has taken the rating, so the caller is neither failed nor kept long for our copy."""

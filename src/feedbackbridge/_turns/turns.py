@@ -37,6 +37,7 @@ _LOST_TURN = (
     "or open the turn inside the generator."
 )
 _DEEPEST_CONTEXT = 32
+_ENCODER = json.JSONEncoder(default=str)
 
 
 @document_twins
@@ -375,9 +376,11 @@ def address(recorder: Recorder, target: object, rater: str = "") -> Address:
 
 def check_context(context: Mapping[str, Any]) -> dict[str, Any]:
     try:
-        checked: dict[str, Any] = json.loads(json.dumps(dict(context), default=str))
+        checked: dict[str, Any] = json.loads(text := _ENCODER.encode(dict(context)))
     except (TypeError, ValueError, RecursionError) as error:
         raise InvalidInputError(f"context must be a mapping that JSON can hold: {error}.") from None
+    if text.count("{") + text.count("[") <= _DEEPEST_CONTEXT:
+        return checked  # as is every search's, which need not be walked
     # What is barely shallow enough here would overflow the stack where it is stored or read.
     level: list[Any] = [checked]
     for _ in range(_DEEPEST_CONTEXT):

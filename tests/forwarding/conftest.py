@@ -1,20 +1,27 @@
 import threading
 
 import pytest
-import tenacity
 
 from feedbackbridge import Bridge
 from feedbackbridge._forwarding import delivery, forwarder
+from feedbackbridge.testing import run_inline
 from tests.support.postgres import ledger_location, postgres_url  # noqa: F401
 
 from .shelf import ShelfServer
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(forwarder, "_BACKOFF", tenacity.wait_fixed(0.01))
+    """For the few tests of what the background does when left to itself."""
+    monkeypatch.setattr(forwarder, "backoff", lambda *given: 0.01)
     monkeypatch.setattr(forwarder, "POLL_SECONDS", 0.05)
     monkeypatch.setattr(delivery, "retry_wait", lambda attempts: 0.05)
+
+
+@pytest.fixture
+def inline(bridge):
+    with run_inline(bridge):
+        yield
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ from dataclasses import asdict
 import httpx
 
 from feedbackbridge import insights
-from feedbackbridge._ledger import outbox
 from feedbackbridge.adapter import Adapter, Candidate, Invoke, Route, rerank
 from tests.support.standin import StandIn, route
 
@@ -105,11 +104,6 @@ def status(bridge, receipt):
 def entries(bridge, statuses=()):
     """Oldest first."""
     return list(reversed(insights.outbox(bridge, statuses=statuses, limit=None).entries))
-
-
-def retry(bridge, **filters):
-    with bridge._ledger.write() as session:
-        return outbox.retry(session, **filters)
 
 
 def eventually(condition, seconds=30):

@@ -7,13 +7,14 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError
-from feedbackbridge._forwarding import delivery
-from feedbackbridge._ledger.outbox import claims as outbox_claims
+from feedbackbridge._forwarding import claims, delivery
 from feedbackbridge.adapter import Invoke
+from feedbackbridge.insights import retry_outbox
 
 from .shelf import (
     ADDS_UP,
@@ -23,7 +24,6 @@ from .shelf import (
     ShelfAdapter,
     entries,
     eventually,
-    retry,
     status,
     wrap,
 )
@@ -39,7 +39,7 @@ def queue(bridge, server, route=ONE_SLOT, memory_ids=("m1",), **options):
     return hits, bridge.outcome(hits, "helpful", memory_ids=memory_ids)
 
 
-def test_429_then_503_then_down_across_a_restart_applies_each_rating_once(ledger_location, server):
+def test_429_then_503_then_down_across_a_restart_applies_each_rating_once(impatient, ledger_location, server):
     script = """if True:
         import os, sys
         from feedbackbridge import Bridge
@@ -73,7 +73,7 @@ def test_429_then_503_then_down_across_a_restart_applies_each_rating_once(ledger
 
 
 @pytest.mark.parametrize("failure", [429, 503, None])
-def test_the_background_retries_a_passing_failure(bridge, server, failure):
+def test_the_background_retries_a_passing_failure(impatient, bridge, server, failure):
     server.fail(failure, times=2, path="/rate")
     _, receipt = queue(bridge, server)
     eventually(lambda: status(bridge, receipt) == "sent")
@@ -81,7 +81,7 @@ def test_the_background_retries_a_passing_failure(bridge, server, failure):
 
 
 @pytest.mark.parametrize("as_date", [False, True])
-def test_retry_after_rests_the_account_in_every_process(bridge, ledger_location, server, as_date):
+def test_retry_after_rests_the_account_in_every_process(inline, bridge, ledger_location, server, as_date):
     later = email.utils.formatdate(time.time() + 600, usegmt=True) if as_date else 600
     server.fail(429, retry_after=later, path="/rate")
     queue(bridge, server, memory_ids=["m1", "m2"])
@@ -106,7 +106,7 @@ def test_a_flush_waits_out_a_short_retry_after(by_hand, bridge, server):
     assert times[1] - times[0] >= 1
 
 
-def test_a_flush_goes_on_for_as_long_as_it_gets_somewhere(by_hand, bridge, server):
+def test_a_flush_goes_on_for_as_long_as_it_gets_somewhere(inline, by_hand, bridge, server):
     server.gate = lambda: len(server.requests) % 2 and server.fail(429, path="/rate")
     shelf = wrap(bridge, Shelf(server.url), ADDS_UP)
     for _ in range(4):
@@ -116,26 +116,25 @@ def test_a_flush_goes_on_for_as_long_as_it_gets_somewhere(by_hand, bridge, serve
     assert len(server.said) == 12 < len(server.received("/rate")) - 10
 
 
-def test_the_backoff_grows_is_jittered_and_has_a_ceiling(monkeypatch):
-    monkeypatch.undo()
+def test_the_backoff_grows_is_jittered_and_has_a_ceiling():
     waits = {attempts: {delivery.retry_wait(attempts) for _ in range(200)} for attempts in (1, 6, 5000)}
     assert min(map(len, waits.values())) > 100
     assert max(waits[1]) < max(waits[6]) < max(waits[5000]) <= 900
 
 
 @pytest.mark.parametrize("code", [401, 409])
-def test_a_refusal_is_final_visible_discreet_and_can_be_retried(bridge, server, caplog, code):
+def test_a_refusal_is_final_visible_discreet_and_can_be_retried(inline, bridge, server, caplog, code):
     server.fail(code, path="/rate", body={"message": "key sk-secret may not rate 'Ana lives in Lisbon'"})
     with caplog.at_level(logging.DEBUG, "feedbackbridge"):
         _, receipt = queue(bridge, server)
         bridge.flush()
         bridge.flush()
-        eventually(lambda: "feedbackbridge outbox" in caplog.text)
+    assert "feedbackbridge outbox" in caplog.text
     assert (status(bridge, receipt), len(server.received("/rate"))) == ("failed", 1)
     assert [each.note for each in entries(bridge, statuses=["failed"])] == [f"HTTPStatusError (HTTP {code})"]
     assert "sk-secret" not in caplog.text
-    assert (retry(bridge, source="another"), retry(bridge)) == (0, 1)
-    eventually(lambda: status(bridge, receipt) == "sent")
+    assert (retry_outbox(bridge, source="another"), retry_outbox(bridge)) == (0, 1)
+    assert status(bridge, receipt) == "sent"
 
 
 def test_a_failed_rating_that_was_overtaken_is_not_retried(by_hand, bridge, server):
@@ -143,21 +142,23 @@ def test_a_failed_rating_that_was_overtaken_is_not_retried(by_hand, bridge, serv
     hits, _ = queue(bridge, server)
     bridge.flush()
     bridge.outcome(hits, "wrong", memory_ids=["m1"])
-    assert retry(bridge, unknown=True) == 0
+    assert retry_outbox(bridge, unknown=True) == 0
     bridge.flush()
     assert server.said == [("m1", "wrong")]
 
 
-def test_an_outage_of_days_ends_as_failed(bridge, server, monkeypatch):
-    monkeypatch.setattr(delivery, "GIVE_UP_AFTER_ATTEMPTS", 3)
-    monkeypatch.setattr(delivery, "GIVE_UP_AFTER_SECONDS", 0)
-    server.fail(503, times=9, path="/rate")
+def test_an_outage_of_days_ends_as_failed(inline, bridge, server):
+    server.fail(503, times=99, path="/rate")
     _, receipt = queue(bridge, server)
-    eventually(lambda: status(bridge, receipt) == "failed")
-    assert len(server.received("/rate")) == 3
+    for _ in range(5):
+        bridge.flush()
+    assert (status(bridge, receipt), len(server.received("/rate"))) == ("queued", 26)
+    with mock.patch("time.time", return_value=time.time() + 4 * 86_400):
+        bridge.flush()
+    assert (status(bridge, receipt), len(server.received("/rate"))) == ("failed", 27)
 
 
-def test_an_entry_that_the_vendor_chokes_on_holds_up_no_other(by_hand, bridge, server):
+def test_an_entry_that_the_vendor_chokes_on_holds_up_no_other(inline, by_hand, bridge, server):
     server.fail(500, path="/rate")
     queue(bridge, server, memory_ids=["m1", "m2"])
     bridge.flush()
@@ -166,15 +167,15 @@ def test_an_entry_that_the_vendor_chokes_on_holds_up_no_other(by_hand, bridge, s
 
 
 @pytest.mark.parametrize("failure", [503, None])
-def test_what_may_have_applied_is_not_repeated_where_that_would_count_twice(bridge, server, failure):
+def test_what_may_have_applied_is_not_repeated_where_that_would_count_twice(inline, bridge, server, failure):
     server.fail(failure, applied=True, path="/rate")
     _, receipt = queue(bridge, server, ADDS_UP)
     bridge.flush()
-    assert (retry(bridge), status(bridge, receipt), len(server.said)) == (0, "unknown", 1)
-    assert retry(bridge, unknown=True) == 1
+    assert (retry_outbox(bridge), status(bridge, receipt), len(server.said)) == (0, "unknown", 1)
+    assert retry_outbox(bridge, unknown=True) == 1
 
 
-def test_what_provably_did_not_apply_is_repeated_on_any_route(by_hand, bridge, server):
+def test_what_provably_did_not_apply_is_repeated_on_any_route(inline, by_hand, bridge, server):
     _, receipt = queue(bridge, server, ADDS_UP, headers={"Connection": "close"})
     server.stop()
     bridge.flush()
@@ -184,7 +185,7 @@ def test_what_provably_did_not_apply_is_repeated_on_any_route(by_hand, bridge, s
     assert (status(bridge, receipt), len(server.said)) == ("sent", 1)
 
 
-def test_a_rating_of_two_calls_is_not_repeated_once_the_first_has_applied(by_hand, bridge, server):
+def test_a_rating_of_two_calls_is_not_repeated_once_the_first_has_applied(inline, by_hand, bridge, server):
     class TwoCalls(ShelfAdapter):
         def forward(self, client, delivery):
             yield from super().forward(client, delivery)
@@ -197,7 +198,7 @@ def test_a_rating_of_two_calls_is_not_repeated_once_the_first_has_applied(by_han
     assert (status(bridge, receipt), len(server.said)) == ("unknown", 1)
 
 
-def test_a_retraction_is_sent_if_the_rating_may_have_arrived(by_hand, bridge, server):
+def test_a_retraction_is_sent_if_the_rating_may_have_arrived(inline, by_hand, bridge, server):
     server.fail(503, applied=True, times=50, path="/rate")
     _, receipt = queue(bridge, server)
     bridge.flush()
@@ -208,7 +209,7 @@ def test_a_retraction_is_sent_if_the_rating_may_have_arrived(by_hand, bridge, se
 
 
 def test_a_slow_vendor_holds_up_neither_outcomes_nor_a_flush_and_keeps_its_claim(
-    bridge, ledger_location, server, stalled, monkeypatch
+    impatient, bridge, ledger_location, server, stalled, monkeypatch
 ):
     monkeypatch.setattr(delivery, "LEASE_SECONDS", 8)
     hits, _ = queue(bridge, server, timeout=60)
@@ -244,15 +245,15 @@ def test_a_vote_retracted_on_its_way_is_dropped_if_that_attempt_fails(bridge, se
 @pytest.mark.parametrize(
     ("route", "expected"), [(ONE_SLOT, "sent"), (ADDS_UP, "unknown")], ids=["safe", "not"]
 )
-def test_the_claim_of_a_crashed_process_lapses(by_hand, bridge, server, route, expected):
+def test_the_claim_of_a_crashed_process_lapses(inline, by_hand, bridge, server, route, expected):
     _, receipt = queue(bridge, server, route)
     with bridge._ledger.write() as session:
-        [account] = outbox_claims.accounts(session)
-        claim = outbox_claims.claim(session, account, time.time(), 600)
+        [account] = claims.accounts(session)
+        claim = claims.claim(session, account, time.time(), 600)
     bridge.flush()
     assert (status(bridge, receipt), server.said) == ("queued", [])
     with bridge._ledger.write() as session:
-        outbox_claims.renew(session, [claim.entry], time.time() - 1)
+        claims.renew(session, [claim.entry], time.time() - 1)
     bridge.flush()
     assert (status(bridge, receipt), len(server.said)) == (expected, expected == "sent")
 
@@ -275,7 +276,7 @@ def test_several_senders_share_a_backlog_without_repeating_an_entry(bridge, ledg
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_whatever_happens_one_slot_ends_up_with_the_best_live_vote(bridge, server, seed):
+def test_whatever_happens_one_slot_ends_up_with_the_best_live_vote(impatient, bridge, server, seed):
     draw, live = random.Random(seed), {}
     shelf = wrap(bridge, Shelf(server.url))
     recalls = [bridge.recall_id(shelf.search("q")) for _ in range(2)]

@@ -10,7 +10,7 @@ import weakref
 import pytest
 
 from feedbackbridge import Bridge, LedgerError
-from feedbackbridge._forwarding import senders
+from feedbackbridge._forwarding import clients
 from feedbackbridge.adapter import Adapter
 
 from .shelf import ADDS_UP, AsyncShelf, Shelf, ShelfAdapter, entries, eventually, status, wrap
@@ -44,7 +44,7 @@ def run_script(body, ledger_path, server):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_an_idle_process_delivers_what_one_with_no_client_reported(bridge, ledger_path, server):
+def test_an_idle_process_delivers_what_one_with_no_client_reported(impatient, bridge, ledger_path, server):
     wrap(bridge, Shelf(server.url))
     receipt = queued_elsewhere(ledger_path, server)
     eventually(lambda: status(bridge, receipt) == "sent")
@@ -170,20 +170,20 @@ def test_a_client_with_no_route_starts_no_thread(bridge, server):
 
 def test_short_lived_clients_are_let_go_but_the_newest_still_delivers(by_hand, bridge, server):
     before, alive = delivery_threads(), weakref.WeakSet()
-    for n in range(2 * senders.KEPT_ACCOUNTS + 6):
+    for n in range(2 * clients.KEPT_ACCOUNTS + 6):
         alive.add(client := Shelf(server.url, f"account {n // 2}"))
         wrap(bridge, client, name="shelf")
     hits = wrap(bridge, client, name="shelf").search("q")
     del client
     gc.collect()
-    assert (len(alive), len(delivery_threads() - before)) == (senders.KEPT_ACCOUNTS, 1)
+    assert (len(alive), len(delivery_threads() - before)) == (clients.KEPT_ACCOUNTS, 1)
     bridge.outcome(hits, "helpful", memory_ids=["m1"])
     bridge.flush()
     assert len(server.said) == 1
 
 
 @pytest.mark.parametrize("closed", [True, False])
-def test_short_lived_bridges_leave_no_thread(ledger_path, server, closed):
+def test_short_lived_bridges_leave_no_thread(impatient, ledger_path, server, closed):
     before = delivery_threads()
     for _ in range(5):
         bridge = Bridge(ledger_path)

@@ -10,16 +10,15 @@ from typing import Any
 import tenacity
 
 from .._ledger import Ledger
-from .._ledger.outbox import claims as outbox_claims
-from .._ledger.outbox.claims import Account, Claim, Result
 from .._runtime import flows
 from .._runtime.telemetry import cause_of, count
 from .._runtime.vendor_errors import NEVER_LEFT, http_failure, is_one_of, says
 from .._runtime.workers import backoff
 from ..adapter import Adapter, Delivery, Invoke, Warn
 from ..errors import LedgerError
-from .loops import Awaiter, Interrupted, NoLoop
-from .senders import Sender
+from . import claims
+from .claims import Account, Claim, Result
+from .clients import Awaiter, Interrupted, NoLoop, Sender
 
 LEASE_SECONDS = 20.0
 SHORTEST_BACKOFF, LONGEST_BACKOFF = 0.5, 900.0
@@ -81,7 +80,7 @@ class Courier:
 
     def _deliver_next(self) -> bool:
         with self._ledger.write() as session:
-            self.claim = claim = outbox_claims.claim(session, self._account, time.time(), LEASE_SECONDS)
+            self.claim = claim = claims.claim(session, self._account, time.time(), LEASE_SECONDS)
         if claim is None:
             return False
         result = self._attempt(claim)
@@ -97,7 +96,7 @@ class Courier:
         """Stores the result, with retries: losing it costs a repeat, or leaves the status unknown."""
         for attempt in _RECORDING.copy():
             with attempt, self._ledger.write() as session:
-                outbox_claims.settle(session, claim.entry, result)
+                claims.settle(session, claim.entry, result)
         self.claim = None
 
     def _attempt(self, claim: Claim) -> Result:

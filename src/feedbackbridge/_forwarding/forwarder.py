@@ -5,6 +5,7 @@ up neither another account nor whoever is flushing.
 """
 
 import asyncio
+import math
 import numbers
 import threading
 import time
@@ -17,16 +18,15 @@ import tenacity
 
 from .._ledger import Ledger
 from .._ledger.outbox import Options
-from .._ledger.outbox import claims as outbox_claims
-from .._ledger.outbox.claims import Account
 from .._model.validation import quote
 from .._runtime.telemetry import RareWarnings
-from .._runtime.workers import Job, PerProcess, at_exit, in_thread, running_loop
+from .._runtime.workers import Job, PerProcess, at_exit, backoff, in_thread, running_loop
 from ..adapter import Adapter
 from ..errors import InvalidInputError
-from . import delivery
+from . import claims, delivery
+from .claims import Account
+from .clients import Sender, Senders
 from .delivery import Courier
-from .senders import Sender, Senders
 
 POLL_SECONDS = 2.0
 CLOSE_SECONDS = 5.0
@@ -35,7 +35,6 @@ _LOOK_AGAIN_SECONDS = 0.25
 _MOST_COURIERS = 8
 _FLUSH_ROUNDS, _LAST_ROUNDS = 5, 3
 """How often to try in a row without getting anywhere."""
-_BACKOFF = tenacity.wait_random_exponential(multiplier=0.2, min=0.05, max=2)
 
 _forwarders: "weakref.WeakSet[Forwarder]" = weakref.WeakSet()
 
@@ -47,8 +46,8 @@ class Forwarder(PerProcess):
         self.options = Options(enabled, reasons)
         self._ledger, self._senders, self._warn = ledger, Senders(), RareWarnings().warn
         # By a weak reference, so that polling keeps no unclosed bridge from being collected.
-        poll = weakref.WeakMethod(self._poll)
-        self._polling = Job(ledger.workers, "outbox", lambda: (method := poll()) and method())
+        reference = weakref.ref(self)
+        self._polling = Job(ledger.workers, "outbox", lambda: (alive := reference()) and alive._poll())
         super().__init__()
 
     def _reset(self) -> None:
@@ -154,7 +153,7 @@ class Forwarder(PerProcess):
         if not senders:
             return {}
         with self._ledger.read() as session:
-            pending = set(outbox_claims.accounts(session))
+            pending = set(claims.accounts(session))
         found: dict[Account, Sender] = {}
         for sender in senders if pending else ():
             with suppress(Exception):
@@ -169,7 +168,7 @@ class Forwarder(PerProcess):
             due: float | None = 0.0
             if account not in busy:
                 with self._ledger.read() as session:
-                    due = outbox_claims.next_due(session, account)
+                    due = claims.next_due(session, account)
             if due is None:
                 continue
             if (left := due - time.time()) > 0:
@@ -202,7 +201,7 @@ class Forwarder(PerProcess):
         claimed = [claim.entry for each in self._busy().values() if (claim := each.claim)]
         if claimed and time.monotonic() - self._renewed_at > delivery.LEASE_SECONDS / 4:
             with self._ledger.write() as session:
-                outbox_claims.renew(session, claimed, time.time() + delivery.LEASE_SECONDS)
+                claims.renew(session, claimed, time.time() + delivery.LEASE_SECONDS)
             self._renewed_at = time.monotonic()
 
 
@@ -224,32 +223,27 @@ class _Flush:
             return
         with self._ledger.read() as session:
             # What others queue meanwhile must not keep a flush from ending.
-            self._up_to = outbox_claims.newest(session)
+            self._up_to = claims.newest(session)
         # Polling renews the claims of the couriers that we start.
         self._forwarder._polling.wake()
-        backlog = self._backlog()
-        while backlog:
-            tenacity.Retrying(
-                retry=tenacity.retry_if_result(lambda asked: asked is not None),
-                wait=self._pause,
-                stop=tenacity.stop_after_attempt(self._rounds)
-                | tenacity.stop_before_delay(self._time_left()),
-                retry_error_callback=lambda _: None,
-            )(self._round)
-            before, backlog = backlog, self._backlog()
-            if backlog >= before or not self._time_left():
-                break
+        self._backlog, self._failures = math.inf, 0
+        tenacity.Retrying(
+            retry=tenacity.retry_if_result(lambda pause: pause is not None),
+            wait=lambda state: state.outcome.result() if state.outcome else 0.0,
+            stop=tenacity.stop_before_delay(self._time_left()),
+            retry_error_callback=lambda _: None,
+        )(self._round)
         # A courier that has sent its last may still be closing a spare loop.
         for each in self._forwarder._busy().values():
             if each.claim is None:
                 each.done.wait(min(1.0, self._time_left()))
 
     def _round(self) -> float | None:
-        """Sends what is due, and says how long the vendors ask us to wait, or None when all is done."""
+        """Sends what is due, and says how long to pause before the next round, or None if there is none."""
         accounts = self._remaining()
         with self._ledger.write() as session:
             for account in accounts:
-                outbox_claims.hurry(session, account)
+                claims.hurry(session, account)
         while accounts and self._time_left():
             self._forwarder._dispatch(accounts, spare_until=self._deadline)
             busy = self._forwarder._busy().items()
@@ -260,13 +254,13 @@ class _Flush:
             if not working:
                 break
         with self._ledger.read() as session:
-            return min(
-                (outbox_claims.pauses(session, each)[1] - time.time() for each in accounts), default=None
-            )
-
-    def _pause(self, state: tenacity.RetryCallState) -> float:
-        asked: float = state.outcome.result() if state.outcome else 0.0
-        return max(asked, self._ledger.workers.pause(_BACKOFF(state)))
+            backlog = sum(claims.pending(session, account, self._up_to) for account in accounts)
+            rests = [claims.pauses(session, account)[1] - time.time() for account in accounts]
+        self._failures = 1 if backlog < self._backlog else self._failures + 1
+        self._backlog = backlog
+        if not accounts or self._failures >= self._rounds:
+            return None
+        return max(min(rests), self._ledger.workers.pause(backoff(self._failures, 0.1, 2)))
 
     def _can_send(self, sender: Sender) -> bool:
         return not sender.awaits or sender.has_no_loop or (sender.ready and sender.loop is not self._blocked)
@@ -274,12 +268,7 @@ class _Flush:
     def _remaining(self) -> dict[Account, Sender]:
         accounts = self._forwarder._accounts(self._can_send).items()
         with self._ledger.read() as session:
-            return {k: v for k, v in accounts if outbox_claims.pending(session, k, self._up_to, most=1)}
-
-    def _backlog(self) -> int:
-        accounts = self._forwarder._accounts(self._can_send)
-        with self._ledger.read() as session:
-            return sum(outbox_claims.pending(session, account, self._up_to) for account in accounts)
+            return {k: v for k, v in accounts if claims.pending(session, k, self._up_to, most=1)}
 
     def _time_left(self) -> float:
         return max(0.0, self._deadline - time.monotonic())

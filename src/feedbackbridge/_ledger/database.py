@@ -137,9 +137,9 @@ def delete(table: str, columns: str, *, not_by: str = "") -> str:
     return f"DELETE FROM {table} WHERE {' AND '.join(f'{name} = ?' for name in names)}"
 
 
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     listed = list(items)
-    return (listed[start : start + BATCH] for start in range(0, len(listed), BATCH))
+    return (listed[start : start + size] for start in range(0, len(listed), size))
 
 
 def ask_in(session: Session, sql: str, values: Row, items: Iterable[Any]) -> Later[Rows]:

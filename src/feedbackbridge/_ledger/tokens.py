@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from typing import NamedTuple
 
-from .database import Database, Session, insert, select_in
+from .database import Session, insert, select_in
 
 
 class Token(NamedTuple):
@@ -53,13 +53,3 @@ def listed(session: Session, *, above: str, below: str, made_from: str | None, l
         [above, below, time.time(), *makers, limit],
     )
     return [Token(*row) for row in rows]
-
-
-def expire(database: Database) -> None:
-    # A day late, so that a worker whose clock is slow does not take an ended token for a new one.
-    expired, cutoff = "FROM fb_tokens WHERE expires < ?", [time.time() - 86_400]
-    with database.read() as session:
-        due = session.all(f"SELECT 1 {expired} LIMIT 1", cutoff)
-    if due:
-        with database.write() as session:
-            session.run(f"DELETE {expired}", cutoff)

@@ -4,9 +4,11 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
+from typing import Any
 
-from .._ledger.database import Row
-from .._ledger.outbox import SHOWN, STATUSES, matching, retry
+from .._ledger import outbox as stored
+from .._ledger.database import Row, placeholders
+from .._ledger.outbox import SHOWN, STATUSES
 from .._model.validation import check_count, quote
 from .._model.values import Verdict
 from ..bridge import Bridge, parts_of
@@ -72,7 +74,7 @@ def outbox(
     for status in statuses:
         if status not in STATUSES:
             raise InvalidInputError(f"Unknown status {quote(status)}. Use one of: {', '.join(STATUSES)}.")
-    chosen, values = matching({"o.source": [source] if source else (), SHOWN: statuses})
+    chosen, values = _matching({"o.source": [source] if source else (), SHOWN: statuses})
     with parts_of(bridge).ledger.read(consistent=True) as session:
         backlog = sorted(row for row in session.all(_COUNTS) if source in (None, row[0]))
         rows = session.all(f"{_ENTRIES} WHERE {chosen} ORDER BY o.id DESC LIMIT {check_limit(limit)}", values)
@@ -95,10 +97,16 @@ def retry_outbox(
         unknown: Add the entries that may have arrived already, which the vendor may then count twice.
     """
     chosen = [min(check_count("An entry's id", each), 2**62) for each in ids]
+    wanted = ("failed", "unknown") if unknown else ("failed",)
+    clause, values = _matching({"id": chosen, "source": [source] if source else (), "status": wanted})
     with parts_of(bridge).ledger.write() as session:
-        queued = retry(session, ids=chosen, source=source, unknown=unknown)
+        # Sent now, one that a later entry has overtaken would undo it.
+        found = stored.entries(session, clause, values)
+        current = [each for each in found if not stored.successors(session, each)]
+        for entry in current:
+            stored.update(session, entry, status="queued", due=0.0, attempts=0, claim=None)
     parts_of(bridge).forwarder.wake()
-    return queued
+    return len(current)
 
 
 def _entry(row: Row) -> OutboxEntry:
@@ -109,3 +117,9 @@ def _entry(row: Row) -> OutboxEntry:
         at=moment(found["at"]), next_try=moment(max(due, paused_until)) if waits else None, note=note
     )
     return OutboxEntry(**found)
+
+
+def _matching(allowed: dict[str, Sequence[Any]]) -> tuple[str, list[Any]]:
+    given = {column: values for column, values in allowed.items() if values}
+    clause = " AND ".join(f"{column} IN ({placeholders(len(values))})" for column, values in given.items())
+    return clause or "1 = 1", [value for values in given.values() for value in values]

@@ -47,8 +47,8 @@ def carry_out(database: Database, write: Write, erasure: Erasure) -> bool:
         job.erase_source()
     for name in erasure.scopes:
         job.erase_person(name)
-    for start in range(0, len(erasure.memory_ids), RECALLS):
-        job.erase_memories(erasure.memory_ids[start : start + RECALLS])
+    for ids in batches(erasure.memory_ids, RECALLS):
+        job.erase_memories(ids)
     return job.matched
 
 
@@ -156,8 +156,8 @@ class _Job:
         """Takes what only their name as a rater leads to."""
         with self.database.read() as session:
             turns = person.rated_alone(session)
-        for start in range(0, len(turns), RECALLS):
-            ids = [recall_id for turn in turns[start : start + RECALLS] for recall_id in turn]
+        for some in batches(turns, RECALLS):
+            ids = [recall_id for turn in some for recall_id in turn]
             self._repeat(partial(redaction.leave, ids=ids, person=person, scope=person.scopes[0], asked=ids))
         self._rename_rater(person)
 
@@ -220,8 +220,8 @@ class _Job:
             memories = set(session.all(sql, [scope.source, scope.name]))
         self.matched = True
         self._erase_each(memories)
-        for start in range(0, len(ids), RECALLS):
-            self._repeat(partial(redaction.erase_words, ids=ids[start : start + RECALLS]))
+        for some in batches(ids, RECALLS):
+            self._repeat(partial(redaction.erase_words, ids=some))
         searchless = "scope = ? AND source IS NULL"
         self._repeat(lambda session: self._delete(session, "fb_events", searchless, [scope.name]))
 
@@ -281,8 +281,8 @@ class _Job:
         """Takes memories by source, scope and id. Another scope's memory of the same id stays."""
         for source in sorted({each[0] for each in memories}):
             owned = sorted(each[1:] for each in memories if each[0] == source)
-            for start in range(0, len(owned), RECALLS):
-                self._erase_owned(source, set(owned[start : start + RECALLS]))
+            for some in batches(owned, RECALLS):
+                self._erase_owned(source, set(some))
 
     def _erase_owned(self, source: str, owned: set[tuple[str, str]]) -> None:
         """Their votes hold no text and stay, and with them any hold."""

@@ -19,8 +19,7 @@ from ...errors import ErasureDueError, IncompatibleLedgerError, LedgerError
 from ..database import Database, batches
 from . import erasure_requests as requests
 from .erasure import Write, carry_out, erase_answers
-from .erasure_journal import Journal
-from .erasure_requests import Erasure
+from .erasure_requests import Erasure, Journal
 from .personal_data import PersonalData
 
 # Bytes. Clearing a SQLite file keeps a delete's caller waiting, for a time that grows with its size.

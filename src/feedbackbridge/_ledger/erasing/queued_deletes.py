@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..._model.records import Member
-from ..database import BATCH, PAUSE, Database, Session, select_in
+from ..database import Session, select_in
 from ..searching.recalls import ANY_TEXT, DAY
 
 _LONGEST_DELETE = 7 * DAY
@@ -60,17 +60,6 @@ def note(session: Session, rows: Sequence[tuple[str, float | None]]) -> None:
            ON CONFLICT (hash) DO UPDATE SET expires = excluded.expires""",
         rows,
     )
-
-
-def expire(database: Database) -> None:
-    while True:
-        with database.read() as session:
-            sql = f"SELECT hash, expires FROM fb_queued_deletes WHERE expires < ? LIMIT {BATCH}"
-            if not (expired := session.all(sql, [time.time()])):
-                return
-        with database.write() as session:
-            session.many("DELETE FROM fb_queued_deletes WHERE hash = ? AND expires = ?", expired)
-        time.sleep(PAUSE)
 
 
 def among(session: Session, source: str, pool: Sequence[Member]) -> Deleted:

@@ -13,12 +13,11 @@ from ..._model.validation import quote
 from ..._runtime.telemetry import count, log
 from ..._runtime.workers import Workers
 from ...errors import InvalidInputError, LedgerError
-from .. import settings, tokens
-from ..database import PAUSE, Database, Session, placeholders, select_in
-from ..judging import replies
+from .. import migrations, settings
+from ..database import BATCH, PAUSE, Database, Session, placeholders, select_in
 from ..searching import recalls
 from ..searching.recalls import DAY
-from . import queued_deletes, tombstones
+from . import tombstones
 
 Period = float | Literal["ledger"] | None
 """A number of days, None for ever, or "ledger" for whatever the ledger was last told."""
@@ -44,10 +43,9 @@ _EXPIRE_TEXT = f"""
     AND NOT EXISTS (SELECT 1 FROM fb_votes v WHERE v.memory_id = m.memory_id AND v.memory_id <> '')
 """
 # That a turn is incomplete matters for as long as it has a recall.
-_EXPIRED_TURNS = f"""SELECT turn_id FROM fb_turn_states s WHERE at < ?
-    AND NOT EXISTS (SELECT 1 FROM fb_turns t JOIN fb_recalls r ON r.id = t.recall_id
-                    WHERE t.turn_id = replace(s.turn_id, '{SEPARATOR}' || coalesce(s.user_id, ''), '')
-                        AND coalesce(r.user_id = s.user_id, TRUE)) LIMIT {_BATCH}"""
+_EXPIRED_TURN = f"""at < ? AND NOT EXISTS (SELECT 1 FROM fb_turns t JOIN fb_recalls r ON r.id = t.recall_id
+    WHERE t.turn_id = replace(s.turn_id, '{SEPARATOR}' || coalesce(s.user_id, ''), '')
+        AND coalesce(r.user_id = s.user_id, TRUE))"""
 
 
 def check_days(name: str, given: object, *, zero: bool) -> float:
@@ -61,10 +59,13 @@ def check_days(name: str, given: object, *, zero: bool) -> float:
 
 def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[int]:
     """Yields how many recalls each transaction removed. `resume` skips what an earlier run has seen."""
-    queued_deletes.expire(database)
-    tokens.expire(database)
-    cutoff = time.time() - days * DAY
-    replies.expire(database, cutoff)
+    now = time.time()
+    cutoff = now - days * DAY
+    _expire(database, "fb_queued_deletes", "expires < ?", now)
+    _expire(database, "fb_tombstones", "at < ?", now - tombstones.KEPT_SECONDS)
+    # A day late, so that a worker whose clock is slow does not take an ended token for a new one.
+    _expire(database, "fb_tokens", "expires < ?", now - DAY)
+    _expire(database, "fb_readings", "at < ?", cutoff)  # what was concluded from the judge's replies stays
     with database.read() as session:
         reached = settings.read(session, "pruned_to") if resume else None
         place = (float(reached or 0), "")
@@ -81,14 +82,18 @@ def prune(database: Database, days: float, *, resume: bool = False) -> Iterator[
         count("pruned", len(expired))
         yield len(expired)
         time.sleep(PAUSE)
+    _expire(database, "fb_turn_states", _EXPIRED_TURN, cutoff)
+
+
+def _expire(database: Database, table: str, condition: str, cutoff: float) -> None:
+    """Looks for the rows without the lock, so it checks each again as it deletes it."""
+    key, rows = migrations.primary_keys()[table], f"FROM {table} AS s WHERE {condition}"
     while True:
         with database.read() as session:
-            turns = session.all(_EXPIRED_TURNS, [cutoff])
-            if not (turns or tombstones.expired(session)):
+            if not (found := session.all(f"SELECT {key} {rows} LIMIT {BATCH}", [cutoff])):
                 return
         with database.write() as session:
-            session.many("DELETE FROM fb_turn_states WHERE turn_id = ?", turns)
-            tombstones.expire(session)
+            session.many(f"DELETE {rows} AND {key} = ?", [(cutoff, each) for (each,) in found])
         time.sleep(PAUSE)
 
 

@@ -11,6 +11,7 @@ from .. import settings
 from ..database import BATCH, Session, first, select_in
 from ..searching.recalls import DAY
 
+KEPT_SECONDS = DAY
 GUARD = "INSERT INTO fb_tombstones (hash, at) SELECT hash, at FROM fb_tombstones WHERE at >= ?"
 """Does nothing unless something was erased since that time, and then fails the write that it is part of."""
 
@@ -19,7 +20,9 @@ Name = tuple[str, ...]
 
 
 def add(session: Session, names: Iterable[Name]) -> None:
-    expire(session)
+    # Also here, since a ledger that keeps its recalls for ever is never pruned.
+    expired = f"SELECT hash FROM fb_tombstones WHERE at < ? LIMIT {BATCH}"
+    session.run(f"DELETE FROM fb_tombstones WHERE hash IN ({expired})", [time.time() - KEPT_SECONDS])
     session.many(
         """INSERT INTO fb_tombstones (hash, at) VALUES (?, ?)
            ON CONFLICT (hash) DO UPDATE SET at = excluded.at""",
@@ -39,14 +42,6 @@ def erased_since(
     hashes = _hashes(session, names)
     found = select_in(session, "SELECT hash FROM fb_tombstones WHERE at >= ? AND hash IN (?)", [at], hashes)
     return {hashes[each][0] for (each,) in found}
-
-
-def expired(session: Session) -> list[tuple[str, ...]]:
-    return session.all(f"SELECT hash FROM fb_tombstones WHERE at < ? LIMIT {BATCH}", [time.time() - DAY])
-
-
-def expire(session: Session) -> None:
-    session.many("DELETE FROM fb_tombstones WHERE hash = ?", expired(session))
 
 
 def _hashes(session: Session, names: Iterable[Name]) -> dict[str, Name]:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import settings
-from ..database import BATCH, PAUSE, Database, Session
+from ..database import Session
 from ..searching.recalls import DAY
 
 _COUNTS = ("calls", "characters", "failures", "skipped", "seconds")
@@ -65,18 +65,6 @@ def settle(session: Session, key: str, reply: str, until: float | None = None) -
 
 def give_up(session: Session, key: str) -> None:
     session.run("DELETE FROM fb_readings WHERE id = ? AND reply IS NULL", [key])
-
-
-def expire(database: Database, cutoff: float) -> None:
-    """Removes the replies from before `cutoff`. What was concluded from them stays."""
-    while True:
-        with database.read() as session:
-            old = session.all(f"SELECT id FROM fb_readings WHERE at < ? LIMIT {BATCH}", [cutoff])
-        if not old:
-            return
-        with database.write() as session:
-            session.many("DELETE FROM fb_readings WHERE id = ?", old)
-        time.sleep(PAUSE)
 
 
 def count(session: Session, usage: Usage, *, replied: bool = False, failure: str | None = None) -> None:

@@ -286,7 +286,8 @@ class PendingWrites(PerProcess):
         except LedgerError as error:
             if not _is_refusal(error):
                 raise
-            raise RefusedWriteError(str(error)) from None
+            # The database will never take these values, such as ids too long for its index.
+            raise FeedbackBridgeError(str(error)) from None
         mark = write.if_lost() if needs_mark and write.if_lost else None
         if mark:
             mark.at, mark.late = write.at, True
@@ -308,10 +309,6 @@ class PendingWrites(PerProcess):
             self._warnings.warn(f"Could not record a recall yet, and will try again: {error}", "retry")
             self._failures += 1
             self._recorder.wake(backoff(self._failures, _FIRST_PAUSE, _LONGEST_PAUSE))
-
-
-class RefusedWriteError(FeedbackBridgeError):
-    """The database will never take these values, such as ids too long for its index."""
 
 
 def _is_refusal(error: LedgerError) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from ..._forwarding.loops import Awaiter, NoLoop
+from ..._forwarding.clients import Awaiter, NoLoop
 from ..._runtime import flows
 from ..._runtime.workers import running_loop
 from ...adapter import Adapter

@@ -4,11 +4,11 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any, Literal, NamedTuple
 
-from ..._model.records import RecallRecord, new_id
-from ..database import Session, first
-from ..feedback import learning
-from ..searching import recalls
-from . import vote_groups
+from .._ledger import outbox
+from .._ledger.database import Session, first
+from .._ledger.feedback import learning
+from .._ledger.searching import recalls
+from .._model.records import RecallRecord, new_id
 
 # Spelled as in the partial indexes, or SQLite would not use them.
 _PENDING = "status IN ('queued', 'sending')"
@@ -26,7 +26,7 @@ class Account(NamedTuple):
 
 
 class Claim(NamedTuple):
-    entry: vote_groups.Entry
+    entry: outbox.Entry
     route: Mapping[str, Any]
     reason: str | None
     shown_ids: list[str]
@@ -98,17 +98,17 @@ def claim(session: Session, account: Account, now: float, lease: float) -> Claim
                 session, entry, Result(status, "the sender stopped before an answer", maybe_delivered=True)
             )
         else:
-            entry = vote_groups.update(session, entry, status="sending", due=now + lease, claim=new_id("cl"))
+            entry = outbox.update(session, entry, status="sending", due=now + lease, claim=new_id("cl"))
             return _gather(session, entry, recall)
     return None
 
 
-def renew(session: Session, claimed: Collection[vote_groups.Entry], until: float) -> None:
+def renew(session: Session, claimed: Collection[outbox.Entry], until: float) -> None:
     sql = "UPDATE fb_outbox SET due = ? WHERE id = ? AND claim = ? AND status = 'sending'"
     session.many(sql, [(until, entry.id, entry.claim) for entry in claimed])
 
 
-def settle(session: Session, claimed: vote_groups.Entry, result: Result) -> None:
+def settle(session: Session, claimed: outbox.Entry, result: Result) -> None:
     if result.our_pause or result.their_pause:
         theirs = max(result.their_pause, pauses(session, Account(claimed.source, claimed.account))[1])
         session.run(
@@ -117,10 +117,10 @@ def settle(session: Session, claimed: vote_groups.Entry, result: Result) -> None
             [claimed.source, claimed.account, result.our_pause, theirs],
         )
     # The entry may have been erased, or its claim may have lapsed. Late news of success still counts.
-    found = vote_groups.entries(session, "id = ? AND claim = ?", [claimed.id, claimed.claim])
+    found = outbox.entries(session, "id = ? AND claim = ?", [claimed.id, claimed.claim])
     if not found or (found[0].status != "sending" and result.status != "sent"):
         return
-    entry = vote_groups.update(
+    entry = outbox.update(
         session,
         found[0],
         status=result.status,
@@ -140,28 +140,28 @@ def settle(session: Session, claimed: vote_groups.Entry, result: Result) -> None
             learning.note_echo(session, rated, vote.rater, vote.seq, vote.memory_id)
 
 
-def _drop_if_overtaken(session: Session, entry: vote_groups.Entry, *, overwrites: bool) -> None:
+def _drop_if_overtaken(session: Session, entry: outbox.Entry, *, overwrites: bool) -> None:
     """A vote that changed while it was on its way could not be cancelled then, but can be now."""
-    later = vote_groups.successors(session, entry)
-    if later and vote_groups.cancel(session, entry, overwrites=overwrites).status in (
+    later = outbox.successors(session, entry)
+    if later and outbox.cancel(session, entry, overwrites=overwrites).status in (
         "skipped",
         "superseded",
     ):
         for each in later:
-            vote_groups.update(session, each, status="skipped", note=vote_groups.REPLACED)
-        vote_groups.align(session, [entry.group], later[-1].cause)
+            outbox.update(session, each, status="skipped", note=outbox.REPLACED)
+        outbox.align(session, [entry.group], later[-1].cause)
 
 
-def _head(session: Session, account: Account) -> vote_groups.Entry | None:
-    return next(iter(vote_groups.entries(session, f"{_HEADS} ORDER BY due, id LIMIT 1", account)), None)
+def _head(session: Session, account: Account) -> outbox.Entry | None:
+    return next(iter(outbox.entries(session, f"{_HEADS} ORDER BY due, id LIMIT 1", account)), None)
 
 
-def _carried(session: Session, entry: vote_groups.Entry) -> list[tuple[vote_groups.GroupVote, RecallRecord]]:
-    votes = sorted(vote_groups.votes(session, "seq = ? AND seat = ?", [entry.seq, entry.group]))
+def _carried(session: Session, entry: outbox.Entry) -> list[tuple[outbox.GroupVote, RecallRecord]]:
+    votes = sorted(outbox.votes(session, "seq = ? AND seat = ?", [entry.seq, entry.group]))
     return [(vote, recall) for vote in votes if (recall := recalls.load(session, vote.recall_id))]
 
 
-def _gather(session: Session, entry: vote_groups.Entry, recall: RecallRecord) -> Claim:
+def _gather(session: Session, entry: outbox.Entry, recall: RecallRecord) -> Claim:
     shown: dict[str, None] = {}
     for each in {r.id: r for _, r in _carried(session, entry)}.values() or [recall]:
         gone = recalls.forgotten_ids(session, each)

@@ -1,0 +1,87 @@
+"""Simulated kinds of feedback, good and bad, for `benchmarks.ablation` to replay a stream under."""
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from benchmarks import streams
+from feedbackbridge import Bridge, Recall
+
+
+class Turn(NamedTuple):
+    bridge: Bridge
+    scope: dict
+    query: dict
+    recall: Recall
+    draw: random.Random
+
+    @property
+    def helped(self) -> list[str]:
+        return [item.id for item in self.recall.items if int(item.id) in self.query["relevant"]]
+
+    def answer(self, reader: str) -> None:
+        text = streams.answer(reader, self.scope, self.query, self.recall, self.draw)
+        self.bridge.record_answer(self.recall, text)
+
+    def rate(self, good: bool, named: list[str] | None = None) -> None:
+        rater = f"person {self.draw.randrange(100)}"
+        self.bridge.outcome(self.recall, good, memory_ids=named or None, rater=rater)
+
+
+def thumbs(turn: Turn) -> None:
+    if turn.draw.random() < 0.1:
+        turn.rate(bool(turn.helped))
+
+
+def named(turn: Turn) -> None:
+    if turn.draw.random() < 0.25:
+        turn.rate(bool(turn.helped), turn.helped)
+
+
+def beside_junk(turn: Turn) -> None:
+    """The program itself also rates a memory at random, under one name."""
+    named(turn)
+    memory, good = turn.draw.choice(turn.recall.items), turn.draw.random() < 0.5
+    turn.bridge.outcome(turn.recall, good, memory_ids=[memory.id], rater="broken job", trust=1)
+
+
+def beside_swapped(turn: Turn) -> None:
+    """Another tenant asks the same, and has its thumbs wired the wrong way round."""
+    named(turn)
+    found, tenant = streams.candidates(turn.scope, turn.query), f"tenant of {turn.scope['scope']}"
+    theirs = turn._replace(
+        recall=turn.bridge.rank(turn.query["text"], found, scope=tenant, k=turn.scope["k"])
+    )
+    theirs.rate(not theirs.helped)
+
+
+CASES: dict[str, Callable[[Turn], None]] = {
+    "thumbs": thumbs,
+    "named": named,
+    "answers": lambda turn: turn.answer("careful"),
+    "parrot": lambda turn: turn.answer("parrot"),
+    "random-thumbs": lambda turn: turn.rate(turn.draw.random() < 0.5),
+    "beside-junk": beside_junk,
+    "beside-swapped": beside_swapped,
+}
+
+
+def gain(scopes: list[dict], feedback: Callable[[Turn], None], seed: int, *_: object) -> tuple[float, float]:
+    """Gives the points of hits gained, and the characters in percent, on each scope's second half."""
+    order, draw = random.Random(seed), random.Random(f"feedback {seed}")
+    gains, ours, vendors = [], 0, 0
+    with TemporaryDirectory() as folder, Bridge(Path(folder, "ledger.db"), strict=True) as bridge:
+        for scope in scopes:
+            queries = order.sample(scope["queries"], len(scope["queries"]))
+            for number, query in enumerate(queries):
+                found, k = streams.candidates(scope, query), scope["k"]
+                recall = bridge.rank(query["text"], found, scope=scope["scope"], k=k)
+                feedback(turn := Turn(bridge, scope, query, recall, draw))
+                if number >= len(queries) // 2:
+                    gains.append(bool(turn.helped) - any(int(m.id) in query["relevant"] for m in found[:k]))
+                    ours += sum(len(each.text) for each in recall.items)
+                    vendors += sum(len(each.text) for each in found[:k])
+    return 100 * fmean(gains), 100 * ours / vendors

@@ -7,6 +7,7 @@ import pytest
 
 from feedbackbridge import Reading, insights
 from feedbackbridge._reading.judge import asking, pacing
+from feedbackbridge.testing import run_inline
 from tests.ledger.helpers import rows, size
 
 from .support import (
@@ -100,7 +101,8 @@ def test_a_minutes_calls_go_at_once_and_the_rest_wait():
 @pytest.mark.parametrize("error", [ConnectionError(), http_error(503), http_error(429)])
 def test_a_passing_failure_is_tried_again(bridge_with, error):
     bridge = bridge_with(judge=Failing(error))
-    assert settled(bridge)[-1] == outdated(AUSTIN)
+    with run_inline(bridge):
+        assert settled(bridge)[-1] == outdated(AUSTIN)
     used = insights.stats(bridge).judge
     assert (used.calls, used.failures, judge_check(bridge).status) == (2, 1, "ok")
 
@@ -119,12 +121,11 @@ def test_a_refusal_is_not_tried_again_until_the_next_search(bridge_with, caplog)
 @pytest.mark.parametrize(
     ("error", "calls"), [(http_error(401), 3), (http_error(429, **{"Retry-After": "90"}), 1)]
 )
-def test_a_judge_that_is_down_is_left_alone(bridge_with, monkeypatch, error, calls):
-    monkeypatch.setattr(pacing, "_SHORTEST_REST", 300)
+def test_a_judge_that_is_down_is_left_alone(bridge_with, error, calls):
     bridge = bridge_with(judge=(judge := Failing(*[error] * 100)))
-    for _ in range(10):
-        assert page(bridge) == UNTOUCHED
-        bridge.flush()
+    with run_inline(bridge):
+        assert [page(bridge) for _ in range(10)] == [UNTOUCHED] * 10
+    bridge.flush()
     assert (judge.calls, insights.stats(bridge).judge.skipped) == (calls, 10 - calls)
 
 

@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from feedbackbridge import Bridge, Candidate, LedgerError, insights
-from feedbackbridge._ledger.erasing import erasure, erasure_queue, erasure_requests, retention
+from feedbackbridge._ledger.erasing import erasure, erasure_requests, retention
 from feedbackbridge._ledger.erasing.erasure_requests import Erasure
 from feedbackbridge.adapter import Forget
 from feedbackbridge.testing import run_inline
@@ -172,16 +172,15 @@ def test_an_outage_is_waited_out_and_shows_in_doctor(app, ledger_location, short
     assert_erased(app)
 
 
-def test_an_erase_that_raised_is_finished_by_the_next_bridge(ledger_location, short_waits, monkeypatch):
+def test_an_erase_that_raised_is_finished_by_the_next_bridge(ledger_location, short_waits):
     with Bridge(ledger_location) as first:
         searched(first)
         with locked(ledger_location):
             with pytest.raises(LedgerError, match="stays due"):
                 first.erase(scope="ana")
             first.close()
-    monkeypatch.setattr(erasure_queue, "_FIRST_SWEEP", 0)
-    with Bridge(ledger_location) as second:
-        eventually(lambda: not mentions(second, MARK))
+    with Bridge(ledger_location) as second, run_inline(second):
+        assert mentions(second, MARK) == []
         assert_erased(second)
 
 

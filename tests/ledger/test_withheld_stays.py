@@ -6,13 +6,13 @@ from contextlib import contextmanager
 import pytest
 
 from feedbackbridge import Bridge, Candidate, LedgerError
-from feedbackbridge._ledger.searching import known_holds
 from feedbackbridge.adapter import Check, Forget
+from feedbackbridge.testing import run_inline
 from feedbackbridge_adapters._shared import deleting
 from tests.fixtures import make_ledger_v2
 from tests.support.notebook import Notebook, NotebookAdapter
 
-from .helpers import Store, StoreAdapter, assert_replays, delete_memories, eventually, mentions, size, worker
+from .helpers import Store, StoreAdapter, assert_replays, delete_memories, mentions, size, worker
 
 FOUND = [Candidate("old", "Ana lives in Lisbon."), Candidate("dog", "Ana has a dog.")]
 
@@ -153,21 +153,17 @@ class TestAnOutage:
         with outage(app):
             assert shown(app) == ["dog"]
 
-    def test_a_verdict_and_its_end_reach_one_that_searches_other_things(
-        self, bridge, ledger_location, monkeypatch
-    ):
-        monkeypatch.setattr(known_holds, "EVERY_SECONDS", 0)
-
+    def test_a_verdict_and_its_end_reach_one_that_searches_other_things(self, bridge, ledger_location):
         def during_an_outage():
             shown(app, scope="ben")
             with outage(app):
                 return shown(app)
 
-        with Bridge(ledger_location) as app:
+        with Bridge(ledger_location) as app, run_inline(app):
             withhold(bridge)
-            eventually(lambda: during_an_outage() == ["dog"])
+            assert during_an_outage() == ["dog"]
             bridge.release("old")
-            eventually(lambda: during_an_outage() == ["old", "dog"])
+            assert during_an_outage() == ["old", "dog"]
 
     @pytest.mark.parametrize("how", ["retract", "release"])
     def test_what_this_process_has_let_go_comes_back(self, app, how):

@@ -17,11 +17,12 @@ from feedbackbridge._ledger.database import Sessions
 from feedbackbridge._ledger.feedback import outcomes, replay, retraining, training
 from feedbackbridge._ledger.feedback.learning import DERIVED_TABLES
 from feedbackbridge._model.records import RecallRecord
+from feedbackbridge.testing import run_inline
 from tests.support.postgres import shared_cluster
 from tests.support.relay import Relay
 from tests.support.toy import ask, order, pool
 
-from .helpers import Store, StoreAdapter, assert_replays, contents, eventually, size
+from .helpers import Store, StoreAdapter, assert_replays, contents, size
 from .test_signals import answer
 
 
@@ -237,10 +238,9 @@ def test_on_a_large_ledger_no_caller_waits_for_retraining_and_one_run_serves_all
         bridge.flush()
     assert (runs, contents(bridge, ["fb_blends"])) == ([], before)
 
-    monkeypatch.setattr(retraining, "_EVERY_SECONDS", 0)
-    with Bridge(ledger_location, strict=True, retention_days=None) as other:
+    with Bridge(ledger_location, strict=True, retention_days=None) as other, run_inline(other):
         ask(other)
-        eventually(lambda: not size(bridge, "fb_retraining"))
+    assert size(bridge, "fb_retraining") == 0
     assert len(runs) == 1
     assert contents(bridge, ["fb_blends"]) != before
     assert_replays(bridge, weights=True)

@@ -193,14 +193,12 @@ class Workers(PerProcess):
 class Job(PerProcess):
     """Runs a function in the background whenever it is woken, one run at a time.
 
-    Each has its own thread, so none holds up another. That stays for `linger` seconds after the last run.
-    A finaliser may wake a job at any moment, so its lock is re-entrant.
+    Each has a thread of its own while it is due, so none holds up another. A finaliser may wake a job at any
+    moment, so its lock is re-entrant.
     """
 
-    def __init__(
-        self, workers: Workers, name: str, function: Callable[[], object], linger: float = 0
-    ) -> None:
-        self._workers, self._name, self._function, self._linger = workers, name, function, linger
+    def __init__(self, workers: Workers, name: str, function: Callable[[], object]) -> None:
+        self._workers, self._name, self._function = workers, name, function
         self.closed = False
         super().__init__()
         workers.jobs.append(self)
@@ -269,19 +267,17 @@ class Job(PerProcess):
 
     def _sleep_until_due(self) -> bool:
         """False once the thread is to end."""
-        idle_until = time.monotonic() + self._linger
         while True:
             with self._changed:
-                now = time.monotonic()
-                if self._due <= now and not self.closed:
-                    return True
-                until = idle_until if self._due == math.inf else self._due
-                if self.closed or until <= now or self._workers.is_inline:
+                left = self._due - time.monotonic()
+                if self.closed or self._due == math.inf or (left > 0 and self._workers.is_inline):
                     self._has_thread = False
                     self._changed.notify_all()
                     return False
+            if left <= 0:
+                return True
             with suppress(Empty):
-                self._wakeups.get(timeout=until - now)
+                self._wakeups.get(timeout=left)
 
     def _run(self) -> None:
         with self._changed:

@@ -41,10 +41,10 @@ MAX_AGE = 3_600.0
 """Past any of the last three, a write is given up and its turn is marked as incomplete."""
 MAX_MARKS = 20_000
 """Room for those marks, which are small."""
-_HEAD_START = 0.002
-"""Seconds for a search to return before the background takes the interpreter to write its record."""
+_LOOK_EVERY, _IDLE_SECONDS = 0.01, 2.0
+"""While searches keep coming, the background looks for their records by itself. To wake it would hand it the
+processor and the interpreter before the search has returned."""
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.5
-_IDLE_SECONDS = 2.0
 _CLOSE_SECONDS = 5.0
 # The drivers' names for errors that are about the values, so that no retry can help.
 _REFUSALS = {"IntegrityError", "DataError", "ProgramLimitExceeded"}
@@ -82,9 +82,9 @@ class PendingWrites(PerProcess):
 
     def __init__(self, db: Database, workers: Workers) -> None:
         self._database, self._gate, self._workers = db, Gate(db.writers), workers
-        self._recorder = Job(workers, "recorder", self._record, linger=_IDLE_SECONDS)
+        self._recorder = Job(workers, "recorder", self._record)
         self._warnings = RareWarnings()
-        self._failures = 0
+        self._failures, self._deferred_at = 0, 0.0
         super().__init__()
 
     def _reset(self) -> None:
@@ -295,8 +295,9 @@ class PendingWrites(PerProcess):
         return mark
 
     def _wake(self) -> None:
+        self._deferred_at = time.monotonic()
         # During an outage, the next try is already set.
-        if not self._recorder.wake(_LONGEST_PAUSE if self._failures else _HEAD_START):
+        if not self._recorder.wake(_LONGEST_PAUSE if self._failures else _LOOK_EVERY):
             self.catch_up(0)
 
     def _record(self) -> None:
@@ -304,6 +305,8 @@ class PendingWrites(PerProcess):
         try:
             self._make_all()
             self._failures = 0
+            if time.monotonic() < self._deferred_at + _IDLE_SECONDS:
+                self._recorder.wake(_LOOK_EVERY)
         except LedgerError as error:
             count("failures", action="record a recall", error=type(error).__name__)
             self._warnings.warn(f"Could not record a recall yet, and will try again: {error}", "retry")

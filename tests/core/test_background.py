@@ -1,0 +1,112 @@
+"""Work in the background, and the switch that runs it inline."""
+
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from feedbackbridge import Bridge, Reading, insights
+from feedbackbridge.testing import run_inline
+from tests.forwarding.shelf import AsyncShelf, Shelf, ShelfServer, eventually, status, wrap
+from tests.judge import support as judged
+from tests.judge.support import AUSTIN, DENVER, QUESTION, Held, Knows, outdated, page
+from tests.support.toy import Toy, ToyAdapter
+
+
+@pytest.fixture
+def server():
+    with ShelfServer() as started:
+        yield started
+
+
+def stored(bridge):
+    """Counts recalls as another process would, without writing what this one holds."""
+    with bridge._ledger.database.read() as session:
+        return session.all("SELECT count(*) FROM fb_recalls")[0][0]
+
+
+class TestInline:
+    def test_a_call_records_and_delivers_before_it_returns_and_starts_no_thread(self, ledger_path, server):
+        before = set(threading.enumerate())
+        with Bridge(ledger_path) as bridge, run_inline(bridge):
+            hits = wrap(bridge, Shelf(server.url)).search("q")
+            assert stored(bridge) == 1
+            bridge.outcome(hits, "helpful", memory_ids=["m1"])
+            assert server.said == [("m1", "helpful")]
+            bridge.erase(scope="ana")
+            assert not [each for each in set(threading.enumerate()) - before if "feedbackbridge" in each.name]
+
+    def test_the_judge_has_read_a_write_and_an_answer(self, ledger_path):
+        judge = Knows(reading=Reading(used=[0]))
+        with Bridge(ledger_path, judge=judge) as bridge, run_inline(bridge):
+            client = judged.wrapped(bridge, judged.Store())
+            client.add(AUSTIN)
+            with bridge.turn(user="ana") as turn:
+                client.add(DENVER)
+                assert [each.text for each in client.search(QUESTION)] == [DENVER, outdated(AUSTIN)]
+            bridge.record_answer(turn, "In Denver.")
+            assert len(judge.readings) == 1
+
+    def test_another_bridge_is_not_affected(self, tmp_path):
+        judge = Held()
+        with Bridge(tmp_path / "a.db") as one, Bridge(tmp_path / "b.db", judge=judge) as other:
+            with run_inline(one):
+                page(other)
+                assert judge.entered.wait(30)
+                assert judge.asked == []
+            judge.go.set()
+
+    def test_what_failed_is_left_alone_and_goes_to_the_background_afterwards(self, ledger_path, server):
+        with Bridge(ledger_path) as bridge:
+            hits = wrap(bridge, Shelf(server.url)).search("q")
+            server.fail(503, path="/rate")
+            with run_inline(bridge):
+                receipt = bridge.outcome(hits, "helpful", memory_ids=["m1"])
+                assert (status(bridge, receipt), len(server.received("/rate"))) == ("queued", 1)
+            eventually(lambda: status(bridge, receipt) == "sent")
+
+    async def test_an_event_loop_is_never_blocked(self, ledger_path, server):
+        async with Bridge(ledger_path) as bridge:
+            with run_inline(bridge):
+                hits = await wrap(bridge, AsyncShelf(server.url)).search("q")
+                await bridge.aoutcome(hits, "helpful", memory_ids=["m1"])
+                assert server.said == [("m1", "helpful")]
+                bridge.outcome(hits, "helpful", memory_ids=["m2"])
+                await bridge.aflush()
+                assert [each.attempts for each in insights.outbox(bridge, statuses=["sent"]).entries] == [
+                    1,
+                    1,
+                ]
+
+
+def test_a_record_is_written_though_nobody_asks_for_it(ledger_path):
+    with Bridge(ledger_path) as bridge:
+        client = bridge.wrap(Toy(), adapter=ToyAdapter())
+        for searches in (1, 2):
+            client.search("q")
+            eventually(lambda searches=searches: stored(bridge) == searches)
+
+
+HANGS_AND_EXITS = """
+import sys, threading
+from feedbackbridge import Bridge
+from tests.support.toy import Toy, ToyAdapter
+
+def hang(*given):
+    threading.Event().wait()
+
+def search_after_the_main_thread():
+    threading.main_thread().join()
+    client.search("q")
+
+bridge = Bridge(sys.argv[1], reranker=hang, reranker_timeout=0.01)
+client = bridge.wrap(Toy(), adapter=ToyAdapter())
+client.search("q")
+threading.Thread(target=search_after_the_main_thread).start()
+"""
+
+
+def test_a_hung_model_does_not_hold_up_the_exit_and_the_last_threads_record_is_kept(bridge, ledger_path):
+    subprocess.run([sys.executable, "-c", HANGS_AND_EXITS, ledger_path], check=True, timeout=60)
+    assert stored(bridge) == 2

@@ -28,8 +28,12 @@ def add_rated_texts(bridge, start, stop):
             session.run(f"INSERT INTO {table} SELECT 'toy', {scope}, {columns} FROM {numbers}")
 
 
-@pytest.mark.parametrize("earlier", [0, 10], ids=["planned afresh", "planned while small"])
-def test_a_ledger_that_was_never_analysed(postgres_url, monkeypatch, earlier):
+@pytest.mark.parametrize(
+    ("earlier", "analysed"),
+    [(0, False), (10, False), (10, True)],
+    ids=["planned afresh", "planned while small", "analysed while small"],
+)
+def test_a_ledger_whose_statistics_are_missing_or_old(postgres_url, monkeypatch, earlier, analysed):
     counts, read = [], snapshots.read
 
     def counted(session, *args, **kwargs):
@@ -46,6 +50,9 @@ def test_a_ledger_that_was_never_analysed(postgres_url, monkeypatch, earlier):
         toy = bridge.wrap(Toy(), adapter=ToyAdapter())
         bridge.outcome(toy.search("q"), "wrong", memory_ids=["m0"])
         toy.memories[1] = {"id": "a copy", "text": "memory 0"}
+        if analysed:
+            with bridge._ledger.write() as session:
+                session.run("ANALYZE")
         for _ in range(earlier):
             toy.search("q")
         monkeypatch.setattr(snapshots, "read", counted)

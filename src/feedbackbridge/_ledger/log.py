@@ -124,6 +124,7 @@ class Writer:
         self.flush()
         with self._draft.write() as session:
             _take_on(session, key, last_seq)
+            migrations.stamp_values(session)
             replay.rebuild(Sessions(within=session), progress)
 
 

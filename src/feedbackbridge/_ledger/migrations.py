@@ -9,9 +9,10 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from .._learning.windows import current_window
 from ..errors import IncompatibleLedgerError, LedgerError
 from . import settings
-from .database import Later, Session
+from .database import Later, Session, batches, stamp_of
 
 # TEXT and the words in braces are all that differs between databases.
 _FIRST = """
@@ -366,6 +367,8 @@ POSTGRES_WORDS = {
 
 STEPS = (_FIRST, _SECOND, _THIRD)
 VERSION = len(STEPS)
+STAMPED = {"fb_blends": "state", "fb_evidence": "entries", "fb_signal_windows": "entries"}
+"""The large values that feedback rewrites, each with its table."""
 
 
 def version(session: Session) -> int:
@@ -396,8 +399,28 @@ def migrate(session: Session, current: int, words: Mapping[str, str]) -> None:
     for step in STEPS[current:]:
         for statement in _statements(step, words):
             session.run(statement)
+    if 0 < current < 3:
+        stamp_values(session)
     for name, value in (_first_settings() if current == 0 else {"version": str(VERSION)}).items():
         settings.write(session, name, value)
+
+
+def stamp_values(session: Session) -> None:
+    """Stamps the windows and weights of an earlier format, and gives its windows the present shape."""
+    for table, column in STAMPED.items():
+        key = primary_keys()[table]
+        by_key = " AND ".join(f"{name} = ?" for name in key.split(", "))
+        for keys in batches(session.all(f"SELECT {key} FROM {table} WHERE stamp = 0")):
+            asked = [
+                (each, session.ask(f"SELECT {column} FROM {table} WHERE {by_key}", each)) for each in keys
+            ]
+            values = [(each, rows()[0][0]) for each, rows in asked]
+            if table == "fb_evidence":
+                values = [(each, current_window(value)) for each, value in values]
+            session.many(
+                f"UPDATE {table} SET {column} = ?, stamp = ? WHERE {by_key}",
+                [(value, stamp_of(value), *each) for each, value in values],
+            )
 
 
 def _statements(step: str, words: Mapping[str, str]) -> Iterator[str]:

@@ -26,8 +26,8 @@ Prepared = dict[tuple[str, tuple[int, ...] | None], bytes]
 class Pipeline:
     """A session that holds statements back until a result is needed, and then sends them all in order.
 
-    psycopg's own pipeline mode sends a packet for each statement, and takes several times the processor
-    time. With `prepared`, the server keeps its plans, which are most of its work. That needs a session of our
+    psycopg's own pipeline mode makes an outcome or an answer take a quarter to a third longer.
+    With `prepared`, the server keeps its plans, which are most of its work. That needs a session of our
     own: behind a transaction pooler, only the unnamed statement may be used.
     `beginning` and `ending` are the statements that go around each round trip.
     """
@@ -98,7 +98,7 @@ class Pipeline:
                     last = sql, types
                     name, is_new = self._name(sql, types)
                     if is_new:
-                        server.send_prepare(name, numbered(sql).encode(), types)
+                        server.send_prepare(name, _numbered(sql).encode(), types)
                         answers.append([])
                 server.send_query_prepared(name, dumped, formats, Format.BINARY)
                 answers.append(answer)
@@ -141,6 +141,6 @@ def _results(server: PGconn) -> Generator[Wait, Any, list[PGresult]]:
 
 
 @lru_cache(maxsize=256)
-def numbered(sql: str) -> str:
+def _numbered(sql: str) -> str:
     numbers = count(1)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)

@@ -1,4 +1,8 @@
-"""Connections that are reused between calls and threads, and never cross a fork."""
+"""Connections that are reused between calls and threads, and never cross a fork.
+
+psycopg's own pool does not suit PostgreSQL's outages. It waits out the whole timeout for a server that has
+refused at once, without giving the cause, and sleeps for seconds over connections that a restart has ended.
+"""
 
 import os
 import threading

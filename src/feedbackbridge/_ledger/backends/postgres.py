@@ -9,8 +9,8 @@ import os
 import re
 import selectors
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -23,10 +23,10 @@ from psycopg.types.numeric import NumericBinaryLoader
 from ..._runtime.workers import Gate, time_left
 from ...errors import IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
-from ..database import Batch, Later, Row, Rows, Session, decode, escape, first
+from ..database import Batch, Session, decode, first
 from . import postgres_urls
 from .breaker import Breaker
-from .pipeline import Pipeline, Prepared, numbered
+from .pipeline import Pipeline, Prepared
 from .pool import Pool
 
 _DEFAULTS = {
@@ -46,24 +46,14 @@ _GRACE = 1.0
 """How long after the server should have given up on a lock we give up on the server."""
 _STATEMENT_WAIT = 60.0
 _ROW = re.compile(r"(?<=VALUES )\([?, ]+\)")
-_REWRITTEN = {"fb_blends": "state", "fb_evidence": "entries", "fb_signal_windows": "entries"}
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
-# Left to itself, the server plans a search afresh each time or keeps one plan, as its statistics happen to
-# stand, and planning takes several times as long as the search. A kept plan must also suit tables that grow.
-_KEEP_PLAN = """SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
-    set_config('enable_seqscan', 'off', true)"""
+# A plan that is made while a table is small reads all of it for each candidate, and is kept as it grows.
+_BY_INDEX = "SELECT set_config('enable_seqscan', 'off', true)"
+# Planning a search takes several times as long as running it.
+_KEEP_PLAN = f"{_BY_INDEX}, set_config('plan_cache_mode', 'force_generic_plan', true)"
 _PROBE_READING = """LOCK fb_meta, fb_blends, fb_evidence, fb_holds, fb_signal_windows,
     fb_rated_texts, fb_facts, fb_proofs, fb_judged IN ACCESS SHARE MODE"""
 _PROBE_RECORDING = "LOCK fb_recalls, fb_recall_scopes, fb_turns, fb_memories IN ROW EXCLUSIVE MODE"
-
-
-class _Connection(psycopg.Connection[tuple[Any, ...]]):
-    """Gives up on a server that has gone silent, which no setting on that server can do."""
-
-    patience = 0.0
-
-    def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:
-        return super().wait(_until(time.monotonic() + self.patience, gen), *args, **kwargs)
 
 
 def _until(deadline: float, steps: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
@@ -94,57 +84,37 @@ class _NumberLoader(NumericBinaryLoader):
         return int(number) if number.as_tuple().exponent == 0 else float(number)
 
 
-class _Session:
-    concurrent = False
-    index_hint = ""
+class _Connection(psycopg.Connection[tuple[Any, ...]]):
+    patience = 0.0
+    """Seconds after which to give up on a server that has gone silent, which no setting of its own can do."""
+    pooled = False
+    """A pooler lends the server's session to others, so settings must not outlast a transaction."""
+    statements: Prepared
 
-    def __init__(self, connection: _Connection) -> None:
-        self.connection = connection
-        connection.adapters.register_loader("text", _TextLoader)
-        connection.adapters.register_loader("numeric", _NumberLoader)
-        self._cursor = psycopg.RawCursor(connection)
-        self.pooled = False
-        """A pooler lends the server's session to others, so settings must not outlast a transaction."""
-        self.prepared: Prepared = {}
+    def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:
+        return super().wait(_until(time.monotonic() + self.patience, gen), *args, **kwargs)
 
-    def pipeline(self, *beginning: str) -> Pipeline:
-        """For statements outside any transaction. Each round trip is then one of its own."""
+    def run(self, *statements: str) -> None:
+        self.execute("; ".join(statements).encode())
+
+    def lone_statements(self, *beginning: str, prepare: bool = False) -> Pipeline:
+        """Gives a session in which each round trip is a transaction of its own."""
         if self.pooled:
-            beginning = (_BEGIN, *_settings("SET LOCAL"), *beginning)
-            return Pipeline(self.connection, beginning=beginning, ending=["COMMIT"])
-        return Pipeline(self.connection, beginning=beginning, prepared=self.prepared)
-
-    def run(self, sql: str, values: Row = ()) -> None:
-        self._cursor.execute(numbered(sql), escape(values) or None)
-
-    def many(self, sql: str, rows: Iterable[Row]) -> None:
-        listed = list(rows)
-        if len(listed) == 1:
-            self.run(sql, listed[0])
-        elif listed:
-            self._cursor.executemany(numbered(sql), map(escape, listed))
-
-    def all(self, sql: str, values: Row = ()) -> list[tuple[Any, ...]]:
-        return self._cursor.execute(numbered(sql), escape(values), binary=True).fetchall()
-
-    def ask(self, sql: str, values: Row = ()) -> Later[Rows]:
-        return self.all(sql, values).copy
+            return Pipeline(self, beginning=[_BEGIN, *_settings("SET LOCAL"), *beginning], ending=["COMMIT"])
+        return Pipeline(self, beginning=beginning, prepared=self.statements if prepare else None)
 
     def usable(self) -> bool:
         """An idle connection has nothing to read, unless the server has hung up."""
-        if self.connection.closed:
+        if self.closed:
             return False
         with getattr(selectors, "PollSelector", selectors.SelectSelector)() as selector:
-            selector.register(self.connection.fileno(), selectors.EVENT_READ)
+            selector.register(self.fileno(), selectors.EVENT_READ)
             return not selector.select(0)
 
     def disown(self) -> None:
         """Lets go of the socket without a goodbye, which would end the parent's session."""
         with suppress(psycopg.Error), Path(os.devnull).open("rb") as nothing:
-            os.dup2(nothing.fileno(), self.connection.fileno(), inheritable=False)
-
-    def close(self) -> None:
-        self.connection.close()
+            os.dup2(nothing.fileno(), self.fileno(), inheritable=False)
 
 
 class PostgresDatabase:
@@ -164,7 +134,7 @@ class PostgresDatabase:
             f"/{given.get('dbname', '')}"
         )
         self.journal_prefix = postgres_urls.journal_prefix(given)
-        self._pool: Pool[_Session] = Pool(self.location, disown=_Session.disown)
+        self._pool: Pool[_Connection] = Pool(self.location, disown=_Connection.disown)
         self._readers = Gate(_READERS)
         self._breaker = Breaker(lambda: self._probe(_PROBE_READING))
         # Apart, since a search that cannot be recorded must still read what is withheld.
@@ -174,17 +144,20 @@ class PostgresDatabase:
     def read(
         self, *, urgent: bool = False, consistent: bool = False, quick: bool = False
     ) -> Iterator[Session]:
-        if urgent and quick:
-            with self._readers, self._session(urgent) as session:
-                yield session.pipeline(_KEEP_PLAN)
-            return
-        with self._session(urgent) as session:
-            if not (urgent or quick):
-                # A short wait for a first answer, and only then a long one for slow statements.
-                begin = ["BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", *_settings("SET LOCAL")]
-                session.run("; ".join(begin) if consistent else "SELECT")
-                session.connection.patience = math.inf if consistent else _STATEMENT_WAIT
-            yield session.pipeline() if quick or (session.pooled and not consistent) else session
+        is_search = urgent and quick
+        with self._readers if is_search else nullcontext(), self._connection(urgent) as connection:
+            if quick:
+                yield connection.lone_statements(_KEEP_PLAN if is_search else _BY_INDEX, prepare=True)
+            elif consistent:
+                connection.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", *_settings("SET LOCAL"))
+                connection.patience = math.inf
+                yield Pipeline(connection)
+            else:
+                if not urgent:
+                    # A short wait for a first answer, and only then a long one for slow statements.
+                    connection.run("SELECT")
+                    connection.patience = _STATEMENT_WAIT
+                yield connection.lone_statements()
 
     def read_as_found(self) -> AbstractContextManager[Session]:
         raise LedgerError(f"The ledger {self.location!r} can be read only through its server.")
@@ -194,20 +167,20 @@ class PostgresDatabase:
         if unless_down:
             self._breaker.check()
             self._recording_breaker.check()
-        with self._session(urgent=False) as session:
-            prepared = session.prepared if concurrent and not session.pooled else None
-            pipeline = Pipeline(session.connection, concurrent=concurrent, prepared=prepared)
-            for statement in _beginning(concurrent, session.pooled):
+        with self._connection(urgent=False) as connection:
+            prepared = connection.statements if concurrent and not connection.pooled else None
+            pipeline = Pipeline(connection, concurrent=concurrent, prepared=prepared)
+            for statement in _beginning(concurrent, connection.pooled):
                 pipeline.run(statement)
             version = migrations.ask_version(pipeline)  # a later release may have upgraded it
             if not concurrent:
                 version()
-                session.connection.patience = _STATEMENT_WAIT
+                connection.patience = _STATEMENT_WAIT
             yield pipeline
             version()
             if not concurrent:
                 pipeline.send()
-                session.connection.patience = database.PATIENT_WAIT
+                connection.patience = database.PATIENT_WAIT
             pipeline.run("COMMIT")
             pipeline.send()
         self._breaker.reset()
@@ -218,9 +191,9 @@ class PostgresDatabase:
         if not (sizes := tuple((sql, len(rows)) for sql, rows in batches if rows)):
             return
         self._recording_breaker.check()
-        with self._session(urgent=True, recording=True) as session:
+        with self._connection(urgent=True, recording=True) as connection:
             values = [value for _, rows in batches for row in rows for value in row]
-            session.pipeline().all(_as_one_statement(sizes), values)
+            connection.lone_statements(_KEEP_PLAN, prepare=True).all(_as_one_statement(sizes), values)
         self._breaker.reset()
         self._recording_breaker.reset()
 
@@ -241,13 +214,13 @@ class PostgresDatabase:
         self._pool.close()
 
     @contextmanager
-    def _session(self, urgent: bool, recording: bool = False) -> Iterator[_Session]:
+    def _connection(self, urgent: bool, recording: bool = False) -> Iterator[_Connection]:
         if urgent:
             self._breaker.check()
         wait = database.URGENT_WAIT if urgent else database.PATIENT_WAIT
         try:
-            with self._borrow(wait, _CONNECTIONS if urgent else _PATIENT_CONNECTIONS) as session:
-                yield session
+            with self._borrow(wait, _CONNECTIONS if urgent else _PATIENT_CONNECTIONS) as connection:
+                yield connection
         except psycopg.Error as error:
             # Not the error's detail, which may quote a row.
             cause = error.diag.message_primary or " ".join(str(error).split())
@@ -260,14 +233,13 @@ class PostgresDatabase:
             raise LedgerError(message) from None
 
     @contextmanager
-    def _borrow(self, wait: float, limit: int) -> Iterator[_Session]:
+    def _borrow(self, wait: float, limit: int) -> Iterator[_Connection]:
         with self._pool.borrow(
-            lambda: self._connect(wait), _Session.usable, time_left(wait), limit
-        ) as session:
-            connection = session.connection
+            lambda: self._connect(wait), _Connection.usable, time_left(wait), limit
+        ) as connection:
             connection.patience = wait + _GRACE
             try:
-                yield session
+                yield connection
             except psycopg.Error:
                 # After a failover it may lead to a standby, so no connection that failed is kept.
                 connection.close()
@@ -277,46 +249,48 @@ class PostgresDatabase:
 
     def _probe(self, sql: str) -> bool:
         try:
-            with self._borrow(database.URGENT_WAIT, _CONNECTIONS) as session:
-                session.run("; ".join([_BEGIN, *_settings("SET LOCAL"), sql, "ROLLBACK"]))
+            with self._borrow(database.URGENT_WAIT, _CONNECTIONS) as connection:
+                connection.run(_BEGIN, *_settings("SET LOCAL"), sql, "ROLLBACK")
         except (psycopg.Error, LedgerError):
             return False
         return True
 
-    def _connect(self, wait: float) -> _Session:
+    def _connect(self, wait: float) -> _Connection:
         # A pipeline prepares its own statements, with no further round trip.
-        session = _Session(_Connection.connect(autocommit=True, prepare_threshold=None, **self._settings))
-        session.connection.patience = wait + _GRACE
+        connection = _Connection.connect(autocommit=True, prepare_threshold=None, **self._settings)
+        connection.patience, connection.statements = wait + _GRACE, {}
+        connection.adapters.register_loader("text", _TextLoader)
+        connection.adapters.register_loader("numeric", _NumberLoader)
+        setup = Pipeline(connection)
         try:
             # A pooler makes up the process id that it reports on connecting.
-            session.pooled = first(session, "SELECT pg_backend_pid()") != session.connection.info.backend_pid
-            if not session.pooled:
-                isolation = "SET default_transaction_isolation = 'read committed'"
-                session.run("; ".join([*_settings("SET"), isolation]))
-            if _version(session) < migrations.VERSION:
-                session.connection.patience = database.PATIENT_WAIT + _GRACE
-                session.run("; ".join(_beginning(concurrent=False, pooled=session.pooled)))
-                session.connection.patience = math.inf  # indexing a large ledger takes time
-                migrations.migrate(session, _version(session), migrations.POSTGRES_WORDS)
-                _compress_quickly(session)
-                session.run("COMMIT")
+            connection.pooled = first(setup, "SELECT pg_backend_pid()") != connection.info.backend_pid
+            if not connection.pooled:
+                connection.run(*_settings("SET"), "SET default_transaction_isolation = 'read committed'")
+            if _version(setup) < migrations.VERSION:
+                connection.patience = database.PATIENT_WAIT + _GRACE
+                connection.run(*_beginning(concurrent=False, pooled=connection.pooled))
+                connection.patience = math.inf  # indexing a large ledger takes time
+                migrations.migrate(setup, _version(setup), migrations.POSTGRES_WORDS)
+                _compress_quickly(setup)
+                setup.all("COMMIT")
         except BaseException:
-            session.close()
+            connection.close()
             raise
-        return session
+        return connection
 
 
-def _version(session: _Session) -> int:
+def _version(session: Session) -> int:
     sql = "SELECT 1 FROM pg_tables WHERE tablename = 'fb_meta' AND schemaname = ANY (current_schemas(false))"
     return migrations.version(session) if session.all(sql) else 0
 
 
-def _compress_quickly(session: _Session) -> None:
+def _compress_quickly(session: Session) -> None:
     """Feedback rewrites these values under a lock, and the default method takes much of that time."""
     if session.all(
         "SELECT 1 FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)"
     ):
-        for table, column in _REWRITTEN.items():
+        for table, column in migrations.STAMPED.items():
             session.run(f"ALTER TABLE {table} ALTER {column} SET COMPRESSION lz4")
 
 
@@ -330,6 +304,7 @@ def _beginning(concurrent: bool, pooled: bool) -> list[str]:
     return [
         _BEGIN,
         *(["SET LOCAL jit = off"] if pooled else []),
+        *([_BY_INDEX] if concurrent else []),
         f"SET LOCAL lock_timeout = {max(1, int(time_left(database.PATIENT_WAIT) * 1000))}",
         # This frees the locks of a writer whose machine has frozen or vanished.
         "SET LOCAL idle_in_transaction_session_timeout = '60s'",

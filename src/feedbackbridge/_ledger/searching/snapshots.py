@@ -53,6 +53,8 @@ _UNKNOWN = 2**48
 """Is kept for a value that has no stamp. No row has it, so that value is fetched each time."""
 # Spelled so that only the index of copies fits. The primary key would have a whole scope read.
 _SAME_TEXT = f"source || '' = name AND substr(copy_key, 1, {TEXT_PART}) || scope = copy || owner"
+# Only the primary key has this order. While holds are few, the index of a scope's holds looks as good.
+_NEWEST_HOLD = "ORDER BY seq DESC, recall_id DESC LIMIT 1"
 
 
 class _Row(IntEnum):
@@ -310,7 +312,9 @@ def _ask_copies(
     """Asks for the rated memories with these scopes and text parts, the withheld first."""
     rows = session.ask(
         f"""SELECT scope, copy_key, memory_id, digest, hold, entries FROM (
-                SELECT t.*, (SELECT max(seq) FROM fb_holds WHERE {SAME_MEMORY} AND digest = t.digest) AS hold,
+                SELECT t.*, (
+                        SELECT seq FROM fb_holds WHERE {SAME_MEMORY} AND digest = t.digest {_NEWEST_HOLD}
+                    ) AS hold,
                     CASE WHEN memory_id NOT IN ({placeholders(len(pool))})
                         THEN (SELECT entries FROM fb_evidence WHERE {SAME_MEMORY}) END AS entries
                 FROM (
@@ -409,8 +413,8 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
         AND (memory_id = c.id OR (
             SELECT 1 FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest) IS NULL)"""
     # With `digest IN`, each candidate would read all the holds of its scope.
-    withheld = f"""SELECT max(seq) FROM (
-        {holds} AND digest = c.hash UNION ALL {holds} AND digest = '{ANY_TEXT}' || c.id) holds"""
+    withheld = f"""SELECT max(seq) FROM (SELECT ({holds} AND digest = c.hash {_NEWEST_HOLD}) AS seq
+        UNION ALL SELECT ({holds} AND digest = '{ANY_TEXT}' || c.id {_NEWEST_HOLD})) holds"""
     ended = f"SELECT memory_id FROM fb_judged WHERE {candidate} AND {judged.IS_ENDED}"
     copied = f"""SELECT copy FROM fb_rated_texts WHERE copy <> '' AND {_SAME_TEXT}
         AND (memory_id <> c.id OR digest <> c.hash) LIMIT 1"""

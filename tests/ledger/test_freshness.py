@@ -1,0 +1,83 @@
+"""A process keeps what it has read, and still ranks by what the ledger holds now."""
+
+import gzip
+
+import pytest
+
+from feedbackbridge import Bridge, insights
+from feedbackbridge._learning.windows import HEADER
+from feedbackbridge._ledger.database import stamp_of
+from feedbackbridge._ledger.migrations import STAMPED
+from tests.fixtures import make_trained_v1
+from tests.support.toy import ask, pool
+
+from .helpers import delete_memories, rows
+from .test_released_v2 import LEDGER, LOG
+
+
+def read(bridge):
+    ledger, candidates = bridge._ledger, pool()
+    members = ledger.members(candidates, [None] * len(candidates), "ana")
+    return ledger.snapshot("default", members, with_counts=False)
+
+
+def assert_stamped(bridge):
+    found = [
+        row for each in STAMPED.items() for row in rows(bridge, "SELECT stamp, {1} FROM {0}".format(*each))
+    ]
+    assert len(found) > 1
+    assert all(stamp == stamp_of(value) for stamp, value in found)
+
+
+def test_every_change_by_another_bridge_reaches_the_next_search(bridge, ledger_location):
+    with Bridge(ledger_location, strict=True, retention_days=None) as other:
+        recall, receipts = ask(other), []
+        for change in (
+            lambda: receipts.append(other.outcome(recall, "helpful", memory_ids=["b"])),
+            lambda: other.record_answer(recall, "memory c"),
+            lambda: other.outcome(ask(other), "unhelpful", memory_ids=["a", "b"], rater="ana"),
+            lambda: other.retract(receipts[0]),
+            lambda: other.set_aside("ana"),
+            lambda: delete_memories(other, "default", ["c"]),
+            lambda: other.erase(scope="ana"),
+        ):
+            before = read(bridge)._replace(seq=0)
+            change()
+            other.flush()
+            with Bridge(ledger_location, strict=True, retention_days=None) as new:
+                assert read(bridge) == read(new)
+            assert read(bridge)._replace(seq=0) != before
+
+
+def test_only_what_has_changed_is_fetched_again(bridge):
+    bridge.outcome(ask(bridge), "helpful", memory_ids=["a", "b"])
+    first, second = read(bridge), read(bridge)
+    assert second.model is first.model
+    bridge.outcome(ask(bridge), "unhelpful", memory_ids=["b"])
+    third = read(bridge)
+    assert first.evidence[0]
+    assert third.evidence[0] is first.evidence[0]
+    assert third.evidence[1] != first.evidence[1]
+    bridge.rebuild()
+    assert_stamped(bridge)
+
+
+def test_a_value_without_a_stamp_is_always_fetched(bridge):
+    bridge.outcome(ask(bridge), "helpful", memory_ids=["a"])
+    for value in (b"one", b"two"):
+        with bridge._ledger.write() as session:
+            session.run("UPDATE fb_evidence SET entries = ?, stamp = 0", [value])
+        assert read(bridge).evidence[0] == value
+
+
+@pytest.mark.parametrize("released", [make_trained_v1.LEDGER, LEDGER], ids=["format 1", "format 2"])
+def test_a_released_ledger_is_stamped_and_reshaped_once(released, ledger_path):
+    ledger_path.write_bytes(gzip.decompress(released.read_bytes()))
+    with Bridge(ledger_path, strict=True, retention_days=None) as upgraded:
+        assert_stamped(upgraded)
+        assert all(each.startswith(HEADER) for (each,) in rows(upgraded, "SELECT entries FROM fb_evidence"))
+
+
+def test_a_released_log_is_stamped(bridge):
+    insights.import_file(bridge, LOG)
+    assert_stamped(bridge)

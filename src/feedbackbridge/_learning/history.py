@@ -15,6 +15,7 @@ from .._model.text import rater_tag, scope_tag
 from .features import ALL, COLUMN, FAILURE, SIMILAR, SUCCESS, SURPRISE, Sums
 from .meaning import Array
 from .queries import ALIKE, FINGERPRINT, beyond, compare, times_found
+from .switches import OFF, Mechanism
 from .windows import (
     ENTRY,
     EVIDENCE,
@@ -38,7 +39,7 @@ _NEARLY_THE_SAME = 0.6  # the strict similarity of queries that differ in a word
 _BESIDE_ANSWERS = 0.25  # of a thumb's evidence; where answers count, they have said most of it already
 _BELIEVED = 0.5  # a rater who is believed less neither overrules others nor, with low trust, forces a move
 
-# The amounts of evidence at which a feature turns from linear to logarithmic; fitted to the benchmarks.
+# The amounts of evidence at which a feature turns from linear to logarithmic; chosen by hand.
 _UNITS = np.array([[0.1, 0.2, 0.1], [0.1, 0.2, 0.1], [1, 3, 1]], np.float32)[:, :, None]
 _SURPRISE_UNIT = 0.3
 
@@ -179,7 +180,7 @@ class History:
         owner = np.array([tags[scope] for scope in owners] * 2, np.uint32).take(self.window)
         self.of_others = of_others = of_others & (person != owner) & (self.weight > 0)
         [counted] = (of_others & (person != ignoring) & ((owner != user) | (user == 0))).nonzero()
-        heard = self.weight[counted] * self._shares_heard(counted)
+        heard = self.weight[counted] * (1 if Mechanism.SEVERAL in OFF else self._shares_heard(counted))
         self.weight[of_others] = 0
         self.weight[counted] = heard
 
@@ -228,7 +229,8 @@ class History:
         success = self._amounts[0] * self.good
         amounts = np.concatenate([success[None], self._amounts])
         amounts[FAILURE] -= success
-        if self.has_outcomes and self.has_signals and weights[COLUMN["similar uses"]]:
+        answers_count = self.has_signals and weights[COLUMN["similar uses"]]
+        if self.has_outcomes and answers_count and Mechanism.BESIDE_ANSWERS not in OFF:
             amounts[:, : self.rated] *= np.maximum(
                 self.named[: self.rated], _BESIDE_ANSWERS, dtype=np.float32
             )
@@ -307,6 +309,8 @@ class History:
         ramps = np.maximum(beyond(np.array([self.queries.broad, self.queries.of_results]), _UNRELATED), 0)
         close = (ramps * ramps * ramps).take(self.query, axis=1) * self.weight
         kernels = np.concatenate([self._fading(close), self.weight[None]])
+        if Mechanism.CLOSEST in OFF:
+            return kernels
         # Where no past query is close, the closest ones count for more.
         scale = np.sqrt(np.maximum.reduceat(close, (0, self.rated), axis=1) + _NO_CLOSE_QUERY)
         kernels[:ALL, : self.rated] /= scale[:, :1]
@@ -339,6 +343,8 @@ class History:
         return by_kind
 
     def _fading(self, counts: Array) -> Array:
+        if Mechanism.SUPERSEDING in OFF:
+            return counts
         newer = self._newer(counts)
         if self._mixed_trust:
             # An end user's evidence must not wear down an operator's.

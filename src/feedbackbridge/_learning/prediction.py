@@ -12,6 +12,7 @@ import numpy as np
 from .features import COLUMN, FEATURES
 from .meaning import Array
 from .model import FALLBACK, FLIPPED, NOTHING, SIZE
+from .switches import OFF, Mechanism
 
 _NEVER = 1e-300  # odds; above 0, for a pool in which nothing is eligible
 # Of 30 candidates, the vendor's first gets about 0.7 of the fallback's chance, unless it has failed before.
@@ -28,11 +29,12 @@ class Prediction:
 
     def __init__(self, weights: Array, features: Array, eligible: Array) -> None:
         self.weights, self._features = weights, features
-        self._share = share = _logistic(weights[FALLBACK])
+        self._share = share = 1e-12 if Mechanism.FALLBACK in OFF else _logistic(weights[FALLBACK])
         self._learned = _shared_out(
             1 - share, features.dot(weights[:NOTHING]), eligible, math.exp(weights[NOTHING])
         )
-        self._in_vain = np.maximum(features[:, _NON_USES] - _ORDINARY_NON_USES, 0.0)
+        ordinary = math.inf if Mechanism.IN_VAIN in OFF else _ORDINARY_NON_USES
+        self._in_vain = np.maximum(features[:, _NON_USES] - ordinary, 0.0)
         logits = features.dot(_FALLBACK_WEIGHTS) + self._in_vain * (_IN_VAIN * weights[_NON_USES])
         self._fallback = _shared_out(share, logits, eligible, _NEVER)
         self.chances: Array = self._learned + self._fallback + 1e-12

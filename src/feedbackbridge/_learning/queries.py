@@ -18,6 +18,7 @@ from .._model import text
 from .._model.records import Member
 from .._model.vocabulary import FILLER
 from .meaning import BITS, Array, Meaning, cosine, same_space
+from .switches import OFF, Mechanism
 
 # The question in a query that a host has wrapped in a system prompt, metadata or the chat so far
 
@@ -32,7 +33,7 @@ _SENTENCE_END = re.compile(r"[.!?؟।]\s+|[。！？]")
 
 def focus(query: str, texts: Sequence[str]) -> str:
     """Gives a query's last line or sentence if that is plainly its question, and else the whole query."""
-    if len(query) <= _LONG_LINE and "\n" not in query:
+    if (len(query) <= _LONG_LINE and "\n" not in query) or Mechanism.FOCUS in OFF:
         return query
     # A prompt may end with the bare label of the speaker who is to answer.
     lines = [line for line in query.splitlines() if line.strip() and not _LABEL.fullmatch(line)]
@@ -157,7 +158,7 @@ def _signed_slots(hashes: list[int]) -> Array:
 
 ALIKE = 0.36
 """The strict similarity from which two queries count as the same question in other words."""
-_WORDS_SHARE, _MEANING_SHARE = 0.75, 0.6  # of the broad similarity; fitted to the benchmarks
+_WORDS_SHARE, _MEANING_SHARE = 0.75, 0.6  # of the broad similarity; chosen by hand
 _UNRELATED_MEANING, _RELATED_MEANING = 0.2, 0.4  # cosines that embedding models give by chance, and by topic
 _WORDS_ALONE = 0.25  # what equal words count for in the strict similarity if the results all differ
 _ONE_SHARED_WORD = 0.15  # about the similarity of two short queries that have one word in common
@@ -209,7 +210,7 @@ def compare(fingerprint: bytes, past: Array, query: str = "", texts: Sequence[st
     letters = np.frombuffer(filled + signs + past.view(_LETTERS)["letters"].tobytes(), "<u8")
     letters = letters.reshape(len(past) + 1, 2, -1)
     words, rare_words = _by_words(letters)
-    if query:
+    if query and Mechanism.FRAMES not in OFF:
         # Looking for a frame takes long, so it is done only where one could matter.
         matters = (np.maximum(words * agreement, by_results) >= ALIKE) | (rare_words > _HARMLESS)
         [suspects] = (matters & (words > _HARMLESS) & ~repeat).nonzero()

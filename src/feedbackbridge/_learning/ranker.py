@@ -17,6 +17,7 @@ from .policies import OneValence, Policy
 from .prediction import Prediction
 from .queries import focus
 from .state import Summary, read_summary_for
+from .switches import OFF, Mechanism
 from .trace import BLEND_VERSION, PLAIN_COLUMNS, VALENCE_VERSION, Move, Reading, Trace, reading_of, storable
 from .windows import GOOD, LOW_TRUST, NAMED
 
@@ -78,7 +79,7 @@ class _Request:
         if history:
             past = Past(*history.sums(weights), history.found_for_unlike_queries(), bulk)
             rows[len(match) :] = evidence_features(past)
-            if history.any_alike and history.has_signals:
+            if history.any_alike and history.has_signals and Mechanism.RATINGS_WIN not in OFF:
                 _yield_to_outcomes(rows, weights, history.ruling())
         return storable(rows).T
 
@@ -115,7 +116,7 @@ def rank(
         return [each for one in (ranked, other or without_loudest()) if one for each in one.outlooks()]
 
     other = without_loudest() if size and _has_lost_much(ranked.order, size) else None
-    if size and other:
+    if size and other and Mechanism.KEEPING not in OFF:
         ranked.moves.update(dict.fromkeys(_kept_on_page(ranked.order, other.order, size), Move.KEPT))
     return ranked._replace(outlooks=outlooks)
 

@@ -30,7 +30,19 @@ class Mechanism(StrEnum):
     # How the weights learn
     CHOICE = "learning which shown memory helped"
     HABITS = "learning the reader's habits"
+    FALLBACK = "falling back on the vendor's order"
+    IN_VAIN = "non-uses in the fallback"
     HEDGE = "hedging bare thumbs"
     FADING = "forgetting old lessons"
     MAKING_UP = "making up for a bounded weight"
     TETHER = "tethering length and form"
+
+    # What evidence counts for a search
+    FOCUS = "finding the question in a prompt"
+    FRAMES = "leaving out a frame that queries share"
+    SUPERSEDING = "old evidence giving way to new"
+    CLOSEST = "scaling up the closest queries"
+    BESIDE_ANSWERS = "less weight for a thumb beside answers"
+    RATINGS_WIN = "signals yielding to outcomes"
+    SEVERAL = "hearing others only if several agree"
+    KEEPING = "keeping a page from one person's reach"

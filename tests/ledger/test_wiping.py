@@ -1,5 +1,6 @@
 """A large SQLite ledger is wiped in place: erased text leaves its files, and nobody waits for that."""
 
+import gzip
 import math
 import random
 import sqlite3
@@ -12,7 +13,7 @@ from feedbackbridge import Bridge, Candidate, ErasureDueError, LedgerError
 from feedbackbridge._ledger.backends import sqlite, wiping
 from tests.support.toy import ask, order
 
-from .helpers import contents, on_disk, rows
+from .helpers import ROOT, contents, on_disk, rows
 
 USERS = [f"<{random.Random(n).getrandbits(40):x}>" for n in range(40)]
 
@@ -113,6 +114,20 @@ def test_what_another_program_deleted_goes_too_and_no_row_changes(ledger_path, s
         bridge.erase(scope=USERS[0])
         assert on_disk(ledger_path.parent, ["a short secret", "a long secret", "kept"]) == ["kept"]
         assert contents(bridge) | {"fb_tombstones": None} == before | {"fb_tombstones": None}
+        assert_sound(bridge)
+
+
+@pytest.mark.parametrize("release", ["ledger-v1.sqlite", "ledger-v2.sqlite.gz"])
+def test_a_file_that_a_release_wrote(ledger_path, release):
+    data = (ROOT / "tests/fixtures" / release).read_bytes()
+    ledger_path.write_bytes(gzip.decompress(data) if release.endswith(".gz") else data)
+    leave_text_in_every_gap(ledger_path, "left over")
+    with Bridge(ledger_path, strict=True, retention_days=None) as bridge:
+        users = {scope for (scope,) in rows(bridge, "SELECT scope FROM fb_memories")}
+        assert on_disk(ledger_path.parent, ["left over", "in Lisbon"]) == ["left over", "in Lisbon"]
+        for user in users:
+            bridge.erase(scope=user)
+        assert on_disk(ledger_path.parent, ["left over", "in Lisbon"]) == []
         assert_sound(bridge)
 
 

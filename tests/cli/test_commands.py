@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 from typer.testing import CliRunner
 
-from feedbackbridge import Bridge
+from feedbackbridge import Bridge, Candidate
 from feedbackbridge.cli import app
 from tests.insights.traffic import HOSTILE, ask, eventful, ids, refused_rating
 from tests.support.postgres import PASSWORD, ledger_location, postgres_url  # noqa: F401
@@ -313,6 +313,17 @@ def test_progress_shows_on_a_terminal_and_stays_out_of_the_data(run, bridge):
     os.close(ours)
     assert b"Exporting" in shown
     assert data.decode() == run("export").stdout
+
+
+def test_an_id_stays_in_one_piece_on_a_narrow_terminal(run, bridge, monkeypatch):
+    memory_id, words = "0b7e6a52-5c1d-4f0e-9a77-3d2c8e91b604", "Ana lives in Lisbon by the river. " * 4
+    recall = ask(bridge, candidates=[Candidate(memory_id, words)])
+    bridge.outcome(recall, "stale", memory_ids=[memory_id], reason=words)
+    monkeypatch.setattr("feedbackbridge.cli._output._PIPE_WIDTH", 80)
+    for arguments, heading in ((["review"], "Benefit"), (["explain", recall.id], "Final")):
+        printed = run(*arguments).stdout
+        assert memory_id in printed and heading in printed
+        assert max(map(len, printed.splitlines()[2:])) <= 80
 
 
 def test_an_ascii_terminal_and_a_closed_pipe_give_no_traceback(run, bridge):

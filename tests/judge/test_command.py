@@ -156,7 +156,7 @@ def test_a_bad_judge_is_one_clear_error(bridge, run, monkeypatch, command, refer
 
 @pytest.mark.live
 def test_a_small_real_model_rambles_and_does_no_harm(models, ledger_path):
-    from feedbackbridge.cli._judge import load_judge
+    from feedbackbridge.cli._loading import load_judge
     from tests.support.small_model import SmallModel
 
     model, replies = SmallModel(most_tokens=24), []

@@ -1,5 +1,6 @@
 """The `feedbackbridge` command."""
 
+import io
 import sys
 from importlib import metadata
 from typing import Annotated, Any, NoReturn
@@ -78,4 +79,6 @@ app.command("mcp", context_settings={"allow_interspersed_args": False})(mcp.comm
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack some of users' letters
     app(prog_name="feedbackbridge")

@@ -1,7 +1,5 @@
 """The options that commands share, and the bridge that they open."""
 
-import inspect
-import pkgutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -53,6 +51,22 @@ RaterOption = Annotated[str | None, typer.Option("--rater", help="Who says so.")
 LimitOption = Annotated[int, number_option("--limit", int, "The most rows in a table.", least=1, most=10**9)]
 TrimOption = Annotated[
     bool, typer.Option("--trim", help="Show fewer memories, once answers show that the rest go unused.")
+]
+JudgeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--judge",
+        metavar="MODULE:NAME|openai:MODEL",
+        help="Your language model, to find outdated memories and read answers. "
+        "openai:MODEL reads $OPENAI_BASE_URL and $OPENAI_API_KEY.",
+    ),
+]
+CLIENT = typer.Option(metavar="MODULE:NAME", help="Your memory client, or a function that makes one.")
+ClientOption = Annotated[str | None, CLIENT]
+EncodingOption = Annotated[str | None, typer.Option(help="Needed if the file is neither UTF-8 nor UTF-16.")]
+OutputOption = Annotated[
+    str,
+    typer.Option("--output", "-o", metavar="FILE", help="Where to write: - is stdout, and .gz compresses."),
 ]
 ForwardOption = Annotated[bool, typer.Option(help="Queue native feedback for the vendor.")]
 ForwardReasonsOption = Annotated[bool, typer.Option(help="Send the reason's text along.")]
@@ -127,19 +141,6 @@ def narrowing(scope: str | None, source: str | None) -> str:
         f"{name} {value!r}" for name, value in (("scope", scope), ("source", source)) if value is not None
     ]
     return f" for the {' and '.join(given)}" if given else ""
-
-
-def load_object(option: str, name: str, *, call: bool = False) -> Any:
-    """Imports `module:name`, also from the current folder. `call` runs it if it is a function or a class."""
-    if "" not in sys.path:
-        sys.path.insert(0, "")
-    try:
-        found = pkgutil.resolve_name(name)
-        return found() if call and (inspect.isroutine(found) or inspect.isclass(found)) else found
-    except Exception as error:
-        raise InvalidInputError(
-            f"Cannot load {option} {name!r} ({type(error).__name__}: {error}). Spell it module:name."
-        ) from error
 
 
 def ledger_location(ledger: str | None) -> str:

@@ -9,12 +9,13 @@ from .._model.values import Correction, Receipt
 from .._search.explanation import ExplainedCandidate
 from ..insights._text import counted, shorten
 from ..insights._transfer.cells import number_or_word
-from ._clients import load_client
-from ._judge import JudgeOption, load_judge
+from ._loading import load_client, load_judge
 from ._options import (
+    ClientOption,
     ForwardOption,
     ForwardReasonsOption,
     JsonOption,
+    JudgeOption,
     LedgerOption,
     RaterOption,
     ScopeOption,
@@ -25,6 +26,12 @@ from ._options import (
 from ._output import print_json, print_result, print_table, say
 
 Target = Annotated[str, typer.Argument(metavar="TARGET", help="A recall id or a turn id.")]
+MemoryOption = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help="A memory that it is about, or replaces. Repeatable.")
+]
+TrustOption = Annotated[
+    float | None, number_option("--trust", float, "From 0 to 1. Below 1, it only proposes.", most=1)
+]
 
 
 def outcome(
@@ -35,14 +42,9 @@ def outcome(
             metavar="VERDICT", help="helpful, unhelpful, wrong, stale, missing, true, false, or -1 to 1."
         ),
     ],
-    memory: Annotated[
-        list[str] | None,
-        typer.Option("--memory", metavar="ID", help="A memory that it is about. Repeatable."),
-    ] = None,
+    memory: MemoryOption = None,
     rater: RaterOption = None,
-    trust: Annotated[
-        float | None, number_option("--trust", float, "From 0 to 1. Below 1, it never withholds.", most=1)
-    ] = None,
+    trust: TrustOption = None,
     reason: Annotated[str | None, typer.Option(help="Why.")] = None,
     correction: Annotated[str | None, typer.Option(help="What the memory should say.")] = None,
     forward: ForwardOption = True,
@@ -71,28 +73,20 @@ def outcome(
 def correct(
     target: Target,
     text: Annotated[str, typer.Argument(metavar="TEXT", help="What is true, as one fact.")],
-    memory: Annotated[
-        list[str] | None,
-        typer.Option("--memory", metavar="ID", help="A memory that it replaces. Worked out by default."),
-    ] = None,
+    memory: MemoryOption = None,
     scope: Annotated[
         str | None, typer.Option(metavar="NAME", help="Where the fact belongs. Worked out by default.")
     ] = None,
-    client: Annotated[
-        str | None,
-        typer.Option(metavar="MODULE:ATTRIBUTE", help="Write the fact through this vendor client."),
-    ] = None,
+    client: ClientOption = None,
     source: SourceOption = None,
     rater: RaterOption = None,
-    trust: Annotated[
-        float | None, number_option("--trust", float, "From 0 to 1. Below 1, it waits for review.", most=1)
-    ] = None,
+    trust: TrustOption = None,
     judge: JudgeOption = None,
     forward: ForwardOption = True,
     ledger: LedgerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Say what is true, and withhold the memories that it replaces."""
+    """Say what is true, and withhold the memories that it replaces. With --client, write the fact."""
 
     async def run() -> Correction:
         async with open_bridge(ledger, forward=forward, judge=load_judge(judge)) as bridge:
@@ -108,11 +102,7 @@ def correct(
         *(f"{label}: {', '.join(ids)}" for label, ids in lists.items() if ids),
         f"Writing the new fact: {done.write}{f' ({done.error})' if done.error else ''}",
     ]
-    if as_json:
-        print_json(done)
-    else:
-        for line in lines:
-            say(line)
+    print_result(done, lines, as_json)
     if done.write == "failed":
         raise typer.Exit(1)
 
@@ -195,12 +185,10 @@ def _row(candidate: ExplainedCandidate) -> list[object]:
 
 
 def _print_receipt(done: str, receipt: Receipt, as_json: bool) -> None:
-    if as_json:
-        print_json(receipt)
-        return
     about = f"{', '.join(receipt.memory_ids)} in " if receipt.memory_ids else ""
-    say(f"{done} {receipt.id}: {receipt.verdict} for {about}{counted(len(receipt.recall_ids), 'recall')}.")
-    if receipt.withheld:
-        say(f"Withheld: {', '.join(receipt.withheld)}")
-    for source, status in receipt.forwarding.items():
-        say(f"Native feedback to {source}: {status}")
+    lines = [
+        f"{done} {receipt.id}: {receipt.verdict} for {about}{counted(len(receipt.recall_ids), 'recall')}.",
+        *([f"Withheld: {', '.join(receipt.withheld)}"] if receipt.withheld else []),
+        *(f"Native feedback to {source}: {status}" for source, status in receipt.forwarding.items()),
+    ]
+    print_result(receipt, lines, as_json)

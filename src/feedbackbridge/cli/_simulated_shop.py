@@ -1,6 +1,7 @@
-"""Two weeks of made-up traffic at an online shop's assistant, for `feedbackbridge demo --serve`.
+"""The demo's made-up online shop: its handbook, and two weeks of traffic at its assistant.
 
 The store, the model and the customers are all simulated. What the bridge makes of them is real.
+The texts are model-written and model-labelled.
 """
 
 import random
@@ -80,10 +81,7 @@ class Store:
         return [Candidate(f"{scope}-{n}", text) for n, text in enumerate(self._memories.get(scope, ()), 1)]
 
     def search(self, query: str, scope: str, limit: int = 3) -> list[Candidate]:
-        found = [
-            Candidate(f"{scope}-{n}", text, _score(query, text))
-            for n, text in enumerate(self._memories[scope], 1)
-        ]
+        found = [Candidate(each.id, each.text, _score(query, each.text)) for each in self.everything(scope)]
         return sorted(found, key=lambda each: -(each.score or 0))[:limit]
 
 

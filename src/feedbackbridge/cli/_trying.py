@@ -3,10 +3,10 @@
 import hashlib
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,28 +15,28 @@ import typer
 
 from .. import insights
 from ..errors import FeedbackBridgeError, InvalidInputError
+from ..insights._access import scratch_bridge
 from ..insights._files import writing
 from ..insights._text import counted, printable, shorten
-from ._judge import JudgeOption, load_judge
+from ._loading import load_judge, load_object
 from ._options import (
+    CLIENT,
+    EncodingOption,
     JsonOption,
+    JudgeOption,
     LedgerOption,
     LimitOption,
     RaterOption,
     TrimOption,
     absence,
     ledger_location,
-    load_object,
     number_option,
     open_bridge,
 )
-from ._output import print_json, print_result, print_table, progress, say
+from ._output import print_json, print_result, print_table, progress, say, warn
 from ._views import print_gaps
 
-ClientOption = Annotated[
-    str,
-    typer.Option("--client", metavar="MODULE:NAME", help="Your memory client, or a function that makes one."),
-]
+NeededClient = Annotated[str, CLIENT]
 NameOption = Annotated[
     str | None, typer.Option("--source", help="The name that your application gives in wrap(), if any.")
 ]
@@ -59,7 +59,7 @@ class _EstimatedError(Exception):
 
 
 def audit(
-    client: ClientOption,
+    client: NeededClient,
     scope: Annotated[
         str, typer.Option("--scope", help="The user or other scope to walk, such as agent_id=handbook.")
     ],
@@ -99,34 +99,28 @@ def audit(
         _announce({"calls": calls}, f"The judge gets at most {counted(calls, 'call')}.", stop=estimate)
 
     changed = None
-    with _running(as_json, ""), ExitStack() as stack:
-        # Before a team has deployed, it has no ledger.
-        if (is_new := absence(ledger) is not None) and not (mark or withhold):
-            ledger = str(
-                Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="feedbackbridge-")), "audit.db")
-            )
+    # Before a team has deployed, it has no ledger.
+    is_new = absence(ledger) is not None
+    opening = (
+        scratch_bridge if is_new and not (mark or withhold) else partial(open_bridge, ledger, create=is_new)
+    )
+    with _running(as_json, ""):
         vendor = load_object("--client", client, call=True)
-        bridge = stack.enter_context(
-            open_bridge(ledger, create=is_new, judge=load_judge(judge), forward=False)
-        )
-        with progress("Auditing") as advance:
+        with opening(judge=load_judge(judge), forward=False) as bridge, progress("Auditing") as advance:
             wrapped = bridge.wrap(vendor, name=source)
             found = insights.audit(bridge, wrapped, scope=scope, before_judging=announce, progress=advance)
-        if ids is not None:
-            listed = [
-                each.id for kind in ids_of or ("outdated", "duplicates") for each in getattr(found, kind)
-            ]
-            with writing(ids) as file:
-                file.writelines(f"{printable(each)}\n" for each in dict.fromkeys(listed))
-        if mark or withhold:
-            changed = insights.apply_audit(
-                bridge, found, "mark" if mark else "withhold", memory_ids=only or None, rater=rater
-            )
+            if ids is not None:
+                listed = [
+                    each.id for kind in ids_of or ("outdated", "duplicates") for each in getattr(found, kind)
+                ]
+                with writing(ids) as file:
+                    file.writelines(f"{printable(each)}\n" for each in dict.fromkeys(listed))
+            if mark or withhold:
+                changed = insights.apply_audit(
+                    bridge, found, "mark" if mark else "withhold", memory_ids=only or None, rater=rater
+                )
     if is_new and changed is not None:
-        say(
-            f"warning: Made a new ledger, {ledger_location(ledger)!r}. Your application must use it.",
-            err=True,
-        )
+        warn(f"Made a new ledger, {ledger_location(ledger)!r}. Your application must use it.")
     if as_json:
         print_json({**vars(found), "changed": changed or []})
         return
@@ -144,7 +138,7 @@ def replay(
     log: Annotated[
         str, typer.Argument(metavar="LOG", help="JSON Lines of chats, or Open WebUI's chat export.")
     ],
-    client: ClientOption,
+    client: NeededClient,
     shared: Annotated[
         list[str] | None,
         typer.Option(
@@ -161,9 +155,7 @@ def replay(
     trim: TrimOption = False,
     estimate: EstimateOption = False,
     keep: Annotated[bool, typer.Option("--keep", help="Learn in the ledger, as a warm start.")] = False,
-    encoding: Annotated[
-        str | None, typer.Option(help="Needed if the file is neither UTF-8 nor UTF-16.")
-    ] = None,
+    encoding: EncodingOption = None,
     limit: LimitOption = 10,
     source: NameOption = None,
     ledger: LedgerOption = None,
@@ -208,7 +200,7 @@ def replay(
         is_needed = found.judge.failures + found.judge.skipped > 0 and found.judged < found.turns
         if is_needed:
             unread = counted(found.turns - found.judged, "turn")
-            say(f"warning: The judge did not read {unread}. The same command asks it again.", err=True)
+            warn(f"The judge did not read {unread}. The same command asks it again.")
     finally:
         if is_needed and not keep:
             say(f"The unfinished replay, with the log's texts, stays in {folder}.", err=True)

@@ -1,6 +1,5 @@
 """Commands that move the ledger's data and look after it."""
 
-import json
 import sys
 from contextlib import closing
 from dataclasses import asdict
@@ -15,15 +14,17 @@ from .._ledger.outbox import STATUSES
 from ..bridge import parts_of
 from ..errors import InvalidInputError
 from ..insights._files import writing
-from ..insights._text import counted
+from ..insights._text import counted, to_json
 from ..insights._transfer.layouts import FIELDS
 from ..insights._transfer.training import FORMS
 from ._options import (
+    EncodingOption,
     ForwardOption,
     ForwardReasonsOption,
     JsonOption,
     LedgerOption,
     LimitOption,
+    OutputOption,
     ScopeOption,
     SourceOption,
     absence,
@@ -33,15 +34,13 @@ from ._options import (
     number_option,
     open_bridge,
 )
-from ._output import print_json, print_result, print_table, progress, say
+from ._output import print_json, print_result, print_table, progress, say, warn
 
 _LISTED = 20
 
 
 def export(
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="FILE", help="By default stdout. A .gz name compresses.")
-    ] = "-",
+    output: OutputOption = "-",
     form: Annotated[
         str, typer.Option("--format", help=f"log, or training data: {', '.join(FORMS)}.")
     ] = "log",
@@ -73,10 +72,7 @@ def export(
         lines = write(bridge, destination(output), progress=advance)
     if not lines:
         hint = "" if weak else " --weak also takes labels from votes on whole recalls."
-        say(
-            f"warning: The outcomes so far make no {chosen} example{narrowing(scope, source)}.{hint}",
-            err=True,
-        )
+        warn(f"The outcomes so far make no {chosen} example{narrowing(scope, source)}.{hint}")
     if output != "-":
         print_result(
             {"output": output, "format": chosen, "lines": lines},
@@ -90,9 +86,7 @@ def import_(
         str,
         typer.Argument(metavar="FILE", help="An exported log, or ratings in CSV or JSON; - for stdin."),
     ],
-    encoding: Annotated[
-        str | None, typer.Option(help="Needed only if it is neither UTF-8 nor UTF-16.")
-    ] = None,
+    encoding: EncodingOption = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
     again: Annotated[
         bool, typer.Option("--again", help="Apply rows that an earlier import applied.")
@@ -140,17 +134,14 @@ def import_(
         if done.kind != "log" and (problem := absence(ledger)):
             raise InvalidInputError(problem)
     if done.ignored_columns:
-        say(f"warning: Ignored the columns {', '.join(map(repr, done.ignored_columns))}.", err=True)
+        warn(f"Ignored the columns {', '.join(map(repr, done.ignored_columns))}.")
     if done.kind == "outcomes" and (left_out := done.rows - done.outcomes):
-        say(
-            f"warning: Left out {counted(left_out, 'row')} with another score, none or an unknown target.",
-            err=True,
-        )
+        warn(f"Left out {counted(left_out, 'row')} with another score, none or an unknown target.")
     if unknown := done.unknown_targets:
         listed = ", ".join(map(repr, unknown[:_LISTED])) + (
             " and so on; --json lists them all" * (len(unknown) > _LISTED)
         )
-        say(f"warning: The ledger does not know {counted(len(unknown), 'target')}: {listed}.", err=True)
+        warn(f"The ledger does not know {counted(len(unknown), 'target')}: {listed}.")
     summary = (
         f"{'Would import' if dry_run else 'Imported'} {counted(done.new_outcomes, 'new outcome')} from "
         f"{counted(done.rows, 'record' if done.kind == 'log' else 'row')}"
@@ -218,7 +209,7 @@ def erase(
 
 def export_user(
     name: Annotated[str, typer.Argument(help="The user, scope or rater.")],
-    output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="By default stdout.")] = "-",
+    output: OutputOption = "-",
     staff: StaffOption = False,
     ledger: LedgerOption = None,
 ) -> None:
@@ -229,11 +220,8 @@ def export_user(
         data = bridge.export_user(name, staff=staff)
     if not any(data[part] for part in ("recalls", "memories", "outcomes", "other")):
         say(_nobody(name), err=True)
-    if output == "-":
-        print_json(data)
-    else:
-        with writing(output) as file:
-            json.dump(data, file, indent=2)
+    with writing(destination(output)) as file:
+        print(to_json(data, indent=2), file=file)
 
 
 def _nobody(name: str) -> str:

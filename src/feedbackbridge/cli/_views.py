@@ -17,20 +17,22 @@ from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from ..insights._doctor import checkup, judge_trial, ledger_checks
 from ..insights._review.decisions import Decision, decide
 from ..insights._review.items import HEADINGS, subject, telling_notes
-from ..insights._stats.interleaving import MEASURES
 from ..insights._stats.arms import CAVEAT
+from ..insights._stats.interleaving import MEASURES
 from ..insights._text import counted, percent, shorten
-from ._judge import JudgeOption, load_judge
+from ._loading import load_judge, load_object
 from ._options import (
+    ClientOption,
     JsonOption,
+    JudgeOption,
     LedgerOption,
     LimitOption,
+    OutputOption,
     RaterOption,
     ScopeOption,
     SourceOption,
     absence,
     destination,
-    load_object,
     narrowing,
     number_option,
     open_bridge,
@@ -191,9 +193,7 @@ def _gap_row(gap: insights.Gap) -> list[object]:
 
 
 def report(
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="FILE", help="The page to write; - for stdout.")
-    ],
+    output: OutputOption,
     days: DaysOption = None,
     since: SinceOption = None,
     until: UntilOption = None,
@@ -219,10 +219,7 @@ def report(
 
 
 def doctor(
-    client: Annotated[
-        str | None,
-        typer.Option(metavar="MODULE:NAME", help="Your memory client, or a function that makes one."),
-    ] = None,
+    client: ClientOption = None,
     query: Annotated[
         str | None, typer.Option(help="A query to try a rating on, in a scratch ledger.")
     ] = None,
@@ -336,9 +333,6 @@ def _mark_done(
 
 
 def _print_decisions(decided: Decisions, as_json: bool) -> None:
-    if as_json:
-        print_json([{"decision": decision, "item": item} for item, decision in decided])
-    else:
-        for item, decision in decided:
-            say(f"{decision}: {_handle(item)}")
-        say(f"Decided {counted(len(decided), 'item')}.")
+    lines = [f"{decision}: {_handle(item)}" for item, decision in decided]
+    listed = [{"decision": decision, "item": item} for item, decision in decided]
+    print_result(listed, [*lines, f"Decided {counted(len(decided), 'item')}."], as_json)

@@ -16,10 +16,15 @@ import typer
 
 from .._model.validation import check_id, check_share
 from ..errors import FeedbackBridgeError, InvalidInputError
-from ._clients import load_client
-from ._judge import JudgeOption, load_judge
+from ._loading import load_client, load_judge
 from ._mcp_ledger import server_ledger
-from ._options import RetentionOption, TrimOption, open_bridge, retention_period
+from ._options import (
+    JudgeOption,
+    RetentionOption,
+    TrimOption,
+    open_bridge,
+    retention_period,
+)
 
 if TYPE_CHECKING:
     from ..integrations.mcp._presets import Preset

@@ -5,10 +5,19 @@ from typing import Annotated
 import typer
 
 from .._model.validation import check_id
-from ._judge import JudgeOption, load_judge
-from ._options import LedgerOption, RetentionOption, TrimOption, number_option, open_bridge, retention_period
+from . import serve
+from ._loading import load_judge
+from ._options import (
+    JudgeOption,
+    LedgerOption,
+    RetentionOption,
+    TrimOption,
+    number_option,
+    open_bridge,
+    retention_period,
+)
 from ._output import say
-from .serve import LOOPBACK, PortOption, address_of, listening, serve_until_stopped
+from .serve import LOOPBACK, HoldoutOption, HostOption, InterleaveOption, PortOption
 
 PORT = 8643
 
@@ -19,7 +28,7 @@ def command(
         typer.Option(metavar="URL", help="Mem0's address, such as https://api.mem0.ai or your own server."),
     ],
     port: PortOption = PORT,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = LOOPBACK,
+    host: HostOption = LOOPBACK,
     record_answers: Annotated[
         bool, typer.Option("--record-answers", help="Take answers and follow-ups from the messages of add.")
     ] = False,
@@ -41,12 +50,8 @@ def command(
             "--timeout", float, "Seconds to wait for Mem0. By default 20 for a read, else 120.", least=0.1
         ),
     ] = None,
-    holdout: Annotated[
-        float, number_option("--holdout", float, "The share of turns in the vendor's order.", most=1)
-    ] = 0.0,
-    interleave: Annotated[
-        float, number_option("--interleave", float, "The share of turns that compare both orders.", most=1)
-    ] = 0.0,
+    holdout: HoldoutOption = 0.0,
+    interleave: InterleaveOption = 0.0,
     retention_days: RetentionOption = None,
     ledger: LedgerOption = None,
 ) -> None:
@@ -54,7 +59,7 @@ def command(
     from ..server._proxy import Proxy, Upstream
 
     target, name = Upstream(upstream), None if name is None else check_id("--name", name)
-    with listening(host, port) as listener:
+    with serve.listening(host, port) as listener:
         bridge = open_bridge(
             ledger,
             create=True,
@@ -68,10 +73,10 @@ def command(
         # As in `replay`, a scope may be spelled with its key.
         scopes = {each.removeprefix("user_id=") for each in shared or ()}
         app = Proxy(bridge, target, name=name, shared=scopes, timeout=timeout)
-        say(f"Serving on {address_of(listener)}")
+        say(f"Serving on {serve.address_of(listener)}")
         say(f"Set that as your Mem0 client's host. Requests go on to {target.address}")
         # The upstream's own Server and Date headers are passed on. An idle connection outlasts the client's
         # use of it, or a request could cross with our closing it.
-        serve_until_stopped(
+        serve.serve_until_stopped(
             app, listener, server_header=False, date_header=False, lifespan="on", timeout_keep_alive=75
         )

@@ -5,12 +5,9 @@ import os
 import secrets
 import signal
 import socket
-import tempfile
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import urlencode
 
@@ -18,12 +15,13 @@ import typer
 
 from ..bridge import Bridge
 from ..errors import InvalidInputError
-from ._judge import JudgeOption, load_judge
+from ._loading import load_judge, load_object
 from ._options import (
+    ClientOption,
+    JudgeOption,
     LedgerOption,
     RetentionOption,
     TrimOption,
-    load_object,
     number_option,
     open_bridge,
     retention_period,
@@ -36,35 +34,24 @@ if TYPE_CHECKING:
 
 TOKEN_VARIABLE = "FEEDBACKBRIDGE_TOKEN"
 LOOPBACK, PORT = "127.0.0.1", 8642
-_SIMULATED = "Simulated traffic: the shop, its customers and its answers are made up, and nothing is kept."
 
 PortOption = Annotated[int, number_option("--port", int, "The port. 0 takes any that is free.", most=65_535)]
-
-
-@dataclass(frozen=True)
-class _Settings:
-    """All that a worker process needs to build the service for itself."""
-
-    token: str
-    ledger: str | None
-    bridge: str | None
-    client: str | None
-    judge: str | None
-    options: dict[str, Any]
+HostOption = Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")]
+HoldoutOption = Annotated[
+    float | None, number_option("--holdout", float, "The share of turns in the vendor's order.", most=1)
+]
+InterleaveOption = Annotated[
+    float | None, number_option("--interleave", float, "The share of turns that compare both orders.", most=1)
+]
 
 
 def command(
     port: PortOption = PORT,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = LOOPBACK,
+    host: HostOption = LOOPBACK,
     workers: Annotated[int, number_option("--workers", int, "Processes to run.", least=1, most=256)] = 1,
     ledger: LedgerOption = None,
-    holdout: Annotated[
-        float | None, number_option("--holdout", float, "The share of turns in the vendor's order.", most=1)
-    ] = None,
-    interleave: Annotated[
-        float | None,
-        number_option("--interleave", float, "The share of turns that compare both orders.", most=1),
-    ] = None,
+    holdout: HoldoutOption = None,
+    interleave: InterleaveOption = None,
     trim: TrimOption = False,
     retention_days: RetentionOption = None,
     judge: JudgeOption = None,
@@ -72,13 +59,12 @@ def command(
         str | None,
         typer.Option(metavar="MODULE:NAME", help="Serve your own Bridge, or what this function returns."),
     ] = None,
-    client: Annotated[
-        str | None, typer.Option(metavar="MODULE:NAME", help="Write corrections through this vendor client.")
-    ] = None,
+    client: ClientOption = None,
 ) -> None:
     """Serve the HTTP API and the console. Needs the `server` extra.
 
-    $FEEDBACKBRIDGE_TOKEN is the operator's token. Without it, one is made and printed.
+    $FEEDBACKBRIDGE_TOKEN is the operator's token. Without it, one is made and printed. With --client,
+    corrections are written to the vendor.
     """
     given = {
         "ledger": ledger,
@@ -86,20 +72,25 @@ def command(
         "interleave": interleave,
         "retention-days": retention_days,
         "judge": judge,
+        "trim": trim or None,
     }
-    given["trim"] = trim or None
     if bridge is not None and (clash := [name for name, value in given.items() if value is not None]):
         raise typer.BadParameter(
             f"Give either --bridge or --{clash[0]}. Your own Bridge has its own settings."
         )
-    options = {
-        "holdout": holdout or 0.0,
-        "interleave": interleave or 0.0,
-        "trim": trim,
-        "retention_days": retention_period(retention_days),
-    }
-    settings = _Settings(operator_token(), ledger, bridge, client, judge, options)
-    run(partial(_build, settings), settings.token, host=host, port=port, workers=workers)
+    build = partial(
+        _build,
+        token := operator_token(),
+        bridge,
+        client,
+        judge,
+        ledger=ledger,
+        holdout=holdout or 0.0,
+        interleave=interleave or 0.0,
+        trim=trim,
+        retention_days=retention_period(retention_days),
+    )
+    run(build, token, host=host, port=port, workers=workers)
 
 
 def operator_token() -> str:
@@ -151,17 +142,17 @@ def _config(app: Any, **settings: Any) -> "uvicorn.Config":
     )
 
 
-def _build(settings: _Settings) -> "FastAPI":
+def _build(token: str, own: str | None, client: str | None, judge: str | None, **options: Any) -> "FastAPI":
+    """Takes only names and plain values, since each worker process builds the service for itself."""
     from ..server import create_app
 
-    if settings.bridge is None:
-        bridge = open_bridge(
-            settings.ledger, create=True, judge=load_judge(settings.judge), **settings.options
-        )
-    elif not isinstance(bridge := load_object("--bridge", settings.bridge, call=True), Bridge):
-        raise InvalidInputError(f"--bridge {settings.bridge!r} is a {type(bridge).__name__}, not a Bridge.")
-    client = load_object("--client", settings.client, call=True) if settings.client else None
-    app = create_app(bridge, token=settings.token, client=client)
+    if own is None:
+        bridge = open_bridge(create=True, judge=load_judge(judge), **options)
+    elif not isinstance(bridge := load_object("--bridge", own, call=True), Bridge):
+        raise InvalidInputError(f"--bridge {own!r} is a {type(bridge).__name__}, not a Bridge.")
+    app = create_app(
+        bridge, token=token, client=load_object("--client", client, call=True) if client else None
+    )
 
     @asynccontextmanager
     async def closing_bridge(_: object) -> AsyncIterator[None]:
@@ -201,21 +192,3 @@ def _announce(listener: socket.socket, token: str) -> None:
         return
     say(f"Sign in: {address}/sign-in?{urlencode({'token': token})}")
     say(f"That token lasts until the service stops. Set ${TOKEN_VARIABLE} to keep one.")
-
-
-def serve_demo(port: int) -> None:
-    """Serves the console over a temporary ledger of simulated traffic."""
-    token = operator_token()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Bridge(Path(folder, "ledger.db"), holdout=0.2, interleave=0.6, strict=True) as bridge,
-    ):
-
-        def build() -> "FastAPI":
-            from ..server import create_app
-            from ._simulated_shop import simulate
-
-            say("Simulating two weeks of an online shop's assistant...")
-            return create_app(bridge, token=token, client=simulate(bridge), banner=_SIMULATED)
-
-        run(build, token, port=port)

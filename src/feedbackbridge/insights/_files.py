@@ -16,6 +16,7 @@ from typing import IO, Any, BinaryIO, TextIO, TypeAlias, cast
 
 from .._model.validation import quote
 from ..errors import FeedbackBridgeError, InvalidInputError
+from ._text import to_json
 
 Input: TypeAlias = str | os.PathLike[str] | BinaryIO
 Output: TypeAlias = str | os.PathLike[str] | TextIO
@@ -34,9 +35,6 @@ _MOST_VALUES = 2_000_000
 """In as much. A parsed value takes up to a hundred times the room of its text."""
 _VISIBLE = re.compile(r"\S")
 _UNDECODED = re.compile("[\udc80-\udcff]")
-
-# ASCII only: any text survives, and `cat` cannot be made to send escapes to a terminal.
-_to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def at_line(place: int | str, problem: str | FeedbackBridgeError) -> FeedbackBridgeError:
@@ -100,7 +98,7 @@ def write_json_lines(file: Output, records: Iterable[object]) -> int:
     written = 0
     with writing(file) as stream:
         for record in records:
-            stream.write(_to_json(record) + "\n")
+            stream.write(to_json(record) + "\n")
             written += 1
     return written
 

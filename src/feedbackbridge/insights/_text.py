@@ -1,6 +1,10 @@
 """Users' text, made safe to show."""
 
+import dataclasses
+import json
 import re
+from collections.abc import Mapping
+from datetime import date
 
 # Control characters, the marks that reverse the direction of text, line separators and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -21,3 +25,19 @@ def percent(share: float | None) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    """ASCII only: half of a surrogate pair survives, which UTF-8 cannot carry, and a terminal is safe."""
+    return json.dumps(value, default=_plain, indent=indent, separators=(",", ": " if indent else ":"))
+
+
+def _plain(value: object) -> object:
+    if dataclasses.is_dataclass(value):
+        names = [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
+        return {name: getattr(value, name) for name in names}
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"A {type(value).__name__} has no JSON form.")

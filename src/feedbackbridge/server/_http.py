@@ -1,13 +1,9 @@
 """What every request passes through: the size limit, the bearer token, and replies in JSON."""
 
-import dataclasses
-import json
-from collections.abc import Mapping
-from datetime import date
-
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from ..insights._text import to_json
 from ._errors import RefusalError
 
 MAX_BODY = 8 * 2**20
@@ -60,8 +56,7 @@ def _separators(text: bytes) -> int:
 
 
 def json_reply(value: object, status: int = 200) -> Response:
-    # Escaped to ASCII, because a stored text may hold half of a surrogate pair, which UTF-8 cannot carry.
-    return Response(_encode(value), status, PRIVATE, "application/json")
+    return Response(to_json(value), status, PRIVATE, "application/json")
 
 
 def json_refusal(refusal: RefusalError) -> Response:
@@ -69,17 +64,3 @@ def json_refusal(refusal: RefusalError) -> Response:
     if refusal.status == 401:
         reply.headers["www-authenticate"] = "Bearer"
     return reply
-
-
-def _plain(value: object) -> object:
-    if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
-        return {name: getattr(value, name) for name in names}
-    if isinstance(value, date):
-        return value.isoformat()
-    if isinstance(value, Mapping):
-        return dict(value)
-    raise TypeError(f"A {type(value).__name__} has no JSON form.")
-
-
-_encode = json.JSONEncoder(default=_plain, separators=(",", ":")).encode

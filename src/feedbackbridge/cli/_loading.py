@@ -1,25 +1,33 @@
-"""The --judge option, for every command that runs a bridge."""
+"""Loads the user's own code, which options name as `module:name`: a client, a judge, a hook or a bridge."""
 
 import inspect
 import os
+import pkgutil
+import sys
 from collections.abc import Callable
-from typing import Annotated
-
-import typer
+from typing import Any
 
 from .._reading.judge.asking import TIMEOUT
 from ..errors import InvalidInputError
-from ._options import load_object
 
-JudgeOption = Annotated[
-    str | None,
-    typer.Option(
-        "--judge",
-        metavar="MODULE:NAME|openai:MODEL",
-        help="Your language model, to find outdated memories and read answers. "
-        "openai:MODEL reads $OPENAI_BASE_URL and $OPENAI_API_KEY.",
-    ),
-]
+
+def load_object(option: str, name: str, *, call: bool = False) -> Any:
+    """Imports `module:name`, also from the current folder. `call` runs it if it is a function or a class."""
+    if "" not in sys.path:
+        sys.path.insert(0, "")
+    try:
+        found = pkgutil.resolve_name(name)
+        return found() if call and (inspect.isroutine(found) or inspect.isclass(found)) else found
+    except Exception as error:
+        raise InvalidInputError(
+            f"Cannot load {option} {name!r} ({type(error).__name__}: {error}). Spell it module:name."
+        ) from error
+
+
+async def load_client(name: str) -> object:
+    """In an event loop, the function that makes the client may be async."""
+    made = load_object("--client", name, call=True)
+    return await made if inspect.iscoroutine(made) else made
 
 
 def load_judge(reference: str | None) -> object:

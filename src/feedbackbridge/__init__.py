@@ -1,6 +1,6 @@
 """Outcome feedback for agent memory: bad memories stop coming back, and good ones rise."""
 
-from ._learning.ranking import LearnedBlend, OneValence
+from ._learning.policies import LearnedBlend, OneValence
 from ._model.values import (
     AnswerSignal,
     Candidate,

@@ -7,7 +7,7 @@ from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 from ._bridge import clients, personal_data, reports
 from ._bridge.options import Options
 from ._bridge.parts import Parts
-from ._learning import ranking
+from ._learning.policies import LearnedBlend, OneValence
 from ._model.validation import check_rater, quote
 from ._model.values import (
     AnswerSignal,
@@ -88,7 +88,7 @@ class Bridge:
         on_wrong: Literal["withhold", "demote"] = "withhold",
         on_outdated: Literal["mark", "withhold"] = "mark",
         trust: Mapping[Any, float] | Callable[[str], float | None] | None = None,
-        policy: ranking.LearnedBlend | ranking.OneValence | None = None,
+        policy: LearnedBlend | OneValence | None = None,
         embedder: object = None,
         reranker: object = None,
         reranker_timeout: float = 2.0,

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Candidate
-from feedbackbridge._learning import codec, training
+from feedbackbridge._learning import training
 from feedbackbridge._learning.model import FEATURES, NOTHING, PARAMETERS, PRIOR, Estimate
-from feedbackbridge._learning.prediction import Prediction
-from feedbackbridge._learning.ranking import fingerprint_of
+from feedbackbridge._learning.prediction import Prediction, read_trace
+from feedbackbridge._learning.queries import fingerprint_of
 from feedbackbridge._learning.reader import Habits, Reader
 from feedbackbridge._learning.reliability import Guard
 from feedbackbridge._learning.state import State, Track, read_state, write_state
@@ -80,7 +80,7 @@ def test_outcomes_move_the_weights_towards_what_helped(bridge):
 def features_of(bridge, recall):
     with bridge._ledger.read() as session:
         [(trace,)] = session.all("SELECT trace FROM fb_recalls WHERE id = ?", [recall.id])
-    table = codec.read_trace(trace).features
+    table = read_trace(trace).features
     return {name: table[:, column] for name, column in COLUMN.items()}
 
 
@@ -160,5 +160,5 @@ def test_a_query_is_not_unlike_itself_when_the_vendors_results_change(bridge):
 
 
 def test_a_trace_of_the_first_release_has_no_fallback():
-    trace = codec.read_trace(bytes(19 * 4 + 6 * 21 * 2))
+    trace = read_trace(bytes(19 * 4 + 6 * 21 * 2))
     assert not Prediction(trace.weights, trace.features, ALL).fallback_gain().round(9).any()

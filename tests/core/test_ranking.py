@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LearnedBlend, OneValence
-from feedbackbridge._learning import ranking
+from feedbackbridge._learning.windows import BUCKET_SIZES
 from tests.support.toy import QUERY, UNRELATED, ask, dump, order, pool
 
 TOPICS = ["refund", "shipping", "password", "invoice", "warranty", "discount"]
@@ -121,7 +121,7 @@ def test_what_a_search_reads_is_bounded_and_refills_on_retraction(bridge):
     def rate(count):
         return [bridge.outcome(ask(bridge, k=1), "helpful", memory_ids=["a"]) for _ in range(count)]
 
-    rate(max(ranking.BUCKET_SIZES))
+    rate(max(BUCKET_SIZES))
     full, before = size(), dump(bridge)["fb_evidence"]
     receipts = rate(100)
     assert size() == full

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
-from .._learning import ranking
+from .._learning.policies import LearnedBlend, OneValence
 from .._model.validation import check_count, check_share, quote
 from ..errors import InvalidInputError
 
@@ -18,7 +18,7 @@ class Options:
     on_wrong: Literal["withhold", "demote"]
     on_outdated: Literal["mark", "withhold"]
     trust: Mapping[Any, float] | Callable[[str], float | None] | None
-    policy: ranking.LearnedBlend | ranking.OneValence | None
+    policy: LearnedBlend | OneValence | None
     embedder: object
     reranker: object
     reranker_timeout: float
@@ -48,7 +48,7 @@ class Options:
             raise InvalidInputError(
                 f"on_outdated must be 'mark' or 'withhold', not {quote(self.on_outdated)}."
             )
-        if not isinstance(self.policy, ranking.LearnedBlend | ranking.OneValence | None):
+        if not isinstance(self.policy, LearnedBlend | OneValence | None):
             raise InvalidInputError(
                 f"policy must be a LearnedBlend or a OneValence, not {quote(self.policy)}."
             )

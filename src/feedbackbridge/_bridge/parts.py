@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from .._forwarding import Forwarder
-from .._learning import ranking
+from .._learning.policies import LearnedBlend
 from .._ledger import Ledger
 from .._model.records import OutcomeRequest
 from .._model.say import Trust
@@ -47,7 +47,7 @@ class Parts:
         texts = TurnTexts(ledger)
         self.searches = SearchService(
             ledger=ledger,
-            policy=options.policy or ranking.LearnedBlend(),
+            policy=options.policy or LearnedBlend(),
             embedder=embedder,
             reranker=reranker,
             watch=watch,

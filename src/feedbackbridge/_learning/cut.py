@@ -18,7 +18,7 @@ import numpy as np
 from .history import SEVERAL, History
 from .meaning import Array
 from .queries import ALIKE, LEADERS, beyond
-from .ranker import Outlook
+from .ranking import Outlook
 from .windows import GOOD, NAMED
 
 _SAME_RESULTS = 0.55

@@ -9,10 +9,8 @@ from typing import NamedTuple
 
 from .._model.records import Member, RecallRecord, Vote
 from .._model.text import rater_tag
-from . import codec
 from .history import text_tags
-from .prediction import chances, flip_rate
-from .trace import eligible
+from .prediction import chances, eligible, flip_rate, read_trace
 from .windows import GOOD, LOW_TRUST, NAMED, write_entry
 
 _AT_ONCE_WHOLE = 0.375  # one thumb on several memories moves none, and a second one does
@@ -51,7 +49,7 @@ def evidence_from(
 
     `used` holds the shown memories that the answer drew on, if that is known. A thumb then goes to those.
     """
-    trace = codec.read_trace(recall.trace)
+    trace = read_trace(recall.trace)
     before = chances(trace.weights, trace.features, eligible(recall)).tolist()
     chance = {member.id: each for member, each in zip(recall.pool, before, strict=True)}
 

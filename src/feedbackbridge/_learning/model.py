@@ -4,10 +4,13 @@ No starting weight or constant here was fitted. They were chosen by hand, near t
 streams of docs/benchmarks.md settle, with a wider spread where those differ.
 """
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from .._model.text import stored_hash
 from .features import FEATURES, Feature
 from .meaning import Array
 from .switches import OFF, Mechanism
@@ -125,3 +128,30 @@ def combined(first: Estimate, second: Estimate) -> Array:
     pull = one @ (first.weights - PRIOR) + other @ (second.weights - PRIOR)
     covariance = np.linalg.inv(one + other - np.diag(_PRIOR_STD**-2))
     return _nearest_bounded(PRIOR + covariance @ pull, covariance)
+
+
+# Weights are stored with tags of their names, so a release can add or drop a feature. One that the stored
+# bytes lack starts afresh, and one that this release does not know is left out.
+
+
+def tags_of(names: Iterable[str]) -> bytes:
+    return np.array([stored_hash(name) % 2**16 for name in names], "<u2").tobytes()
+
+
+TAGS = tags_of(each.name for each in PARAMETERS)
+# Weights that were learned without an outcome feature have made up for it, so it starts at 0 beside them.
+_IF_NOT_STORED = np.where(ORIGINS == "outcomes", 0, PRIOR)
+
+
+@lru_cache(maxsize=16)
+def matched(tags: bytes) -> tuple[Array, Array]:
+    """Finds the parameters that both have: their places in this release, and in the stored bytes."""
+    stored, known = (np.frombuffer(each, "<u2").tolist() for each in (tags, TAGS))
+    ours = [place for place, tag in enumerate(known) if tag in stored]
+    return np.array(ours), np.array([stored.index(known[place]) for place in ours])
+
+
+def weights_by_name(tags: bytes, stored: Array) -> Array:
+    weights, (ours, theirs) = _IF_NOT_STORED.copy(), matched(tags)
+    weights[ours] = stored[theirs]
+    return weights

@@ -1,18 +1,27 @@
-"""What the model expects of a pool.
+"""What the model expects of a pool, and the trace that a recall keeps of it.
 
-It says that one candidate, or none, is the one that helps, with odds of exp(features @ weights). But for a
-learned share of queries all that is beside the point, as when the right answer has changed. Those fall back
-on the vendor's order.
+The model says that one candidate, or none, is the one that helps, with odds of exp(features @ weights). But
+for a learned share of queries all that is beside the point, as when the right answer has changed. Those fall
+back on the vendor's order.
 """
 
 import math
+import struct
+import zlib
+from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
+from .._model.records import RecallRecord
+from . import released
 from .features import COLUMN, FEATURES
 from .meaning import Array
-from .model import FALLBACK, FLIPPED, NOTHING, SIZE
+from .model import FALLBACK, FLIPPED, NOTHING, ORIGINS, SIZE, TAGS, matched, weights_by_name
+from .reader import Habits
+from .state import joined, split
 from .switches import OFF, Mechanism
+from .windows import HEADER
 
 _NEVER = 1e-300  # odds; above 0, for a pool in which nothing is eligible
 # Of 30 candidates, the vendor's first gets about 0.7 of the fallback's chance, unless it has failed before.
@@ -77,3 +86,125 @@ def _logistic(odds: float) -> float:
 def flip_rate(weights: Array) -> float:
     """Gives the share of votes that say the opposite of the truth."""
     return 0.5 * _logistic(weights[FLIPPED])
+
+
+# The trace: enough to explain a ranking, and to learn from a late outcome
+
+BLEND_VERSION = "blend/1"
+VALENCE_VERSION = "one-valence/1"
+# The terms that need no learned weight, under each policy, and the origin of each.
+_PLAIN = {"named outcomes": "outcomes", "whole-recall outcomes": "outcomes", "popularity": "popularity"}
+_PLAIN_TERMS = {
+    BLEND_VERSION: {"vendor order": "vendor", **_PLAIN},
+    VALENCE_VERSION: {"vendor score": "vendor", **_PLAIN},
+}
+PLAIN_COLUMNS = len(_PLAIN_TERMS[BLEND_VERSION])
+_STEPS = 20  # a stored feature is one byte, in steps of 1/20
+_HEAD = struct.Struct("<4f")  # the confidence and the reader's habits; the weights follow
+_LARGEST_HALF = 6e4
+_NO_FALLBACK = -50.0  # log odds
+
+
+class Move(IntEnum):
+    """What moved a candidate from where its score put it."""
+
+    LIFTED = 1
+    LOWERED = 2
+    INVALIDATED = 3
+    SUSPECTED = 4
+    KEPT = 5
+
+
+class Trace(NamedTuple):
+    confidence: float
+    weights: Array
+    habits: Habits
+    features: Array
+    plain: Array
+    """These two have a row for each candidate."""
+    moves: dict[int, Move]
+
+    def learned_terms(self, invalidated: list[int]) -> Array:
+        terms: Array = self.features * (self.confidence * self.weights[: len(FEATURES)])
+        if invalidated:
+            terms[invalidated] = terms[invalidated].clip(
+                max=np.where(ORIGINS[: len(FEATURES)] == "vendor", np.inf, 0)
+            )
+        return terms
+
+
+def storable(features: Array) -> Array:
+    """Rounds features to what a trace keeps of them, so that an explanation adds up to the order."""
+    rounded: Array = np.maximum(np.minimum(np.rint(features * _STEPS), 127.0), -127.0) / _STEPS
+    return rounded
+
+
+def write_trace(trace: Trace) -> bytes:
+    """Stores a column at a time, since whole columns are often zero and then take almost no room."""
+    head = _HEAD.pack(trace.confidence, *trace.habits) + trace.weights.astype("<f2").tobytes()
+    features = np.rint(trace.features.T * _STEPS).astype("i1")
+    rest = np.zeros((PLAIN_COLUMNS + 1, len(trace.plain)), "<f2")
+    rest[:-1] = np.maximum(np.minimum(trace.plain.T, _LARGEST_HALF), -_LARGEST_HALF)
+    for index, move in trace.moves.items():
+        rest[-1, index] = move
+    tags = b"" if TAGS == released.SECOND_TAGS else TAGS
+    body = joined(tags, head, features.tobytes(), rest.tobytes())[len(HEADER) :]
+    # Small tables, since setting up the usual ones takes longer than the work.
+    packer = zlib.compressobj(wbits=9, memLevel=3, strategy=zlib.Z_RLE)
+    return HEADER + packer.compress(body) + packer.flush()
+
+
+def read_trace(stored: bytes) -> Trace:
+    if stored.startswith(HEADER):
+        try:
+            tags, head, steps, terms = split(HEADER + zlib.decompress(stored[len(HEADER) :]), 4)
+        except zlib.error as error:
+            raise ValueError(f"the trace cannot be read: {error}") from None
+        confidence, *rates = np.frombuffer(head, "<f4", _HEAD.size // 4).tolist()
+        tags, habits = tags or released.SECOND_TAGS, Habits(*rates)
+        stored_weights = np.frombuffer(head, "<f2", offset=_HEAD.size)
+        rest = np.frombuffer(terms, "<f2").reshape(PLAIN_COLUMNS + 1, -1).T
+        table = np.frombuffer(steps, "i1").reshape(-1 if len(rest) else len(tags), len(rest)).T / _STEPS
+    else:
+        tags, habits = released.FIRST_TAGS, Habits()
+        confidence, stored_weights, table, rest = released.first_trace(stored)
+    weights, (ours, theirs) = weights_by_name(tags, stored_weights), matched(tags)
+    if FALLBACK not in ours:
+        weights[FALLBACK] = _NO_FALLBACK  # it was ranked without one
+    features, has_column = np.zeros((len(rest), len(FEATURES))), ours < len(FEATURES)
+    features[:, ours[has_column]] = table[:, theirs[has_column]]
+    moves = {index: Move(int(move)) for index, move in enumerate(rest[:, -1].tolist()) if move}
+    return Trace(confidence, weights, habits, features, rest[:, :-1].astype(float), moves)
+
+
+class Reading(NamedTuple):
+    """A trace as `explain` tells it."""
+
+    terms: list[dict[str, float]]
+    origins: dict[str, str]
+    moves: dict[int, Move]
+    confidence: float
+
+
+def reading_of(recall: RecallRecord) -> Reading:
+    trace = read_trace(recall.trace)
+    origins, terms = dict(_PLAIN_TERMS[recall.ranking]), trace.plain
+    if trace.confidence:
+        learned = trace.learned_terms(
+            [index for index, member in enumerate(recall.pool) if member.invalidated]
+        )
+        origins, terms = origins | {each.name: each.origin for each in FEATURES}, np.hstack([terms, learned])
+    return Reading(
+        terms=[dict(zip(origins, row, strict=True)) for row in (terms.round(4) + 0.0).tolist()],
+        origins=origins,
+        moves=trace.moves,
+        confidence=trace.confidence,
+    )
+
+
+def eligible(recall: RecallRecord) -> Array:
+    """Says which candidates were in the running, which a withheld one never was."""
+    mask = np.ones(len(recall.pool), bool)
+    mask[list(recall.withheld)] = False
+    mask[list(recall.shown)] = True
+    return mask

@@ -1,81 +1,352 @@
-"""Ranking: pure functions and values, with no I/O, clock or vendor. docs/ranking.md has the formula.
+"""Scores a pool, puts it in order, and then keeps the promises that hold whatever the scores say."""
 
-A search is scored in `ranker`. `fingerprint`, `focus` and `similarity` say how alike two queries are, and
-`history` sums the `evidence` of like ones. `model` names each feature with its starting weight, which
-`training` moves on outcomes and answers. `reliability` guards the weights and
-finds junk, and `voices` bounds one person's word.
-"""
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from .._model.text import rater_tag
-from .evidence import Evidence, evidence_from
-from .history import History, Listener, shared_window
-from .meaning import PROBES, Array, Meaning, Space
-from .policies import LearnedBlend, OneValence, Policy
-from .queries import ALIKE, fingerprint_of, focus, strict_similarity, topics_near, topics_of
-from .ranker import Outlook, Ranked, influences, rank, read_trace
-from .signals import (
-    signal_entries,
-    signal_members,
-    with_signal,
-    without_asker,
+import numpy as np
+
+from .._model.records import Member, RecallRecord, Snapshot
+from .features import FEATURES, Past, Pool, evidence_features, match_features, ordered_scores, places_by
+from .history import History, Listener
+from .meaning import Array
+from .model import ANCHOR, FROM_SIGNALS, ORIGINS
+from .policies import OneValence, Policy
+from .prediction import (
+    BLEND_VERSION,
+    PLAIN_COLUMNS,
+    VALENCE_VERSION,
+    Move,
+    Prediction,
+    Trace,
+    read_trace,
+    storable,
+    write_trace,
 )
-from .state import with_choices_of, without_choices, without_outcomes
-from .status import Status, status
-from .trace import Move
-from .windows import (
-    BUCKET_SIZES,
-    RATER_AT,
-    ROOM_FOR_ONE,
-    current_window,
-    fitting,
-    last_objection,
-    weight_as_proof,
-    window_of,
-    window_with,
-)
+from .queries import focus
+from .state import Summary, read_summary_for
+from .switches import OFF, Mechanism
+from .windows import GOOD, LOW_TRUST, NAMED
 
-__all__ = [
-    "ALIKE",
-    "BUCKET_SIZES",
-    "PROBES",
-    "RATER_AT",
-    "ROOM_FOR_ONE",
-    "Array",
-    "Evidence",
-    "History",
-    "LearnedBlend",
-    "Listener",
-    "Meaning",
-    "Move",
-    "OneValence",
-    "Outlook",
-    "Policy",
-    "Ranked",
-    "Space",
-    "Status",
-    "current_window",
-    "evidence_from",
-    "fingerprint_of",
-    "fitting",
-    "focus",
-    "influences",
-    "last_objection",
-    "rank",
-    "rater_tag",
-    "read_trace",
-    "shared_window",
-    "signal_entries",
-    "signal_members",
-    "status",
-    "strict_similarity",
-    "topics_near",
-    "topics_of",
-    "weight_as_proof",
-    "window_of",
-    "window_with",
-    "with_choices_of",
-    "with_signal",
-    "without_asker",
-    "without_choices",
-    "without_outcomes",
-]
+_ANYONE = Listener()
+_OF_OUTCOMES = ORIGINS[: len(FEATURES)] == "outcomes"
+[_OF_SIGNALS] = FROM_SIGNALS.nonzero()
+_NEGLIGIBLE = 0.01  # evidence that counts for less is left out of an explanation
+_SCORE_STEP = 0.1  # how much a stand-in score falls with each position
+
+
+class Outlook(NamedTuple):
+    """What is expected of a pool, for deciding how much of it to show."""
+
+    chances: list[float]
+    by_match: list[float]
+    """The chances by the vendor and the texts alone."""
+    history: History | None
+    chooses: bool
+    """Answers have shown that their writer picks what it needs."""
+    tally: bytes
+
+
+class Ranked(NamedTuple):
+    order: list[int]
+    """Indices into the pool, best first, without the withheld."""
+    version: str
+    trace: Callable[[], bytes]
+    """Does the work that only the record needs."""
+    history: History | None
+    moves: dict[int, Move]
+    outlooks: Callable[[], list[Outlook]]
+    """Gives the outlook and, where other people are heard, also that without the loudest of them."""
+
+    @property
+    def has_judged(self) -> bool:
+        return self.history is not None and self.history.has_judged
+
+
+@dataclass(slots=True)
+class _Request:
+    """What is the same, whoever's evidence is heard."""
+
+    policy: Policy
+    query: str
+    pool: Sequence[Member]
+    texts: Sequence[str]
+    snapshot: Snapshot
+    reranked: Sequence[float] | None
+    summary: Summary
+    _match: tuple[Array, Array] | None = None
+
+    def features(self, history: History | None, weights: Array) -> Array:
+        """Gives a row of features for each candidate."""
+        if self._match is None:
+            pool = Pool(self.query, self.pool, self.texts, self.reranked)
+            self._match = match_features(pool), pool.bulk
+        (match, bulk), rows = self._match, np.zeros((len(FEATURES), len(self.pool)))
+        rows[: len(match)] = match
+        if history:
+            past = Past(*history.sums(weights), history.found_for_unlike_queries(), bulk)
+            rows[len(match) :] = evidence_features(past)
+            if history.any_alike and history.has_signals and Mechanism.RATINGS_WIN not in OFF:
+                _yield_to_outcomes(rows, weights, history.ruling())
+        return storable(rows).T
+
+
+def rank(
+    policy: Policy,
+    query: str,
+    fingerprint: bytes,
+    pool: Sequence[Member],
+    texts: Sequence[str],
+    snapshot: Snapshot,
+    *,
+    reranked: Sequence[float] | None = None,
+    listener: Listener = _ANYONE,
+) -> Ranked:
+    """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
+    scopes, size, asked = {member.scope for member in pool}, listener.size, focus(query, texts)
+    people = [listener.user or "", *(scopes.difference(listener.no_users) if len(scopes) == 1 else ())]
+    summary = read_summary_for(snapshot.model, people, uncut=not size or size >= len(pool))
+    request, history = _Request(policy, asked, pool, texts, snapshot, reranked, summary), None
+    if any(snapshot.evidence) or any(snapshot.signals):
+        history = History(
+            fingerprint, pool, snapshot.evidence, snapshot.signals, summary.beliefs, asked, texts, listener
+        )
+    ranked = _rank(request, history)
+    if history is None or history.of_others is None:
+        return ranked
+
+    def without_loudest() -> Ranked | None:
+        quieter = history.without_loudest()
+        return quieter and _rank(request, quieter)
+
+    def outlooks() -> list[Outlook]:
+        return [each for one in (ranked, other or without_loudest()) if one for each in one.outlooks()]
+
+    other = without_loudest() if size and _has_lost_much(ranked.order, size) else None
+    if size and other and Mechanism.KEEPING not in OFF:
+        ranked.moves.update(dict.fromkeys(_kept_on_page(ranked.order, other.order, size), Move.KEPT))
+    return ranked._replace(outlooks=outlooks)
+
+
+def _rank(request: _Request, history: History | None) -> Ranked:
+    policy, pool, summary, withheld = request.policy, request.pool, request.summary, request.snapshot.withheld
+    confidence = 0.0 if isinstance(policy, OneValence) else summary.confidence
+    weights = summary.weights.astype("<f2").astype(float)  # as the trace keeps them
+    features, plain = np.zeros((len(FEATURES), len(pool))).T, np.zeros((PLAIN_COLUMNS, len(pool))).T
+    trace, eligible = Trace(confidence, weights, summary.habits, features, plain, {}), np.ones(len(pool))
+    if withheld:
+        eligible[list(withheld)] = 0
+
+    # Features are kept under every policy, so that the model goes on learning while another is in use.
+    unfinished = [(request, history)] if pool else []
+
+    def with_features() -> Array:
+        for waiting, past in unfinished:
+            features[:] = waiting.features(past, weights)
+        unfinished.clear()  # a record that has to wait must not hold on to the history
+        return features
+
+    def packed() -> bytes:
+        with_features()
+        return write_trace(trace)
+
+    _add_plain_terms(trace, request, history if history and history.has_outcomes else None, with_features)
+    if invalidated := [index for index, member in enumerate(pool) if member.invalidated]:
+        plain[invalidated, 1:] = plain[invalidated, 1:].clip(max=0)
+    predicted = Prediction(weights, with_features(), eligible) if confidence else None
+    if predicted:
+        plain[:, 0] += confidence * predicted.fallback_gain()
+    totals = np.add.reduce(plain, axis=1)
+    if predicted:
+        totals += np.add.reduce(trace.learned_terms(invalidated), axis=1)
+    order = [index for index in range(len(pool)) if index not in withheld]
+    order.sort(key=totals.tolist().__getitem__, reverse=True)  # stable, so ties keep the vendor's order
+    bounds = _bounds(history) if history and history.has_repeats else []
+    if bounds or invalidated:
+        trace.moves.update(_place(order, pool, bounds))
+
+    def outlooks() -> list[Outlook]:
+        learned = predicted or Prediction(weights, with_features(), eligible)
+        by_match = Prediction(ANCHOR, features, eligible)
+        chooses = any(weights[_OF_SIGNALS].tolist())  # these are 0 until the answers' guard opens
+        return [Outlook(learned.chances.tolist(), by_match.chances.tolist(), history, chooses, summary.tally)]
+
+    version = VALENCE_VERSION if isinstance(policy, OneValence) else BLEND_VERSION
+    return Ranked(order, version, packed, history, trace.moves, outlooks)
+
+
+def _add_plain_terms(
+    trace: Trace, request: _Request, rated: History | None, features: Callable[[], Array]
+) -> None:
+    """Fills in the terms that need no learned weight."""
+    policy, pool, reranked = request.policy, request.pool, request.reranked
+    baseline, named, whole, popularity = trace.plain.T
+    if isinstance(policy, OneValence):
+        baseline[:] = _positive_scores(pool) if not reranked else 1 / (1 + _SCORE_STEP * places_by(reranked))
+        if rated:
+            named[:], whole[:] = policy.alpha * baseline * rated.valence(policy.step)
+    elif baseline_share := 1 - trace.confidence:
+        places = places_by(reranked) if reranked else np.arange(len(pool))
+        if policy.text_features:
+            places = places_by((features() @ ANCHOR[: len(FEATURES)]).tolist())
+        baseline[:] = np.log1p(places) * -baseline_share
+        if rated and rated.any_alike:
+            named[:], whole[:] = rated.at_once() * baseline_share
+            whole *= request.summary.thumb_weight
+    if policy.popularity:
+        popularity[:] = policy.popularity * np.log1p(request.snapshot.times_shown)
+
+
+def _positive_scores(pool: Sequence[Member]) -> Array:
+    """A multiplier needs scores above zero that fall down the list. Position stands in for any others."""
+    scores = ordered_scores(pool)
+    if scores is not None and (pool[-1].score or 0) > 0 and scores[-1] > 0:
+        return np.minimum.accumulate(scores)
+    return 1 / (1 + _SCORE_STEP * np.arange(len(pool)))
+
+
+def _yield_to_outcomes(rows: Array, weights: Array, ruling: Array) -> None:
+    """Gives a candidate the pool's middling signals, where its own go against the outcomes on it."""
+    signals = rows.take(_OF_SIGNALS, axis=0)
+    terms = weights[_OF_SIGNALS].dot(signals).tolist()
+    middling = sorted(range(len(terms)), key=terms.__getitem__)[(len(terms) - 1) // 2]
+    for index, verdict in enumerate(ruling.tolist()):
+        if (terms[index] - terms[middling]) * verdict < 0:
+            rows[:, index][_OF_SIGNALS] = signals[:, middling]
+
+
+# Promises
+
+
+class _Bound(NamedTuple):
+    """Sorts so that the bound to apply last, which is certain to hold, is the newest trusted one."""
+
+    trusted: bool
+    seq: int
+    sequence: int
+    """Within one outcome, lifts apply from the top down and drops from the bottom up."""
+    candidate: int
+    position: int
+    good: bool
+
+
+def _bounds(history: History) -> list[_Bound]:
+    """For each memory named for this very query, the position that its newest votes ask for."""
+    relevant = history.forcing()
+    entries = history.entries[relevant]
+    columns = (history.window[relevant], entries["bucket"], entries["seq"], entries["bound"])
+    found: dict[int, tuple[bool, int, int, bool]] = {}
+    for index, bucket, seq, position in zip(*(each.tolist() for each in columns), strict=True):
+        good, trusted, earlier = bucket & GOOD > 0, not bucket & LOW_TRUST, found.get(index)
+        if earlier and earlier[0] and not trusted:
+            continue
+        if bucket & NAMED:
+            # A late vote on an old recall must not undo what a vote the same way has done.
+            if earlier and earlier[3] == good:
+                position = min(position, earlier[2]) if good else max(position, earlier[2])
+            found[index] = trusted, seq, position, good
+        elif earlier and earlier[3] and not good:
+            # It has failed since, and must be free to sink.
+            del found[index]
+    return sorted(
+        _Bound(trusted, seq, position if good else -position, index, position, good)
+        for index, (trusted, seq, position, good) in found.items()
+    )
+
+
+def _place(order: list[int], pool: Sequence[Member], asked: Sequence[_Bound]) -> dict[int, Move]:
+    """Moves candidates within `order`, and says which."""
+    moves = {}
+    invalidated = [
+        (position, index) for position, index in enumerate(sorted(order)) if pool[index].invalidated
+    ]
+    for position, index in reversed(invalidated):
+        if _move(order, index, position, up=False):
+            moves[index] = Move.INVALIDATED
+    taken: dict[int, int] = {}
+    applied = []
+    for bound in asked:
+        if bound.candidate in order and not (bound.good and pool[bound.candidate].invalidated):
+            position = bound.position
+            if not bound.good:
+                # Several sent down together keep their order, even at the end of the list.
+                position = taken[bound.seq] = min(position, taken.get(bound.seq, len(order)) - 1)
+            applied.append((bound.candidate, max(position, 0), bound.good))
+            if _move(order, bound.candidate, max(position, 0), up=bound.good):
+                moves[bound.candidate] = Move.LIFTED if bound.good else Move.LOWERED
+    # Each move may have undone an earlier one, which is made again around those that outrank it.
+    free = list(range(len(order)))
+    for index, position, up in reversed(applied):
+        if _move_among(free, order, index, position, up=up):
+            moves[index] = Move.LIFTED if up else Move.LOWERED
+        free.remove(order.index(index))
+    return moves
+
+
+def _move_among(free: list[int], order: list[int], index: int, position: int, *, up: bool) -> bool:
+    """Disturbs only the `free` positions, and does nothing unless one of them will do."""
+    now = order.index(index)
+    if now <= position if up else now >= position:
+        return False
+    among = [order[each] for each in free]
+    nearest = bisect_right(free, position) - 1 if up else bisect_left(free, position)
+    if moved := 0 <= nearest < len(free) and _move(among, index, nearest, up=up):
+        for each, candidate in zip(free, among, strict=True):
+            order[each] = candidate
+    return moved
+
+
+def _move(order: list[int], index: int, position: int, *, up: bool) -> bool:
+    now = order.index(index)
+    if needed := (now > position if up else now < position):
+        order.insert(position, order.pop(now))
+    return needed
+
+
+def _has_lost_much(order: Sequence[int], size: int) -> bool:
+    """Says whether a page lacks the vendor's first result, or more than one of the vendor's page."""
+    vendors = sorted(order)[:size]
+    lost = {*vendors} - {*order[:size]}
+    return len(lost) > 1 or not lost.isdisjoint(vendors[:1])
+
+
+def _kept_on_page(order: list[int], without_them: Sequence[int], size: int) -> list[int]:
+    """Leaves one person the last place of a page at most, and never that of the vendor's first result.
+
+    Puts back into `order` what else the page would have held without them, and says which those are.
+    """
+    theirs = without_them[:size]
+    safe = {*theirs[:-1], *({min(order)} & {*theirs})}
+    if not (lost := [index for index in theirs if index in safe and index not in order[:size]]):
+        return []
+    displaced = [index for index in order[:size] if index not in safe][-len(lost) :]
+    page = [index for index in order[:size] if index not in displaced] + lost
+    order[:] = page + [index for index in order if index not in page]
+    return lost
+
+
+# For `explain`
+
+
+def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tuple[int, bool, float]]:
+    """Lists the evidence behind a candidate, weightiest first: place in the window, named, similarity."""
+    history = History(recall.fingerprint, [member], [window], (), {})
+    trace, index = read_trace(recall.trace), recall.pool.index(member)
+    # What too few other people said was not heard, and then left no trace.
+    if not (
+        trace.plain[index, 1:3].any() or index in trace.moves or trace.features[index, _OF_OUTCOMES].any()
+    ):
+        return []
+    confidence = trace.confidence
+    if recall.ranking == VALENCE_VERSION:
+        weights = history.weight
+    else:
+        at_once = history.weight_at_once() * np.abs(history.at_once_share)
+        weights = (1 - confidence) * at_once + confidence * history.weight_in_model()
+    repeat, similarity = history.queries.repeat[history.query], history.queries.broad[history.query]
+    bearing = np.flatnonzero((weights > _NEGLIGIBLE) | (repeat & (history.named * history.weight > 0)))
+    return [  # the history begins with a blank entry
+        (at - 1, bool(history.named[at]), round(float(similarity[at].clip(0, 1)), 3))
+        for at in sorted(bearing.tolist(), key=lambda at: (-weights[at], -at))
+    ]

@@ -7,12 +7,10 @@ import numpy as np
 
 from .._model.records import Member, RecallRecord, Signal
 from .._model.text import rater_tag, stored_hash
-from . import codec
 from .history import text_tags
 from .meaning import Array
-from .prediction import chances
+from .prediction import chances, eligible, read_trace
 from .reader import Habits, share_of_use
-from .trace import eligible
 from .windows import GOOD, SIGNAL, appended, bucket_of, read_window, write_entry, write_window
 
 # How many uses and non-uses a memory keeps. Every search reads them, so each one has its price.
@@ -28,7 +26,7 @@ def signal_entries(recall: RecallRecord, signal: Signal | None) -> dict[Member, 
     """Gives what a signal says of each memory. One that was missed gets a use, as if it had been shown."""
     if signal is None or not signal.sender.trust or (signal.used is None and not signal.reaction):
         return {}
-    trace = codec.read_trace(recall.trace)
+    trace = read_trace(recall.trace)
     of_pool, shown = chances(trace.weights, trace.features, eligible(recall)), list(recall.shown)
     read = dict(zip(shown, _read(recall, signal, trace.habits, of_pool[shown]), strict=True))
     read |= {index: (True, 1.0) for index, member in enumerate(recall.pool) if member.id in signal.missed}

@@ -12,10 +12,20 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from .._model.text import rater_tag, scope_tag
-from . import codec
 from .meaning import Array
-from .model import FROM_SIGNALS, PRIOR_COVARIANCE, Estimate, bounded, combined, tethered
+from .model import (
+    FROM_SIGNALS,
+    PRIOR_COVARIANCE,
+    TAGS,
+    Estimate,
+    bounded,
+    combined,
+    matched,
+    tethered,
+    weights_by_name,
+)
 from .reader import Habits, Reader
+from .released import FIRST_TAGS
 from .reliability import STANDING_ROW, Guard, Standing, Standings
 from .switches import OFF, Mechanism
 from .windows import HEADER
@@ -144,6 +154,20 @@ class _Parts(NamedTuple):
     answer_standings: bytes
 
 
+def joined(*parts: bytes) -> bytes:
+    """Puts the header before the parts, and its length before each. A later format may add parts."""
+    return HEADER + b"".join(len(part).to_bytes(4, "little") + part for part in parts)
+
+
+def split(stored: bytes, count: int) -> list[bytes]:
+    found, start = [], len(HEADER)
+    for _ in range(count):
+        end = start + 4 + int.from_bytes(stored[start : start + 4], "little")
+        found.append(stored[start + 4 : end])
+        start = end
+    return found
+
+
 def read_summary(stored: bytes) -> Summary:
     return _stored_summary(_parts(stored)) if stored.startswith(HEADER) else read_state(stored).summary()
 
@@ -169,14 +193,14 @@ def read_summary_for(stored: bytes | None, people: Iterable[str], *, uncut: bool
 
 
 def _parts(stored: bytes) -> _Parts:
-    return _Parts(*codec.parts(stored, len(_Parts._fields)))
+    return _Parts(*split(stored, len(_Parts._fields)))
 
 
 def _stored_summary(parts: _Parts) -> Summary:
     numbers = np.frombuffer(parts.summary, "<f8")
     confidence, thumb_weight, *habits = numbers[:5].tolist()
     return Summary(
-        numbers[5:] if parts.tags == codec.TAGS else codec.weights_by_name(parts.tags, numbers[5:]),
+        numbers[5:] if parts.tags == TAGS else weights_by_name(parts.tags, numbers[5:]),
         confidence,
         thumb_weight,
         Habits(*habits),
@@ -225,7 +249,7 @@ def write_state(state: State) -> bytes:
     head = [summary.confidence, summary.thumb_weight, *summary.habits, *summary.weights.tolist()]
     proofs = {"guard": [*outcomes.guard, state.standing], "reader": [answers.guard.confidence, *state.reader]}
     parts = _Parts(
-        tags=codec.TAGS,
+        tags=TAGS,
         summary=np.array(head, "<f8").tobytes(),
         beliefs=np.array(list(summary.beliefs.items()), _BELIEF).tobytes(),
         from_outcomes=np.vstack(outcomes.estimate, dtype="<f8").tobytes(),
@@ -239,12 +263,12 @@ def write_state(state: State) -> bytes:
         tally_by_name=outcomes.tally,
         answer_standings=answers.standings.rows.tobytes(),
     )
-    return codec.joined(*parts)
+    return joined(*parts)
 
 
 def _first_state(stored: bytes) -> State:
     confidence, reports, _, _, good, bad, _, mean_good = struct.unpack("<8d", stored[-64:])
-    estimate, teachers = _estimate(codec.FIRST_TAGS, stored), Teachers(lessons=round(reports))
+    estimate, teachers = _estimate(FIRST_TAGS, stored), Teachers(lessons=round(reports))
     return State(
         Track(estimate, Guard(confidence, reports), teachers=teachers),
         Standing(reports, good, bad, mean_good, honest=_PROVEN * confidence),
@@ -254,11 +278,11 @@ def _first_state(stored: bytes) -> State:
 def _estimate(tags: bytes, stored: bytes) -> Estimate:
     size = len(tags) // 2
     numbers = np.frombuffer(stored, "<f8", size + size**2).reshape(size + 1, size)
-    if tags == codec.TAGS:
+    if tags == TAGS:
         return Estimate(numbers[0].copy(), numbers[1:].copy())
-    covariance, (ours, theirs) = PRIOR_COVARIANCE.copy(), codec.matched(tags)
+    covariance, (ours, theirs) = PRIOR_COVARIANCE.copy(), matched(tags)
     covariance[ours[:, None], ours] = numbers[theirs[:, None] + 1, theirs]
-    return Estimate(codec.weights_by_name(tags, numbers[0]), covariance)
+    return Estimate(weights_by_name(tags, numbers[0]), covariance)
 
 
 def _teachers(stored: bytes) -> list[Teachers]:

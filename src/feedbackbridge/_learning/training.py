@@ -13,7 +13,6 @@ import numpy as np
 from .._model.records import ERASED, PAGE, RecallRecord, Signal, Vote
 from .._model.say import UNGRANTED
 from .._model.text import rater_tag, scope_tag, stored_hash
-from . import codec
 from .cut import Bet
 from .effects import Lesson
 from .evidence import value_of
@@ -28,13 +27,12 @@ from .model import (
     WITHOUT_ANCHOR,
     Estimate,
 )
-from .prediction import Prediction, chances, flip_rate
+from .prediction import Prediction, chances, eligible, flip_rate, read_trace
 from .reader import share_of_use
 from .reliability import Report, choice_odds, log_odds, weight_in_training
 from .state import State, Track, read_state, read_summary, write_state
 from .switches import OFF, Mechanism
 from .tally import PageReading, unpacked
-from .trace import eligible
 
 _LESSONS_KEPT = 256  # raters who repeat a verdict do so soon after it
 _CORRECTS_FIRST = 0.1  # the relative odds that someone who corrects names the first memory as helpful
@@ -57,7 +55,7 @@ class _Page(NamedTuple):
 
     @classmethod
     def of(cls, recall: RecallRecord, memory_ids: Collection[str]) -> "_Page":
-        features = codec.read_trace(recall.trace).features
+        features = read_trace(recall.trace).features
         return cls(features, eligible(recall), list(recall.shown), _indices(recall, memory_ids))
 
     @property

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._learning import ranking
+from .._learning.state import without_outcomes
 from .._model.records import Event, RecallRecord
 from . import migrations, settings
 from .database import PAUSE, Row, Session, Sessions, first, insert, stamp_of
@@ -98,7 +98,7 @@ class Writer:
             self._batches["fb_meta", "name, value"].append((GRANTED_AFTER, str(seq)))
 
     def add_model(self, source: str, state: bytes) -> None:
-        state = ranking.without_outcomes(state)
+        state = without_outcomes(state)
         self._batches["fb_blends", "source, stamp, state"].append((source, stamp_of(state), state))
 
     def add_row(self, kind: str, fields: Mapping[str, Any]) -> None:

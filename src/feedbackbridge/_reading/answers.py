@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from .._learning.ranking import rater_tag
 from .._learning.readings import Findings
 from .._ledger import Ledger
 from .._ledger.feedback.signals import TurnView
 from .._model.records import Sender
 from .._model.say import UNGRANTED, Address, Trust
+from .._model.text import rater_tag
 from .._model.validation import check_text
 from .._model.values import AnswerSignal, FollowupSignal
 from .._runtime.telemetry import RareWarnings, cause_of, count, span

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._learning import ranking
+from .._learning.meaning import PROBES, Meaning, Space
 from .._runtime.workers import is_async
 from ..errors import InvalidInputError
 
@@ -22,11 +22,11 @@ class QueryEmbedder:
         if is_async(function):
             raise InvalidInputError("embedder must not be async. Async searches call it in a worker thread.")
         self._function: Callable[[str], Sequence[float]] = function
-        self._space: ranking.Space | None = None
+        self._space: Space | None = None
 
-    def __call__(self, query: str) -> ranking.Meaning | None:
+    def __call__(self, query: str) -> Meaning | None:
         if self._space is None:
-            self._space = ranking.Space(np.stack([self.vector(probe) for probe in ranking.PROBES]))
+            self._space = Space(np.stack([self.vector(probe) for probe in PROBES]))
         return self._space.meaning(self.vector(query))
 
     def vector(self, text: str) -> Any:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from .._learning import ranking
+from .._learning.prediction import Move, reading_of
+from .._learning.windows import window_of
 from .._ledger import Ledger
 from .._ledger.database import Session
 from .._ledger.feedback import evidence, outcomes
@@ -127,7 +129,7 @@ def explain(ledger: Ledger, target: str) -> Explanation:
 
 
 def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
-    trace = ranking.read_trace(recall)
+    trace = reading_of(recall)
     texts = recalls.texts(session, recall)
     places = {index: place for place, index in enumerate(recall.order, 1)}
     placed: dict[int, dict[Reason, Placement]] = defaultdict(dict)
@@ -190,7 +192,7 @@ def _reasons(
     return "; ".join(told.values()) or None, past
 
 
-def _unlisted(recall: RecallRecord, moves: Mapping[int, ranking.Move]) -> list[Placement]:
+def _unlisted(recall: RecallRecord, moves: Mapping[int, Move]) -> list[Placement]:
     """Gives the placements of a recall that has no list: one of format 1 or 2, or an erased user's."""
     moved, left_out = recall.context.get("feedbackbridge.moved", {}), set(range(len(recall.pool)))
     left_out.difference_update(recall.order)
@@ -210,7 +212,7 @@ def _past_outcomes(session: Session, recall: RecallRecord, index: int) -> list[P
     """Lists the most similar of the outcomes that the ranking read, as far as they still stand."""
     member = recall.pool[index]
     marks = evidence.newest(session, recall.source, member, up_to=recall.seen_seq)
-    window = ranking.window_of((mark.entry, mark.fingerprint) for mark in marks)
+    window = window_of((mark.entry, mark.fingerprint) for mark in marks)
     past = []
     for position, named, similarity in ranking.influences(recall, member, window)[:_OUTCOMES_LISTED]:
         if event := outcomes.event_at(session, marks[position].seq):

@@ -6,23 +6,26 @@ from typing import Any
 
 from .._learning import ranking
 from .._learning.cut import Bet, Needs, Offer, bet_on, deserves_a_look, prices_of
+from .._learning.history import History
+from .._learning.prediction import Move
 from .._model.marks import Mark
 from .._model.records import Placement, Reason, Where
+from .._model.text import rater_tag
 from ..adapter import Rank
 from .pool import DEMOTED, Pool
 
 _BROUGHT_IN = 4  # a judge's word fills at most one place in so many of a full page, and at least one
 _RECENT_SECONDS = 7 * 86_400
-_MOVES: dict[ranking.Move, tuple[Where, Reason]] = {
-    ranking.Move.LIFTED: ("higher", "lifted"),
-    ranking.Move.LOWERED: ("lower", "lowered"),
-    ranking.Move.INVALIDATED: ("lower", "invalidated"),
-    ranking.Move.SUSPECTED: ("last", "suspected"),
-    ranking.Move.KEPT: ("on", "kept"),
+_MOVES: dict[Move, tuple[Where, Reason]] = {
+    Move.LIFTED: ("higher", "lifted"),
+    Move.LOWERED: ("lower", "lowered"),
+    Move.INVALIDATED: ("lower", "invalidated"),
+    Move.SUSPECTED: ("last", "suspected"),
+    Move.KEPT: ("on", "kept"),
 }
 
 
-def forced_moves(moves: Mapping[int, ranking.Move]) -> list[Placement]:
+def forced_moves(moves: Mapping[int, Move]) -> list[Placement]:
     """Gives the moves that the ranking has made in its own order, as placements."""
     return [Placement(index, *_MOVES[move]) for index, move in moves.items()]
 
@@ -239,10 +242,10 @@ def _is_recent(request: Rank, index: int, now: float) -> bool:
     return created_at is not None and now - created_at.timestamp() < _RECENT_SECONDS
 
 
-def _is_personal(request: Rank, user: str | None, history: ranking.History | None) -> bool:
+def _is_personal(request: Rank, user: str | None, history: History | None) -> bool:
     """Says whether a scope is one person's: by its name, the adapter's word, or who has been shown it."""
     if user and user == request.scope:
         return True
     people = history.askers() if history else set()
-    asker = {ranking.rater_tag(user)} if user else set()
+    asker = {rater_tag(user)} if user else set()
     return people <= asker and (request.personal or bool(people))

@@ -5,8 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
-from .._learning import ranking
+from .._learning.history import shared_window
+from .._learning.queries import ALIKE, strict_similarity
 from .._learning.restating import LONGEST, names_another, rewords
+from .._learning.windows import last_objection
 from .._model.facts import (
     TEXT_PART,
     Facts,
@@ -156,7 +158,7 @@ class Pool:
             newest = max(
                 (fact.seq for fact, share in alike(fingerprint, stated) if share >= least), default=0
             )
-            if newest > ranking.last_objection(self.snapshot.evidence[index]):
+            if newest > last_objection(self.snapshot.evidence[index]):
                 found.append((-newest, index))
         return [index for _, index in sorted(found)]
 
@@ -208,7 +210,7 @@ class Pool:
             for windows, others in ((evidence, elsewhere.get(key, [])), (signals, [])):
                 known = [*((self.members[n], windows[n]) for n in group if windows and windows[n]), *others]
                 if any(member is not self.members[kept] for member, _ in known):
-                    windows[kept] = ranking.shared_window(self.members[kept], known)
+                    windows[kept] = shared_window(self.members[kept], known)
         self.snapshot = self.snapshot._replace(evidence=evidence, signals=signals)
 
 
@@ -231,5 +233,5 @@ def _is_reworded(fact: str, text: str) -> bool:
 def alike(fingerprint: bytes, past: Sequence[Past]) -> list[tuple[Past, float]]:
     """Keeps what was said for a like query, with the similarity."""
     known = [each for each in past if each.fingerprint]
-    similarity = ranking.strict_similarity(fingerprint, [each.fingerprint for each in known]) if known else ()
-    return [(each, share) for each, share in zip(known, similarity, strict=True) if share >= ranking.ALIKE]
+    similarity = strict_similarity(fingerprint, [each.fingerprint for each in known]) if known else ()
+    return [(each, share) for each, share in zip(known, similarity, strict=True) if share >= ALIKE]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .._learning import ranking
+from .._learning.history import Listener
 from .._ledger.correcting import corrections
 from .._ledger.searching import recalls
 from .._model.records import NO_USERS, RATER, Arm, RecallRecord
@@ -35,7 +35,7 @@ def _ranked_again(
     arm: Arm = "observed" if recall.arm == "observed" else "shadow" if service.shadow else "ranked"
     if arm == "ranked":
         user, no_users = recall.context.get(RATER, recall.user), recall.context.get(NO_USERS, ())
-        listener = ranking.Listener(user, len(recall.shown), no_users)
+        listener = Listener(user, len(recall.shown), no_users)
         ranked = service.rank(arm, query, pool, recall.fingerprint, listener, paging=True)
         page.follow(ranked, pool, recall.fingerprint)
     page.withhold(pool.withheld, service.place_of_withheld(arm))

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from .._learning import ranking
+from .._learning import queries, ranking
+from .._learning.history import Listener
+from .._learning.meaning import Meaning
+from .._learning.policies import LearnedBlend, Policy
 from .._ledger import Ledger
 from .._ledger.correcting import facts
 from .._ledger.database import Batch
@@ -39,7 +42,7 @@ WIDENING = 3
 @dataclass(kw_only=True)
 class SearchService:
     ledger: Ledger
-    policy: ranking.Policy
+    policy: Policy
     embedder: QueryEmbedder | None
     reranker: Reranker | None = None
     watch: Watch | None = None
@@ -75,7 +78,7 @@ class SearchService:
         defaults = vars(type(self.policy)())
         changed = {name: value for name, value in vars(self.policy).items() if value != defaults[name]}
         others = {
-            "policy": not isinstance(self.policy, ranking.LearnedBlend) and type(self.policy).__name__,
+            "policy": not isinstance(self.policy, LearnedBlend) and type(self.policy).__name__,
             "on_wrong": self.demote and "demote",
             "on_outdated": self.hide_outdated and "withhold",
             "trim": self.trim,
@@ -142,7 +145,7 @@ class SearchService:
                 self._find_namesakes(search)
                 pool = self.pool(members, [each.text for each in request.candidates], snapshot, search)
                 withheld, arm = pool.withheld, self._arm(search)
-                fingerprint = ranking.fingerprint_of(request.query, members, self._embed(search), pool.texts)
+                fingerprint = queries.fingerprint_of(request.query, members, self._embed(search), pool.texts)
                 page = Page(request, search.reached)
                 # Before the ranking, so that a reranker is asked only about the final pool.
                 if short := self._lacks(search, arm, pool, page, fingerprint):
@@ -172,9 +175,9 @@ class SearchService:
         def recall() -> RecallRecord:
             blank, texts = Snapshot.blank(len(search.scores)), [each.text for each in request.candidates]
             pool = Pool(self.members(search), texts, blank._replace(withheld=withheld))
-            fingerprint = ranking.fingerprint_of(request.query, pool.members, None, texts)
+            fingerprint = queries.fingerprint_of(request.query, pool.members, None, texts)
             # As "observed", it counts for neither side of a comparison.
-            ranked = self.rank("observed", request.query, pool, fingerprint, ranking.Listener())
+            ranked = self.rank("observed", request.query, pool, fingerprint, Listener())
             context = search.context()
             return self._recall(search, "observed", pool, fingerprint, ranked, page, context, self.settings)()
 
@@ -209,7 +212,7 @@ class SearchService:
         members = self.members(search)
         if not (rated or counted):
             return members, Snapshot.blank(len(members))
-        topics = ranking.topics_near(request.query, members) if _may_reach(search) else ()
+        topics = queries.topics_near(request.query, members) if _may_reach(search) else ()
         scope = request.scope or ""
         return members, self.ledger.snapshot(source, members, with_counts=counted, scope=scope, topics=topics)
 
@@ -238,12 +241,12 @@ class SearchService:
             pool.mark_outdated(near, superseded=bool(self.watch), hide=self.hide_outdated, filtered=filtered)
         return pool
 
-    def _embed(self, search: Search) -> ranking.Meaning | None:
+    def _embed(self, search: Search) -> Meaning | None:
         """A call that goes deeper, or ranks several lists, still embeds its query once."""
         request, known = search.request, search.caller.meanings
         if self.embedder is not None and request.query not in known and time_left():
             with self.failing_open("embed the query"), not_waiting():
-                asked = ranking.focus(request.query, [each.text for each in request.candidates])
+                asked = queries.focus(request.query, [each.text for each in request.candidates])
                 known[request.query] = self.embedder(asked)
         return known.get(request.query)
 
@@ -285,7 +288,7 @@ class SearchService:
     ) -> tuple[Arm, Callable[[], RecallRecord]]:
         """Completes the page. Gives the arm, which a draw may have changed, and how to make the record."""
         request, caller, context, draft = search.request, search.caller, search.context(), None
-        listener = ranking.Listener(context.get(RATER, caller.user), request.k, search.no_users)
+        listener = Listener(context.get(RATER, caller.user), request.k, search.no_users)
         ranked = self.rank(arm, request.query, pool, fingerprint, listener, paging=search.is_paging)
         if arm == "ranked":
             page.follow(ranked, pool, fingerprint)
@@ -305,7 +308,7 @@ class SearchService:
         query: str,
         pool: Pool,
         fingerprint: bytes,
-        listener: ranking.Listener,
+        listener: Listener,
         *,
         paging: bool = False,
     ) -> ranking.Ranked:
@@ -313,7 +316,7 @@ class SearchService:
         texts, reranked = pool.texts, None
         if self.reranker and arm == "ranked" and query and len(texts) > 1 and any(texts) and time_left():
             with self.failing_open("get the reranker's scores"), not_waiting():
-                reranked = self.reranker.scores(ranking.focus(query, texts), texts, paging=paging) or None
+                reranked = self.reranker.scores(queries.focus(query, texts), texts, paging=paging) or None
         snapshot = pool.for_ranking()
         return ranking.rank(
             self.policy,

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, Self, TypeVar, overload
 
-from .._learning.ranking import Meaning
+from .._learning.meaning import Meaning
 from .._ledger import Ledger
 from .._ledger.searching import turns
 from .._model.records import RATER, new_id

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
 
-from ..._learning import ranking
 from ..._learning.effects import Entry
+from ..._learning.queries import topics_of
+from ..._learning.windows import weight_as_proof
 from ..._model.facts import Suspicion
 from ..._model.records import RecallRecord, Vote
 from ..database import Batch, Session, insert, run_in
@@ -168,7 +169,7 @@ def _proofs(entries: set[Entry], fingerprints: Mapping[str, bytes]) -> set[tuple
     return {
         (*each[:2], topic, each.seq, each.recall_id, each.memory_id, weight, fingerprint)
         for each in entries
-        if (weight := ranking.weight_as_proof(each.packed)) is not None
+        if (weight := weight_as_proof(each.packed)) is not None
         if (fingerprint := fingerprints.get(each.recall_id))
-        for topic in ranking.topics_of(fingerprint)
+        for topic in topics_of(fingerprint)
     }

@@ -11,7 +11,8 @@ from functools import partial
 from time import sleep as pause
 from typing import TypeAlias
 
-from ..._learning import ranking
+from ..._learning.signals import without_asker
+from ..._learning.state import without_choices
 from .. import migrations, outbox
 from ..correcting.facts import are_copies_in_sql
 from ..database import PAUSE, Database, Row, Session, batches, first, placeholders, select_in
@@ -339,7 +340,7 @@ def _unlearn_answers(session: Session, scope: Scope) -> None:
     answered = "SELECT 1 FROM fb_signal_windows WHERE source = ? AND scope = ? LIMIT 1"
     for source, state in session.all("SELECT source, state FROM fb_blends"):
         if scope.covers(source):
-            if (rest := ranking.without_choices(state, scope.name)) != state:
+            if (rest := without_choices(state, scope.name)) != state:
                 training.store_models(session, {source: rest})
             if rest != state or session.all(answered, [source, scope.name]):
                 retraining.request(session, [source], answers=True)
@@ -347,7 +348,7 @@ def _unlearn_answers(session: Session, scope: Scope) -> None:
 
 def _unlearn_from_windows(session: Session, name: str, keys: Sequence[evidence.Key]) -> None:
     windows = evidence.ask_windows(session, "fb_signal_windows", keys)()
-    rest = {key: ranking.without_asker(window, name) for key, window in windows.items()}
+    rest = {key: without_asker(window, name) for key, window in windows.items()}
     evidence.store_windows(session, "fb_signal_windows", rest)
     retraining.request(session, [source for source, _, _ in keys], answers=True)
 

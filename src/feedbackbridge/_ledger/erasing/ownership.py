@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from ..._learning import ranking
+from ..._learning.signals import without_asker
 from ..._model.records import NAMESAKE, NO_USERS
 from ..database import BATCH, Batch, Row, Rows, Session, batches, first, insert, select_in
 from ..searching import recalls
@@ -249,7 +249,7 @@ class Person:
                   ORDER BY {key} LIMIT {BATCH}"""
         while page := session.all(sql, after):
             after = page[-1][:3]
-            found |= {Memory(*row[:3]) for row in page if ranking.without_asker(row[3], self.name) != row[3]}
+            found |= {Memory(*row[:3]) for row in page if without_asker(row[3], self.name) != row[3]}
         return found
 
     def approved(self, session: Session, seqs: Collection[int]) -> set[int]:

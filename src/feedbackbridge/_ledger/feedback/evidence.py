@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..._learning import ranking
 from ..._learning.effects import Entry
+from ..._learning.windows import BUCKET_SIZES, RATER_AT, ROOM_FOR_ONE, fitting, window_of, window_with
 from ..._model.records import Member, RecallRecord
 from ..database import Later, Session, ask_in, stamp_of
 
@@ -71,7 +71,7 @@ def update(
         for key, stored in added.items():
             for one in sorted(stored):
                 window = changed.get(key) or packed.get(key, b"")
-                changed[key] = ranking.window_with(window, one.entry, one.fingerprint)
+                changed[key] = window_with(window, one.entry, one.fingerprint)
     elif windows:
         for key in keys & windows.entries.keys():
             if len(removed[key]) <= windows.replacing:
@@ -108,35 +108,35 @@ def store_windows(session: Session, table: str, windows: Mapping[Key, bytes]) ->
 
 
 def _window(entries: Iterable[Stored]) -> bytes:
-    return ranking.window_of((each.entry, each.fingerprint) for each in _fitting(entries))
+    return window_of((each.entry, each.fingerprint) for each in _fitting(entries))
 
 
 def _fitting(entries: Iterable[Stored]) -> list[Stored]:
     """Gives the entries that a window has room for, oldest first."""
     newest_first = sorted(entries, reverse=True)
-    return [newest_first[place] for place in reversed(ranking.fitting([each.entry for each in newest_first]))]
+    return [newest_first[place] for place in reversed(fitting([each.entry for each in newest_first]))]
 
 
 def _ask_newest(session: Session, key: Key, spare: int, up_to: int = _NO_LIMIT) -> Later[list[Stored]]:
-    rows = session.ask(_newest_sql(spare), [*key, up_to] * len(ranking.BUCKET_SIZES))
+    rows = session.ask(_newest_sql(spare), [*key, up_to] * len(BUCKET_SIZES))
     return lambda: sorted(map(Stored._make, rows()))
 
 
 @lru_cache(maxsize=16)
 def _newest_sql(spare: int) -> str:
     buckets = " UNION ALL ".join(
-        f"SELECT * FROM ({_bucket_sql(bucket, spare)}) b" for bucket in range(len(ranking.BUCKET_SIZES))
+        f"SELECT * FROM ({_bucket_sql(bucket, spare)}) b" for bucket in range(len(BUCKET_SIZES))
     )
     return f"SELECT m.*, (SELECT sketch FROM fb_recalls WHERE id = m.recall_id) FROM ({buckets}) m"
 
 
 def _bucket_sql(bucket: int, spare: int) -> str:
-    size, for_one = ranking.BUCKET_SIZES[bucket], ranking.ROOM_FOR_ONE[bucket]
+    size, for_one = BUCKET_SIZES[bucket], ROOM_FOR_ONE[bucket]
     columns, newest_first = "seq, recall_id, lane, entry", "ORDER BY seq DESC, recall_id DESC"
     entries = f"SELECT {columns} FROM fb_marks WHERE {MEMORY} AND lane = {bucket} AND seq <= ? {newest_first}"
     if for_one == size:
         return f"{entries} LIMIT {size + spare}"
-    rater = f"substr(entry, {ranking.RATER_AT + 1})"
+    rater = f"substr(entry, {RATER_AT + 1})"
     return f"""SELECT {columns} FROM (
             SELECT *, row_number() OVER (PARTITION BY {rater} {newest_first}) AS nth,
                 row_number() OVER ({newest_first}) AS place

@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 
-from ..._learning import effects, ranking
+from ..._learning import effects
 from ..._learning.effects import Lesson
 from ..._learning.readings import StoredSignal
+from ..._learning.state import with_choices_of, without_outcomes
 from ..._learning.voting import Rated
 from ..._model.records import new_id
 from ..._runtime.telemetry import log
@@ -111,9 +112,7 @@ def _retrain(
         model = "SELECT state FROM fb_blends b WHERE b.source = fb_retraining.source"
         stored = session.all(f"SELECT source, answers, ({model}) FROM {_CLAIMED}", [claim])
     afresh = {source: requests for source, requests, _ in stored if requests}
-    states = {
-        source: b"" if again else ranking.without_outcomes(state or b"") for source, again, state in stored
-    }
+    states = {source: b"" if again else without_outcomes(state or b"") for source, again, state in stored}
     rated: set[str] = set()
     for lessons in chain(_answers(database, afresh.keys()), _outcomes(database, last_seq, states.keys())):
         if should_stop():
@@ -134,7 +133,7 @@ def _retrain(
                 if source in rated or _has_feedback(session, source):
                     # A scope may have been erased since the start.
                     now = first(session, "SELECT state FROM fb_blends WHERE source = ?", [source])
-                    training.store_models(session, {source: ranking.with_choices_of(states[source], now)})
+                    training.store_models(session, {source: with_choices_of(states[source], now)})
                 else:
                     session.run("DELETE FROM fb_blends WHERE source = ?", [source])
             session.run(f"DELETE FROM {_CLAIMED} AND requested = 0", [claim])

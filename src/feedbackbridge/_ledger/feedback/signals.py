@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ..._learning import effects, ranking
+from ..._learning import effects
 from ..._learning.effects import Change
 from ..._learning.readings import StoredSignal, from_sender
+from ..._learning.signals import signal_entries, signal_members, with_signal
 from ..._learning.voting import Rated
 from ..._model.records import ERASED, Member, RecallRecord, Sender, Signal
 from ..backends import locks
@@ -158,11 +159,11 @@ def _set_entries(
     """
     new = dict(old)
     for recall, signal, forgotten in entries:
-        said = ranking.signal_entries(recall, signal)
-        for member in ranking.signal_members(recall, missed):
+        said = signal_entries(recall, signal)
+        for member in signal_members(recall, missed):
             if member.id not in forgotten and not recalls.is_erased(member.id):
                 key = _key(recall, member)
-                new[key] = ranking.with_signal(new.get(key, b""), recall, said.get(member))
+                new[key] = with_signal(new.get(key, b""), recall, said.get(member))
     evidence.store_windows(session, _WINDOWS, {k: each for k, each in new.items() if each != old.get(k, b"")})
 
 
@@ -171,7 +172,7 @@ def _is_judged(found: Iterable[Rated]) -> bool:
 
 
 def _keys(recall: RecallRecord, missed: Collection[str]) -> set[evidence.Key]:
-    return {_key(recall, member) for member in ranking.signal_members(recall, missed)}
+    return {_key(recall, member) for member in signal_members(recall, missed)}
 
 
 def _key(recall: RecallRecord, member: Member) -> evidence.Key:

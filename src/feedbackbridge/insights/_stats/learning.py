@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ..._learning import ranking
-from ..._learning.status import Input
+from ..._learning.status import Input, Status, status
 from ..._ledger.database import Session
 from ..._ledger.searching.recalls import is_erased
 from ..._model.validation import quote
@@ -49,7 +48,7 @@ def assess(
     """Covers the `searched` sources and, unless a scope is asked for, all others with a model."""
     models = dict(session.all("SELECT source, state FROM fb_blends"))
     others = {source for source in models if asked.scope is None and asked.source in (None, source)}
-    statuses = {source: ranking.status(models.get(source)) for source in sorted(searched | others)}
+    statuses = {source: status(models.get(source)) for source in sorted(searched | others)}
     any_doubt = any(belief < _SUSPECT_BELOW for each in statuses.values() for belief in each.beliefs.values())
     voices = _recent_voices(session, asked.scope) if any_doubt else []
     return (
@@ -69,7 +68,7 @@ def _recent_voices(session: Session, scope: str | None) -> list[tuple[str, str, 
     )
 
 
-def _learning(status: ranking.Status) -> Learning:
+def _learning(status: Status) -> Learning:
     inputs: Mapping[Literal["outcomes", "answers"], Input] = {
         "outcomes": status.outcomes,
         "answers": status.answers,
@@ -86,9 +85,7 @@ def _learning(status: ranking.Status) -> Learning:
     return Learning(on=on, inputs=used, lacks=lacks, stuck=stuck, summary=" ".join([state, *lacks]))
 
 
-def _suspects(
-    statuses: Mapping[str, ranking.Status], voices: Iterable[tuple[str, str, str]]
-) -> list[Suspect]:
+def _suspects(statuses: Mapping[str, Status], voices: Iterable[tuple[str, str, str]]) -> list[Suspect]:
     """The least believed first."""
     found = set()
     for source, scope, rater in voices:

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import Any
 
-from ..._learning import ranking
+from ..._learning.state import without_outcomes
 from ..._ledger import Ledger, log
 from ..._ledger.database import Session
 from ..._ledger.feedback import learning
@@ -65,7 +65,7 @@ def _records(session: Session) -> Iterator[dict[str, Any]]:
     yield from _events(session)
     # Only what signals taught a model cannot be derived again, since answers expire.
     for source, state in session.all("SELECT source, state FROM fb_blends ORDER BY source"):
-        yield {"type": "model", "source": source, "state": schema.spelled(ranking.without_outcomes(state))}
+        yield {"type": "model", "source": source, "state": schema.spelled(without_outcomes(state))}
     yield from ({"type": "import", "mark": each} for each in log.imports(session))
 
 

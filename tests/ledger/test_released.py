@@ -8,6 +8,7 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate, insights
 from feedbackbridge._learning.model import PARAMETERS
+from feedbackbridge._learning.released import _FIRST_NAMES
 from feedbackbridge._learning.state import read_summary
 from tests.fixtures.make_trained_v1 import EXPECTED, LEDGER, LOG, QUESTIONS, candidates, reworded_orders
 from tests.forwarding.shelf import Shelf, ShelfServer, wrap
@@ -42,9 +43,7 @@ def test_reworded_queries_get_the_released_answer_from_the_released_weights(upgr
     ]
     state = max((bytes(state) for (state,) in rows(upgraded, "SELECT state FROM fb_blends")), key=len)
     served = dict(zip([each.name for each in PARAMETERS], read_summary(state).weights, strict=True))
-    assert [served[name] for name in released._FIRST_NAMES] == pytest.approx(
-        struct.unpack_from("<18d", state)
-    )
+    assert [served[name] for name in _FIRST_NAMES] == pytest.approx(struct.unpack_from("<18d", state))
 
 
 def test_old_recalls_can_be_explained_rated_and_rebuilt(upgraded):

@@ -11,7 +11,6 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate
 from feedbackbridge._bridge import reports
-from feedbackbridge._learning import ranking
 from feedbackbridge._learning.state import without_outcomes
 from feedbackbridge._ledger.backends import pipeline
 from feedbackbridge._ledger.database import Sessions
@@ -233,7 +232,7 @@ def test_on_a_large_ledger_no_caller_waits_for_retraining_and_one_run_serves_all
     monkeypatch.setattr(retraining, "_FEW_EVENTS", 2)
     rated_by_each(bridge, "abcdef")
     before, runs, afresh = contents(bridge, ["fb_blends"]), [], without_outcomes
-    monkeypatch.setattr(ranking, "without_outcomes", lambda state: runs.append(state) or afresh(state))
+    monkeypatch.setattr(retraining, "without_outcomes", lambda state: runs.append(state) or afresh(state))
     for scope in "abc":
         bridge.erase(scope=scope)
         bridge.flush()

@@ -23,7 +23,6 @@ from .windows import (
     HEADER,
     LOW_TRUST,
     NAMED,
-    current_window,
     read_window,
     write_window,
 )
@@ -131,7 +130,7 @@ class History:
         self._weigh(ignoring=0)
 
     def _read(self, windows: Sequence[bytes]) -> None:
-        windows = [each if each.startswith(HEADER) else current_window(each) or HEADER for each in windows]
+        windows = [each or HEADER for each in windows]
         counts = np.array([len(each) // EVIDENCE.itemsize + 1 for each in windows])
         ends = counts.cumsum()
         self._starts, self._lasts = ends - counts, ends - 1

@@ -4,6 +4,8 @@ import numpy as np
 
 from .meaning import Array
 from .model import tags_of
+from .queries import FINGERPRINT
+from .windows import HEADER, RATER_AT, window_of
 
 _FIRST_NAMES = (
     *("vendor position", "vendor score", "vendor margin", "shared words", "shared letters", "same subject"),
@@ -23,6 +25,15 @@ FIRST_TAGS = tags_of(_FIRST_NAMES)
 SECOND_TAGS = tags_of(_SECOND_NAMES)
 """A trace with just these parameters leaves their tags out."""
 _FIRST_FEATURES, _FIRST_OTHER_COLUMNS = 16, 5
+
+
+def current_window(window: bytes) -> bytes:
+    """Brings a window of the first format, which had no header and no raters, up to date."""
+    if window.startswith(HEADER):
+        return window
+    size = RATER_AT + FINGERPRINT.itemsize
+    pieces = (window[start : start + size] for start in range(0, len(window), size))
+    return window_of((piece[:RATER_AT], piece[RATER_AT:]) for piece in pieces)
 
 
 def first_trace(stored: bytes) -> tuple[float, Array, Array, Array]:

@@ -64,17 +64,8 @@ def weight_as_proof(entry: bytes) -> int | None:
     return {NAMED: 0, NAMED + GOOD: NAMED_PROOF}.get(int(fields["bucket"]))
 
 
-def current_window(window: bytes) -> bytes:
-    """Brings a window of the first format, which had no header and no raters, up to date."""
-    if window.startswith(HEADER):
-        return window
-    size = RATER_AT + FINGERPRINT.itemsize
-    pieces = (window[start : start + size] for start in range(0, len(window), size))
-    return window_of((piece[:RATER_AT], piece[RATER_AT:]) for piece in pieces)
-
-
 def read_window(window: bytes) -> Array:
-    return np.frombuffer(memoryview(current_window(window))[len(HEADER) :], EVIDENCE)
+    return np.frombuffer(memoryview(window)[len(HEADER) :], EVIDENCE)
 
 
 def write_window(evidence: Array) -> bytes:
@@ -94,7 +85,7 @@ def appended(
 
     `giving_way` is given the bucket's raters, oldest first, and says which, if any.
     """
-    body = current_window(window)[len(HEADER) :] + entry.ljust(ENTRY.itemsize, b"\0") + fingerprint
+    body = window[len(HEADER) :] + entry.ljust(ENTRY.itemsize, b"\0") + fingerprint
     entries = np.frombuffer(body, EVIDENCE)["entry"]
     alike = np.flatnonzero(entries["bucket"] == entries["bucket"][-1])
     if (place := giving_way(entries["rater"][alike])) is None:

@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from .._learning.windows import current_window
+from .._learning.released import current_window
 from ..errors import IncompatibleLedgerError, LedgerError
 from . import settings
 from .database import Later, Session, batches, stamp_of

@@ -10,7 +10,7 @@ from feedbackbridge._ledger.backends import sqlite
 from feedbackbridge._ledger.database import insert
 from feedbackbridge._ledger.erasing import erasure, erasure_queue, erasure_requests
 from feedbackbridge._ledger.erasing.erasure_requests import Erasure
-from feedbackbridge._ledger.tables import Rows, having
+from feedbackbridge._ledger.erasing.whose_rows import Rows, having
 from feedbackbridge._model.text import rater_tag
 from tests.support.toy import ask, order, pool
 

@@ -3,7 +3,7 @@
 import pytest
 
 from feedbackbridge._ledger import migrations
-from feedbackbridge._ledger.tables import TABLES, Rows
+from feedbackbridge._ledger.erasing.whose_rows import TABLES, Rows
 
 NEEDS = {
     Rows.OF_MEMORY: {"source", "scope", "memory_id"},
@@ -17,7 +17,7 @@ PERSONAL = {"scope", "user_id", "rater", "turn_id", "recall_id", "memory_id", "t
 
 
 def test_every_table_says_whose_its_rows_are():
-    assert set(TABLES) == set(migrations.primary_keys()), "List the table in _ledger/tables.py."
+    assert set(TABLES) == set(migrations.primary_keys()), "List the table in _ledger/erasing/whose_rows.py."
 
 
 @pytest.mark.parametrize("table", TABLES)

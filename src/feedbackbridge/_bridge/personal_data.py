@@ -15,7 +15,8 @@ def erase(parts: Parts, scope: Id, *, staff: bool, dry_run: bool) -> Erased:
     check_switches(staff=staff, dry_run=dry_run)
     name = check_name("The scope", scope)
     if dry_run:
-        return parts.ledger.personal_data(name, PersonalData.count, staff=staff)
+        with parts.ledger.read(consistent=True) as session:
+            return PersonalData.of(session, name, staff=staff).count(session)
     return parts.ledger.erase(Erasure(None, [name], staff=staff)).result()
 
 
@@ -30,4 +31,6 @@ async def aerase(parts: Parts, scope: Id, *, staff: bool, dry_run: bool) -> Eras
 
 def export(parts: Parts, name: Id, *, staff: bool) -> dict[str, Any]:
     check_switches(staff=staff)
-    return parts.ledger.personal_data(check_name("The user", name), PersonalData.export, staff=staff)
+    user = check_name("The user", name)
+    with parts.ledger.read(consistent=True) as session:
+        return PersonalData.of(session, user, staff=staff).export(session)

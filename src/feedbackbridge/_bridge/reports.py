@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from .._ledger.database import Sessions
+from .._ledger.feedback import raters
 from .._ledger.searching import recalls
 from .._model.marks import unmarked
 from .._model.records import Fix, OutcomeRequest
@@ -127,6 +129,8 @@ def release(parts: Parts, memory_id: Id, scope: Id | None, source: str | None, r
 def set_aside(parts: Parts, rater: str, *, undo: bool) -> int:
     if rater is None:
         raise InvalidInputError("The rater is None. Name one, or pass '' for outcomes that named none.")
-    outcomes = parts.ledger.set_aside(check_rater(rater), parts.forwarder.options, undo=undo)
+    outcomes = raters.set_aside(
+        Sessions(parts.ledger.database), check_rater(rater), parts.forwarder.options, undo=undo
+    )
     parts.forwarder.wake()
     return outcomes

@@ -1,4 +1,17 @@
-"""The append-only log of recalls and outcomes, and the state derived from it. Private."""
+"""The append-only log of recalls and outcomes, and the state derived from it. Private.
+
+`store.py` has the `Ledger` that the rest of the package uses. Each job has its SQL in one place:
+
+    searching/     what a search reads (snapshots.py), and its record (recalls.py, written by pending.py)
+    feedback/      outcomes, answers and follow-ups, and the evidence and weights that they give
+    correcting/    corrections, and the facts that searches read
+    judging/       the judge's replies and marks
+    erasing/       erasure and retention; whose_rows.py lists every table
+    outbox.py      native feedback that is due to a vendor
+    log.py         export and import; transfer.py copies a ledger whole
+    migrations.py  the tables
+    backends/      SQLite and PostgreSQL, behind the protocol in database.py
+"""
 
 from .store import Ledger
 

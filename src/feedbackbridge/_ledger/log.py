@@ -9,7 +9,7 @@ from .._learning.state import without_outcomes
 from .._model.records import Event, RecallRecord
 from . import migrations, settings
 from .database import PAUSE, Row, Session, Sessions, first, insert, stamp_of
-from .erasing.ownership import GRANTED_AFTER
+from .erasing.person import GRANTED_AFTER
 from .feedback import learning, replay
 from .paging import PAGE, Progress, pages
 from .searching import recalls

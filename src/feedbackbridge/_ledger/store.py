@@ -8,7 +8,6 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from .._learning import readings
 from .._model.records import OutcomeRequest, Reaction
@@ -23,13 +22,10 @@ from .database import URGENT_WAIT, Session, Sessions
 from .erasing import retention
 from .erasing.erasure_queue import ErasureQueue
 from .erasing.erasure_requests import Erasure
-from .erasing.personal_data import PersonalData
-from .feedback import outcomes, raters, replay, retraining, signals, training
+from .feedback import outcomes, replay, retraining, signals, training
 from .searching import known_holds
 from .searching.pending import PendingWrites
 from .searching.snapshots import SearchLedger
-
-T = TypeVar("T")
 
 
 class Ledger(SearchLedger):
@@ -124,9 +120,6 @@ class Ledger(SearchLedger):
         with self.write() as session:
             outcomes.release(session, memory_id, scope, source, rater)
         self.holds.refresh()
-
-    def set_aside(self, rater: str, forwarding: outbox.Options, *, undo: bool = False) -> int:
-        return raters.set_aside(Sessions(self.database), rater, forwarding, undo=undo)
 
     # Signals
 
@@ -225,11 +218,9 @@ class Ledger(SearchLedger):
         self.forget()
         if erasure.everything and erasure.source:
             self._rated.discard(erasure.source)
-        return self.erasures.submit(erasure)
-
-    def personal_data(self, name: str, report: Callable[[PersonalData, Session], T], *, staff: bool) -> T:
-        with self.read(consistent=True) as session:
-            return report(PersonalData.of(session, name, staff=staff), session)
+        attempt = self.erasures.submit(erasure)
+        attempt.add_done_callback(lambda _: self.forget())  # searches go on meanwhile
+        return attempt
 
     def prune(self, older_than_days: float | None = None) -> int:
         """Removes unrated recalls past that age, by default the retention period, and says how many."""

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from .facts import Facts
 from .marks import Mark
-from .say import UNGRANTED
+from .say import SEPARATOR, UNGRANTED
 from .values import Verdict
 
 # How a recall was served. "observed" is one that we could only record, such as finished text.
@@ -50,6 +50,22 @@ class Placement(NamedTuple):
 def new_id(prefix: str) -> str:
     """Time-ordered, so that inserts land at the end of an index."""
     return f"{prefix}_{time.time_ns() // 1000:014x}{os.urandom(6).hex()}"
+
+
+def turn_key(turn_id: str, user: str | None) -> str:
+    """Names a turn in one string, for where there is no room for its user beside its id."""
+    return f"{turn_id}{SEPARATOR}{user}" if user else str(turn_id)
+
+
+def without_texts(context: Mapping[str, Any], route: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Leaves out what may hold a user's words: the values of a search's filters, and the route's `texts`."""
+    wordy = {"filters", *(route.get("texts", ()) if route else ())}
+    return {key: value for key, value in context.items() if key not in wordy}
+
+
+def is_filtered(context: Mapping[str, Any]) -> bool:
+    """Says whether a call reached only a part of its scope."""
+    return bool(context.get("filters") or context.get("tags"))
 
 
 class Place(NamedTuple):

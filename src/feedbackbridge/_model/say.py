@@ -78,8 +78,3 @@ class Address(str):
                 "as the rater, or pass bridge.turn(turn_id, user=...) as the target."
             )
         return next(iter(users), None)
-
-
-def turn_key(turn_id: str, user: str | None) -> str:
-    """Names a turn in one string, for where there is no room for its user beside its id."""
-    return f"{turn_id}{SEPARATOR}{user}" if user else str(turn_id)

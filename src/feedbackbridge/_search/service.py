@@ -13,12 +13,11 @@ from .._learning.policies import LearnedBlend, Policy
 from .._ledger import Ledger
 from .._ledger.correcting import facts
 from .._ledger.database import Batch
-from .._ledger.erasing import ownership, queued_deletes
+from .._ledger.erasing import queued_deletes
 from .._ledger.searching import owners
 from .._ledger.searching.pending import Subject, Write
-from .._model.contexts import is_filtered
 from .._model.facts import Suspicion
-from .._model.records import PAGE, RATER, Arm, Member, RecallRecord, Snapshot, Where
+from .._model.records import PAGE, RATER, Arm, Member, RecallRecord, Snapshot, Where, is_filtered
 from .._model.validation import MAX_CANDIDATES, check_id, check_scope
 from .._model.values import Candidate, Id, Recall
 from .._reading.judge.watch import MOST_OF_A_POOL, Watch
@@ -393,8 +392,9 @@ class SearchService:
             record = recall()
             if self.keep_texts:
                 self.keep_texts(record, request.query, candidates)
-            found = [ownership.owning(source, search.owners)] if search.owners else []
-            found += [owners.no_users(source, search.agents)] if search.agents else []
+            found = (
+                owners.noting(source, search.owners, search.agents) if search.owners or search.agents else []
+            )
             found += self.ledger.recording(record, texts, turn_ids)
             return found + (facts.suspecting(source, search.id, suspicions) if suspicions else [])
 

@@ -18,8 +18,8 @@ from typing import Any, Self, TypeVar, overload
 from .._learning.meaning import Meaning
 from .._ledger import Ledger
 from .._ledger.searching import turns
-from .._model.records import RATER, new_id
-from .._model.say import Address, turn_key
+from .._model.records import RATER, new_id, turn_key
+from .._model.say import Address
 from .._model.validation import check_id
 from .._model.values import Id
 from .._runtime.twins import document_twins, twin

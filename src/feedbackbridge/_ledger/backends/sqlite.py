@@ -15,9 +15,11 @@ from ..._runtime.workers import time_left
 from ...errors import ErasureDueError, IncompatibleLedgerError, InvalidInputError, LedgerError
 from .. import database, migrations
 from ..database import Batch, Later, Row, Rows, Session, decode, escape, first
-from . import files, wiping
+from . import wiping
 from .pool import Pool
 
+PRIVATE = 0o600
+"""Who may read the files of a ledger."""
 _SETTINGS = (
     "journal_mode = WAL",
     "synchronous = NORMAL",
@@ -215,7 +217,7 @@ class SQLiteDatabase:
 
     def backup(self, path: Path) -> None:
         try:
-            files.create_private(path)
+            _create_private(path)
         except FileExistsError:
             raise InvalidInputError(f"{str(path)!r} exists already. Back up to a new path.") from None
         except OSError as error:
@@ -295,13 +297,13 @@ class SQLiteDatabase:
     def _connect(self, wait: float) -> _Session:
         if not self.path.exists():
             with suppress(FileExistsError):
-                files.create_private(self.path)
+                _create_private(self.path)
         session = _Session(self.path)
         session.wait = wait
         try:
             current = self._version(session)
             if current == 0:
-                self.path.chmod(files.PRIVATE)
+                self.path.chmod(PRIVATE)
                 session.all(f"PRAGMA page_size = {migrations.SQLITE_PAGE}")
             for setting in _SETTINGS:
                 session.all(f"PRAGMA {setting}")
@@ -338,6 +340,12 @@ class SQLiteDatabase:
         if tables and "fb_meta" not in tables:
             raise foreign
         return migrations.version(session) if tables else 0
+
+
+def _create_private(path: Path) -> None:
+    """Raises FileExistsError if something is there."""
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, PRIVATE))
 
 
 def _is_busy(error: Exception) -> bool:

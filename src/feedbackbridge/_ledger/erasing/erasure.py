@@ -20,10 +20,10 @@ from ..feedback import evidence, retraining, signals, training
 from ..judging import judged
 from ..searching import owners, recalls
 from ..searching.known_holds import WITHHELD
-from ..tables import Rows, having
-from . import erasure_requests, ownership, queued_deletes, redaction, tombstones
+from . import erasure_requests, queued_deletes, redaction, tombstones
 from .erasure_requests import Erasure
-from .ownership import Person, Scope
+from .person import RECALL_SIZES, Person, Scope
+from .whose_rows import Rows, having
 
 Write: TypeAlias = Callable[[], AbstractContextManager[Session]]
 
@@ -235,7 +235,7 @@ class _Job:
             for name in scopes:
                 self.erase_person(name)
             return
-        finding = f"{ownership.RECALLS} WHERE r.source = ? AND r.id > ? ORDER BY r.id LIMIT {RECALLS}"
+        finding = f"{RECALL_SIZES} WHERE r.source = ? AND r.id > ? ORDER BY r.id LIMIT {RECALLS}"
 
         def remove(session: Session, found: Sequence[Row]) -> bool:
             nonlocal after

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from filelock import lock_descriptor
 
 from ..._model.records import new_id
-from ..backends.files import PRIVATE
+from ..backends.sqlite import PRIVATE
 from ..database import Session, first, run_in
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from ..._model.values import Erased
 from .. import migrations
 from ..database import Row, Session, batches, select_in
 from ..searching import recalls
-from ..tables import TABLES, Rows
-from .ownership import Memory, Person
+from .person import Memory, Person
+from .whose_rows import TABLES, Rows
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._model.records import ERASED, NO_USERS, RecallRecord
-from ..._model.say import turn_key
+from ..._model.records import ERASED, NO_USERS, RecallRecord, turn_key
 from .. import outbox
 from ..correcting import facts
 from ..database import Session, batches, run_in, select_in
 from ..feedback import evidence, outcomes, replay, retraining, signals
 from ..searching import recalls
-from ..tables import Rows, having
-from .ownership import Person, Scope
+from .person import Person, Scope
+from .whose_rows import Rows, having
 
 
 def leave(session: Session, ids: Sequence[str], person: Person, scope: Scope, asked: Collection[str]) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from ..._learning import effects, voting
-from ..._model.records import Event, OutcomeRequest, new_id
-from ..._model.say import Address, turn_key
+from ..._model.records import Event, OutcomeRequest, new_id, turn_key
+from ..._model.say import Address
 from ..._model.validation import quote
 from ..._model.values import Receipt
 from ...errors import InvalidInputError, UnknownTargetError

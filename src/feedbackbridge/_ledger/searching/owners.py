@@ -1,6 +1,6 @@
-"""Finds whose a memory or a scope is, where the call does not say."""
+"""Notes whose each scope is, and finds whose a memory or a scope is where a call does not say."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ..database import Batch, Session, insert, select_in
 
@@ -8,10 +8,14 @@ NO_USER = "(no user)"
 """The owner of a name under which a vendor keeps an agent's memories, or the like. It may serve one user."""
 
 
-def no_users(source: str, names: Collection[str]) -> Batch:
-    """Gives the write that notes such names."""
-    sql = f"{insert('fb_owners', 'source, scope, user_id')} ON CONFLICT DO NOTHING"
-    return sql, [(source, name, NO_USER) for name in sorted(names)]
+def noting(source: str, owners: Mapping[str, str], no_users: Collection[str]) -> list[Batch]:
+    """Gives the writes that say whose some scopes are, and which are no user's. Shared ones have no owner."""
+    sql = f"{insert('fb_owners', 'source, scope, user_id')} ON CONFLICT (source, scope) DO"
+    changed = "UPDATE SET user_id = excluded.user_id WHERE excluded.user_id <> fb_owners.user_id"
+    return [
+        (f"{sql} {changed}", [(source, *each) for each in sorted(owners.items())]),
+        (f"{sql} NOTHING", [(source, name, NO_USER) for name in sorted(no_users)]),
+    ]
 
 
 def names_no_user(session: Session, source: str, name: str) -> bool:

@@ -12,8 +12,8 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ..._model.records import ERASED as ERASED
-from ..._model.records import PAGE, Member, RecallRecord
-from ..._model.say import SEPARATOR, Address, turn_key
+from ..._model.records import PAGE, Member, RecallRecord, turn_key
+from ..._model.say import SEPARATOR, Address
 from ..._model.validation import quote
 from ...errors import InvalidInputError, UnknownTargetError
 from ..backends import locks

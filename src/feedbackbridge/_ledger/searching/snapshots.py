@@ -17,7 +17,6 @@ from typing import NamedTuple
 
 from cachetools import FIFOCache
 
-from ..._model.contexts import without_texts
 from ..._model.facts import (
     TEXT_PART,
     Facts,
@@ -29,7 +28,7 @@ from ..._model.facts import (
     agent_part,
     are_copies,
 )
-from ..._model.records import Member, RecallRecord, Snapshot
+from ..._model.records import Member, RecallRecord, Snapshot, without_texts
 from ..._model.text import forget_texts, keyed_hash, keys_of
 from ..._model.values import Candidate
 from ..._runtime.workers import PerProcess, notice_fork

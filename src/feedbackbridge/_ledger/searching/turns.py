@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from json import dumps
 from typing import Any
 
-from ..._model.records import new_id
-from ..._model.say import turn_key
+from ..._model.records import new_id, turn_key
 from ..database import Batch
 from .recalls import LINK_TURN, NOTE_TURN
 

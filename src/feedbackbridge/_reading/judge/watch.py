@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from ..._ledger import Ledger
 from ..._ledger.judging import judged
 from ..._ledger.judging.judged import Place
-from ..._model.contexts import is_filtered
-from ..._model.records import Member
+from ..._model.records import Member, is_filtered
 from ..._model.values import Candidate
 from ..._runtime.telemetry import RareWarnings, cause_of, count
 from ..._runtime.workers import PerProcess, notice_fork

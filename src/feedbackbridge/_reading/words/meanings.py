@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from ..._learning.meaning import PROBES, Space
-from ..._model.caching import cached_property
 
 _LONGEST = 2000  # characters embedded, which most models cut at anyway
 _MOST_TEXTS = 50  # each may be a call to a hosted model
@@ -18,6 +17,7 @@ class Meanings:
 
     def __init__(self, vector_of: Callable[[str], Any]) -> None:
         self._vector_of = vector_of
+        self._space: Space | None = None
         self._direction = lru_cache(maxsize=1024)(self._embed)
 
     def __call__(self, query: str, answer: str, texts: Sequence[str]) -> list[float]:
@@ -29,8 +29,5 @@ class Meanings:
         return [float(added @ self._direction(text[:_LONGEST])) for text in texts]
 
     def _embed(self, text: str) -> Any:
+        self._space = self._space or Space(np.stack([self._vector_of(probe) for probe in PROBES]))
         return self._space.centred(self._vector_of(text))
-
-    @cached_property
-    def _space(self) -> Space:
-        return Space(np.stack([self._vector_of(probe) for probe in PROBES]))

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ..._ledger.database import Session, batches
-from ..._model.say import turn_key
+from ..._model.records import turn_key
 from .._access import moment
 from .._narrowing import Selection
 from .._text import counted

@@ -15,8 +15,8 @@ from ..._ledger.database import PAUSE, Session, first, insert, select_in
 from ..._ledger.feedback import learning, outcomes
 from ..._ledger.paging import Progress, Scratch
 from ..._ledger.searching import recalls
-from ..._model.records import OutcomeRequest
-from ..._model.say import UNGRANTED, Address, Trust, turn_key
+from ..._model.records import OutcomeRequest, turn_key
+from ..._model.say import UNGRANTED, Address, Trust
 from ..._model.validation import check_memory_ids, quote
 from ...errors import FeedbackBridgeError, LedgerError, UnknownTargetError
 from .._files import at_line

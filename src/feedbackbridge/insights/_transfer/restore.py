@@ -16,8 +16,7 @@ from ..._bridge.parts import Parts
 from ..._ledger import Ledger, log
 from ..._ledger.database import Session
 from ..._ledger.paging import PAGE, Progress
-from ..._model.contexts import without_texts
-from ..._model.records import Event
+from ..._model.records import Event, without_texts
 from ..._model.validation import quote
 from ...errors import InvalidInputError, LedgerError
 from .._files import at_line, json_object

@@ -1,22 +1,22 @@
 """The one definition of what is a person's. Erasure removes it, and the count and the export report it.
 
 A person is a name. Theirs are the scopes that go by it, the turns that they took, the memories that only
-they can own, and what they said as a rater. tables.py says which rows of other tables follow from those.
+they can own, and what they said as a rater. whose_rows.py says which rows of other tables follow from those.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from ..._learning.signals import without_asker
 from ..._model.records import NAMESAKE, NO_USERS
-from ..database import BATCH, Batch, Row, Rows, Session, batches, first, insert, select_in
+from ..database import BATCH, Row, Rows, Session, batches, first, select_in
 from ..searching import recalls
 from ..searching.owners import NO_USER, no_users_in
 
-RECALLS = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
+RECALL_SIZES = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _RATED = "SELECT 1 FROM fb_votes v JOIN fb_recalls r ON r.id = v.recall_id WHERE v.seq = e.seq"
@@ -58,8 +58,8 @@ class Scope(NamedTuple):
         """Gives those that hold the scope's memories, and all that a user of its name asked."""
         in_source, sources = ("1 = 1", []) if self.source is None else ("r.source = ?", [self.source])
         # One vendor's delete leaves the user's own scope at the others, which still have their memories.
-        by_user = f"{RECALLS} WHERE r.user_id = ? AND (r.scope <> ? OR {in_source})"
-        by_scope = f"""{RECALLS} JOIN fb_recall_scopes s ON s.recall_id = r.id WHERE s.scope = ?
+        by_user = f"{RECALL_SIZES} WHERE r.user_id = ? AND (r.scope <> ? OR {in_source})"
+        by_scope = f"""{RECALL_SIZES} JOIN fb_recall_scopes s ON s.recall_id = r.id WHERE s.scope = ?
                        AND {in_source} AND ({self.unspared("r.source")} OR {_OF_A_NAMESAKE})"""
         found = [
             *session.all(f"{by_user} LIMIT {limit}", [self.name, self.name, *sources]),
@@ -73,7 +73,7 @@ class Scope(NamedTuple):
 
     def beside(self, session: Session, asked: Collection[str], limit: int = 2**62) -> Rows:
         """Gives the recalls of those turns that name no user, and searched other scopes."""
-        sql = f"""{RECALLS} WHERE r.user_id IS NULL AND r.scope <> ? AND r.id IN ({_TURN_MATES})
+        sql = f"""{RECALL_SIZES} WHERE r.user_id IS NULL AND r.scope <> ? AND r.id IN ({_TURN_MATES})
                   LIMIT {limit}"""
         return select_in(session, sql, [self.name], asked)
 
@@ -272,7 +272,7 @@ class Person:
         }
 
     def _alone_in(self, session: Session, source: str, scope: str) -> bool:
-        sql = f"""{RECALLS} JOIN fb_recall_scopes s ON s.recall_id = r.id
+        sql = f"""{RECALL_SIZES} JOIN fb_recall_scopes s ON s.recall_id = r.id
                   WHERE s.scope = ? AND r.scope <> ? AND coalesce(r.user_id, '') <> ? LIMIT 1"""
         others = [scope, recalls.ERASED, self.name]
         return self._may_own(session, source, scope) and not session.all(sql, others)
@@ -292,13 +292,6 @@ class Person:
             or session.all("SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1", [scope])
             or any(session.all(has_own, [source, name]) for name in own)
         )
-
-
-def owning(source: str, owners: Mapping[str, str]) -> Batch:
-    """Gives the write that says whose some scopes are. A shared one has an empty owner."""
-    sql = f"""{insert("fb_owners", "source, scope, user_id")} ON CONFLICT (source, scope)
-              DO UPDATE SET user_id = excluded.user_id WHERE excluded.user_id <> fb_owners.user_id"""
-    return sql, [(source, *each) for each in sorted(owners.items())]
 
 
 def _is_a_users(session: Session, scope: str) -> bool:

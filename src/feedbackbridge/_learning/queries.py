@@ -290,7 +290,8 @@ def _rare_slots(letters: Array) -> Array:
 
 
 def _ones(rows: Array) -> Array:
-    return np.add.reduce(np.bitwise_count(rows), axis=-1, dtype=np.float32)
+    ones: Array = np.add.reduce(np.bitwise_count(rows), axis=-1, dtype=np.float32)
+    return ones
 
 
 # A frame is what a query shares with past ones though it is not their topic, such as a prompt or "Could you
@@ -300,7 +301,6 @@ def _ones(rows: Array) -> Array:
 # The least widths of a frame. Words that two queries share later on are more often their topic.
 _AT_THE_START, _ELSEWHERE = 16, 24
 _CROWDED = 32  # runs, from which they often fall into one slot
-_STRETCH = re.compile(b"\1" * 6 + b"+")  # fewer runs are too narrow in any script
 
 
 def _without_frames(
@@ -314,11 +314,12 @@ def _without_frames(
     ours, theirs, slots = letters[0], letters.take(suspects + 1, axis=0), _signed_slots(longer) >> 1
     differing = theirs ^ ours
     unshared = np.unpackbits((differing[:, 0] | differing[:, 1]).view(np.uint8), axis=1, bitorder="little")
-    if not (stretches := _long_stretches(unshared.take(slots, axis=1) == 0, widths)):
+    rows, starts, ends = _long_stretches(unshared.take(slots, axis=1) == 0, widths)
+    if not len(rows):
         return None
-    (rows, starts, ends), places = np.array(stretches).T[:, :, None], np.flatnonzero(widths)
-    stretch, within = ((starts <= places) & (places < ends)).nonzero()
-    rows, places = rows[stretch, 0], places[within]
+    [places] = np.array(widths).nonzero()
+    stretch, within = ((starts[:, None] <= places) & (places < ends[:, None])).nonzero()
+    rows, places = rows[stretch], places[within]
     frames = np.zeros(unshared.shape, bool)
     frames[rows, slots[places]] = frames[rows, (_signed_slots(shorter) >> 1)[places]] = True
     rest = np.packbits(~frames, axis=1, bitorder="little").view("<u8")
@@ -346,19 +347,20 @@ def _widths_in_a_frame(words: Sequence[str], runs: Sequence[str], texts: Sequenc
     return [counts * text.width(run[0]) for counts, run in zip(widths, runs, strict=False)]
 
 
-def _long_stretches(shared: Array, widths: Sequence[int]) -> list[tuple[int, int, int]]:
+def _long_stretches(shared: Array, widths: Sequence[int]) -> Array:
     """Given a row for each past query of the runs that it shares, gives each frame's row, start and end."""
-    stride, reach = len(widths) + 3, [0, *accumulate(widths)]
-    rows = np.zeros((len(shared), stride), bool)
-    rows[:, : len(widths)] = shared
-    flags = rows.tobytes()
+    # The rows are laid end to end, with a gap between them that is too wide to be filled.
+    stride, reach = len(widths) + 3, np.array([0, *accumulate(widths)])
+    flags = np.zeros(len(shared) * stride + 1, bool)
+    flags[1:].reshape(-1, stride)[:, : len(widths)] = shared
     # Other runs cause gaps by falling into the same slot. In a short query two such runs in a row are rare,
-    # and in Chinese that is what a changed word leaves. Twice, since neighbouring gaps overlap.
-    for gap in (1, 1, 2, 2) if len(widths) > _CROWDED else (1, 1):
-        flags = flags.replace(b"\1" + bytes(gap) + b"\1", b"\1" * (gap + 2))
-    found = []
-    for stretch in _STRETCH.finditer(flags):
-        (row, start), end = divmod(stretch.start(), stride), stretch.end() % stride
-        if reach[end] - reach[start] >= (_ELSEWHERE if reach[start] else _AT_THE_START):
-            found.append((row, start, end))
-    return found
+    # and in Chinese that is what a changed word leaves.
+    flags[1:-1] |= flags[:-2] & flags[2:]
+    if len(widths) > _CROWDED:
+        around_two = flags[:-3] & flags[3:]
+        flags[1:-2] |= around_two
+        flags[2:-1] |= around_two
+    rows, edges = np.divmod((flags[1:] != flags[:-1]).nonzero()[0], stride)
+    reached = reach.take(edges)
+    is_long = reached[1::2] - reached[::2] >= np.where(reached[::2], _ELSEWHERE, _AT_THE_START)
+    return np.array([rows[::2], edges[::2], edges[1::2]]).compress(is_long, axis=1)

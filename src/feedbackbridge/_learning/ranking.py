@@ -118,7 +118,7 @@ def rank(
 
     def without_loudest() -> Ranked | None:
         quieter = history.without_loudest()
-        return quieter and _rank(request, quieter)
+        return _rank(request, quieter) if quieter else None
 
     def outlooks() -> list[Outlook]:
         return [each for one in (ranked, other or without_loudest()) if one for each in one.outlooks()]

@@ -17,7 +17,7 @@ def marked(value: Any, prefix: str, text: str) -> Any:
         path, string = found
         return string == text, any(key in _TEXT_KEYS for key in path), " " in string, len(string)
 
-    best = max(_strings(value, ()), key=likelihood, default=None)
+    best = max(strings_in(value, ()), key=likelihood, default=None)
     return value if best is None else replaced(value, best[0], prefix + unmarked(best[1]))
 
 
@@ -28,18 +28,18 @@ def without_marks(value: Any) -> Any:
 
 def with_strings(value: Any, change: Callable[[_Path, str], str]) -> Any:
     """Changes each string in a value, given with its path. Only what leads to a change is copied."""
-    for path, string in list(_strings(value, ())):
+    for path, string in list(strings_in(value, ())):
         if (changed := change(path, string)) != string:
             value = replaced(value, path, changed)
     return value
 
 
-def _strings(value: Any, path: _Path) -> Iterator[tuple[_Path, str]]:
+def strings_in(value: Any, path: _Path) -> Iterator[tuple[_Path, str]]:
     if isinstance(value, str):
         yield path, value
     elif isinstance(value, dict | list):
         for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _strings(each, (*path, key))
+            yield from strings_in(each, (*path, key))
 
 
 def replaced(value: Any, path: _Path, new: object) -> Any:

@@ -12,7 +12,7 @@ from feedbackbridge import Candidate
 from feedbackbridge.adapter import Check, Flow
 
 from .._candidates import first_date, text_id
-from .._marks import marked, replaced
+from .._marks import marked, replaced, strings_in
 from ._mentions import blanked
 from ._results import Listing, Page, UnreadableError, only_text, replacing
 
@@ -57,7 +57,7 @@ class JsonLayout:
 
     def _blank(self, items: Sequence[Any], result: CallToolResult, gone: Collection[int]) -> CallToolResult:
         # A true memory may hold the words of a withheld one.
-        spared = {each for n, item in enumerate(items) if n not in gone for each in _strings_in(item)}
+        spared = {each for n, item in enumerate(items) if n not in gone for each in _nested_strings(item)}
         texts = [max(self._texts_of(items[n]), key=len, default="") for n in gone]
         return blanked(result, texts, spared)
 
@@ -130,7 +130,7 @@ class JsonLayout:
     def _quotes(self, value: Any, items: Sequence[Any]) -> bool:
         """Whether any hit's text is anywhere in a JSON value."""
         texts = [text for item in items for text in self._texts_of(item)]
-        return any(text and text in string for string in _strings_in(value) for text in texts)
+        return any(text and text in string for string in _nested_strings(value) for text in texts)
 
     def _find(self, value: Any) -> _Found | None:
         return next(filter(None, (_find(value, path.split(".")) for path in self.items)), None)
@@ -198,14 +198,12 @@ def _counters(holder: Mapping[str, Any], fetched: int, page: Page) -> dict[str, 
     return {key: value for key, value in values.items() if key in holder and value is not None}
 
 
-def _strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
+def _nested_strings(value: Any) -> Iterator[str]:
+    for _, string in strings_in(value, ()):
+        yield string
         # It may itself be JSON, in which quotes and line ends are escaped.
-        value = _parse(value)
-    if isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings_in(each)
+        if isinstance(inner := _parse(string), dict | list):
+            yield from _nested_strings(inner)
 
 
 def _texts(result: CallToolResult) -> list[str]:

@@ -6,7 +6,7 @@ summary, come from the wider call.
 """
 
 import json
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -33,12 +33,14 @@ from feedbackbridge.adapter import (
 )
 
 from .._failures import log, warn_not_widened
+from .._marks import strings_in
 from ._facts import still_marked, unique
 from ._json import reports_error
 from ._presets import Preset, SearchTool, arguments_of
 from ._results import Arguments, Listing, Page, UnreadableError
 
 _PAGING_ARGUMENTS = {"cursor", "offset", "page", "page_token", "skip"}
+_NEGATIONS = {"NOT", "ne", "nin"}
 _PAGED_SEARCHES_KEPT = 256
 
 
@@ -248,7 +250,7 @@ class ServerAdapter(Adapter):
         # Cutting a wider result would make paging that we do not know skip hits.
         unknown_paging = (_PAGING_ARGUMENTS - set(search.page)) & taken.keys()
         caps = [search.max_limit, *(each.get("maximum") for each in (schema, *schema.get("anyOf", ())))]
-        scopes = set(_strings_under(arguments, search.scope))
+        scopes = _names_under(arguments, search.scope)
         return _Request(
             query=str(_first(arguments, search.query, "")),
             scope=scopes.pop() if len(scopes) == 1 else None,
@@ -311,13 +313,10 @@ def _count(value: Any) -> int | None:
     return number if is_count(number) else None
 
 
-def _strings_under(value: Any, keys: Sequence[str], inside: bool = False) -> Iterator[str]:
-    if isinstance(value, Mapping):
-        for key, each in value.items():
-            if key not in ("NOT", "ne", "nin"):
-                yield from _strings_under(each, keys, inside or key in keys)
-    elif isinstance(value, list):
-        for each in value:
-            yield from _strings_under(each, keys, inside)
-    elif inside and isinstance(value, str) and value not in ("", "*"):
-        yield value
+def _names_under(arguments: Arguments, keys: Sequence[str]) -> set[str]:
+    """Gives the names that the arguments ask for under these keys, at any depth of a filter."""
+    return {
+        name
+        for path, name in strings_in(dict(arguments), ())
+        if name not in ("", "*") and _NEGATIONS.isdisjoint(path) and any(key in keys for key in path)
+    }

@@ -28,12 +28,7 @@ def add_rated_texts(bridge, start, stop):
             session.run(f"INSERT INTO {table} SELECT 'toy', {scope}, {columns} FROM {numbers}")
 
 
-@pytest.mark.parametrize(
-    ("earlier", "analysed"),
-    [(0, False), (10, False), (10, True)],
-    ids=["planned afresh", "planned while small", "analysed while small"],
-)
-def test_a_ledger_whose_statistics_are_missing_or_old(postgres_url, monkeypatch, earlier, analysed):
+def count_rows_read(monkeypatch):
     counts, read = [], snapshots.read
 
     def counted(session, *args, **kwargs):
@@ -43,6 +38,16 @@ def test_a_ledger_whose_statistics_are_missing_or_old(postgres_url, monkeypatch,
         counts.append(first(session, ROWS_READ) - before)
         return found
 
+    monkeypatch.setattr(snapshots, "read", counted)
+    return counts
+
+
+@pytest.mark.parametrize(
+    ("earlier", "analysed"),
+    [(0, False), (10, False), (10, True)],
+    ids=["planned afresh", "planned while small", "analysed while small"],
+)
+def test_a_ledger_whose_statistics_are_missing_or_old(postgres_url, monkeypatch, earlier, analysed):
     with Bridge(postgres_url, strict=True, retention_days=None) as bridge:
         with bridge._ledger.write() as session:
             for table in migrations.primary_keys():
@@ -55,9 +60,26 @@ def test_a_ledger_whose_statistics_are_missing_or_old(postgres_url, monkeypatch,
                 session.run("ANALYZE")
         for _ in range(earlier):
             toy.search("q")
-        monkeypatch.setattr(snapshots, "read", counted)
+        counts = count_rows_read(monkeypatch)
         for start, stop in [(1000, 3000), (3000, 11_000)]:
             add_rated_texts(bridge, start, stop)
             assert ids(toy.search("q")) == ["m2", "m3", "m4", "m5"]
     smaller, larger = counts
     assert 0 < larger <= smaller < 100
+
+
+def test_a_question_that_has_been_rated_many_times(postgres_url, monkeypatch):
+    with Bridge(postgres_url, strict=True, retention_days=None) as bridge:
+        toy = bridge.wrap(Toy(), adapter=ToyAdapter())
+        bridge.outcome(toy.search("q"), "helpful", memory_ids=["m1"])
+        with bridge._ledger.write() as session:
+            session.run(
+                """INSERT INTO fb_proofs
+                   SELECT source, scope, topic, seq + n, recall_id, memory_id, weight, fingerprint
+                   FROM fb_proofs, generate_series(1, 1000) n"""
+            )
+            assert first(session, "SELECT count(*) FROM fb_proofs") > 2000
+        counts = count_rows_read(monkeypatch)
+        toy.search("q")
+    [count] = counts
+    assert 0 < count < 100

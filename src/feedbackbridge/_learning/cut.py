@@ -33,6 +33,7 @@ _LEAST_CLOSENESS = 0.3
 _NEEDED = 0.3  # the share of the remarks; it is low, since a gap costs more than a spare memory
 _THUMB_DOWN = 3  # in readings by a judge
 _OVERLOOKED = 0.1  # how often a reading passes over a memory that was needed
+_TIED = 1e-5  # weights that differ by a smaller share differ only by rounding
 _MOST_READINGS = 3  # more are not independent
 _ESTABLISHED = 3
 """The answers that a memory must have been shown for, before silence about it means anything."""
@@ -95,14 +96,15 @@ class Needs(dict[int, Need]):
         in_favour, against = named_good + picked, named_bad + passed
         share = in_favour / (in_favour + against + _THUMB_DOWN * thumbs_down + 1e-9)
         # A person's word on a memory stands over a judge's.
-        named = 0.0 if math.isclose(named_good, named_bad, rel_tol=1e-12) else named_good - named_bad
+        named = 0.0 if math.isclose(named_good, named_bad, rel_tol=_TIED) else named_good - named_bad
         if named:
             share = float(named > 0)
         passed_over = max(against, self._readings * (self.seen[index] >= _ESTABLISHED))
         if share < _NEEDED:
             share = min(share, in_favour / (passed_over + 1e-9))
         # What too few others have said cannot bring a memory in, but it does keep it from being written off.
-        if named >= 0 and self._said[index][NAMED + GOOD] + self._said[self._size + index][GOOD] > against:
+        praise = self._said[index][NAMED + GOOD] + self._said[self._size + index][GOOD]
+        if named >= 0 and praise > against * (1 + _TIED):
             passed_over = 0
         return Need(share, picked > 0, _OVERLOOKED ** min(passed_over, _MOST_READINGS), named < 0)
 

@@ -36,32 +36,30 @@ _NEGLIGIBLE = 0.01  # evidence that counts for less is left out of an explanatio
 _SCORE_STEP = 0.1  # how much a stand-in score falls with each position
 
 
-class Outlook(NamedTuple):
-    """What is expected of a pool, for deciding how much of it to show."""
-
-    chances: list[float]
-    by_match: list[float]
-    """The chances by the vendor and the texts alone."""
-    history: History | None
-    chooses: bool
-    """Answers have shown that their writer picks what it needs."""
-    tally: bytes
-
-
-class Ranked(NamedTuple):
-    order: list[int]
-    """Indices into the pool, best first, without the withheld."""
-    version: str
-    trace: Callable[[], bytes]
-    """Does the work that only the record needs."""
-    history: History | None
-    moves: dict[int, Move]
-    outlooks: Callable[[], list[Outlook]]
-    """Gives the outlook and, where other people are heard, also that without the loudest of them."""
-
-    @property
-    def has_judged(self) -> bool:
-        return self.history is not None and self.history.has_judged
+def rank(
+    policy: Policy,
+    query: str,
+    fingerprint: bytes,
+    pool: Sequence[Member],
+    texts: Sequence[str],
+    snapshot: Snapshot,
+    *,
+    reranked: Sequence[float] | None = None,
+    listener: Listener = _ANYONE,
+) -> "Ranked":
+    """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
+    scopes, size, asked = {member.scope for member in pool}, listener.size, focus(query, texts)
+    people = [listener.user or "", *(scopes.difference(listener.no_users) if len(scopes) == 1 else ())]
+    summary = read_summary_for(snapshot.model, people, uncut=not size or size >= len(pool))
+    request, history = _Request(policy, asked, pool, texts, snapshot, reranked, summary), None
+    if any(snapshot.evidence) or any(snapshot.signals):
+        history = History(
+            fingerprint, pool, snapshot.evidence, snapshot.signals, summary.beliefs, asked, texts, listener
+        )
+    ranked = Ranked(request, history)
+    if size and Mechanism.KEEPING not in OFF:
+        ranked.keep_page(size)
+    return ranked
 
 
 @dataclass(slots=True)
@@ -92,95 +90,124 @@ class _Request:
         return storable(rows).T
 
 
-def rank(
-    policy: Policy,
-    query: str,
-    fingerprint: bytes,
-    pool: Sequence[Member],
-    texts: Sequence[str],
-    snapshot: Snapshot,
-    *,
-    reranked: Sequence[float] | None = None,
-    listener: Listener = _ANYONE,
-) -> Ranked:
-    """Orders a pool by what the snapshot holds. `reranked` has a reranker's score for each candidate."""
-    scopes, size, asked = {member.scope for member in pool}, listener.size, focus(query, texts)
-    people = [listener.user or "", *(scopes.difference(listener.no_users) if len(scopes) == 1 else ())]
-    summary = read_summary_for(snapshot.model, people, uncut=not size or size >= len(pool))
-    request, history = _Request(policy, asked, pool, texts, snapshot, reranked, summary), None
-    if any(snapshot.evidence) or any(snapshot.signals):
-        history = History(
-            fingerprint, pool, snapshot.evidence, snapshot.signals, summary.beliefs, asked, texts, listener
+class Outlook(NamedTuple):
+    """What is expected of a pool, for deciding how much of it to show."""
+
+    chances: list[float]
+    by_match: list[float]
+    """The chances by the vendor and the texts alone."""
+    history: History | None
+    chooses: bool
+    """Answers have shown that their writer picks what it needs."""
+    tally: bytes
+
+
+class Ranked:
+    """A pool in order, by the evidence of one history."""
+
+    def __init__(self, request: _Request, history: History | None) -> None:
+        self._request, self.history, self._tracing = request, history, _Tracing(request, history)
+        self._quieter: Ranked | None = None
+        self._predicted: Prediction | None = None
+        self.version = VALENCE_VERSION if isinstance(request.policy, OneValence) else BLEND_VERSION
+        self.trace: Callable[[], bytes] = self._tracing.packed
+        """Does the work that only the record needs."""
+        self.order = [index for index in range(len(request.pool)) if index not in request.snapshot.withheld]
+        """Indices into the pool, best first, without the withheld."""
+        self._eligible = np.ones(len(request.pool))
+        if request.snapshot.withheld:
+            self._eligible[list(request.snapshot.withheld)] = 0
+
+        invalidated = [index for index, member in enumerate(request.pool) if member.invalidated]
+        # The sort is stable, so ties keep the vendor's order.
+        self.order.sort(key=self._scores(invalidated).__getitem__, reverse=True)
+        self.moves = self._tracing.trace.moves
+        bounds = _bounds(history) if history and history.has_repeats else []
+        if bounds or invalidated:
+            self.moves.update(_place(self.order, request.pool, bounds))
+
+    @property
+    def has_judged(self) -> bool:
+        return self.history is not None and self.history.has_judged
+
+    def keep_page(self, size: int) -> None:
+        """Puts back what one other person's feedback alone has pushed off a page of that size."""
+        hears_others = self.history and self.history.of_others is not None
+        if hears_others and _has_lost_much(self.order, size) and (quieter := self._without_loudest()):
+            self.moves.update(dict.fromkeys(_kept_on_page(self.order, quieter.order, size), Move.KEPT))
+
+    def outlooks(self) -> list[Outlook]:
+        """Gives the outlook and, where other people are heard, also that without the loudest of them."""
+        return [each._outlook() for each in (self, self._without_loudest()) if each]
+
+    def _scores(self, invalidated: list[int]) -> list[float]:
+        trace = self._tracing.trace
+        _add_plain_terms(self._tracing, self._request, self.history)
+        if invalidated:
+            trace.plain[invalidated, 1:] = trace.plain[invalidated, 1:].clip(max=0)
+        learned = 0.0
+        if trace.confidence:
+            trace.plain[:, 0] += trace.confidence * self._prediction().fallback_gain()
+            learned = np.add.reduce(trace.learned_terms(invalidated), axis=1)
+        scores: list[float] = (np.add.reduce(trace.plain, axis=1) + learned).tolist()
+        return scores
+
+    def _prediction(self) -> Prediction:
+        if self._predicted is None:
+            self._predicted = Prediction(
+                self._tracing.trace.weights, self._tracing.features(), self._eligible
+            )
+        return self._predicted
+
+    def _outlook(self) -> Outlook:
+        return Outlook(
+            chances=self._prediction().chances.tolist(),
+            by_match=Prediction(ANCHOR, self._tracing.features(), self._eligible).chances.tolist(),
+            history=self.history,
+            chooses=any(self._tracing.trace.weights[_OF_SIGNALS].tolist()),  # all 0 until their guard opens
+            tally=self._request.summary.tally,
         )
-    ranked = _rank(request, history)
-    if history is None or history.of_others is None:
-        return ranked
 
-    def without_loudest() -> Ranked | None:
-        quieter = history.without_loudest()
-        return _rank(request, quieter) if quieter else None
-
-    def outlooks() -> list[Outlook]:
-        return [each for one in (ranked, other or without_loudest()) if one for each in one.outlooks()]
-
-    other = without_loudest() if size and _has_lost_much(ranked.order, size) else None
-    if size and other and Mechanism.KEEPING not in OFF:
-        ranked.moves.update(dict.fromkeys(_kept_on_page(ranked.order, other.order, size), Move.KEPT))
-    return ranked._replace(outlooks=outlooks)
+    def _without_loudest(self) -> "Ranked | None":
+        if self._quieter is None and self.history and (history := self.history.without_loudest()):
+            self._quieter = Ranked(self._request, history)
+        return self._quieter
 
 
-def _rank(request: _Request, history: History | None) -> Ranked:
-    policy, pool, summary, withheld = request.policy, request.pool, request.summary, request.snapshot.withheld
-    confidence = 0.0 if isinstance(policy, OneValence) else summary.confidence
-    weights = summary.weights.astype("<f2").astype(float)  # as the trace keeps them
-    features, plain = np.zeros((len(FEATURES), len(pool))).T, np.zeros((PLAIN_COLUMNS, len(pool))).T
-    trace, eligible = Trace(confidence, weights, summary.habits, features, plain, {}), np.ones(len(pool))
-    if withheld:
-        eligible[list(withheld)] = 0
+class _Tracing:
+    """A trace whose features are worked out when they are first needed, which may be only for the record.
 
-    # Features are kept under every policy, so that the model goes on learning while another is in use.
-    unfinished = [(request, history)] if pool else []
+    Features are kept under every policy, so that the model goes on learning while another is in use.
+    """
 
-    def with_features() -> Array:
-        for waiting, past in unfinished:
-            features[:] = waiting.features(past, weights)
-        unfinished.clear()  # a record that has to wait must not hold on to the history
-        return features
+    def __init__(self, request: _Request, history: History | None) -> None:
+        summary, size = request.summary, len(request.pool)
+        self.trace = Trace(
+            confidence=0.0 if isinstance(request.policy, OneValence) else summary.confidence,
+            weights=summary.weights.astype("<f2").astype(float),  # as they are stored
+            habits=summary.habits,
+            features=np.zeros((len(FEATURES), size)).T,
+            plain=np.zeros((PLAIN_COLUMNS, size)).T,
+            moves={},
+        )
+        self._unfinished = (request, history) if size else None
 
-    def packed() -> bytes:
-        with_features()
-        return write_trace(trace)
+    def features(self) -> Array:
+        if unfinished := self._unfinished:
+            request, history = unfinished
+            self.trace.features[:] = request.features(history, self.trace.weights)
+            self._unfinished = None  # a record that has to wait must not hold on to the history
+        return self.trace.features
 
-    _add_plain_terms(trace, request, history if history and history.has_outcomes else None, with_features)
-    if invalidated := [index for index, member in enumerate(pool) if member.invalidated]:
-        plain[invalidated, 1:] = plain[invalidated, 1:].clip(max=0)
-    predicted = Prediction(weights, with_features(), eligible) if confidence else None
-    if predicted:
-        plain[:, 0] += confidence * predicted.fallback_gain()
-    totals = np.add.reduce(plain, axis=1)
-    if predicted:
-        totals += np.add.reduce(trace.learned_terms(invalidated), axis=1)
-    order = [index for index in range(len(pool)) if index not in withheld]
-    order.sort(key=totals.tolist().__getitem__, reverse=True)  # stable, so ties keep the vendor's order
-    bounds = _bounds(history) if history and history.has_repeats else []
-    if bounds or invalidated:
-        trace.moves.update(_place(order, pool, bounds))
-
-    def outlooks() -> list[Outlook]:
-        learned = predicted or Prediction(weights, with_features(), eligible)
-        by_match = Prediction(ANCHOR, features, eligible)
-        chooses = any(weights[_OF_SIGNALS].tolist())  # these are 0 until the answers' guard opens
-        return [Outlook(learned.chances.tolist(), by_match.chances.tolist(), history, chooses, summary.tally)]
-
-    version = VALENCE_VERSION if isinstance(policy, OneValence) else BLEND_VERSION
-    return Ranked(order, version, packed, history, trace.moves, outlooks)
+    def packed(self) -> bytes:
+        self.features()
+        return write_trace(self.trace)
 
 
-def _add_plain_terms(
-    trace: Trace, request: _Request, rated: History | None, features: Callable[[], Array]
-) -> None:
+def _add_plain_terms(tracing: _Tracing, request: _Request, history: History | None) -> None:
     """Fills in the terms that need no learned weight."""
     policy, pool, reranked = request.policy, request.pool, request.reranked
+    trace, rated = tracing.trace, history if history and history.has_outcomes else None
     baseline, named, whole, popularity = trace.plain.T
     if isinstance(policy, OneValence):
         baseline[:] = _positive_scores(pool) if not reranked else 1 / (1 + _SCORE_STEP * places_by(reranked))
@@ -189,7 +216,7 @@ def _add_plain_terms(
     elif baseline_share := 1 - trace.confidence:
         places = places_by(reranked) if reranked else np.arange(len(pool))
         if policy.text_features:
-            places = places_by((features() @ ANCHOR[: len(FEATURES)]).tolist())
+            places = places_by((tracing.features() @ ANCHOR[: len(FEATURES)]).tolist())
         baseline[:] = np.log1p(places) * -baseline_share
         if rated and rated.any_alike:
             named[:], whole[:] = rated.at_once() * baseline_share

@@ -211,18 +211,18 @@ def test_a_process_that_exits_without_close_still_delivers(ledger_path, server, 
 def test_a_forked_child_delivers_by_itself(ledger_path, server):
     body = """
         import signal, warnings
+        from feedbackbridge.testing import run_inline
         warnings.simplefilter("ignore", DeprecationWarning)
         hits = wrap(bridge, Shelf(url, headers={"Connection": "close"}), ADDS_UP).search("q")
         bridge.outcome(hits, "helpful", memory_ids=["m1"])
         bridge.flush()
-        # Or the parent might deliver in the child's stead.
-        bridge._parts.forwarder._polling.wait(30)
-        bridge._parts.forwarder._polling._due = float("inf")
-        if (child := os.fork()) == 0:
-            signal.alarm(60)
-            receipt = bridge.outcome(hits, "helpful", memory_ids=["m2"])
-            eventually(lambda: status(bridge, receipt) == "sent")
-            os._exit(0)
-        os._exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))"""
+        # With its background stopped, the parent cannot deliver in the child's stead.
+        with run_inline(bridge):
+            if child := os.fork():
+                os._exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+        signal.alarm(60)
+        receipt = bridge.outcome(hits, "helpful", memory_ids=["m2"])
+        eventually(lambda: status(bridge, receipt) == "sent")
+        os._exit(0)"""
     run_script(body, ledger_path, server)
     assert server.said == [("m1", "helpful"), ("m2", "helpful")]

@@ -47,7 +47,9 @@ class Forwarder(PerProcess):
         self._ledger, self._senders, self._warn = ledger, Senders(), RareWarnings().warn
         # By a weak reference, so that polling keeps no unclosed bridge from being collected.
         reference = weakref.ref(self)
-        self._polling = Job(ledger.workers, "outbox", lambda: (alive := reference()) and alive._poll())
+        self._polling = Job(
+            ledger.workers, "outbox", lambda: alive._poll() if (alive := reference()) else None
+        )
         super().__init__()
 
     def _reset(self) -> None:

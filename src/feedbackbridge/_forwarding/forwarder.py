@@ -54,7 +54,7 @@ class Forwarder(PerProcess):
 
     def _reset(self) -> None:
         """A child delivers only once it uses the bridge, because its clients share the parent's sockets."""
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._couriers: dict[Account, Courier] = {}
         self._renewed_at = 0.0
         self._has_queued = False
@@ -182,7 +182,8 @@ class Forwarder(PerProcess):
 
     def _start(self, account: Account, sender: Sender, spare_until: float) -> None:
         with self._lock:
-            if account in self._couriers or len(self._couriers) >= _MOST_COURIERS or self._polling.closed:
+            busy = self._busy()
+            if account in busy or len(busy) >= _MOST_COURIERS or self._polling.closed:
                 return
             self._couriers[account] = courier = Courier(
                 self._ledger,

@@ -77,6 +77,12 @@ def test_a_hold_whose_text_was_never_stored_still_reaches_its_copies(upgraded):
     assert page(upgraded, "finn", [Candidate("copy", "finn uses the VPN in Lisbon")]) == []
 
 
+def test_its_recalls_still_say_what_overrode_their_scores(upgraded):
+    turns = insights.find_turns(upgraded)
+    told = {each.why.split(",")[0] for turn in turns for each in upgraded.explain(turn.id) if each.why}
+    assert {"put first", "put last", "reported stale"} <= told
+
+
 def test_its_turns_and_corrections_can_be_explained_corrected_and_undone(upgraded):
     turn = insights.find_turn(upgraded, "doubted")
     assert (turn.user, turn.answer, turn.reaction) == ("ben", "You are a nurse.", "correction")

@@ -7,7 +7,6 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate
 from feedbackbridge._learning.state import read_state
-from feedbackbridge._learning.status import status
 from tests.support.toy import dump
 
 HANDBOOK = {
@@ -124,7 +123,7 @@ def test_a_thumb_down_on_an_answer_that_used_nothing_is_learned_from(bridge):
         bridge.outcome(desk.recall, False)
     bridge.flush()
     [(_, _, state)] = dump(bridge)["fb_blends"]
-    assert status(state).outcomes.seen == 5
+    assert round(read_state(state).standing.reports) == 5
 
 
 def test_an_objection_turns_a_use_against_the_memory(trained):

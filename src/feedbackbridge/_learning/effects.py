@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from .._model.records import ERASED, Event, RecallRecord, Signal, Vote
+from .._model.records import ERASED, RecallRecord, Signal, Vote
 from .evidence import evidence_from
 from .voting import Rated
 
@@ -84,11 +84,6 @@ def still_live(logged: Rated, retracted_seqs: set[int], set_aside_to: int) -> Ra
             logged._replace(live=live), list(of_outcome), lambda vote: stands(vote) and logged.holds(vote)
         )
     return logged._replace(live=list(filter(stands, live)))
-
-
-def set_aside_to(decisions: Iterable[Event]) -> dict[str, int]:
-    """Gives, for each rater, the seq up to which their outcomes are set aside, or 0."""
-    return {event.rater: event.seq if event.kind == "set_aside" else 0 for event in sorted(decisions)}
 
 
 def derive(says: Iterable[Rated]) -> Derived:

@@ -1,6 +1,6 @@
 """Decides which votes an outcome casts, and whether it only repeats an earlier one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from types import MappingProxyType
 from typing import NamedTuple
@@ -15,13 +15,13 @@ class Rated(NamedTuple):
     """A recall, with all that the rules need to know about one rater's say on it."""
 
     recall: RecallRecord
-    rater: str
-    live: Sequence[Vote]
-    echoed: set[tuple[int, str]]
+    rater: str = ""
+    live: Sequence[Vote] = ()
+    echoed: Set[tuple[int, str]] = frozenset()
     """The seq and memory id of each vote that the vendor's own ranking reads too."""
-    forgotten: set[str]
+    forgotten: Set[str] = frozenset()
     """Memories deleted since the recall."""
-    signal: StoredSignal
+    signal: StoredSignal = StoredSignal()
     dismissed: Mapping[tuple[str, str], int] = MappingProxyType({})
     """By a text's scope and digest, the seq up to which a reviewer has dealt with proposals about it."""
 

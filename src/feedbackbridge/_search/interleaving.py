@@ -13,7 +13,7 @@ from functools import lru_cache, partial
 from itertools import zip_longest
 from typing import NamedTuple
 
-from .._learning.status import status
+from .._learning.state import read_state
 from .._model.records import Snapshot
 from .page import Page, with_replacements
 from .search import Search
@@ -33,7 +33,7 @@ class Draft(NamedTuple):
         if not any(teams):
             return {}
         # Fixed before the answer is known, so that it cannot favour the answers that suit one side.
-        return {"contested": teams, "chooses": int(status(snapshot.model).answers.confidence > 0)}
+        return {"contested": teams, "chooses": int(read_state(snapshot.model).answers.guard.confidence > 0)}
 
 
 def draft(ours: Sequence[int], vendors: Sequence[int], size: int, coins: random.Random) -> Draft:

@@ -97,16 +97,13 @@ def ask_unrated(
     dismissed = {each.id: _ask_dismissed(session, each, named.get(each.id, ())) for each in found}
 
     def gather() -> dict[str, Rated]:
-        stored = signals()
-        rated = {
-            key: Rated(
-                each, "", [], set(), forgotten[key](), stored.get(key, StoredSignal()), dismissed[key]()
-            )
+        stored, echoed = defaultdict(StoredSignal, signals()), defaultdict(set)
+        for recall_id, seq, memory_id in echoes():
+            echoed[recall_id].add((seq, memory_id))
+        return {
+            key: Rated(each, "", [], echoed[key], forgotten[key](), stored[key], dismissed[key]())
             for key, each in zip(ids, found, strict=True)
         }
-        for recall_id, seq, memory_id in echoes():
-            rated[recall_id].echoed.add((seq, memory_id))
-        return rated
 
     return gather
 

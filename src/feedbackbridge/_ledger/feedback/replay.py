@@ -5,7 +5,6 @@ from typing import Any
 
 from ..._learning import effects
 from ..._learning.effects import Change, Derived, Entry, Hold
-from ..._model.records import Event
 from ..correcting import corrections, facts
 from ..database import Session, Sessions, select_in
 from . import evidence, learning, retraining, training
@@ -90,8 +89,9 @@ def _repair_rows(session: Session, recall_ids: Collection[str]) -> tuple[Derived
 
 
 def set_aside_to(session: Session) -> dict[str, int]:
-    sql = f"SELECT {learning.EVENT_COLUMNS} FROM fb_events WHERE kind IN ('set_aside', 'reinstatement')"
-    return effects.set_aside_to(map(Event._make, session.all(sql)))
+    """Gives, for each rater, the seq up to which their outcomes are set aside, or 0."""
+    sql = "SELECT seq, rater, kind FROM fb_events WHERE kind IN ('set_aside', 'reinstatement')"
+    return {rater: seq if kind == "set_aside" else 0 for seq, rater, kind in sorted(session.all(sql))}
 
 
 def _unreleased(session: Session, holds: set[Hold]) -> set[Hold]:

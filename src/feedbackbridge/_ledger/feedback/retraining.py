@@ -12,15 +12,12 @@ from itertools import chain
 
 from ..._learning import effects
 from ..._learning.effects import Lesson
-from ..._learning.readings import StoredSignal
 from ..._learning.state import with_choices_of, without_outcomes
-from ..._learning.voting import Rated
 from ..._model.records import new_id
 from ..._runtime.telemetry import log
 from ..._runtime.workers import Workers
 from ...errors import LedgerError
 from ..database import Database, Session, Sessions, batches, first
-from ..searching import recalls
 from . import learning, training
 
 _FEW_EVENTS, _FEW_ANSWERS = 200, 1_000
@@ -151,11 +148,10 @@ def _answers(database: Sessions, sources: Collection[str]) -> Iterator[list[Less
             newest = sorted(recall_id for (recall_id,) in session.all(sql, [source]))
         for ids in batches(newest):
             with database.read() as session:
-                signals, found = learning.ask_signals(session, ids)(), recalls.load_all(session, ids)
+                found = training.with_answers(session, ids)
             turns = defaultdict(list)
-            for recall in sorted(found, key=lambda each: each.id):
-                rated = Rated(recall, "", [], set(), set(), signals.get(recall.id, StoredSignal()))
-                turns[recall.turn_id or recall.id, recall.user].append(rated)
+            for recall_id, rated in sorted(found.items()):
+                turns[rated.recall.turn_id or recall_id, rated.recall.user].append(rated)
             yield [effects.taught(0, turn) for turn in turns.values()]
 
 
@@ -177,13 +173,8 @@ def _standing(
         f"{learning.VOTES} WHERE v.seq > ? AND v.seq <= ? AND e.seq > ? AND e.seq <= ? AND {learning.IS_LIVE}"
     )
     rows = session.all(sql, [after, end] * 2)
-    ids = list({row[1] for row in rows})
-    signals = learning.ask_signals(session, ids)()
-    unrated = {
-        recall.id: Rated(recall, "", [], set(), set(), signals.get(recall.id, StoredSignal()))
-        for recall in recalls.load_all(session, ids)
-        if recall.source in sources
-    }
+    found = training.with_answers(session, {row[1] for row in rows})
+    unrated = {key: each for key, each in found.items() if each.recall.source in sources}
     outcomes = sorted(training.by_seq(rows).items())
     return end, [effects.taught(seq, learning.with_votes(unrated, says)) for seq, says in outcomes]
 

@@ -112,10 +112,11 @@ def store(
     old = signal_windows() | evidence.ask_windows(session, _WINDOWS, unforeseen)()
     _set_entries(session, old, entries, missed)
     says = {key: votes for key, votes in live().items() if key[0] in after}
-    if not says:  # with votes, it may change what is withheld
+    if says:
+        pairs = zip(learning.with_votes(before, says), learning.with_votes(after, says), strict=True)
+        learning.write(session, [Change(*pair) for pair in pairs], windows)
+    else:  # without votes, it cannot change what is withheld
         locks.release_before_disk(session)
-    pairs = zip(learning.with_votes(before, says), learning.with_votes(after, says), strict=True)
-    learning.write(session, [Change(*pair) for pair in pairs], windows)
     answered = [each for each in after.values() if each.used is not None]
     # A turn teaches twice at most: when its answer is first read, and when a judge first reads that.
     is_first = answered and all(each.used is None for each in before.values())
@@ -150,7 +151,7 @@ def erase_texts(session: Session, recall_ids: Iterable[str]) -> None:
 def _set_entries(
     session: Session,
     old: Mapping[evidence.Key, bytes],
-    entries: Iterable[tuple[RecallRecord, Signal | None, set[str]]],
+    entries: Iterable[tuple[RecallRecord, Signal | None, Collection[str]]],
     missed: Collection[str],
 ) -> None:
     """Sets each recall's entry in the windows of its memories, but for those that were deleted.

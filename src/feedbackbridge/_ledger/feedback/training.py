@@ -7,42 +7,34 @@ committed, it leaves its lesson in a queue for whoever trains next. So no writer
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from itertools import groupby
+from operator import itemgetter
 
 from ..._learning import effects, training
 from ..._learning.effects import Lesson
+from ..._learning.readings import StoredSignal
 from ..._learning.voting import Rated
 from ..backends import locks
-from ..database import Session, Sessions, ask_in, insert, stamp_of
+from ..database import Later, Rows, Session, Sessions, ask_in, insert, stamp_of
 from ..searching import recalls
 from . import learning
 
 _AT_ONCE = 32
 """The most queued lessons that one transaction trains on."""
-_NEXT = f"SELECT DISTINCT seq FROM fb_training ORDER BY seq LIMIT {_AT_ONCE}"
-_RECALL = ", ".join(f"r.{name}" for name in recalls.COLUMNS.split(", "))
-_SIGNAL = ", ".join(f"s.{name}" for name in learning.SIGNAL_COLUMNS.split(", "))
-_WIDTH = _RECALL.count(",") + 1
+_QUEUED = f"""SELECT seq, kind, recall_id, source FROM fb_training
+              WHERE seq IN (SELECT DISTINCT seq FROM fb_training ORDER BY seq LIMIT {_AT_ONCE})"""
 _ADD_MODEL = "INSERT INTO fb_blends (source, stamp, state) VALUES (?, ?, ?) ON CONFLICT (source) DO"
 
 
 class Trainer:
-    """Asks for all that training needs as it is made, so that this shares the caller's round trip."""
+    """Asks for what training needs as it is made, so that only a queue costs the caller a round trip."""
 
     def __init__(self, session: Session, sources: Collection[str] = ()) -> None:
         self._session = session
         self._settled = locks.try_training(session)
         self._paused = session.ask("SELECT 1 FROM fb_retraining WHERE until > ?", [time.time()])
-        models = "SELECT source, state FROM fb_blends WHERE source IN"
-        self._own_models = ask_in(session, f"{models} (?)", [], sources)
-        self._queued_models = session.ask(f"{models} (SELECT source FROM fb_training WHERE seq IN ({_NEXT}))")
-        self._queued = session.ask(
-            f"""SELECT t.seq, t.kind, {_RECALL}, {_SIGNAL} FROM fb_training t
-                LEFT JOIN fb_recalls r ON r.id = t.recall_id
-                LEFT JOIN fb_signals s ON s.recall_id = t.recall_id
-                WHERE t.seq IN ({_NEXT})"""
-        )
-        self._votes = session.ask(f"{learning.VOTES} WHERE v.seq IN ({_NEXT}) AND {learning.IS_LIVE}")
+        self._models = _ask_models(session, sources)
+        self._queued = session.ask(_QUEUED)
 
     def train(self, own: Lesson | None = None, sources: Collection[str] = ()) -> bool:
         """Trains on the queue and then on `own`, or queues that. True if nothing is left to wait for.
@@ -50,45 +42,52 @@ class Trainer:
         `sources` have just had feedback, so from now on searches must read their evidence.
         """
         session = self._session
-        states: dict[str, bytes] = dict(self._own_models())
+        states = self._models()
         add_models(session, {*sources} - states.keys())
         reach = 0 if self._paused() else min(self._settled(), own.seq if own else float("inf"))
-        waiting = {row[0] for row in self._queued()} if reach else set()
-        lessons = self._lessons(due := {seq for seq in waiting if seq <= reach})
-        caught_up = len(waiting) < _AT_ONCE and reach >= (own.seq if own else 1)
+        waiting = self._queued() if reach else []
+        caught_up = len({row[0] for row in waiting}) < _AT_ONCE and reach >= (own.seq if own else 1)
+        lessons = []
+        if due := [row for row in waiting if row[0] <= reach]:
+            models = _ask_models(session, {source for *_, source in due})
+            lessons = _take(session, due)
+            states |= models()
         if own and caught_up:
             lessons.append(own)
         elif own:
             kind = "outcome" if own.votes else "answer"
             rows = [(own.seq, recall.id, recall.source, kind) for recall in own.recalls]
             session.many(insert("fb_training", "seq, recall_id, source, kind"), rows)
-        if due:
-            session.run("DELETE FROM fb_training WHERE seq <= ?", [max(due)])
-            states |= dict(self._queued_models())
         taught = {recall.source for lesson in lessons for recall in lesson.recalls}
         updated = trained({source: states.get(source, b"") for source in taught}, lessons)
         store_models(session, dict(updated.items() - states.items()))
         return caught_up
 
-    def _lessons(self, seqs: Collection[int]) -> list[Lesson]:
-        """What was retracted, erased or pruned while it waited teaches nothing."""
-        if not seqs:
-            return []
-        unrated: dict[tuple[int, str], dict[str, Rated]] = defaultdict(dict)
-        for seq, kind, *row in self._queued():
-            if seq in seqs and row[0] is not None:
-                recall, signal = recalls.from_row(row[:_WIDTH]), learning.signal_from(row[_WIDTH:])
-                unrated[seq, kind][recall.id] = Rated(recall, "", [], set(), set(), signal)
-        votes = by_seq(self._votes())
-        return [
-            effects.taught(
-                seq,
-                learning.with_votes(found, votes.get(seq, {}))
-                if kind == "outcome"
-                else [found[recall_id] for recall_id in sorted(found)],
-            )
-            for (seq, kind), found in sorted(unrated.items())
-        ]
+
+def _ask_models(session: Session, sources: Collection[str]) -> Later[dict[str, bytes]]:
+    rows = ask_in(session, "SELECT source, state FROM fb_blends WHERE source IN (?)", [], sources)
+    return lambda: dict(rows())
+
+
+def _take(session: Session, queued: Rows) -> list[Lesson]:
+    """Takes lessons off the queue. What was retracted, erased or pruned while it waited teaches nothing."""
+    seqs = {row[0] for row in queued}
+    session.run("DELETE FROM fb_training WHERE seq <= ?", [max(seqs)])
+    live = ask_in(session, f"{learning.VOTES} WHERE {learning.IS_LIVE} AND v.seq IN (?)", [], seqs)
+    found, votes = with_answers(session, {row[2] for row in queued}), by_seq(live())
+    lessons = []
+    for (seq, kind), rows in groupby(sorted(queued), key=itemgetter(0, 1)):
+        own = {recall_id: found[recall_id] for _, _, recall_id, _ in rows if recall_id in found}
+        says = learning.with_votes(own, votes.get(seq, {})) if kind == "outcome" else [*own.values()]
+        lessons.append(effects.taught(seq, says))
+    return lessons
+
+
+def with_answers(session: Session, recall_ids: Collection[str]) -> dict[str, Rated]:
+    """Loads recalls with all that a lesson needs of them but the votes."""
+    asked = learning.ask_signals(session, recall_ids)
+    found, signals = recalls.load_all(session, [*recall_ids]), asked()
+    return {each.id: Rated(each, signal=signals.get(each.id, StoredSignal())) for each in found}
 
 
 def drain(database: Sessions, deadline: float) -> None:
@@ -116,7 +115,7 @@ def store_models(session: Session, states: Mapping[str, bytes]) -> None:
     )
 
 
-def by_seq(vote_rows: Iterable[tuple[Any, ...]]) -> dict[int, learning.Says]:
+def by_seq(vote_rows: Rows) -> dict[int, learning.Says]:
     grouped = defaultdict(list)
     for row in vote_rows:
         grouped[row[4]].append(row)

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ..._learning.status import Input, Status, status
+from ..._learning.reader import FEW_USES, LEAST_ANSWERS, Reader
+from ..._learning.reliability import LEAST_REPORTS
+from ..._learning.state import State, read_state
 from ..._ledger.database import Session
 from ..._ledger.searching.recalls import is_erased
+from ..._model.text import rater_tag, scope_tag
 from ..._model.validation import quote
 from .._narrowing import Selection, newest_outcomes
 
@@ -14,6 +17,8 @@ _SUSPECT_BELOW = 0.5
 _SUSPECTS_NAMED = 5
 _RECENT_OUTCOMES = 10_000
 _ONE_SIDED = 25  # thumbs down for each one up
+_LEAST_BALANCE = 0.5  # below it, thumbs are nearly all of one kind
+_DECIDED = 2.0  # log odds from which a finding is worth stating
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,12 +53,13 @@ def assess(
     """Covers the `searched` sources and, unless a scope is asked for, all others with a model."""
     models = dict(session.all("SELECT source, state FROM fb_blends"))
     others = {source for source in models if asked.scope is None and asked.source in (None, source)}
-    statuses = {source: status(models.get(source)) for source in sorted(searched | others)}
-    any_doubt = any(belief < _SUSPECT_BELOW for each in statuses.values() for belief in each.beliefs.values())
+    states = {source: read_state(models.get(source)) for source in sorted(searched | others)}
+    beliefs = {source: state.outcomes.standings.suspects() for source, state in states.items()}
+    any_doubt = any(belief < _SUSPECT_BELOW for each in beliefs.values() for belief in each.values())
     voices = _recent_voices(session, asked.scope) if any_doubt else []
     return (
-        {source: _learning(status) for source, status in statuses.items()},
-        _suspects(statuses, (voice for voice in voices if asked.scope in (None, voice[1]))),
+        {source: _learning(state) for source, state in states.items()},
+        _suspects(beliefs, (voice for voice in voices if asked.scope in (None, voice[1]))),
     )
 
 
@@ -68,30 +74,64 @@ def _recent_voices(session: Session, scope: str | None) -> list[tuple[str, str, 
     )
 
 
-def _learning(status: Status) -> Learning:
-    inputs: Mapping[Literal["outcomes", "answers"], Input] = {
-        "outcomes": status.outcomes,
-        "answers": status.answers,
+def _learning(state: State) -> Learning:
+    missing: Mapping[Literal["outcomes", "answers"], tuple[str, bool] | None] = {
+        "outcomes": None if state.outcomes.guard.confidence else _outcomes_lack(state),
+        "answers": None if state.answers.guard.confidence else _answers_lack(state.reader),
     }
-    used = tuple(name for name, each in inputs.items() if each.confidence > 0)
-    on = status.confidence > 0
+    used = tuple(name for name, lack in missing.items() if not lack)
     lacks = tuple(
-        f"To learn from {name} too: {each.lacks}" if on else each.lacks
-        for name, each in inputs.items()
-        if each.lacks
+        f"To learn from {name} too: {lack[0]}" if used else lack[0] for name, lack in missing.items() if lack
     )
-    state = f"On, from {' and '.join(used)}." if on and used else "On." if on else "Off."
-    stuck = not on and any(each.stuck for each in inputs.values())
-    return Learning(on=on, inputs=used, lacks=lacks, stuck=stuck, summary=" ".join([state, *lacks]))
+    stuck = not used and any(is_stuck for _, is_stuck in filter(None, missing.values()))
+    summary = " ".join([f"On, from {' and '.join(used)}." if used else "Off.", *lacks])
+    return Learning(on=bool(used), inputs=used, lacks=lacks, stuck=stuck, summary=summary)
 
 
-def _suspects(statuses: Mapping[str, Status], voices: Iterable[tuple[str, str, str]]) -> list[Suspect]:
+def _outcomes_lack(state: State) -> tuple[str, bool]:
+    """Says what is missing, and whether more of the same will not help."""
+    standing, any_suspect = state.standing, bool(state.outcomes.standings.suspects())
+    if not standing.reports:
+        return "No outcome has been reported that says how well a search went.", False
+    if standing.balance < _LEAST_BALANCE:
+        common, rare = ("up", "down") if standing.good > standing.bad else ("down", "up")
+        return f"Nearly every thumb is {common}. Report thumbs {rare} too.", True
+    if standing.inverted > _DECIDED:
+        return "Thumbs are down when the results look good. Check that they are not swapped.", True
+    if state.outcomes.guard.reports <= LEAST_REPORTS and not any_suspect:
+        return f"It needs more than {LEAST_REPORTS} outcomes, or fewer from several raters.", False
+    if standing.honest < -_DECIDED or any_suspect:
+        return "The outcomes do not go with what was shown. Check that they rate the right turn.", True
+    return "The outcomes do not yet go clearly with what was shown. More of them may settle it.", False
+
+
+def _answers_lack(reader: Reader) -> tuple[str, bool]:
+    if not reader.answers:
+        return "No answer has been recorded. Call record_answer(), or set record_answers=True.", False
+    if reader.answers < LEAST_ANSWERS:
+        return f"It needs more than {LEAST_ANSWERS} answers.", False
+    if reader.with_use < FEW_USES * reader.answers:
+        return "Hardly any answer uses a memory. Check that the memories reach the prompt.", True
+    return (
+        "The answers show no sign yet that the model chooses among the memories. It may take the first "
+        "whatever it says, or the vendor's first may nearly always be right.",
+        False,
+    )
+
+
+def _suspects(
+    beliefs: Mapping[str, Mapping[int, float]], voices: Iterable[tuple[str, str, str]]
+) -> list[Suspect]:
     """The least believed first."""
     found = set()
     for source, scope, rater in voices:
-        if status := statuses.get(source):
-            found.add(Suspect(kind="rater", name=rater, source=source, belief=status.belief_in_rater(rater)))
-            found.add(Suspect(kind="scope", name=scope, source=source, belief=status.belief_in_scope(scope)))
+        if belief := beliefs.get(source):
+            found.add(
+                Suspect(kind="rater", name=rater, source=source, belief=belief.get(rater_tag(rater), 1))
+            )
+            found.add(
+                Suspect(kind="scope", name=scope, source=source, belief=belief.get(scope_tag(scope), 1))
+            )
     doubted = (each for each in found if each.belief < _SUSPECT_BELOW and not is_erased(each.name))
     return sorted(doubted, key=lambda each: (each.belief, each.source, each.kind, each.name))
 

@@ -1,6 +1,8 @@
+import gc
 import gzip
 import io
 import json
+import unicodedata
 
 import pytest
 
@@ -121,6 +123,7 @@ def test_imported_outcomes_change_the_next_recall(either):
         ("".join(sorted(CLEAN.splitlines(True))), "Line 1: 't1,helpful,,,,' .* above the header"),
         ('{"query": "a", "label": 1}', r"Line 1: Found the keys \['query', 'label'\]"),
         ("", "empty"),
+        ("// exported today\n" + JSON_LINES, "Line 1: '// exported today' is not JSON"),
         (b"PK\x03\x04rest", "Save the sheet as CSV"),
         (JSON_LINES + '\n{"target": "t1",', "Line 5: .* is not JSON"),
         (
@@ -143,6 +146,18 @@ def test_a_bad_row_rolls_back_on_either_database(either):
     assert load(either, CLEAN, dry_run=True).new_outcomes == 3
     assert stored(either) == []
     assert load(either, CLEAN).new_outcomes == 3
+
+
+def test_a_rater_whose_accent_was_saved_apart_keeps_their_say(bridge):
+    load(with_turns(bridge), unicodedata.normalize("NFD", CLEAN))
+    assert stored(bridge) == EXPECTED
+    assert "lisbon" not in ids(ask(bridge, scope="zoë"))
+
+
+def test_the_callers_file_stays_open(bridge):
+    insights.import_file(with_turns(bridge), file := io.BytesIO(CLEAN.encode()))
+    gc.collect()
+    assert not file.closed
 
 
 def test_another_encoding_can_be_named(bridge):

@@ -9,10 +9,9 @@ import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, insights
 from feedbackbridge._search.interleaving import draft
-from feedbackbridge.insights._stats.interleaving import judge
-from feedbackbridge.insights._stats.intervals import width
 from feedbackbridge.insights._stats.arms import Cell, compare
-from feedbackbridge.insights._stats.interleaving import Credit
+from feedbackbridge.insights._stats.interleaving import Credit, judge
+from feedbackbridge.insights._stats.intervals import width
 from tests.support.toy import ask, order
 
 

@@ -1,6 +1,7 @@
 import dataclasses
 import io
 import json
+import shutil
 import sqlite3
 from pathlib import Path
 from typing import get_args
@@ -20,6 +21,7 @@ from .traffic import (
     DAY,
     MIXED,
     PLACES,
+    Clock,
     ask,
     eventful,
     haphazard,
@@ -50,14 +52,14 @@ def tables(bridge):
         }
 
 
-@pytest.fixture
-def origin(tmp_path, clock):
-    with Bridge(tmp_path / "origin.db", strict=True, retention_days=None, holdout=0.2) as bridge:
+def fill(path, clock):
+    """Leaves a row in every table."""
+    with Bridge(path, strict=True, retention_days=None, holdout=0.2) as bridge:
         ask(bridge, "long ago")
         clock.at += 5 * DAY
         bridge.prune(1)
         simulate(bridge, turns=12, seed=1, gain=True)
-    with Bridge(tmp_path / "origin.db", strict=True, retention_days=None) as bridge:
+    with Bridge(path, strict=True, retention_days=None) as bridge:
         eventful(bridge)
         signalled(bridge)
         insights.import_file(bridge, io.BytesIO(b"target,verdict,rater\nmsg-2,like,kim"))
@@ -85,8 +87,26 @@ def origin(tmp_path, clock):
                 "fb_judge_calls",
                 "fb_readings",
             ):
-                row = {name: "x" if each.type == "TEXT" else 1 for name, each in columns(table).items()}
+                filler = {"TEXT": "x", "DOUBLE": 2e9}  # a time that upkeep does not find expired
+                row = {name: filler.get(each.type, 1) for name, each in columns(table).items()}
                 session.run(insert(table, ", ".join(row)), list(row.values()))
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    """A filled ledger's file, and its clock. Each test gets a copy of both."""
+    path, clock = tmp_path_factory.mktemp("history") / "ledger.db", Clock()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("time.time", clock.now)
+        fill(path, clock)
+    return path, clock.at
+
+
+@pytest.fixture
+def origin(history, tmp_path, clock):
+    path, clock.at = history
+    shutil.copy(path, tmp_path / "origin.db")
+    with Bridge(tmp_path / "origin.db", strict=True, retention_days=None) as bridge:
         yield bridge
 
 
@@ -215,6 +235,7 @@ def test_another_ledgers_log_is_refused(origin, bridge):
         (lambda text: text.split("\n", 1)[1], "without its header"),
         (lambda text: text + text, "more after the log's end"),
         (lambda text: text.replace('"version":2', '"version":3'), "version 3.*Upgrade"),
+        (lambda text: text.replace('"version":2', '"version":"2"'), "'version' cannot be '2'"),
         (lambda text: text.replace('"key":"', '"key":"x'), "key or seq is damaged"),
         (
             lambda text: text.replace('"verdict":"stale"', '"verdict":"meh"'),
@@ -257,11 +278,13 @@ def test_a_dry_run_restores_nothing(origin, bridge):
     assert exported(bridge) == before
 
 
-def test_a_log_survives_gzip_and_a_windows_editor(origin, tmp_path):
+def test_a_log_survives_gzip_a_windows_editor_and_indenting(origin, tmp_path):
     insights.export(origin, tmp_path / "log.jsonl.gz")
     (tmp_path / "log.txt").write_bytes(("\r\n" + exported(origin).replace("\n", "\r\n\r\n")).encode("utf-16"))
     assert (tmp_path / "log.jsonl.gz").stat().st_mode & 0o077 == 0
-    for name in ("log.jsonl.gz", "log.txt"):
+    records = [json.loads(line) for line in exported(origin).splitlines()]
+    (tmp_path / "log.json").write_text(json.dumps(records, indent=2))
+    for name in ("log.jsonl.gz", "log.txt", "log.json"):
         with Bridge(tmp_path / f"{name}.db") as other:
             insights.import_file(other, tmp_path / name)
             assert exported(other) == exported(origin)

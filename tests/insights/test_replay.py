@@ -119,6 +119,10 @@ def test_a_stopped_replay_goes_on_and_does_nothing_twice(archive, judge, ledger_
     assert (again.kept, again.gaps, len(archive.searches)) == (found.kept, found.gaps, 8)
 
 
+def test_spaces_around_a_users_name_do_not_count(archive):
+    assert replay(lines(chat(DRINK, user=" ana ")), archive).kept == 1
+
+
 def test_a_log_of_requests_counts_each_turn_once(archive):
     log = lines(chat(HOME), chat(HOME, user="bo"), chat(HOME, DRINK), chat(HOME, DRINK, PARKING), chat(HOME))
     assert replay(log, archive, shared=["handbook"]).turns == 5

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, insights
-from feedbackbridge.insights._stats.intervals import Tally, difference, wilson
 from feedbackbridge.insights._stats.arms import Cell, compare
+from feedbackbridge.insights._stats.intervals import Tally, difference, wilson
 
 from .traffic import DAY, ask, ids, simulate
 

@@ -15,6 +15,7 @@ from ..._reading.messages import last_exchange, starts_turn
 from ...errors import InvalidInputError
 from .._files import Input, at_line, json_values, reading
 from .._transfer import open_webui
+from .._transfer.cells import identifier
 
 SCHEMA = """
     CREATE TABLE turns (id, user, question, answer, followup, rating, reason, at, history, repeat, is_last);
@@ -83,7 +84,7 @@ class ChatLog:
             raise InvalidInputError(
                 "The chat has no 'user', so there is no scope to search. Add it, or name a shared scope."
             )
-        user = None if name is None else normalised("NFC", check_id("The user", name))
+        user = None if name is None else normalised("NFC", check_id("The user", identifier(name)))
         if tree is None:
             self._add_conversation(user, messages)
         else:

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from .._review.items import HEADINGS, telling_notes
-from .._stats.interleaving import MEASURES
 from .._stats.arms import CAVEAT
+from .._stats.interleaving import MEASURES
 from .._stats.summary import Day
 from .._text import counted, percent, printable, shorten
 

@@ -4,12 +4,12 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, Literal, TypeAlias
 
-from ..._ledger.decisions import reopen, settle
+from ..._ledger.decisions import Key, reopen, settle
 from ..._model.validation import check_rater, quote
 from ...bridge import Bridge, parts_of
 from ...errors import InvalidInputError, UnknownTargetError
 from .._access import check_filters
-from .flags import MARKED, Key
+from .flags import MARKED
 from .items import ReviewItem
 from .pages import review
 from .queue import key_of

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
 from ..._ledger import decisions
 from ..._ledger.database import Row, Session
+from ..._ledger.decisions import Key
 from ..._ledger.feedback import outcomes
 from ..._ledger.paging import Progress, Scratch
 from ..._ledger.searching import recalls
@@ -22,7 +23,7 @@ from ...errors import InvalidInputError
 from .. import _narrowing as narrowing
 from .._votes import LiveVote, rated_recalls
 from . import flags
-from .flags import Flag, Key
+from .flags import Flag
 
 Kind: TypeAlias = flags.Kind | Literal["harmful", "never_useful", "contested", "relied_upon"]
 

@@ -17,6 +17,7 @@ from ..._ledger.paging import Progress, Scratch
 from ..._ledger.searching import recalls
 from ..._model.records import OutcomeRequest, turn_key
 from ..._model.say import UNGRANTED, Address, Trust
+from ..._model.text import normalised
 from ..._model.validation import check_memory_ids, quote
 from ...errors import FeedbackBridgeError, LedgerError, UnknownTargetError
 from .._files import at_line
@@ -216,7 +217,7 @@ def _request(session: Session, rating: Rating, trust: Trust) -> OutcomeRequest:
         known = (target for target in addresses if _is_known(session, target))
         request = replace(request, target=next(known, request.target))
     asker = recalls.user_of(session, request.target) if rating.is_asker or not request.rater else None
-    rater = asker or request.rater
+    rater = asker or _as_the_ledger_spells(session, request)
     # A tool collects what people and models say, so a row of one that names nobody is not the program's word.
     is_unsigned = rating.from_tool and not rater and rating.trust is None
     granted = trust.of(rater, rating.trust)
@@ -225,6 +226,13 @@ def _request(session: Session, rating: Rating, trust: Trust) -> OutcomeRequest:
         pool = {member.id for each in recalls.resolve(session, request.target) for member in each.pool}
         request = replace(request, memory_ids=check_memory_ids(cells.split_ids(rating.id_cell, pool) or None))
     return request
+
+
+def _as_the_ledger_spells(session: Session, request: OutcomeRequest) -> str:
+    """An editor may store an accent as a character of its own, which must not make the rater a stranger."""
+    found = () if request.rater.isascii() else recalls.resolve(session, request.target)
+    names = {normalised("NFC", name): name for each in found for name in (each.scope, each.user) if name}
+    return names.get(normalised("NFC", request.rater), request.rater)
 
 
 def _is_retry(session: Session, request: OutcomeRequest) -> bool:

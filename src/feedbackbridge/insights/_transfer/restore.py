@@ -27,6 +27,7 @@ _NEW_LEDGER = "Restore into a new ledger, and point your application at that."
 
 def is_log(first: object) -> bool:
     """Whether a file that begins with this value is a log, even one whose header was cut off."""
+    first = first[0] if isinstance(first, list) and first else first
     kinds = ("header", "recall", *schema.ROWS)
     return isinstance(first, dict) and "target" not in first and first.get("type") in kinds
 
@@ -39,7 +40,11 @@ def restore(
     Only another, empty ledger is written to. Two logs cannot be merged, since each has its own order and
     key, and adding an older log to its own ledger would bring back what was erased there since.
     """
-    records = ((number, json_object(number, value)) for number, value in values)
+    records = (
+        (number, json_object(number, each))
+        for number, value in values
+        for each in (value if isinstance(value, list) else [value])
+    )
     key, last_seq, granted_after = _header(*next(records))
     with parts.ledger.read() as session:
         if _has_it_already(session, key, last_seq):
@@ -138,13 +143,13 @@ def _expect(session: Session, kind: Any, fields: dict[str, Any]) -> None:
 def _header(number: int, record: dict[str, Any]) -> tuple[str, int, int]:
     if record.get("format") != schema.FORMAT:
         raise at_line(number, "This is part of an exported log, without its header line.")
-    if (version := record.get("version")) not in range(1, schema.VERSION + 1):
-        problem = f"The log has version {quote(version)}, and this release reads up to {schema.VERSION}."
+    if isinstance(version := record.get("version"), int) and version > schema.VERSION:
+        problem = f"The log has version {version}, and this release reads up to {schema.VERSION}."
         raise at_line(number, f"{problem} Upgrade feedbackbridge.")
     try:
-        header = schema.Header.model_validate(record)
-    except ValueError:
-        raise at_line(number, "The header's key or seq is damaged.") from None
+        header = schema.validated(schema.Header, record)
+    except ValueError as error:
+        raise at_line(number, f"The header's version, key or seq is damaged. {error}.") from None
     # A log from before format 3 does not say, since all of its raters had full trust by default.
     granted_after = header.seq if header.trust_granted_after is None else header.trust_granted_after
     return header.key, header.seq, granted_after

@@ -86,6 +86,7 @@ _DECISION = _record(_EVENT, source=str, scope=str, memory_id=str, digest=str)
 _VOTE = _record(recall_id=str, memory_id=MaybeText, implied=bool)
 
 Header = _record(
+    version=Annotated[int, Field(ge=1)],
     key=Annotated[str, Field(pattern="^[0-9a-fA-F]{32}$")],
     seq=Whole,
     trust_granted_after=(Whole | None, None),
@@ -116,17 +117,21 @@ def check(record: dict[str, Any]) -> dict[str, Any]:
     """A record's fields, without its type. A ValueError says what is wrong with it."""
     if not isinstance(kind := record.get("type"), str) or kind not in _KINDS:
         raise ValueError(f"Unknown type of record {quote(kind)}")
+    checked = validated(_KINDS[kind], record)
+    # A row's column that an older log lacks is left to the table's default.
+    return {name: value for name, value in checked if kind not in ROWS or name in record}
+
+
+def validated(model: Any, record: dict[str, Any]) -> Any:
     try:
-        checked = _KINDS[kind].model_validate(record)
+        return model.model_validate(record)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = next(part for part in reversed(error["loc"]) if isinstance(part, str))
         if error["type"] == "missing":
-            raise ValueError(f"The {quote(kind)} record has no field {name!r}") from None
+            raise ValueError(f"The {quote(record['type'])} record has no field {name!r}") from None
         problem = f"Unknown {name}" if error["type"] == "literal_error" else f"The field {name!r} cannot be"
         raise ValueError(f"{problem} {quote(error['input'])}") from None
-    # A row's column that an older log lacks is left to the table's default.
-    return {name: value for name, value in checked if kind not in ROWS or name in record}
 
 
 def spelled(value: object) -> object:

@@ -18,6 +18,7 @@ Row: TypeAlias = tuple[int | str, dict[str, Any]]
 
 _SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50
+_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|\]?\s*$))')
 # How databases and R write a cell that has no value.
 _NO_VALUE = ("NULL", "\\N", "NA")
 _HOW_TO_MAP = (
@@ -27,8 +28,7 @@ _HOW_TO_MAP = (
 
 
 def is_json(head: Sequence[Line]) -> bool:
-    first = next((text for _, text in head if text.strip()), "")
-    return bool(re.match(r'\s*(\{\s*("|$)|\[\s*(\{|\]?\s*$))', first))
+    return bool(_JSON.match(next((text for _, text in head if text.strip()), "")))
 
 
 def csv_rows(head: Sequence[Line], rest: Iterator[Line], layouts: Layouts) -> Iterator[Row]:
@@ -41,6 +41,9 @@ def csv_rows(head: Sequence[Line], rest: Iterator[Line], layouts: Layouts) -> It
     written = [line for line in head if line[1].strip()]
     if not written:
         raise InvalidInputError("The file is empty. It needs a header with the columns target and verdict.")
+    if any(_JSON.match(text) for _, text in written):
+        number, text = written[0]
+        raise at_line(number, f"{quote(text.strip())} is not JSON, as the lines below it are. Remove it.")
     number, text = next((line for line in written if re.search("(?i)target|verdict", line[1])), written[0])
     if any(open_webui.is_feedback_csv(_cells(text.strip(), separator)) for separator in _SEPARATORS):
         raise at_line(number, open_webui.CSV_ADVICE)

@@ -53,6 +53,19 @@ def adapter_for(client: object) -> Adapter:
     return Mem0Adapter(client)
 
 
+def handlers_for(hosted: bool, decay: Decay) -> Mapping[str, Handler]:
+    """By the name of the SDK's method. The proxy's routes run the same."""
+    return {
+        "search": partial(_reads.search, decay=decay),
+        "get": _listings.marking,
+        "get_all": _listings.marking,
+        "add": _writes.add,
+        "update": _writes.update,
+        **({"batch_update": _marks.unmarking("memories")} if hosted else {}),
+        **_deletes.handlers(hosted),
+    }
+
+
 def _owner_key(key: str) -> str:
     if key not in OWNER_KEYS:
         raise UnsupportedClientError(f"Mem0 has no owner {key!r}. Use one of {', '.join(OWNER_KEYS)}.")
@@ -85,15 +98,8 @@ class Mem0Adapter(Adapter):
         self._store: tuple[object, str] | None = None
 
     def handlers(self) -> Mapping[str, Handler]:
-        return {
-            "search": partial(_reads.search, decay=self._decay),
-            "get": _listings.marking,
-            "get_all": _listings.withholding if self._withhold_in_get_all else _listings.marking,
-            "add": _writes.add,
-            "update": _writes.update,
-            **({"batch_update": _marks.unmarking("memories")} if self._hosted else {}),
-            **_deletes.handlers(self._hosted),
-        }
+        withholding = {"get_all": _listings.withholding} if self._withhold_in_get_all else {}
+        return {**handlers_for(self._hosted, self._decay), **withholding}
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
         return {"add": partial(_writes.add, records_answers=True)}

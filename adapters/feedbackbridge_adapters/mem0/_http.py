@@ -17,8 +17,8 @@ from cachetools import LRUCache
 from feedbackbridge._wire import Rating, Reply, Request, Send, encoded, parsed
 from feedbackbridge.adapter import Adapter, Call, Flow, Handler
 
-from .. import _marks, _shared
-from . import _deletes, _facts, _listings, _reads, _writes
+from .. import _shared
+from . import _facts, _writes, handlers_for
 from ._sdk import Remote
 from ._widening import Decay
 
@@ -274,16 +274,7 @@ class _RouteAdapter(Adapter):
         self._route, self._account, self.queues_deletes = route, account, route.hosted
 
     def handlers(self) -> Mapping[str, Handler]:
-        flows: dict[str, Handler] = {
-            "search": partial(_reads.search, decay=self._account.decay),
-            "get": _listings.marking,
-            "get_all": _listings.marking,
-            "add": _writes.add,
-            "update": _writes.update,
-            "batch_update": _marks.unmarking("memories"),
-            "feedback": _unchanged,
-            **_deletes.handlers(self._route.hosted),
-        }
+        flows = {**handlers_for(self._route.hosted, self._account.decay), "feedback": _unchanged}
         return {"relay": flows[self._route.name]}
 
     def exchange_handlers(self) -> Mapping[str, Handler]:

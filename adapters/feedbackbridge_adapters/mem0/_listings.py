@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from feedbackbridge.adapter import Call, Candidate, Check, Flow, Invoke, Listing, Rank, is_count
 
-from .. import _shared
+from .. import _marks, _shared
 from ._filters import OWNER_KEYS, named_owners, no_users, owner_of
-from ._hits import candidates, with_marks
+from ._hits import candidates, mark, with_marks
 from ._reads import FEEDBACK, NEEDS_FIELDS, count_of, hides_text
 from ._sdk import hits_in, is_hosted, look_up, open_source_arguments, options_of, with_hits
 
@@ -71,9 +71,8 @@ def withholding(call: Call) -> Flow[Any]:
 def _not_withheld(result: Any, owners: Mapping[str, str], hosted: bool) -> Flow[list[tuple[Candidate, Any]]]:
     """Gives each memory that may be shown, with the hit to show for it."""
     found = candidates(result, owners, hosted)
-    standing = yield Check(found)
-    pairs = zip(found, hits_in(with_marks(result, standing.marks)), strict=True)
-    return [pair for n, pair in enumerate(pairs) if n not in standing.withheld]
+    kept = yield from _marks.kept(hits_in(result), found, mark, None)
+    return [(found[n], hit) for n, hit in kept.items()]
 
 
 class Cursor(NamedTuple):

@@ -8,7 +8,7 @@ from ..._learning.effects import Hold
 from ..._learning.restating import Relation, relation, rewords
 from ..._model.facts import agent_part, are_copies
 from ..._model.records import Event, Fix, OutcomeRequest, Place, RecallRecord
-from ..database import Row, Session, ask_in, first, insert, select_in
+from ..database import Session, ask_in, first, insert, select_in
 from ..searching import recalls
 from . import facts
 from .facts import Kind, stands
@@ -148,24 +148,20 @@ def holds_in(session: Session, source: str, scopes: Collection[str]) -> list[Hel
 
 def copy_keys(session: Session, recall: RecallRecord) -> list[str]:
     """Parallel to the pool. Empty for a memory that has been deleted."""
-    return [row[0] or "" if row else "" for row in _of_pool(session, recall, "copy_key")]
+    return [key or "" for key, _ in copy_keys_and_texts(session, recall)]
 
 
 def copy_keys_and_texts(session: Session, recall: RecallRecord) -> list[tuple[str | None, str | None]]:
     """Parallel to the pool. Both are None for a memory that has been deleted."""
-    return [(row[0], row[1]) if row else (None, None) for row in _of_pool(session, recall, "copy_key, text")]
-
-
-def _of_pool(session: Session, recall: RecallRecord, columns: str) -> list[Row | None]:
-    sql = f"""SELECT memory_id, scope, digest, {columns} FROM fb_memories
-              WHERE source = ? AND scope = ? AND memory_id IN (?)"""
+    sql = """SELECT memory_id, scope, digest, copy_key, text FROM fb_memories
+             WHERE source = ? AND scope = ? AND memory_id IN (?)"""
     # By scope, since every user may have a memory with the same id.
     ids = defaultdict(list)
     for member in recall.pool:
         ids[member.scope].append(member.id)
     rows = [row for scope in ids for row in select_in(session, sql, [recall.source, scope], ids[scope])]
-    found = {row[:3]: row[3:] for row in rows}
-    return [found.get(member[:3]) for member in recall.pool]
+    found = {row[:3]: (row[3], row[4]) for row in rows}
+    return [found.get(member[:3], (None, None)) for member in recall.pool]
 
 
 def unrestored(session: Session, holds: set[Hold]) -> set[Hold]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
 
 from ._bridge import clients, personal_data, reports
-from ._bridge.options import Options
 from ._bridge.parts import Parts
 from ._learning.policies import LearnedBlend, OneValence
 from ._model.validation import check_rater, quote
@@ -20,6 +19,7 @@ from ._model.values import (
     Recall,
     Receipt,
 )
+from ._options import Options
 from ._runtime import flows
 from ._runtime.twins import document_twins, twin
 from ._search import explanation

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 
 from .._forwarding import Forwarder
-from .._learning.policies import LearnedBlend
 from .._ledger import Ledger
 from .._model.records import OutcomeRequest
 from .._model.say import Trust
 from .._model.values import Receipt
+from .._options import Options
 from .._reading.answers import Answers
 from .._reading.correcting import Corrections
 from .._reading.exchanges import Exchanges
@@ -18,14 +18,12 @@ from .._reading.planning import Planner
 from .._reading.words.meanings import Meanings
 from .._runtime.telemetry import count, span
 from .._runtime.workers import Workers
-from .._search.embedding import QueryEmbedder
 from .._search.intercept.interception import Cap
 from .._search.intercept.stores import Stores
-from .._search.reranking import Reranker
+from .._search.models import QueryEmbedder, Reranker
 from .._search.service import SearchService
 from .._turns.texts import TurnTexts
 from .._turns.turns import Turn
-from .options import Options
 
 
 class Parts:
@@ -45,22 +43,8 @@ class Parts:
         asker = None if judge is None else Asker(judge, ledger, self.workers.wait)
         watch = None if asker is None else Watch(asker, ledger)
         texts = TurnTexts(ledger)
-        self.searches = SearchService(
-            ledger=ledger,
-            policy=options.policy or LearnedBlend(),
-            embedder=embedder,
-            reranker=reranker,
-            watch=watch,
-            demote=options.on_wrong == "demote",
-            hide_outdated=options.on_outdated == "withhold",
-            max_fetch=options.max_fetch,
-            trim=options.trim,
-            strict=options.strict,
-            shadow=options.shadow,
-            holdout=options.holdout,
-            interleave=options.interleave,
-            keep_texts=None if options.store_text else texts.keep,
-        )
+        keep_texts = None if options.store_text else texts.keep
+        self.searches = SearchService(ledger, options, embedder, reranker, watch, keep_texts)
         self.recorder = self.searches.recorder
         self.results = self.recorder.results
         planner = Planner(ledger=ledger, judge=asker, texts=texts)

@@ -7,7 +7,7 @@ from .._ledger.erasing.erasure_requests import Erasure
 from .._ledger.erasing.personal_data import PersonalData
 from .._model.validation import check_name
 from .._model.values import Erased, Id
-from .options import check_switches
+from .._options import check_switches
 from .parts import Parts
 
 

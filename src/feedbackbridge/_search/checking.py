@@ -9,8 +9,9 @@ from .._model.values import Candidate, Recall
 from .._runtime.repair import repaired
 from ..adapter import Check, Rank, Shown, Standing
 from ..errors import LedgerError
+from .marking import DEMOTED, WITHHELD
 from .page import Page
-from .pool import DEMOTED, WITHHELD, Pool
+from .pool import Pool
 from .search import Served
 from .service import SearchService
 
@@ -21,7 +22,7 @@ def standing_of(service: SearchService, source: str, step: Check, *, queues_dele
     """Records nothing, and fails open."""
     withheld: set[int] = set()
     prefixes: dict[int, str] = {}
-    for start in range(0, 0 if service.shadow else len(step.candidates), _AT_ONCE):
+    for start in range(0, 0 if service.options.shadow else len(step.candidates), _AT_ONCE):
         with service.failing_open("read the ledger"):
             given = step.candidates[start : start + _AT_ONCE]
             request, _ = repaired(Rank("", given, scope=step.scope))
@@ -37,9 +38,8 @@ def standing_of(service: SearchService, source: str, step: Check, *, queues_dele
             if not service.demote:
                 withheld.update(start + index for index in held)
             withheld.update(start + index for index in pool.hidden)
-            for index, mark in (
-                pool.marks | dict.fromkeys(held, DEMOTED if service.demote else WITHHELD)
-            ).items():
+            marks = pool.marks | dict.fromkeys(held, DEMOTED if service.demote else WITHHELD)
+            for index, mark in marks.items():
                 if not found[index].text.startswith(MARKS):
                     prefixes[start + index] = mark.prefix
     return Standing(withheld, prefixes)

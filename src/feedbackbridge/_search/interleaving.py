@@ -8,8 +8,7 @@ import hashlib
 import os
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -51,18 +50,12 @@ def draft(ours: Sequence[int], vendors: Sequence[int], size: int, coins: random.
     return Draft([*page, *rest], set(only_ours), set(only_vendors))
 
 
-@dataclass
-class _FirstPage:
-    size: int
-    seed: bytes = field(default_factory=partial(os.urandom, 16))
-
-
 class Lottery:
     """Says which turns are interleaved, and tosses their coins. A turn's id decides, in every process."""
 
     def __init__(self, share: float) -> None:
         self._share = share
-        self._first_pages = lru_cache(_SEARCHES_KEPT)(lambda turn_id, search: list[_FirstPage]())
+        self._first_pages = lru_cache(_SEARCHES_KEPT)(lambda turn_id, search: list[tuple[int, bytes]]())
 
     def draft_for(self, search: Search, page: Page) -> Draft | None:
         """Mixes our order with the vendor's, if the search's turn is interleaved."""
@@ -70,18 +63,15 @@ class Lottery:
         # A later page must get the draft that the first one had.
         kept = self._first_pages(turn_id, hash((search.source, request.scope, request.query)))
         if not (search.is_paging and kept):
-            kept[:] = [_FirstPage(request.k or len(page.order))]
-        [first] = kept
-        # Not the holdout's hash, which would tie the two draws together.
-        seed = (
-            first.seed if turn_id is None else hashlib.sha256(turn_id.encode(errors="surrogatepass")).digest()
-        )
+            kept[:] = [(request.k or len(page.order), os.urandom(16))]
+        [(size, seed)] = kept
+        if turn_id is not None:
+            # Not the holdout's hash, which would tie the two draws together.
+            seed = hashlib.sha256(turn_id.encode(errors="surrogatepass")).digest()
         coins = random.Random(seed)
         if coins.random() >= self._share:
             return None
         # A corrected fact stays corrected, even in an experiment.
         fixed = {*page.corrected, *(mark.replacement for mark in page.marks.values())}
         offered = [index for index in sorted(page.order) if index in fixed or index not in page.under]
-        return draft(
-            page.order, with_replacements([*page.corrected, *offered], page.marks), first.size, coins
-        )
+        return draft(page.order, with_replacements([*page.corrected, *offered], page.marks), size, coins)

@@ -12,7 +12,8 @@ from .._model.marks import Mark
 from .._model.records import Placement, Reason, Where
 from .._model.text import rater_tag
 from ..adapter import Rank
-from .pool import DEMOTED, Pool
+from .marking import DEMOTED
+from .pool import Pool
 
 _BROUGHT_IN = 4  # a judge's word fills at most one place in so many of a full page, and at least one
 _RECENT_SECONDS = 7 * 86_400

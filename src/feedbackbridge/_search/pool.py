@@ -9,27 +9,12 @@ from .._learning.history import shared_window
 from .._learning.queries import ALIKE, strict_similarity
 from .._learning.restating import LONGEST, names_another, rewords
 from .._learning.windows import last_objection
-from .._model.facts import (
-    TEXT_PART,
-    Facts,
-    FalseText,
-    Proof,
-    StatedFact,
-    Suspicion,
-    agent_part,
-    are_copies,
-)
+from .._model.facts import TEXT_PART, Facts, FalseText, Proof, StatedFact, Suspicion, agent_part, are_copies
 from .._model.marks import Mark
 from .._model.records import Member, Snapshot
 from .._model.text import memoised, near_form, text_cache
-from . import rewordings
-from .outdated import SUPERSEDED, Outdated, outdated_in
+from .marking import DOUBTED, OVERTAKEN, REWORDED, SUPERSEDED, Outdated, outdated_in, reworded_in
 
-WITHHELD = Mark("withheld", "reported wrong or stale")
-DEMOTED = Mark("disputed", "reported wrong or stale")
-DOUBTED = Mark("disputed", "a correction may have replaced it")
-REWORDED = Mark("disputed", "it seems to repeat a text that is withheld")
-OVERTAKEN = Mark("outdated", "it is what a correction said, and a later word has replaced that")
 _OFFERED_TEXTS = 100
 _NO_FACTS = Facts()
 
@@ -40,11 +25,7 @@ class Pool:
     """All indices are into `members` and `texts`, which are in the vendor's order."""
 
     def __init__(
-        self,
-        members: Sequence[Member],
-        texts: Sequence[str],
-        snapshot: Snapshot,
-        earlier: Collection[int] = (),
+        self, members: list[Member], texts: list[str], snapshot: Snapshot, earlier: Collection[int] = ()
     ) -> None:
         """`earlier` are the candidates that earlier pages dealt with."""
         self.members, self.texts, self.snapshot = members, texts, snapshot
@@ -105,7 +86,7 @@ class Pool:
                     found.append((index, (REWORDED if stored.reworded else DOUBTED)._replace(seq=stored.seq)))
         for known, mark in ((self._false_texts(), REWORDED), (facts.overtaken, OVERTAKEN)):
             if known:
-                reworded = rewordings.by_words(known, self.members, self.texts)
+                reworded = reworded_in(known, self.members, self.texts)
                 found += [(index, mark._replace(seq=seq)) for index, seq in reworded.items()]
         for index, mark in found:
             # What the outcome says is true is the replacement.
@@ -141,13 +122,13 @@ class Pool:
 
     def new_suspicions(self) -> list[Suspicion]:
         """Gives the suspicions that the review queue does not have yet."""
-        if not self.marks:
-            return []
         known = {(each.scope, each.digest, each.seq) for each in self.facts.suspicions}
-        found = [
-            (self.members[n], mark.seq) for n, mark in self.marks.items() if mark.reason == REWORDED.reason
+        marked = [(self.members[index], mark) for index, mark in self.marks.items()]
+        return [
+            Suspicion(member.scope, member.id, member.digest, mark.seq)
+            for member, mark in marked
+            if mark.reason == REWORDED.reason and (member.scope, member.digest, mark.seq) not in known
         ]
-        return [Suspicion(m.scope, m.id, m.digest, seq) for m, seq in found if (*m[1:3], seq) not in known]
 
     def corrected(self, query: str, fingerprint: bytes) -> list[int]:
         """Gives the candidates that state what a correction said for a like query, newest first."""

@@ -6,10 +6,12 @@ from dataclasses import replace
 from .._learning.history import Listener
 from .._ledger.correcting import corrections
 from .._ledger.searching import recalls
-from .._model.records import NO_USERS, RATER, Arm, RecallRecord
+from .._model.records import NO_USERS, RATER, RecallRecord
 from .._model.values import Candidate, Recall
+from .._turns.turns import Caller
 from ..adapter import Rank
 from .page import Page
+from .search import Search
 from .service import SearchService
 
 
@@ -31,14 +33,15 @@ def _ranked_again(
         for n, (m, text) in enumerate(zip(members, texts, strict=True))
     ]
     snapshot = service.ledger.snapshot(recall.source, members, with_counts=service.counts_retrievals)
-    pool, page = service.pool(members, texts, snapshot), Page(Rank(query, items), {})
-    arm: Arm = "observed" if recall.arm == "observed" else "shadow" if service.shadow else "ranked"
-    if arm == "ranked":
+    pool, request = service.pool(members, texts, snapshot), Rank(query, items, peek=True)
+    search, page = Search(recall.source, request, Caller([], may_defer=False)), Page(request, {})
+    is_ranked = recall.arm != "observed" and not service.options.shadow
+    search.arm, search.fingerprint = "ranked" if is_ranked else "observed", recall.fingerprint
+    if is_ranked:
         user, no_users = recall.context.get(RATER, recall.user), recall.context.get(NO_USERS, ())
-        listener = Listener(user, len(recall.shown), no_users)
-        ranked = service.rank(arm, query, pool, recall.fingerprint, listener, paging=True)
+        ranked = service.rank(search, pool, Listener(user, len(recall.shown), no_users))
         page.follow(ranked, pool, recall.fingerprint)
-    page.withhold(pool.withheld, service.place_of_withheld(arm))
+    page.withhold(pool.withheld, service.place_of_withheld(search.arm))
     page.finish()
     prefixes = {index: mark.prefix for index, mark in page.marks.items()}
     return Recall(recall.id, [replace(items[n], text=prefixes.get(n, "") + texts[n]) for n in page.shown])

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -51,20 +52,15 @@ class Reaches(PerProcess):
     def _reset(self) -> None:
         self._lock, self._records = threading.Lock(), LRUCache[int, _Record](_REMEMBERED)
 
-    def worth_seeking(
-        self, search: Search, pool: Pool, fingerprint: bytes, *, by_text: bool
-    ) -> Wanted | None:
-        """Gives what the pool lacks and was not lately sought in vain, and how deep to go for it.
-
-        `by_text`: the vendor has no more for this query, so only a fact with a text can be searched for.
-        """
-        facts = _absent_facts(pool, fingerprint)
-        if by_text:
-            facts = sorted((each for each in facts if each.text), key=lambda each: each.seq)[
-                -_SOUGHT_BY_TEXT:
-            ]
-        memories = set() if by_text else _absent_memories(pool, fingerprint)
-        due = {each: depth for each in (*memories, *facts) if (depth := self._depth_for(search, each))}
+    def worth_seeking(self, search: Search, pool: Pool) -> Wanted | None:
+        """Gives what the pool lacks and was not lately sought in vain, and how deep to go for it."""
+        facts, memories = _absent_facts(pool, search.fingerprint), set[tuple[str, str]]()
+        if search.may_reach:
+            memories = _absent_memories(pool, search.fingerprint)
+        else:  # the vendor has no more for this query, so a fact is searched for by its own text
+            facts = sorted(filter(attrgetter("text"), facts), key=attrgetter("seq"))[-_SOUGHT_BY_TEXT:]
+        sought: list[Sought] = [*memories, *facts]
+        due = {each: depth for each in sought if (depth := self._depth_for(search, each))}
         if not due:
             return None
         facts = [each for each in facts if each in due]
@@ -102,7 +98,8 @@ class Reaches(PerProcess):
         return [(wanted.depth + n, sought) for n, sought in found]
 
     def _note(self, search: Search, wanted: Wanted, places: Mapping[Sought, int]) -> None:
-        for sought in (*wanted.memories, *wanted.facts):
+        listed: list[Sought] = [*wanted.memories, *wanted.facts]
+        for sought in listed:
             for key, place in zip(_keys(search, sought), (places.get(sought), None), strict=True):
                 with self._lock:
                     before = self._records.get(key, _Record())

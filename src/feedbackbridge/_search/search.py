@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from .._model.facts import Wanted
 from .._model.marks import MARKS, without_marks
-from .._model.records import NAMESAKE, NO_USERS, OWNERS, new_id
+from .._model.records import NAMESAKE, NO_USERS, OWNERS, RATER, Arm, new_id
 from .._model.validation import MAX_ID, MAX_QUERY, check_candidates, check_count, check_text, usable_score
 from .._model.values import Candidate, Recall
 from .._runtime.repair import fitted, repaired
@@ -42,8 +42,8 @@ class Search:
     queues_deletes: bool = False
     wanted: Wanted | None = None
     """What these results were fetched for, after the last were `Short` of it."""
-    may_reach: bool = False
-    """The call has not yet gone far down for a memory, which it does once at most."""
+    has_reached: bool = False
+    """The call has gone far down for a memory already, which it does once at most."""
     owners: Mapping[str, str] = field(default_factory=dict)
     """By scope, the user for whom the vendor keeps it under another name. Empty for a shared one."""
     agents: frozenset[str] = frozenset()
@@ -58,6 +58,8 @@ class Search:
     positions: Sequence[int] = field(init=False)
     """The index of each candidate among the `given`."""
     scores: Sequence[float | None] = field(init=False)
+    arm: Arm = field(init=False)
+    fingerprint: bytes = field(init=False)
     textless: Collection[str] = ()
     """The ids whose text is not stored, since a vendor's delete would not find it or has not yet run."""
     reached: Mapping[int, int] = field(default_factory=dict)
@@ -107,6 +109,16 @@ class Search:
     @property
     def is_paging(self) -> bool:
         return bool(self.request.offset or self.request.earlier or self.request.peek)
+
+    @property
+    def rater(self) -> str | None:
+        """Whom the page is ranked for: the turn's user, unless a turn names another."""
+        named = [turn._context[RATER] for turn in self.caller.turns if RATER in turn._context]
+        return named[-1] if named else self.caller.user
+
+    @property
+    def may_reach(self) -> bool:
+        return bool(self.request.reaches and self.request.deeper and not (self.is_paging or self.has_reached))
 
     # Whose it is. The ledger files a user and an agent of one name under one scope. Such a user, a namesake,
     # therefore gets no say there, and nothing of theirs is set beside the agent's memories.

@@ -41,7 +41,7 @@ class Deletes:
         attempt = None if is_empty else service.ledger.erase(erasure)
         if self._expected:
             queue.withdraw(self._expected.pop(0))
-        if attempt is None or (queue.held_up and not service.strict):
+        if attempt is None or (queue.held_up and not service.options.strict):
             return
         # The vendor's delete has happened, so it is not turned into an error.
         with service.failing_open("erase what the vendor deleted"):

@@ -114,7 +114,7 @@ class Interceptor(Wrapping):
             if forwards:
                 self.forwarder.note_loop(self.client)
             # A shadow bridge must write nothing to the vendor.
-            if service.watch and not service.shadow:
+            if service.watch and not service.options.shadow:
                 service.watch.last_used[self.source] = Vendor(self.adapter, self.client)
             call = Call(method, *args, **kwargs)
             caller = Caller.here(service.recorder, may_defer=not awaits)
@@ -343,7 +343,7 @@ class Interception:
                 arguments=self._call and (self._call.args, self._call.kwargs),
                 queues_deletes=adapter.queues_deletes,
                 wanted=wanted,
-                may_reach=not self._has_reached,
+                has_reached=self._has_reached,
                 owners=owners,
                 agents=frozenset(map(fitted, (*request.no_users, *no_users))),
             ).repaired()

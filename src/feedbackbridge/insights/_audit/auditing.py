@@ -13,6 +13,7 @@ from ..._model.validation import check_id, check_memory_ids, check_rater, quote
 from ..._model.values import Candidate, Id
 from ..._reading.judge.review import Review, Sighting
 from ..._search.search import Search
+from ..._search.service import SearchService
 from ..._turns.turns import Caller
 from ...adapter import Rank
 from ...bridge import Bridge, parts_of
@@ -174,7 +175,8 @@ def _mark(parts: Parts, found: Audit, chosen: Sequence[Finding]) -> list[str]:
 
 def _withhold(bridge: Bridge, found: Audit, chosen: Sequence[Finding], rater: str) -> list[str]:
     """An outcome is about a recall, so the memories are recorded as one, which teaches no order."""
-    searches = replace(parts_of(bridge).searches, watch=None, embedder=None, strict=True)
+    parts = parts_of(bridge)
+    searches = SearchService(parts.ledger, replace(parts.options, strict=True))
     for some in batches(each._memory for each in chosen):
         request = Rank("", some, scope=found.scope, observe=True)
         search = Search(found.source, request, Caller([], may_defer=False)).checked()

@@ -11,7 +11,7 @@ from ..._ledger.feedback.signals import TurnView
 from ..._ledger.judging import judged
 from ..._model.records import RecallRecord
 from ..._reading.words.uses import used_memories
-from ..._search.outdated import outdated_in
+from ..._search.marking import outdated_in
 from .._gaps import Gap
 from .._stats.judge import JudgeUsage
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
-from .._learning.policies import LearnedBlend, OneValence
-from .._model.validation import check_count, check_share, quote
-from ..errors import InvalidInputError
+from ._learning.policies import LearnedBlend, OneValence
+from ._model.validation import check_count, check_share, quote
+from .errors import InvalidInputError
 
 
 @dataclass(kw_only=True)

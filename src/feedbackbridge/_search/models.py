@@ -1,4 +1,4 @@
-"""Asks the user's reranker for scores, whatever its interface, and waits only so long for them."""
+"""Calls the user's embedding model and reranker, whatever their interfaces."""
 
 import contextvars
 import inspect
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache
 
+from .._learning.meaning import PROBES, Meaning, Space
 from .._model.validation import quote
 from .._runtime.workers import NoAnswerError, PerProcess, TimedCalls, is_async, notice_fork
 from ..errors import InvalidInputError
@@ -19,6 +20,32 @@ Scorer = Callable[[str, list[str]], Iterable[Any]]
 
 _MOST_OVERDUE = 4  # calls given up on and still running, each of which keeps a thread and perhaps a core
 _LISTS_KEPT = 256
+
+
+class QueryEmbedder:
+    def __init__(self, model: object) -> None:
+        # LangChain, then LlamaIndex, whose models are callable too but on nodes.
+        function = getattr(model, "embed_query", None) or getattr(model, "get_query_embedding", model)
+        if not callable(function):
+            raise InvalidInputError(
+                "embedder must be a function from a string to a vector, or a LangChain or LlamaIndex "
+                f"embedding model, not a {type(model).__name__}."
+            )
+        if is_async(function):
+            raise InvalidInputError("embedder must not be async. Async searches call it in a worker thread.")
+        self._function: Callable[[str], Sequence[float]] = function
+        self._space: Space | None = None
+
+    def __call__(self, query: str) -> Meaning | None:
+        if self._space is None:
+            self._space = Space(np.stack([self.vector(probe) for probe in PROBES]))
+        return self._space.meaning(self.vector(query))
+
+    def vector(self, text: str) -> Any:
+        vector = np.asarray(self._function(text), dtype=np.float32).squeeze()
+        if vector.ndim != 1 or not np.isfinite(vector).all():
+            raise InvalidInputError("The embedder must return one vector of finite numbers for a string.")
+        return vector
 
 
 class Reranker(PerProcess):

@@ -68,23 +68,21 @@ class Needs(dict[int, Need]):
             return
         counts = history.weight > 0
         self.seen = np.bincount(history.window, counts)[size:].tolist()
-        closeness = _closeness(history).take(history.query) * (counts & (history.at_once_share != 0))
-        if not (closest := closeness[closeness.argmax()]):
+        closeness = _closeness(history)[history.query] * (counts & (history.at_once_share != 0))
+        if not (closest := closeness.max()):
             return
         # One remark on the very question outweighs dozens on barely like ones, and where there is such a
         # remark, they count for still less.
-        squared = closeness * closeness
-        weight = history.weight * closeness * squared * squared / closest**2
+        weight = history.weight * closeness**2 * closeness * (closeness / closest) ** 2
         self._said = self._heard = history.totals(weight).tolist()
-        if history.of_others is not None:
-            unheard = _said_by_too_few(history, history.of_others, weight)
-            self._heard = history.totals(weight * ~unheard).tolist()
+        if history.of_others.any():
+            self._heard = history.totals(weight * ~_said_by_too_few(history, weight)).tolist()
         # A judge reads the unshown candidates too, so its reading passes over all that it did not name.
-        if history.has_judged:
-            read = history.rated + weight[history.rated :].nonzero()[0]
-            read = read[weight[read].argsort()]  # so that each reading keeps its greatest weight
-            recalls = history.entries["seq"][read].tolist()
-            self._readings = sum(dict(zip(recalls, weight[read].tolist(), strict=True)).values())
+        if (read := (weight > 0) & ~history.is_outcome).any():
+            readings, which = np.unique(history.entries["seq"][read], return_inverse=True)
+            of_each = np.zeros(len(readings), weight.dtype)
+            np.maximum.at(of_each, which, weight[read])
+            self._readings = float(of_each.sum())
 
     def __missing__(self, index: int) -> Need:
         need = self[index] = self._need(index) if self._said else Need()
@@ -123,15 +121,13 @@ def _closeness(history: History) -> Array:
     return closeness
 
 
-def _said_by_too_few(history: History, of_others: Array, weight: Array) -> Array:
+def _said_by_too_few(history: History, weight: Array) -> Array:
     """Finds other people's remarks in favour of a memory for which fewer than several of them have spoken."""
-    praise = of_others & history.good & (weight > 0)
-    praise[: history.rated] &= history.named[: history.rated]
-    candidates = history.window[praise] % history.size
-    pairs = set(zip(candidates.tolist(), history.person[praise].tolist(), strict=True))
+    praise = history.of_others & history.good & (weight > 0) & (history.named | ~history.is_outcome)
+    candidates = history.window % history.size
+    pairs = set(zip(candidates[praise].tolist(), history.person[praise].tolist(), strict=True))
     people = np.bincount([candidate for candidate, _ in pairs], minlength=history.size)
-    praise[praise] = people[candidates] < SEVERAL
-    too_few: Array = praise
+    too_few: Array = praise & (people[candidates] < SEVERAL)
     return too_few
 
 
@@ -234,11 +230,9 @@ def deserves_a_look(outlook: Outlook) -> bool:
 
     That is so the second time, and a few times more while no answer to it has used anything.
     """
-    history = outlook.history
-    if history is None or prices_of(outlook).is_judged or not np.count_nonzero(history.queries.strict >= 1):
+    if (history := outlook.history) is None or prices_of(outlook).is_judged:
         return False
-    same = (history.queries.strict >= 1).take(history.query) & (history.weight > 0)
-    same[: history.rated] = False
+    same = ~history.is_outcome & (history.strict >= 1) & (history.weight > 0)
     asked = len(set(history.entries["seq"][same].tolist()))
     return asked == 1 or (1 < asked <= _FRUITLESS and not history.good[same].any())
 

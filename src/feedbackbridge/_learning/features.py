@@ -6,7 +6,7 @@ Weights and traces are stored with these names, so adding or dropping a feature 
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise, product, starmap
+from itertools import pairwise, product, starmap, takewhile
 from operator import contains
 from statistics import median_high, median_low
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -90,13 +90,8 @@ def _shared_letters(pool: Pool) -> Array:
 
 
 def _same_subject(pool: Pool) -> list[float]:
-    asked, values = set(pool.words), []
-    for opening in pool.openings:
-        shared = 0
-        while shared < len(opening) and opening[shared] in asked:
-            shared += 1
-        values.append(math.log2(1 + shared))
-    return values
+    asked = set(pool.words).__contains__
+    return [math.log2(1 + len(list(takewhile(asked, each)))) for each in pool.openings]
 
 
 def _length(pool: Pool) -> list[float]:
@@ -173,8 +168,7 @@ def match_features(pool: Pool) -> Array:
     for row, feature in enumerate(_OF_MATCH):
         if (pool.reranked or feature.origin != "reranker") and feature.name not in OFF:
             rows[row] = feature.value(pool)
-    rows -= np.add.reduce(rows, axis=1, keepdims=True) / len(pool.position)
-    return np.maximum(np.minimum(rows, _BOUND), -_BOUND)
+    return (rows - rows.mean(axis=1, keepdims=True)).clip(-_BOUND, _BOUND)
 
 
 def evidence_features(past: Past) -> Array:
@@ -213,10 +207,10 @@ def _overlap(pieces: list[str], most: int, pool: Pool) -> Array:
     pieces, plains = list(dict.fromkeys(pieces)), pool.plains
     pieces, together = pieces[:: len(pieces) // most + 1], "\n".join(plains)
     found = [piece for piece in pieces if piece in together]
-    holds, size = bytes(starmap(contains, product(plains, found))), len(plains)
-    rarity = [math.log((size + 1) / (holds[n :: len(found)].count(1) + 0.5)) for n in range(len(found))]
-    total = sum(rarity) + (len(pieces) - len(found)) * math.log(2 * size + 2)
-    table = np.frombuffer(holds, np.uint8).reshape(size, len(found))
+    holds = np.frombuffer(bytes(starmap(contains, product(plains, found))), np.uint8)
+    table = holds.reshape(len(plains), len(found)).astype(float)
+    rarity = np.log((len(plains) + 1) / (table.sum(axis=0) + 0.5))
+    total = rarity.sum() + (len(pieces) - len(found)) * math.log(2 * len(plains) + 2)
     # A long text holds more of any query.
     overlap: Array = table.dot(rarity) / np.sqrt(pool.bulk * (total + 1e-9))
     return overlap

@@ -14,10 +14,9 @@ from .._model.records import Member
 from .._model.text import rater_tag, scope_tag
 from .features import ALL, COLUMN, FAILURE, SIMILAR, SUCCESS, SURPRISE, Sums
 from .meaning import Array
-from .queries import ALIKE, FINGERPRINT, beyond, compare, times_found
+from .queries import ALIKE, beyond, compare, times_found
 from .switches import OFF, Mechanism
 from .windows import (
-    ENTRY,
     EVIDENCE,
     GOOD,
     HEADER,
@@ -42,18 +41,8 @@ _BELIEVED = 0.5  # a rater who is believed less neither overrules others nor, wi
 _UNITS = np.array([[0.1, 0.2, 0.1], [0.1, 0.2, 0.1], [1, 3, 1]], np.float32)[:, :, None]
 _SURPRISE_UNIT = 0.3
 
-# With a window's header, which lands in bits that nothing reads, this makes a blank entry.
+# With a window's header, which lands in bits that nothing reads, this makes a blank piece.
 _BEFORE_HEADER = bytes(EVIDENCE.itemsize - len(HEADER))
-# An entry and the start of its fingerprint: the query, and the vendor's answer. The rest follows from those.
-_FRONT = np.dtype([("entry", ENTRY), ("asked", "<u8"), ("space", "<u2"), ("first", "<u8"), ("next", "<u8")])
-_PARTS = np.dtype(
-    {
-        "names": ["front", "fingerprint"],
-        "formats": [f"V{_FRONT.itemsize}", f"V{FINGERPRINT.itemsize}"],
-        "offsets": [0, ENTRY.itemsize],
-    }
-)
-_FIRST_AMOUNT, _AMOUNTS = 12, 5  # where `weight` begins in an entry, and how many like fields follow
 
 
 class Listener(NamedTuple):
@@ -108,133 +97,112 @@ class History:
     ) -> None:
         self.has_outcomes, self.has_signals = any(evidence), any(signals)
         self._pool, self.size, self._listener = pool, len(pool), listener
-        self._read([*evidence, *(signals or [b""] * len(pool))])
-        # Each past query is compared once, however many memories hold it.
-        self.queries = compare(fingerprint, self._fingerprints, query, texts)
-        self._strict = self.queries.strict.take(self.query[: self.rated])
-        self.any_alike = bool(np.count_nonzero(self._strict >= ALIKE))
-        self.has_repeats = self.any_alike and bool(np.count_nonzero(self.queries.repeat))
-        """Whether any outcome is about a like query, and any evidence about this very one."""
+        windows = [each or HEADER for each in (*evidence, *(signals or [b""] * len(pool)))]
+        pieces = np.frombuffer(_BEFORE_HEADER.join([b"", *windows]), EVIDENCE)
+        counts = np.array([len(each) // EVIDENCE.itemsize + 1 for each in windows])
+        self._lasts = counts.cumsum() - 1
+        self._starts = self._lasts - counts + 1
+        self.window = np.arange(len(windows)).repeat(counts)
+        self.is_outcome = self.window < self.size
 
-        tag, own = self.entries["text"].copy(), np.array(text_tags(pool) * 2, np.uint32).take(self.window)
-        self._current = self._stated_weight * ((tag == own) | (tag == 0))
-        self._mixed_trust = bool(np.count_nonzero(self._low_trust) and self._trusted().any())
-        self._in_raters: Array | None = None
-        self._believed_weight = self._current
-        if beliefs:
-            self._in_raters = _belief_in_raters(self.person[: self.rated], beliefs)
-            self._believed_weight = self._current.copy()
-            self._believed_weight[: self.rated] *= np.minimum(
-                self._in_raters, self._belief_in_scopes(beliefs)
-            )
+        self.entries = entries = pieces["entry"]
+        bucket, self.person = entries["bucket"].copy(), entries["rater"].copy()
+        self.good, self.named, self._low_trust = (bucket & flag > 0 for flag in (GOOD, NAMED, LOW_TRUST))
+        self._cell = self.window * 4 + (bucket & (GOOD | NAMED))
+        self.at_once_share = entries["at_once"].astype(np.float32)
+
+        self._fingerprints, self.query = _distinct(pieces["fingerprint"])
+        """Each past query is compared once. `query` says which of them is a piece's own."""
+        self.queries = compare(fingerprint, self._fingerprints, query, texts)
+        self.strict = self.queries.strict[self.query]
+        self._alike = self.is_outcome & (self.strict >= ALIKE)
+        self.any_alike = bool(self._alike.any())
+        """Whether any outcome is about a like query."""
+
+        self._stated = entries["weight"].astype(np.float32)
+        is_current = (entries["text"] == self._by_memory(text_tags(pool))) | (entries["text"] == 0)
+        self._before_hearing = self._stated * is_current
+        self._trusted = self.is_outcome & ~self._low_trust & (self._before_hearing > 0)
+        self._mixed_trust = self._low_trust.any() and self._trusted.any()
+        self._in_raters = _belief_in_raters(self.person, beliefs) if beliefs else None
+        if self._in_raters is not None:
+            in_scopes = self._by_memory([beliefs.get(scope_tag(member.scope), 1.0) for member in pool])
+            self._before_hearing *= np.where(self.is_outcome, np.minimum(self._in_raters, in_scopes), 1)
         self._weigh(ignoring=0)
 
-    def _read(self, windows: Sequence[bytes]) -> None:
-        windows = [each or HEADER for each in windows]
-        counts = np.array([len(each) // EVIDENCE.itemsize + 1 for each in windows])
-        ends = counts.cumsum()
-        self._starts, self._lasts = ends - counts, ends - 1
-        self.window = np.arange(len(counts)).repeat(counts)
-        self.rated = int(ends[self.size - 1])
-        """Where the outcomes end and the signals begin."""
-
-        parts = np.frombuffer(_BEFORE_HEADER.join([b"", *windows]), _PARTS)
-        front = parts["front"].copy().view(_FRONT)  # copied together, these fit the processor's cache
-        self.entries = entries = front["entry"]
-        self.bucket, self.person = entries["bucket"].copy(), entries["rater"].copy()
-        self.good, self.named = (self.bucket & GOOD) != 0, (self.bucket & NAMED) != 0
-        self._low_trust = (self.bucket & LOW_TRUST) != 0
-        self._cell = self.window * 4 + (self.bucket & (GOOD | NAMED))
-        halves = np.ndarray((_AMOUNTS, len(front)), "<f2", front, _FIRST_AMOUNT, (2, _FRONT.itemsize))
-        amounts = halves.astype(np.float32, order="C")
-        self._stated_weight, self.at_once_share, self._amounts = amounts[0], amounts[1], amounts[2:]
-
-        firsts, self.query = _distinct((front["first"] * 31 + front["next"]) * 31 + front["asked"])
-        """For each piece, which of the distinct past queries is its own."""
-        self._fingerprints = parts["fingerprint"][firsts].view(FINGERPRINT)
-
     def _weigh(self, ignoring: int) -> None:
-        self.weight: Array = self._believed_weight.copy()
-        self.of_others: Array | None = None
-        """Which pieces come from someone without a say, who is not the listener. None if none does."""
+        self.weight: Array = self._before_hearing.copy()
+        self.of_others = np.zeros(len(self.weight), bool)
+        """Which pieces come from someone without a say, who is not the listener."""
         if self._listener:
             self._hear(self._listener, ignoring)
-        if self._mixed_trust and self.any_alike:
+        if self._mixed_trust:
             # Where a trusted rater has named a memory for a like query, no number of others can gainsay it.
-            rated = slice(self.rated)
-            ruling = self._believed() & self._trusted() & self.named[rated] & (self._strict >= ALIKE)
-            against, in_favour = self.totals(ruling)[self.window[rated], NAMED:].T
-            self.weight[rated][
-                self._low_trust[rated] & (np.where(self.good[rated], against, in_favour) > 0)
-            ] = 0
+            rulings = self.totals(self._believed() & self._trusted & self._alike)
+            against, in_favour = rulings[self.window, NAMED], rulings[self.window, NAMED + GOOD]
+            self.weight[self._low_trust & (np.where(self.good, against, in_favour) > 0)] = 0
 
     def _hear(self, listener: Listener, ignoring: int) -> None:
         """Bounds the evidence of people who have no say, other than the listener and a memory's owner."""
         user, person = rater_tag(listener.user or ""), self.person
-        of_others = (person != user) & (person != 0) & (self.bucket >= LOW_TRUST)
-        if not np.count_nonzero(of_others):
+        others = (person != user) & (person != 0) & ~self._trusted & (self.weight > 0)
+        if not others.any():
             return
-        owners = [member.scope for member in self._pool]
-        tags = {scope: 0 if scope in listener.no_users else rater_tag(scope) for scope in set(owners)}
-        owner = np.array([tags[scope] for scope in owners] * 2, np.uint32).take(self.window)
-        self.of_others = of_others = of_others & (person != owner) & (self.weight > 0)
-        [counted] = (of_others & (person != ignoring) & ((owner != user) | (user == 0))).nonzero()
-        heard = self.weight[counted] * (1 if Mechanism.SEVERAL in OFF else self._shares_heard(counted))
-        self.weight[of_others] = 0
-        self.weight[counted] = heard
+        scopes = [member.scope for member in self._pool]
+        owner = self._by_memory([0 if each in listener.no_users else rater_tag(each) for each in scopes])
+        self.of_others = others & (person != owner)
+        counted = self.of_others & (person != ignoring) & ((owner != user) | (user == 0))
+        self.weight[self.of_others & ~counted] = 0
+        if Mechanism.SEVERAL not in OFF:
+            self.weight[counted] *= self._shares_heard(counted)
 
     def _shares_heard(self, pieces: Array) -> Array | int:
         """Gives the share of its weight that each of these pieces of other people's evidence keeps."""
-        people, person = _distinct(self.person[pieces])
+        people, person = np.unique(self.person[pieces], return_inverse=True)
         if len(people) < SEVERAL:
             return 0
-        good, said = self.good[pieces], self.window[pieces] * 2 + self.good[pieces]
-        repeats = np.bincount(said * len(people) + person, None, 4 * self.size * len(people))
+        said = self.window[pieces] * 2 + self.good[pieces]
+        repeats = np.bincount(said * len(people) + person, minlength=4 * self.size * len(people))
         repeats = repeats.reshape(-1, len(people))
         # A thumb is only a share of a verdict on a whole page, which singles no memory out.
-        is_thumb = (pieces < self.rated) & ~self.named[pieces]
-        counts = good | is_thumb | ((repeats > 0).sum(axis=1) >= SEVERAL)[said]
+        is_harmless = self.good | (self.is_outcome & ~self.named)
+        counts = is_harmless[pieces] | ((repeats > 0).sum(axis=1) >= SEVERAL)[said]
         shares: Array = np.minimum(1, _REPEATS / repeats[said, person]) * counts
         return shares
 
     def without_loudest(self) -> Self | None:
         """Leaves out the other person whose evidence bears most on this query. None if no other is heard."""
-        if self.of_others is None or not len(heard := (self.of_others & (self.weight > 0)).nonzero()[0]):
+        if not (heard := self.of_others & (self.weight > 0)).any():
             return None
-        people = self.person[heard]
-        firsts, person = _distinct(people)
-        loudest = people[firsts[np.bincount(person, self._kernels()[SIMILAR, heard]).argmax()]]
+        people, person = np.unique(self.person[heard], return_inverse=True)
         without = copy.copy(self)
-        without._weigh(ignoring=loudest)
+        without._weigh(ignoring=people[np.bincount(person, self.kernels()[SIMILAR, heard]).argmax()])
         return without
 
     @property
     def has_judged(self) -> bool:
-        return bool(np.count_nonzero(self.at_once_share[self.rated :]))
+        return bool(self.at_once_share[~self.is_outcome].any())
 
     def askers(self) -> set[int]:
         """Gives the people without a say whose answers were shown any of the candidates."""
-        return set(self.person[self.rated :].tolist()) - {0}
+        return set(self.person[~self.is_outcome].tolist()) - {0}
 
     def totals(self, values: Array) -> Array:
-        """Sums the values of the first pieces: a row for each window, a column for each of the first buckets.
+        """Sums values exactly enough that opposite verdicts cancel.
 
-        The sums are exact enough that opposite verdicts cancel.
+        Gives a row for each window, and a column for each sum of `GOOD` and `NAMED`.
         """
-        return np.bincount(self._cell[: len(values)], values, 8 * self.size).reshape(-1, 4)
+        return np.bincount(self._cell, values, 2 * self.size * 4).reshape(-1, 4)
 
     def sums(self, weights: Array) -> tuple[Sums, Sums]:
         """Adds up the outcomes, and the signals. `weights` are the model's."""
-        success = self._amounts[0] * self.good
-        amounts = np.concatenate([success[None], self._amounts])
-        amounts[FAILURE] -= success
-        answers_count = self.has_signals and weights[COLUMN["similar uses"]]
-        if self.has_outcomes and answers_count and Mechanism.BESIDE_ANSWERS not in OFF:
-            amounts[:, : self.rated] *= np.maximum(
-                self.named[: self.rated], _BESIDE_ANSWERS, dtype=np.float32
-            )
-        weighted = self._kernels()[:, None] * amounts
-        if np.count_nonzero(echoed := self.entries["echoed"]):
+        amounts = np.array([self.entries[each] for each in ("share", "share", "credit", "surprise")], "f4")
+        amounts[SUCCESS] *= self.good
+        amounts[FAILURE] *= ~self.good
+        if self.has_signals and weights[COLUMN["similar uses"]] and Mechanism.BESIDE_ANSWERS not in OFF:
+            amounts *= np.where(self.is_outcome & ~self.named, _BESIDE_ANSWERS, 1).astype(np.float32)
+        weighted = self.kernels()[:, None] * amounts
+        if (echoed := self.entries["echoed"]).any():
             # A vote that the vendor counts too is left out of a term that would push the same way again.
             same_way = [weights[COLUMN["all successes"]] > 0, True, weights[COLUMN["all credit"]] > 0, False]
             weighted[ALL, same_way] *= ~echoed
@@ -245,9 +213,20 @@ class History:
         of_outcomes, of_signals = sums[:, :, : self.size], sums[:, :, self.size :]
         return Sums(of_outcomes, closest[: self.size]), Sums(of_signals, closest[self.size :])
 
+    def kernels(self) -> Array:
+        """Gives each piece's weight in the similar sums, in those by results, and in the totals."""
+        ramps = np.maximum(beyond(np.array([self.queries.broad, self.queries.of_results]), _UNRELATED), 0)
+        close = (ramps**2 * ramps).take(self.query, axis=1) * self.weight
+        faded, first_signal = self._fading(close), self._starts[self.size]
+        if Mechanism.CLOSEST not in OFF:
+            # Where no past query is close, the closest ones count for more.
+            for kind in (slice(first_signal), slice(first_signal, None)):
+                faded[:, kind] /= np.sqrt(close[:, kind].max(axis=1, keepdims=True) + _NO_CLOSE_QUERY)
+        return np.concatenate([faded, self.weight[None]])
+
     def found_for_unlike_queries(self) -> Array:
         weights = np.zeros(len(self._fingerprints), np.float32)
-        np.maximum.at(weights, self.query[: self.rated], self.weight[: self.rated])
+        np.maximum.at(weights, self.query, self.weight * self.is_outcome)
         return times_found(self._pool, self._fingerprints, weights * self.queries.unlike)
 
     def ruling(self) -> Array:
@@ -255,10 +234,7 @@ class History:
 
         A thumb, which is often a slip, speaks only for nearly the same query, and not alone.
         """
-        alike = self._strict >= ALIKE
-        thumbs, named = self._verdicts(
-            (alike & self.named[: self.rated]) | (self._strict >= _NEARLY_THE_SAME)
-        )
+        named, thumbs = self._verdicts(self._alike & (self.named | (self.strict >= _NEARLY_THE_SAME)))
         ruling: Array = named + thumbs * (np.abs(thumbs) > 1)
         return ruling
 
@@ -268,30 +244,23 @@ class History:
         Those are a trusted rater's, and the listener's own if they are not outweighed. A rater who is no
         longer believed can only lift, by their newest vote, and only where no believed rater has rated.
         """
-        repeat = self.queries.repeat.take(self.query[: self.rated])
-        [found] = (repeat if self.of_others is None else repeat & ~self.of_others[: self.rated]).nonzero()
-        owners, allowed = self.window[found], self._trusted()[found]
+        [found] = (self.queries.repeat[self.query] & self.is_outcome & ~self.of_others).nonzero()
+        owners, allowed = self.window[found], self._trusted[found]
         if not allowed.all():
-            leaning = self._verdicts(self._strict >= ALIKE).sum(axis=0)[owners]
+            leaning = self._verdicts(self._alike).sum(axis=0)[owners]
             allowed |= (np.where(self.good[found], leaning, -leaning) >= 0) & self._believed()[found]
         if self._in_raters is not None and len(found):
             believed = self._in_raters > _BELIEVED
-            is_alone = not (believed & (self._stated_weight[: self.rated] > 0)).any()
+            is_alone = not (believed & self.is_outcome & (self._stated > 0)).any()
             is_newest = np.append(owners[1:] != owners[:-1], True)
             allowed &= believed[found] | (is_alone & is_newest & self.good[found])
         forcing: Array = found[allowed]
         return forcing
 
-    def weight_in_model(self) -> Array:
-        """Says how much each piece of evidence counts in the model's features."""
-        weights: Array = self._kernels()[SIMILAR]
-        return weights
-
     def weight_at_once(self) -> Array:
         """Says how much each piece counts at once: from a like query, enough to move its memory a place."""
-        ramp = beyond(self.queries.strict, ALIKE)
-        by_query = (ramp >= 0) * (_LEAST_AT_ONCE + (1 - _LEAST_AT_ONCE) * ramp)
-        return self._fading(by_query.take(self.query) * self.weight)
+        ramp = beyond(self.strict, ALIKE)
+        return self._fading((ramp >= 0) * (_LEAST_AT_ONCE + (1 - _LEAST_AT_ONCE) * ramp) * self.weight)
 
     def at_once(self) -> Array:
         """Gives the terms that need no learning: a row from named outcomes, and one from whole recalls."""
@@ -303,43 +272,21 @@ class History:
         rate = np.minimum(step * size, 0.999)
         return self._by_kind((2 * self.good - 1) * rate * np.exp(self._newer(np.log1p(-rate))))
 
-    def _kernels(self) -> Array:
-        """Gives each piece's weight in the similar sums, in those by results, and in the totals."""
-        ramps = np.maximum(beyond(np.array([self.queries.broad, self.queries.of_results]), _UNRELATED), 0)
-        close = (ramps * ramps * ramps).take(self.query, axis=1) * self.weight
-        kernels = np.concatenate([self._fading(close), self.weight[None]])
-        if Mechanism.CLOSEST in OFF:
-            return kernels
-        # Where no past query is close, the closest ones count for more.
-        scale = np.sqrt(np.maximum.reduceat(close, (0, self.rated), axis=1) + _NO_CLOSE_QUERY)
-        kernels[:ALL, : self.rated] /= scale[:, :1]
-        kernels[:ALL, self.rated :] /= scale[:, 1:]
-        return kernels
-
-    def _belief_in_scopes(self, beliefs: Mapping[int, float]) -> Array:
-        scopes = [member.scope for member in self._pool]
-        belief = {scope: beliefs.get(scope_tag(scope), 1.0) for scope in set(scopes)}
-        return np.array([belief[scope] for scope in scopes]).take(self.window[: self.rated])
-
-    def _trusted(self) -> Array:
-        trusted: Array = (self._current[: self.rated] > 0) & ~self._low_trust[: self.rated]
-        return trusted
+    def _by_memory(self, values: list[int] | list[float]) -> Array:
+        """Repeats each candidate's value for all of its evidence."""
+        return np.array(values * 2).take(self.window)
 
     def _believed(self) -> Array:
-        believed: Array = self.weight[: self.rated] > _BELIEVED * self._stated_weight[: self.rated]
+        believed: Array = self.weight > _BELIEVED * self._stated
         return believed
 
     def _verdicts(self, counted: Array) -> Array:
-        """Gives the balance of the counted outcomes on each candidate: a row of thumbs, and one of names."""
-        is_verdict = self.at_once_share[: self.rated] != 0
-        totals = self.totals(self.weight[: self.rated] * (counted & is_verdict))[: self.size].T
-        balance: Array = totals[GOOD::2] - totals[::2]
-        return balance
+        return self._by_kind(self.weight * counted * np.sign(self.at_once_share))
 
     def _by_kind(self, values: Array) -> Array:
-        totals = self.totals(values[: self.rated])[: self.size].T
-        by_kind: Array = (totals[GOOD::2] + totals[::2])[::-1]
-        return by_kind
+        """Sums over each candidate's outcomes: a row for those that name it, and one for the others."""
+        bad, good, named_bad, named_good = self.totals(values)[: self.size].T
+        return np.array([named_bad + named_good, bad + good])
 
     def _fading(self, counts: Array) -> Array:
         if Mechanism.SUPERSEDING in OFF:
@@ -358,14 +305,16 @@ class History:
         return newer
 
 
-def _distinct(keys: Array) -> tuple[Array, Array]:
-    """Gives a place for each different key, and for every key, which of those it is."""
-    order = keys.argsort()  # `np.unique` takes twice as long
-    ordered, is_new, which = keys.take(order), np.empty(len(keys), bool), np.empty(len(keys), np.intp)
-    is_new[:1], is_new[1:] = False, ordered[1:] != ordered[:-1]
-    which[order] = is_new.astype(np.intp).cumsum()
-    is_new[:1] = True
-    return order[is_new], which
+def _distinct(fingerprints: Array) -> tuple[Array, Array]:
+    """Gives each different fingerprint once, and for every fingerprint, which of those it is."""
+    # The query and the vendor's answer decide the rest. Numbers sort much faster than records.
+    key, space = (fingerprints[field].astype(np.uint64) for field in ("key", "space"))
+    first, others = fingerprints["leaders"].view("<u8").T
+    numbers = (first * 31 + others) * 31 + (space << 48) + (key << 16) + fingerprints["scores"]
+    different, which = np.unique(numbers, return_inverse=True)
+    places = np.empty(len(different), int)
+    places[which] = np.arange(len(which))
+    return fingerprints[places], which
 
 
 def _belief_in_raters(raters: Array, beliefs: Mapping[int, float]) -> Array:

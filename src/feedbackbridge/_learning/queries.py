@@ -6,9 +6,8 @@ that evidence keeps of it. `compare` sets one fingerprint against many.
 
 import re
 import struct
-import zlib
-from collections.abc import Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -87,10 +86,6 @@ FINGERPRINT = np.dtype(
     ]
 )
 FINGERPRINT_FIELDS = struct.Struct(f"<HII{LEADERS}H{LETTER_SLOTS // 8}s{LETTER_SLOTS // 8}s{BITS // 8}s")
-_LETTERS = np.dtype(
-    {"names": ["letters"], "formats": ["V128"], "offsets": [26], "itemsize": FINGERPRINT.itemsize}
-)
-"""`filled` and `signs` as one field, which is quicker to copy."""
 _SHORT_HASHES = 4096  # two short lists of results rarely collide, and a table of them is quick to fill
 _MIXER = 0x9E3779B1  # CRC is linear, so like runs would get like slots without this factor
 
@@ -98,8 +93,9 @@ _MIXER = 0x9E3779B1  # CRC is linear, so like runs would get like slots without 
 def fingerprint_of(
     query: str, pool: Sequence[Member], meaning: Meaning | None, texts: Sequence[str] = ()
 ) -> bytes:
-    *_, shorter, longer = _hashed_runs(focus(query, texts))
-    counts = np.bincount(_signed_slots([*{*shorter, *longer}]), None, 2 * LETTER_SLOTS)
+    words = text.content_words(text.plain(focus(query, texts)).split())
+    runs = {*text.runs(words, 3), *text.runs(words, 4)}
+    counts = np.bincount(_signed_slots(runs), minlength=2 * LETTER_SLOTS)
     negative, positive = counts[::2], counts[1::2]
     leaders = [_id_hash(member.id) for member in pool[:LEADERS]]
     space, bits = meaning or (0, bytes(BITS // 8))
@@ -137,24 +133,12 @@ def _short_hash(value: str) -> int:
 _id_hash = lru_cache(maxsize=4096)(_short_hash)
 
 
-@partial(text.memoised, longest=100_000)  # which keeps just the last few
-def _hashed_runs(question: str) -> tuple[list[str], list[str], list[int], list[int]]:
-    """Gives a question's words, its runs of four characters, and the hashes of its runs of three and four."""
-    words = text.content_words(text.plain(question).split())
-    runs = text.runs(words, 4)
-    shorter, longer = (
-        [zlib.crc32(run.encode("utf-8", "surrogatepass")) for run in each]
-        for each in (text.runs(words, 3), runs)
-    )
-    return words, runs, shorter, longer
+def _signed_slots(runs: Iterable[str]) -> Array:
+    """Hashes each run of characters to twice its slot, plus 1 for a positive sign."""
+    return np.array([text.stored_hash(run) for run in runs], np.uint32) * _MIXER >> 22
 
 
-def _signed_slots(hashes: list[int]) -> Array:
-    """Gives twice the slot of each run, plus 1 for a positive sign."""
-    return np.array(hashes, np.uint32) * _MIXER >> 22
-
-
-# Similarity. NumPy's time goes by the number of operations here, and hardly by their size.
+# Similarity
 
 ALIKE = 0.36
 """The strict similarity from which two queries count as the same question in other words."""
@@ -168,22 +152,15 @@ _HARMLESS = 0.3  # a frame that gives less similarity than this is not looked fo
 _FRAME_SHARE = 0.2  # of the similarity that a frame keeps, in case it was the topic after all
 _LEAST_REST = 3  # slots beside the frame; with fewer, one query merely extends the other
 
-# A slot's rarity is the share of past queries that fill it alike. Under each of these shares, it gains the
-# weight in the second row of `_WEIGHTS`. The first row weighs all slots the same.
+# A slot's rarity is the share of past queries that fill it alike. Under each of these, it gains weight.
 _RARE_BELOW = np.array([[1], [0.25], [0.12]])
-_WEIGHTS = np.array([[1, 0, 0], [0.05, 0.3, 0.65]], np.float32).repeat(LETTER_SLOTS // 64, axis=1)
+_RARE_WEIGHTS = np.array([0.05, 0.3, 0.65], np.float32)
 _IMAGINED = 24  # unrelated queries added to the past ones, so that a few rewordings make no word common
 _SAMPLE = 255  # past queries that are counted, so that a count fits in a byte
 
-# Each of the vendor's first results counts by its place: broadly in the first column, narrowly in the second.
-_PLACES = (np.arange(1.0, LEADERS + 1)[:, None] ** [-0.5, -1]).astype(np.float32)
-# What a past query's result is worth here, by its place among ours, and then whether there is one at all.
-_NOT_OURS, _NO_RESULT = LEADERS, LEADERS + 1
-_WORTH = np.array([*([*each, 1, 1] for each in _PLACES), [0, 0, 1, 1], [0, 0, 0, 0]], np.float32)
-# Adds those up by the past query's own places: into two products with ours, and two squared lengths.
-_BY_PLACE = np.hstack([np.diag([*each, *each**2]) for each in _PLACES])
-_LENGTHS = np.vstack([[1, 1], (_PLACES**2).cumsum(axis=0)]).astype(np.float32)[:, :, None]
-"""Our squared lengths, by the number of our results."""
+# What each of the vendor's first results counts for, by its place.
+_BROADLY = np.arange(1, LEADERS + 1, dtype=np.float32) ** -0.5
+_NARROWLY = 1 / np.arange(1, LEADERS + 1, dtype=np.float32)
 
 
 class Similarities(NamedTuple):
@@ -203,38 +180,36 @@ class Similarities(NamedTuple):
 def compare(fingerprint: bytes, past: Array, query: str = "", texts: Sequence[str] = ()) -> Similarities:
     """Compares a query with past ones. Given its text and its candidates', a shared frame is left out."""
     scores, key, space, *leaders, filled, signs, bits = FINGERPRINT_FIELDS.unpack(fingerprint)
-    repeat, their_scores = past["key"] == key, past["scores"].copy()
-    results, narrow = _by_results(leaders, past["leaders"])
+    repeat = past["key"] == key
+    results, narrow = (_by_results(leaders, past["leaders"], weights) for weights in (_BROADLY, _NARROWLY))
     # What equal words count for in the strict similarity, and what the results count for by themselves.
-    agreement, by_results = _WORDS_ALONE + (1 - _WORDS_ALONE) * narrow * narrow, narrow - _HALF_THE_RESULTS
-    letters = np.frombuffer(filled + signs + past.view(_LETTERS)["letters"].tobytes(), "<u8")
-    letters = letters.reshape(len(past) + 1, 2, -1)
-    words, rare_words = _by_words(letters)
+    agreement, by_results = _WORDS_ALONE + (1 - _WORDS_ALONE) * narrow**2, narrow - _HALF_THE_RESULTS
+    slots = _slots_side_by_side(filled, signs, past)
+    counts = _ones(slots[:, None] & _rare_slots(past))
+    words, rare_words = _cosine(*counts[:, 0]), _cosine(*_RARE_WEIGHTS @ counts)
     if query and Mechanism.FRAMES not in OFF:
         # Looking for a frame takes long, so it is done only where one could matter.
         matters = (np.maximum(words * agreement, by_results) >= ALIKE) | (rare_words > _HARMLESS)
         [suspects] = (matters & (words > _HARMLESS) & ~repeat).nonzero()
-        if len(suspects) and (unframed := _without_frames(query, texts, letters, suspects)):
-            framed, rest = unframed
-            apart = _FRAME_SHARE * words[framed] + (1 - _FRAME_SHARE) * rest
-            lower = apart < words[framed]
-            framed, apart = framed[lower], apart[lower]
+        if len(suspects) and (frames := _frames(query, texts, slots[..., suspects])) is not None:
+            whole, rest = words[suspects], _ones(slots[..., suspects] & ~frames)
+            apart = _FRAME_SHARE * whole + (1 - _FRAME_SHARE) * _cosine(*rest)
+            lower = frames.any(axis=0) & (apart < whole) & (rest[:2].min(axis=0) >= _LEAST_REST)
+            framed, apart = suspects[lower], apart[lower]
             words[framed], rare_words[framed] = apart, np.minimum(rare_words[framed], apart)
     broad = _WORDS_SHARE * rare_words + (1 - _WORDS_SHARE) * results
     if space and (comparable := same_space(space, past["space"])).any():
-        meaning = cosine(_ones(past["meaning"] ^ np.frombuffer(bits, "<u8")))
+        meaning = cosine(_ones((past["meaning"] ^ np.frombuffer(bits, "<u8")).T))
         mixed = (1 - _MEANING_SHARE) * broad + _MEANING_SHARE * beyond(meaning, _UNRELATED_MEANING)
         broad = np.where(comparable, mixed, broad)
         words = np.where(comparable, np.maximum(words, beyond(meaning, _RELATED_MEANING)), words)
     # Results say nothing if their scores are the same too: that retriever does not look at the query.
-    same_scores = their_scores == scores
+    same_scores = past["scores"] == scores
     # Otherwise, nearly the same first results reveal a paraphrase that shares only a word.
-    by_results *= scores and ~same_scores & (their_scores != 0) & (words > _ONE_SHARED_WORD)
-    strict, unlike = np.maximum(words * agreement, by_results), 1 - results
-    if np.count_nonzero(same_scores):
-        results[same_scores & (results > _SAME_RESULTS) & ~repeat] = 0
-    if np.count_nonzero(repeat):
-        broad[repeat], strict[repeat], unlike[repeat] = 1, 1, 0
+    telling = ~same_scores & (past["scores"] != 0) & (words > _ONE_SHARED_WORD) if scores else False
+    strict, unlike = np.maximum(words * agreement, by_results * telling), 1 - results
+    results[same_scores & (results > _SAME_RESULTS) & ~repeat] = 0
+    broad[repeat], strict[repeat], unlike[repeat] = 1, 1, 0
     return Similarities(repeat, broad, strict, results, unlike)
 
 
@@ -244,7 +219,7 @@ def strict_similarity(fingerprint: bytes, others: Sequence[bytes]) -> Array:
 
 def times_found(pool: Sequence[Member], past: Array, weights: Array) -> Array:
     """Sums, for each candidate, the weights of the past queries that found it, each over its place then."""
-    by_hash = np.bincount(past["leaders"].ravel(), (weights[:, None] * _PLACES[:, 1]).ravel(), _SHORT_HASHES)
+    by_hash = np.bincount(past["leaders"].ravel(), (weights[:, None] * _NARROWLY).ravel(), _SHORT_HASHES)
     return by_hash.take([_id_hash(member.id) for member in pool])
 
 
@@ -253,44 +228,46 @@ def beyond(values: Array, threshold: float) -> Array:
     return (values - threshold) / (1 - threshold)
 
 
-def _by_results(ours: Sequence[int], theirs: Array) -> Array:
-    """Gives a row of broad cosines of the vendor's first results, and one of narrow ones."""
-    place_of, count = bytearray([_NOT_OURS]) * _SHORT_HASHES, LEADERS - ours.count(0)
-    place_of[0] = _NO_RESULT
-    for place in range(count):
-        place_of[ours[place]] = place
-    worth = _WORTH.take(np.frombuffer(place_of, np.uint8).take(theirs), axis=0)
-    sums = _BY_PLACE.dot(worth.reshape(len(theirs), -1).T)
-    cosines: Array = sums[:2] / np.sqrt(np.maximum(sums[2:] * _LENGTHS[count], 1))
+def _by_results(ours: Sequence[int], theirs: Array, by_place: Array) -> Array:
+    """Gives the cosine of our first results with each past query's."""
+    count = LEADERS - ours.count(0)
+    own, in_ours = by_place[:count], np.zeros(_SHORT_HASHES, np.float32)
+    in_ours.put(ours[:count], own)
+    squared_lengths = (theirs != 0) @ by_place**2 * (own @ own)
+    cosines: Array = in_ours.take(theirs) @ by_place / np.sqrt(np.maximum(squared_lengths, 1))
     return cosines
 
 
-def _by_words(letters: Array) -> Array:
-    """Gives a row of plain cosines, and one in which the letters of many past queries count for little.
+def _slots_side_by_side(filled: bytes, signs: bytes, past: Array) -> Array:
+    """Gives four sets of slots: those that we fill, that they do, that both do, and with opposite signs.
 
-    `letters` has the filled slots and the signs of our query, and then those of each past one.
+    Each set is a column of bits for each past query, since NumPy is several times faster along long rows.
     """
-    # NumPy is several times faster along one long axis than along many short ones.
-    filled, signs = letters.transpose(1, 2, 0).copy()
-    both = filled & filled[:, :1]
-    slots = np.array([both, both & (signs ^ signs[:, :1]), filled])
-    counts = np.bitwise_count(slots[:, None] & _rare_slots(letters[1:])).reshape(len(slots), -1, len(letters))
-    shared, opposed, sizes = _WEIGHTS @ counts.astype(np.float32)
-    cosines: Array = (shared - opposed - opposed) / np.sqrt(np.maximum(sizes[:, :1] * sizes, 1))
-    return cosines[:, 1:]
+    ours, our_signs = (np.frombuffer(each, "<u8")[:, None] for each in (filled, signs))
+    theirs, their_signs = past["filled"].T.copy(), past["signs"].T.copy()
+    both = ours & theirs
+    return np.array([ours.repeat(len(past), axis=1), theirs, both, both & (our_signs ^ their_signs)])
 
 
-def _rare_slots(letters: Array) -> Array:
+def _cosine(ours: Array, theirs: Array, both: Array, opposite: Array) -> Array:
+    """Gives the cosine of two queries' letters, from the sizes of those four sets."""
+    cosines: Array = (both - 2 * opposite) / np.sqrt(np.maximum(ours * theirs, 1))
+    return cosines
+
+
+def _rare_slots(past: Array) -> Array:
     """Gives a mask for each of `_RARE_BELOW`. Runs that share a slot by chance cancel, by their signs."""
-    sample = letters[:: len(letters) // _SAMPLE + 1]
-    bits = np.unpackbits(sample.view(np.uint8)).reshape(len(sample), 2, -1)
-    times, positive = np.add.reduce(bits, dtype=np.uint8).astype(float)
-    rare = np.abs(positive + positive - times) < _RARE_BELOW * (len(sample) + _IMAGINED)
-    return np.packbits(rare).view("<u8").reshape(len(_RARE_BELOW), -1, 1)
+    sample = past[:: len(past) // _SAMPLE + 1]
+    times, positive = (
+        np.unpackbits(sample[field].view(np.uint8), axis=1).sum(axis=0, dtype=np.uint8).astype(float)
+        for field in ("filled", "signs")
+    )
+    rare = np.abs(2 * positive - times) < _RARE_BELOW * (len(sample) + _IMAGINED)
+    return np.packbits(rare, axis=1).view("<u8")[:, :, None]
 
 
-def _ones(rows: Array) -> Array:
-    ones: Array = np.add.reduce(np.bitwise_count(rows), axis=-1, dtype=np.float32)
+def _ones(columns: Array) -> Array:
+    ones: Array = np.bitwise_count(columns).sum(axis=-2, dtype=np.float32)
     return ones
 
 
@@ -303,32 +280,27 @@ _AT_THE_START, _ELSEWHERE = 16, 24
 _CROWDED = 32  # runs, from which they often fall into one slot
 
 
-def _without_frames(
-    query: str, texts: Sequence[str], letters: Array, suspects: Array
-) -> tuple[Array, Array] | None:
-    """Gives those of the suspects that share a frame with the query, and the cosine of the rest of each."""
-    words, runs, shorter, longer = _hashed_runs(query)
+def _frames(query: str, texts: Sequence[str], slots: Array) -> Array | None:
+    """Gives, for each past query, the slots of the frame that it shares. None if no frame is shared."""
+    words = text.content_words(text.plain(query).split())
+    runs = text.runs(words, 4)
     widths = _widths_in_a_frame(words, runs, texts)
-    if sum(widths) <= _AT_THE_START:
+    reach = np.array([0, *accumulate(widths)])
+    if reach[-1] <= _AT_THE_START:
         return None
-    ours, theirs, slots = letters[0], letters.take(suspects + 1, axis=0), _signed_slots(longer) >> 1
-    differing = theirs ^ ours
-    unshared = np.unpackbits((differing[:, 0] | differing[:, 1]).view(np.uint8), axis=1, bitorder="little")
-    rows, starts, ends = _long_stretches(unshared.take(slots, axis=1) == 0, widths)
+    ours, theirs, _, opposite = slots
+    agreeing = np.unpackbits((~(ours ^ theirs | opposite)).T.copy().view(np.uint8), axis=1, bitorder="little")
+    of_runs = _signed_slots(runs) // 2
+    shared = _smoothed(agreeing[:, of_runs] > 0)
+    starts = np.maximum.accumulate(np.where(shared, 0, reach[1:]), axis=1)
+    ends = np.minimum.accumulate(np.where(shared, reach[-1], reach[:-1])[:, ::-1], axis=1)[:, ::-1]
+    is_long = ends - starts >= np.where(starts, _ELSEWHERE, _AT_THE_START)
+    rows, places = (is_long & (reach[1:] > reach[:-1])).nonzero()
     if not len(rows):
         return None
-    [places] = np.array(widths).nonzero()
-    stretch, within = ((starts[:, None] <= places) & (places < ends[:, None])).nonzero()
-    rows, places = rows[stretch], places[within]
-    frames = np.zeros(unshared.shape, bool)
-    frames[rows, slots[places]] = frames[rows, (_signed_slots(shorter) >> 1)[places]] = True
-    rest = np.packbits(~frames, axis=1, bitorder="little").view("<u8")
-    own, other = ours[0] & rest, theirs[:, 0] & rest
-    own_size, other_size, shared, opposed = _ones(
-        np.array([own, other, own & other, own & other & differing[:, 1]])
-    )
-    [kept] = (frames.any(axis=1) & (np.minimum(own_size, other_size) >= _LEAST_REST)).nonzero()
-    return suspects[kept], (shared - 2 * opposed)[kept] / np.sqrt(own_size * other_size)[kept]
+    frames, of_shorter_runs = np.zeros(agreeing.shape, bool), _signed_slots(text.runs(words, 3)) // 2
+    frames[rows, of_runs[places]] = frames[rows, of_shorter_runs[places]] = True
+    return np.packbits(frames, axis=1, bitorder="little").view("<u8").T
 
 
 def _widths_in_a_frame(words: Sequence[str], runs: Sequence[str], texts: Sequence[str]) -> list[int]:
@@ -342,25 +314,15 @@ def _widths_in_a_frame(words: Sequence[str], runs: Sequence[str], texts: Sequenc
     for start in unspaced:
         if " " not in runs[start] and runs[start] in found:
             widths[start : start + len(runs[start])] = [0] * len(runs[start])
-    if "".join(words).isascii():
-        return widths[: len(runs)]
     return [counts * text.width(run[0]) for counts, run in zip(widths, runs, strict=False)]
 
 
-def _long_stretches(shared: Array, widths: Sequence[int]) -> Array:
-    """Given a row for each past query of the runs that it shares, gives each frame's row, start and end."""
-    # The rows are laid end to end, with a gap between them that is too wide to be filled.
-    stride, reach = len(widths) + 3, np.array([0, *accumulate(widths)])
-    flags = np.zeros(len(shared) * stride + 1, bool)
-    flags[1:].reshape(-1, stride)[:, : len(widths)] = shared
-    # Other runs cause gaps by falling into the same slot. In a short query two such runs in a row are rare,
-    # and in Chinese that is what a changed word leaves.
-    flags[1:-1] |= flags[:-2] & flags[2:]
-    if len(widths) > _CROWDED:
-        around_two = flags[:-3] & flags[3:]
-        flags[1:-2] |= around_two
-        flags[2:-1] |= around_two
-    rows, edges = np.divmod((flags[1:] != flags[:-1]).nonzero()[0], stride)
-    reached = reach.take(edges)
-    is_long = reached[1::2] - reached[::2] >= np.where(reached[::2], _ELSEWHERE, _AT_THE_START)
-    return np.array([rows[::2], edges[::2], edges[1::2]]).compress(is_long, axis=1)
+def _smoothed(shared: Array) -> Array:
+    """Fills gaps of one or two runs, which other runs cause by falling into the same slot."""
+    shared[:, 1:-1] |= shared[:, :-2] & shared[:, 2:]
+    # In a short query two such runs in a row are rare, and in Chinese that is what a changed word leaves.
+    if shared.shape[1] > _CROWDED:
+        around_two = shared[:, :-3] & shared[:, 3:]
+        shared[:, 1:-2] |= around_two
+        shared[:, 2:-1] |= around_two
+    return shared

@@ -8,7 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from .._model.records import Member, RecallRecord, Snapshot
-from .features import FEATURES, Past, Pool, evidence_features, match_features, ordered_scores, places_by
+from .features import (
+    FEATURES,
+    SIMILAR,
+    Past,
+    Pool,
+    evidence_features,
+    match_features,
+    ordered_scores,
+    places_by,
+)
 from .history import History, Listener
 from .meaning import Array
 from .model import ANCHOR, FROM_SIGNALS, ORIGINS
@@ -114,17 +123,14 @@ class Ranked:
         """Does the work that only the record needs."""
         self.order = [index for index in range(len(request.pool)) if index not in request.snapshot.withheld]
         """Indices into the pool, best first, without the withheld."""
-        self._eligible = np.ones(len(request.pool))
-        if request.snapshot.withheld:
-            self._eligible[list(request.snapshot.withheld)] = 0
+        self._eligible = np.bincount(np.array(self.order, int), minlength=len(request.pool))
 
         invalidated = [index for index, member in enumerate(request.pool) if member.invalidated]
         # The sort is stable, so ties keep the vendor's order.
         self.order.sort(key=self._scores(invalidated).__getitem__, reverse=True)
         self.moves = self._tracing.trace.moves
-        bounds = _bounds(history) if history and history.has_repeats else []
-        if bounds or invalidated:
-            self.moves.update(_place(self.order, request.pool, bounds))
+        bounds = _bounds(history) if history and history.any_alike and history.queries.repeat.any() else []
+        self.moves.update(_place(self.order, request.pool, bounds))
 
     @property
     def has_judged(self) -> bool:
@@ -132,8 +138,7 @@ class Ranked:
 
     def keep_page(self, size: int) -> None:
         """Puts back what one other person's feedback alone has pushed off a page of that size."""
-        hears_others = self.history and self.history.of_others is not None
-        if hears_others and _has_lost_much(self.order, size) and (quieter := self._without_loudest()):
+        if _has_lost_much(self.order, size) and (quieter := self._without_loudest()):
             self.moves.update(dict.fromkeys(_kept_on_page(self.order, quieter.order, size), Move.KEPT))
 
     def outlooks(self) -> list[Outlook]:
@@ -145,11 +150,11 @@ class Ranked:
         _add_plain_terms(self._tracing, self._request, self.history)
         if invalidated:
             trace.plain[invalidated, 1:] = trace.plain[invalidated, 1:].clip(max=0)
-        learned = 0.0
         if trace.confidence:
             trace.plain[:, 0] += trace.confidence * self._prediction().fallback_gain()
-            learned = np.add.reduce(trace.learned_terms(invalidated), axis=1)
-        scores: list[float] = (np.add.reduce(trace.plain, axis=1) + learned).tolist()
+        scores: list[float] = (
+            trace.plain.sum(axis=1) + trace.learned_terms(invalidated).sum(axis=1)
+        ).tolist()
         return scores
 
     def _prediction(self) -> Prediction:
@@ -235,12 +240,10 @@ def _positive_scores(pool: Sequence[Member]) -> Array:
 
 def _yield_to_outcomes(rows: Array, weights: Array, ruling: Array) -> None:
     """Gives a candidate the pool's middling signals, where its own go against the outcomes on it."""
-    signals = rows.take(_OF_SIGNALS, axis=0)
-    terms = weights[_OF_SIGNALS].dot(signals).tolist()
-    middling = sorted(range(len(terms)), key=terms.__getitem__)[(len(terms) - 1) // 2]
-    for index, verdict in enumerate(ruling.tolist()):
-        if (terms[index] - terms[middling]) * verdict < 0:
-            rows[:, index][_OF_SIGNALS] = signals[:, middling]
+    signals = rows[_OF_SIGNALS]
+    terms = weights[_OF_SIGNALS] @ signals
+    middling = terms.argsort(kind="stable")[(len(terms) - 1) // 2]
+    rows[_OF_SIGNALS] = np.where((terms - terms[middling]) * ruling < 0, signals[:, middling, None], signals)
 
 
 # Promises
@@ -370,7 +373,7 @@ def influences(recall: RecallRecord, member: Member, window: bytes) -> list[tupl
         weights = history.weight
     else:
         at_once = history.weight_at_once() * np.abs(history.at_once_share)
-        weights = (1 - confidence) * at_once + confidence * history.weight_in_model()
+        weights = (1 - confidence) * at_once + confidence * history.kernels()[SIMILAR]
     repeat, similarity = history.queries.repeat[history.query], history.queries.broad[history.query]
     bearing = np.flatnonzero((weights > _NEGLIGIBLE) | (repeat & (history.named * history.weight > 0)))
     return [  # the history begins with a blank entry

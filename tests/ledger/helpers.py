@@ -10,10 +10,10 @@ import psycopg
 
 from feedbackbridge import Candidate
 from feedbackbridge._ledger import migrations
-from feedbackbridge._ledger.feedback.learning import DERIVED_TABLES
 from feedbackbridge.adapter import Adapter, Forget, Route, rerank
 
 ROOT = Path(__file__).parents[2]
+DERIVED_TABLES = ("fb_live_votes", "fb_holds", "fb_marks", "fb_evidence", "fb_blends", "fb_proofs")
 
 
 def rows(bridge, sql, *values):

@@ -62,14 +62,6 @@ def test_only_what_has_changed_is_fetched_again(bridge):
     assert_stamped(bridge)
 
 
-def test_a_value_without_a_stamp_is_always_fetched(bridge):
-    bridge.outcome(ask(bridge), "helpful", memory_ids=["a"])
-    for value in (b"one", b"two"):
-        with bridge._ledger.write() as session:
-            session.run("UPDATE fb_evidence SET entries = ?, stamp = 0", [value])
-        assert read(bridge).evidence[0] == value
-
-
 @pytest.mark.parametrize("released", [make_trained_v1.LEDGER, LEDGER], ids=["format 1", "format 2"])
 def test_a_released_ledger_is_stamped_and_reshaped_once(released, ledger_path):
     ledger_path.write_bytes(gzip.decompress(released.read_bytes()))

@@ -5,11 +5,10 @@ import asyncio
 import pytest
 
 from feedbackbridge import InvalidInputError, UnknownTargetError
-from feedbackbridge._ledger.feedback.learning import DERIVED_TABLES
 from tests.forwarding.shelf import ONE_SLOT, Shelf, ShelfServer, wrap
 from tests.support.toy import ask, order, pool
 
-from .helpers import assert_replays, contents
+from .helpers import DERIVED_TABLES, assert_replays, contents
 
 
 def learned(bridge):

@@ -6,10 +6,19 @@ import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, UnknownTargetError
 from feedbackbridge._ledger.erasing import retention
-from feedbackbridge._ledger.feedback.learning import DERIVED_TABLES
 from tests.support.toy import ask, order, pool
 
-from .helpers import Store, StoreAdapter, assert_replays, contents, eventually, mentions, rows, size
+from .helpers import (
+    DERIVED_TABLES,
+    Store,
+    StoreAdapter,
+    assert_replays,
+    contents,
+    eventually,
+    mentions,
+    rows,
+    size,
+)
 
 COUNTS = "SELECT source, sum(recalls), sum(turns), sum(distinct_turns) FROM fb_counts GROUP BY 1 ORDER BY 1"
 

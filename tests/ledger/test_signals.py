@@ -45,10 +45,10 @@ def test_the_same_answer_counts_once_and_a_regenerated_one_replaces_it(bridge):
 def test_a_judge_has_the_last_word_on_a_text_but_cannot_bring_an_old_one_back(bridge):
     target = ask(bridge).id
     answer(bridge, target, "a", "first")
-    assert answer(bridge, target, "b", "first", read_by="judge", only_if_current=True)
+    assert answer(bridge, target, "b", "first", read_by="judge")
     assert not answer(bridge, target, "a", "first")
     assert answer(bridge, target, "c", "second")
-    assert not answer(bridge, target, "b", "first", read_by="judge", only_if_current=True)
+    assert not answer(bridge, target, "b", "first", read_by="judge")
     assert bridge._ledger.turn_view(target).signals[target].used == ("c",)
 
 
@@ -65,9 +65,7 @@ def test_a_followup_may_come_before_its_answer(bridge):
 def test_a_thumb_goes_to_what_was_used_in_either_order(bridge, thumb_first):
     def credits():
         windows = rows(bridge, "SELECT memory_id, entries FROM fb_evidence")
-        return {
-            memory_id: read_window(window)["entry"]["credit"].sum() for memory_id, window in windows
-        }
+        return {memory_id: read_window(window)["entry"]["credit"].sum() for memory_id, window in windows}
 
     target = ask(bridge).id
     steps = [lambda: answer(bridge, target, "b"), lambda: bridge.outcome(target, True)]

@@ -15,14 +15,13 @@ from feedbackbridge._learning.state import without_outcomes
 from feedbackbridge._ledger.backends import pipeline
 from feedbackbridge._ledger.database import Sessions
 from feedbackbridge._ledger.feedback import outcomes, replay, retraining, training
-from feedbackbridge._ledger.feedback.learning import DERIVED_TABLES
 from feedbackbridge._model.records import RecallRecord
 from feedbackbridge.testing import run_inline
 from tests.support.postgres import shared_cluster
 from tests.support.relay import Relay
 from tests.support.toy import ask, order, pool
 
-from .helpers import Store, StoreAdapter, assert_replays, contents, size
+from .helpers import DERIVED_TABLES, Store, StoreAdapter, assert_replays, contents, size
 from .test_signals import answer
 
 

@@ -69,12 +69,10 @@ def with_answer(
     missed: tuple[int, ...],
     answered: bool,
     last_vote: int,
-    *,
-    only_if_current: bool,
 ) -> StoredSignal:
     """`last_vote` is the seq of the newest vote on the recall, or 0."""
     reads_otherwise = (used, missed, answered) != (old.used, old.missed, old.answered)
-    if not _replaces(answer, old.answer, reads_otherwise, only_if_current):
+    if not _replaces(answer, old.answer, reads_otherwise):
         return old
     if old.answer and old.answer.digest != answer.digest and old.reaction != "correction":
         old = old._replace(reaction=None)  # it was about the other answer; a correction still needs review
@@ -92,21 +90,16 @@ def from_sender(old: StoredSignal, new: StoredSignal, sender: Sender | None) -> 
 
 
 def with_followup(
-    old: StoredSignal,
-    followup: StoredText,
-    reaction: Reaction | None,
-    fact: str | None,
-    *,
-    only_if_current: bool,
+    old: StoredSignal, followup: StoredText, reaction: Reaction | None, fact: str | None
 ) -> StoredSignal:
-    if not _replaces(followup, old.followup, reaction != old.reaction, only_if_current):
+    if not _replaces(followup, old.followup, reaction != old.reaction):
         return old
     return old._replace(reaction=reaction, fact=fact, followup=followup)
 
 
-def _replaces(new: StoredText, old: StoredText | None, reads_otherwise: bool, only_if_current: bool) -> bool:
+def _replaces(new: StoredText, old: StoredText | None, reads_otherwise: bool) -> bool:
     if old is None:
         return True
     if new.digest != old.digest:
-        return not only_if_current
+        return new.by != "judge"  # a judge has read a text that has since been replaced
     return reads_otherwise if new.by == old.by else new.by == "judge"

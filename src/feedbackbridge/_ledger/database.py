@@ -4,11 +4,9 @@ import hashlib
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeVar
-
-from ..errors import LedgerError
 
 URGENT_WAIT = 1.0
 PATIENT_WAIT = 10.0
@@ -84,33 +82,17 @@ class Database(Protocol):
 
 
 class Sessions:
-    """Opens the many short transactions of a long job, and lets other writers in between them.
+    """Opens the many short transactions of a long job, and lets other writers in between them."""
 
-    Given a session in place of a database, the whole job runs in that.
-    """
-
-    def __init__(self, database: Database | None = None, *, within: Session | None = None) -> None:
-        self._database, self._within = database, within
-        self._first = True
-
-    def read(self) -> AbstractContextManager[Session]:
-        return self._database.read() if self._database else self._same()
+    def __init__(self, database: Database, pause: float = PAUSE) -> None:
+        self.database, self.read = database, database.read
+        self._pause, self._first = pause, True
 
     def write(self) -> AbstractContextManager[Session]:
-        if self._database and not self._first:
-            time.sleep(PAUSE)
+        if not self._first:
+            time.sleep(self._pause)
         self._first = False
-        return self._database.write() if self._database else self._same()
-
-    def try_write(self, sql: str, values: Row) -> None:
-        """Tidies up after a failure, which may well be the database's."""
-        if self._database:
-            with suppress(LedgerError), self._database.write(unless_down=True) as session:
-                session.run(sql, values)
-
-    def _same(self) -> AbstractContextManager[Session]:
-        assert self._within is not None
-        return nullcontext(self._within)
+        return self.database.write()
 
 
 def first(session: Session, sql: str, values: Row = ()) -> Any:
@@ -164,7 +146,7 @@ def _listing(sql: str, items: Row) -> str:
 def stamp_of(value: bytes) -> int:
     """Gives the number that is stored beside a large value, so that a reader can tell if its copy is current.
 
-    A row with the stamp 0 has none yet. All others have 48 bits, so that a driver sends them as one type.
+    It always has 48 bits, so that a driver sends every one as the same type.
     """
     return int.from_bytes(hashlib.sha256(value).digest()[:6]) | 1 << 47
 

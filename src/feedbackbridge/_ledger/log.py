@@ -42,14 +42,11 @@ TABLES = {
     "judged": "fb_judged",
     "token": "fb_tokens",
 }
-"""The table of each kind of record that is simply one row, with all of that table's columns."""
-CARRIED_OTHERWISE = (
-    *("fb_recalls", "fb_recall_scopes", "fb_events", "fb_votes", "fb_meta"),
-    *learning.DERIVED_TABLES,
-)
-"""These have records of their own shape, or are derived again by a restore."""
-NOT_RESTORED = ("fb_ballots", "fb_outbox", "fb_pauses", "fb_training", "fb_retraining", "fb_tombstones")
-"""Work in progress, which a restore must not repeat. A test fails for a table in none of the three lists."""
+"""The table of each kind of record that is simply one row, with all of that table's columns.
+
+The others have records of their own shape, are derived again by a restore, or hold work in progress, which
+a restore must not repeat. A test fails for a table that is none of these.
+"""
 _RESTORING = "restoring"
 _IMPORTED = "import:"
 
@@ -125,7 +122,7 @@ class Writer:
         with self._draft.write() as session:
             _take_on(session, key, last_seq)
             migrations.stamp_values(session)
-            replay.rebuild(Sessions(within=session), progress)
+        replay.rebuild(Sessions(self._draft.database, pause=0), progress)
 
 
 def _take_on(session: Session, key: str, last_seq: int) -> None:

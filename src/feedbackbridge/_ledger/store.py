@@ -135,13 +135,12 @@ class Ledger(SearchLedger):
         used: Mapping[str, Collection[str]],
         read_by: readings.Reader = "words",
         *,
-        only_if_current: bool = False,
         findings: readings.Findings | None = None,
     ) -> bool:
         """Stores an answer with the ids that it `used`, by recall id. False if that changes nothing.
 
         For a recall that is left out, what was used is unknown.
-        It replaces an earlier answer, unless `only_if_current`. A judge's reading of the same text stands.
+        It replaces an earlier answer. A judge's reading replaces only one of the same text, and then stands.
         """
         answer = self._reading(text, read_by)
         indices = {
@@ -154,13 +153,7 @@ class Ledger(SearchLedger):
         return self._store_signal(
             view,
             lambda key, old, last_vote: readings.with_answer(
-                old,
-                answer,
-                indices.get(key),
-                missed[key],
-                answered,
-                last_vote,
-                only_if_current=only_if_current,
+                old, answer, indices.get(key), missed[key], answered, last_vote
             ),
             [each for ids in missed_ids.values() for each in ids],
         )
@@ -172,7 +165,6 @@ class Ledger(SearchLedger):
         reaction: Reaction | None,
         read_by: readings.Reader = "words",
         *,
-        only_if_current: bool = False,
         fact: str | None = None,
     ) -> bool:
         """Stores the user's next message, by the same rules as `store_answer`."""
@@ -180,7 +172,7 @@ class Ledger(SearchLedger):
         return self._store_signal(
             view,
             lambda _, old, __: readings.with_followup(
-                old, followup, reaction, fact if self._store_text else None, only_if_current=only_if_current
+                old, followup, reaction, fact if self._store_text else None
             ),
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..errors import InvalidInputError
-from . import migrations
+from . import migrations, settings
 from .database import Session, first, insert
 from .paging import pages
 
@@ -25,6 +25,5 @@ def copy(origin: Session, target: Session, progress: Callable[[int], None]) -> d
             copied[table] += len(rows)
             progress(len(rows))
     # The sequence, which is part of the last seq, is no table.
-    last_seq = first(origin, "SELECT seq FROM fb_last_seq")
-    target.run("UPDATE fb_meta SET value = ? WHERE name = 'seq'", [str(last_seq)])
+    settings.write(target, "seq", str(first(origin, "SELECT seq FROM fb_last_seq")))
     return copied

@@ -188,7 +188,7 @@ class Answers:
                 missed.setdefault(each.recall_id, []).append(each.id)
         if answered:
             findings = Findings(missed, any(answered))
-            self.ledger.store_answer(view, text, used, "judge", only_if_current=True, findings=findings)
+            self.ledger.store_answer(view, text, used, "judge", findings=findings)
 
     def _judge_followup(self, text: str, speaker: Speaker, judge: Asker, view: TurnView) -> None:
         with self.ledger.read() as session:
@@ -196,9 +196,7 @@ class Answers:
         question, given = self.texts.question(view), _texts(shown, MOST_MEMORIES)
         if (reading := judge.read(subject, question, given, [], view.answer or "", text)) is None:
             return
-        stored = self.ledger.store_followup(
-            view, text, reading.reaction, "judge", only_if_current=True, fact=reading.fact
-        )
+        stored = self.ledger.store_followup(view, text, reading.reaction, "judge", fact=reading.fact)
         if stored and reading.reaction == "correction":
             self.on_correction(view, speaker, text, reading.fact)
 

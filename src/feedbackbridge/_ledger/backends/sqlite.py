@@ -83,14 +83,14 @@ class _Session:
         self.lock: _FileLock | None = None
         """Opened for its first write, and then kept open, since every search writes."""
         self.wait = 0.0
-        self.failed = False
+        self.closed = False
 
     def run(self, sql: str, values: Row = ()) -> None:
         self.connection.execute(sql, escape(values))
 
     def many(self, sql: str, rows: Iterable[Row]) -> None:
-        if listed := list(rows):
-            self.connection.executemany(sql, map(escape, listed))
+        if listed := [escape(row) for row in rows]:
+            self.connection.executemany(sql, listed)
 
     def all(self, sql: str, values: Row = ()) -> list[tuple[Any, ...]]:
         pauses = _pauses(self.wait)
@@ -105,6 +105,7 @@ class _Session:
         return self.all(sql, values).copy
 
     def close(self) -> None:
+        self.closed = True
         self.connection.close()
         if self.lock:
             self.lock.close()
@@ -242,7 +243,7 @@ class SQLiteDatabase:
         wait = database.PATIENT_WAIT if not urgent else 0 if self._stuck else database.URGENT_WAIT
         try:
             with self._pool.borrow(
-                lambda: self._connect(wait), lambda each: not each.failed, time_left(wait)
+                lambda: self._connect(wait), lambda each: not each.closed, time_left(wait)
             ) as session:
                 session.wait = wait
                 try:
@@ -257,7 +258,6 @@ class SQLiteDatabase:
                 except (sqlite3.Error, OSError) as error:
                     # The file may come back as another, or with other permissions.
                     if not _is_busy(error):
-                        session.failed = True
                         session.close()
                         self._pool.clear()
                     raise
@@ -319,7 +319,7 @@ class SQLiteDatabase:
 
     def _create(self, session: _Session) -> None:
         """Takes a short cut where it is safe, and leaves the rest to the migration."""
-        if sys.platform != "win32" and first(session, "PRAGMA page_size") == migrations.SQLITE_PAGE:
+        if first(session, "PRAGMA page_size") == migrations.SQLITE_PAGE:
             # Only this lock keeps the copy from overwriting a ledger that another process has just made.
             with self._write_lock(session, lambda: _try(session, "BEGIN IMMEDIATE")):
                 session.connection.rollback()

@@ -15,14 +15,6 @@ from ..database import Later, Row, Session, ask_in, delete, insert
 from ..searching import recalls
 from . import evidence
 
-DERIVED_TABLES = (
-    "fb_live_votes",
-    "fb_holds",
-    "fb_marks",
-    "fb_evidence",
-    "fb_blends",
-    "fb_proofs",
-)
 EVENT_COLUMNS = ", ".join(Event._fields)
 LIVE_COLUMNS = "recall_id, rater, memory_id, seq"
 HOLD_COLUMNS = ", ".join(effects.Hold._fields)

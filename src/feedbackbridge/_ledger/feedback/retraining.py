@@ -8,6 +8,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 
 from ..._learning import effects
@@ -81,7 +82,9 @@ def run(
     try:
         _retrain(database, claim, sources, progress, should_stop)
     except BaseException:
-        database.try_write(_RENEW, [0, claim])
+        # The failure may well be the database's.
+        with suppress(LedgerError), database.database.write(unless_down=True) as session:
+            session.run(_RENEW, [0, claim])
         raise
     if not should_stop():
         training.drain(database, math.inf)

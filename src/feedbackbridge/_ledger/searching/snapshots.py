@@ -8,11 +8,11 @@ the log are written to, so a lock on those does not stop withholding.
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from enum import IntEnum
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from cachetools import FIFOCache
@@ -29,7 +29,7 @@ from ..._model.facts import (
     are_copies,
 )
 from ..._model.records import Member, RecallRecord, Snapshot, without_texts
-from ..._model.text import forget_texts, keyed_hash, keys_of
+from ..._model.text import forget_texts, keyed_hash, keys_of, text_cache
 from ..._model.values import Candidate
 from ..._runtime.workers import PerProcess, notice_fork
 from ...errors import LedgerError
@@ -48,8 +48,6 @@ _KEPT_NAMES = 20_000
 _KEPT_SECONDS = 300
 """Then a process drops what it has kept, since another may have erased it or met a namesake."""
 _NOTHING = stamp_of(b"")
-_UNKNOWN = 2**48
-"""Is kept for a value that has no stamp. No row has it, so that value is fetched each time."""
 # Spelled so that only the index of copies fits. The primary key would have a whole scope read.
 _SAME_TEXT = f"source || '' = name AND substr(copy_key, 1, {TEXT_PART}) || scope = copy || owner"
 # Only the primary key has this order. While holds are few, the index of a scope's holds looks as good.
@@ -131,11 +129,11 @@ class SearchLedger(PerProcess):
 
     def text_digest(self, text: str, memory_id: str) -> str:
         """Equal for texts that differ only in letter case and spacing. A blank one goes by its id."""
-        return _text_keys(self._known_key())(text)[0] or f"{ANY_TEXT}{memory_id}"
+        return _text_keys(self._known_key(), text)[0] or f"{ANY_TEXT}{memory_id}"
 
     def members(self, found: Sequence[Candidate], scores: Sequence[float | None], scope: str) -> list[Member]:
         """Gives candidates as a recall keeps them. `scope` is that of those which name no owner."""
-        keys = _text_keys(self._known_key())
+        key = self._known_key()
         return [
             Member(
                 each.id,
@@ -146,13 +144,13 @@ class SearchLedger(PerProcess):
                 self.copy_key(each.text, each.agent) if each.agent else copy_key,
             )
             for each, score in zip(found, scores, strict=True)
-            for digest, copy_key in [keys(each.text)]
+            for digest, copy_key in [_text_keys(key, each.text)]
         ]
 
     def copy_key(self, text: str, agent: str | None) -> str:
         """Equal for copies of a text that one agent keeps. Empty for a blank text."""
         key = self._known_key()
-        _, of_text = _text_keys(key)(text)
+        _, of_text = _text_keys(key, text)
         return of_text + keyed_hash(key, agent)[:8] if of_text and agent else of_text
 
     def account_digest(self, account: str) -> str:
@@ -218,7 +216,6 @@ class SearchLedger(PerProcess):
     def forget(self) -> None:
         """Drops the copies that this process has kept, so that none outlasts an erasure."""
         self._reset()
-        _text_keys.cache_clear()
         forget_texts()
 
     def _current(self) -> _Kept:
@@ -269,7 +266,7 @@ def read(
             proven.add((owner, memory_id))
             continue
         if index == _Row.MODEL:
-            ledger_key, last_seq, has_model = text, seq, evidence_stamp is not None
+            ledger_key, last_seq, has_model = text, seq, owner is not None
         else:
             times_shown[index] = count
             has_ending = has_ending or memory_id is not None
@@ -280,8 +277,8 @@ def read(
         old = known[index]
         if (evidence_stamp, signals_stamp) != (old.evidence_stamp, old.signals_stamp):
             known[index] = new = _Stamped(
-                *(old[:2] if evidence_stamp == old[1] else (evidence or b"", evidence_stamp or _UNKNOWN)),
-                *(old[2:] if signals_stamp == old[3] else (signals or b"", signals_stamp or _UNKNOWN)),
+                *(old[:2] if evidence_stamp == old[1] else (evidence or b"", evidence_stamp)),
+                *(old[2:] if signals_stamp == old[3] else (signals or b"", signals_stamp)),
             )
             with kept.lock:
                 kept.values[keys[index]] = new
@@ -448,8 +445,8 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
             FROM c LIMIT {size}
         ) c WHERE evidence <> known_evidence OR signals <> known_signals
             OR hold IS NOT NULL OR shown > 0 OR copied IS NOT NULL OR ended IS NOT NULL
-        UNION ALL SELECT {_Row.MODEL}, CASE WHEN stamp <> ? THEN state END, stamp, NULL, {_NOTHING},
-            (SELECT seq FROM fb_last_seq), 0, value, NULL, NULL, NULL, NULL
+        UNION ALL SELECT {_Row.MODEL}, CASE WHEN stamp <> ? THEN state END, coalesce(stamp, {_NOTHING}),
+            NULL, {_NOTHING}, (SELECT seq FROM fb_last_seq), 0, value, b.source, NULL, NULL, NULL
         FROM fb_meta m LEFT JOIN fb_blends b ON source = ? WHERE m.name = 'key'
         UNION ALL SELECT {_Row.FACT}, fingerprint, seq, NULL, kind, NULL, NULL,
             copy_key, scope, memory_id, digest, text
@@ -458,10 +455,10 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
         {proven if topics else ""}"""
 
 
-@lru_cache(maxsize=4)
-def _text_keys(key: bytes | None) -> Callable[[str], tuple[str, str]]:
-    """Gives the function from a text to its digest and its copy key."""
-    keys = partial(keys_of, key)
-    # Pages are worth remembering too, but fewer of them.
-    short, long = lru_cache(maxsize=4096)(keys), lru_cache(maxsize=256)(keys)
-    return lambda text: (short if len(text) <= 500 else long if len(text) <= 20_000 else keys)(text)
+# Pages are worth remembering too, but fewer of them.
+_short_keys, _long_keys = text_cache(keys_of, 4096), text_cache(keys_of, 256)
+
+
+def _text_keys(key: bytes | None, text: str) -> tuple[str, str]:
+    """Gives a text's digest and its copy key."""
+    return (_short_keys if len(text) <= 500 else _long_keys if len(text) <= 20_000 else keys_of)(key, text)

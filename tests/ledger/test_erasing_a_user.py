@@ -103,9 +103,14 @@ def test_deletes_in_a_much_answered_scope_share_one_later_search_of_its_answers(
     for word in ("flu", "gout"):
         converse(bridge, client, word, "handbook", rated=False)
     converse(bridge, client, "cramp", "bob", rated=False)
-    searches, search = [], erasure._answered_from
+    searches, search = [], erasure._showing
     monkeypatch.setattr(erasure, "_FEW_ANSWERS", 1)
-    monkeypatch.setattr(erasure, "_answered_from", lambda *given: searches.append(1) or search(*given))
+
+    def counted(*given):
+        searches.extend([1] if given[-1] is erasure._ANSWERED else [])
+        return search(*given)
+
+    monkeypatch.setattr(erasure, "_showing", counted)
     client.delete("handbook-1")
     client.delete("handbook-2")
     assert (searches, mentions(bridge, "Lunch")) == ([], [])

@@ -1,6 +1,7 @@
 """Hands outbox entries to one sender at a time, in order per slot, and records what became of them."""
 
 import json
+import time
 from collections.abc import Collection, Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -9,6 +10,7 @@ from .._ledger.database import Session, first
 from .._ledger.feedback import learning
 from .._ledger.searching import recalls
 from .._model.records import RecallRecord, new_id
+from ..adapter import Delivery
 
 # Spelled as in the partial indexes, or SQLite would not use them.
 _PENDING = "status IN ('queued', 'sending')"
@@ -27,13 +29,8 @@ class Account(NamedTuple):
 
 class Claim(NamedTuple):
     entry: outbox.Entry
-    route: Mapping[str, Any]
-    reason: str | None
-    shown_ids: list[str]
-    query: str | None
-    scope: str
-    context: dict[str, Any]
-    earlier: dict[str, Any]
+    is_safe_to_repeat: bool
+    delivery: Delivery
 
 
 class Result(NamedTuple):
@@ -73,9 +70,9 @@ def pauses(session: Session, account: Account) -> tuple[float, float]:
     return (rows[0][0], rows[0][1]) if rows else (0.0, 0.0)
 
 
-def next_due(session: Session, account: Account) -> float | None:
+def is_due(session: Session, account: Account) -> bool:
     head = _head(session, account)
-    return None if head is None else max(head.due, *pauses(session, account))
+    return head is not None and max(head.due, *pauses(session, account)) <= time.time()
 
 
 def hurry(session: Session, account: Account) -> None:
@@ -168,13 +165,17 @@ def _gather(session: Session, entry: outbox.Entry, recall: RecallRecord) -> Clai
         shown |= dict.fromkeys(memory_id for memory_id in each.shown_ids if memory_id not in gone)
     reason = first(session, "SELECT reason FROM fb_events WHERE seq = ?", [entry.seq])
     sql = "SELECT result FROM fb_outbox WHERE slot = ? AND result IS NOT NULL ORDER BY id DESC LIMIT 1"
-    return Claim(
-        entry=entry,
-        route=recall.route or {},
+    delivery = Delivery(
+        route=entry.route,
+        key=entry.uuid,
+        verdict=entry.verdict,
+        value=entry.value,
         reason=reason if entry.with_reason else None,
+        memory_id=entry.memory_id or None,
         shown_ids=list(shown),
         query=recall.query,
         scope=recall.member(entry.memory_id).scope if entry.memory_id else recall.scope,
         context=recalls.context_of(session, recall) | json.loads(entry.pinned),
         earlier=json.loads(first(session, sql, [entry.slot]) or "{}"),
     )
+    return Claim(entry, bool(recall.route and recall.route["idempotent"]), delivery)

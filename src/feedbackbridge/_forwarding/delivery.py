@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import tenacity
@@ -14,7 +15,7 @@ from .._runtime import flows
 from .._runtime.telemetry import cause_of, count
 from .._runtime.vendor_errors import NEVER_LEFT, http_failure, is_one_of, says
 from .._runtime.workers import backoff
-from ..adapter import Adapter, Delivery, Invoke, Warn
+from ..adapter import Adapter, Invoke, Warn
 from ..errors import LedgerError
 from . import claims
 from .claims import Account, Claim, Result
@@ -45,24 +46,21 @@ _PYTHON_EXITING = ("cannot schedule new futures",)
 _LOOP_GONE = ("Event loop is closed", "different event loop", "different loop")
 
 
+@dataclass
 class Courier:
     """Delivers one entry after another. Until `spare_until`, a client with no loop may get a spare one."""
 
-    def __init__(
-        self,
-        ledger: Ledger,
-        account: Account,
-        sender: Sender,
-        *,
-        reasons: bool,
-        spare_until: float,
-        warn: Callable[[str], None],
-    ) -> None:
-        self.sender, self.stopping, self.done = sender, False, threading.Event()
+    ledger: Ledger
+    account: Account
+    sender: Sender
+    reasons: bool
+    spare_until: float
+    warn: Callable[[str], None]
+
+    def __post_init__(self) -> None:
+        self.stopping, self.done = False, threading.Event()
         self.claim: Claim | None = None
-        self._ledger, self._account, self._client = ledger, account, sender.client()
-        self._reasons, self._spare_until, self._warn = reasons, spare_until, warn
-        self._awaiter, self._calls = Awaiter(), 0
+        self._client, self._awaiter, self._calls = self.sender.client(), Awaiter(), 0
 
     def run(self) -> None:
         try:
@@ -70,50 +68,35 @@ class Courier:
                 while not self.stopping and self._has_account() and self._deliver_next():
                     pass
         except Exception as error:
-            self._warn(failure_message(error))
+            self.warn(failure_message(error))
         finally:
             self.claim = self._client = None
             self.done.set()
 
     def _has_account(self) -> bool:
-        return self._client is not None and self.sender.account(self._ledger) == self._account
+        return self._client is not None and self.sender.account(self.ledger) == self.account
 
     def _deliver_next(self) -> bool:
-        with self._ledger.write() as session:
-            self.claim = claim = claims.claim(session, self._account, time.time(), LEASE_SECONDS)
+        with self.ledger.write() as session:
+            self.claim = claim = claims.claim(session, self.account, time.time(), LEASE_SECONDS)
         if claim is None:
             return False
         result = self._attempt(claim)
-        self._record(claim, result)
-        if result.attempted:
-            count("forwards", source=self._account.source, status=result.status)
-        if result.status in ("failed", "unknown"):
-            status = f"has the status {result.status}: {result.note}"
-            self._warn(f"Native feedback for {self._account.source!r} {status}. See `feedbackbridge outbox`.")
-        return result.attempted and not result.our_pause
-
-    def _record(self, claim: Claim, result: Result) -> None:
-        """Stores the result, with retries: losing it costs a repeat, or leaves the status unknown."""
+        # Losing the result costs a repeat, or leaves the status unknown.
         for attempt in _RECORDING.copy():
-            with attempt, self._ledger.write() as session:
+            with attempt, self.ledger.write() as session:
                 claims.settle(session, claim.entry, result)
         self.claim = None
+        if result.attempted:
+            count("forwards", source=self.account.source, status=result.status)
+        if result.status in ("failed", "unknown"):
+            status = f"has the status {result.status}: {result.note}"
+            self.warn(f"Native feedback for {self.account.source!r} {status}. See `feedbackbridge outbox`.")
+        return result.attempted and not result.our_pause
 
     def _attempt(self, claim: Claim) -> Result:
-        entry, adapter, self._calls = claim.entry, self.sender.adapter, 0
-        delivery = Delivery(
-            route=entry.route,
-            key=entry.uuid,
-            verdict=entry.verdict,
-            value=entry.value,
-            reason=claim.reason if self._reasons else None,
-            memory_id=entry.memory_id or None,
-            shown_ids=claim.shown_ids,
-            query=claim.query,
-            scope=claim.scope,
-            context=claim.context,
-            earlier=claim.earlier,
-        )
+        adapter, self._calls = self.sender.adapter, 0
+        delivery = claim.delivery if self.reasons else replace(claim.delivery, reason=None)
         try:
             facts = flows.complete(flows.drive(adapter.forward(self._client, delivery), self._perform))
         except (Exception, NoLoop) as error:
@@ -131,13 +114,13 @@ class Courier:
             self._calls += 1
             return answer
         if isinstance(step, Warn):
-            self._warn(step.message)
+            self.warn(step.message)
         return None
 
     def _wait(self, awaitable: Awaitable[Any]) -> Any:
         self.sender.awaits = True
         # A rating that was begun on the spare loop is finished there.
-        may_spare = time.monotonic() < self._spare_until or bool(self._calls and self._awaiter.spare)
+        may_spare = time.monotonic() < self.spare_until or bool(self._calls and self._awaiter.spare)
         return self._awaiter.wait(awaitable, self.sender.loop, may_spare=may_spare)
 
 
@@ -182,6 +165,6 @@ def _result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool)
         their_pause=theirs,
     )
     hopeless = entry.attempts + 1 >= GIVE_UP_AFTER_ATTEMPTS and now - entry.at > GIVE_UP_AFTER_SECONDS
-    if (maybe_delivered or begun) and not claim.route["idempotent"]:
+    if (maybe_delivered or begun) and not claim.is_safe_to_repeat:
         return result._replace(status="unknown")
     return result if temporary and not hopeless else result._replace(status="failed")

@@ -12,6 +12,7 @@ import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 
 import tenacity
@@ -31,7 +32,6 @@ from .delivery import Courier
 POLL_SECONDS = 2.0
 CLOSE_SECONDS = 5.0
 EXIT_SECONDS = 3.0
-_LOOK_AGAIN_SECONDS = 0.25
 _MOST_COURIERS = 8
 _FLUSH_ROUNDS, _LAST_ROUNDS = 5, 3
 """How often to try in a row without getting anywhere."""
@@ -138,11 +138,11 @@ class Forwarder(PerProcess):
     # Watching the outbox
 
     def _poll(self) -> None:
-        wait = POLL_SECONDS
+        pending: dict[Account, Sender] = {}
         with self._logging_errors():
             self._renew_claims()
-            wait = self._dispatch(self._accounts(lambda sender: sender.ready))
-        self._polling.wake(wait)
+            self._dispatch(pending := self._accounts(lambda sender: sender.ready))
+        self._polling.wake(POLL_SECONDS / 8 if pending else POLL_SECONDS)
 
     def _busy(self) -> dict[Account, Courier]:
         with self._lock:
@@ -163,41 +163,25 @@ class Forwarder(PerProcess):
                     found.setdefault(account, sender)
         return found
 
-    def _dispatch(self, accounts: dict[Account, Sender], spare_until: float = 0.0) -> float:
-        """Starts a courier for each account that is due, and says in how many seconds to look again."""
-        wait, busy = POLL_SECONDS, self._busy()
+    def _dispatch(self, accounts: dict[Account, Sender], spare_until: float = 0.0) -> None:
+        """Starts a courier for each account that is due."""
         for account, sender in accounts.items():
-            due: float | None = 0.0
-            if account not in busy:
-                with self._ledger.read() as session:
-                    due = claims.next_due(session, account)
-            if due is None:
-                continue
-            if (left := due - time.time()) > 0:
-                wait = min(wait, left)
-            else:
-                wait = min(wait, _LOOK_AGAIN_SECONDS)
-                self._start(account, sender, spare_until)
-        return wait
-
-    def _start(self, account: Account, sender: Sender, spare_until: float) -> None:
-        with self._lock:
-            busy = self._busy()
-            if account in busy or len(busy) >= _MOST_COURIERS or self._polling.closed:
-                return
-            self._couriers[account] = courier = Courier(
-                self._ledger,
-                account,
-                sender,
-                reasons=self.options.reasons,
-                spare_until=spare_until,
-                warn=self._warn,
-            )
-        try:
-            self._ledger.workers.start("delivery", courier.run)
-        except RuntimeError:
-            courier.done.set()
-            raise
+            with self._ledger.read() as session:
+                if not claims.is_due(session, account):
+                    continue
+            with self._lock:
+                busy = self._busy()
+                if account in busy or len(busy) >= _MOST_COURIERS or self._polling.closed:
+                    continue
+                courier = Courier(
+                    self._ledger, account, sender, self.options.reasons, spare_until, self._warn
+                )
+                self._couriers[account] = courier
+            try:
+                self._ledger.workers.start("delivery", courier.run)
+            except RuntimeError:
+                courier.done.set()
+                raise
 
     def _renew_claims(self) -> None:
         """Extends our leases. They are short in case we crash, but a vendor may take minutes to answer."""
@@ -208,27 +192,24 @@ class Forwarder(PerProcess):
             self._renewed_at = time.monotonic()
 
 
+@dataclass
 class _Flush:
-    """Delivers what is pending now. `blocked` is the loop that cannot run until this is over."""
+    """Delivers what is pending now."""
 
-    def __init__(
-        self,
-        forwarder: Forwarder,
-        deadline: float,
-        rounds: int,
-        blocked: asyncio.AbstractEventLoop | None = None,
-    ) -> None:
-        self._forwarder, self._ledger = forwarder, forwarder._ledger
-        self._deadline, self._rounds, self._blocked = deadline, rounds, blocked
+    forwarder: Forwarder
+    deadline: float
+    rounds: int
+    blocked: asyncio.AbstractEventLoop | None = None
+    """The loop that cannot run until this is over."""
 
     def run(self) -> None:
-        if not self._forwarder._accounts(self._can_send):
+        if not self.forwarder._accounts(self._can_send):
             return
-        with self._ledger.read() as session:
+        with self.forwarder._ledger.read() as session:
             # What others queue meanwhile must not keep a flush from ending.
             self._up_to = claims.newest(session)
         # Polling renews the claims of the couriers that we start.
-        self._forwarder._polling.wake()
+        self.forwarder._polling.wake()
         self._backlog, self._failures = math.inf, 0
         tenacity.Retrying(
             retry=tenacity.retry_if_result(lambda pause: pause is not None),
@@ -237,44 +218,44 @@ class _Flush:
             retry_error_callback=lambda _: None,
         )(self._round)
         # A courier that has sent its last may still be closing a spare loop.
-        for each in self._forwarder._busy().values():
+        for each in self.forwarder._busy().values():
             if each.claim is None:
                 each.done.wait(min(1.0, self._time_left()))
 
     def _round(self) -> float | None:
         """Sends what is due, and says how long to pause before the next round, or None if there is none."""
         accounts = self._remaining()
-        with self._ledger.write() as session:
+        with self.forwarder._ledger.write() as session:
             for account in accounts:
                 claims.hurry(session, account)
         while accounts and self._time_left():
-            self._forwarder._dispatch(accounts, spare_until=self._deadline)
-            busy = self._forwarder._busy().items()
+            self.forwarder._dispatch(accounts, spare_until=self.deadline)
+            busy = self.forwarder._busy().items()
             working = [each for account, each in busy if account in accounts and self._can_send(each.sender)]
             if working:
                 working[0].done.wait(min(0.1, self._time_left()))
             accounts = self._remaining()
             if not working:
                 break
-        with self._ledger.read() as session:
+        with self.forwarder._ledger.read() as session:
             backlog = sum(claims.pending(session, account, self._up_to) for account in accounts)
             rests = [claims.pauses(session, account)[1] - time.time() for account in accounts]
         self._failures = 1 if backlog < self._backlog else self._failures + 1
         self._backlog = backlog
-        if not accounts or self._failures >= self._rounds:
+        if not accounts or self._failures >= self.rounds:
             return None
-        return max(min(rests), self._ledger.workers.pause(backoff(self._failures, 0.1, 2)))
+        return max(min(rests), self.forwarder._ledger.workers.pause(backoff(self._failures, 0.1, 2)))
 
     def _can_send(self, sender: Sender) -> bool:
-        return not sender.awaits or sender.has_no_loop or (sender.ready and sender.loop is not self._blocked)
+        return not sender.awaits or sender.has_no_loop or (sender.ready and sender.loop is not self.blocked)
 
     def _remaining(self) -> dict[Account, Sender]:
-        accounts = self._forwarder._accounts(self._can_send).items()
-        with self._ledger.read() as session:
+        accounts = self.forwarder._accounts(self._can_send).items()
+        with self.forwarder._ledger.read() as session:
             return {k: v for k, v in accounts if claims.pending(session, k, self._up_to, most=1)}
 
     def _time_left(self) -> float:
-        return max(0.0, self._deadline - time.monotonic())
+        return max(0.0, self.deadline - time.monotonic())
 
 
 def _deadline(timeout: object) -> float:

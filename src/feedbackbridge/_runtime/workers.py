@@ -29,8 +29,6 @@ from ..errors import FeedbackBridgeError, LedgerError
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# More searches than may use the ledger at once, so that those past their deadline can leave the queue.
-_THREADS = {"search": 16, "write": 8}
 _CLOSING_WAIT = 1.0
 _REST_PER_SECOND_WORKED = 9
 
@@ -97,7 +95,9 @@ class Workers(PerProcess):
 
     def _reset(self) -> None:
         self._lock = threading.Lock()
-        self._executors: dict[str, ThreadPoolExecutor] = {}
+        # More searches than may use the ledger at once, so that one past its deadline can leave the queue.
+        self._searches = ThreadPoolExecutor(16, "feedbackbridge-search")
+        self._writes = ThreadPoolExecutor(8, "feedbackbridge-write")
         self._loop: asyncio.AbstractEventLoop | None = None
 
     @contextmanager
@@ -146,20 +146,12 @@ class Workers(PerProcess):
 
     async def serve(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs a part of a search, which must never queue behind outcomes that wait for a lock."""
-        return await self._submit("search", partial(function, *args, **kwargs))
+        notice_fork()
+        return await _await_in(self._searches, partial(function, *args, **kwargs))
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._submit("write", partial(function, *args, **kwargs))
-
-    async def _submit(self, executor_name: str, job: Callable[[], T]) -> T:
         notice_fork()
-        with self._lock:
-            if executor_name not in self._executors:
-                self._executors[executor_name] = ThreadPoolExecutor(
-                    _THREADS[executor_name], f"feedbackbridge-{executor_name}"
-                )
-            executor = self._executors[executor_name]
-        return await asyncio.get_running_loop().run_in_executor(executor, contextvars.copy_context().run, job)
+        return await _await_in(self._writes, partial(function, *args, **kwargs))
 
     def wait(self, awaitable: Awaitable[T]) -> T:
         """Awaits from sync code, always on one loop, because a client's connections belong to their loop."""
@@ -182,9 +174,9 @@ class Workers(PerProcess):
             job.close()
         for job in self.jobs:
             job.wait(_CLOSING_WAIT)
-        executors, loop = self._executors, self._loop
+        executors, loop = (self._searches, self._writes), self._loop
         self._reset()
-        for executor in executors.values():
+        for executor in executors:
             executor.shutdown(wait=False)
         if loop is not None:
             loop.call_soon_threadsafe(loop.stop)
@@ -467,6 +459,10 @@ def is_async(function: Callable[..., Any]) -> bool:
 
 running_loop: Callable[[], asyncio.AbstractEventLoop | None] = asyncio._get_running_loop
 """Gives None where `get_running_loop` raises, which is slow."""
+
+
+def _await_in(executor: ThreadPoolExecutor, job: Callable[[], T]) -> Awaitable[T]:
+    return asyncio.get_running_loop().run_in_executor(executor, contextvars.copy_context().run, job)
 
 
 def _run_until_stopped(loop: asyncio.AbstractEventLoop) -> None:

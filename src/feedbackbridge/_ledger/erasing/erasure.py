@@ -4,12 +4,12 @@ What leads to other rows goes last, so an erasure that was cut short can start a
 """
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from time import sleep as pause
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from ..._learning.signals import without_asker
 from ..._learning.state import without_choices
@@ -18,13 +18,14 @@ from ..correcting.facts import are_copies_in_sql
 from ..database import PAUSE, Database, Row, Session, batches, first, placeholders, select_in
 from ..feedback import evidence, retraining, signals, training
 from ..judging import judged
-from ..searching import owners, recalls
+from ..searching import recalls
 from ..searching.known_holds import WITHHELD
 from . import erasure_requests, queued_deletes, redaction, tombstones
 from .erasure_requests import Erasure
 from .person import RECALL_SIZES, Person, Scope
 from .whose_rows import Rows, having
 
+T = TypeVar("T")
 Write: TypeAlias = Callable[[], AbstractContextManager[Session]]
 
 RECALLS = 50
@@ -35,15 +36,19 @@ _FEW_ANSWERS = 500
 """Each is read to see what it was shown. In a scope with more, a vendor's delete does not wait for that."""
 
 _IN_SCOPE = "source = ? AND scope = ?"
-_ANSWERED = """SELECT s.recall_id FROM fb_recall_scopes s JOIN fb_signals g ON g.recall_id = s.recall_id
+# What may quote a memory that its recall showed: an answer or a follow-up, and a note on the whole recall.
+_ANSWERED = """SELECT g.recall_id, s.recall_id FROM fb_recall_scopes s JOIN fb_signals g USING (recall_id)
                WHERE coalesce(g.answer, g.followup) IS NOT NULL AND s.scope IN (?)"""
+_NOTED = """SELECT v.seq, v.recall_id FROM fb_recall_scopes s
+            JOIN fb_votes v ON v.recall_id = s.recall_id JOIN fb_events e ON e.seq = v.seq
+            WHERE v.memory_id = '' AND coalesce(e.reason, e.correction) IS NOT NULL AND s.scope IN (?)"""
 
 
 def carry_out(database: Database, write: Write, erasure: Erasure) -> bool:
     """Says whether anything matched."""
     job = _Job(database, write, erasure)
     if erasure.vendor_queues:
-        job.note_queued_delete()
+        job.in_batches(queued_deletes.note, job.read(queued_deletes.rows_for, erasure))
     if erasure.everything:
         job.erase_source()
     for name in erasure.scopes:
@@ -59,7 +64,7 @@ def erase_answers(database: Database, write: Write, erasures: Sequence[Erasure])
     for source in {each.source or "" for each in erasures}:
         ids = {memory_id for each in erasures if each.source == source for memory_id in each.memory_ids}
         with database.read() as session:
-            answered = _answered_from(session, source, set(select_in(session, sql, [source], ids)))
+            answered = _showing(session, source, set(select_in(session, sql, [source], ids)), _ANSWERED)
         for some in batches(answered):
             with write() as session:
                 signals.erase_texts(session, some)
@@ -75,13 +80,25 @@ class _Job:
     erasure: Erasure
     matched: bool = False
 
-    def _repeat(self, step: Callable[[Session], bool | None]) -> None:
+    def read(self, find: Callable[..., T], *args: object) -> T:
+        with self.database.read() as session:
+            return find(session, *args)
+
+    def _repeat(self, step: Callable[..., bool | None], *args: object) -> None:
         while True:
             with self.write() as session:
                 # Another process may have finished it, and what has been recorded since is not to go.
-                if not (erasure_requests.is_listed(session, self.erasure) and step(session)):
+                if not (erasure_requests.is_listed(session, self.erasure) and step(session, *args)):
                     return
             pause(PAUSE)
+
+    def in_batches(
+        self, step: Callable[[Session, list[T]], None], items: Iterable[T], size: int = ROWS
+    ) -> None:
+        for number, some in enumerate(batches(items, size)):
+            if number:
+                pause(PAUSE)
+            self._repeat(step, some)
 
     def _delete(self, session: Session, table: str, where: str, values: Row) -> bool:
         key = migrations.primary_keys()[table]
@@ -91,27 +108,6 @@ class _Job:
         session.many(f"DELETE FROM {table} WHERE {one}", sorted(keys))
         self.matched |= bool(keys)
         return len(keys) == ROWS
-
-    def note_queued_delete(self) -> None:
-        erasure = self.erasure
-        with self.database.read() as session:
-            source = erasure.source or ""
-            scopes = [
-                name
-                for name in erasure.scopes
-                if not (erasure.personal and owners.names_no_user(session, source, name))
-            ]
-            rows = queued_deletes.rows_for(
-                session,
-                source,
-                everything=erasure.everything,
-                scopes=scopes,
-                memory_ids=erasure.memory_ids,
-                closed_scopes=() if erasure.vendor_reuses_scopes else scopes,
-            )
-        # A hash that withholds for good is not needed beside a hold that stays.
-        for some in batches(row for row in rows if row[1] or not erasure.unconfirmed):
-            self._repeat(partial(queued_deletes.note, rows=some))
 
     # A person, and their scopes
 
@@ -124,9 +120,8 @@ class _Job:
                 session, name, erasure.source, staff=erasure.staff, personal=erasure.personal
             )
             keeps_holds = erasure.unconfirmed and any(_has_holds(session, s) for s in person.scopes)
-        names = [("scope", scope.name) for scope in person.scopes]
         self._repeat(person.note_namesake)
-        self._repeat(partial(tombstones.add, names=names))
+        self._repeat(tombstones.add, [("scope", scope.name) for scope in person.scopes])
         if keeps_holds:
             for scope in person.scopes:
                 self._erase_texts(scope)
@@ -135,40 +130,35 @@ class _Job:
         if person.is_rater:
             self._erase_rater(person)
         for scope in person.scopes:
-            self._repeat(partial(self._scopes_share, person=person, scope=scope))
+            self._repeat(self._scopes_share, person, scope)
         if person.name and not person.is_rater:
             self._rename_rater(person)
         elif person.name:
-            with self.database.read() as session:
-                shared = person.answered_about(session)
-            for keys in batches(sorted(shared)):
-                self._repeat(partial(_unlearn_from_windows, name=name, keys=keys))
+            self.in_batches(
+                partial(_unlearn_from_windows, name=name), sorted(self.read(person.answered_about))
+            )
 
     def _erase_found_alone(self, person: Person) -> None:
         """Only their recalls lead to these memories, so this comes before those go."""
-        with self.database.read() as session:
-            memories = person.found_alone(session)
+        memories = self.read(person.found_alone)
         # A reading does not say which memories it is about. Any other that goes can be asked for again.
         for place in sorted({each[:2] for each in memories}):
-            self._repeat(partial(self._delete, table="fb_readings", where=_IN_SCOPE, values=place))
+            self._repeat(self._delete, "fb_readings", _IN_SCOPE, place)
         self._erase_each(memories)
 
     def _erase_rater(self, person: Person) -> None:
         """Takes what only their name as a rater leads to."""
-        with self.database.read() as session:
-            turns = person.rated_alone(session)
-        for some in batches(turns, RECALLS):
+        for some in batches(self.read(person.rated_alone), RECALLS):
             ids = [recall_id for turn in some for recall_id in turn]
-            self._repeat(partial(redaction.leave, ids=ids, person=person, scope=person.scopes[0], asked=ids))
+            self._repeat(redaction.leave, ids, person, person.scopes[0], ids)
         self._rename_rater(person)
 
     def _rename_rater(self, person: Person) -> None:
-        with self.database.read() as session:
-            said = set(person.said(session))
+        said = set(self.read(person.said))
         self.matched |= bool(said)
         # The new name comes from the erasure's id, so that it is the same after a crash.
         nobody = f"{recalls.ERASED} {self.erasure.id[-12:]}"
-        self._repeat(lambda session: redaction.rename_rater(session, person, nobody, said, RECALLS))
+        self._repeat(redaction.rename_rater, person, nobody, said, RECALLS)
 
     def _scopes_share(self, session: Session, person: Person, scope: Scope) -> bool:
         # Each transaction starts with the recalls, since the scope may still be in use.
@@ -221,17 +211,15 @@ class _Job:
             memories = set(session.all(sql, [scope.source, scope.name]))
         self.matched = True
         self._erase_each(memories)
-        for some in batches(ids, RECALLS):
-            self._repeat(partial(redaction.erase_words, ids=some))
-        searchless = "scope = ? AND source IS NULL"
-        self._repeat(lambda session: self._delete(session, "fb_events", searchless, [scope.name]))
+        self.in_batches(redaction.erase_words, ids, RECALLS)
+        self._repeat(self._delete, "fb_events", "scope = ? AND source IS NULL", [scope.name])
 
     # A source
 
     def erase_source(self) -> None:
         source, after = self.erasure.source or "", ""
-        self._repeat(partial(tombstones.add, names=[("source", source)]))
-        if self.erasure.unconfirmed and (scopes := _scopes_if_withholding(self.database, source)):
+        self._repeat(tombstones.add, [("source", source)])
+        if self.erasure.unconfirmed and (scopes := self.read(_scopes_if_withholding, source)):
             for name in scopes:
                 self.erase_person(name)
             return
@@ -272,10 +260,8 @@ class _Job:
 
     def erase_memories(self, memory_ids: Sequence[str]) -> None:
         source = self.erasure.source or ""
-        self._repeat(partial(tombstones.add, names=[("memory", source, each) for each in memory_ids]))
-        with self.database.read() as session:
-            owned = _owners(session, source, memory_ids)
-        if owned:
+        self._repeat(tombstones.add, [("memory", source, each) for each in memory_ids])
+        if owned := self.read(_owners, source, memory_ids):
             self._erase_owned(source, owned)
 
     def _erase_each(self, memories: Collection[tuple[str, str, str]]) -> None:
@@ -290,23 +276,19 @@ class _Job:
         memory_ids = sorted({memory_id for _, memory_id in owned})
         self.matched = True
         # This stops new notes and answers about them, so the old ones can be found outside the lock.
-        self._repeat(partial(_forget, source=source, owned=owned))
+        self._repeat(_forget, source, owned)
         with self.database.read() as session:
             noted = {vote[0] for vote in _votes_naming(session, source, memory_ids) if vote[1:] in owned}
-            noted |= _noted_as_a_whole(session, source, owned) | _stating(session, source, owned)
+            noted |= _showing(session, source, owned, _NOTED) | _stating(session, source, owned)
             beyond_few = f"{_ANSWERED} LIMIT 1 OFFSET {_FEW_ANSWERS}"
             has_many = select_in(session, beyond_few, [], {scope for scope, _ in owned})
-            answered = set() if has_many else _answered_from(session, source, owned)
+            answered = set() if has_many else _showing(session, source, owned, _ANSWERED)
         if has_many:
-            later = Erasure(source, memory_ids=memory_ids, only_answers=True)
-            self._repeat(partial(erasure_requests.add, erasures=[later]))
-        notes, answers = list(batches(noted)), list(batches(answered))
+            self._repeat(erasure_requests.add, [Erasure(source, memory_ids=memory_ids, only_answers=True)])
+        self.in_batches(redaction.erase_notes, noted)
+        self.in_batches(signals.erase_texts, answered)
 
         def finish(session: Session) -> bool:
-            redaction.erase_notes(session, notes.pop() if notes else [])
-            signals.erase_texts(session, answers.pop() if answers else [])
-            if notes or answers:
-                return True
             _forget(session, source, owned)
             for scope in sorted({scope for scope, _ in owned}):
                 ids = [memory_id for owner, memory_id in owned if owner == scope]
@@ -326,13 +308,12 @@ def _has_holds(session: Session, scope: Scope) -> bool:
     return scope.source not in scope.spared and bool(session.all(sql, [scope.source, scope.name]))
 
 
-def _scopes_if_withholding(database: Database, source: str) -> list[str]:
+def _scopes_if_withholding(session: Session, source: str) -> list[str]:
     """Gives all of a source's scopes, or none if nothing is withheld in it."""
-    with database.read() as session:
-        if not session.all(f"SELECT 1 FROM {WITHHELD} WHERE source = ? LIMIT 1", [source]):
-            return []
-        each = [f"SELECT scope FROM {table} WHERE source = ?" for table in ("fb_memories", "fb_recalls")]
-        return [name for (name,) in session.all(" UNION ".join(each), [source, source])]
+    if not session.all(f"SELECT 1 FROM {WITHHELD} WHERE source = ? LIMIT 1", [source]):
+        return []
+    each = [f"SELECT scope FROM {table} WHERE source = ?" for table in ("fb_memories", "fb_recalls")]
+    return [name for (name,) in session.all(" UNION ".join(each), [source, source])]
 
 
 def _unlearn_answers(session: Session, scope: Scope) -> None:
@@ -346,7 +327,7 @@ def _unlearn_answers(session: Session, scope: Scope) -> None:
                 retraining.request(session, [source], answers=True)
 
 
-def _unlearn_from_windows(session: Session, name: str, keys: Sequence[evidence.Key]) -> None:
+def _unlearn_from_windows(session: Session, keys: Sequence[evidence.Key], name: str) -> None:
     windows = evidence.ask_windows(session, "fb_signal_windows", keys)()
     rest = {key: without_asker(window, name) for key, window in windows.items()}
     evidence.store_windows(session, "fb_signal_windows", rest)
@@ -382,34 +363,17 @@ def _stating(session: Session, source: str, owned: set[tuple[str, str]]) -> set[
     return {row[0] for row in rows if row[1:] in owned}
 
 
-def _noted_as_a_whole(session: Session, source: str, owned: set[tuple[str, str]]) -> set[int]:
-    """Outcomes with a note on a whole recall that showed one of these memories, which it may quote."""
-    rows = select_in(
-        session,
-        """SELECT v.seq, v.recall_id FROM fb_recall_scopes s
-           JOIN fb_votes v ON v.recall_id = s.recall_id JOIN fb_events e ON e.seq = v.seq
-           WHERE v.memory_id = '' AND coalesce(e.reason, e.correction) IS NOT NULL AND s.scope IN (?)""",
-        [],
-        {scope for scope, _ in owned},
-    )
-    showing = _showing(session, source, owned, {recall_id for _, recall_id in rows})
-    return {seq for seq, recall_id in rows if recall_id in showing}
-
-
-def _answered_from(session: Session, source: str, owned: set[tuple[str, str]]) -> set[str]:
-    """Recalls that showed one of these memories, and have an answer or a follow-up that may quote it."""
-    rows = select_in(session, _ANSWERED, [], {scope for scope, _ in owned})
-    return _showing(session, source, owned, {recall_id for (recall_id,) in rows})
-
-
-def _showing(session: Session, source: str, owned: set[tuple[str, str]], recall_ids: set[str]) -> set[str]:
-    return {
+def _showing(session: Session, source: str, owned: set[tuple[str, str]], sql: str) -> set[Any]:
+    """Runs a query for the scopes of these memories. Gives the keys of the rows whose recall showed one."""
+    rows = select_in(session, sql, [], {scope for scope, _ in owned})
+    showing = {
         recall.id
-        for ids in batches(recall_ids)
+        for ids in batches({recall_id for _, recall_id in rows})
         for recall in recalls.load_all(session, ids)
         if recall.source == source
         and any((recall.pool[n].scope, recall.pool[n].id) in owned for n in recall.shown)
     }
+    return {key for key, recall_id in rows if recall_id in showing}
 
 
 def _forget(session: Session, source: str, owned: set[tuple[str, str]]) -> None:

@@ -7,13 +7,15 @@ never finishes. That hash takes in the memory's id, so it cannot affect a memory
 
 import hashlib
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..._model.records import Member
 from ..database import Session, select_in
+from ..searching import owners
 from ..searching.recalls import ANY_TEXT, DAY
+from .erasure_requests import Erasure
 
 _LONGEST_DELETE = 7 * DAY
 _MEMORIES = "SELECT memory_id FROM fb_memories WHERE source = ?"
@@ -30,26 +32,27 @@ class Deleted(NamedTuple):
     withheld: set[int]
 
 
-def rows_for(
-    session: Session,
-    source: str,
-    *,
-    everything: bool,
-    scopes: Collection[str],
-    memory_ids: Collection[str],
-    closed_scopes: Collection[str],
-) -> list[tuple[str, float | None]]:
-    """Call it before erasing. Any memory that is later found in one of `closed_scopes` counts as deleted."""
+def rows_for(session: Session, erasure: Erasure) -> list[tuple[str, float | None]]:
+    """Call it before erasing."""
+    source, memory_ids = erasure.source or "", erasure.memory_ids
+    scopes = [
+        name
+        for name in erasure.scopes
+        if not (erasure.personal and owners.names_no_user(session, source, name))
+    ]
 
     def find(sql: str) -> set[tuple[str, ...]]:
-        if everything:
+        if erasure.everything:
             return set(session.all(sql, [source]))
         in_scopes = select_in(session, f"{sql} AND scope IN (?)", [source], scopes)
         return {*in_scopes, *select_in(session, f"{sql} AND memory_id IN (?)", [source], memory_ids)}
 
     deleted = {_hash(source, "memory", each) for each in (*memory_ids, *(row[0] for row in find(_MEMORIES)))}
-    deleted |= {_hash(source, "scope", each) for each in closed_scopes}
-    withheld = {_hash(source, "withheld", *row) for row in find(_HOLDS) | find(_COPIES)}
+    if not erasure.vendor_reuses_scopes:  # any memory that is later found in them counts as deleted
+        deleted |= {_hash(source, "scope", each) for each in scopes}
+    # A hash that withholds for good is not needed beside a hold that stays.
+    holds = set() if erasure.unconfirmed else find(_HOLDS) | find(_COPIES)
+    withheld = {_hash(source, "withheld", *row) for row in holds}
     until = time.time() + _LONGEST_DELETE
     return [*((each, until) for each in sorted(deleted)), *((each, None) for each in sorted(withheld))]
 

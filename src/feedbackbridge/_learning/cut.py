@@ -18,7 +18,7 @@ import numpy as np
 from .history import SEVERAL, History
 from .meaning import Array
 from .queries import ALIKE, LEADERS, beyond
-from .ranking import Outlook
+from .ranking import Ranked
 from .windows import GOOD, NAMED
 
 _SAME_RESULTS = 0.55
@@ -188,21 +188,18 @@ class Bet(NamedTuple):
     personal: bool
 
 
-def prices_of(outlook: Outlook) -> Prices:
-    return Prices(*PRICES.unpack(outlook.tally[-PRICES.size :])) if outlook.tally else Prices()
+def prices_of(ranked: Ranked) -> Prices:
+    return Prices(*PRICES.unpack(ranked.tally[-PRICES.size :])) if ranked.tally else Prices()
 
 
-def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) -> Bet:
-    """Prices a page. A candidate gets its best chance under any outlook. `needs` are the first one's."""
-    (first, *others), page = outlooks, list(offer.page)
-    prices = prices_of(first)
+def bet_on(offer: Offer, ranked: Ranked, needs: Needs, now: float) -> Bet:
+    """Prices a page. No one other person's evidence may lower a candidate's chance of staying."""
+    prices, page = prices_of(ranked), list(offer.page)
     leading = [] if prices.is_judged else list(offer.vendors[:_VENDORS_FIRST])
-    expected = _not_written_off(first, leading)
+    expected, at_best = _chances(ranked, needs, page, leading)
     chances = {index: expected[index] * needs[index].discount for index in (*page, *offer.vendors)}
-    at_best = _at_best(page, expected, first.by_match, needs)
-    for other in others:
-        other_needs = Needs(other.history, len(offer.lengths))
-        without = _at_best(page, _not_written_off(other, leading), other.by_match, other_needs)
+    if quieter := ranked.without_loudest():
+        _, without = _chances(quieter, Needs(quieter.history, len(offer.lengths)), page, leading)
         at_best = list(map(max, at_best, without))
 
     # Among well-known memories a newcomer has no record to compete with, and cut, it would never get one.
@@ -214,7 +211,7 @@ def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) 
         length = min(max((offer.lengths[index] + 1) / usual_length, 1 / _LENGTH_MATTERS), _LENGTH_MATTERS)
         levels.append(LEVELS if stays else _level_of(chance / length))
     # Words tell what was needed only once answers show that their writer picks what it needs.
-    applies = (prices.is_judged or prices.by_name or first.chooses) and now - prices.as_of <= _STALE_SECONDS
+    applies = (prices.is_judged or prices.by_name or ranked.chooses) and now - prices.as_of <= _STALE_SECONDS
     return Bet(
         page=page,
         levels=levels,
@@ -225,41 +222,36 @@ def bet_on(offer: Offer, outlooks: Sequence[Outlook], needs: Needs, now: float) 
     )
 
 
-def deserves_a_look(outlook: Outlook) -> bool:
+def deserves_a_look(ranked: Ranked) -> bool:
     """Says whether a page should be whole because its question has come back, and would lose again and again.
 
     That is so the second time, and a few times more while no answer to it has used anything.
     """
-    if (history := outlook.history) is None or prices_of(outlook).is_judged:
+    if (history := ranked.history) is None or prices_of(ranked).is_judged:
         return False
     same = ~history.is_outcome & (history.strict >= 1) & (history.weight > 0)
     asked = len(set(history.entries["seq"][same].tolist()))
     return asked == 1 or (1 < asked <= _FRUITLESS and not history.good[same].any())
 
 
-def _not_written_off(outlook: Outlook, leading: list[int]) -> list[float]:
-    """Gives the vendor's first results back their chance by the match, at the cost of all the others.
+def _chances(
+    ranked: Ranked, needs: Needs, page: list[int], leading: list[int]
+) -> tuple[list[float], list[float]]:
+    """Gives each candidate's chance, and for those on the page also that with the benefit of the doubt."""
+    # Where words miss the uses of the vendor's first results, the model takes those for useless, and hands
+    # their chance to the rest. So they get back their chance by the match, at the cost of all the others.
+    learned, by_match = ranked.chances()
+    restored = [max(each, by_match[n]) if n in leading else each for n, each in enumerate(learned)]
+    scale = sum(learned) / sum(restored)
+    chances = [each * scale for each in restored]
 
-    Where words miss their uses, the model takes them for useless, and hands their chance to the rest.
-    """
-    chances = outlook.chances.copy()
-    for index in leading:
-        chances[index] = max(chances[index], outlook.by_match[index])
-    scale = sum(outlook.chances) / sum(chances)
-    return [chance * scale for chance in chances]
-
-
-def _at_best(page: list[int], chances: list[float], by_match: list[float], needs: Needs) -> list[float]:
-    """Gives the chance of each memory on the page, with the benefit of the doubt.
-
-    The model favours what it knows, so a memory that was seldom shown keeps its chance by the match alone.
-    """
+    # The model favours what it knows, so a memory that was seldom shown keeps its chance by the match alone.
     usually_seen, at_best = median(needs.seen), []
     for index in page:
         need, seen = needs[index], needs.seen[index]
         unproven = by_match[index] * (1 - seen / _WELL_KNOWN) if seen < usually_seen else 0.0
         at_best.append(max(max(chances[index], unproven) * need.discount, need.share))
-    return at_best
+    return chances, at_best
 
 
 def _level_of(worth: float) -> int:

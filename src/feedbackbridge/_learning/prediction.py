@@ -8,12 +8,11 @@ back on the vendor's order.
 import math
 import struct
 import zlib
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from .._model.records import RecallRecord
+from .._model.records import Placement, Reason, RecallRecord, Where
 from . import released
 from .features import COLUMN, FEATURES
 from .meaning import Array
@@ -105,14 +104,14 @@ _LARGEST_HALF = 6e4
 _NO_FALLBACK = -50.0  # log odds
 
 
-class Move(IntEnum):
-    """What moved a candidate from where its score put it."""
-
-    LIFTED = 1
-    LOWERED = 2
-    INVALIDATED = 3
-    SUSPECTED = 4
-    KEPT = 5
+MOVES: dict[Reason, Where] = {
+    "lifted": "higher",
+    "lowered": "lower",
+    "invalidated": "lower",
+    "suspected": "last",
+    "kept": "on",
+}
+"""What can move a candidate from where its score put it. A trace stores each by its place here, from 1."""
 
 
 class Trace(NamedTuple):
@@ -122,7 +121,19 @@ class Trace(NamedTuple):
     features: Array
     plain: Array
     """These two have a row for each candidate."""
-    moves: dict[int, Move]
+    moves: dict[int, Reason]
+
+    def placements(self) -> list[Placement]:
+        return [Placement(index, MOVES[reason], reason) for index, reason in self.moves.items()]
+
+    def told(self, recall: RecallRecord) -> tuple[dict[str, str], list[dict[str, float]]]:
+        """Gives the origin of each term, and each candidate's terms by name."""
+        origins, terms = dict(_PLAIN_TERMS[recall.ranking]), self.plain
+        if self.confidence:
+            invalidated = [index for index, member in enumerate(recall.pool) if member.invalidated]
+            origins |= {each.name: each.origin for each in FEATURES}
+            terms = np.hstack([terms, self.learned_terms(invalidated)])
+        return origins, [dict(zip(origins, row, strict=True)) for row in (terms.round(4) + 0.0).tolist()]
 
     def learned_terms(self, invalidated: list[int]) -> Array:
         terms: Array = self.features * (self.confidence * self.weights[: len(FEATURES)])
@@ -135,7 +146,7 @@ class Trace(NamedTuple):
 
 def storable(features: Array) -> Array:
     """Rounds features to what a trace keeps of them, so that an explanation adds up to the order."""
-    rounded: Array = np.maximum(np.minimum(np.rint(features * _STEPS), 127.0), -127.0) / _STEPS
+    rounded: Array = np.rint(features * _STEPS).clip(-127, 127) / _STEPS
     return rounded
 
 
@@ -144,9 +155,9 @@ def write_trace(trace: Trace) -> bytes:
     head = _HEAD.pack(trace.confidence, *trace.habits) + trace.weights.astype("<f2").tobytes()
     features = np.rint(trace.features.T * _STEPS).astype("i1")
     rest = np.zeros((PLAIN_COLUMNS + 1, len(trace.plain)), "<f2")
-    rest[:-1] = np.maximum(np.minimum(trace.plain.T, _LARGEST_HALF), -_LARGEST_HALF)
-    for index, move in trace.moves.items():
-        rest[-1, index] = move
+    rest[:-1] = trace.plain.T.clip(-_LARGEST_HALF, _LARGEST_HALF)
+    for index, reason in trace.moves.items():
+        rest[-1, index] = [*MOVES].index(reason) + 1
     tags = b"" if TAGS == released.SECOND_TAGS else TAGS
     body = joined(tags, head, features.tobytes(), rest.tobytes())[len(HEADER) :]
     # Small tables, since setting up the usual ones takes longer than the work.
@@ -173,33 +184,8 @@ def read_trace(stored: bytes) -> Trace:
         weights[FALLBACK] = _NO_FALLBACK  # it was ranked without one
     features, has_column = np.zeros((len(rest), len(FEATURES))), ours < len(FEATURES)
     features[:, ours[has_column]] = table[:, theirs[has_column]]
-    moves = {index: Move(int(move)) for index, move in enumerate(rest[:, -1].tolist()) if move}
+    moves = {index: [*MOVES][int(move) - 1] for index, move in enumerate(rest[:, -1].tolist()) if move}
     return Trace(confidence, weights, habits, features, rest[:, :-1].astype(float), moves)
-
-
-class Reading(NamedTuple):
-    """A trace as `explain` tells it."""
-
-    terms: list[dict[str, float]]
-    origins: dict[str, str]
-    moves: dict[int, Move]
-    confidence: float
-
-
-def reading_of(recall: RecallRecord) -> Reading:
-    trace = read_trace(recall.trace)
-    origins, terms = dict(_PLAIN_TERMS[recall.ranking]), trace.plain
-    if trace.confidence:
-        learned = trace.learned_terms(
-            [index for index, member in enumerate(recall.pool) if member.invalidated]
-        )
-        origins, terms = origins | {each.name: each.origin for each in FEATURES}, np.hstack([terms, learned])
-    return Reading(
-        terms=[dict(zip(origins, row, strict=True)) for row in (terms.round(4) + 0.0).tolist()],
-        origins=origins,
-        moves=trace.moves,
-        confidence=trace.confidence,
-    )
 
 
 def eligible(recall: RecallRecord) -> Array:

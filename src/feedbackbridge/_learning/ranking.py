@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._model.records import Member, RecallRecord, Snapshot
+from .._model.records import Member, Placement, Reason, RecallRecord, Snapshot
 from .features import (
     FEATURES,
     SIMILAR,
@@ -26,7 +26,6 @@ from .prediction import (
     BLEND_VERSION,
     PLAIN_COLUMNS,
     VALENCE_VERSION,
-    Move,
     Prediction,
     Trace,
     read_trace,
@@ -99,18 +98,6 @@ class _Request:
         return storable(rows).T
 
 
-class Outlook(NamedTuple):
-    """What is expected of a pool, for deciding how much of it to show."""
-
-    chances: list[float]
-    by_match: list[float]
-    """The chances by the vendor and the texts alone."""
-    history: History | None
-    chooses: bool
-    """Answers have shown that their writer picks what it needs."""
-    tally: bytes
-
-
 class Ranked:
     """A pool in order, by the evidence of one history."""
 
@@ -118,6 +105,9 @@ class Ranked:
         self._request, self.history, self._tracing = request, history, _Tracing(request, history)
         self._quieter: Ranked | None = None
         self._predicted: Prediction | None = None
+        self.tally = request.summary.tally
+        self.chooses = bool(self._tracing.trace.weights[FROM_SIGNALS].any())
+        """Answers have shown that their writer picks what it needs. Until then, these weights are 0."""
         self.version = VALENCE_VERSION if isinstance(request.policy, OneValence) else BLEND_VERSION
         self.trace: Callable[[], bytes] = self._tracing.packed
         """Does the work that only the record needs."""
@@ -128,9 +118,9 @@ class Ranked:
         invalidated = [index for index, member in enumerate(request.pool) if member.invalidated]
         # The sort is stable, so ties keep the vendor's order.
         self.order.sort(key=self._scores(invalidated).__getitem__, reverse=True)
-        self.moves = self._tracing.trace.moves
+        self._moves = self._tracing.trace.moves
         bounds = _bounds(history) if history and history.any_alike and history.queries.repeat.any() else []
-        self.moves.update(_place(self.order, request.pool, bounds))
+        self._moves.update(_place(self.order, request.pool, bounds))
 
     @property
     def has_judged(self) -> bool:
@@ -138,12 +128,22 @@ class Ranked:
 
     def keep_page(self, size: int) -> None:
         """Puts back what one other person's feedback alone has pushed off a page of that size."""
-        if _has_lost_much(self.order, size) and (quieter := self._without_loudest()):
-            self.moves.update(dict.fromkeys(_kept_on_page(self.order, quieter.order, size), Move.KEPT))
+        if _has_lost_much(self.order, size) and (quieter := self.without_loudest()):
+            self._moves.update(dict.fromkeys(_kept_on_page(self.order, quieter.order, size), "kept"))
 
-    def outlooks(self) -> list[Outlook]:
-        """Gives the outlook and, where other people are heard, also that without the loudest of them."""
-        return [each._outlook() for each in (self, self._without_loudest()) if each]
+    def placements(self) -> list[Placement]:
+        return self._tracing.trace.placements()
+
+    def chances(self) -> tuple[list[float], list[float]]:
+        """Gives each candidate's chance of helping: by the model, and by the vendor and the texts alone."""
+        by_match = Prediction(ANCHOR, self._tracing.features(), self._eligible)
+        return self._prediction().chances.tolist(), by_match.chances.tolist()
+
+    def without_loudest(self) -> "Ranked | None":
+        """Gives the ranking without the other person whose evidence bears most on it, if any is heard."""
+        if self._quieter is None and self.history and (history := self.history.without_loudest()):
+            self._quieter = Ranked(self._request, history)
+        return self._quieter
 
     def _scores(self, invalidated: list[int]) -> list[float]:
         trace = self._tracing.trace
@@ -163,20 +163,6 @@ class Ranked:
                 self._tracing.trace.weights, self._tracing.features(), self._eligible
             )
         return self._predicted
-
-    def _outlook(self) -> Outlook:
-        return Outlook(
-            chances=self._prediction().chances.tolist(),
-            by_match=Prediction(ANCHOR, self._tracing.features(), self._eligible).chances.tolist(),
-            history=self.history,
-            chooses=any(self._tracing.trace.weights[_OF_SIGNALS].tolist()),  # all 0 until their guard opens
-            tally=self._request.summary.tally,
-        )
-
-    def _without_loudest(self) -> "Ranked | None":
-        if self._quieter is None and self.history and (history := self.history.without_loudest()):
-            self._quieter = Ranked(self._request, history)
-        return self._quieter
 
 
 class _Tracing:
@@ -266,34 +252,31 @@ def _bounds(history: History) -> list[_Bound]:
     relevant = history.forcing()
     entries = history.entries[relevant]
     columns = (history.window[relevant], entries["bucket"], entries["seq"], entries["bound"])
-    found: dict[int, tuple[bool, int, int, bool]] = {}
+    found: dict[int, _Bound] = {}
     for index, bucket, seq, position in zip(*(each.tolist() for each in columns), strict=True):
         good, trusted, earlier = bucket & GOOD > 0, not bucket & LOW_TRUST, found.get(index)
-        if earlier and earlier[0] and not trusted:
+        if earlier and earlier.trusted and not trusted:
             continue
         if bucket & NAMED:
             # A late vote on an old recall must not undo what a vote the same way has done.
-            if earlier and earlier[3] == good:
-                position = min(position, earlier[2]) if good else max(position, earlier[2])
-            found[index] = trusted, seq, position, good
-        elif earlier and earlier[3] and not good:
+            if earlier and earlier.good == good:
+                position = min(position, earlier.position) if good else max(position, earlier.position)
+            found[index] = _Bound(trusted, seq, position if good else -position, index, position, good)
+        elif earlier and earlier.good and not good:
             # It has failed since, and must be free to sink.
             del found[index]
-    return sorted(
-        _Bound(trusted, seq, position if good else -position, index, position, good)
-        for index, (trusted, seq, position, good) in found.items()
-    )
+    return sorted(found.values())
 
 
-def _place(order: list[int], pool: Sequence[Member], asked: Sequence[_Bound]) -> dict[int, Move]:
+def _place(order: list[int], pool: Sequence[Member], asked: Sequence[_Bound]) -> dict[int, Reason]:
     """Moves candidates within `order`, and says which."""
-    moves = {}
+    moves: dict[int, Reason] = {}
     invalidated = [
         (position, index) for position, index in enumerate(sorted(order)) if pool[index].invalidated
     ]
     for position, index in reversed(invalidated):
         if _move(order, index, position, up=False):
-            moves[index] = Move.INVALIDATED
+            moves[index] = "invalidated"
     taken: dict[int, int] = {}
     applied = []
     for bound in asked:
@@ -304,12 +287,12 @@ def _place(order: list[int], pool: Sequence[Member], asked: Sequence[_Bound]) ->
                 position = taken[bound.seq] = min(position, taken.get(bound.seq, len(order)) - 1)
             applied.append((bound.candidate, max(position, 0), bound.good))
             if _move(order, bound.candidate, max(position, 0), up=bound.good):
-                moves[bound.candidate] = Move.LIFTED if bound.good else Move.LOWERED
+                moves[bound.candidate] = "lifted" if bound.good else "lowered"
     # Each move may have undone an earlier one, which is made again around those that outrank it.
     free = list(range(len(order)))
     for index, position, up in reversed(applied):
         if _move_among(free, order, index, position, up=up):
-            moves[index] = Move.LIFTED if up else Move.LOWERED
+            moves[index] = "lifted" if up else "lowered"
         free.remove(order.index(index))
     return moves
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from .._learning import ranking
-from .._learning.prediction import Move, reading_of
+from .._learning.prediction import read_trace
 from .._learning.windows import window_of
 from .._ledger import Ledger
 from .._ledger.database import Session
@@ -14,7 +14,6 @@ from .._ledger.searching import recalls
 from .._model.marks import Mark
 from .._model.records import PAGE, Event, Placement, Reason, RecallRecord
 from .._model.values import Verdict
-from .page import forced_moves
 
 _OUTCOMES_LISTED = 5
 _WHY: dict[Reason, str] = {
@@ -129,11 +128,12 @@ def explain(ledger: Ledger, target: str) -> Explanation:
 
 
 def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
-    trace = reading_of(recall)
+    trace = read_trace(recall.trace)
+    origins, terms = trace.told(recall)
     texts = recalls.texts(session, recall)
     places = {index: place for place, index in enumerate(recall.order, 1)}
     placed: dict[int, dict[Reason, Placement]] = defaultdict(dict)
-    for each in recall.placements if PAGE in recall.context else _unlisted(recall, trace.moves):
+    for each in recall.placements if PAGE in recall.context else _unlisted(recall, trace.placements()):
         placed[each.candidate][each.reason] = each
     candidates = []
     for index in [*recall.order, *(n for n in range(len(recall.pool)) if n not in places)]:
@@ -149,8 +149,8 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
                 vendor_score=member.score,
                 final_position=places.get(index),
                 shown=index in recall.shown,
-                terms=trace.terms[index],
-                score=sum(trace.terms[index].values()),
+                terms=terms[index],
+                score=sum(terms[index].values()),
                 withheld="withheld" in reasons and reasons["withheld"].where == "out",
                 mark=reasons["marked"].details[0] if "marked" in reasons else None,
                 why=why,
@@ -166,7 +166,7 @@ def _explain(session: Session, recall: RecallRecord) -> ExplainedRecall:
         arm=recall.arm,
         ranking=recall.ranking,
         confidence=trace.confidence,
-        origins=trace.origins,
+        origins=origins,
         candidates=tuple(candidates),
     )
 
@@ -192,12 +192,12 @@ def _reasons(
     return "; ".join(told.values()) or None, past
 
 
-def _unlisted(recall: RecallRecord, moves: Mapping[int, Move]) -> list[Placement]:
+def _unlisted(recall: RecallRecord, moves: list[Placement]) -> list[Placement]:
     """Gives the placements of a recall that has no list: one of format 1 or 2, or an erased user's."""
     moved, left_out = recall.context.get("feedbackbridge.moved", {}), set(range(len(recall.pool)))
     left_out.difference_update(recall.order)
     return [
-        *(forced_moves(moves) if recall.arm == "ranked" else ()),
+        *(moves if recall.arm == "ranked" else ()),
         *(Placement(n, "first", "corrected") for n in moved.get("corrected", ())),
         *(Placement(n, "on", "reached", [at]) for n, at in moved.get("reached", ())),
         *(Placement(n, "out", "copy") for n in left_out.difference(recall.withheld)),

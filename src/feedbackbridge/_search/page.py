@@ -7,7 +7,6 @@ from typing import Any
 from .._learning import ranking
 from .._learning.cut import Bet, Needs, Offer, bet_on, deserves_a_look, prices_of
 from .._learning.history import History
-from .._learning.prediction import Move
 from .._model.marks import Mark
 from .._model.records import Placement, Reason, Where
 from .._model.text import rater_tag
@@ -17,18 +16,6 @@ from .pool import Pool
 
 _BROUGHT_IN = 4  # a judge's word fills at most one place in so many of a full page, and at least one
 _RECENT_SECONDS = 7 * 86_400
-_MOVES: dict[Move, tuple[Where, Reason]] = {
-    Move.LIFTED: ("higher", "lifted"),
-    Move.LOWERED: ("lower", "lowered"),
-    Move.INVALIDATED: ("lower", "invalidated"),
-    Move.SUSPECTED: ("last", "suspected"),
-    Move.KEPT: ("on", "kept"),
-}
-
-
-def forced_moves(moves: Mapping[int, Move]) -> list[Placement]:
-    """Gives the moves that the ranking has made in its own order, as placements."""
-    return [Placement(index, *_MOVES[move]) for index, move in moves.items()]
 
 
 class Page:
@@ -71,7 +58,7 @@ class Page:
         """Takes the ranking's order, and brings forward what is known to belong on the page."""
         self._ranked, self._by_score, self.order = ranked, ranked.order, list(ranked.order)
         self._needs = Needs(ranked.history, len(pool.members))
-        self.placements += forced_moves(ranked.moves)
+        self.placements += ranked.placements()
         self._place(pool.copies, "out", "copy")
         self.marks = dict(pool.marks)
         if pool.stated_by:
@@ -145,8 +132,7 @@ class Page:
         request = self._request
         if not self.order[: request.k]:
             return
-        outlooks = self._ranked.outlooks()
-        prices = prices_of(outlooks[0])
+        prices = prices_of(self._ranked)
         if prices.is_misled:
             self._keep_to_vendors_page()
         page = self.order[: request.k]
@@ -158,14 +144,14 @@ class Page:
             recent=[n for n in page if _is_recent(request, n, now)],
             personal=_is_personal(request, user, self._ranked.history),
         )
-        bet = bet_on(offer, outlooks, self._needs, now)
+        bet = bet_on(offer, self._ranked, self._needs, now)
         staying = {n for n, level in zip(page, bet.levels, strict=True) if level >= bet.price}
         staying |= _replacing(staying, self.marks)
         if not request.offset:
             self._bet = bet
             going = [(n, chance) for n, chance in zip(page, bet.chances, strict=True) if n not in staying]
             luck = zlib.crc32(f"whole {draw}".encode(errors="surrogatepass")) / 2**32
-            if not going or luck < prices.whole_share or deserves_a_look(outlooks[0]):
+            if not going or luck < prices.whole_share or deserves_a_look(self._ranked):
                 return
             self.trimmed = [index for index, _ in going]
             self.placements += [Placement(index, "off", "cut", [chance]) for index, chance in going]

@@ -481,7 +481,7 @@ class TestFacts:
             adapter_for(bare).nearest(bare, Fact(text=MEMORIES[0], scope=group, like=None, context={}), 2)
         )
         assert (len(near), near[0].id, near[0].created_at) == (2, facts[0].uuid, facts[0].created_at)
-        monkeypatch.setattr("feedbackbridge_adapters.graphiti_core._facts._PAGE_SIZE", 3)
+        monkeypatch.setattr("feedbackbridge_adapters.graphiti_core._PAGE_SIZE", 3)
         assert sorted(each.id for page in all_pages(bare, group) for each in page) == sorted(ids(facts))
 
 

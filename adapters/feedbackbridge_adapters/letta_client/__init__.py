@@ -13,30 +13,40 @@ Limits:
 `make test-letta` runs the open-source server, and `make test` replays cassettes from it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from letta_client import AsyncLetta, Letta
+from letta_client import AsyncLetta, Letta, NotGiven, Omit
 
 from feedbackbridge.adapter import (
     Adapter,
+    Call,
+    Candidate,
+    Check,
     Delivery,
     Flow,
     Handler,
     Invoke,
     Message,
+    Rank,
+    is_count,
     require_version,
+    rerank,
 )
 
-from .. import _shared
-from . import _messages, _passages, _search
+from .. import _marks, _shared
+from .._filing import moment
+from . import _messages, _passages
 from ._archives import Archives, owner
+from ._passages import CAP, candidate, filing, listing, mark
 
 __all__: list[str] = []
 
 _CREATING = ("agents.passages.create", "archives.passages.create", "archives.passages.create_many")
 _SENDING = ("agents.messages.create", "agents.messages.stream", "conversations.messages.create")
+_AGENT_COUNT, _ARCHIVE_COUNT = 5, 50
+"""How many passages Letta's two searches give by default."""
 
 
 def adapter_for(client: object) -> Adapter:
@@ -58,10 +68,10 @@ class _Letta(Adapter):
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
-            "agents.passages.search": partial(_search.search_agent, self._archives),
-            "passages.search": partial(_search.search_passages, self._archives),
+            "agents.passages.search": partial(_search_agent, self._archives),
+            "passages.search": partial(_search_passages, self._archives),
             **dict.fromkeys(_SENDING, partial(_messages.send, self._archives)),
-            "agents.passages.list": _passages.listing,
+            "agents.passages.list": listing,
             **dict.fromkeys(_CREATING, _passages.create),
             "agents.passages.delete": _shared.on_delete("Letta", memory="memory_id"),
             "archives.passages.delete": _shared.on_delete("Letta", memory="passage_id"),
@@ -81,15 +91,11 @@ class _Letta(Adapter):
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
         if scope.startswith("archive-"):
-            return (
-                yield Invoke(
-                    client.passages.search, archive_id=scope, query=query, limit=min(k, _passages.CAP)
-                )
-            )
+            return (yield Invoke(client.passages.search, archive_id=scope, query=query, limit=min(k, CAP)))
         return (yield Invoke(client.agents.passages.search, scope, query=query, top_k=k))
 
     def default_count(self, scope: str) -> int:
-        return _search.ARCHIVE_COUNT if scope.startswith("archive-") else _search.AGENT_COUNT
+        return _ARCHIVE_COUNT if scope.startswith("archive-") else _AGENT_COUNT
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         text = messages[0]["content"] if len(messages) == 1 else _shared.transcript(messages)
@@ -106,3 +112,85 @@ class _Letta(Adapter):
             delivery.context["search_step_id" if searched else "step_id"],
             feedback=feedback,
         )
+
+
+def _search_agent(archives: Archives, call: Call) -> Flow[Any]:
+    agent_id = call.get("agent_id")
+
+    def read(result: Any) -> Flow[Sequence[Candidate]]:
+        owner = yield from archives.holding(call.client, agent_id, [hit.id for hit in result.results])
+        if owner is None and result.results:
+            # The ledger may know the archive by its passages, and so what is withheld in it.
+            standing = yield Check([Candidate(hit.id, hit.content) for hit in result.results])
+            rebuild(result, [n for n in range(len(result.results)) if n not in standing.withheld])
+        return [
+            Candidate(hit.id, hit.content, owner=owner, created_at=moment(hit.timestamp))
+            for hit in result.results
+        ]
+
+    def rebuild(result: Any, shown: Sequence[int]) -> Any:
+        result.results, result.count = [result.results[n] for n in shown], len(shown)
+        return result
+
+    with_marks = _marks.in_list("results", mark)
+    return _rerank(call, "top_k", _AGENT_COUNT, agent_id, read, with_marks, rebuild)
+
+
+def _search_passages(archives: Archives, call: Call) -> Flow[Any]:
+    if not call.get("query"):
+        # Without a query this lists passages by date.
+        return listing(call)
+
+    def read(result: Any) -> Flow[Sequence[Candidate]]:
+        yield from ()
+        for hit in result:
+            if hit.passage.archive_id:
+                archives.note(hit.passage.archive_id, [hit.passage.id])
+        return [candidate(hit.passage, hit.score) for hit in result]
+
+    def with_marks(result: Any, marks: Mapping[int, str]) -> Any:
+        return _marks.marked(
+            result, marks, lambda hit, prefix: hit.model_copy(update={"passage": mark(hit.passage, prefix)})
+        )
+
+    def rebuild(result: Any, shown: Sequence[int]) -> Any:
+        return [result[n] for n in shown]
+
+    scope = call.get("agent_id") or call.get("archive_id") or None
+    return _rerank(call, "limit", _ARCHIVE_COUNT, scope, read, with_marks, rebuild, cap=CAP)
+
+
+def _rerank(
+    call: Call,
+    count_name: str,
+    default: int,
+    scope: str | None,
+    read: Callable[[Any], Flow[Sequence[Candidate]]],
+    with_marks: Callable[[Any, Mapping[int, str]], Any],
+    rebuild: Callable[[Any, Sequence[int]], Any],
+    cap: int | None = None,
+) -> Flow[Any]:
+    query, k = call.get("query"), call.get(count_name)
+    if k is None or isinstance(k, Omit | NotGiven):
+        k = default
+    # A `top_k` of 0 means every passage, and a count among the extras wins over any that we would set.
+    if not is_count(k) or any(count_name in (call.get(name) or ()) for name in ("extra_query", "extra_body")):
+        result = yield call
+        found = yield from read(result)
+        shown = yield Rank(query, found, scope=scope, route=_messages.ANSWER_STEP, context=filing(call))
+        return rebuild(with_marks(result, shown.marks), shown)
+    return (
+        yield from rerank(
+            call,
+            query=query,
+            k=k,
+            cap=cap,
+            scope=scope,
+            route=_messages.ANSWER_STEP,
+            widen=lambda depth: call.replace(**{count_name: depth}),
+            context=lambda _: filing(call),
+            read=read,
+            mark=with_marks,
+            rebuild=rebuild,
+        )
+    )

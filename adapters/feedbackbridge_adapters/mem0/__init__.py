@@ -34,10 +34,10 @@ from feedbackbridge.adapter import (
 )
 
 from .. import _marks, _shared
-from . import _deletes, _facts, _listings, _place, _reads, _writes
-from ._filters import OWNER_KEYS
+from . import _deletes, _facts, _listings, _reads, _sdk
+from ._hits import OWNER_KEYS
+from ._reads import Decay
 from ._sdk import before_2, is_hosted, sdk, search_arguments, session_of
-from ._widening import Decay
 
 __all__ = ["Mem0Adapter"]
 
@@ -59,8 +59,8 @@ def handlers_for(hosted: bool, decay: Decay) -> Mapping[str, Handler]:
         "search": partial(_reads.search, decay=decay),
         "get": _listings.marking,
         "get_all": _listings.marking,
-        "add": _writes.add,
-        "update": _writes.update,
+        "add": _facts.add,
+        "update": _facts.update,
         **({"batch_update": _marks.unmarking("memories")} if hosted else {}),
         **_deletes.handlers(hosted),
     }
@@ -102,17 +102,17 @@ class Mem0Adapter(Adapter):
         return {**handlers_for(self._hosted, self._decay), **withholding}
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
-        return {"add": partial(_writes.add, records_answers=True)}
+        return {"add": partial(_facts.add, records_answers=True)}
 
     def place(self, client: Any) -> str:
-        return "" if not self._hosted and _place.is_in_memory(client) else self.account(client)
+        return "" if not self._hosted and _sdk.is_in_memory(client) else self.account(client)
 
     def account(self, client: Any) -> str:
         if self._hosted:
             return f"{client.host.rstrip('/')} {client.org_id} {client.project_id}"
         # Every search asks, and a client keeps its store.
         if (known := self._store) is None or known[0] is not client:
-            known = self._store = client, _place.store_of(client)
+            known = self._store = client, _sdk.store_of(client)
         return known[1]
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from feedbackbridge.adapter import Call, Flow, Forget, Handler, Invoke, Warn
 
 from .. import _shared
-from ._filters import OWNER_KEYS, conditions, required_owners
+from ._hits import OWNER_KEYS, conditions, required_owners
 from ._sdk import Remote, before_2, hits_in, look_up, open_source_arguments, options_of
 
 _PAGE_SIZE = 200

@@ -1,16 +1,31 @@
-"""Writes a corrected fact where the memory that it replaces lives, and finds what is stored beside a fact."""
+"""Writes to Mem0, and finds what is stored beside a fact.
+
+A corrected fact goes where the memory that it replaces lives. In the caller's `add` and `update`, no mark
+goes in, and the facts that come out are passed on.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
-from feedbackbridge.adapter import Candidate, Fact, Flow, Invoke, WriteRefusedError, Written
+from feedbackbridge.adapter import (
+    Call,
+    Candidate,
+    Exchange,
+    Fact,
+    Flow,
+    Invoke,
+    Stored,
+    WriteRefusedError,
+    Written,
+)
 
+from .. import _marks, _shared
 from .._filing import inherited
-from ._filters import fields_in, owner_of, owners_of, passing_values
-from ._hits import AGENT_KEYS, candidates
-from ._sdk import before_2, is_hosted, look_up, search_arguments
+from ._hits import AGENT_KEYS, candidates, fields_in, named_owners, owner_of, owners_of, passing_values
+from ._sdk import Remote, before_2, is_hosted, look_up, options_of, search_arguments
 
 _MOST_KINDS = 50
 # Fields that a filter can name and that Mem0 sets by itself.
@@ -157,3 +172,49 @@ def _labels_of(like: Mapping[str, Any], fact: Fact, looked_at: set[str]) -> dict
         return inherited(labels, like.get("memory"), fact.text, filtered=looked_at)
     # A memory that was only shown lends no more than the search needs.
     return {key: value for key, value in labels.items() if key in looked_at}
+
+
+def add(call: Call, *, records_answers: bool = False) -> Flow[Any]:
+    handed_back = _marks.unmark(call, "messages")
+    result = yield call
+    messages, options = call.get("messages"), options_of(call)
+    owners = named_owners(options)
+    if not (scope := owner_of({}, owners)):
+        return result
+    # The reply has no dates. Open source can be given one in the metadata, and the platform as `timestamp`.
+    hosted = is_hosted(call.client)
+    given = options.get("timestamp") if hosted else (options.get("metadata") or {}).get("created_at")
+    facts = [fact | owners | {"created_at": given or datetime.now(UTC)} for fact in stored_in(result)]
+    yield from _announce(facts, hosted, handed_back)
+    # A bare string is a fact to store, which nobody said.
+    if records_answers and isinstance(messages, list | Mapping):
+        yield Exchange(
+            messages if isinstance(messages, list) else [messages],
+            scope,
+            conversation=owners.get("run_id"),
+            shared="user_id" not in owners,
+            one_source=isinstance(call.client, Remote),
+        )
+    return result
+
+
+def update(call: Call) -> Flow[Any]:
+    handed_back = _marks.unmark(call, "text", "data", "options")
+    result = yield call
+    if text := call.get("text") or call.get("data") or options_of(call).get("text"):
+        hosted, memory_id = is_hosted(call.client), str(call.get("memory_id"))
+        # Only the memory itself says whose it is. The platform sends it back.
+        edited = result if hosted else (yield from _shared.attempt(fetch(call.client, memory_id)))
+        if edited and owner_of(edited, {}):
+            fact = {**edited, "id": memory_id, "memory": text, "created_at": datetime.now(UTC)}
+            yield from _announce([fact], hosted, handed_back)
+    return result
+
+
+def _announce(facts: list[dict[str, Any]], hosted: bool, handed_back: list[str]) -> Flow[None]:
+    if facts:
+        # A fact may end one of an earlier run, so its neighbours are sought under its owner alone.
+        key, scope = next(iter(owners_of(facts[0], {}).items()))
+        found = candidates(facts, {}, hosted)
+        step = Stored(found, scope, {"owners": {key: scope}}, personal=key == "user_id")
+        yield from _marks.announce(step, handed_back)

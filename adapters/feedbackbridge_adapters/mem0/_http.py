@@ -18,9 +18,9 @@ from feedbackbridge._wire import Rating, Reply, Request, Send, encoded, parsed
 from feedbackbridge.adapter import Adapter, Call, Flow, Handler
 
 from .. import _shared
-from . import _facts, _writes, handlers_for
+from . import _facts, handlers_for
+from ._reads import Decay
 from ._sdk import Remote
-from ._widening import Decay
 
 log = logging.getLogger("feedbackbridge")
 
@@ -278,7 +278,7 @@ class _RouteAdapter(Adapter):
         return {"relay": flows[self._route.name]}
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
-        return {"relay": partial(_writes.add, records_answers=True)} if self._route.name == "add" else {}
+        return {"relay": partial(_facts.add, records_answers=True)} if self._route.name == "add" else {}
 
 
 def _unchanged(call: Call) -> Flow[Any]:

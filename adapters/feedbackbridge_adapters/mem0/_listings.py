@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from feedbackbridge.adapter import Call, Candidate, Check, Flow, Invoke, Listing, Rank, is_count
 
 from .. import _marks, _shared
-from ._filters import OWNER_KEYS, named_owners, no_users, owner_of
-from ._hits import candidates, mark, with_marks
+from ._hits import OWNER_KEYS, candidates, mark, named_owners, no_users, owner_of, with_marks
 from ._reads import FEEDBACK, NEEDS_FIELDS, count_of, hides_text
 from ._sdk import hits_in, is_hosted, look_up, open_source_arguments, options_of, with_hits
 

@@ -1,4 +1,4 @@
-"""What differs between Mem0's clients and between its versions.
+"""What differs between Mem0's clients, its versions and its stores.
 
 The SDK is imported only for a client of its own, because the proxy runs without it.
 """
@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any
+from urllib.parse import urlsplit
 
 from feedbackbridge.adapter import Call, Flow, Invoke
 
@@ -14,6 +15,18 @@ from .. import _shared
 
 HOSTED_CAP = 1000
 """The most results of a hosted search."""
+_NAMES = (
+    "collection_name",
+    "index_name",
+    "namespace",
+    "dbname",
+    "db_name",
+    "database",
+    "host",
+    "port",
+    "path",
+)
+_ADDRESSES = ("url", "location", "connection_string", "redis_url", "valkey_url", "mongo_uri", "endpoint")
 
 
 class Remote:
@@ -85,3 +98,22 @@ def look_up(client: Any, method: str, path: str, **arguments: Any) -> Flow[Any]:
     send = session_of(client).request
     response = yield Invoke(send, method, path, timeout=_shared.REQUEST_SECONDS, **arguments)
     return None if response.status_code == 404 else response.raise_for_status().json()
+
+
+def store_of(client: Any) -> str:
+    """Spells out where the vector store is, leaving out the credentials, which may change."""
+    store = client.config.vector_store
+    given = {**vars(store.config), **_own_clients_options(client)}
+    parts = [store.provider, *(str(given[name]) for name in _NAMES if given.get(name))]
+    for address in (urlsplit(str(given[name])) for name in _ADDRESSES if "://" in str(given.get(name))):
+        parts.append(address.netloc.rpartition("@")[2] + address.path)
+    return " ".join(parts)
+
+
+def is_in_memory(client: Any) -> bool:
+    return _own_clients_options(client).get("location") == ":memory:"
+
+
+def _own_clients_options(client: Any) -> Mapping[str, Any]:
+    """Gives the address in a Qdrant client that the user made, which then counts instead of the settings."""
+    return getattr(getattr(client.config.vector_store.config, "client", None), "init_options", {})

@@ -25,7 +25,7 @@ import zep_cloud
 from feedbackbridge.adapter import Adapter, require_version
 
 from .. import _shared
-from ._items import context_block
+from ._common import context_block
 from ._v3 import Zep3
 from ._v4 import Zep4
 

@@ -15,8 +15,7 @@ import pydantic
 from feedbackbridge.adapter import Call, Candidate, Flow, Rank, Route, Widen, is_count
 
 from .. import _marks, _shared
-from ._common import graph_of
-from ._items import id_of
+from ._common import graph_of, id_of
 from ._reads import follow
 
 _PREFIX = "feedbackbridge1."

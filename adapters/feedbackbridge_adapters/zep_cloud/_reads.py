@@ -4,11 +4,16 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from feedbackbridge.adapter import Call, Flow, Handler, Rank, Standing
+from feedbackbridge.adapter import Call, Exchange, Flow, Handler, Rank, Standing, Warn
 
 from .. import _finished, _marks, _shared
-from ._common import graph_of
-from ._items import KINDS, candidate, candidate_if_item, items_in, mark
+from ._common import KINDS, candidate, candidate_if_item, graph_of, items_in, mark
+
+_KNOWN_THREADS = 10_000
+_UNKNOWN_OWNER = Warn(
+    "Could not ask Zep whose thread it is. Its context may hold withheld memories, and an answer in it is "
+    "not recorded."
+)
 
 
 def finished_text(
@@ -67,3 +72,49 @@ def listings(paths: str, scope_of: Callable[[Call], object]) -> Mapping[str, Han
 def follow(call: Call, cursor: str | None) -> Callable[[], Any]:
     """A pager's `get_next`, through the wrapped client."""
     return lambda: call.again(*call.args, **{**call.kwargs, "cursor": cursor})
+
+
+class Threads:
+    """Makes the handlers for a thread, none of whose calls names the user in whose scope it belongs.
+
+    `argument` names the thread, and `look_up` finds its scope.
+    """
+
+    def __init__(self, argument: str, look_up: Callable[[Any, str], Flow[str | None]], instead: str) -> None:
+        self._argument, self._look_up, self._instead = argument, look_up, instead
+        self._scopes = _shared.Remembered[str](_KNOWN_THREADS)
+
+    def context(self, name: str) -> Handler:
+        def handler(call: Call) -> Flow[Any]:
+            result = yield call
+            scope = yield from self._scope(call)
+            return (yield from finished_text(result, name, self._instead, scope=scope))[0]
+
+        return handler
+
+    def add_messages(self, name: str, *, records_answers: bool = False) -> Handler:
+        def handler(call: Call) -> Flow[Any]:
+            _marks.unmark(call, "messages")
+            result = yield call
+            has_context = call.get("return_context") not in (None, False, ...)
+            scope = (yield from self._scope(call)) if has_context or records_answers else None
+            if has_context:
+                described = f"{name} with return_context=True"
+                result, _ = yield from finished_text(result, described, self._instead, scope=scope)
+            if scope and records_answers:
+                messages = [
+                    each if isinstance(each, Mapping) else dict(each) for each in call.get("messages")
+                ]
+                yield Exchange(messages, scope, conversation=str(call.get(self._argument)))
+            return result
+
+        return handler
+
+    def _scope(self, call: Call) -> Flow[str | None]:
+        thread = str(call.get(self._argument))
+        scope = self._scopes.get(thread) or (yield from _shared.attempt(self._look_up(call.client, thread)))
+        if not scope:
+            yield _UNKNOWN_OWNER
+            return None
+        self._scopes.put(thread, scope)
+        return scope

@@ -6,7 +6,7 @@ from typing import Any
 from feedbackbridge.adapter import Call, Candidate, Check, Delivery, Flow, Invoke, Rank, Route, Warn, is_count
 
 from .. import _marks, _shared
-from ._items import id_of
+from ._common import id_of
 from ._paging import PagedSearch
 
 # A Skill is used once in a trace, and each later vote is a further outcome of that use.

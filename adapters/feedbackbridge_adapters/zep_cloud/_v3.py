@@ -21,10 +21,19 @@ from feedbackbridge.adapter import (
 from .. import _marks, _shared
 from .._filing import context_for
 from . import _facts
-from ._common import MAX_EPISODE, MAX_QUERY, Zep, delete, episodes, no_such_graph, unless_missing
-from ._items import KINDS, candidate, mark
-from ._reads import finished_text, listings
-from ._threads import Threads
+from ._common import (
+    KINDS,
+    MAX_EPISODE,
+    MAX_QUERY,
+    Zep,
+    candidate,
+    delete,
+    episodes,
+    mark,
+    no_such_graph,
+    unless_missing,
+)
+from ._reads import Threads, finished_text, listings
 
 _DEFAULT_COUNT = 10
 _CAP = 50

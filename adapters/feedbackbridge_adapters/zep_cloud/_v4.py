@@ -23,11 +23,21 @@ from feedbackbridge.adapter import (
 
 from .. import _marks, _shared
 from . import _facts, _skills
-from ._common import MAX_EPISODE, MAX_QUERY, Zep, delete, episodes, no_such_graph, unless_missing
-from ._items import KINDS, candidate, candidate_if_item, mark
+from ._common import (
+    KINDS,
+    MAX_EPISODE,
+    MAX_QUERY,
+    Zep,
+    candidate,
+    candidate_if_item,
+    delete,
+    episodes,
+    mark,
+    no_such_graph,
+    unless_missing,
+)
 from ._paging import PagedSearch
-from ._reads import finished_text, listings
-from ._threads import Threads
+from ._reads import Threads, finished_text, listings
 
 _CAP = 50
 _KNOWN_GRAPHS = 10_000

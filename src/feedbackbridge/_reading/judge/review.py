@@ -1,11 +1,12 @@
 """Puts some memories of one scope before the judge, and stores which of them are outdated."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
-from typing import NamedTuple
+from itertools import combinations
+from typing import NamedTuple, TypeVar
 
 from ..._ledger import Ledger
 from ..._ledger.database import Session
@@ -19,11 +20,12 @@ from ..._model.marks import unmarked
 from ..._model.text import overlap
 from ..._model.validation import is_aware
 from ..._model.values import Candidate
-from . import endings
 from .asking import MOST_MEMORIES, Asker
+from .protocol import Endings
 
 _FROM_THE_LEDGER = 20
 _COMPARED_CHARACTERS = 300
+T = TypeVar("T")
 
 
 class Sighting(NamedTuple):
@@ -48,11 +50,7 @@ class Review:
     _since: float = field(default_factory=time.time)
 
     def judge(self, found: Sequence[Sighting], *, are_nearest: bool = False) -> bool:
-        """Says whether all that was due has been dealt with."""
-        return all(self.ask(batch) for batch in self.plan(found, are_nearest=are_nearest))
-
-    def plan(self, found: Sequence[Sighting], *, are_nearest: bool = False) -> list[list[Judged]]:
-        """Notes what was found, best first, and gives the calls that it needs: none, if nothing is new.
+        """Notes what was found, best first, and asks about what is new. False if some of that is still due.
 
         `are_nearest`: the vendor chose the rest as the most like those that were written.
         """
@@ -60,27 +58,27 @@ class Review:
         present, now = self._note(found), time.time()
         due = [each for each in present if each.due_at is not None and each.due_at <= now]
         if not due:
-            return []
+            return True
         others = [each for each in present if each not in due]
-        if self.is_divided:
-            return endings.in_batches(due, others, MOST_MEMORIES)
-        with self.ledger.read() as session:
-            # What they have ended may be true again.
-            known = judged.linked(session, self.place, present)
-            # A memory and its replacement may never have come in one search.
-            if not (are_nearest and all(each.stated_at for each in due)):
-                known += self._most_like(due, judged.recent(session, self.place))
+        known = []
+        if not self.is_divided:
+            with self.ledger.read() as session:
+                # What they have ended may be true again.
+                known = judged.linked(session, self.place, present)
+                # A memory and its replacement may never have come in one search.
+                if not (are_nearest and all(each.stated_at for each in due)):
+                    known += self._most_like(due, judged.recent(session, self.place))
         for each, text in known:
             if each.memory_id not in self._texts:
                 self._texts[each.memory_id] = text
                 others.append(each)
-        return endings.in_batches(due, others, MOST_MEMORIES)
+        return all(map(self._ask, in_batches(due, others, MOST_MEMORIES)))
 
-    def ask(self, batch: Sequence[Judged]) -> bool:
+    def _ask(self, batch: Sequence[Judged]) -> bool:
         """Makes one of the calls. False if the judge did not reply."""
         ids = [each.memory_id for each in batch]
         asked = sorted(
-            endings.newest_copies(batch).values(),
+            _newest_copies(batch).values(),
             key=lambda each: (each.age_order, self._texts[each.memory_id]),
         )
         found = None
@@ -98,9 +96,7 @@ class Review:
                 again = time.time() + DAY
                 results = [each._replace(due_at=again) for each in now.values() if each.due_at is not None]
             else:
-                results = endings.concluded(
-                    [now[each.memory_id] for each in asked], found or {}, now.values()
-                )
+                results = _concluded([now[each.memory_id] for each in asked], found or {}, now.values())
             judged.put(session, self.place, [each for each in results if each != now[each.memory_id]])
             if any(each.ended_by or each.lapses_at for each in results):
                 # Searches read the ledger only for a source that has a model.
@@ -159,7 +155,7 @@ class Review:
             if sighting.memory.invalidated or not each.copy_key:
                 superseded += [each.memory_id] if before else []
                 continue
-            if (after := endings.updated(before, each)) != before:
+            if (after := _updated(before, each)) != before:
                 changed.append(after)
             if after.digest == each.digest and each.digest not in withheld:
                 present.append(after)
@@ -196,3 +192,65 @@ class Review:
         return Candidate(
             memory.memory_id, self._texts[memory.memory_id], owner=self.place[1], created_at=date
         )
+
+
+def _updated(known: Judged | None, seen: Judged) -> Judged:
+    """Gives what to keep of a memory that was just `seen`. One that has changed is due, with no ending."""
+    if known is None:
+        return seen
+    vouched = known.vouched if seen.digest == known.digest else 0
+    if seen.stated_at is not None:
+        return seen._replace(vouched=vouched)
+    if seen.digest != known.digest:
+        if seen.seen_at < known.seen_at:  # read before the edit
+            return known
+        # Some vendors keep a memory's first date when its text changes.
+        redated = seen.created_at is not None and seen.created_at > (known.dated_at or 0) + 1
+        return seen if redated else seen._replace(created_at=seen.seen_at)
+    gains_a_date = known.dated_at is None and seen.created_at is not None
+    return seen._replace(vouched=vouched) if gains_a_date else known
+
+
+def in_batches(due: Sequence[T], others: Sequence[T], size: int) -> list[list[T]]:
+    """Divides memories among calls, so that each that is due meets all the rest and the first `others`."""
+    half = size // 2
+    together = [*due, *others[: max(half, size - len(due))]]
+    if len(together) <= size:
+        return [together] if due else []
+    starts = range(0, len(together), half)
+    return [
+        together[a : a + half] + together[b : b + half] for a, b in combinations(starts, 2) if a < len(due)
+    ]
+
+
+def _newest_copies(memories: Iterable[Judged]) -> dict[str, Judged]:
+    """Gives, by copy key, the memory that stands for the copies of its text."""
+    return {each.copy_key: each for each in sorted(memories, key=lambda each: each.age_order)}
+
+
+def _concluded(asked: Sequence[Judged], endings: Endings, copies: Collection[Judged]) -> list[Judged]:
+    """Applies a reply about the memories `asked`, oldest first, to `copies`: them and their copies."""
+    keys = {each.memory_id: each.copy_key for each in copies}
+    causes = {
+        asked[old].copy_key: asked[end].memory_id
+        for old, end in endings.items()
+        if isinstance(end, int) and asked[end].may_end(asked[old])
+    }
+    results = []
+    for position, memory in enumerate(asked):
+        end, same = endings.get(position), [each for each in copies if each.copy_key == memory.copy_key]
+        lapses_at = end.timestamp() if isinstance(end, datetime) else memory.lapses_at
+        cause, vouched = _cause(memory, causes, keys), max(each.vouched for each in same)
+        results += [
+            each._replace(due_at=None, ended_by=cause, lapses_at=lapses_at, vouched=vouched) for each in same
+        ]
+    return results
+
+
+def _cause(memory: Judged, causes: Mapping[str, str], keys: Mapping[str, str]) -> str | None:
+    """An earlier finding stands, so that a judge that wavers does not make marks come and go."""
+    found = causes.get(memory.copy_key)
+    if memory.ended_by is None or memory.ended_by not in keys:
+        return found or memory.ended_by
+    is_true_again = found is None and keys[memory.ended_by] in causes
+    return None if is_true_again else memory.ended_by

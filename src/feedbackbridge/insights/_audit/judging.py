@@ -11,8 +11,8 @@ from ..._ledger.judging.replies import Subject
 from ..._ledger.paging import Progress
 from ..._model.facts import may_be_one_agents
 from ..._reading.judge.asking import MOST_MEMORIES, Asker
-from ..._reading.judge.endings import in_batches
 from ..._reading.judge.protocol import Endings
+from ..._reading.judge.review import in_batches
 from ..._runtime.workers import in_thread
 from .inventory import KEPT_COPY, Inventory, Listed
 

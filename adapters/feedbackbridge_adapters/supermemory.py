@@ -11,6 +11,7 @@ If it refuses, they raise `httpx.HTTPStatusError`.
 
 import inspect
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Protocol
 from urllib.parse import quote
@@ -20,26 +21,39 @@ import supermemory
 from feedbackbridge.adapter import (
     Adapter,
     Call,
+    Candidate,
+    Fact,
     Flow,
     Forget,
     Handler,
     Invoke,
+    Listing,
     Message,
     Rank,
     UnsupportedClientError,
     Warn,
+    WriteRefusedError,
+    Written,
     require_version,
     rerank,
 )
 
-from .. import _finished, _marks, _shared
-from . import _facts
-from ._items import CAP, candidate, candidate_if_item, mark
+from . import _finished, _marks, _shared
+from ._filing import context_for, inherited, moment, search_context
 
 __all__ = ["approve", "decline"]
 
 _DEFAULT_COUNT = 10
 _LISTINGS = ("list", "memories.get", "documents.get")
+_LONGEST_MEMORY = 10_000
+_SATISFIED_BY_OPERAND = ("eq", "contains", "gte", "lte")
+_NO_SUCH_ROUTE = (404, 405, 410)
+_ADDRESS = re.compile(r"\s*(?:\w+://|www\.)")
+_REFUSED = "Supermemory answered, but did not store the fact."
+_CAP = 100
+"""The most items in one reply."""
+
+_mark = _marks.on_field("memory", "chunk", "content")
 
 
 def adapter_for(client: object) -> Adapter:
@@ -51,15 +65,12 @@ def adapter_for(client: object) -> Adapter:
 class _Supermemory(Adapter):
     name = "supermemory"
     clones = ("copy", "with_options")
-    write_fact = staticmethod(_facts.write)
-    nearest = staticmethod(_facts.nearest)
-    memories = staticmethod(_facts.page_of)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
             "search": _search,
             "profile": _profile,
-            **dict.fromkeys(_LISTINGS, _marks.listing(candidate_if_item, mark, scope="namespace")),
+            **dict.fromkeys(_LISTINGS, _marks.listing(_candidate_if_item, _mark, scope="namespace")),
             **dict.fromkeys(("add", "documents.update"), _marks.unmarking("content")),
             "documents.batch_add": _marks.unmarking("documents"),
             "memories.forget": _forget,
@@ -76,11 +87,50 @@ class _Supermemory(Adapter):
         return f"{client.base_url} {client.api_key}"
 
     def search(self, client: Any, query: str, scope: str, k: int) -> Flow[Any]:
-        return (yield Invoke(client.search, scope, query=query, limit=min(k, CAP)))
+        return (yield Invoke(client.search, scope, query=query, limit=min(k, _CAP)))
 
     def remember(self, client: Any, messages: Sequence[Message], scope: str) -> Flow[Any]:
         # Always with the role in front, because Supermemory fetches content that is a bare URL.
-        return _facts.add(client, scope, content=_shared.transcript(messages))
+        return _add(client, scope, content=_shared.transcript(messages))
+
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
+        context = context_for(fact)
+        metadata = passing = context.get("filters") or {}
+        if fact.like and fact.replaces and (old := (yield from _replaced(client, fact))):
+            own = {key: value for key, value in (old.metadata or {}).items() if not key.startswith("sm_")}
+            metadata = passing | inherited(own, _candidate(old).text, fact.text, filtered=passing)
+        labels = {"metadata": metadata} if metadata else {}
+        if not context.get("chunks") and len(fact.text) <= _LONGEST_MEMORY:
+            # The one route that stores a memory word for word. The SDK has no method for it.
+            body = {"containerTag": fact.scope, "memories": [{"content": fact.text, **labels}]}
+            request = client._client_wrapper.httpx_client.request
+            response = yield Invoke(
+                request, "v4/memories", method="POST", json=body, request_options=_shared.ONCE
+            )
+            if response.status_code not in _NO_SUCH_ROUTE:
+                if not (made := response.raise_for_status().json().get("memories")):
+                    raise WriteRefusedError(_REFUSED)
+                return Written(made[0].get("id"))
+        how = {"task_type": "superrag"} if context.get("chunks") else {"dreaming": "instant"}
+        # Supermemory fetches content that is an address.
+        content = f"Link: {fact.text}" if _ADDRESS.match(fact.text) else fact.text
+        yield from _add(client, fact.scope, content=content, **how, **labels)
+        return Written(queued=True)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
+        passing = context_for(fact).get("filters") or {}
+        hits = yield from _hits_for(client, fact, limit=min(k, _CAP))
+        return [_candidate(hit) for hit in hits if passing.items() <= (hit.metadata or {}).items()]
+
+    def memories(self, client: Any, scope: str, cursor: tuple[str, int] | None) -> Flow[Listing]:
+        """A search returns both memories and chunks, so both are listed."""
+        kind, number = cursor or ("memories", 1)
+        page = yield Invoke(client.list, scope, kind, page=number, limit=_CAP)
+        following = ("chunks", 1) if kind == "memories" else None
+        more = number < page.pagination.total_pages
+        return Listing(
+            [_candidate(each) for each in getattr(page, kind)], (kind, number + 1) if more else following
+        )
 
 
 def _search(call: Call) -> Flow[Any]:
@@ -91,7 +141,7 @@ def _search(call: Call) -> Flow[Any]:
     }
     query, scope = extra.get("query", call.get("query")), str(call.get("namespace"))
     mode = extra.get("searchMode", call.get("search_mode"))
-    filing = _facts.filing(scope, extra.get("filter", call.get("filter")), mode)
+    filing = _context_of(scope, extra.get("filter", call.get("filter")), mode)
     if extra.get("rerank", call.get("rerank")) == "aggregate":
         return (yield from _aggregate(call, query, filing))
 
@@ -106,19 +156,19 @@ def _search(call: Call) -> Flow[Any]:
         call,
         query=query,
         k=_DEFAULT_COUNT if limit is None or limit is ... else limit,
-        cap=CAP,
+        cap=_CAP,
         scope=scope,
         context=lambda _: filing,
         widen=widen,
-        read=lambda result: [candidate(hit) for hit in result.results],
-        mark=_marks.in_list("results", mark),
+        read=lambda result: [_candidate(hit) for hit in result.results],
+        mark=_marks.in_list("results", _mark),
         rebuild=lambda result, shown: _shared.pick(result, "results", shown),
     )
     if not any(hit.included for hit in result.results):
         return result
     # Related memories hang on the hits, which are marked already.
     included = yield from _marks.listed(
-        [hit.included for hit in result.results], candidate_if_item, mark, scope
+        [hit.included for hit in result.results], _candidate_if_item, _mark, scope
     )
     hits = [
         hit.model_copy(update={"included": new}) for hit, new in zip(result.results, included, strict=True)
@@ -129,8 +179,8 @@ def _search(call: Call) -> Flow[Any]:
 def _aggregate(call: Call, query: str, filing: Mapping[str, Any]) -> Flow[Any]:
     result, scope = (yield call), str(call.get("namespace"))
     yield _shared.only_cleaned("Supermemory's search with rerank='aggregate'", "rerank='order'")
-    found = [candidate(hit) for hit in result.results]
-    hits = yield from _marks.kept(result.results, found, mark, scope)
+    found = [_candidate(hit) for hit in result.results]
+    hits = yield from _marks.kept(result.results, found, _mark, scope)
     yield Rank(query, [found[n] for n in hits], scope=scope, observe=True, context=filing)
     for n, hit in hits.items():
         # A merged text has an id of its own, and may quote a withheld memory.
@@ -146,9 +196,9 @@ def _profile(call: Call) -> Flow[Any]:
     profile = result.profile
     sections = [profile.static, profile.dynamic, *(profile.buckets or {}).values()]
     facts = list({fact.id: fact for section in sections for fact in section or ()}.values())
-    shown = yield from _marks.kept(facts, [candidate(fact) for fact in facts], mark, scope)
-    filing = _facts.filing(scope, call.get("filter"), None)
-    yield Rank("", [candidate(facts[n]) for n in shown], scope=scope, observe=True, context=filing)
+    shown = yield from _marks.kept(facts, [_candidate(fact) for fact in facts], _mark, scope)
+    filing = _context_of(scope, call.get("filter"), None)
+    yield Rank("", [_candidate(facts[n]) for n in shown], scope=scope, observe=True, context=filing)
     by_id = {fact.id: fact for fact in shown.values()}
 
     def cleaned(section: Sequence[Any] | None) -> Any:
@@ -212,7 +262,7 @@ def _contents(call: Call) -> Flow[set[str]]:
     ids: set[str] = set()
     for kind in ("chunks", "memories"):
         for number in itertools.count(1):
-            page = yield _shared.brief(call.client.list, call.get("namespace"), kind, page=number, limit=CAP)
+            page = yield _shared.brief(call.client.list, call.get("namespace"), kind, page=number, limit=_CAP)
             if page.pagination.total_items > _shared.MOST_LISTED:
                 raise LookupError("Too many to list.")
             ids.update(each.id for each in getattr(page, kind))
@@ -278,3 +328,63 @@ def _run(client: Any, coroutine: Any) -> Any:
     except StopIteration as finished:
         return finished.value
     raise UnsupportedClientError("Pass a Supermemory or an AsyncSupermemory, bare or wrapped.")
+
+
+def _context_of(namespace: str, given_filter: Any, mode: Any) -> dict[str, Any]:
+    return search_context(namespace, filters=_passing(given_filter), chunks=mode == "chunks")
+
+
+def _add(client: Any, namespace: str, **arguments: Any) -> Flow[Any]:
+    """Adds a document, once: a retry has no idempotency key, and under a document's id it would append."""
+    document = yield Invoke(client.add, namespace, **arguments, request_options=_shared.ONCE)
+    if document.status == "failed":
+        raise WriteRefusedError(_REFUSED)
+    return document
+
+
+def _replaced(client: Any, fact: Fact) -> Flow[Any]:
+    try:
+        return (yield _shared.brief(client.memories.get, fact.scope, fact.like))
+    except supermemory.NotFoundError:
+        # A chunk cannot be fetched by its id, but a correction is worded much like it.
+        hits = yield from _hits_for(client, fact, limit=_CAP, search_mode="chunks", threshold=0)
+        return next((hit for hit in hits if hit.id == fact.like), None)
+
+
+def _hits_for(client: Any, fact: Fact, **options: Any) -> Flow[list[Any]]:
+    found = yield _shared.brief(client.search, fact.scope, query=fact.text, **options)
+    return list(found.results)
+
+
+def _passing(expression: Any) -> dict[str, Any]:
+    """Metadata that passes a filter, as far as that names values."""
+    given = expression if isinstance(expression, Mapping) else getattr(expression, "__dict__", {})
+    operator = given.get("operator")
+    if operator in ("and", "or"):
+        parts = list(filter(None, map(_passing, given.get("operands") or ())))
+        return {
+            key: value for part in parts[: 1 if operator == "or" else None] for key, value in part.items()
+        }
+    if operator == "arrayContains":
+        return {given["field"]: [given["value"]]}
+    return {given["field"]: given["value"]} if operator in _SATISFIED_BY_OPERAND else {}
+
+
+def _candidate(item: Any) -> Candidate:
+    fields = vars(item)
+    system = fields.get("system")
+    ended = fields.get("is_latest") is False or bool(fields.get("is_forgotten"))
+    return Candidate(
+        id=item.id,
+        text=fields.get("memory") or fields.get("chunk") or fields.get("content") or "",
+        score=fields.get("similarity"),
+        invalidated=fields.get("memory") is not None and ended,
+        created_at=moment(getattr(system, "created_at", None) or getattr(system, "updated_at", None)),
+    )
+
+
+def _candidate_if_item(part: Any) -> Candidate | None:
+    """A document is no memory, though its chunks are."""
+    fields = getattr(type(part), "model_fields", ())
+    is_item = "id" in fields and ("memory" in fields or ("content" in fields and "title" not in fields))
+    return _candidate(part) if is_item else None

@@ -17,33 +17,39 @@ from typing import Any
 from graphiti_core import Graphiti
 from graphiti_core.driver.driver import GraphProvider
 from graphiti_core.edges import EntityEdge
-from graphiti_core.nodes import EntityNode
+from graphiti_core.errors import EdgeNotFoundError, GroupsEdgesNotFoundError, NodeNotFoundError
+from graphiti_core.helpers import validate_group_id
+from graphiti_core.nodes import CommunityNode, EntityNode, EpisodeType, EpisodicNode
 from graphiti_core.search.search_config import SearchConfig, SearchResults
 from graphiti_core.search.search_config_recipes import (
     EDGE_HYBRID_SEARCH_NODE_DISTANCE,
     EDGE_HYBRID_SEARCH_RRF,
 )
+from graphiti_core.utils.datetime_utils import ensure_utc
 
 from feedbackbridge.adapter import (
     Adapter,
     Call,
+    Candidate,
+    Fact,
     FetchMore,
     Flow,
     Forget,
     Handler,
     Invoke,
+    Listing,
     Message,
     Rank,
     Stored,
     Warn,
     Widen,
+    Written,
     is_count,
     require_version,
 )
 
-from .. import _marks, _shared
-from . import _facts
-from ._items import candidate, candidate_if_item, mark
+from . import _marks, _shared
+from ._filing import context_for, inherited, moment, new_words, search_context
 
 __all__: list[str] = []
 
@@ -67,6 +73,15 @@ _LISTINGS = (
 
 # By kind and group, then by id: each item and its score. Empty lists are left out.
 _Lists = dict[tuple[str, str | None], dict[str, tuple[Any, float | None]]]
+_PAGE_SIZE = 200
+# By the name of each filter, what a new item takes from its first value.
+_FILTERS = {
+    "edge_types": "name",
+    "node_labels": "label",
+    "edge_source_node_uuids": "source",
+    "edge_target_node_uuids": "target",
+}
+_mark = _marks.on_field("fact", "content", "summary", "name")
 
 
 def adapter_for(client: object) -> Adapter:
@@ -77,9 +92,6 @@ def adapter_for(client: object) -> Adapter:
 
 class _Graphiti(Adapter):
     name = "graphiti"
-    write_fact = staticmethod(_facts.write)
-    nearest = staticmethod(_facts.nearest)
-    memories = staticmethod(_facts.page_of)
 
     def handlers(self) -> Mapping[str, Handler]:
         deletes = {
@@ -91,7 +103,7 @@ class _Graphiti(Adapter):
         return {
             "search": _search_edges,
             "search_": _search_all,
-            **dict.fromkeys(_LISTINGS, _marks.listing(candidate_if_item, mark)),
+            **dict.fromkeys(_LISTINGS, _marks.listing(_candidate_if_item, _mark)),
             **dict.fromkeys(("add_episode", "add_episode_bulk", "add_triplet"), _add),
             **{f"{space}.save": _marks.unmarking("edge", "node") for space in _SEARCHABLE},
             **{f"{space}.save_bulk": _marks.unmarking("edges", "nodes") for space in _SEARCHABLE},
@@ -128,6 +140,44 @@ class _Graphiti(Adapter):
             )
         )
 
+    def write_fact(self, client: Any, fact: Fact) -> Flow[Written]:
+        validate_group_id(fact.scope)
+        context = context_for(fact)
+        driver, passing, now = _driver(client, fact.scope), context.get("filters") or {}, datetime.now(UTC)
+        item: Any
+        if context.get("kind") == "episodes":
+            described: dict[str, Any] = {
+                "name": "Correction",
+                "source": EpisodeType.text,
+                "source_description": "correction",
+            }
+            item = EpisodicNode(content=fact.text, group_id=fact.scope, valid_at=now, **described)
+        elif context.get("kind") == "nodes":
+            old = yield from _replaced(EntityNode, driver, fact)
+            item = yield from _node(client, fact.scope, fact.text, old.labels if old else _labels(passing))
+        else:
+            item = yield from _edge(client, driver, fact, passing)
+        yield Invoke(item.save, driver)
+        return Written(item.uuid)
+
+    def nearest(self, client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
+        config = _limited(EDGE_HYBRID_SEARCH_RRF, k)
+        found = yield from _shared.in_time(
+            Invoke(client.search_, fact.text, config=config, group_ids=[fact.scope])
+        )
+        return [_candidate(edge) for edge in found.edges]
+
+    def memories(self, client: Any, scope: str, cursor: str | None) -> Flow[Listing]:
+        try:
+            edges = yield Invoke(
+                EntityEdge.get_by_group_ids, _driver(client, scope), [scope], _PAGE_SIZE, cursor
+            )
+        except GroupsEdgesNotFoundError:
+            return Listing([])
+        return Listing(
+            [_candidate(edge) for edge in edges], edges[-1].uuid if len(edges) == _PAGE_SIZE else None
+        )
+
 
 def _search_edges(call: Call) -> Flow[Any]:
     given = _arguments(call)
@@ -155,8 +205,8 @@ def _search_overridden(call: Call) -> Flow[Any]:
         "withheld edge leaves its slot empty. Call `search_` to have slots refilled."
     )
     edges = yield call
-    shown = yield Rank(call.get("query"), [candidate(edge) for edge in edges], scope=_scope(call))
-    return _marks.shown_of(edges, shown, mark)
+    shown = yield Rank(call.get("query"), [_candidate(edge) for edge in edges], scope=_scope(call))
+    return _marks.shown_of(edges, shown, _mark)
 
 
 def _search_all(call: Call) -> Flow[Any]:
@@ -211,16 +261,16 @@ def _rerank(call: Call, k: int, fetch: Callable[[int], Invoke]) -> Flow[SearchRe
             hits = [*first.values(), *(hit for id_, hit in more.items() if id_ not in first)]
             order = yield Rank(
                 call.get("query"),
-                [candidate(*hit) for hit in hits],
+                [_candidate(*hit) for hit in hits],
                 k=k,
                 scope=key[1] or _scope(call),
                 deeper=bool(deeper) and len(more) >= depth and Widen(depth),
-                context=_facts.filing(key[0], key[1] or _scope(call), call.get("search_filter")),
+                context=_context_of(key[0], key[1] or _scope(call), call.get("search_filter")),
             )
             if isinstance(order, FetchMore):
                 next_depth = order.depth
             else:
-                items = _marks.marked([item for item, _ in hits], order.marks, mark)
+                items = _marks.marked([item for item, _ in hits], order.marks, _mark)
                 shown[key] = {items[n].uuid: (items[n], hits[n][1]) for n in order}
                 pending.remove(key)
         if not pending:
@@ -271,7 +321,7 @@ def _add(call: Call) -> Flow[Any]:
     handed_back = _marks.unmark(call, "episode_body", "bulk_episodes", "source_node", "edge", "target_node")
     result = yield call
     # The edges that the write has ended are among them.
-    facts = [each for each in map(candidate, result.edges) if not each.invalidated]
+    facts = [each for each in map(_candidate, result.edges) if not each.invalidated]
     for group in dict.fromkeys(each.owner for each in facts):
         step = Stored([each for each in facts if each.owner == group], group or "")
         yield from _marks.announce(step, handed_back)
@@ -331,3 +381,88 @@ def _nodes_of(client: Any, space: str, group_id: str) -> Flow[Forget]:
     nodes = getattr(client.nodes, space.removeprefix("nodes."))
     listed = yield from _shared.in_time(Invoke(nodes.get_by_group_ids, [group_id]))
     return Forget([node.uuid for node in listed])
+
+
+def _context_of(kind: str, scope: str | None, search_filter: Any) -> dict[str, Any]:
+    """The context of one list of a search. It is empty for a plain search of edges."""
+    passing = {
+        ours: given[0] for name, ours in _FILTERS.items() if (given := getattr(search_filter, name, None))
+    }
+    return search_context(scope, kind=kind, filters=passing) if passing or kind != "edges" else {}
+
+
+# A corrected fact is saved word for word, with no language model, as the kind of item that was searched.
+
+
+def _driver(client: Any, group: str) -> Any:
+    """FalkorDB keeps each group in a graph of its own."""
+    driver = client.driver
+    return driver.clone(database=group) if driver.provider == GraphProvider.FALKORDB else driver
+
+
+def _edge(client: Any, driver: Any, fact: Fact, passing: Mapping[str, Any]) -> Flow[EntityEdge]:
+    old = yield from _replaced(EntityEdge, driver, fact)
+    ends = {"source": passing.get("source"), "target": passing.get("target")}
+    names, labels = {"source": "Correction", "target": "Fact"}, _labels(passing)
+    if old:
+        # The old target is most often what was corrected: "lives in Porto" must not point at Lisbon.
+        target = yield Invoke(EntityNode.get_by_uuid, driver, old.target_node_uuid)
+        stays = ends["target"] or target.name in fact.text
+        ends = {"source": old.source_node_uuid, "target": target.uuid if stays else None}
+        names["target"], labels = new_words(old.fact, fact.text)[:100] or "Fact", target.labels
+    now = datetime.now(UTC)
+    # Embedded before anything is saved, so that an embedder that fails leaves nothing behind.
+    embedding = yield Invoke(client.embedder.create, input_data=[fact.text.replace("\n", " ")])
+    for end in [end for end, uuid in ends.items() if not uuid]:
+        node = yield from _node(client, fact.scope, names[end], labels)
+        yield Invoke(node.save, driver)
+        ends[end] = node.uuid
+    return EntityEdge(
+        source_node_uuid=str(ends["source"]),
+        target_node_uuid=str(ends["target"]),
+        group_id=fact.scope,
+        name=old.name if old else passing.get("name", "RELATES_TO"),
+        fact=fact.text,
+        fact_embedding=embedding,
+        attributes=inherited(old.attributes, old.fact, fact.text) if old else {},
+        created_at=now,
+        valid_at=now,
+    )
+
+
+def _node(client: Any, group: str, name: str, labels: list[str]) -> Flow[EntityNode]:
+    node = EntityNode(name=name, group_id=group, labels=labels)
+    yield Invoke(node.generate_name_embedding, client.embedder)
+    return node
+
+
+def _labels(passing: Mapping[str, Any]) -> list[str]:
+    return [passing["label"]] if "label" in passing else []
+
+
+def _replaced(kind: Any, driver: Any, fact: Fact) -> Flow[Any]:
+    try:
+        return (yield Invoke(kind.get_by_uuid, driver, fact.like)) if fact.like and fact.replaces else None
+    except (EdgeNotFoundError, NodeNotFoundError):
+        return None
+
+
+def _candidate(item: Any, score: float | None = None) -> Candidate:
+    invalidated = False
+    if isinstance(item, EntityEdge):
+        text, ends = item.fact, ensure_utc(item.invalid_at)
+        invalidated = item.expired_at is not None or (ends is not None and ends <= datetime.now(UTC))
+    elif isinstance(item, EpisodicNode):
+        text = item.content
+    else:
+        text = f"{item.name}: {item.summary}" if item.summary else item.name
+    created_at = moment(item.created_at)
+    return Candidate(
+        item.uuid, text, score, owner=item.group_id, invalidated=invalidated, created_at=created_at
+    )
+
+
+def _candidate_if_item(part: Any) -> Candidate | None:
+    return (
+        _candidate(part) if isinstance(part, EntityEdge | EntityNode | EpisodicNode | CommunityNode) else None
+    )

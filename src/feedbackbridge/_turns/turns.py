@@ -320,7 +320,7 @@ class Caller:
             if block.turn._recorder.ledger is recorder.ledger:
                 turns.append(block.turn)
                 may_defer = may_defer and block.may_wait
-        return cls(turns, may_defer=may_defer or recorder.ledger.pending.is_held, blocks=blocks)
+        return cls(turns, may_defer=may_defer or recorder.ledger.pending.defers_all, blocks=blocks)
 
     @property
     def turn_ids(self) -> list[str]:

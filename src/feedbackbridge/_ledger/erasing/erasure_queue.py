@@ -9,7 +9,6 @@ import threading
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
 from functools import partial
 
 from ..._model.values import Erased
@@ -52,7 +51,6 @@ class ErasureQueue(PerProcess):
         """What was due at a fork stays the parent's."""
         self._mutex = threading.RLock()
         self._journal.close()
-        self._expected: dict[str, Erasure] = {}
         self._unlisted: dict[str, Erasure] = {}
         self._attempts: dict[str, Future[Erased]] = {}
         self._sweep = False
@@ -64,24 +62,18 @@ class ErasureQueue(PerProcess):
     def expect(self, erasure: Erasure) -> None:
         """Notes a delete that is about to be sent. If the process dies before `withdraw`, it is due."""
         with self._lock():
-            self._expected[erasure.id] = erasure
-            self._write_journal(self._journal.add, erasure)
+            self._journal.add(erasure)
 
     def withdraw(self, erasure: Erasure) -> None:
         with self._lock():
-            self._expected.pop(erasure.id, None)
-            if self._expected or self._unlisted:
-                self._write_journal(self._journal.withdraw, erasure)
-            else:
-                self._write_journal(self._journal.keep_only, ())
+            self._journal.withdraw(erasure)
 
     def submit(self, erasure: Erasure) -> Future[Erased]:
         """Makes an erasure due, without waiting. Gives the first attempt, with what it found."""
         attempt: Future[Erased] = Future()
         attempt.set_running_or_notify_cancel()  # so that a caller who gives up cannot cancel it
         with self._lock():
-            self._expected.pop(erasure.id, None)
-            self._write_journal(self._journal.add, erasure)
+            self._journal.add(erasure)
             self._unlisted[erasure.id], self._attempts[erasure.id] = erasure, attempt
             self._sweep |= erasure.source is None
         if self._job.closed:
@@ -122,12 +114,6 @@ class ErasureQueue(PerProcess):
         notice_fork()
         return self._mutex
 
-    def _write_journal(self, write: Callable[..., None], what: object) -> None:
-        try:
-            write(what)
-        except OSError as error:
-            self._warnings.warn(f"An erasure could not be noted on disk, so a crash might lose it: {error}")
-
     def _start_sweep(self, delay: float = 0.0) -> None:
         with self._lock():
             self._sweep = True
@@ -165,12 +151,6 @@ class ErasureQueue(PerProcess):
 
     def _attempt(self, awaited: Collection[str], sweep: bool) -> dict[str, Erased]:
         """Gives, by its id, the count for each `Bridge.erase` that a caller waits for."""
-        if sweep:
-            for abandoned in self._journal.abandoned():
-                with self._lock():
-                    for each in abandoned:
-                        self._unlisted[each.id] = each
-                        self._journal.add(each)
         with self._lock():
             # One that came after this attempt began belongs to the next.
             work = [each for each in self._unlisted.values() if each.id not in self._attempts]
@@ -180,6 +160,9 @@ class ErasureQueue(PerProcess):
         write: Write = partial(self._database.write, unless_down=bool(awaited) and not explicit)
         self._list(write, work)
         if sweep:
+            for abandoned in self._journal.abandoned():
+                with write() as session:
+                    requests.add(session, abandoned)
             with self._database.read() as session:
                 # Newest first, so that one which keeps failing holds up no later one.
                 work = requests.listed(session)[::-1]
@@ -212,26 +195,21 @@ class ErasureQueue(PerProcess):
             with self._lock():
                 for each in some:
                     del self._unlisted[each.id]
-                if not self._job.closed:
-                    left = [*self._expected.values(), *self._unlisted.values()]
-                    self._write_journal(self._journal.keep_only, left)
+                self._journal.remove(some)
 
     def _finish(self, write: Write, done: Sequence[Erasure], on_disk: Sequence[Erasure]) -> None:
         if not done:
             return
+        limit = max(map(_rewrite_limit, on_disk), default=0)
+        # What stays due names nothing, so that no name is left in the file once it has been cleared.
+        nameless = [Erasure("", rewrite_up_to=limit)] if limit else []
         with write() as session:
             requests.remove(session, done)
-            # These name nothing, so that no name is left in the file once it has been cleared.
-            nameless = [
-                replace(each, scopes=(), memory_ids=(), everything=False, rewrite_up_to=_rewrite_limit(each))
-                for each in on_disk
-            ]
             requests.add(session, nameless)
         if not nameless:
             return
-        limit = max(each.rewrite_up_to for each in nameless)
-        small = limit <= _REWRITE_AFTER_DELETE and not any(each.scopes or each.everything for each in on_disk)
-        if not self._database.scrub(limit, urgent=small) and not small:
+        is_small = limit == _REWRITE_AFTER_DELETE
+        if not self._database.scrub(limit, urgent=is_small) and not is_small:
             log.warning(
                 "The rows are erased, but the ledger is too large to rewrite during a vendor's delete, so "
                 "fragments may stay in its unused space. The next bridge.erase() clears them."

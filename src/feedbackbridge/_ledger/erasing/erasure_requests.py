@@ -5,21 +5,19 @@ import json
 import os
 import sys
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from filelock import lock_descriptor
 
 from ..._model.records import new_id
+from ..._runtime.telemetry import RareWarnings
 from ..backends.sqlite import PRIVATE
 from ..database import Session, first, run_in
-
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
 
 
 @dataclass(frozen=True)
@@ -51,14 +49,14 @@ class Erasure:
     @staticmethod
     def from_json(text: str | bytes) -> "Erasure":
         """Raises ValueError for anything that `to_json` did not write."""
-        return _reader().validate_python(json.loads(text))
+        return _validator()(json.loads(text))
 
 
 @cache
-def _reader() -> "TypeAdapter[Erasure]":
+def _validator() -> Callable[[object], Erasure]:
     from pydantic import TypeAdapter  # slow to load, and seldom needed
 
-    return TypeAdapter(Erasure)
+    return TypeAdapter(Erasure).validate_python
 
 
 def add(session: Session, erasures: Collection[Erasure]) -> None:
@@ -90,36 +88,40 @@ class Journal:
     Each bridge has a file of its own, which exists only while it holds something, and which the bridge keeps
     locked. A file that nobody has locked was left by a process that has ended.
 
-    Not safe between threads. A write may raise OSError.
+    Not safe between threads.
     """
 
     def __init__(self, prefix: Path) -> None:
-        self._prefix = prefix
+        self._prefix, self._warnings = prefix, RareWarnings()
         self._file: BinaryIO | None = None
+        self._held: dict[str, Erasure] = {}
 
     def add(self, erasure: Erasure) -> None:
+        self._held[erasure.id] = erasure
         self._append(erasure.to_json())
 
     def withdraw(self, erasure: Erasure) -> None:
-        self._append(json.dumps(erasure.id))
+        self._held.pop(erasure.id, None)
+        if self._held:
+            self._append(json.dumps(erasure.id))
+        else:
+            self.remove([])
 
-    def keep_only(self, erasures: Collection[Erasure]) -> None:
-        """Moves to a new file, since the old one names what has been erased."""
+    def remove(self, erasures: Collection[Erasure]) -> None:
+        """Moves the rest to a new file, since the old one names what is being erased."""
+        for each in erasures:
+            self._held.pop(each.id, None)
         old, self._file = self._file, None
-        try:
-            for erasure in erasures:
-                self.add(erasure)
-            if old is not None:
-                Path(old.name).unlink(missing_ok=True)
-        finally:
-            if old is not None:
-                old.close()
+        if old is not None:
+            with old, suppress(OSError):
+                if all(self._append(each.to_json()) for each in self._held.values()):
+                    Path(old.name).unlink()
 
     def close(self) -> None:
         """Leaves the file for another bridge."""
         if self._file is not None:
             self._file.close()
-            self._file = None
+        self._file, self._held = None, {}
 
     def everyones(self) -> list[Erasure]:
         found: list[Erasure] = []
@@ -143,22 +145,23 @@ class Journal:
         except OSError:
             return []
 
-    def _append(self, line: str) -> None:
+    def _append(self, line: str) -> bool:
         if sys.platform == "win32":  # which cannot delete a file that is open
-            return
-        while self._file is None:
-            self._prefix.parent.mkdir(0o700, parents=True, exist_ok=True)
-            file = open(new_id(str(self._prefix)), "xb", 0, opener=_private)  # noqa: SIM115
-            if _lock(file):
-                self._file = file
-            else:  # another bridge took it for an abandoned one
-                file.close()
-        # The line break comes first, so that a line cut short by a full disk spoils no other.
-        self._file.write(f"\n{line}".encode())
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, PRIVATE)
+            return False
+        try:
+            while self._file is None:
+                self._prefix.parent.mkdir(0o700, parents=True, exist_ok=True)
+                file = open(new_id(str(self._prefix)), "xb", 0, opener=partial(os.open, mode=PRIVATE))  # noqa: SIM115
+                if _lock(file):
+                    self._file = file
+                else:  # another bridge took it for an abandoned one
+                    file.close()
+            # The line break comes first, so that a line cut short by a full disk spoils no other.
+            self._file.write(f"\n{line}".encode())
+        except OSError as error:
+            self._warnings.warn(f"An erasure could not be noted on disk, so a crash might lose it: {error}")
+            return False
+        return True
 
 
 def _lock(file: BinaryIO) -> bool:

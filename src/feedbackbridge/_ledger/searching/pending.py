@@ -9,9 +9,8 @@ import math
 import os
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -48,7 +47,6 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.5
 _CLOSE_SECONDS = 5.0
 # The drivers' names for errors that are about the values, so that no retry can help.
 _REFUSALS = {"IntegrityError", "DataError", "ProgramLimitExceeded"}
-_held: ContextVar[Collection["PendingWrites"]] = ContextVar("feedbackbridge_held", default=())
 
 
 class Subject(NamedTuple):
@@ -85,12 +83,13 @@ class PendingWrites(PerProcess):
         self._recorder = Job(workers, "recorder", self._record)
         self._warnings = RareWarnings()
         self._failures, self._deferred_at = 0, 0.0
+        self.defers_all = False
+        """For a server whose replies must not wait for a record, nor compete with it."""
         super().__init__()
 
     def _reset(self) -> None:
         """The parent makes the writes that it had queued."""
         self._writes: dict[Write, None] = {}
-        self._characters = 0
         self._lock = threading.RLock()
         _active.discard(self)
 
@@ -105,26 +104,16 @@ class PendingWrites(PerProcess):
 
     def defer(self, write: Write) -> None:
         """Leaves a write to the background thread. Once closed, it drops it."""
-        if not self._recorder.closed:
-            self._add(write)
-            if not self.is_held:
-                self._wake()
-
-    @property
-    def is_held(self) -> bool:
-        return self in _held.get()
-
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        """Leaves the block's records until it ends, so that a server's reply does not compete with them."""
-        token = _held.set(queues := [self])
-        try:
-            yield
-        finally:
-            queues.clear()  # a task that the block started has a copy of the context, and may outlive it
-            _held.reset(token)
-            if len(self):
-                self._wake()
+        if self._recorder.closed:
+            return
+        notice_fork()
+        with self._lock:
+            waiting = [write, *self._writes]
+            if len(waiting) > MAX_WRITES or sum(each.characters for each in waiting) > MAX_CHARACTERS:
+                self._give_up(write, "too many are waiting for the ledger")
+            else:
+                self._keep(write)
+        self._wake()
 
     def write_now(self, write: Write, *, retry: bool = True) -> None:
         """Makes a write, after those that it depends on. If that raises, it stays queued for a `retry`."""
@@ -191,25 +180,14 @@ class PendingWrites(PerProcess):
                 found.append(write)
         return found[::-1]
 
-    def _add(self, write: Write) -> None:
-        notice_fork()
-        with self._lock:
-            if len(self._writes) < MAX_WRITES and self._characters + write.characters <= MAX_CHARACTERS:
-                self._keep(write)
-            else:
-                self._give_up(write, "too many are waiting for the ledger")
-
     def _keep(self, write: Write) -> None:
         with self._lock:
             self._writes[write] = None
-            self._characters += write.characters
             _active.add(self)
 
     def _remove(self, write: Write) -> None:
         with self._lock:
-            if write in self._writes:
-                del self._writes[write]
-                self._characters -= write.characters
+            self._writes.pop(write, None)
             if not self._writes:
                 _active.discard(self)
 

@@ -26,8 +26,7 @@ from ..._runtime.vendor_errors import http_failure
 from ..._runtime.workers import NoAnswerError, TimedCalls, Workers
 from ...errors import LedgerError
 from . import prompts
-from .background import Background
-from .pacing import Pace
+from .pacing import Background, Pace
 from .prompts import PromptedJudge, Wait
 from .protocol import Endings, Judge, NonsenseError, Reading, checked_endings, checked_reading
 

@@ -61,6 +61,7 @@ class Proxy:
         timeout: float | None = None,
     ) -> None:
         self._bridge, self._parts = bridge, parts_of(bridge)
+        self._parts.ledger.pending.defers_all = True
         self._upstream, self._timeout = upstream, timeout
         self._api: VendorApi = import_module(f"feedbackbridge_adapters.{vendor}._http").Api(
             upstream.address, name
@@ -76,10 +77,6 @@ class Proxy:
                 await receive()
             await send({"type": "lifespan.shutdown.complete"})
             return
-        with self._parts.ledger.pending.held():
-            await self._serve(scope, receive, send)
-
-    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             response = await self._respond(scope, receive)
         except ProxyError as error:

@@ -115,7 +115,7 @@ def _nearest_bounded(weights: Array, covariance: Array) -> Array:
     excess = weights - bounded(weights)
     [beyond] = excess.nonzero()
     if not len(beyond) or Mechanism.MAKING_UP in OFF:
-        return weights - excess
+        return bounded(weights)
     columns = covariance[:, beyond]
     return bounded(weights - columns @ np.linalg.solve(columns[beyond], excess[beyond]))
 

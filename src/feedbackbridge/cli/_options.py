@@ -1,19 +1,14 @@
-"""The options that commands share, and the bridge that they open."""
+"""The options that commands share."""
 
 import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated, Any, TextIO
 
 import typer
 
-from .._ledger.backends.location import DEFAULT_FILE, ENVIRONMENT_VARIABLE, default_location, file_path
+from .._ledger.backends.location import DEFAULT_FILE, ENVIRONMENT_VARIABLE
 from .._ledger.erasing.retention import Period
-from .._runtime.telemetry import log
-from ..bridge import Bridge
-from ..errors import InvalidInputError, UnknownTargetError
 
 
 def number_option(
@@ -31,7 +26,7 @@ def number_option(
     return typer.Option(name, parser=parse, metavar="N", help=text)
 
 
-LedgerOption = Annotated[
+Ledger = Annotated[
     str | None,
     typer.Option(
         "--ledger",
@@ -40,19 +35,19 @@ LedgerOption = Annotated[
         f"else {DEFAULT_FILE} in the working folder.",
     ),
 ]
-RetentionOption = Annotated[
+Retention = Annotated[
     int | None,
     number_option("--retention-days", int, "Set how long the ledger keeps unrated recalls; 0 is for ever."),
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
-ScopeOption = Annotated[str | None, typer.Option("--scope", help="Only this user or other scope.")]
-SourceOption = Annotated[str | None, typer.Option("--source", help="Only this source, such as mem0.")]
-RaterOption = Annotated[str | None, typer.Option("--rater", help="Who says so.")]
-LimitOption = Annotated[int, number_option("--limit", int, "The most rows in a table.", least=1, most=10**9)]
-TrimOption = Annotated[
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+Scope = Annotated[str | None, typer.Option("--scope", help="Only this user or other scope.")]
+Source = Annotated[str | None, typer.Option("--source", help="Only this source, such as mem0.")]
+Rater = Annotated[str | None, typer.Option("--rater", help="Who says so.")]
+Limit = Annotated[int, number_option("--limit", int, "The most rows in a table.", least=1, most=10**9)]
+Trim = Annotated[
     bool, typer.Option("--trim", help="Show fewer memories, once answers show that the rest go unused.")
 ]
-JudgeOption = Annotated[
+Judge = Annotated[
     str | None,
     typer.Option(
         "--judge",
@@ -62,73 +57,19 @@ JudgeOption = Annotated[
     ),
 ]
 CLIENT = typer.Option(metavar="MODULE:NAME", help="Your memory client, or a function that makes one.")
-ClientOption = Annotated[str | None, CLIENT]
-EncodingOption = Annotated[str | None, typer.Option(help="Needed if the file is neither UTF-8 nor UTF-16.")]
-OutputOption = Annotated[
+Client = Annotated[str | None, CLIENT]
+Encoding = Annotated[str | None, typer.Option(help="Needed if the file is neither UTF-8 nor UTF-16.")]
+Output = Annotated[
     str,
     typer.Option("--output", "-o", metavar="FILE", help="Where to write: - is stdout, and .gz compresses."),
 ]
-ForwardOption = Annotated[bool, typer.Option(help="Queue native feedback for the vendor.")]
-ForwardReasonsOption = Annotated[bool, typer.Option(help="Send the reason's text along.")]
+Forward = Annotated[bool, typer.Option(help="Queue native feedback for the vendor.")]
+ForwardReasons = Annotated[bool, typer.Option(help="Send the reason's text along.")]
 
 
 def retention_period(days: int | None) -> Period:
     """Reads --retention-days. Without it, the ledger's own period stands."""
     return "ledger" if days is None else days or None
-
-
-def absence(ledger: str | None) -> str | None:
-    """What to tell the user, if opening this ledger would create a file."""
-    location = ledger_location(ledger)
-    if location.startswith(("postgresql://", "postgres://")) or file_path(location).exists():
-        return None
-    return (
-        f"There is no ledger at {location!r}. "
-        f"Give your application's ledger with --ledger or ${ENVIRONMENT_VARIABLE}."
-    )
-
-
-def open_bridge(ledger: str | None, *, create: bool = False, **options: Any) -> Bridge:
-    """A mistyped path must not leave an empty ledger behind, so only `create` makes one."""
-    if not create and (problem := absence(ledger)):
-        raise InvalidInputError(problem)
-    # A ledger that is down is about to raise, so the warning that searches will go on only repeats that.
-    was_disabled, log.disabled = log.disabled, not create
-    try:
-        return Bridge(ledger_location(ledger), **options)
-    finally:
-        log.disabled = was_disabled
-
-
-@contextmanager
-def importing_bridge(ledger: str | None, *, keep: bool, **options: Any) -> Iterator[Bridge]:
-    """A ledger that does not exist yet is built aside, and gets its name only if the import succeeds."""
-    if not (problem := absence(ledger)):
-        with open_bridge(ledger, **options) as bridge:
-            yield bridge
-        return
-    path = file_path(ledger_location(ledger))
-    if (leftover := Path(f"{path}-wal")).exists():
-        # SQLite would replay it over the new file.
-        raise InvalidInputError(
-            f"{str(leftover)!r} is left from an earlier ledger. Stop what uses it and move it away, "
-            "or name another ledger."
-        )
-    nearest = next(folder for folder in path.parents if folder.exists())
-    with tempfile.TemporaryDirectory(prefix=".feedbackbridge-", dir=nearest) as folder:
-        draft = Path(folder, path.name)
-        try:
-            with open_bridge(str(draft), create=True, **options) as bridge:
-                yield bridge
-        except UnknownTargetError:
-            raise InvalidInputError(problem) from None
-        if keep:
-            if path.exists():
-                raise InvalidInputError(
-                    f"Something else created {str(path)!r} meanwhile. Nothing was imported."
-                )
-            path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            draft.rename(path)
 
 
 def destination(output: str) -> str | TextIO:
@@ -141,9 +82,3 @@ def narrowing(scope: str | None, source: str | None) -> str:
         f"{name} {value!r}" for name, value in (("scope", scope), ("source", source)) if value is not None
     ]
     return f" for the {' and '.join(given)}" if given else ""
-
-
-def ledger_location(ledger: str | None) -> str:
-    if ledger is not None and not ledger.strip():
-        raise InvalidInputError(f"--ledger {ledger!r} is empty. Give a path or a postgresql:// URL.")
-    return ledger or default_location()

@@ -6,24 +6,15 @@ from typing import Annotated
 import typer
 
 from .._model.values import Correction, Receipt
-from .._search.explanation import ExplainedCandidate
+from .._search.explanation import ExplainedCandidate, Explanation
+from ..bridge import Bridge
 from ..insights._text import counted, shorten
 from ..insights._transfer.cells import number_or_word
+from . import _options as common
 from ._loading import load_client, load_judge
-from ._options import (
-    ClientOption,
-    ForwardOption,
-    ForwardReasonsOption,
-    JsonOption,
-    JudgeOption,
-    LedgerOption,
-    RaterOption,
-    ScopeOption,
-    SourceOption,
-    number_option,
-    open_bridge,
-)
-from ._output import print_json, print_result, print_table, say
+from ._opening import on_ledger, open_bridge
+from ._options import number_option
+from ._output import Lines, Result, Table
 
 Target = Annotated[str, typer.Argument(metavar="TARGET", help="A recall id or a turn id.")]
 MemoryOption = Annotated[
@@ -34,7 +25,9 @@ TrustOption = Annotated[
 ]
 
 
+@on_ledger("forward", "forward_reasons")
 def outcome(
+    bridge: Bridge,
     target: Target,
     verdict: Annotated[
         str,
@@ -43,31 +36,26 @@ def outcome(
         ),
     ],
     memory: MemoryOption = None,
-    rater: RaterOption = None,
+    rater: common.Rater = None,
     trust: TrustOption = None,
     reason: Annotated[str | None, typer.Option(help="Why.")] = None,
     correction: Annotated[str | None, typer.Option(help="What the memory should say.")] = None,
-    forward: ForwardOption = True,
-    forward_reasons: ForwardReasonsOption = True,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+) -> Result:
     """Report how a recall or a turn went."""
     # Unknown options get this far, so that a verdict such as -0.5 is not taken for one.
     for argument in (target, verdict):
         if argument.startswith("--"):
             raise typer.BadParameter(f"No such option: {argument!r}.")
-    with open_bridge(ledger, forward=forward, forward_reasons=forward_reasons) as bridge:
-        receipt = bridge.outcome(
-            target,
-            number_or_word(verdict),
-            memory_ids=memory or None,
-            rater=rater,
-            trust=trust,
-            reason=reason,
-            correction=correction,
-        )
-    _print_receipt("Stored", receipt, as_json)
+    receipt = bridge.outcome(
+        target,
+        number_or_word(verdict),
+        memory_ids=memory or None,
+        rater=rater,
+        trust=trust,
+        reason=reason,
+        correction=correction,
+    )
+    return _receipt("Stored", receipt)
 
 
 def correct(
@@ -77,14 +65,14 @@ def correct(
     scope: Annotated[
         str | None, typer.Option(metavar="NAME", help="Where the fact belongs. Worked out by default.")
     ] = None,
-    client: ClientOption = None,
-    source: SourceOption = None,
-    rater: RaterOption = None,
+    client: common.Client = None,
+    source: common.Source = None,
+    rater: common.Rater = None,
     trust: TrustOption = None,
-    judge: JudgeOption = None,
-    forward: ForwardOption = True,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
+    judge: common.Judge = None,
+    forward: common.Forward = True,
+    ledger: common.Ledger = None,
+    as_json: common.Json = False,
 ) -> None:
     """Say what is true, and withhold the memories that it replaces. With --client, write the fact."""
 
@@ -102,65 +90,60 @@ def correct(
         *(f"{label}: {', '.join(ids)}" for label, ids in lists.items() if ids),
         f"Writing the new fact: {done.write}{f' ({done.error})' if done.error else ''}",
     ]
-    print_result(done, lines, as_json)
+    Result(done, lines).show(as_json)
     if done.write == "failed":
         raise typer.Exit(1)
 
 
+@on_ledger("forward")
 def retract(
+    bridge: Bridge,
     outcome_id: Annotated[str, typer.Argument(metavar="OUTCOME_ID", help="The id that 'outcome' printed.")],
-    forward: ForwardOption = True,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+) -> Result:
     """Undo an outcome."""
-    with open_bridge(ledger, forward=forward) as bridge:
-        _print_receipt("Retracted", bridge.retract(outcome_id), as_json)
+    return _receipt("Retracted", bridge.retract(outcome_id))
 
 
+@on_ledger()
 def release(
+    bridge: Bridge,
     memory_id: Annotated[str, typer.Argument(metavar="MEMORY_ID", help="As 'review' lists it.")],
-    scope: ScopeOption = None,
-    source: SourceOption = None,
-    rater: RaterOption = None,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+    scope: common.Scope = None,
+    source: common.Source = None,
+    rater: common.Rater = None,
+) -> Result:
     """Let a withheld memory come back."""
-    with open_bridge(ledger) as bridge:
-        bridge.release(memory_id, scope=scope, source=source, rater=rater)
-    print_result({"released": memory_id}, f"Released {memory_id!r}.", as_json)
+    bridge.release(memory_id, scope=scope, source=source, rater=rater)
+    return Result({"released": memory_id}, f"Released {memory_id!r}.")
 
 
+@on_ledger("forward")
 def set_aside(
+    bridge: Bridge,
     rater: Annotated[str, typer.Argument(metavar="RATER", help="As the outcomes name them.")],
     undo: Annotated[bool, typer.Option("--undo", help="Let their outcomes count again.")] = False,
-    forward: ForwardOption = True,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+) -> Result:
     """Stop a rater's past outcomes from counting."""
-    with open_bridge(ledger, forward=forward) as bridge:
-        outcomes = bridge.reinstate(rater) if undo else bridge.set_aside(rater)
+    outcomes = bridge.reinstate(rater) if undo else bridge.set_aside(rater)
     done = f"{'Reinstated' if undo else 'Set aside'} {counted(outcomes, 'outcome')} of {rater!r}."
-    print_result({"rater": rater, "outcomes": outcomes, "set_aside": not undo}, done, as_json)
+    return Result({"rater": rater, "outcomes": outcomes, "set_aside": not undo}, done)
 
 
-def explain(target: Target, ledger: LedgerOption = None, as_json: JsonOption = False) -> None:
+@on_ledger()
+def explain(bridge: Bridge, target: Target) -> Result:
     """Show why a recall came out as it did."""
-    with open_bridge(ledger) as bridge:
-        explanation = bridge.explain(target)
-    if as_json:
-        print_json(explanation)
-        return
-    for recall in explanation.recalls:
-        say(f"Query: {shorten(recall.query, 300) or '(no text stored)'}")
-        say(
+    return Result(found := bridge.explain(target), _explanation(found))
+
+
+def _explanation(found: Explanation) -> Lines:
+    for recall in found.recalls:
+        yield f"Query: {shorten(recall.query, 300) or '(no text stored)'}"
+        yield (
             f"{recall.id}, source {recall.source}, scope {recall.scope or '-'}, arm {recall.arm}, "
             f"confidence {recall.confidence:.2f}"
         )
-        print_table([">Final", ">Vendor", "Memory", "Why"], map(_row, recall.candidates))
-        say()
+        yield Table([">Final", ">Vendor", "Memory", "Why"], map(_row, recall.candidates))
+        yield ""
 
 
 def _row(candidate: ExplainedCandidate) -> list[object]:
@@ -184,11 +167,11 @@ def _row(candidate: ExplainedCandidate) -> list[object]:
     return [place, candidate.vendor_position, memory, [terms, *why] if terms else why]
 
 
-def _print_receipt(done: str, receipt: Receipt, as_json: bool) -> None:
+def _receipt(done: str, receipt: Receipt) -> Result:
     about = f"{', '.join(receipt.memory_ids)} in " if receipt.memory_ids else ""
     lines = [
         f"{done} {receipt.id}: {receipt.verdict} for {about}{counted(len(receipt.recall_ids), 'recall')}.",
         *([f"Withheld: {', '.join(receipt.withheld)}"] if receipt.withheld else []),
         *(f"Native feedback to {source}: {status}" for source, status in receipt.forwarding.items()),
     ]
-    print_result(receipt, lines, as_json)
+    return Result(receipt, lines)

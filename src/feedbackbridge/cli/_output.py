@@ -4,12 +4,41 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from ..insights._text import printable, to_json
 
 _PIPE_WIDTH = 160
 _UUID_WIDTH = 36
+
+
+class Table(NamedTuple):
+    """A heading that starts with ">" aligns its column to the right. A list in a cell gives several lines."""
+
+    columns: Sequence[str]
+    rows: Iterable[Sequence[object]]
+    title: str = ""
+
+
+Lines: TypeAlias = Iterator[str | Table]
+
+
+class Result(NamedTuple):
+    """What a command has to say."""
+
+    value: object
+    """For --json."""
+    text: str | Iterable[str | Table]
+
+    def show(self, as_json: bool) -> None:
+        if as_json:
+            print(to_json(self.value, indent=2), flush=True)
+            return
+        for each in [self.text] if isinstance(self.text, str) else self.text:
+            if isinstance(each, Table):
+                _print_table(*each)
+            else:
+                say(each)
 
 
 def say(text: str = "", *, err: bool = False) -> None:
@@ -21,27 +50,14 @@ def warn(text: str) -> None:
     say(f"warning: {text}", err=True)
 
 
-def print_json(value: object) -> None:
-    print(to_json(value, indent=2), flush=True)
-
-
-def print_result(value: object, text: str | Iterable[str], as_json: bool) -> None:
-    if as_json:
-        print_json(value)
-    else:
-        for line in [text] if isinstance(text, str) else text:
-            say(line)
-
-
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, title: str = "") -> None:
-    """A heading that starts with ">" aligns its column to the right. A list gives a line for each item."""
+def _print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str) -> None:
     from rich import box
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Table as RichTable
     from rich.text import Text
 
     console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH, highlight=False)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     cells = [[Text(_cell(value)) for value in row] for row in rows]
     headings = [Text(column.removeprefix(">")) for column in columns]
     sizes = [console.measure(Text("\n").join(column)) for column in zip(headings, *cells, strict=True)]

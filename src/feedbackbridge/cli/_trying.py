@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from enum import StrEnum
 from functools import partial
@@ -18,25 +18,14 @@ from ..errors import FeedbackBridgeError, InvalidInputError
 from ..insights._access import scratch_bridge
 from ..insights._files import writing
 from ..insights._text import counted, printable, shorten
+from . import _options as common
 from ._loading import load_judge, load_object
-from ._options import (
-    CLIENT,
-    EncodingOption,
-    JsonOption,
-    JudgeOption,
-    LedgerOption,
-    LimitOption,
-    RaterOption,
-    TrimOption,
-    absence,
-    ledger_location,
-    number_option,
-    open_bridge,
-)
-from ._output import print_json, print_result, print_table, progress, say, warn
-from ._views import print_gaps
+from ._opening import absence, ledger_location, open_bridge
+from ._options import number_option
+from ._output import Lines, Result, Table, progress, say, warn
+from ._views import gaps_table
 
-NeededClient = Annotated[str, CLIENT]
+NeededClient = Annotated[str, common.CLIENT]
 NameOption = Annotated[
     str | None, typer.Option("--source", help="The name that your application gives in wrap(), if any.")
 ]
@@ -52,10 +41,7 @@ class Kind(StrEnum):
 
 
 class _EstimatedError(Exception):
-    """Stops a run that was only to be estimated."""
-
-    def __init__(self, facts: object, summary: str) -> None:
-        self.facts, self.summary = facts, summary
+    """Stops a run that was only to be estimated, and has the facts and a summary of them."""
 
 
 def audit(
@@ -63,7 +49,7 @@ def audit(
     scope: Annotated[
         str, typer.Option("--scope", help="The user or other scope to walk, such as agent_id=handbook.")
     ],
-    judge: JudgeOption = None,
+    judge: common.Judge = None,
     estimate: EstimateOption = False,
     mark: Annotated[bool, typer.Option("--mark", help="Mark what the judge finds outdated.")] = False,
     withhold: Annotated[
@@ -81,11 +67,11 @@ def audit(
         list[Kind] | None,
         typer.Option("--ids-of", help="Which ids to write; by default outdated and duplicates. Repeatable."),
     ] = None,
-    limit: LimitOption = 20,
-    rater: RaterOption = None,
+    limit: common.Limit = 20,
+    rater: common.Rater = None,
     source: NameOption = None,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
+    ledger: common.Ledger = None,
+    as_json: common.Json = False,
 ) -> None:
     """Find a scope's outdated, copied and unused memories. It changes nothing unless asked."""
     if mark and withhold:
@@ -121,17 +107,16 @@ def audit(
                 )
     if is_new and changed is not None:
         warn(f"Made a new ledger, {ledger_location(ledger)!r}. Your application must use it.")
-    if as_json:
-        print_json({**vars(found), "changed": changed or []})
-        return
-    _print_audit(found, limit, has_judge=judge is not None)
-    if is_new:
-        say("There is no ledger to say which memories go unused. Give --ledger, or replay with --keep.")
-    if changed is None:
-        say("Nothing was changed. --mark or --withhold acts on what is outdated.")
-    else:
+    notes = ["Nothing was changed. --mark or --withhold acts on what is outdated."]
+    if changed is not None:
         done = f"{'Marked' if mark else 'Withheld'} {counted(len(changed), 'memory', 'memories')}"
-        say(f"{done} in the ledger. 'feedbackbridge release ID' undoes that for one.")
+        notes = [f"{done} in the ledger. 'feedbackbridge release ID' undoes that for one."]
+    if is_new:
+        notes.insert(
+            0, "There is no ledger to say which memories go unused. Give --ledger, or replay with --keep."
+        )
+    lines = [*_audit_lines(found, limit, has_judge=judge is not None), *notes]
+    Result({**vars(found), "changed": changed or []}, lines).show(as_json)
 
 
 def replay(
@@ -151,15 +136,15 @@ def replay(
             "--count", int, "The results of a search; by default the vendor's own.", least=1, most=1000
         ),
     ] = None,
-    judge: JudgeOption = None,
-    trim: TrimOption = False,
+    judge: common.Judge = None,
+    trim: common.Trim = False,
     estimate: EstimateOption = False,
     keep: Annotated[bool, typer.Option("--keep", help="Learn in the ledger, as a warm start.")] = False,
-    encoding: EncodingOption = None,
-    limit: LimitOption = 10,
+    encoding: common.Encoding = None,
+    limit: common.Limit = 10,
     source: NameOption = None,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
+    ledger: common.Ledger = None,
+    as_json: common.Json = False,
 ) -> None:
     """Try a bridge on past chats. It never writes to the vendor, and a run that was stopped goes on."""
     run = (str(Path.cwd()), log, client, shared, k, judge, trim, source)
@@ -206,13 +191,8 @@ def replay(
             say(f"The unfinished replay, with the log's texts, stays in {folder}.", err=True)
         elif not is_needed:
             shutil.rmtree(folder, ignore_errors=True)
-    if as_json:
-        print_json(found)
-    else:
-        _print_replay(found, limit, has_judge=judge is not None, trim=trim)
-        say(
-            "What it learned is in the ledger." if keep else "Nothing was kept. --keep learns in your ledger."
-        )
+    kept = "What it learned is in the ledger." if keep else "Nothing was kept. --keep learns in your ledger."
+    Result(found, [*_replay_lines(found, limit, has_judge=judge is not None, trim=trim), kept]).show(as_json)
 
 
 def _announce(facts: object, summary: str, *, stop: bool) -> None:
@@ -228,7 +208,7 @@ def _running(as_json: bool, advice: str) -> Iterator[None]:
         with redirect_stdout(sys.stderr):
             yield
     except _EstimatedError as estimated:
-        print_result(estimated.facts, estimated.summary, as_json)
+        Result(*estimated.args).show(as_json)
         raise typer.Exit from None
     except (FeedbackBridgeError, BrokenPipeError):
         raise
@@ -237,28 +217,25 @@ def _running(as_json: bool, advice: str) -> Iterator[None]:
         raise FeedbackBridgeError(f"The vendor's client failed ({problem}).{advice}") from error
 
 
-def _print_audit(found: insights.Audit, limit: int, *, has_judge: bool) -> None:
+def _audit_lines(found: insights.Audit, limit: int, *, has_judge: bool) -> Lines:
     size = f"{counted(found.memories, 'memory', 'memories')} of {counted(found.characters, 'character')}"
-    say(f"The scope {found.scope!r} has {size}.")
-    for title, listed in {
-        "Outdated": found.outdated,
-        "Copies": found.duplicates,
-        "Unused": found.unused,
-    }.items():
+    yield f"The scope {found.scope!r} has {size}."
+    lists = {"Outdated": found.outdated, "Copies": found.duplicates, "Unused": found.unused}
+    for title, listed in lists.items():
         title += f": {len(listed):,}, of {counted(sum(each.characters for each in listed), 'character')}"
-        say()
+        yield ""
         if listed:
             title += f" (the first {limit:,})" if len(listed) > limit else ""
-            print_table(
+            yield Table(
                 ["Memory", ">Characters", "Evidence", "Now"], map(_finding_row, listed[:limit]), title=title
             )
         else:
-            say(title)
-    say()
+            yield title
+    yield ""
     if not has_judge:
-        say("Without --judge, only what the vendor or a person has called outdated is listed.")
+        yield "Without --judge, only what the vendor or a person has called outdated is listed."
     elif found.unjudged:
-        say(f"warning: {found.unjudged:,} were not judged, for lack of a date, a neighbour or a reply.")
+        yield f"warning: {found.unjudged:,} were not judged, for lack of a date, a neighbour or a reply."
 
 
 def _finding_row(found: insights.Finding) -> list[object]:
@@ -266,36 +243,32 @@ def _finding_row(found: insights.Finding) -> list[object]:
     return [[shorten(found.text, 160), found.id], found.characters, [found.evidence, *other], found.state]
 
 
-def _print_replay(found: insights.Replay, limit: int, *, has_judge: bool, trim: bool) -> None:
+def _replay_lines(found: insights.Replay, limit: int, *, has_judge: bool, trim: bool) -> Lines:
     left_out = f" Left out {found.incomplete:,} with no answer or no question." if found.incomplete else ""
-    say(f"Replayed {counted(found.turns, 'turn')}, with {counted(found.ratings, 'rating')}.{left_out}")
+    yield f"Replayed {counted(found.turns, 'turn')}, with {counted(found.ratings, 'rating')}.{left_out}"
     saved, theirs = found.characters_saved, found.vendor_characters
-    say(
+    yield (
         f"Characters {'added' if saved < 0 else 'saved'}: {abs(saved):,} of the vendor's {theirs:,} "
         f"({abs(saved) / max(theirs, 1):.0%}).{'' if trim else ' --trim shortens pages.'}"
     )
-    say(f"Facts that the answers used: {found.kept:,} kept, {found.lost:,} lost.")
+    yield f"Facts that the answers used: {found.kept:,} kept, {found.lost:,} lost."
     if has_judge or found.outdated:
         caught = f"We marked or left out {found.outdated_caught:,}."
-        say(f"Outdated facts on the vendor's pages: {found.outdated:,}. {caught}")
-    say(f"The judge: {found.judge}." if has_judge else "Finding outdated facts takes --judge.")
-    _print_served("Lost", found.lost_memories, limit)
-    _print_served("Outdated", found.outdated_memories, limit)
-    say()
+        yield f"Outdated facts on the vendor's pages: {found.outdated:,}. {caught}"
+    yield f"The judge: {found.judge}." if has_judge else "Finding outdated facts takes --judge."
+    for title, listed in (("Lost", found.lost_memories), ("Outdated", found.outdated_memories)):
+        if rows := [(each.times, each.scope, [shorten(each.text, 160), each.id]) for each in listed[:limit]]:
+            yield from (
+                "",
+                Table([">Times", "Scope", "Memory"], rows, f"{title} ({len(rows):,} of {len(listed):,})"),
+            )
+    yield ""
     if found.gaps:
-        print_gaps(found.gaps[:limit], len(found.gaps))
+        yield gaps_table(found.gaps, limit)
     else:
-        say("No question went unanswered.")
-    say()
+        yield "No question went unanswered."
+    yield ""
     if found.empty_scopes:
         names = ", ".join(map(repr, found.empty_scopes))
-        say(f"warning: No search found anything in {names}. For Mem0's agents, give --shared agent_id=NAME.")
-    for each in found.limits:
-        say(each)
-
-
-def _print_served(title: str, listed: Sequence[insights.Served], limit: int) -> None:
-    if listed:
-        say()
-        rows = [(each.times, each.scope, [shorten(each.text, 160), each.id]) for each in listed[:limit]]
-        print_table([">Times", "Scope", "Memory"], rows, title=f"{title} ({len(rows):,} of {len(listed):,})")
+        yield f"warning: No search found anything in {names}. For Mem0's agents, give --shared agent_id=NAME."
+    yield from found.limits

@@ -11,36 +11,24 @@ import typer
 from .. import insights
 from .._ledger import Ledger
 from .._ledger.outbox import STATUSES
-from ..bridge import parts_of
+from ..bridge import Bridge, parts_of
 from ..errors import InvalidInputError
 from ..insights._files import writing
 from ..insights._text import counted, to_json
 from ..insights._transfer.layouts import FIELDS
 from ..insights._transfer.training import FORMS
-from ._options import (
-    EncodingOption,
-    ForwardOption,
-    ForwardReasonsOption,
-    JsonOption,
-    LedgerOption,
-    LimitOption,
-    OutputOption,
-    ScopeOption,
-    SourceOption,
-    absence,
-    destination,
-    importing_bridge,
-    narrowing,
-    number_option,
-    open_bridge,
-)
-from ._output import print_json, print_result, print_table, progress, say, warn
+from . import _options as common
+from ._opening import absence, importing_bridge, on_ledger, open_bridge
+from ._options import destination, narrowing, number_option
+from ._output import Lines, Result, Table, progress, say, warn
 
 _LISTED = 20
 
 
+@on_ledger()
 def export(
-    output: OutputOption = "-",
+    bridge: Bridge,
+    output: common.Output = "-",
     form: Annotated[
         str, typer.Option("--format", help=f"log, or training data: {', '.join(FORMS)}.")
     ] = "log",
@@ -50,11 +38,9 @@ def export(
     inferred: Annotated[
         bool, typer.Option("--inferred", help="Also take labels from answers, and mark them.")
     ] = False,
-    scope: ScopeOption = None,
-    source: SourceOption = None,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+    scope: common.Scope = None,
+    source: common.Source = None,
+) -> Result | None:
     """Write the whole log, or training data, as JSON Lines."""
     chosen: Any = form.lower()
     if chosen not in ("log", *FORMS):
@@ -64,21 +50,15 @@ def export(
             "The format 'log' is always whole. "
             "--scope, --source, --weak and --inferred are for training data."
         )
-    training = partial(
-        insights.export_training, form=chosen, weak=weak, inferred=inferred, scope=scope, source=source
-    )
-    write = insights.export if chosen == "log" else training
-    with open_bridge(ledger) as bridge, progress("Exporting") as advance:
+    with progress("Exporting") as advance:
+        only = {"form": chosen, "weak": weak, "inferred": inferred, "scope": scope, "source": source}
+        write = insights.export if chosen == "log" else partial(insights.export_training, **only)
         lines = write(bridge, destination(output), progress=advance)
     if not lines:
         hint = "" if weak else " --weak also takes labels from votes on whole recalls."
         warn(f"The outcomes so far make no {chosen} example{narrowing(scope, source)}.{hint}")
-    if output != "-":
-        print_result(
-            {"output": output, "format": chosen, "lines": lines},
-            f"Wrote {counted(lines, 'line')} to {output}.",
-            as_json,
-        )
+    summary = f"Wrote {counted(lines, 'line')} to {output}."
+    return None if output == "-" else Result({"output": output, "format": chosen, "lines": lines}, summary)
 
 
 def import_(
@@ -86,7 +66,7 @@ def import_(
         str,
         typer.Argument(metavar="FILE", help="An exported log, or ratings in CSV or JSON; - for stdin."),
     ],
-    encoding: EncodingOption = None,
+    encoding: common.Encoding = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
     again: Annotated[
         bool, typer.Option("--again", help="Apply rows that an earlier import applied.")
@@ -106,10 +86,10 @@ def import_(
     skip_unknown: Annotated[
         bool, typer.Option("--skip-unknown", help="Leave out the rows whose turn is not in the ledger.")
     ] = False,
-    forward: ForwardOption = True,
-    forward_reasons: ForwardReasonsOption = True,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
+    forward: common.Forward = True,
+    forward_reasons: common.ForwardReasons = True,
+    ledger: common.Ledger = None,
+    as_json: common.Json = False,
 ) -> None:
     """Restore an exported log, or store outcomes in bulk."""
     source = sys.stdin.buffer if file == "-" else file
@@ -148,9 +128,8 @@ def import_(
         f"{f' exported by {done.tool}' if done.tool else ''}"
     )
     known = done.outcomes - done.new_outcomes
-    print_result(
-        done, f"{summary}; {known:,} imported or reported before." if known else f"{summary}.", as_json
-    )
+    summary += f"; {known:,} imported or reported before." if known else "."
+    Result(done, summary).show(as_json)
 
 
 def _mapping(pairs: list[str]) -> dict[str, str]:
@@ -180,38 +159,36 @@ StaffOption = Annotated[
 ]
 
 
+@on_ledger()
 def erase(
+    bridge: Bridge,
     scope: Annotated[str, typer.Option(help="The user or other scope to erase.")],
     staff: StaffOption = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count what would go.")] = False,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+) -> Result:
     """Remove all that the ledger holds about a scope, for good."""
     if not scope:
         # An unset shell variable must not erase all that was searched without a scope.
         raise InvalidInputError(
             "--scope '' is empty. To erase the recalls that have no scope, call bridge.erase(scope='')."
         )
-    with open_bridge(ledger) as bridge, progress("Erasing"):
+    with progress("Erasing"):
         found = bridge.erase(scope=scope, staff=staff, dry_run=dry_run)
     summary = (
         f"{'Would erase' if dry_run else 'Erased'} the scope {scope!r}: {counted(found.recalls, 'recall')}, "
         f"{counted(found.outcomes, 'outcome')} and {counted(found.memories, 'memory record')}. "
         "The vendor's memories stay."
     )
-    print_result(
-        {"scope": scope, **asdict(found), "matched": bool(found)},
-        summary if found else _nobody(scope),
-        as_json,
+    return Result(
+        {"scope": scope, **asdict(found), "matched": bool(found)}, summary if found else _nobody(scope)
     )
 
 
 def export_user(
     name: Annotated[str, typer.Argument(help="The user, scope or rater.")],
-    output: OutputOption = "-",
+    output: common.Output = "-",
     staff: StaffOption = False,
-    ledger: LedgerOption = None,
+    ledger: common.Ledger = None,
 ) -> None:
     """Write all that the ledger holds about one person, as JSON."""
     if not name:
@@ -228,59 +205,49 @@ def _nobody(name: str) -> str:
     return f"Nothing matched {name!r}: no scope, user or rater has that name. Check the spelling."
 
 
+@on_ledger()
 def prune(
+    bridge: Bridge,
     days: Annotated[
         float | None,
         number_option("--days", float, "Keep those of the last so many days, not the ledger's period."),
     ] = None,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+) -> Result:
     """Remove old unrated recalls."""
-    with open_bridge(ledger) as bridge, progress("Pruning"):
+    with progress("Pruning"):
         removed = bridge.prune(days)
     age = "the ledger keeps them" if days is None else f"{days:g} days"
-    print_result(
-        {"removed": removed},
-        f"Removed {counted(removed, 'unrated recall')} older than {age}.",
-        as_json,
-    )
+    return Result({"removed": removed}, f"Removed {counted(removed, 'unrated recall')} older than {age}.")
 
 
-def rebuild(ledger: LedgerOption = None, as_json: JsonOption = False) -> None:
+@on_ledger()
+def rebuild(bridge: Bridge) -> Result:
     """Derive all learned state again from the log."""
-    with open_bridge(ledger) as bridge, progress("Rebuilding") as advance:
+    with progress("Rebuilding") as advance:
         parts_of(bridge).ledger.rebuild(advance)
-    print_result({"rebuilt": True}, "Rebuilt the learned state from the log.", as_json)
+    return Result({"rebuilt": True}, "Rebuilt the learned state from the log.")
 
 
+@on_ledger()
 def backup(
+    bridge: Bridge,
     file: Annotated[str, typer.Argument(metavar="FILE", help="A path that does not exist yet.")],
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+) -> Result:
     """Copy a SQLite ledger to a new file, while it is in use."""
-    with open_bridge(ledger) as bridge, progress("Backing up"):
+    with progress("Backing up"):
         bridge.backup(_not_stdout(file))
-    print_result({"output": file}, f"Wrote {file}.", as_json)
+    return Result({"output": file}, f"Wrote {file}.")
 
 
+@on_ledger()
 def copy(
-    target: Annotated[str, typer.Argument(metavar="PATH|URL", help="A new or empty ledger.")],
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+    bridge: Bridge, target: Annotated[str, typer.Argument(metavar="PATH|URL", help="A new or empty ledger.")]
+) -> Result:
     """Copy the ledger into another, such as from SQLite to PostgreSQL."""
-    with (
-        open_bridge(ledger) as bridge,
-        closing(Ledger(_not_stdout(target))) as other,
-        progress("Copying") as advance,
-    ):
+    with closing(Ledger(_not_stdout(target))) as other, progress("Copying") as advance:
         rows = sum(parts_of(bridge).ledger.copy_to(other, advance).values())
-    print_result(
-        {"target": other.location, "rows": rows},
-        f"Copied {counted(rows, 'row')} to {other.location}.",
-        as_json,
+    return Result(
+        {"target": other.location, "rows": rows}, f"Copied {counted(rows, 'row')} to {other.location}."
     )
 
 
@@ -290,7 +257,9 @@ def _not_stdout(target: str) -> str:
     return target
 
 
+@on_ledger()
 def outbox(
+    bridge: Bridge,
     status: Annotated[
         list[str] | None,
         typer.Option("--status", help=f"List entries that are: {', '.join(STATUSES)}. Repeatable."),
@@ -303,41 +272,39 @@ def outbox(
         list[int] | None,
         number_option("--id", int, "With --retry: only this entry. Repeatable.", most=10**15),
     ] = None,
-    source: SourceOption = None,
-    limit: LimitOption = 20,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+    source: common.Source = None,
+    limit: common.Limit = 20,
+) -> Result:
     """Show native feedback that is queued or has failed, or retry it."""
     if (unknown or ids) and not retry:
         raise InvalidInputError(f"{'--unknown' if unknown else '--id'!r} goes with --retry.")
     if retry and status:
         raise InvalidInputError(f"--status {status[0]!r} does not narrow --retry. Use --id or --source.")
-    with open_bridge(ledger) as bridge:
-        if retry:
-            queued = insights.retry_outbox(bridge, ids=ids or (), source=source, unknown=unknown)
-            summary = f"Queued {counted(queued, 'entry', 'entries')} again, for your application to send."
-            print_result({"queued": queued}, summary, as_json)
-            if ids and queued < len(set(ids)):
-                raise InvalidInputError(f"Not all of {ids} could be retried. See 'feedbackbridge outbox'.")
-            return
-        found = insights.outbox(
-            bridge, source=source, statuses=status or ("queued", "failed", "unknown"), limit=limit
-        )
-    if as_json:
-        print_json(found)
-    elif not found.counts:
-        say(f"The outbox is empty{narrowing(None, source)}.")
-    else:
-        counts = [
-            (name, *(by_status.get(each, 0) for each in STATUSES)) for name, by_status in found.counts.items()
-        ]
-        print_table(["Source", *(f">{each.capitalize()}" for each in STATUSES)], counts)
-        columns = [">Id", "Queued (UTC)", "Source", "Status", "Verdict", "Memory", ">Attempts", "Note"]
-        rows = [
-            (str(e.id), e.at, e.source, e.status, e.verdict or "take back", e.memory_id, e.attempts, e.note)
-            for e in found.entries
-        ]
-        if rows:
-            say()
-            print_table(columns, rows)
+    if retry:
+        queued = insights.retry_outbox(bridge, ids=ids or (), source=source, unknown=unknown)
+        summary = f"Queued {counted(queued, 'entry', 'entries')} again, for your application to send."
+        if ids and queued < len(set(ids)):
+            raise InvalidInputError(
+                f"Not all of {ids} could be retried. See 'feedbackbridge outbox'. {summary}"
+            )
+        return Result({"queued": queued}, summary)
+    found = insights.outbox(
+        bridge, source=source, statuses=status or ("queued", "failed", "unknown"), limit=limit
+    )
+    return Result(
+        found, _outbox_tables(found) if found.counts else f"The outbox is empty{narrowing(None, source)}."
+    )
+
+
+def _outbox_tables(found: insights.Outbox) -> Lines:
+    counts = [
+        (name, *(by_status.get(each, 0) for each in STATUSES)) for name, by_status in found.counts.items()
+    ]
+    yield Table(["Source", *(f">{each.capitalize()}" for each in STATUSES)], counts)
+    columns = [">Id", "Queued (UTC)", "Source", "Status", "Verdict", "Memory", ">Attempts", "Note"]
+    rows = [
+        (str(e.id), e.at, e.source, e.status, e.verdict or "take back", e.memory_id, e.attempts, e.note)
+        for e in found.entries
+    ]
+    if rows:
+        yield from ("", Table(columns, rows))

@@ -20,24 +20,11 @@ from ..insights._review.items import HEADINGS, subject, telling_notes
 from ..insights._stats.arms import CAVEAT
 from ..insights._stats.interleaving import MEASURES
 from ..insights._text import counted, percent, shorten
+from . import _options as common
 from ._loading import load_judge, load_object
-from ._options import (
-    ClientOption,
-    JsonOption,
-    JudgeOption,
-    LedgerOption,
-    LimitOption,
-    OutputOption,
-    RaterOption,
-    ScopeOption,
-    SourceOption,
-    absence,
-    destination,
-    narrowing,
-    number_option,
-    open_bridge,
-)
-from ._output import print_json, print_result, print_table, progress, say
+from ._opening import absence, on_ledger, open_bridge
+from ._options import destination, narrowing, number_option
+from ._output import Lines, Result, Table, progress
 
 Decisions = list[tuple[insights.ReviewItem, Decision]]
 DaysOption = Annotated[
@@ -52,53 +39,56 @@ UntilOption = Annotated[
 ]
 
 
+@on_ledger()
 def stats(
+    bridge: Bridge,
     days: DaysOption = None,
     since: SinceOption = None,
     until: UntilOption = None,
-    scope: ScopeOption = None,
-    source: SourceOption = None,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+    scope: common.Scope = None,
+    source: common.Source = None,
+) -> Result:
     """Show what changed for the model, whether that helps, and whether each source is learning."""
-    with open_bridge(ledger) as bridge, progress("Counting"):
+    with progress("Counting"):
         found = insights.stats(bridge, **_period(days, since, until), scope=scope, source=source)
-    if as_json:
-        print_json(found)
-        return
+    return Result(found, _stats_lines(found))
+
+
+def _stats_lines(found: insights.Stats) -> Lines:
     if found.changes.recalls:
-        say(str(found.changes))
-    say(f"{counted(found.recalls, 'recall')}, {found.rated_recalls:,} rated ({percent(found.rated_share)})")
+        yield str(found.changes)
+    yield f"{counted(found.recalls, 'recall')}, {found.rated_recalls:,} rated ({percent(found.rated_share)})"
     if found.answered_recalls:
-        say(f"{found.answered_recalls:,} answered ({percent(found.answered_share)})")
+        yield f"{found.answered_recalls:,} answered ({percent(found.answered_share)})"
     if found.outcomes:
         verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in found.verdicts.items())
-        say(f"{counted(found.outcomes, 'outcome')}: {verdicts}")
+        yield f"{counted(found.outcomes, 'outcome')}: {verdicts}"
     if found.judge.calls:
-        say(f"The judge: {found.judge}")
+        yield f"The judge: {found.judge}"
     if found.arms:
-        say()
-        print_table(
+        yield ""
+        yield Table(
             ["Arm", ">Turns", ">Rated", ">Success", ">95% interval"], starmap(_arm_row, found.arms.items())
         )
-    say()
+    yield ""
     for name, state in found.learning.items():
-        say(f"Learning for {name}: {state.summary}")
+        yield f"Learning for {name}: {state.summary}"
     if found.interleaving.turns:
-        say(f"Interleaved with the vendor's order: {found.interleaving}.")
-        say(MEASURES)
-    say(f"Re-ranking against the holdout: {found.comparison}.")
+        yield f"Interleaved with the vendor's order: {found.interleaving}."
+        yield MEASURES
+    yield f"Re-ranking against the holdout: {found.comparison}."
     if found.rated_recalls:
-        say(CAVEAT)
+        yield CAVEAT
     for warning in found.warnings:
-        say(f"warning: {warning}")
+        yield f"warning: {warning}"
 
 
+@on_ledger()
 def review(
-    scope: ScopeOption = None,
-    source: SourceOption = None,
-    limit: LimitOption = 20,
+    bridge: Bridge,
+    scope: common.Scope = None,
+    source: common.Source = None,
+    limit: common.Limit = 20,
     include_done: Annotated[bool, typer.Option("--all", help="Also list what was marked as done.")] = False,
     done: Annotated[
         list[str] | None,
@@ -110,73 +100,50 @@ def review(
             metavar="MODULE:NAME", help="Call this with every item; it returns 'done', 'release' or None."
         ),
     ] = None,
-    rater: RaterOption = None,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+    rater: common.Rater = None,
+) -> Result:
     """List the memories that most deserve a look."""
     if done and hook:
         raise InvalidInputError(f"Give either --done {done[0]!r} or --hook {hook!r}, not both.")
-    with open_bridge(ledger) as bridge:
-        if hook:
-            _print_decisions(_run_hook(bridge, hook, scope, source, rater), as_json)
-            return
-        if done:
-            _print_decisions(_mark_done(bridge, done, scope, source, rater), as_json)
-            return
-        with progress("Reading") as advance:
-            queue = insights.review(
-                bridge, scope=scope, source=source, limit=limit, include_done=include_done, progress=advance
-            )
-    if as_json:
-        print_json(queue)
-        return
-    if not any(queue.totals.values()):
-        say(f"Nothing needs a look{narrowing(scope, source)}.")
-    for kind, items in queue.sections.items():
-        if items:
-            columns = ["Memory", ">Shown", ">Benefit", ">Harm", "Who and why"]
-            print_table(
-                columns,
-                map(_review_row, items),
-                title=f"{HEADINGS[kind]} ({len(items)} of {queue.totals[kind]:,})",
-            )
-            say()
+    if hook:
+        return _decided(_run_hook(bridge, hook, scope, source, rater))
+    if done:
+        return _decided(_mark_done(bridge, done, scope, source, rater))
+    with progress("Reading") as advance:
+        queue = insights.review(
+            bridge, scope=scope, source=source, limit=limit, include_done=include_done, progress=advance
+        )
+    nothing = f"Nothing needs a look{narrowing(scope, source)}."
+    return Result(queue, _review_tables(queue) if any(queue.totals.values()) else nothing)
 
 
+@on_ledger()
 def gaps(
+    bridge: Bridge,
     days: DaysOption = None,
     since: SinceOption = None,
     until: UntilOption = None,
-    scope: ScopeOption = None,
-    source: SourceOption = None,
-    limit: LimitOption = 20,
+    scope: common.Scope = None,
+    source: common.Source = None,
+    limit: common.Limit = 20,
     close: Annotated[
         str | None,
         typer.Option(metavar="ID", help="Take a gap off the list until it is asked in vain again."),
     ] = None,
-    rater: RaterOption = None,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+    rater: common.Rater = None,
+) -> Result:
     """List the questions that went unanswered, the most frequent first."""
-    with open_bridge(ledger) as bridge:
-        if close is not None:
-            insights.close_gap(bridge, close, scope=scope, rater=rater)
-            print_result({"closed": close}, "Closed the gap.", as_json)
-            return
-        found = insights.gaps(bridge, **_period(days, since, until), scope=scope, source=source, limit=None)
-    if as_json:
-        print_json(found[:limit])
-    elif found:
-        print_gaps(found[:limit], len(found))
-    else:
-        say(f"No question went unanswered{narrowing(scope, source)}, by ratings or by recorded answers.")
+    if close is not None:
+        insights.close_gap(bridge, close, scope=scope, rater=rater)
+        return Result({"closed": close}, "Closed the gap.")
+    found = insights.gaps(bridge, **_period(days, since, until), scope=scope, source=source, limit=None)
+    nothing = f"No question went unanswered{narrowing(scope, source)}, by ratings or by recorded answers."
+    return Result(found[:limit], [gaps_table(found, limit) if found else nothing])
 
 
-def print_gaps(found: Sequence[insights.Gap], total: int) -> None:
+def gaps_table(found: Sequence[insights.Gap], limit: int) -> Table:
     columns = [">Asked", "Known by", ">Scopes", "Queries", "What people said", "Last (UTC)"]
-    print_table(columns, map(_gap_row, found), title=f"Gaps ({len(found):,} of {total:,})")
+    return Table(columns, map(_gap_row, found[:limit]), f"Gaps ({len(found[:limit]):,} of {len(found):,})")
 
 
 def _gap_row(gap: insights.Gap) -> list[object]:
@@ -192,43 +159,35 @@ def _gap_row(gap: insights.Gap) -> list[object]:
     ]
 
 
+@on_ledger()
 def report(
-    output: OutputOption,
+    bridge: Bridge,
+    output: common.Output,
     days: DaysOption = None,
     since: SinceOption = None,
     until: UntilOption = None,
-    scope: ScopeOption = None,
-    source: SourceOption = None,
+    scope: common.Scope = None,
+    source: common.Source = None,
     title: Annotated[str, typer.Option(help="The page's heading.")] = "Memory feedback report",
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
-) -> None:
+) -> Result | None:
     """Write one self-contained HTML page with plots."""
-    with open_bridge(ledger) as bridge, progress("Reading") as advance:
-        insights.report(
-            bridge,
-            destination(output),
-            **_period(days, since, until),
-            scope=scope,
-            source=source,
-            title=title,
-            progress=advance,
-        )
-    if output != "-":
-        print_result({"output": output}, f"Wrote {output}.", as_json)
+    chosen = {**_period(days, since, until), "scope": scope, "source": source}
+    with progress("Reading") as advance:
+        insights.report(bridge, destination(output), **chosen, title=title, progress=advance)
+    return None if output == "-" else Result({"output": output}, f"Wrote {output}.")
 
 
 def doctor(
-    client: ClientOption = None,
+    client: common.Client = None,
     query: Annotated[
         str | None, typer.Option(help="A query to try a rating on, in a scratch ledger.")
     ] = None,
     scope: Annotated[
         str | None, typer.Option(help="The user or other scope that the trial searches.")
     ] = None,
-    judge: JudgeOption = None,
-    ledger: LedgerOption = None,
-    as_json: JsonOption = False,
+    judge: common.Judge = None,
+    ledger: common.Ledger = None,
+    as_json: common.Json = False,
 ) -> None:
     """Check a setup. Warnings alone exit with 0."""
     if problem := absence(ledger):
@@ -243,15 +202,10 @@ def doctor(
         if judge is not None:
             checks.append(judge_trial(load_judge(judge)))
         found = checkup(checks, load_object("--client", client, call=True) if client else None, query, scope)
-    if as_json:
-        print_json(found)
-    else:
-        print_table(
-            ["Check", "Status", "Detail"], [(check.name, check.status, check.detail) for check in found]
-        )
+    rows = [(check.name, check.status, check.detail) for check in found]
+    Result(found, [Table(["Check", "Status", "Detail"], rows)]).show(as_json)
     if failed := next((check for check in found if check.status == "failed"), None):
-        say(f"error: {failed.detail}", err=True)
-        raise typer.Exit(1)
+        raise FeedbackBridgeError(failed.detail)
 
 
 def _period(days: float | None, since: str | None, until: str | None) -> dict[str, Any]:
@@ -282,6 +236,14 @@ def _arm_row(name: str, arm: insights.ArmStats) -> list[object]:
 def _handle(item: insights.ReviewItem) -> str:
     """A correction that names no memory goes by its outcome's id, and a follow-up by its recall's."""
     return item.memory_id or (item.notes[0].outcome_id if item.notes else item.recall_id or "")
+
+
+def _review_tables(queue: insights.Review) -> Lines:
+    columns = ["Memory", ">Shown", ">Benefit", ">Harm", "Who and why"]
+    for kind, items in queue.sections.items():
+        if items:
+            title = f"{HEADINGS[kind]} ({len(items)} of {queue.totals[kind]:,})"
+            yield from (Table(columns, map(_review_row, items), title), "")
 
 
 def _review_row(item: insights.ReviewItem) -> list[object]:
@@ -332,7 +294,7 @@ def _mark_done(
     return decide(bridge, items, lambda _: "done", rater)
 
 
-def _print_decisions(decided: Decisions, as_json: bool) -> None:
+def _decided(decided: Decisions) -> Result:
     lines = [f"{decision}: {_handle(item)}" for item, decision in decided]
     listed = [{"decision": decision, "item": item} for item, decision in decided]
-    print_result(listed, [*lines, f"Decided {counted(len(decided), 'item')}."], as_json)
+    return Result(listed, [*lines, f"Decided {counted(len(decided), 'item')}."])

@@ -16,15 +16,11 @@ import typer
 
 from .._model.validation import check_id, check_share
 from ..errors import FeedbackBridgeError, InvalidInputError
+from . import _options as common
 from ._loading import load_client, load_judge
 from ._mcp_ledger import server_ledger
-from ._options import (
-    JudgeOption,
-    RetentionOption,
-    TrimOption,
-    open_bridge,
-    retention_period,
-)
+from ._opening import open_bridge
+from ._options import retention_period
 
 if TYPE_CHECKING:
     from ..integrations.mcp._presets import Preset
@@ -82,9 +78,9 @@ def command(
     allow_origin: Annotated[
         list[str] | None, _option("ORIGIN", "An Origin to accept beside loopback.")
     ] = None,
-    trim: TrimOption = False,
-    judge: JudgeOption = None,
-    retention_days: RetentionOption = None,
+    trim: common.Trim = False,
+    judge: common.Judge = None,
+    retention_days: common.Retention = None,
     ledger: Annotated[
         str | None,
         _option("PATH|URL", "Default: $FEEDBACKBRIDGE_LEDGER, else this server's own, in your data folder."),

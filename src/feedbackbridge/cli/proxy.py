@@ -5,17 +5,11 @@ from typing import Annotated
 import typer
 
 from .._model.validation import check_id
+from . import _options as common
 from . import serve
 from ._loading import load_judge
-from ._options import (
-    JudgeOption,
-    LedgerOption,
-    RetentionOption,
-    TrimOption,
-    number_option,
-    open_bridge,
-    retention_period,
-)
+from ._opening import open_bridge
+from ._options import number_option, retention_period
 from ._output import say
 from .serve import LOOPBACK, HoldoutOption, HostOption, InterleaveOption, PortOption
 
@@ -32,8 +26,8 @@ def command(
     record_answers: Annotated[
         bool, typer.Option("--record-answers", help="Take answers and follow-ups from the messages of add.")
     ] = False,
-    judge: JudgeOption = None,
-    trim: TrimOption = False,
+    judge: common.Judge = None,
+    trim: common.Trim = False,
     shared: Annotated[
         list[str] | None,
         typer.Option(
@@ -52,8 +46,8 @@ def command(
     ] = None,
     holdout: HoldoutOption = 0.0,
     interleave: InterleaveOption = 0.0,
-    retention_days: RetentionOption = None,
-    ledger: LedgerOption = None,
+    retention_days: common.Retention = None,
+    ledger: common.Ledger = None,
 ) -> None:
     """Stand in front of Mem0's HTTP API, for clients in any language. Needs the `server` extra."""
     from ..server._proxy import Proxy, Upstream

@@ -15,17 +15,10 @@ import typer
 
 from ..bridge import Bridge
 from ..errors import InvalidInputError
+from . import _options as common
 from ._loading import load_judge, load_object
-from ._options import (
-    ClientOption,
-    JudgeOption,
-    LedgerOption,
-    RetentionOption,
-    TrimOption,
-    number_option,
-    open_bridge,
-    retention_period,
-)
+from ._opening import open_bridge
+from ._options import number_option, retention_period
 from ._output import say
 
 if TYPE_CHECKING:
@@ -49,17 +42,17 @@ def command(
     port: PortOption = PORT,
     host: HostOption = LOOPBACK,
     workers: Annotated[int, number_option("--workers", int, "Processes to run.", least=1, most=256)] = 1,
-    ledger: LedgerOption = None,
+    ledger: common.Ledger = None,
     holdout: HoldoutOption = None,
     interleave: InterleaveOption = None,
-    trim: TrimOption = False,
-    retention_days: RetentionOption = None,
-    judge: JudgeOption = None,
+    trim: common.Trim = False,
+    retention_days: common.Retention = None,
+    judge: common.Judge = None,
     bridge: Annotated[
         str | None,
         typer.Option(metavar="MODULE:NAME", help="Serve your own Bridge, or what this function returns."),
     ] = None,
-    client: ClientOption = None,
+    client: common.Client = None,
 ) -> None:
     """Serve the HTTP API and the console. Needs the `server` extra.
 

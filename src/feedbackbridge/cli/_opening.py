@@ -1,0 +1,105 @@
+"""Opens the bridge that a command works on."""
+
+import inspect
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+from .._ledger.backends.location import ENVIRONMENT_VARIABLE, default_location, file_path
+from .._runtime.telemetry import log
+from ..bridge import Bridge
+from ..errors import InvalidInputError, UnknownTargetError
+from . import _options as common
+from ._output import Result
+
+
+def on_ledger(*settings: str) -> Callable[[Callable[..., Result | None]], Callable[..., None]]:
+    """Makes a command of a function that takes an open bridge, and gives a result unless it wrote to stdout.
+
+    The command gets --ledger and --json, and an option for each of the bridge's `settings`.
+    """
+
+    def shared(
+        forward: common.Forward = True,
+        forward_reasons: common.ForwardReasons = True,
+        ledger: common.Ledger = None,
+        as_json: common.Json = False,
+    ) -> None: ...
+
+    def decorate(function: Callable[..., Result | None]) -> Callable[..., None]:
+        @wraps(function)
+        def command(*, ledger: str | None, as_json: bool, **given: Any) -> None:
+            with open_bridge(ledger, **{name: given.pop(name) for name in settings}) as bridge:
+                result = function(bridge, **given)
+            if result:
+                result.show(as_json)
+
+        _, *own = inspect.signature(function).parameters.values()
+        added = [inspect.signature(shared).parameters[name] for name in (*settings, "ledger", "as_json")]
+        command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        return command
+
+    return decorate
+
+
+def absence(ledger: str | None) -> str | None:
+    """What to tell the user, if opening this ledger would create a file."""
+    location = ledger_location(ledger)
+    if location.startswith(("postgresql://", "postgres://")) or file_path(location).exists():
+        return None
+    return (
+        f"There is no ledger at {location!r}. "
+        f"Give your application's ledger with --ledger or ${ENVIRONMENT_VARIABLE}."
+    )
+
+
+def open_bridge(ledger: str | None, *, create: bool = False, **options: Any) -> Bridge:
+    """A mistyped path must not leave an empty ledger behind, so only `create` makes one."""
+    if not create and (problem := absence(ledger)):
+        raise InvalidInputError(problem)
+    # A ledger that is down is about to raise, so the warning that searches will go on only repeats that.
+    was_disabled, log.disabled = log.disabled, not create
+    try:
+        return Bridge(ledger_location(ledger), **options)
+    finally:
+        log.disabled = was_disabled
+
+
+@contextmanager
+def importing_bridge(ledger: str | None, *, keep: bool, **options: Any) -> Iterator[Bridge]:
+    """A ledger that does not exist yet is built aside, and gets its name only if the import succeeds."""
+    if not (problem := absence(ledger)):
+        with open_bridge(ledger, **options) as bridge:
+            yield bridge
+        return
+    path = file_path(ledger_location(ledger))
+    if (leftover := Path(f"{path}-wal")).exists():
+        # SQLite would replay it over the new file.
+        raise InvalidInputError(
+            f"{str(leftover)!r} is left from an earlier ledger. Stop what uses it and move it away, "
+            "or name another ledger."
+        )
+    nearest = next(folder for folder in path.parents if folder.exists())
+    with tempfile.TemporaryDirectory(prefix=".feedbackbridge-", dir=nearest) as folder:
+        draft = Path(folder, path.name)
+        try:
+            with open_bridge(str(draft), create=True, **options) as bridge:
+                yield bridge
+        except UnknownTargetError:
+            raise InvalidInputError(problem) from None
+        if keep:
+            if path.exists():
+                raise InvalidInputError(
+                    f"Something else created {str(path)!r} meanwhile. Nothing was imported."
+                )
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            draft.rename(path)
+
+
+def ledger_location(ledger: str | None) -> str:
+    if ledger is not None and not ledger.strip():
+        raise InvalidInputError(f"--ledger {ledger!r} is empty. Give a path or a postgresql:// URL.")
+    return ledger or default_location()

@@ -9,13 +9,16 @@ CORE_TESTS := tests/cli tests/core tests/forwarding tests/insights tests/ledger 
 # Without bytecode files, every process compiles each SDK that it imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-core lint constraints
+.PHONY: demo test test-core test-slow lint constraints
 
 demo: .venv/.demo
 	$(BIN)/feedbackbridge demo
 
 test: .venv/.dev
-	$(BIN)/pytest $(PARALLEL) -m "not live" $(PYTEST_ARGS)
+	$(BIN)/pytest $(PARALLEL) -m "not live and not slow" $(PYTEST_ARGS)
+
+test-slow: .venv/.dev
+	$(BIN)/pytest $(PARALLEL) -m "slow and not live" $(PYTEST_ARGS)
 
 test-core: .venv/.core
 	$(BIN)/pytest $(PARALLEL) -m "not live and not external and not slow" $(CORE_TESTS) $(PYTEST_ARGS)
@@ -50,7 +53,7 @@ $(BIN)/uv:
 
 # What CI runs once `test` is done. Each has its own folders and ports, so they can run side by side.
 .PHONY: test-rest
-test-rest: test-judge test-letta test-mcp test-packaging test-server test-zep3 test-older-mem0 lint docs
+test-rest: test-slow test-judge test-letta test-mcp test-packaging test-server test-zep3 test-older-mem0 lint docs
 
 # Targets that need servers or environments of their own.
 include $(wildcard make/*.mk)

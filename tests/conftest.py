@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tempfile
@@ -35,6 +36,11 @@ def pytest_collection_modifyitems(items):
         database = item.callspec.params.get("ledger_location") if hasattr(item, "callspec") else None
         if database == "postgres" or {"postgres_url", "mem0"} & set(item.fixturenames):
             item.add_marker("external")
+
+
+def pytest_collection_finish():
+    # The SDKs that are loaded by now hold millions of objects, which each full collection would visit.
+    gc.freeze()
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 CORE, ADAPTERS = "feedbackbridge", "feedbackbridge_adapters"
-RANKING = ROOT / "src" / CORE / "_learning" / "ranking"
+LEARNING = ROOT / "src" / CORE / "_learning"
 SDKS = {
     path.stem: path
     for path in sorted((ROOT / "adapters" / ADAPTERS).iterdir())
@@ -27,7 +27,7 @@ LIBRARIES = {re.match(r"[\w-]+", requirement)[0] for requirement in PROJECT["dep
 PURE = {
     *("abc", "array", "bisect", "collections", "dataclasses", "enum", "functools", "hashlib", "heapq"),
     *("itertools", "json", "math", "numpy", "operator", "re", "statistics", "string", "struct", "typing"),
-    *("unicodedata", "zlib"),
+    *("copy", "types", "unicodedata", "zlib"),
 }
 
 
@@ -46,9 +46,9 @@ def strangers(path, allowed):
     return used - {CORE, ADAPTERS, *allowed}
 
 
-def test_ranking_has_no_io_and_no_clock():
-    assert RANKING.is_dir()
-    assert not strangers(RANKING, PURE)
+def test_learning_has_no_io_and_no_clock():
+    assert LEARNING.is_dir()
+    assert not strangers(LEARNING, PURE)
 
 
 @pytest.mark.parametrize("sdk", SDKS)

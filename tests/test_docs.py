@@ -58,6 +58,7 @@ def bad_blocks(path):
             yield f"{block.where}: mark this block as one of {', '.join([*PROGRAMS, *NOT_PROGRAMS])}"
 
 
+@pytest.mark.slow
 @each_page([path for path in PAGES if any(block.language in PROGRAMS for block in Page(path).blocks)])
 def test_the_code_runs(path, tmp_path):
     check(run(path, tmp_path))
@@ -114,6 +115,7 @@ class TestTheChecksThemselves:
         with pytest.raises(AssertionError, match="strict=True"):
             check(ran)
 
+    @pytest.mark.slow
     def test_a_stand_in_outlives_a_delivery_that_is_under_way(self, page, tmp_path):
         slow_vendor = """
 import threading, time

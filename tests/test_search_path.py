@@ -51,6 +51,7 @@ def crossed(ledger_path):
 def test_a_search_crosses_few_files(ledger_path):
     files = crossed(ledger_path)
     assert {"adapter.py", "_search", "_learning", "_ledger"} <= {name.partition("/")[0] for name in files}
+    assert len(files) <= 30, sorted(files)
 
 
 if __name__ == "__main__":

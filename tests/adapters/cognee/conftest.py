@@ -52,6 +52,8 @@ def fresh():
 
 
 def pytest_itemcollected(item):
-    """Cognee and its libraries raise thousands of these about each other."""
+    if "engine" in item.fixturenames:
+        item.add_marker("slow")
+    # Cognee and its libraries raise thousands of these about each other.
     for ignored in ("::DeprecationWarning", ":.*`ReadOnly` qualifier"):
         item.add_marker(pytest.mark.filterwarnings(f"ignore{ignored}"))

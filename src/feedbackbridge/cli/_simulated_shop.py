@@ -163,32 +163,18 @@ class _Shop:
         bridge.correct(turn, "Ana's delivery address is in Porto.", rater="ana", trust=0.5, client=self.store)
         turn, _ = self.ask("ben", address, "ben", self.facts["ben", address], limit=4)
         bridge.record_followup(turn, "No, that's wrong, I moved to York last month.")
-        for customer, index, reason, correction in (
-            (
-                "farah",
-                9,
-                "I called at 18:30 and someone answered.",
-                "The phone line is open on weekdays from 9 to 20.",
-            ),
-            (
-                "goran",
-                2,
-                "I was charged on a 45 euro order.",
-                "Delivery is free above 50 euros, and 3.90 below.",
-            ),
-        ):
-            article = list(ARTICLES)[index]
-            turn, found = self.ask(customer, ARTICLES[article][0], HANDBOOK, article, limit=5)
-            named = [found] if found else None
-            bridge.outcome(
-                turn,
-                "stale",
-                memory_ids=named,
-                rater=customer,
-                trust=0.5,
-                reason=reason,
-                correction=correction,
-            )
+        hours = "The phone line is open on weekdays from 9 to 20."
+        self.propose("farah", "When can I call you?", "I called at 18:30 and someone answered.", hours)
+        price = "Delivery is free above 50 euros, and 3.90 below."
+        self.propose("goran", "How much is shipping?", "I was charged on a 45 euro order.", price)
+
+    def propose(self, customer: str, question: str, reason: str, fact: str) -> None:
+        article = next(text for text, questions in ARTICLES.items() if question in questions)
+        turn, found = self.ask(customer, question, HANDBOOK, article, limit=5)
+        named = [found] if found else None
+        self.bridge.outcome(
+            turn, "stale", memory_ids=named, rater=customer, trust=0.5, reason=reason, correction=fact
+        )
 
     def ask(
         self, customer: str, question: str, scope: str, needed: str | None, limit: int = 3

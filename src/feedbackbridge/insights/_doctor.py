@@ -4,19 +4,21 @@ import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from importlib import metadata
 from typing import Any, Literal
 
 from .._ledger import log
+from .._ledger.searching.recalls import DAY
 from .._model.validation import quote
-from .._model.values import Recall
+from .._model.values import Candidate, Recall
 from .._runtime import flows
 from ..adapter import Adapter
 from ..bridge import Bridge, parts_of
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from ._access import scratch_bridge, unwrapped
 from ._outbox import outbox
-from ._stats import judge
+from ._stats.judge import usage
 from ._stats.learning import suspects_warning, thumb_warnings
 from ._stats.summary import Stats, stats
 from ._text import counted
@@ -24,6 +26,9 @@ from ._text import counted
 _OVERDUE_SECONDS = 3600
 _TRIAL_K = 5
 _RECENT_RECALLS = 100_000
+_SLOW_SECONDS = 10.0
+_MOST_FAILURES = 0.2  # as a share of the calls
+_UNHARMED = "Searches and writes do not wait for it, but outdated memories may stand unmarked."
 
 
 @dataclass(frozen=True)
@@ -108,7 +113,7 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
             session.run("UPDATE fb_meta SET value = value WHERE name = 'version'")
             restoring = log.unfinished_restore(session) is not None
         found = stats(bridge, newest=_RECENT_RECALLS)
-        waiting, judge_health = outbox(bridge, limit=0), judge.health(bridge)
+        waiting, judge_health = outbox(bridge, limit=0), _judge_check(bridge)
     except LedgerError as error:
         yield Check("ledger", "failed", str(error))
         return
@@ -120,7 +125,7 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
         )
     yield from _learning_checks(found)
     if judge_health:
-        yield Check("judge", "ok" if judge_health[0] else "warning", judge_health[1])
+        yield judge_health
     if parts_of(bridge).options.shadow:
         yield Check("mode", "warning", "Shadow mode is on, so callers get the vendor's results untouched.")
 
@@ -137,9 +142,56 @@ def ledger_checks(bridge: Bridge) -> Iterator[Check]:
         yield Check("outbox", "ok", detail)
 
 
-def judge_trial(given: object) -> Check:
-    works, detail = judge.trial(given)
-    return Check("judge trial", "ok" if works else "failed", detail)
+def _judge_check(bridge: Bridge) -> Check | None:
+    """Says whether the judge has worked since yesterday, and how. None if it has not been asked."""
+    now = time.time()
+    with parts_of(bridge).ledger.read() as session:
+        used = usage(session, now - DAY, now + DAY)
+        sql = "SELECT replied_at, failed_at, failure FROM fb_judge_calls WHERE day >= ?"
+        days = session.all(sql, [int(now // DAY) - 1])
+        sql = "SELECT min(at) FROM fb_readings WHERE at > ? AND reply IS NULL AND until > ?"
+        [(oldest_call,)] = session.all(sql, [now - DAY, now])
+    if not (used.calls or used.skipped):
+        return None
+    replied_at = max((day[0] or 0 for day in days), default=0)
+    failed_at, failure = max(((day[1] or 0, day[2] or "") for day in days), default=(0, ""))
+    waited, mean = now - (oldest_call or now), used.seconds / max(used.calls, 1)
+    problems = {
+        f"Its last call failed: {failure}.": failed_at > replied_at,
+        f"A call has had no answer for {waited:.0f} s.": oldest_call
+        and (waited > _SLOW_SECONDS or not replied_at),
+        f"It is slow: a call takes {mean:.0f} s.": mean > _SLOW_SECONDS,
+        f"It fails often, last with: {failure}.": used.failures > _MOST_FAILURES * used.calls + 1,
+        "It could not keep up. Lower judge_share, or use a faster model.": used.skipped
+        > _MOST_FAILURES * used.calls,
+    }
+    problem = next((text for text, applies in problems.items() if applies), None)
+    detail = f"Since yesterday: {used}."
+    return (
+        Check("judge", "warning", f"{problem} {detail} {_UNHARMED}")
+        if problem
+        else Check("judge", "ok", detail)
+    )
+
+
+def judge_trial(judge: object) -> Check:
+    """Has a judge read two made-up memories in a scratch ledger, which takes one call."""
+    now = datetime.now(UTC)
+    found = [
+        Candidate("old", "Lives in Lisbon", created_at=now - timedelta(days=300)),
+        Candidate("new", "Moved from Lisbon to Porto", created_at=now),
+    ]
+    with scratch_bridge(judge=judge, strict=True) as scratch:
+        recall = scratch.rank("Where do I live?", found, scope="trial")
+        scratch.flush()
+        health = _judge_check(scratch) or Check("judge", "failed", "It was not asked.")
+        [page] = scratch.preview(recall)
+    if health.status != "ok":
+        return Check("judge trial", "failed", health.detail.partition(" Since yesterday")[0])
+    if [item.text for item in page.items] != [found[1].text, f"[outdated] {found[0].text}"]:
+        problem = "It replied, but did not see that a move ends an old address. Use a more capable model."
+        return Check("judge trial", "failed", problem)
+    return Check("judge trial", "ok", "It saw that a move ends an old address.")
 
 
 def _learning_checks(found: Stats) -> Iterator[Check]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields
 from functools import partial
 from typing import NamedTuple
 
+from ..._bridge import clients
 from ..._ledger.feedback.signals import TurnView
 from ..._ledger.paging import Progress, no_progress, scratch
 from ..._model.say import Address
@@ -21,7 +22,7 @@ from .._files import Input
 from .._gaps import gaps
 from .._stats.judge import JudgeUsage, usage
 from .chats import SCHEMA, ChatLog, LoggedTurn
-from .report import Replay, Tally, most_served
+from .report import Replay, Tally
 
 _TURNS_AHEAD = 20  # of the judge, whose queue drops what it has no room for
 _PATIENCE = 600.0
@@ -154,22 +155,11 @@ class _Run:
         empty = sorted(
             (name for name, found in tally.found_in.items() if not found), key=lambda n: n not in shared
         )
-        totals = tally.totals
         return Replay(
             turns=plan.turns,
             resumed=plan.resumed,
             incomplete=self.chats.incomplete,
-            ratings=totals["ratings"],
-            judged=totals["judged"],
-            characters=totals["characters"],
-            vendor_characters=totals["vendor_characters"],
-            characters_saved=totals["vendor_characters"] - totals["characters"],
-            kept=totals["kept"],
-            lost=tally.lost.total(),
-            lost_memories=most_served(tally.lost),
-            outdated=tally.outdated.total(),
-            outdated_caught=totals["outdated_caught"],
-            outdated_memories=most_served(tally.outdated),
+            **tally.figures(),
             gaps=gaps(
                 self.bridge,
                 limit=None,
@@ -205,11 +195,9 @@ class _Run:
 
     def _search(self, query: str, scope: _Scope) -> None:
         k = self.k or self.adapter.default_count(scope.name)
-        if scope.key:
-            flow = self.adapter.search_under(self.client, query, scope.key, scope.name, k)
-        else:
-            flow = self.adapter.search(self.client, query, scope.name, k)
-        flows.run(flow, self._parts.workers)
+        flows.run(
+            clients.search(self._parts, self.client, query, scope.name, k, scope.key), self._parts.workers
+        )
 
     def _scopes(self, turn: LoggedTurn) -> list[_Scope]:
         return list(dict.fromkeys([_Scope("", turn.user), *self.shared] if turn.user else self.shared))

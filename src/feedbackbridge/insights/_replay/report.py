@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..._ledger.correcting import corrections
 from ..._ledger.database import Session
@@ -31,7 +31,7 @@ class Served:
     id: str
     scope: str
     text: str
-    times: int
+    times: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,29 +69,36 @@ class Replay:
     """What a replay cannot show."""
 
 
-class _Memory(NamedTuple):
-    id: str
-    scope: str
-    text: str
+_TOTALS = ("ratings", "judged", "characters", "vendor_characters", "kept", "outdated_caught")
 
 
 @dataclass
 class Tally:
-    totals: Counter[str] = field(default_factory=Counter)
-    lost: Counter[_Memory] = field(default_factory=Counter)
-    outdated: Counter[_Memory] = field(default_factory=Counter)
+    totals: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(_TOTALS, 0)))
+    lost: Counter[Served] = field(default_factory=Counter)
+    outdated: Counter[Served] = field(default_factory=Counter)
     found_in: Counter[str] = field(default_factory=Counter)
     """By scope, the candidates that its searches gave."""
 
+    def figures(self) -> dict[str, Any]:
+        """Gives its part of a `Replay`."""
+        found: dict[str, Any] = dict(self.totals)
+        found["characters_saved"] = found["vendor_characters"] - found["characters"]
+        for name, counts in (("lost", self.lost), ("outdated", self.outdated)):
+            found[name] = counts.total()
+            found[f"{name}_memories"] = [replace(each, times=times) for each, times in counts.most_common()]
+        return found
+
     def add(self, session: Session, view: TurnView, question: str, answer: str) -> None:
         """Goes by copy keys, so that leaving out a copy is no loss."""
-        theirs: dict[str, _Memory] = {}
+        theirs: dict[str, Served] = {}
         ours: set[str] = set()
         needed: set[str] = set()
         for recall in view.recalls:
             stored = corrections.copy_keys_and_texts(session, recall)
             pool = [
-                _Memory(m.id, m.scope, text or "") for m, (_, text) in zip(recall.pool, stored, strict=True)
+                Served(id=m.id, scope=m.scope, text=text or "")
+                for m, (_, text) in zip(recall.pool, stored, strict=True)
             ]
             keys = [key or each.id for (key, _), each in zip(stored, pool, strict=True)]
             theirs |= {keys[n]: pool[n] for n in recall.vendor_page}
@@ -110,12 +117,8 @@ class Tally:
         is_judged = any(each.judged for each in view.signals.values())
         self.totals.update(kept=len(needed & ours & theirs.keys()), judged=int(is_judged))
 
-    def _add_outdated(self, session: Session, recall: RecallRecord, pool: Sequence[_Memory]) -> None:
+    def _add_outdated(self, session: Session, recall: RecallRecord, pool: Sequence[Served]) -> None:
         ended = outdated_in(recall.pool, judged.ask_endings(session, recall.source, recall.pool)(), ())
         served = [n for n in recall.vendor_page if n in ended or recall.pool[n].invalidated]
         self.outdated.update(pool[n] for n in served)
         self.totals.update(outdated_caught=sum(n in recall.marks or n not in recall.shown for n in served))
-
-
-def most_served(counts: Counter[_Memory]) -> list[Served]:
-    return [Served(**memory._asdict(), times=times) for memory, times in counts.most_common()]

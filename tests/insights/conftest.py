@@ -18,3 +18,14 @@ def clock(monkeypatch):
     fake = Clock()
     monkeypatch.setattr("time.time", fake.now)
     return fake
+
+
+@pytest.fixture
+def shrink_pages(monkeypatch):
+    """Gives a function after whose call a few rows fill several pages."""
+
+    def shrink(rows):
+        for module in ("_ledger.paging", "insights._gaps", "insights._transfer.restore", "insights._votes"):
+            monkeypatch.setattr(f"feedbackbridge.{module}.PAGE", rows)
+
+    return shrink

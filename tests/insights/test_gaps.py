@@ -59,8 +59,8 @@ def test_with_a_judge_only_what_it_found_unanswered_is_a_gap(ledger_path):
         ]
 
 
-def test_counts_are_whole_and_filters_follow_the_user_and_the_period(either, clock, monkeypatch):
-    monkeypatch.setattr("feedbackbridge.insights._gaps.PAGE", 3)
+def test_counts_are_whole_and_filters_follow_the_user_and_the_period(either, clock, shrink_pages):
+    shrink_pages(3)
     for user in ("acme/ana", "acme/bo", "zed/cy") * 2:
         with either.turn(user=user) as turn:
             either.rank(PARKING, [LEAVE], scope="handbook")

@@ -113,9 +113,8 @@ def origin(history, tmp_path, clock):
         yield bridge
 
 
-def test_a_restored_ledger_equals_the_rebuilt_original_and_ranks_alike(origin, either, monkeypatch):
-    for module in ("_ledger.paging", "insights._transfer.restore"):
-        monkeypatch.setattr(f"feedbackbridge.{module}.PAGE", 7)
+def test_a_restored_ledger_equals_the_rebuilt_original_and_ranks_alike(origin, either, shrink_pages):
+    shrink_pages(7)
     text = exported(origin)
     done = restore(either, text)
     origin.rebuild()

@@ -78,11 +78,10 @@ def test_withheld_text_under_a_new_id_is_listed_too(bridge):
     assert [(item.memory_id, item.notes[0].rater) for item in items] == [("lisbon", "ana"), ("again", "ana")]
 
 
-def test_tallies_add_up_the_same_over_many_pages(bridge, monkeypatch):
+def test_tallies_add_up_the_same_over_many_pages(bridge, shrink_pages):
     eventful(bridge)
     whole = insights.review(bridge)
-    for module in ("_ledger.paging", "insights._votes"):
-        monkeypatch.setattr(f"feedbackbridge.{module}.PAGE", 2)
+    shrink_pages(2)
     assert insights.review(bridge) == whole
 
 

@@ -28,7 +28,7 @@ def test_each_pull_adds_only_what_is_new(bridge, ledger_path, monkeypatch, tool,
         held[:] = [make(thumb(9, 2, False), "toxicity"), make(thumb(8, 7, True)), *map(make, THUMBS)]
         exec(code, {})
         assert said(bridge) == OLDEST_FIRST
-        bridge.retract(records(bridge, "outcome")[-1].id)
+        bridge.retract(records(bridge, "outcome")[-1]["id"])
         held.insert(0, make(thumb(10, 1, False, rater="kim")))
         exec(code, {})
     assert insights.stats(bridge).verdicts == {"unhelpful": 2}

@@ -31,14 +31,23 @@ def test_intervals_match_the_published_examples():
 )
 def test_with_no_real_difference_the_interval_covers_zero_about_95_times_in_100(days):
     chance, covered, runs = np.random.default_rng(1), 0, 1500
-    for _ in range(runs):
-        cells = []
-        for day, (turns, share, rate) in enumerate(days):
+    for run in range(runs):
+        drawn = []
+        for turns, share, rate in days:
             held = int(chance.binomial(turns, share))
-            for arm, size in (("holdout", held), ("ranked", turns - held)):
-                cells.append(Cell(day * 24, arm, 1, size, size, int(chance.binomial(size, rate))))
-        found = compare(cells)
-        covered += found.low <= 0 <= found.high
+            holdout, ranked = (Tally(int(chance.binomial(size, rate)), size) for size in (held, turns - held))
+            drawn.append((ranked, holdout))
+        _, low, high = difference(pair for pair in drawn if all(arm.trials for arm in pair))
+        covered += low <= 0 <= high
+        if run < 20:  # a whole comparison has the same interval, and takes far longer
+            found = compare(
+                [
+                    Cell(day * 24, arm, 1, each.trials, each.trials, each.successes)
+                    for day, pair in enumerate(drawn)
+                    for arm, each in zip(("ranked", "holdout"), pair, strict=True)
+                ]
+            )
+            assert (found.low, found.high) == (low, high)
     assert 0.935 <= covered / runs <= 0.975
 
 

@@ -50,9 +50,11 @@ def export(
             "The format 'log' is always whole. "
             "--scope, --source, --weak and --inferred are for training data."
         )
+    training = partial(
+        insights.export_training, form=chosen, weak=weak, inferred=inferred, scope=scope, source=source
+    )
+    write = insights.export if chosen == "log" else training
     with progress("Exporting") as advance:
-        only = {"form": chosen, "weak": weak, "inferred": inferred, "scope": scope, "source": source}
-        write = insights.export if chosen == "log" else partial(insights.export_training, **only)
         lines = write(bridge, destination(output), progress=advance)
     if not lines:
         hint = "" if weak else " --weak also takes labels from votes on whole recalls."

@@ -34,7 +34,7 @@ STEPS = {
 def prepare(folder: Path, outcomes: int) -> None:
     """Copies a few real recalls into many scopes, which is quicker than making each, and writes the CSV."""
     from feedbackbridge import Bridge, Candidate
-    from feedbackbridge._ledger.searching import recalls
+    from feedbackbridge._ledger import recalls
 
     chance, samples = random.Random(0), []
     with Bridge(folder / "ledger.db", strict=True) as bridge, (folder / "outcomes.csv").open("w") as file:

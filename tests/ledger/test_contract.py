@@ -7,8 +7,7 @@ from functools import partial
 import pytest
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError, LearnedBlend, LedgerError, UnknownTargetError
-from feedbackbridge._ledger import migrations
-from feedbackbridge._ledger.searching import recalls
+from feedbackbridge._ledger import migrations, recalls
 from tests.support.postgres import shared_cluster
 from tests.support.relay import Relay
 from tests.support.toy import QUERY, Toy, ToyAdapter, ask, ids, order, pool

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from .._ledger import recalls
 from .._ledger.database import Sessions
 from .._ledger.feedback import raters
-from .._ledger.searching import recalls
 from .._model.marks import unmarked
 from .._model.records import Fix, OutcomeRequest
 from .._model.validation import (

@@ -5,10 +5,9 @@ import time
 from collections.abc import Collection, Mapping
 from typing import Any, Literal, NamedTuple
 
-from .._ledger import outbox
+from .._ledger import outbox, recalls
 from .._ledger.database import Session, first
 from .._ledger.feedback import learning
-from .._ledger.searching import recalls
 from .._model.records import RecallRecord, new_id
 from ..adapter import Delivery
 

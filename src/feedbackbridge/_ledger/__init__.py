@@ -2,7 +2,8 @@
 
 `store.py` has the `Ledger` that the rest of the package uses. Each job has its SQL in one place:
 
-    searching/     what a search reads (snapshots.py), and its record (recalls.py, written by pending.py)
+    recalls.py     the record of a search; owners.py says whose each scope is
+    searching/     what a search reads (snapshots.py), and when its record is written (pending.py)
     feedback/      outcomes, answers and follow-ups, and the evidence and weights that they give
     correcting/    corrections, and the facts that searches read
     judging/       the judge's replies and marks

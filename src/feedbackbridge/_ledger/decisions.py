@@ -2,9 +2,9 @@
 
 from typing import TypeAlias
 
+from . import recalls
 from .database import Session, first
 from .feedback import learning, outcomes, replay
-from .searching import recalls
 
 Key: TypeAlias = tuple[str, str, str, str]  # source, scope, memory id, digest
 

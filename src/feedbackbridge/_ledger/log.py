@@ -7,12 +7,11 @@ from typing import Any
 
 from .._learning.state import without_outcomes
 from .._model.records import Event, RecallRecord
-from . import migrations, settings
+from . import migrations, recalls, settings
 from .database import PAUSE, Row, Session, Sessions, first, insert, stamp_of
 from .erasing.person import GRANTED_AFTER
 from .feedback import learning, replay
 from .paging import PAGE, Progress, pages
-from .searching import recalls
 from .store import Ledger
 
 TABLES = {

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 from .._learning.effects import Change
 from .._model.records import Event, RecallRecord, Vote
 from .._model.values import ForwardStatus, Verdict
+from . import recalls
 from .backends import locks
 from .database import Later, Rows, Session, ask_in, delete, insert, placeholders, run_in, select_in
-from .searching import recalls
 
 _OFF = "forwarding was off"
 REPLACED = "changed or retracted before it was sent"

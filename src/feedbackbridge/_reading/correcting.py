@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from .._ledger import Ledger
+from .._ledger import Ledger, owners, recalls
 from .._ledger.correcting import correction_writes, corrections
 from .._ledger.correcting.correction_writes import Claim
 from .._ledger.feedback.signals import TurnView
 from .._ledger.judging.judged import IN_CHAT
-from .._ledger.searching import owners, recalls
 from .._model.facts import agent_part, are_copies
 from .._model.marks import unmarked
 from .._model.records import Fix, OutcomeRequest, RecallRecord

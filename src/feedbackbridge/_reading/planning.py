@@ -8,10 +8,9 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from .._learning.restating import LONGEST, Relation, relation, rewords
-from .._ledger import Ledger
+from .._ledger import Ledger, owners, recalls
 from .._ledger.feedback.signals import TurnView
 from .._ledger.judging.replies import Subject
-from .._ledger.searching import owners, recalls
 from .._model.records import ERASED, Member, OutcomeRequest, Place, RecallRecord
 from .._model.text import ONE_WORD, copy_forms, is_question, overlap
 from .._model.validation import quote

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .._ledger.searching import owners
+from .._ledger import owners
 from .._model.marks import MARKS, without_marks
 from .._model.records import Snapshot, new_id
 from .._model.values import Candidate, Recall

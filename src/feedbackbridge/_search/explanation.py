@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from .._learning import ranking
 from .._learning.prediction import read_trace
 from .._learning.windows import window_of
-from .._ledger import Ledger
+from .._ledger import Ledger, recalls
 from .._ledger.database import Session
 from .._ledger.feedback import evidence, outcomes
-from .._ledger.searching import recalls
 from .._model.marks import Mark
 from .._model.records import PAGE, Event, Placement, Reason, RecallRecord
 from .._model.values import Verdict

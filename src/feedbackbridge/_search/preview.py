@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .._learning.history import Listener
+from .._ledger import recalls
 from .._ledger.correcting import corrections
-from .._ledger.searching import recalls
 from .._model.records import NO_USERS, RATER, RecallRecord
 from .._model.values import Candidate, Recall
 from .._turns.turns import Caller

@@ -10,11 +10,10 @@ from .._learning import queries, ranking
 from .._learning.history import Listener
 from .._learning.meaning import Meaning
 from .._learning.policies import LearnedBlend, Policy
-from .._ledger import Ledger
+from .._ledger import Ledger, owners
 from .._ledger.correcting import facts
 from .._ledger.database import Batch
 from .._ledger.erasing import queued_deletes
-from .._ledger.searching import owners
 from .._ledger.searching.pending import Subject, Write
 from .._model.facts import Suspicion
 from .._model.records import PAGE, Arm, Member, RecallRecord, Snapshot, Where, is_filtered

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 from cachetools import FIFOCache
 
-from .._ledger import Ledger
+from .._ledger import Ledger, recalls
 from .._ledger.feedback.signals import TurnView
-from .._ledger.searching import recalls
 from .._model.records import RecallRecord
 from .._model.values import Candidate
 from .._runtime.workers import PerProcess

@@ -8,9 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from .._ledger import Ledger
+from .._ledger import Ledger, owners
 from .._ledger.database import first
-from .._ledger.searching import owners
 from .._model.validation import check_count, check_name, check_scope, quote
 from .._search.intercept.discovery import find_adapter
 from .._search.intercept.proxy import interceptor_of

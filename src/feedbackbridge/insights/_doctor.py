@@ -9,7 +9,7 @@ from importlib import metadata
 from typing import Any, Literal
 
 from .._ledger import log
-from .._ledger.searching.recalls import DAY
+from .._ledger.recalls import DAY
 from .._model.validation import quote
 from .._model.values import Candidate, Recall
 from .._runtime import flows

@@ -9,12 +9,12 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from .._ledger import recalls
 from .._ledger.database import Row, Session, first, select_in
 from .._ledger.decisions import STANDING
 from .._ledger.feedback import outcomes
 from .._ledger.paging import PAGE
-from .._ledger.searching import recalls
-from .._ledger.searching.recalls import unpack
+from .._ledger.recalls import unpack
 from .._model.validation import check_id, check_rater, quote
 from ..bridge import Bridge, parts_of
 from ..errors import UnknownTargetError

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from .._ledger import recalls
 from .._ledger.database import Session, select_in
-from .._ledger.searching import recalls
 from .._model.records import RecallRecord
 from ..bridge import Bridge, parts_of
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from .._ledger import recalls
 from .._ledger.database import Session, select_in
 from .._ledger.paging import PAGE, Progress, no_progress
-from .._ledger.searching import recalls
 from .._model.records import Member, RecallRecord
 from .._model.values import Verdict
 

@@ -189,7 +189,7 @@ async def test_weights_move_once_without_a_new_chunk_and_move_back(
 async def test_a_rating_counts_as_cognees_only_where_it_ranks_by_it(
     bridge, opted_in, kinds, fresh, apply_weights, kind, influence, moves
 ):
-    from feedbackbridge._ledger.searching import recalls
+    from feedbackbridge._ledger import recalls
 
     memory = opted_in(apply_weights=apply_weights)
     answer = await memory.recall(

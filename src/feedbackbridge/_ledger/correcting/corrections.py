@@ -8,8 +8,8 @@ from ..._learning.effects import Hold
 from ..._learning.restating import Relation, relation, rewords
 from ..._model.facts import agent_part, are_copies
 from ..._model.records import Event, Fix, OutcomeRequest, Place, RecallRecord
+from .. import recalls
 from ..database import Session, ask_in, first, insert, select_in
-from ..searching import recalls
 from . import facts
 from .facts import Kind, stands
 

@@ -6,10 +6,10 @@ from enum import IntEnum
 from ..._learning.effects import Entry
 from ..._learning.queries import topics_of
 from ..._learning.windows import weight_as_proof
-from ..._model.facts import Suspicion
+from ..._model.facts import TEXT_PART, Suspicion
 from ..._model.records import RecallRecord, Vote
+from .. import recalls
 from ..database import Batch, Session, insert, run_in
-from ..searching import recalls
 
 SAME_MEMORY = "source = t.source AND scope = t.scope AND memory_id = t.memory_id"
 
@@ -40,6 +40,17 @@ class Kind(IntEnum):
     """What was written for a correction that an event has undone or replaced. The seq is of that event."""
     OVERTAKEN = 8
     """What a correction says that a later event may have replaced. The seq is of that event."""
+
+
+_COPY_KEY = f"(SELECT copy_key FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest)"
+WITHHELD = f"""(SELECT source, scope, memory_id, digest, {_COPY_KEY} AS copy_key, seq FROM fb_holds t
+    UNION ALL SELECT source, scope, memory_id, digest, copy_key, seq FROM fb_facts t
+    WHERE kind = {Kind.WITHDRAWN} AND NOT EXISTS (
+        SELECT 1 FROM fb_facts r JOIN fb_memories m ON m.scope = r.scope AND m.digest = r.digest
+        WHERE r.source = t.source AND r.scope = t.scope AND r.kind = {Kind.RELEASED} AND r.seq > t.seq
+            AND substr(m.copy_key, 1, {TEXT_PART}) = substr(t.copy_key, 1, {TEXT_PART})
+    )) withheld"""
+"""A table of the holds, and of the texts of corrections that were undone and not released since."""
 
 
 def _undone_by(seq: str) -> str:
@@ -78,8 +89,7 @@ _SAID = f"(SELECT correction FROM fb_events e WHERE e.seq = t.seq AND length(cor
 _REFRESH = (
     f"""DELETE FROM fb_facts WHERE {_HERE} AND kind <> {Kind.RELEASED}
         AND NOT (kind = {Kind.REWORDED} AND EXISTS (SELECT 1 FROM fb_holds h WHERE h.seq = fb_facts.seq))""",
-    f"""{_INSERT} SELECT source, scope, {Kind.FALSE}, seq, memory_id, digest, recall_id,
-            (SELECT copy_key FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest),
+    f"""{_INSERT} SELECT source, scope, {Kind.FALSE}, seq, memory_id, digest, recall_id, {_COPY_KEY},
             (SELECT text FROM fb_memories
              WHERE {SAME_MEMORY} AND digest = t.digest AND length(text) <= {_LONGEST_TEXT}
                 AND NOT EXISTS (SELECT 1 FROM fb_forgotten WHERE {SAME_MEMORY})), NULL

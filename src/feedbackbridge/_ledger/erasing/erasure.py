@@ -13,13 +13,11 @@ from typing import Any, TypeAlias, TypeVar
 
 from ..._learning.signals import without_asker
 from ..._learning.state import without_choices
-from .. import migrations, outbox
-from ..correcting.facts import are_copies_in_sql
+from .. import migrations, outbox, recalls
+from ..correcting.facts import WITHHELD, are_copies_in_sql
 from ..database import PAUSE, Database, Row, Session, batches, first, placeholders, select_in
 from ..feedback import evidence, retraining, signals, training
 from ..judging import judged
-from ..searching import recalls
-from ..searching.known_holds import WITHHELD
 from . import erasure_requests, queued_deletes, redaction, tombstones
 from .erasure_requests import Erasure
 from .person import RECALL_SIZES, Person, Scope

@@ -12,9 +12,9 @@ from typing import NamedTuple, Self
 
 from ..._learning.signals import without_asker
 from ..._model.records import NAMESAKE, NO_USERS
+from .. import recalls
 from ..database import BATCH, Row, Rows, Session, batches, first, select_in
-from ..searching import recalls
-from ..searching.owners import NO_USER, no_users_in
+from ..owners import NO_USER, no_users_in
 
 RECALL_SIZES = "SELECT r.id, length(r.pool), r.scope, r.user_id FROM fb_recalls r"
 

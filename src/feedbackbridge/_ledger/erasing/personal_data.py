@@ -6,9 +6,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ..._model.values import Erased
-from .. import migrations
+from .. import migrations, recalls
 from ..database import Row, Session, batches, select_in
-from ..searching import recalls
 from .person import Memory, Person
 from .whose_rows import TABLES, Rows
 

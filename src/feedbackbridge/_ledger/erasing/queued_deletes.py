@@ -12,9 +12,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..._model.records import Member
+from .. import owners
 from ..database import Session, select_in
-from ..searching import owners
-from ..searching.recalls import ANY_TEXT, DAY
+from ..recalls import ANY_TEXT, DAY
 from .erasure_requests import Erasure
 
 _LONGEST_DELETE = 7 * DAY

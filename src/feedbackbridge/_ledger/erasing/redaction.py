@@ -10,11 +10,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..._model.records import ERASED, NO_USERS, RecallRecord, turn_key
-from .. import outbox
+from .. import outbox, recalls
 from ..correcting import facts
 from ..database import Session, batches, run_in, select_in
 from ..feedback import evidence, outcomes, replay, retraining, signals
-from ..searching import recalls
 from .person import Person, Scope
 from .whose_rows import Rows, having
 

@@ -13,10 +13,9 @@ from ..._model.validation import quote
 from ..._runtime.telemetry import count, log
 from ..._runtime.workers import Workers
 from ...errors import InvalidInputError, LedgerError
-from .. import migrations, settings
+from .. import migrations, recalls, settings
 from ..database import BATCH, PAUSE, Database, Session, placeholders, select_in
-from ..searching import recalls
-from ..searching.recalls import DAY
+from ..recalls import DAY
 from . import tombstones
 
 Period = float | Literal["ledger"] | None

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from .. import settings
 from ..database import BATCH, Session, first, select_in
-from ..searching.recalls import DAY
+from ..recalls import DAY
 
 KEPT_SECONDS = DAY
 GUARD = "INSERT INTO fb_tombstones (hash, at) SELECT hash, at FROM fb_tombstones WHERE at >= ?"

@@ -10,9 +10,9 @@ from ..._learning.effects import Change, Derived
 from ..._learning.readings import StoredSignal, StoredText
 from ..._learning.voting import Rated
 from ..._model.records import Event, RecallRecord, Sender, Vote
+from .. import recalls
 from ..correcting import facts
 from ..database import Later, Row, Session, ask_in, delete, insert
-from ..searching import recalls
 from . import evidence
 
 EVENT_COLUMNS = ", ".join(Event._fields)

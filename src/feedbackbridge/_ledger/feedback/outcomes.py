@@ -10,12 +10,11 @@ from ..._model.say import Address
 from ..._model.validation import quote
 from ..._model.values import Receipt
 from ...errors import InvalidInputError, UnknownTargetError
-from .. import outbox
+from .. import outbox, recalls
 from ..backends import locks
 from ..correcting import corrections, facts
 from ..database import Later, Session, ask_in, first, insert
 from ..judging import judged
-from ..searching import recalls
 from . import evidence, learning, replay
 from .training import Trainer
 

@@ -9,9 +9,9 @@ from ..._learning.readings import StoredSignal, from_sender
 from ..._learning.signals import signal_entries, signal_members, with_signal
 from ..._learning.voting import Rated
 from ..._model.records import ERASED, Member, RecallRecord, Sender, Signal
+from .. import recalls
 from ..backends import locks
 from ..database import Session, ask_in, insert, run_in
-from ..searching import recalls
 from . import evidence, learning
 from .training import Trainer
 

@@ -14,9 +14,9 @@ from ..._learning import effects, training
 from ..._learning.effects import Lesson
 from ..._learning.readings import StoredSignal
 from ..._learning.voting import Rated
+from .. import recalls
 from ..backends import locks
 from ..database import Later, Rows, Session, Sessions, ask_in, insert, stamp_of
-from ..searching import recalls
 from . import learning
 
 _AT_ONCE = 32

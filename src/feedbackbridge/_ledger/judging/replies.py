@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .. import settings
 from ..database import Session
-from ..searching.recalls import DAY
+from ..recalls import DAY
 
 _COUNTS = ("calls", "characters", "failures", "skipped", "seconds")
 

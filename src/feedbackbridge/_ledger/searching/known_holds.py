@@ -8,23 +8,13 @@ from ..._model.facts import TEXT_PART, are_copies
 from ..._model.records import Event, Member
 from ...errors import LedgerError
 from .. import migrations, settings
-from ..correcting.facts import SAME_MEMORY, Kind
+from ..correcting.facts import WITHHELD
 from ..database import Database, Session
-from .recalls import ANY_TEXT
+from ..recalls import ANY_TEXT
 
 EVERY_SECONDS = 10.0
 _MOST = 100_000
-_HOLDS = "SELECT source, scope, memory_id, digest, {} AS copy_key, seq FROM fb_holds t"
-_COPY_KEY = f"(SELECT copy_key FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest)"
-WITHHELD = f"""({_HOLDS.format(_COPY_KEY)} UNION ALL
-    SELECT source, scope, memory_id, digest, copy_key, seq FROM fb_facts t
-    WHERE kind = {Kind.WITHDRAWN} AND NOT EXISTS (
-        SELECT 1 FROM fb_facts r JOIN fb_memories m ON m.scope = r.scope AND m.digest = r.digest
-        WHERE r.source = t.source AND r.scope = t.scope AND r.kind = {Kind.RELEASED} AND r.seq > t.seq
-            AND substr(m.copy_key, 1, {TEXT_PART}) = substr(t.copy_key, 1, {TEXT_PART})
-    )) withheld"""
-"""A table of the holds, and of the texts of corrections that were undone and not released since."""
-_OF_FORMAT_1 = f"({_HOLDS.format('NULL')}) withheld"
+_OF_FORMAT_1 = "(SELECT source, scope, memory_id, digest, NULL AS copy_key, seq FROM fb_holds) withheld"
 
 
 class _Hold(NamedTuple):

@@ -33,12 +33,12 @@ from ..._model.text import forget_texts, keyed_hash, keys_of, text_cache
 from ..._model.values import Candidate
 from ..._runtime.workers import PerProcess, notice_fork
 from ...errors import LedgerError
+from .. import owners, recalls
 from ..correcting.facts import RESTATED, SAME_MEMORY, Kind
 from ..database import BATCH, Batch, Database, Later, Row, Session, placeholders, stamp_of
 from ..judging import judged
-from . import owners, recalls
+from ..recalls import ANY_TEXT
 from .known_holds import KnownHolds
-from .recalls import ANY_TEXT
 
 _PROOFS = 50
 _OTHER_COPIES = 200

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._model.records import new_id, turn_key
 from ..database import Batch
-from .recalls import LINK_TURN, NOTE_TURN
+from ..recalls import LINK_TURN, NOTE_TURN
 
 _ANNOTATE = "INSERT INTO fb_annotations (recall_id, id, context)"
 _IN_TURN = "FROM fb_turns t JOIN fb_recalls r ON r.id = t.recall_id WHERE t.turn_id = ?"

@@ -19,7 +19,7 @@ from ..._ledger import Ledger
 from ..._ledger.erasing import tombstones
 from ..._ledger.judging import replies
 from ..._ledger.judging.replies import Subject, Usage
-from ..._ledger.searching.recalls import DAY
+from ..._ledger.recalls import DAY
 from ..._model.values import Candidate
 from ..._runtime.telemetry import RareWarnings, cause_of, count
 from ..._runtime.vendor_errors import http_failure

@@ -15,7 +15,7 @@ from ..._ledger.feedback import training
 from ..._ledger.judging import judged
 from ..._ledger.judging.judged import Judged, Place
 from ..._ledger.judging.replies import Subject
-from ..._ledger.searching.recalls import DAY
+from ..._ledger.recalls import DAY
 from ..._model.marks import unmarked
 from ..._model.text import overlap
 from ..._model.validation import is_aware

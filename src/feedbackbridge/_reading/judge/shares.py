@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from ..._ledger import recalls
 from ..._ledger.database import Session
 from ..._ledger.feedback.signals import TurnView
 from ..._ledger.judging.replies import Subject
-from ..._ledger.searching import recalls
 from ..._model.records import RecallRecord
 from ..._turns.texts import MOST_UNSHOWN, TurnTexts
 

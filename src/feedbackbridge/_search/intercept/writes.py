@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..._ledger.correcting import restatements
+from ..._ledger import restatements
 from ..._model.marks import MARKS
 from ..._reading.judge.vendor import Vendor
 from ..._runtime.repair import repaired

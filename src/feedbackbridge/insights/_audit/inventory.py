@@ -7,10 +7,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..._bridge.parts import Parts
+from ..._ledger import recalls
 from ..._ledger.judging import judged
 from ..._ledger.paging import PAGE, Progress, Scratch
-from ..._ledger.searching import recalls
-from ..._ledger.searching.recalls import unpack
+from ..._ledger.recalls import unpack
 from ..._model.validation import is_aware, quote
 from ..._model.values import Candidate
 from ..._runtime import flows

@@ -6,10 +6,11 @@ from itertools import product
 from typing import NamedTuple
 
 from ..._bridge.parts import Parts
+from ..._ledger import recalls
 from ..._ledger.database import Session, first
 from ..._ledger.decisions import Key
 from ..._ledger.feedback import outcomes
-from ..._ledger.searching import recalls, snapshots
+from ..._ledger.searching import snapshots
 from ..._model.records import Member, Snapshot
 from ...bridge import Bridge, parts_of
 from .._access import check_limit

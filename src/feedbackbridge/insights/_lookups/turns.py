@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from ..._ledger import recalls
 from ..._ledger.correcting import corrections
 from ..._ledger.database import Row, Session
 from ..._ledger.paging import PAGE
-from ..._ledger.searching import recalls, snapshots
+from ..._ledger.searching import snapshots
 from ..._model.records import RecallRecord
 from ..._model.say import Address
 from ..._model.validation import check_id, quote

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
+from ..._ledger import recalls
 from ..._ledger.correcting import facts
 from ..._ledger.database import Session, first, select_in
 from ..._ledger.decisions import Key
 from ..._ledger.paging import paged
-from ..._ledger.searching import recalls
 from ..._ledger.store import Ledger
 from ..._model.records import Member, RecallRecord
 from .. import _narrowing as narrowing

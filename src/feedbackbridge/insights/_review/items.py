@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ..._bridge.parts import Parts
+from ..._ledger import recalls
 from ..._ledger.database import first
-from ..._ledger.searching import recalls
 from ..._model.values import Verdict
 from .._access import moment
 from .._lookups.memories import FoundMark, mark_at

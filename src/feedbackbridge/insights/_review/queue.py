@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
-from ..._ledger import decisions
+from ..._ledger import decisions, recalls
 from ..._ledger.database import Row, Session
 from ..._ledger.decisions import Key
 from ..._ledger.feedback import outcomes
 from ..._ledger.paging import Progress, Scratch
-from ..._ledger.searching import recalls
 from ..._ledger.store import Ledger
 from ..._model.records import Event, RecallRecord
 from ..._model.validation import MAX_ID, quote

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..._ledger.database import Session
-from ..._ledger.searching.recalls import DAY
+from ..._ledger.recalls import DAY
 from .._text import counted
 
 

@@ -8,7 +8,7 @@ from ..._learning.reader import FEW_USES, LEAST_ANSWERS, Reader
 from ..._learning.reliability import LEAST_REPORTS
 from ..._learning.state import State, read_state
 from ..._ledger.database import Session
-from ..._ledger.searching.recalls import is_erased
+from ..._ledger.recalls import is_erased
 from ..._model.text import rater_tag, scope_tag
 from ..._model.validation import quote
 from .._narrowing import Selection, newest_outcomes

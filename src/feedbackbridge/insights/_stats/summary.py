@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import groupby
 
+from ..._ledger import recalls
 from ..._ledger.database import Session
-from ..._ledger.searching import recalls
 from ..._model.records import RecallRecord
 from ..._model.validation import quote
 from ...bridge import Bridge, parts_of

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from ..._bridge.parts import Parts
 from ..._learning import voting
-from ..._ledger import log
+from ..._ledger import log, recalls
 from ..._ledger.database import PAUSE, Session, first, insert, select_in
 from ..._ledger.feedback import learning, outcomes
 from ..._ledger.paging import Progress, Scratch
-from ..._ledger.searching import recalls
 from ..._model.records import OutcomeRequest, turn_key
 from ..._model.say import UNGRANTED, Address, Trust
 from ..._model.text import normalised

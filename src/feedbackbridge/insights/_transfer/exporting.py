@@ -6,11 +6,10 @@ from contextlib import closing
 from typing import Any
 
 from ..._learning.state import without_outcomes
-from ..._ledger import Ledger, log
+from ..._ledger import Ledger, log, recalls
 from ..._ledger.database import Session
 from ..._ledger.feedback import learning
 from ..._ledger.paging import PAGE, Progress, no_progress, paged, pages
-from ..._ledger.searching import recalls
 from ..._model.records import Event
 from ...bridge import Bridge, parts_of
 from .._access import finish_training

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from ..._ledger.database import Row, Session
 from ..._ledger.paging import Progress, no_progress, paged, pages, scratch
-from ..._ledger.searching.recalls import ANY_TEXT, load_all
+from ..._ledger.recalls import ANY_TEXT, load_all
 from ..._model.records import Member, RecallRecord
 from ..._model.validation import quote
 from ...bridge import Bridge, parts_of

@@ -11,13 +11,13 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from ..._model.records import ERASED as ERASED
-from ..._model.records import PAGE, Member, RecallRecord, turn_key
-from ..._model.say import SEPARATOR, Address
-from ..._model.validation import quote
-from ...errors import InvalidInputError, UnknownTargetError
-from ..backends import locks
-from ..database import Batch, Later, Row, Session, ask_in, first, insert, run_in, select_in
+from .._model.records import ERASED as ERASED
+from .._model.records import PAGE, Member, RecallRecord, turn_key
+from .._model.say import SEPARATOR, Address
+from .._model.validation import quote
+from ..errors import InvalidInputError, UnknownTargetError
+from .backends import locks
+from .database import Batch, Later, Row, Session, ask_in, first, insert, run_in, select_in
 
 ANY_TEXT = "#"
 """Before its id, the digest of a memory that came without text."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from ..database import Batch, Session, insert, select_in
+from .database import Batch, Session, insert, select_in
 
 NO_USER = "(no user)"
 """The owner of a name under which a vendor keeps an agent's memories, or the like. It may serve one user."""

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ..._learning.restating import rewords
-from ..._model.facts import are_copies, may_be_one_agents
-from ..._model.records import Member
-from ..._model.values import Candidate
-from ..database import Session, select_in
-from ..feedback import learning, outcomes
-from ..store import Ledger
-from . import corrections
-from .facts import RESTATED, Kind
+from .._learning.restating import rewords
+from .._model.facts import are_copies, may_be_one_agents
+from .._model.records import Member
+from .._model.values import Candidate
+from .correcting import corrections
+from .correcting.facts import RESTATED, Kind
+from .database import Session, select_in
+from .feedback import learning, outcomes
+from .store import Ledger
 
 
 class _Fact(NamedTuple):

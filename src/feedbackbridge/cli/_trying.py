@@ -191,6 +191,9 @@ def replay(
             say(f"The unfinished replay, with the log's texts, stays in {folder}.", err=True)
         elif not is_needed:
             shutil.rmtree(folder, ignore_errors=True)
+    if found.empty_scopes:
+        names = ", ".join(map(repr, found.empty_scopes))
+        warn(f"No search found anything in {names}. For Mem0's agents, give --shared agent_id=NAME.")
     kept = "What it learned is in the ledger." if keep else "Nothing was kept. --keep learns in your ledger."
     Result(found, [*_replay_lines(found, limit, has_judge=judge is not None, trim=trim), kept]).show(as_json)
 
@@ -268,7 +271,4 @@ def _replay_lines(found: insights.Replay, limit: int, *, has_judge: bool, trim: 
     else:
         yield "No question went unanswered."
     yield ""
-    if found.empty_scopes:
-        names = ", ".join(map(repr, found.empty_scopes))
-        yield f"warning: No search found anything in {names}. For Mem0's agents, give --shared agent_id=NAME."
     yield from found.limits

@@ -1,4 +1,4 @@
-"""Logs the failures that must not end a run. Another library's message may quote a user's text or a key."""
+"""Names a missing extra, and logs the failures that must not end a run."""
 
 import logging
 from collections.abc import Iterator
@@ -9,14 +9,27 @@ from feedbackbridge import FeedbackBridgeError, UnknownTargetError
 log = logging.getLogger("feedbackbridge")
 
 
+class MissingExtraError(FeedbackBridgeError, ImportError):
+    pass
+
+
+@contextmanager
+def needing(extra: str, framework: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        message = f"This integration needs {framework or error.name}. Install 'feedbackbridge[{extra}]'."
+        raise MissingExtraError(message) from error
+
+
 @contextmanager
 def logged(what: str, level: int = logging.WARNING, *, only: type[Exception] = Exception) -> Iterator[None]:
     try:
         yield
     except only as error:
-        log.log(
-            level, "%s: %s", what, error if isinstance(error, FeedbackBridgeError) else type(error).__name__
-        )
+        # Another library's message may quote a user's text or a key.
+        cause = error if isinstance(error, FeedbackBridgeError) else type(error).__name__
+        log.log(level, "%s: %s", what, cause)
 
 
 @contextmanager

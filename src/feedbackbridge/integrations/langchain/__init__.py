@@ -1,11 +1,9 @@
 """LangChain and LangGraph: agent middleware, tools, retrievers, a compressor and a store."""
 
-from .._extras import MissingExtraError
+from .._failures import needing
 
-try:
+with needing("langchain", "LangChain 1.7 or newer"):
     import langchain.agents.middleware  # noqa: F401
-except ImportError as error:
-    raise MissingExtraError("LangChain 1.7 or newer", "langchain") from error
 
 from ._middleware import MemoryMiddleware
 from ._retrievers import FeedbackCompressor, FeedbackRetriever, MemoryRetriever

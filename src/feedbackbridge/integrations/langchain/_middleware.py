@@ -7,23 +7,15 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
 from langchain.agents.middleware.types import PrivateStateAttr
-from langchain_core.messages import (
-    AIMessage,
-    AnyMessage,
-    BaseMessage,
-    HumanMessage,
-    SystemMessage,
-    ToolMessage,
-)
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.types import Command
 
 from feedbackbridge import Bridge, FeedbackBridgeError, InvalidInputError, Turn
 
 from .._failures import log, logged, recording
-from .._memories import Memories, Shared
-from .._prompt import render
-from .._steps import Step, Steps, arun, run
+from .._memories import Memories, Shared, render
+from .._twins import either, either_in, run
 from .._users import turn_user
 from ._scope import Scope, require_scope, run_user_id
 from ._tools import RECALL_TOOL
@@ -109,9 +101,9 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         return run(self._recall(state))
 
     async def abefore_agent(self, state: _State, runtime: Any) -> dict[str, Any]:
-        return await arun(self._recall(state))
+        return await self._recall(state)
 
-    def _recall(self, state: _State) -> Steps[dict[str, Any]]:
+    async def _recall(self, state: _State) -> dict[str, Any]:
         turn, messages = self._bridge.turn(user=turn_user(self._bridge, run_user_id())), state["messages"]
         scope, start = None if self._client is None else require_scope(self._scope), _turn_start(messages)
         question, memories = "" if start is None else messages[start].text.strip(), ""
@@ -119,10 +111,10 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         if self._bridge.record_answers and isinstance(before, AIMessage) and before.id:
             with recording():
                 answered = self._bridge.turn(before.id, user=turn.user)
-                yield Step(self._bridge, "record_followup", answered, question)
+                await either(self._bridge, "record_followup", answered, question)
         if question:
             with self._searching():
-                memories = render((yield from self._memories.search(question, scope, turn)))
+                memories = render(await self._memories.search(question, scope, turn))
         facts = _TurnState(id=turn.id, user=turn.user, scope=scope, question=question, memories=memories)
         return {"feedbackbridge_turn": facts}
 
@@ -153,7 +145,7 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     ) -> ModelResponse[Any]:
         with self._turn(request.state) as turn:
             response = await handler(self._with_memories(request))
-        await arun(_naming(turn, response.result))
+        await _naming(turn, response.result)
         return response
 
     def wrap_tool_call(
@@ -193,15 +185,15 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
         return run(self._finish(state))
 
     async def aafter_agent(self, state: _State, runtime: Any) -> dict[str, Any]:
-        return await arun(self._finish(state))
+        return await self._finish(state)
 
-    def _finish(self, state: _State) -> Steps[dict[str, Any]]:
+    async def _finish(self, state: _State) -> dict[str, Any]:
         turn, facts, last = self._turn(state), state.get("feedbackbridge_turn"), state["messages"][-1:]
-        yield from _naming(turn, last)
+        await _naming(turn, last)
         answer = next((each for each in last if isinstance(each, AIMessage) and each.text), None)
         if self._bridge.record_answers and answer and not answer.tool_calls:
             with recording():
-                yield Step(self._bridge, "record_answer", turn.id, str(answer.text))
+                await either(self._bridge, "record_answer", turn.id, str(answer.text))
         if self._remember and facts and facts["scope"] and facts["question"]:
             exchange = [{"role": "user", "content": facts["question"]}]
             if answer and self._remember != "user":
@@ -209,20 +201,18 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
             # Raising now would cost the user an answer that is already there.
             with logged("The exchange was not written to memory", logging.ERROR):
                 # Outside the turn, the user's words would be the program's, and could end a shared hold.
-                yield Step(
-                    self._bridge, "remember", self._client, exchange, scope=facts["scope"], within=turn
-                )
+                await either_in(turn, self._bridge, "remember", self._client, exchange, scope=facts["scope"])
         return {"feedbackbridge_turn": None}
 
 
-def _turn_start(messages: Sequence[BaseMessage]) -> int | None:
+def _turn_start(messages: Sequence[AnyMessage]) -> int | None:
     return next((n for n in reversed(range(len(messages))) if isinstance(messages[n], HumanMessage)), None)
 
 
-def _naming(turn: Turn, messages: Sequence[BaseMessage]) -> Steps[None]:
+async def _naming(turn: Turn, messages: Sequence[Any]) -> None:
     for message in messages:
         with logged("Outcomes cannot be reported by this message's id", only=InvalidInputError):
-            yield Step(turn, "add_id", message.id or turn.id)
+            await either(turn, "add_id", message.id or turn.id)
 
 
 def _extended(system: SystemMessage | None, memories: str) -> SystemMessage:

@@ -1,15 +1,11 @@
 """Retrievers and a document compressor."""
 
 import inspect
-from collections.abc import Callable, Sequence
-from functools import partial
+from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
-from langchain_core.callbacks import (
-    AsyncCallbackManagerForRetrieverRun,
-    CallbackManagerForRetrieverRun,
-    Callbacks,
-)
+from langchain_core.callbacks import Callbacks
 from langchain_core.documents import BaseDocumentCompressor, Document
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables import Runnable, RunnableConfig, patch_config
@@ -17,12 +13,12 @@ from langchain_core.vectorstores import VectorStoreRetriever
 from pydantic import ConfigDict, PositiveInt, PrivateAttr
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError
-from feedbackbridge.adapter import Invoke, is_count, unmarked
+from feedbackbridge.adapter import is_count, unmarked
 
 from .._candidates import first_date, usable_id
 from .._memories import Kinds, Memories, Shared, check_k
-from .._reranker import Reranker, Search
-from .._steps import Steps, arun, run
+from .._reranker import Reranker
+from .._twins import either, run
 from .._users import turn_user
 from ._scope import Scope, find_scope, require_scope, run_user_id
 
@@ -44,6 +40,17 @@ class _ConfiguredRetriever(BaseRetriever):
     ) -> list[Document]:
         return await super().ainvoke(input, config, run_config=config, **kwargs)
 
+    def _get_relevant_documents(self, query: str, *, run_manager: Any, **options: Any) -> list[Document]:
+        return run(self._retrieve(query, run_manager, options))
+
+    async def _aget_relevant_documents(
+        self, query: str, *, run_manager: Any, **options: Any
+    ) -> list[Document]:
+        return await self._retrieve(query, run_manager, options)
+
+    @abstractmethod
+    async def _retrieve(self, query: str, run_manager: Any, options: dict[str, Any]) -> list[Document]: ...
+
     def _scope_of(self, options: dict[str, Any]) -> Scope:
         given: Scope = options.pop("scope", None)
         return self.scope if given is None else given
@@ -61,17 +68,7 @@ class MemoryRetriever(_ConfiguredRetriever):
 
     _kinds: Kinds = PrivateAttr(default_factory=dict)
 
-    def _get_relevant_documents(
-        self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
-    ) -> list[Document]:
-        return run(self._documents(query, options))
-
-    async def _aget_relevant_documents(
-        self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun, **options: Any
-    ) -> list[Document]:
-        return await arun(self._documents(query, options))
-
-    def _documents(self, query: str, options: dict[str, Any]) -> Steps[list[Document]]:
+    async def _retrieve(self, query: str, run_manager: Any, options: dict[str, Any]) -> list[Document]:
         config = options.pop("run_config", None)
         scope = require_scope(self._scope_of(options), config)
         if unknown := sorted(options.keys() - {"k", "verbose"}):
@@ -80,7 +77,7 @@ class MemoryRetriever(_ConfiguredRetriever):
         if not (scope or self.shared):
             return []
         memories = Memories(self.bridge, self.client, self.shared, options.get("k", self.k), self._kinds)
-        recall = yield from memories.as_one(query, scope, turn_user(self.bridge, run_user_id(config)))
+        recall = await memories.as_one(query, scope, turn_user(self.bridge, run_user_id(config)))
         documents = [
             Document(item.text, id=item.id, metadata={} if item.score is None else {"score": item.score})
             for item in recall.items
@@ -104,43 +101,23 @@ class FeedbackRetriever(_ConfiguredRetriever):
     k: PositiveInt | None = None
     source: str = "langchain"
 
-    _reranker: Reranker = PrivateAttr()
+    _reranker: Reranker[Document] = PrivateAttr()
 
     def model_post_init(self, context: Any, /) -> None:
         super().model_post_init(context)
-        self._reranker = Reranker(self.bridge, self.source)
+        self._reranker = Reranker(self.bridge, self.source, _candidate, _marked)
 
-    def _get_relevant_documents(
-        self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **options: Any
-    ) -> list[Document]:
-        return self._reranker.retrieve(*self._plan("invoke", query, run_manager.get_child(), options))
-
-    async def _aget_relevant_documents(
-        self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun, **options: Any
-    ) -> list[Document]:
-        return await self._reranker.aretrieve(*self._plan("ainvoke", query, run_manager.get_child(), options))
-
-    def _plan(
-        self, method: str, query: str, callbacks: Any, options: dict[str, Any]
-    ) -> tuple[Search[Document], Callable[[], Any]]:
+    async def _retrieve(self, query: str, run_manager: Any, options: dict[str, Any]) -> list[Document]:
         config, k = options.pop("run_config", None), options.pop("k", self.k)
         scope = find_scope(self._scope_of(options), config)
-        config = patch_config(config, callbacks=callbacks)
-        own_count = _count_of(self.retriever)
+        config = patch_config(config, callbacks=run_manager.get_child())
 
-        def asking_for(count: int | None) -> Callable[[], Any]:
+        async def fetch(count: int | None) -> Any:
             retriever = self.retriever if count is None else _with_count(self.retriever, count)
-            return partial(getattr(retriever, method), query, config, **options)
+            return await either(retriever, "invoke", query, config, **options)
 
-        search = Search(
-            query=query,
-            scope=scope,
-            k=own_count if k is None else check_k(k),
-            describe=_candidate,
-            mark=_marked,
-            widen=None if own_count is None else lambda depth: Invoke(asking_for(depth)),
-        )
-        return search, asking_for(None if own_count is None else k)
+        k = None if k is None else check_k(k)
+        return await self._reranker.retrieve(query, scope, k, _count_of(self.retriever), fetch)
 
 
 class FeedbackCompressor(BaseDocumentCompressor):
@@ -153,23 +130,20 @@ class FeedbackCompressor(BaseDocumentCompressor):
     scope: Scope = None
     source: str = "langchain"
 
-    _reranker: Reranker = PrivateAttr()
+    _reranker: Reranker[Document] = PrivateAttr()
 
     def model_post_init(self, context: Any, /) -> None:
-        self._reranker = Reranker(self.bridge, self.source)
+        self._reranker = Reranker(self.bridge, self.source, _candidate, _marked)
 
     def compress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Callbacks | None = None
     ) -> Sequence[Document]:
-        return self._reranker.cut(self._search(query), documents)
+        return run(self._reranker.cut(query, find_scope(self.scope), self.k, documents))
 
     async def acompress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Callbacks | None = None
     ) -> Sequence[Document]:
-        return await self._reranker.acut(self._search(query), documents)
-
-    def _search(self, query: str) -> Search[Document]:
-        return Search(query=query, scope=find_scope(self.scope), k=self.k, describe=_candidate, mark=_marked)
+        return await self._reranker.cut(query, find_scope(self.scope), self.k, documents)
 
 
 def _candidate(document: Document) -> Candidate:

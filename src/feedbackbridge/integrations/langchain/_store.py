@@ -5,25 +5,23 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeGuard, TypeVar
+from typing import Any, TypeGuard
 
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, SearchItem, SearchOp
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge.adapter import Call, Check, Flow, Forget, Invoke, Rank, Widen, is_count
+from feedbackbridge.adapter import Call, Check, Flow, Forget, Rank, Widen, is_count
 
 from .._candidates import first_date, usable_id
 from .._failures import warn_not_widened
 from .._marks import marked, without_marks
-from .._reranker import Reranker, as_shown
+from .._reranker import Reranker
+from .._twins import either, run
 from .._users import scope_text
 
 # Results are re-ranked within blocks of this size, whatever page is asked for. A pool that grew with
 # the offset would give each page another order, and so lose some items and repeat others.
 BLOCK = 50
-
-_Batch = Callable[[Sequence[Op]], Any]
-_Item = TypeVar("_Item", bound=Item)
 
 
 class FeedbackStore(BaseStore):
@@ -59,7 +57,7 @@ class FeedbackStore(BaseStore):
         source: str = "langgraph",
     ) -> None:
         self._store, self._scope, self._text = store, scope, text or _text_of
-        self._reranker = Reranker(bridge, source)
+        self._reranker = Reranker[Any](bridge, source, self._candidate, self._marked)
         self.supports_ttl, self.ttl_config = store.supports_ttl, store.ttl_config
 
     def __getattr__(self, name: str) -> Any:
@@ -69,43 +67,51 @@ class FeedbackStore(BaseStore):
         return getattr(self._store, name)
 
     @staticmethod
-    def memory_id(item: Item) -> str:
+    def memory_id(item: Item | PutOp) -> str:
         """The id by which an outcome names this item. A key alone is unique only within a namespace."""
-        return _memory_id(item)
+        # Labels hold no dots, and with their slashes escaped no two items can share an id.
+        namespace = ".".join(item.namespace).replace("%", "%25").replace("/", "%2F")
+        return usable_id(f"{namespace}/{item.key}")
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        batch, results = self._store.batch, {}
-        for positions, part in _parts(ops):
-            if _is_ranked(op := part[0]):
-                page = self._reranker.run(partial(self._search, batch, op), partial(_only, batch, op))
-                results[positions[0]] = page
-            else:
-                answers = self._reranker.run(partial(self._unranked, part), partial(batch, part))
-                results.update(zip(positions, answers, strict=True))
-        return [results[position] for position in sorted(results)]
+        return run(self._batch(ops))
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        batch, results = self._store.abatch, {}
-        for positions, part in _parts(ops):
-            if _is_ranked(op := part[0]):
-                page = await self._reranker.arun(partial(self._search, batch, op), partial(_aonly, batch, op))
-                results[positions[0]] = page
-            else:
-                answers = await self._reranker.arun(partial(self._unranked, part), partial(batch, part))
-                results.update(zip(positions, answers, strict=True))
-        return [results[position] for position in sorted(results)]
+        return await self._batch(ops)
 
-    def _search(self, batch: _Batch, op: SearchOp, call: Call) -> Flow[list[SearchItem]]:
+    async def _batch(self, given: Iterable[Op]) -> list[Result]:
+        """Each ranked search alone, then the rest together. Stores, too, read before they write."""
+        ops = [op._replace(value=without_marks(op.value)) if isinstance(op, PutOp) else op for op in given]
+        results: dict[int, Result] = {}
+        for n, op in enumerate(ops):
+            if _is_ranked(op):
+                results[n] = await self._reranker.follow(partial(self._search, op), self._send_one, op)
+        if rest := {n: op for n, op in enumerate(ops) if n not in results}:
+            answers = await self._reranker.follow(self._unranked, self._send, list(rest.values()))
+            results.update(zip(rest, answers, strict=True))
+        return [results[n] for n in range(len(ops))]
+
+    async def _send(self, ops: Sequence[Op]) -> Any:
+        return await either(self._store, "batch", ops)
+
+    async def _send_one(self, op: Op) -> Any:
+        return (await self._send([op]))[0]
+
+    def _search(self, op: SearchOp, call: Call) -> Flow[list[SearchItem]]:
         has_outcomes = (yield Widen(1)) > 1
-        if has_outcomes and (page := (yield from self._page(batch, op))) is not None:
+        if has_outcomes and (page := (yield from self._page(op, call))) is not None:
             if page and op.refresh_ttl and self.supports_ttl:
-                yield Invoke(batch, [GetOp(item.namespace, item.key, refresh_ttl=True) for item in page])
+                reads = [GetOp(item.namespace, item.key, refresh_ttl=True) for item in page]
+                yield call.replace(send=self._send, asked=reads)
             return page
         found = yield call
-        return as_shown(found, (yield self._rank(op, found, at_least=len(found))), self._marked)
+        return self._reranker.as_shown(found, (yield self._rank(op, found, at_least=len(found))))
 
-    def _unranked(self, ops: Sequence[Op], call: Call) -> Flow[list[Result]]:
-        results: list[Any] = yield from _forgetting(ops, call)
+    def _unranked(self, call: Call) -> Flow[list[Result]]:
+        results: list[Any] = yield call
+        last_writes = {self.memory_id(op): op.value for op in call.get("asked") if isinstance(op, PutOp)}
+        if deleted := [memory_id for memory_id, value in last_writes.items() if value is None]:
+            yield Forget(memory_ids=deleted)
         read = [each for result in results for each in (result if isinstance(result, list) else [result])]
         items, candidates = [], []
         for item in (each for each in read if isinstance(each, Item)):
@@ -121,7 +127,7 @@ class FeedbackStore(BaseStore):
 
         return list(map(shown, results))
 
-    def _page(self, batch: _Batch, op: SearchOp) -> Flow[list[SearchItem] | None]:
+    def _page(self, op: SearchOp, call: Call) -> Flow[list[SearchItem] | None]:
         """None if the store refuses the wider search."""
         found: list[SearchItem] = []
         wanted: list[tuple[list[SearchItem], int, int]] = []
@@ -131,7 +137,7 @@ class FeedbackStore(BaseStore):
                 depth = start + -(-(skip + room) // BLOCK) * BLOCK
                 try:
                     # Items that the caller will not see must not have their lives extended.
-                    [found] = yield Invoke(batch, [op._replace(offset=0, limit=depth, refresh_ttl=False)])
+                    found = yield call.replace(asked=op._replace(offset=0, limit=depth, refresh_ttl=False))
                 except Exception as error:
                     warn_not_widened(error)
                     return None
@@ -151,7 +157,7 @@ class FeedbackStore(BaseStore):
                 # Only the first block is trimmed, so that an offset still finds the rest.
                 at_least = 0 if (skip, room) == (op.offset, op.limit) and room <= BLOCK else room
                 shown = yield self._rank(op, block, offset=skip, k=room, at_least=at_least)
-                page += as_shown(block, shown, self._marked)
+                page += self._reranker.as_shown(block, shown)
         return page
 
     def _rank(self, op: SearchOp, items: Sequence[SearchItem], **options: Any) -> Rank:
@@ -164,7 +170,7 @@ class FeedbackStore(BaseStore):
 
     def _candidate(self, item: Item) -> Candidate:
         return Candidate(
-            _memory_id(item),
+            self.memory_id(item),
             self._text(item.value),
             getattr(item, "score", None),
             owner=self._owner(item.namespace),
@@ -172,7 +178,7 @@ class FeedbackStore(BaseStore):
             created_at=first_date(item.updated_at, item.created_at),
         )
 
-    def _marked(self, item: _Item, prefix: str) -> _Item:
+    def _marked(self, item: Item, prefix: str) -> Item:
         shown = copy.copy(item)
         shown.value = marked(item.value, prefix, self._text(item.value))
         return shown
@@ -188,38 +194,6 @@ def _is_ranked(op: Op) -> TypeGuard[SearchOp]:
         and is_count(op.limit)
         and (op.offset == 0 or is_count(op.offset))
     )
-
-
-def _parts(ops: Iterable[Op]) -> list[tuple[list[int], list[Op]]]:
-    """Each ranked search alone, then the rest together. Stores, too, do a batch's reads before its writes."""
-    plain = (op._replace(value=without_marks(op.value)) if isinstance(op, PutOp) else op for op in ops)
-    numbered = list(enumerate(plain))
-    parts: list[tuple[list[int], list[Op]]] = [([n], [op]) for n, op in numbered if _is_ranked(op)]
-    if rest := {n: op for n, op in numbered if not _is_ranked(op)}:
-        parts.append((list(rest), list(rest.values())))
-    return parts
-
-
-def _only(batch: _Batch, op: Op) -> Any:
-    return batch([op])[0]
-
-
-async def _aonly(batch: _Batch, op: Op) -> Any:
-    return (await batch([op]))[0]
-
-
-def _forgetting(ops: Sequence[Op], call: Call) -> Flow[list[Result]]:
-    results: list[Result] = yield call
-    last_writes = {_memory_id(op): op.value for op in ops if isinstance(op, PutOp)}
-    if deleted := [memory_id for memory_id, value in last_writes.items() if value is None]:
-        yield Forget(memory_ids=deleted)
-    return results
-
-
-def _memory_id(item: Item | PutOp) -> str:
-    # Labels hold no dots, and with their slashes escaped no two items can share an id.
-    namespace = ".".join(item.namespace).replace("%", "%25").replace("/", "%2F")
-    return usable_id(f"{namespace}/{item.key}")
 
 
 def _text_of(value: Mapping[str, Any]) -> str:

@@ -1,23 +1,52 @@
 """Memory for agents. They read it before each model call, and once more after they have answered."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, NoReturn, Self
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple, NoReturn, Self, TypeAlias
+from uuid import UUID
+from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
 from llama_index.core.llms import ChatMessage, MessageRole
 from llama_index.core.memory import BaseMemory, BaseMemoryBlock
+from llama_index.core.tools import FunctionTool
+from llama_index.core.workflow import Context
 from llama_index_instrumentation.dispatcher import active_instrument_tags
 from pydantic import Field, PositiveInt, PrivateAttr, SerializeAsAny
 
-from feedbackbridge import Bridge, InvalidInputError, UnsupportedClientError
+from feedbackbridge import Bridge, FeedbackBridgeError, InvalidInputError, UnsupportedClientError
 
 from .._failures import recording
-from .._memories import Memories, Shared
-from .._prompt import render
-from .._steps import arun
+from .._memories import Memories, Shared, render
+from .._tools import CORRECT, STATEMENT_DESCRIPTION, Corrector, Statement, not_recorded
 from .._users import Speaker, scope_text, turn_user
-from ._answers import LOCK, Asked, note_question, recent
-from ._scope import Scope, find_scope
+
+# LlamaIndex passes no per-run settings down, so a function, such as a ContextVar's `get`, stands in.
+Scope: TypeAlias = str | Callable[[], str | int | UUID | None]
+
+# Guards every cache here, since runs may share a block across threads.
+_LOCK = threading.Lock()
+# Per turn id and user, the one session and question that it served, or None if there were several. All the
+# blocks of a bridge share it, since a program may build new ones for each message.
+_served: WeakKeyDictionary[Bridge, LRUCache[object, tuple[object, str] | None]] = WeakKeyDictionary()
+
+
+def find_scope(scope: Scope | None) -> str | None:
+    return scope_text(scope() if callable(scope) else scope)
+
+
+def _recent() -> LRUCache[Any, Any]:
+    return LRUCache(1024)
+
+
+class _Asked(NamedTuple):
+    """A question that a block searched for."""
+
+    question: str
+    searches: str
+    """An id that stands for the block's own searches."""
+    turn_id: str | None
+    user: str | None
 
 
 class MemoryBlock(BaseMemoryBlock[str]):
@@ -55,9 +84,9 @@ class MemoryBlock(BaseMemoryBlock[str]):
     _memories: Memories = PrivateAttr()
     # Per run, session and scope: the question being answered, and what was recalled for it. Searching
     # again after each tool call would make one thumb count as many.
-    _open: LRUCache[tuple[object, ...], tuple[str, str]] = PrivateAttr(default_factory=recent)
+    _open: LRUCache[tuple[object, ...], tuple[str, str]] = PrivateAttr(default_factory=_recent)
     # Per session and scope: the last question and its recall, until the user writes again.
-    _last: LRUCache[tuple[object, str | None], Asked] = PrivateAttr(default_factory=recent)
+    _last: LRUCache[tuple[object, str | None], _Asked] = PrivateAttr(default_factory=_recent)
 
     def model_post_init(self, context: Any, /) -> None:
         self._memories = Memories(self.bridge, self.client, self.shared, self.k)
@@ -73,9 +102,9 @@ class MemoryBlock(BaseMemoryBlock[str]):
         scope, user = self.speaker(session)
         if scope is None and not self.shared:
             return ""
-        await self._record((session, scope), messages)
+        await self._record(session, scope, messages)
         run = active_instrument_tags.get().get("llamaindex.run_id")
-        with LOCK:
+        with _LOCK:
             earlier = self._open.pop((run, session, scope), None)
         questions = [message for message in messages if message.role == MessageRole.USER]
         if _is_answered(messages) or not questions or not (question := _text(questions[-1])):
@@ -85,10 +114,8 @@ class MemoryBlock(BaseMemoryBlock[str]):
         else:
             target, content = await self._search(question, scope, user)
             if self.bridge.record_answers:
-                asked = note_question(self.bridge, session, question, target, user)
-                with LOCK:
-                    self._last[session, scope] = asked
-        with LOCK:
+                self._note_question(session, scope, question, target, user)
+        with _LOCK:
             self._open[run, session, scope] = question, content
         return content
 
@@ -96,16 +123,28 @@ class MemoryBlock(BaseMemoryBlock[str]):
         """Gives an id that stands for all its searches, and the text for the prompt."""
         is_new = user and all(turn.user != user for turn in self.bridge.open_turns)
         turn = self.bridge.turn(user=user) if is_new or self.shared else None
-        found = await arun(self._memories.search(question, scope, turn))
+        found = await self._memories.search(question, scope, turn)
         return turn.id if turn and self.shared else found[0].recall_id, render(found)
 
-    async def _record(self, key: tuple[object, str | None], messages: Sequence[ChatMessage]) -> None:
+    def _note_question(
+        self, session: object, scope: str | None, question: str, searches: str, user: str | None
+    ) -> None:
+        """Ties a question to the turn that is open now. Its answer may be read only after that has ended."""
+        turn_id = self.bridge.open_turns[-1].id if self.bridge.open_turns else None
+        with _LOCK:
+            self._last[session, scope] = _Asked(question, searches, turn_id, user)
+            if turn_id:
+                served, this = _served.setdefault(self.bridge, _recent()), (session, question)
+                served[turn_id, user] = this if served.get((turn_id, user), this) == this else None
+
+    async def _record(self, session: object, scope: str | None, messages: Sequence[ChatMessage]) -> None:
         """Records what the history holds after the last question: its answer, and then the follow-up.
 
         An agent reads its memory straight after the answer, and a chat engine only with the next message.
         """
-        with LOCK:
-            last = self._last.get(key)
+        with _LOCK:
+            last = self._last.get((session, scope))
+            served = last and last.turn_id and _served[self.bridge].get((last.turn_id, last.user))
         if last is None:
             return
         said = [m for m in messages if m.role in (MessageRole.USER, MessageRole.ASSISTANT)]
@@ -113,7 +152,9 @@ class MemoryBlock(BaseMemoryBlock[str]):
         asked = next((_text(m) for m in reversed(said) if m.role == MessageRole.USER), None)
         if asked != last.question or not _is_answered(said) or _calls_a_tool(said[-1]):
             return
-        target = last.target(self.bridge)
+        # A turn may span several questions, whose answers must be kept apart.
+        is_whole_turn = served == (session, last.question)
+        target = self.bridge.turn(last.turn_id, user=last.user) if is_whole_turn else last.searches
         with recording():
             await self.bridge.arecord_answer(target, _text(said[-1]))
             if followup is not None:
@@ -131,6 +172,33 @@ class MemoryBlock(BaseMemoryBlock[str]):
         if session is None:
             raise InvalidInputError("Say whose memories to use: set scope=..., or pass a session_id.")
         return scope_text(session)
+
+
+def correction_tool(*, rater: str = "agent") -> FunctionTool:
+    """The tool `memory_correct(text, replaces)`, for an agent whose memory has a `MemoryBlock`.
+
+    It takes the client, the scopes and the user from the block of each run, so one agent serves every user.
+    Corrections are filed under `rater`. Outside the user's own scope, they wait for review.
+    """
+
+    async def correct(ctx: Context, text: str, replaces: str | None = None) -> str:
+        memory = await ctx.store.get("memory", default=None)
+        blocks = [each for each in getattr(memory, "memory_blocks", ()) if isinstance(each, MemoryBlock)]
+        if len(blocks) != 1:
+            raise InvalidInputError(
+                f"correction_tool needs one MemoryBlock in the run's memory, not {len(blocks)}. "
+                "Give that block any further scopes as shared=."
+            )
+        [block] = blocks
+        corrector = Corrector(block.bridge, block.client, block.shared, rater)
+        try:
+            return await corrector.correct(block.speaker(memory.session_id), text, replaces)
+        except FeedbackBridgeError as error:
+            return not_recorded(error)
+
+    return FunctionTool.from_defaults(
+        async_fn=correct, name=CORRECT, description=STATEMENT_DESCRIPTION, fn_schema=Statement
+    )
 
 
 class SkipFinalSearch(BaseMemory):

@@ -1,8 +1,7 @@
 """Retrievers and a node postprocessor. Nothing is added to a node: its metadata would enter the prompt."""
 
 import copy
-from collections.abc import Callable
-from functools import partial
+from abc import abstractmethod
 from typing import Any
 
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
@@ -11,18 +10,27 @@ from llama_index.core.schema import MetadataMode, NodeWithScore, QueryBundle, Te
 from pydantic import Field, PositiveInt, PrivateAttr
 
 from feedbackbridge import Bridge, Candidate, InvalidInputError
-from feedbackbridge.adapter import Invoke, is_count, unmarked
+from feedbackbridge.adapter import is_count, unmarked
 
 from .._candidates import first_date, usable_id
 from .._memories import Memories, Shared, check_k
-from .._reranker import Reranker, Search
-from .._steps import Steps, arun, run
+from .._reranker import Reranker
+from .._twins import either, run
 from .._users import turn_user
-from ._scope import Scope, find_scope
+from ._memory import Scope, find_scope
 
 
 class _Retriever(BaseRetriever):
-    """Returns the list that the bridge knows. `BaseRetriever` would hand out a copy, which is no target."""
+    @abstractmethod
+    async def _nodes(self, query: QueryBundle) -> list[NodeWithScore]: ...
+
+    def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        return run(self._nodes(query_bundle))
+
+    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        return await self._nodes(query_bundle)
+
+    # These keep the list that the bridge knows. `BaseRetriever` would hand out a copy, which is no target.
 
     def _handle_recursive_retrieval(
         self, query_bundle: QueryBundle, nodes: list[NodeWithScore]
@@ -49,16 +57,10 @@ class MemoryRetriever(_Retriever):
             raise InvalidInputError("Say whose memories to use: set scope=..., shared=... or both.")
         self._bridge, self._scope, self._memories = bridge, scope, Memories(bridge, client, shared, k)
 
-    def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        return run(self._nodes(query_bundle.query_str))
-
-    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        return await arun(self._nodes(query_bundle.query_str))
-
-    def _nodes(self, query: str) -> Steps[list[NodeWithScore]]:
+    async def _nodes(self, query: QueryBundle) -> list[NodeWithScore]:
         if not ((scope := find_scope(self._scope)) or self._memories.shared):
             return []
-        recall = yield from self._memories.as_one(query, scope, turn_user(self._bridge, None))
+        recall = await self._memories.as_one(query.query_str, scope, turn_user(self._bridge, None))
         nodes = [NodeWithScore(node=TextNode(id_=m.id, text=m.text), score=m.score) for m in recall.items]
         return self._bridge.attach(nodes, recall)
 
@@ -84,35 +86,19 @@ class FeedbackRetriever(_Retriever):
     ) -> None:
         super().__init__(callback_manager=getattr(retriever, "callback_manager", None))
         self._retriever, self._scope, self._k = retriever, scope, None if k is None else check_k(k)
-        self._reranker = Reranker(bridge, source)
+        self._reranker = Reranker(bridge, source, _candidate, _marked)
 
-    def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        return self._reranker.retrieve(*self._plan("retrieve", query_bundle))
-
-    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        return await self._reranker.aretrieve(*self._plan("aretrieve", query_bundle))
-
-    def _plan(self, method: str, query: QueryBundle) -> tuple[Search[NodeWithScore], Callable[[], Any]]:
-        own_count = getattr(self._retriever, "similarity_top_k", None)
-        resizable = is_count(own_count) and not _exceeds_its_count(self._retriever)
-
-        def asking_for(count: int | None) -> Callable[[], Any]:
+    async def _nodes(self, query: QueryBundle) -> list[NodeWithScore]:
+        async def fetch(count: int | None) -> Any:
             retriever: Any = self._retriever
             if count is not None:
                 # A copy, because the retriever may be serving other tasks.
                 retriever = copy.copy(retriever)
                 retriever.similarity_top_k = count
-            return partial(getattr(retriever, method), query)
+            return await either(retriever, "retrieve", query)
 
-        search = Search(
-            query=query.query_str,
-            scope=find_scope(self._scope),
-            k=self._k or (own_count if resizable else None),
-            describe=_candidate,
-            mark=_marked,
-            widen=(lambda depth: Invoke(asking_for(depth))) if resizable else None,
-        )
-        return search, asking_for(self._k if resizable else None)
+        scope, own_count = find_scope(self._scope), _count_of(self._retriever)
+        return await self._reranker.retrieve(query.query_str, scope, self._k, own_count, fetch)
 
 
 class FeedbackPostprocessor(BaseNodePostprocessor):
@@ -123,10 +109,10 @@ class FeedbackPostprocessor(BaseNodePostprocessor):
     scope: Scope | None = Field(default=None, exclude=True)
     source: str = "llamaindex"
 
-    _reranker: Reranker = PrivateAttr()
+    _reranker: Reranker[NodeWithScore] = PrivateAttr()
 
     def model_post_init(self, context: Any, /) -> None:
-        self._reranker = Reranker(self.bridge, self.source)
+        self._reranker = Reranker(self.bridge, self.source, _candidate, _marked)
 
     @classmethod
     def class_name(cls) -> str:
@@ -136,15 +122,14 @@ class FeedbackPostprocessor(BaseNodePostprocessor):
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
         query = query_bundle.query_str if query_bundle else ""
-        search = Search(
-            query=query, scope=find_scope(self.scope), k=self.k, describe=_candidate, mark=_marked
-        )
-        return self._reranker.cut(search, nodes)
+        return run(self._reranker.cut(query, find_scope(self.scope), self.k, nodes))
 
 
-def _exceeds_its_count(retriever: BaseRetriever) -> bool:
+def _count_of(retriever: BaseRetriever) -> int | None:
     """Hits that lead to other retrievers, and hybrid searches, can give more than `similarity_top_k`."""
-    return bool(getattr(retriever, "object_map", None) or getattr(retriever, "_hybrid_top_k", None))
+    exceeds_it = getattr(retriever, "object_map", None) or getattr(retriever, "_hybrid_top_k", None)
+    count = getattr(retriever, "similarity_top_k", None)
+    return count if is_count(count) and not exceeds_it else None
 
 
 def _candidate(hit: NodeWithScore) -> Candidate:

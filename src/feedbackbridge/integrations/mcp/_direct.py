@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from feedbackbridge import Bridge, FeedbackBridgeError, LedgerError
 
 from .._failures import log
-from .._prompt import as_data
+from .._memories import as_data
 from .._tools import NOT_BLANK, Query, ToolArguments
 from ._feedback import INSTRUCTIONS, Feedback, recall_note
 from ._own_tools import OwnTool

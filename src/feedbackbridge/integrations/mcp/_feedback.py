@@ -20,8 +20,7 @@ from feedbackbridge import (
     UnknownTargetError,
 )
 
-from .._prompt import as_data
-from .._steps import arun
+from .._memories import as_data
 from .._tools import (
     CORRECT,
     CORRECT_DESCRIPTION,
@@ -205,7 +204,7 @@ class Feedback:
                 self.own_scopes.update(each.scope for each in (await self.bridge.aexplain(recall_id)).recalls)
             with suppress(ValueError):  # another call has dealt with it meanwhile
                 self.own_recalls.remove(recall_id)
-        return await arun(tool_trust(self.bridge, self.rater, target, is_own))
+        return await tool_trust(self.bridge, self.rater, target, is_own)
 
     def _is_compound(self, hit: ExplainedCandidate, recalled: Sequence[ExplainedCandidate]) -> bool:
         return not is_fact(hit.id) and says_more_than_one_thing(hit, facts_of(hit.id, recalled))

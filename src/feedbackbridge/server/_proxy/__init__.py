@@ -1,11 +1,9 @@
 """A proxy for a vendor's HTTP API, which gives any client what `Bridge.wrap` gives."""
 
-try:
+from ...integrations._failures import needing
+
+with needing("server"):
     from .app import Proxy
     from .upstream import Upstream
-except ModuleNotFoundError as error:
-    from ...integrations._extras import MissingExtraError
-
-    raise MissingExtraError(str(error.name), "server") from error
 
 __all__ = ["Proxy", "Upstream"]

@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 
 from feedbackbridge.integrations.mcp._feedback import Feedback
 from feedbackbridge.integrations.mcp._json import JsonLayout
-from feedbackbridge.integrations.mcp._presets import Preset, SearchTool, json_reader
+from feedbackbridge.integrations.mcp._presets import Preset, SearchTool
 from feedbackbridge.integrations.mcp._proxy import open_proxy
 from feedbackbridge.integrations.mcp._upstream import Identity, Target
 
@@ -21,9 +21,7 @@ COMMAND = [str(Path(sys.executable).with_name("feedbackbridge")), "mcp"]
 
 
 def mapping(layout=None, **settings):
-    return Preset(
-        name=None, searches={"find": SearchTool(read=json_reader(layout or JsonLayout()), **settings)}
-    )
+    return Preset(name=None, searches={"find": SearchTool(read=(layout or JsonLayout()).read, **settings)})
 
 
 @asynccontextmanager

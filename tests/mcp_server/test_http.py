@@ -15,6 +15,7 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
 from feedbackbridge import InvalidInputError
+from feedbackbridge.cli import serve
 from feedbackbridge.integrations.mcp._http import Http, check_exposure
 from tests.mcp_server import toy
 from tests.mcp_server.driving import COMMAND, find, ids, launched, rate
@@ -90,15 +91,15 @@ async def test_a_token_is_required_once_it_is_set(ledger_path):
 def test_any_other_address_needs_a_token(host, monkeypatch):
     monkeypatch.setattr(socket, "create_server", lambda *args, **options: pytest.fail("It tried to listen."))
     with pytest.raises(InvalidInputError, match="FEEDBACKBRIDGE_MCP_TOKEN"):
-        Http(host, 0, token=None, origins=[])
+        Http(host, 0, serve.listening, token=None, origins=[])
     with pytest.raises(InvalidInputError, match="too short"):
-        Http(host, 0, token="short", origins=[])
+        Http(host, 0, serve.listening, token="short", origins=[])
     check_exposure(host, TOKEN)
 
 
 def test_a_taken_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InvalidInputError, match="--port"):
-        Http(*taken.getsockname(), token=None, origins=[])
+        Http(*taken.getsockname(), serve.listening, token=None, origins=[])
 
 
 @contextmanager

@@ -23,6 +23,9 @@ SHAPES = {
     "prose beside structure": lambda hits: text(
         " ".join(h["text"] for h in hits), structured={"memories": hits}
     ),
+    "a copy in another order": lambda hits: text({"results": hits[::-1]}, structured={"results": hits}),
+    "a copy of the best few": lambda hits: text({"results": hits[:2]}, structured={"results": hits}),
+    "another list beside it": lambda hits: text({"results": hits}, ["deploying"]),
     "prose beside JSON": lambda hits: text(" ".join(h["text"] for h in hits), {"results": hits}),
 }
 

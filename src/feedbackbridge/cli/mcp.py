@@ -21,6 +21,7 @@ from ._loading import load_client, load_judge
 from ._mcp_ledger import server_ledger
 from ._opening import open_bridge
 from ._options import retention_period
+from .serve import listening
 
 if TYPE_CHECKING:
     from ..integrations.mcp._presets import Preset
@@ -119,7 +120,7 @@ def command(
     front: _http.Http | _stdio.Stdio
     if http:
         address = host or "127.0.0.1", 8765 if port is None else port
-        front = _http.Http(*address, token=_secret(_TOKEN), origins=allow_origin or [])
+        front = _http.Http(*address, listening, token=_secret(_TOKEN), origins=allow_origin or [])
     else:
         front = _stdio.Stdio()
     if ledger is None:
@@ -204,7 +205,7 @@ def _target(server: list[str] | None, url: str | None, header_options: list[str]
 
 def _custom(tool: str, **given: Any) -> "Preset":
     from ..integrations.mcp._json import JsonLayout
-    from ..integrations.mcp._presets import Preset, SearchTool, json_reader
+    from ..integrations.mcp._presets import Preset, SearchTool
 
     def listed(**options: str) -> dict[str, Any]:
         return {setting: [given[option]] for setting, option in options.items() if given[option]}
@@ -215,7 +216,7 @@ def _custom(tool: str, **given: Any) -> "Preset":
         **listed(items="items", owner="owner_field"),
     )
     arguments = listed(query="query_arg", limit="limit_arg", page="page_arg", scope="owner_field")
-    return Preset(name=None, searches={tool: SearchTool(read=json_reader(layout), **arguments)})
+    return Preset(name=None, searches={tool: SearchTool(read=layout.read, **arguments)})
 
 
 def _embedded(folder: Path | None) -> object:

@@ -55,9 +55,8 @@ class Memories:
         """Gives all that `search` finds, under one id that stands for it all."""
         turn = self.bridge.turn(user=user) if self.shared else None
         found = await self.search(query, scope, turn)
-        return Recall(
-            turn.id if turn else found[0].recall_id, [item for each in found for item in each.items]
-        )
+        items = [item for each in found for item in each.items]
+        return Recall(turn.id if turn else found[0].recall_id, items)
 
     async def search_own(self, query: str, scope: str, within: Turn | None) -> Found:
         return (await self._search_under(None, scope, query, within))._replace(shared=None)

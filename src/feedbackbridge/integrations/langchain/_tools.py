@@ -100,9 +100,8 @@ def correction_tool(
             if not recall_id or (replaces and not memory_ids):
                 return await corrector.correct(speaker, text, replaces)
             aim = await _aim(bridge, speaker, rater, recall_id, memory_ids)
-            return common.describe_correction(
-                await either(bridge, "correct", text=text, client=client, **aim)
-            )
+            done = await either(bridge, "correct", text=text, client=client, **aim)
+        return common.describe_correction(done)
 
     return _tool(common.CORRECT, common.STATEMENT_DESCRIPTION, _CorrectionArguments, correct)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -11,12 +12,11 @@ from typing import Any
 from mcp.types import CallToolResult
 
 from feedbackbridge import Candidate
-from feedbackbridge.adapter import Call, Check, Flow
 
 from .._candidates import first_date, text_id
-from ._facts import fact, still_marked
+from ._facts import fact
 from ._json import JsonLayout, score_of
-from ._results import Arguments, Listing, Page, UnreadableError, only_text, replacing
+from ._results import Arguments, Listing, Page, SecondLook, UnreadableError, only_text, replacing
 
 _JSON = JsonLayout(items=["results"])
 # A compact hit has only a title.
@@ -29,64 +29,61 @@ _RELATION = re.compile(r"\s*[-*+] (\w[\w ]*) \[\[([^\[\]]+)\]\]")
 _TAG = re.compile(r" #\S+")
 _EXCERPT = "- match: "
 
+_Facts = Mapping[str, Candidate]
+"""A hit's facts, by the line that states each."""
 
-def read(call: Call, arguments: Arguments, result: CallToolResult) -> Flow[Listing]:
-    in_json = arguments.get("output_format") == "json"
-    if not in_json and only_text(result).startswith("No results found"):
+
+def read(result: CallToolResult) -> Listing | SecondLook:
+    """Markdown and compact JSON lack the notes' text, without which a corrected note would stay withheld."""
+    with suppress(UnreadableError):
+        if (hits := _JSON.items_of(result)) and not any(hit.get("content") for hit in hits):
+            return SecondLook(_in_full, partial(_listing, result, None))
+        return _listing(result, None, result)
+    if only_text(result).startswith("No results found"):
         return Listing([], lambda _: result, "permalink")
-    footer = None if in_json else _FOOTER.search(only_text(result))
-    if not in_json and not footer:
+    if not (footer := _FOOTER.search(only_text(result))):
         raise UnreadableError("it is no list of notes")
-    detailed = result
-    if not in_json or arguments.get("compact"):
-        # These forms leave out the notes' text, without which a corrected note would stay withheld.
-        details = {key: value for key, value in arguments.items() if key != "compact"}
-        detailed = yield call.replace(arguments={**details, "output_format": "json"})
+    return SecondLook(_in_full, partial(_listing, result, footer))
+
+
+def _in_full(arguments: Arguments) -> Arguments:
+    return {key: value for key, value in arguments.items() if key != "compact"} | {"output_format": "json"}
+
+
+def _listing(result: CallToolResult, footer: re.Match[str] | None, detailed: CallToolResult) -> Listing:
     hits = _JSON.items_of(detailed)
-    candidates = [_candidate(hit) for hit in hits]
-    facts = {_id(hit): _facts(hit) for hit in hits}
+    facts = [_facts(hit) for hit in hits]
     if footer:
-        rebuild = partial(_markdown, result, footer, _starts(footer, hits), [facts[_id(hit)] for hit in hits])
-    elif [_id(hit) for hit in _JSON.items_of(result)] == [each.id for each in candidates]:
+        rebuild = partial(_markdown, result, footer, _starts(footer, hits), facts)
+    elif list(map(_id, _JSON.items_of(result))) == list(map(_id, hits)):
         rebuild = partial(_json, result, facts)
     else:
         raise UnreadableError("the notes changed during the search")
-    bare = [n for n, hit in enumerate(hits) if hit.get("type") == "observation" and facts[_id(hit)]]
-    return Listing(candidates, rebuild, "permalink", [list(facts[_id(hit)].values()) for hit in hits], bare)
+    bare = [n for n, hit in enumerate(hits) if hit.get("type") == "observation" and facts[n]]
+    return Listing(
+        list(map(_candidate, hits)), rebuild, "permalink", [[*each.values()] for each in facts], bare
+    )
 
 
-def mark_note(result: CallToolResult) -> Flow[CallToolResult]:
-    """Keeps all of a note that was read by name, so that it can be edited, and marks what is withheld."""
+def read_note(result: CallToolResult) -> Listing:
+    """Takes a note as its file has it."""
     text = only_text(result)
-    return replacing(result, (text, (yield from _checked(text, drop=False))))
-
-
-def clean_resource(text: str, scope: str | None) -> Flow[str]:
-    return _checked(text, drop=True)
-
-
-def _checked(text: str, *, drop: bool) -> Flow[str]:
-    """Takes a note as its file has it, and gives any other text unchanged."""
     note = _NOTE.match(text)
     about = dict(re.findall(r"^(title|permalink): ['\"]?(.*?)['\"]?$", note[1], re.M)) if note else {}
     if not note or len(about) < 2:
-        return text
+        raise UnreadableError("it is no note")
     hit = {**about, "content": note[2].strip(), "file_path": f"{about['title']}.md"}
     facts = _facts(hit)
-    found = [_candidate(hit), *facts.values()]
-    standing = yield Check(found)
-    if not standing.marks:
-        return text
-    withheld = {found[n].id for n in standing.withheld}
-    hidden = withheld if drop else set()
-    marks = {found[n].id: prefix for n, prefix in standing.marks.items()}
-    body = _as_shown(note[2], facts, Page((), None, None, more=False, hidden=hidden, fact_marks=marks))
-    prefix = still_marked(standing.marks, [found[1:]], withheld).get(0, "")
-    return text[: note.start(2)] + ("" if found[0].id in hidden else prefix + body)
+
+    def rebuild(page: Page) -> CallToolResult:
+        body = page.marks.get(0, "") + _as_shown(note[2], facts, page) if page.shown else ""
+        return replacing(result, (text, text[: note.start(2)] + body))
+
+    return Listing([_candidate(hit)], rebuild, "permalink", [list(facts.values())])
 
 
-def _facts(hit: Mapping[str, Any]) -> dict[str, Candidate]:
-    """By the line that states each. An observation is the same fact in its note and as a hit of its own."""
+def _facts(hit: Mapping[str, Any]) -> _Facts:
+    """An observation is the same fact in its note and as a hit of its own."""
     path = PurePosixPath(hit.get("file_path") or hit["title"])
     lines = (hit.get("content") or "").splitlines()
     if hit.get("type") == "observation":
@@ -115,7 +112,7 @@ def _stated(line: str) -> str | None:
     return found and f"{found[1].replace('_', ' ')} {found[2]}"
 
 
-def _as_shown(text: str, facts: Mapping[str, Candidate], page: Page) -> str:
+def _as_shown(text: str, facts: _Facts, page: Page) -> str:
     """A note's text or an excerpt, whose last line may be cut short, without the hidden facts.
 
     A mark goes before the whole line, where it cannot pass for an observation's category.
@@ -135,13 +132,14 @@ def _as_shown(text: str, facts: Mapping[str, Candidate], page: Page) -> str:
     return "\n".join(kept)
 
 
-def _json(result: CallToolResult, facts: Mapping[str, Mapping[str, Candidate]], page: Page) -> CallToolResult:
-    def edit(hit: Mapping[str, Any], index: int) -> dict[str, Any]:
+def _json(result: CallToolResult, facts: Sequence[_Facts], page: Page) -> CallToolResult:
+    def edited(hit: Mapping[str, Any], inside: _Facts) -> dict[str, Any]:
         texts = [key for key in ("content", "matched_chunk") if hit.get(key)]
-        return {**hit, **{key: _as_shown(hit[key], facts[_id(hit)], page) for key in texts}}
+        return {**hit, **{key: _as_shown(hit[key], inside, page) for key in texts}}
 
-    has_texts = all("content" in hit for hit in _JSON.items_of(result))
-    return (_JSON if has_texts else _COMPACT).rebuild(result, page._replace(edit=edit))
+    hits = _JSON.items_of(result)
+    layout = _JSON if all("content" in hit for hit in hits) else _COMPACT
+    return layout.rebuild(result, list(map(edited, hits, facts)), page)
 
 
 def _id(hit: Mapping[str, Any]) -> str:
@@ -169,11 +167,7 @@ def _starts(footer: re.Match[str], hits: Sequence[Mapping[str, Any]]) -> list[in
 
 
 def _markdown(
-    result: CallToolResult,
-    footer: re.Match[str],
-    starts: list[int],
-    facts: Sequence[Mapping[str, Candidate]],
-    page: Page,
+    result: CallToolResult, footer: re.Match[str], starts: list[int], facts: Sequence[_Facts], page: Page
 ) -> CallToolResult:
     text, bounds = footer.string, [*starts, footer.start()]
     sections = [_as_shown(text[start:end], facts[n], page) for n, (start, end) in enumerate(pairwise(bounds))]

@@ -7,7 +7,6 @@ from functools import partial
 from mcp.types import CallToolResult
 
 from feedbackbridge import Candidate
-from feedbackbridge.adapter import Call, Flow
 
 from .._candidates import text_id
 from ._results import Arguments, Listing, Page, UnreadableError, only_text, replacing
@@ -23,8 +22,7 @@ def unrankable(arguments: Arguments) -> str | None:
     return f"Only a recall with search_type {', '.join(_LIST_TYPES)} lists memories that can be re-ranked."
 
 
-def read(call: Call, arguments: Arguments, result: CallToolResult) -> Flow[Listing]:
-    yield from ()
+def read(result: CallToolResult) -> Listing:
     summary, _, body = only_text(result).partition("\n")
     if not (count := _COUNT.match(summary)):
         raise UnreadableError("it is no list of memories")

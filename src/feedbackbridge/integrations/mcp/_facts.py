@@ -4,7 +4,7 @@ The facts of the hits shown are a recall of their own, so that a verdict can nam
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from feedbackbridge import Candidate, ExplainedCandidate
 
@@ -24,18 +24,6 @@ def fact(
 
 def is_fact(memory_id: str) -> bool:
     return _SEPARATOR in memory_id
-
-
-def unique(facts: Iterable[Candidate]) -> list[Candidate]:
-    return list({each.id: each for each in facts}.values())
-
-
-def still_marked(
-    marks: Mapping[int, str], facts: Sequence[Sequence[Candidate]], hidden: Collection[str]
-) -> dict[int, str]:
-    """A hit is disputed for being like a withheld text. Once its withheld facts are out, the rest is not."""
-    mended = {n for n, inside in enumerate(facts) if any(each.id in hidden for each in inside)}
-    return {n: prefix for n, prefix in marks.items() if n not in mended or prefix != "[disputed] "}
 
 
 def facts_of(hit_id: str, recalled: Iterable[ExplainedCandidate]) -> list[ExplainedCandidate]:

@@ -10,7 +10,7 @@ import ipaddress
 import signal
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import uvicorn
@@ -26,24 +26,19 @@ from ._upstream import Identity
 
 TOKEN_VARIABLE = "FEEDBACKBRIDGE_MCP_TOKEN"
 _MIN_TOKEN = 16
+_Listen = Callable[[str, int], socket.socket]
 
 
 class Http:
     """Binds at once, so that a taken port is reported before a slow server is started."""
 
-    def __init__(self, host: str, port: int, *, token: str | None, origins: Sequence[str]) -> None:
+    def __init__(
+        self, host: str, port: int, listen: _Listen, *, token: str | None, origins: Sequence[str]
+    ) -> None:
         host = "127.0.0.1" if host == "localhost" else host
         check_exposure(host, token)
-        self._token, self._origins = token, origins
+        self._socket, self._token, self._origins = listen(host, port), token, origins
         self._host = f"[{host}]" if ":" in host else host
-        try:
-            self._socket = socket.create_server(
-                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            )
-        except OSError as error:
-            raise InvalidInputError(
-                f"Cannot listen on {self._host}:{port}: {error.strerror}. Choose another --host or --port."
-            ) from None
 
     def identity(self) -> Identity:
         """Our own, since all clients share one connection to the server."""

@@ -1,7 +1,9 @@
 """Reads and rebuilds search results that are JSON, wherever in the result the server put it."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,17 +11,21 @@ from typing import Any, NamedTuple
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
 from feedbackbridge import Candidate
-from feedbackbridge.adapter import Check, Flow
+from feedbackbridge.adapter import unmarked
 
 from .._candidates import first_date, text_id
-from .._marks import marked, replaced, strings_in
-from ._mentions import blanked
+from .._marks import marked, replaced, strings_in, with_strings
 from ._results import Listing, Page, UnreadableError, only_text, replacing
+
+_GAP = "[withheld]"
+_NOT_PROSE = {"type", "data", "blob", "uri", "mimeType"}
 
 
 class _Found(NamedTuple):
+    """A list of hits inside a value. `holding` gives that value with other hits in its place."""
+
     items: list[Any]
-    rebuild: Callable[[Page], Any]
+    holding: Callable[[list[Any], Page], Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,46 +45,30 @@ class JsonLayout:
     """When its text was stored: the first that is a date."""
 
     def read(self, result: CallToolResult) -> Listing:
-        items = self.items_of(result)
-        candidates = [self.candidate(item) for item in items]
-        id_field = self.id if all(isinstance(item, dict) for item in items) else None
-        listing = Listing(
-            candidates, partial(self.rebuild, result), id_field, blank=partial(self._blank, items)
-        )
-        structured = result.structured_content
+        items, structured = self.items_of(result), result.structured_content
+        listing = self._listing(result, items)
         if len(_texts(result)) < len(result.content):
-            error = UnreadableError("it holds images or resources, which cannot be matched to its hits")
-        elif not self._find(structured) and self._quotes(structured, items):
-            error = UnreadableError("its structured content holds the hits in another shape than its text")
-        else:
-            return listing
-        error.listing = listing
-        raise error
+            raise UnreadableError(
+                "it holds images or resources, which cannot be matched to its hits", listing
+            )
+        if not self._find(structured) and self._quotes(structured, items):
+            raise UnreadableError(
+                "its structured content holds the hits in another shape than its text", listing
+            )
+        return listing
 
-    def _blank(self, items: Sequence[Any], result: CallToolResult, gone: Collection[int]) -> CallToolResult:
-        # A true memory may hold the words of a withheld one.
-        spared = {each for n, item in enumerate(items) if n not in gone for each in _nested_strings(item)}
-        texts = [max(self._texts_of(items[n]), key=len, default="") for n in gone]
-        return blanked(result, texts, spared)
+    def read_any(self, result: CallToolResult) -> Listing:
+        """Takes a list of hits, or a single one."""
+        with suppress(UnreadableError):
+            return self._listing(result, self.items_of(result))
+        if not isinstance(hit := _parse(text := only_text(result)), dict):
+            raise UnreadableError("it is no JSON object")
 
-    def _texts_of(self, hit: Any) -> list[str]:
-        return [hit] if isinstance(hit, str) else _fields(hit, self.text)
+        def rebuild(page: Page) -> CallToolResult:
+            new = self._marked(hit, page.marks.get(0, ""))
+            return replacing(result, (text, _dumped(new)), (hit, new))
 
-    def mark_listing(self, result: CallToolResult) -> Flow[CallToolResult]:
-        """Keeps all of a list or a single hit that was read without a search, and marks what is withheld."""
-        try:
-            items = self.items_of(result)
-        except UnreadableError:
-            text = only_text(result)
-            hit = _parse(text)
-            if not isinstance(hit, dict) or not (marks := (yield Check([self.candidate(hit)])).marks):
-                return result
-            new = self.marked(hit, marks[0])
-            return replacing(result, (text, json.dumps(new, ensure_ascii=False)), (hit, new))
-        marks = (yield Check([self.candidate(item) for item in items])).marks
-        if not marks:
-            return result
-        return self.rebuild(result, Page(range(len(items)), None, None, more=False, marks=marks))
+        return Listing([self._candidate(hit)], rebuild, self.id)
 
     def items_of(self, result: CallToolResult) -> list[Any]:
         for copy in (result.structured_content, *_texts(result)):
@@ -86,46 +76,69 @@ class JsonLayout:
                 return found.items
         raise UnreadableError(f"it holds no JSON list at {' or '.join(map(repr, self.items))}")
 
-    def rebuild(self, result: CallToolResult, page: Page) -> CallToolResult:
+    def rebuild(self, result: CallToolResult, hits: Sequence[Any], page: Page) -> CallToolResult:
         """Every copy of the list is rewritten, or a withheld memory would reach the model in another."""
-        items, structured, edit = self.items_of(result), result.structured_content, page.edit
-        marks = page.marks
-        page = page._replace(edit=lambda hit, index: self.marked(edit(hit, index), marks.get(index, "")))
+        items, structured, blocks = self.items_of(result), result.structured_content, result.content
+        shown = [self._marked(hits[n], page.marks.get(n, "")) for n in page.shown]
         if found := self._find(structured):
-            structured = found.rebuild(page)
-        blocks = result.content
+            structured = found.holding(shown, page)
+        lists = [self._find(block.text) if isinstance(block, TextContent) else None for block in blocks]
+        copies = [found if found and len(found.items) == len(items) else None for found in lists]
         if len(blocks) == len(items) and [_parse(text) for text in _texts(result)] == items:
             # How the SDK sends a list.
-            content = [_holding(blocks[n], items[n], page.edit(items[n], n)) for n in page.shown]
+            pairs = zip(page.shown, shown, strict=True)
+            content = [blocks[n] if hit == items[n] else _with_text(blocks[n], hit) for n, hit in pairs]
+        elif any(copies):
+            content = [
+                _with_text(block, found.holding(shown, page)) if found else block
+                for block, found in zip(blocks, copies, strict=True)
+                if found or not (isinstance(block, TextContent) and self._quotes(block.text, items))
+            ]
         else:
-            content = self._rebuild_blocks(blocks, structured, items, page)
+            # Prose cannot be reordered, so the structured content is shown in its place.
+            content = [TextContent(text=_dumped(structured))]
         return result.model_copy(update={"content": content, "structured_content": structured})
 
-    def marked(self, hit: Any, prefix: str) -> Any:
-        """Of several text fields the longest gets the mark, since a short one may serve as a name."""
-        if not prefix or isinstance(hit, str):
-            return prefix + hit if prefix else hit
-        path = max(
-            (each for each in self.text if _has(hit, each)),
-            key=lambda each: len(str(_at(hit, each) or "")),
-            default=None,
-        )
-        return (
-            hit if path is None else replaced(hit, path.split("."), marked(_at(hit, path) or "", prefix, ""))
-        )
+    def _listing(self, result: CallToolResult, items: list[Any]) -> Listing:
+        candidates, rebuild = [self._candidate(item) for item in items], partial(self.rebuild, result, items)
+        id_field = self.id if all(isinstance(item, dict) for item in items) else None
+        return Listing(candidates, rebuild, id_field, blank=partial(self._blank, items))
 
-    def _rebuild_blocks(
-        self, blocks: Sequence[ContentBlock], structured: Any, items: Sequence[Any], page: Page
-    ) -> list[ContentBlock]:
-        lists = [self._find(block.text) if isinstance(block, TextContent) else None for block in blocks]
-        if not any(lists):
-            # Prose cannot be reordered, so the structured content is shown in its place.
-            return [TextContent(text=json.dumps(structured, ensure_ascii=False))]
-        return [
-            block.model_copy(update={"text": found.rebuild(page)}) if found else block
-            for block, found in zip(blocks, lists, strict=True)
-            if found or not (isinstance(block, TextContent) and self._quotes(block.text, items))
-        ]
+    def _blank(self, items: Sequence[Any], result: CallToolResult, gone: Collection[int]) -> CallToolResult:
+        """Takes texts out of parts such as a summary. Gives the result itself if it quotes none of them."""
+        # A true memory may hold the words of a withheld one.
+        spared = {each for n, item in enumerate(items) if n not in gone for each in _nested_strings(item)}
+        texts = [max(self._texts_of(items[n]), key=len, default="") for n in gone]
+
+        def in_string(path: Sequence[str | int], string: str) -> str:
+            if unmarked(string) in spared:
+                return string
+            if isinstance(old := _parse(string), dict | list):
+                new = with_strings(old, in_string)
+                return string if new is old else _dumped(new)
+            for text in texts:
+                if text and text in string:
+                    string = re.sub(rf"(?<![A-Za-z0-9]){re.escape(text)}(?![A-Za-z0-9])", _GAP, string)
+            return string
+
+        def in_result(path: Sequence[str | int], string: str) -> str:
+            return string if path[0] == "content" and _NOT_PROSE & {*path} else in_string(path, string)
+
+        new = with_strings(old := result.model_dump(by_alias=True, exclude_none=True), in_result)
+        return result if new is old else CallToolResult.model_validate(new)
+
+    def _texts_of(self, hit: Any) -> list[str]:
+        return [hit] if isinstance(hit, str) else _fields(hit, self.text)
+
+    def _marked(self, hit: Any, prefix: str) -> Any:
+        """Of several text fields the longest gets the mark, since a short one may serve as a name."""
+        if isinstance(hit, str):
+            return prefix + hit
+        texts = {path: _at(hit, path) or "" for path in self.text if _has(hit, path)}
+        if not (prefix and texts):
+            return hit
+        path = max(texts, key=lambda each: len(str(texts[each])))
+        return replaced(hit, path.split("."), marked(texts[path], prefix, ""))
 
     def _quotes(self, value: Any, items: Sequence[Any]) -> bool:
         """Whether any hit's text is anywhere in a JSON value."""
@@ -135,7 +148,7 @@ class JsonLayout:
     def _find(self, value: Any) -> _Found | None:
         return next(filter(None, (_find(value, path.split(".")) for path in self.items)), None)
 
-    def candidate(self, item: Any) -> Candidate:
+    def _candidate(self, item: Any) -> Candidate:
         if isinstance(item, str):
             return Candidate(text_id(item), item)
         if not (texts := _fields(item, self.text)) and not any(_has(item, path) for path in self.text):
@@ -154,9 +167,8 @@ class JsonLayout:
         )
 
 
-def _holding(block: ContentBlock, old: Any, new: Any) -> ContentBlock:
-    text = new if isinstance(new, str) else json.dumps(new, ensure_ascii=False)
-    return block if new == old else block.model_copy(update={"text": text})
+def _with_text(block: ContentBlock, value: Any) -> ContentBlock:
+    return block.model_copy(update={"text": value if isinstance(value, str) else _dumped(value)})
 
 
 def score_of(item: Mapping[str, Any]) -> float | None:
@@ -171,31 +183,29 @@ def reports_error(result: CallToolResult) -> bool:
 
 def _find(value: Any, path: Sequence[str]) -> _Found | None:
     if isinstance(value, list):
-        return _Found(value, lambda page: [page.edit(value[index], index) for index in page.shown])
+        return _Found(value, lambda hits, page: hits)
     if isinstance(value, str):
         parsed = _parse(value)
         if isinstance(parsed, list | dict) and (inner := _find(parsed, path)):
-            return _Found(inner.items, lambda page: json.dumps(inner.rebuild(page), ensure_ascii=False))
+            return _Found(inner.items, lambda hits, page: _dumped(inner.holding(hits, page)))
     elif isinstance(value, dict) and path:
         # The SDKs put whatever is not a plain object under "result".
         key, rest = (path[0], path[1:]) if path[0] in value else ("result", path)
         if found := _find(value.get(key), rest):
-            return _Found(
-                found.items,
-                lambda page: {**value, **_counters(value, len(found.items), page), key: found.rebuild(page)},
-            )
+            return _Found(found.items, partial(_object_holding, value, key, found))
     return None
 
 
-def _counters(holder: Mapping[str, Any], fetched: int, page: Page) -> dict[str, Any]:
-    """The fields beside the list that would otherwise describe our wider call."""
-    values = {
+def _object_holding(holder: dict[str, Any], key: str, found: _Found, hits: list[Any], page: Page) -> Any:
+    """Also sets the fields beside the list that would otherwise describe our wider call."""
+    counters = {
         **dict.fromkeys(("page", "current_page"), page.number),
         **dict.fromkeys(("limit", "page_size", "top_k"), page.size),
-        "count": len(page.shown) if holder.get("count") == fetched else None,
+        "count": len(hits) if holder.get("count") == len(found.items) else None,
         "has_more": page.more or None,
     }
-    return {key: value for key, value in values.items() if key in holder and value is not None}
+    changed = {name: value for name, value in counters.items() if name in holder and value is not None}
+    return {**holder, **changed, key: found.holding(hits, page)}
 
 
 def _nested_strings(value: Any) -> Iterator[str]:
@@ -215,6 +225,10 @@ def _parse(text: str) -> Any:
         return json.loads(text)
     except ValueError:
         return text
+
+
+def _dumped(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _at(item: Any, path: str, absent: Any = None) -> Any:

@@ -1,7 +1,7 @@
 """Which tools of a memory server search, and how their arguments and results are laid out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mcp.types import CallToolResult, Tool
 
@@ -10,16 +10,14 @@ from feedbackbridge.adapter import Call, Flow, Forget
 
 from . import _basic_memory, _cognee, _knowledge_graph
 from ._json import JsonLayout
-from ._results import Arguments, Listing
-
-Reader = Callable[[Call, Arguments, CallToolResult], Flow[Listing]]
+from ._results import Arguments, Listing, Reader, SecondLook
 
 
 @dataclass(frozen=True, kw_only=True)
 class SearchTool:
     """Each argument is given by every name that the server may know it under."""
 
-    read: Reader
+    read: Callable[[CallToolResult], Listing | SecondLook]
     query: Sequence[str] = ("query",)
     limit: Sequence[str] = ("limit", "top_k")
     page: Sequence[str] = ()
@@ -45,22 +43,14 @@ class Preset:
     """For a delete, looks up beforehand the ids of what goes with the memories that it names."""
     writes: Mapping[str, Callable[[Arguments], Sequence[Candidate]]] = field(default_factory=dict)
     """What a tool stores. Where hits have no dates, only this tells a judge which fact is the newer."""
-    listings: Mapping[str, Callable[[CallToolResult], Flow[CallToolResult]]] = field(default_factory=dict)
+    listings: Mapping[str, Reader] = field(default_factory=dict)
     """Tools that read without a search. They keep what is withheld, marked."""
-    clean_resource: Callable[[str, str | None], Flow[str]] | None = None
-    """Takes what is withheld in a scope out of a resource's text."""
+    resource: Reader | None = None
+    """Reads the text of a resource, which loses what is withheld."""
     has_facts: bool = False
     """A hit may hold several facts."""
     personal: bool = False
     """The server holds one person's memories, whatever scopes it divides them into."""
-
-
-def json_reader(layout: JsonLayout) -> Reader:
-    def read(call: Call, arguments: Arguments, result: CallToolResult) -> Flow[Listing]:
-        yield from ()
-        return layout.read(result)
-
-    return read
 
 
 def arguments_of(tool: Tool) -> Mapping[str, Arguments]:
@@ -74,27 +64,20 @@ def _strings(value: object) -> list[str]:
     ]
 
 
+def _forget_named(name: str) -> Callable[[Arguments], Forget]:
+    return lambda arguments: Forget(memory_ids=_strings(arguments.get(name)))
+
+
 def _forget_user(arguments: Arguments) -> Forget:
     # With any further filter only a part of the user's memories goes, and we cannot tell which.
     given = {name for name, value in arguments.items() if value}
     return Forget(scopes=_strings(arguments["user_id"]) if given == {"user_id"} else (), personal=True)
 
 
-def _graphiti_hits(items: str, *text: str) -> JsonLayout:
-    return JsonLayout(
-        items=[items],
-        id="uuid",
-        text=text,
-        owner=["group_id"],
-        invalidated=["invalid_at", "expired_at"],
-    )
-
-
-def _graphiti(limit: str, layout: JsonLayout) -> SearchTool:
-    return SearchTool(read=json_reader(layout), limit=[limit], scope=["group_ids"])
-
-
-_GRAPHITI_FACTS = _graphiti_hits("facts", "fact")
+_GRAPHITI_FACTS = JsonLayout(
+    items=["facts"], id="uuid", text=["fact"], owner=["group_id"], invalidated=["invalid_at", "expired_at"]
+)
+_GRAPHITI_NODES = replace(_GRAPHITI_FACTS, items=["nodes"], text=["name", "summary"])
 _MEM0_HITS = JsonLayout(
     items=["results"],
     text=["memory"],
@@ -103,98 +86,92 @@ _MEM0_HITS = JsonLayout(
     agent=["agent_id", "app_id"],
 )
 
-PRESETS = {
-    preset.name: preset
-    for preset in (
-        Preset(
-            name="basic-memory",
-            mark=("search_notes", "output_format"),
-            has_facts=True,
-            personal=True,
-            listings={"read_note": _basic_memory.mark_note},
-            clean_resource=_basic_memory.clean_resource,
-            searches={
-                "search_notes": SearchTool(
-                    read=_basic_memory.read,
-                    query=["query", "q", "search", "text"],
-                    limit=["page_size", "limit", "per_page"],
-                    page=["page", "page_number"],
-                )
-            },
-        ),
-        Preset(
-            name="cognee",
-            mark=("recall", "search_type"),
-            searches={"recall": SearchTool(read=_cognee.read, max_limit=100, unrankable=_cognee.unrankable)},
-            deletes={"forget": lambda arguments: Forget(everything=arguments.get("everything") is True)},
-        ),
-        Preset(
-            name="graphiti",
-            mark=("search_memory_facts", "max_facts"),
-            searches={
-                "search_memory_facts": _graphiti("max_facts", _GRAPHITI_FACTS),
-                "search_nodes": _graphiti("max_nodes", _graphiti_hits("nodes", "name", "summary")),
-            },
-            listings={"get_entity_edge": _GRAPHITI_FACTS.mark_listing},
-            deletes={
-                "delete_entity_edge": lambda arguments: Forget(memory_ids=_strings(arguments.get("uuid"))),
-                "clear_graph": lambda arguments: Forget(scopes=_strings(arguments.get("group_ids"))),
-            },
-        ),
-        Preset(
-            name="mem0",
-            mark=("search_memories", "filters"),
-            searches={
-                "search_memories": SearchTool(
-                    read=json_reader(_MEM0_HITS), scope=["user_id"], default_limit=10
-                )
-            },
-            listings=dict.fromkeys(("get_memories", "get_memory"), _MEM0_HITS.mark_listing),
-            deletes={
-                "delete_memory": lambda arguments: Forget(memory_ids=_strings(arguments.get("memory_id"))),
-                "delete_all_memories": _forget_user,
-                "delete_entities": _forget_user,
-            },
-        ),
-        Preset(
-            name="server-memory",
-            mark=("open_nodes", "names"),
-            has_facts=True,
-            searches={
-                "search_nodes": SearchTool(read=_knowledge_graph.read),
-                # Not searches, but they would show a withheld fact.
-                "open_nodes": SearchTool(read=_knowledge_graph.read, query=["names"], may_trim=False),
-                "read_graph": SearchTool(read=_knowledge_graph.read, query=(), may_trim=False),
-            },
-            clean_resource=_knowledge_graph.clean_resource,
-            writes={
-                "create_entities": _knowledge_graph.stored_entities,
-                "add_observations": _knowledge_graph.stored_observations,
-                "create_relations": _knowledge_graph.stored_relations,
-            },
-            inside={"delete_entities": _knowledge_graph.inside_entities},
-            deletes={
-                "delete_entities": lambda arguments: Forget(
-                    memory_ids=_strings(arguments.get("entityNames"))
-                ),
-                "delete_observations": _knowledge_graph.forget_observations,
-                "delete_relations": _knowledge_graph.forget_relations,
-            },
-        ),
-    )
-}
+PRESETS = (
+    Preset(
+        name="basic-memory",
+        mark=("search_notes", "output_format"),
+        has_facts=True,
+        personal=True,
+        listings={"read_note": _basic_memory.read_note},
+        resource=_basic_memory.read_note,
+        searches={
+            "search_notes": SearchTool(
+                read=_basic_memory.read,
+                query=["query", "q", "search", "text"],
+                limit=["page_size", "limit", "per_page"],
+                page=["page", "page_number"],
+            )
+        },
+    ),
+    Preset(
+        name="cognee",
+        mark=("recall", "search_type"),
+        searches={"recall": SearchTool(read=_cognee.read, max_limit=100, unrankable=_cognee.unrankable)},
+        deletes={"forget": lambda arguments: Forget(everything=arguments.get("everything") is True)},
+    ),
+    Preset(
+        name="graphiti",
+        mark=("search_memory_facts", "max_facts"),
+        searches={
+            "search_memory_facts": SearchTool(
+                read=_GRAPHITI_FACTS.read, limit=["max_facts"], scope=["group_ids"]
+            ),
+            "search_nodes": SearchTool(read=_GRAPHITI_NODES.read, limit=["max_nodes"], scope=["group_ids"]),
+        },
+        listings={"get_entity_edge": _GRAPHITI_FACTS.read_any},
+        deletes={
+            "delete_entity_edge": _forget_named("uuid"),
+            "clear_graph": lambda arguments: Forget(scopes=_strings(arguments.get("group_ids"))),
+        },
+    ),
+    Preset(
+        name="mem0",
+        mark=("search_memories", "filters"),
+        searches={"search_memories": SearchTool(read=_MEM0_HITS.read, scope=["user_id"], default_limit=10)},
+        listings=dict.fromkeys(("get_memories", "get_memory"), _MEM0_HITS.read_any),
+        deletes={
+            "delete_memory": _forget_named("memory_id"),
+            "delete_all_memories": _forget_user,
+            "delete_entities": _forget_user,
+        },
+    ),
+    Preset(
+        name="server-memory",
+        mark=("open_nodes", "names"),
+        has_facts=True,
+        searches={
+            "search_nodes": SearchTool(read=_knowledge_graph.read),
+            # Not searches, but they would show a withheld fact.
+            "open_nodes": SearchTool(read=_knowledge_graph.read, query=["names"], may_trim=False),
+            "read_graph": SearchTool(read=_knowledge_graph.read, query=(), may_trim=False),
+        },
+        resource=_knowledge_graph.read,
+        writes={
+            "create_entities": _knowledge_graph.stored_entities,
+            "add_observations": _knowledge_graph.stored_observations,
+            "create_relations": _knowledge_graph.stored_relations,
+        },
+        inside={"delete_entities": _knowledge_graph.inside_entities},
+        deletes={
+            "delete_entities": _forget_named("entityNames"),
+            "delete_observations": _knowledge_graph.forget_observations,
+            "delete_relations": _knowledge_graph.forget_relations,
+        },
+    ),
+)
 
 
 def named_preset(name: str) -> Preset:
-    if name not in PRESETS:
-        raise InvalidInputError(f"Unknown preset {name!r}. Use one of {', '.join(map(str, PRESETS))}.")
-    return PRESETS[name]
+    for preset in PRESETS:
+        if preset.name == name:
+            return preset
+    raise InvalidInputError(f"Unknown preset {name!r}. Use one of {', '.join(str(p.name) for p in PRESETS)}.")
 
 
 def choose_preset(given: Preset | None, tools: Mapping[str, Tool]) -> Preset:
     """Refuses a mapping that does not fit, since the proxy would otherwise run and change nothing."""
     listed = f"The server lists: {', '.join(tools) or 'no tools'}."
-    preset = given or next((each for each in PRESETS.values() if _is_marked(each, tools)), None)
+    preset = given or next((each for each in PRESETS if _is_marked(each, tools)), None)
     if preset is None:
         raise InvalidInputError(f"No preset fits this server. Name its search tool with --tool. {listed}")
     if not (present := [name for name in preset.searches if name in tools]):

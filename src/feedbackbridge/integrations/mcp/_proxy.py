@@ -122,7 +122,7 @@ class _Handlers:
 
         resumed = bool(params.input_responses or params.request_state)
         async with self._turn(name):
-            answer = await self._caller.call(name, given, send, resumed=resumed)
+            answer = await self._caller.call(name, given, send, resumed)
         if not isinstance(answer, Recalled):
             return answer
         fields: dict[str, Any] = {"recall_id": self._bridge.recall_id(answer)}

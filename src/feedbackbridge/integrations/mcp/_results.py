@@ -1,8 +1,6 @@
 """What any search result is read into, and how the recall id is added to it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias
 
 from mcp.types import CallToolResult, TextContent, Tool
@@ -22,30 +20,28 @@ _OUR_PROPERTIES = {
 class UnreadableError(Exception):
     """Says why a result cannot be re-ranked. Never quotes the result, because it is logged."""
 
-    listing: "Listing | None" = None
-    """Its hits, if they can be read but not put in another order."""
+    def __init__(self, why: str, listing: "Listing | None" = None) -> None:
+        super().__init__(why)
+        self.listing = listing  # its hits, if they can be read but not put in another order
 
 
 class Page(NamedTuple):
     """The results to keep, as indices in their new order, and the page that the caller asked for."""
 
     shown: Sequence[int]
-    number: int | None
-    size: int | None
-    more: bool
-    """Results that were fetched remain for a later page."""
-    hidden: Collection[str] = ()
-    """The ids of the facts to leave out of the results that are kept."""
-    marks: Mapping[int, str] = MappingProxyType({})
+    marks: Mapping[int, str]
     """By index, what to put before the text of a result."""
-    fact_marks: Mapping[str, str] = MappingProxyType({})
+    hidden: Collection[str]
+    """The ids of the facts to leave out of the results that are kept."""
+    fact_marks: Mapping[str, str]
     """By id, what to put before a fact."""
-    edit: Callable[[Any, int], Any] = lambda hit, index: hit
-    """Gives one hit of a JSON list as it is to be shown."""
+    number: int | None = None
+    size: int | None = None
+    more: bool = False
+    """Results that were fetched remain for a later page."""
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     candidates: Sequence[Candidate]
     rebuild: Callable[[Page], CallToolResult]
     id_field: str | None
@@ -56,6 +52,16 @@ class Listing:
     """The candidates that are one fact and nothing else, and so go with it."""
     blank: Callable[[CallToolResult, Collection[int]], CallToolResult] | None = None
     """Takes the texts of some candidates out of the fields that `rebuild` does not know."""
+
+
+class SecondLook(NamedTuple):
+    """A result can be read only beside that of another call, whose arguments are a `change` of its own."""
+
+    change: Callable[[Arguments], Arguments]
+    read: "Reader"
+
+
+Reader: TypeAlias = Callable[[CallToolResult], Listing]
 
 
 def text_result(text: str, structured: Any = None, *, is_error: bool = False) -> CallToolResult:

@@ -6,38 +6,25 @@ summary, come from the wider call.
 """
 
 import json
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
 from cachetools import LRUCache
 from mcp import MCPError
 from mcp.types import CallToolResult, ReadResourceResult, TextResourceContents, Tool
 
 from feedbackbridge import Candidate
-from feedbackbridge.adapter import (
-    Adapter,
-    Call,
-    Check,
-    FetchMore,
-    Flow,
-    Handler,
-    Rank,
-    Shown,
-    Stored,
-    Warn,
-    Widen,
-    is_count,
-    numbered,
-)
+from feedbackbridge import adapter as steps
+from feedbackbridge.adapter import Adapter, Call, Flow, Handler, is_count, numbered
 
 from .._failures import log, warn_not_widened
 from .._marks import strings_in
-from ._facts import still_marked, unique
 from ._json import reports_error
 from ._presets import Preset, SearchTool, arguments_of
-from ._results import Arguments, Listing, Page, UnreadableError
+from ._results import Arguments, Listing, Page, Reader, SecondLook, UnreadableError, only_text, text_result
 
 _PAGING_ARGUMENTS = {"cursor", "offset", "page", "page_token", "skip"}
 _NEGATIONS = {"NOT", "ne", "nin"}
@@ -48,12 +35,7 @@ class ToolCaller:
     """The client that the bridge wraps. Each request brings its own way to reach the server."""
 
     async def call(
-        self,
-        tool: str,
-        arguments: Arguments,
-        send: Callable[[str, Arguments], Awaitable[Any]],
-        *,
-        resumed: bool,
+        self, tool: str, arguments: Arguments, send: Callable[[str, Arguments], Awaitable[Any]], resumed: bool
     ) -> Any:
         """`resumed`: the call continues one that asked for input, so its arguments must not change."""
         return await send(tool, arguments)
@@ -72,235 +54,228 @@ class Recalled:
     advice: str | None = None
 
 
-class _Request(NamedTuple):
-    query: str
-    scope: str | None
-    size: int | None
-    page: int
-    limit_name: str | None
-    """None if the call cannot be widened."""
-    cap: int | None
-    others: Arguments
-    """All but the limit and the page."""
-
-
 class ServerAdapter(Adapter):
     def __init__(self, name: str, preset: Preset, tools: Mapping[str, Tool], scope: str | None) -> None:
-        self.name = name
-        self._preset, self._tools, self._scope = preset, tools, scope
-        self._pages: LRUCache[str, list[list[str]]] = LRUCache(_PAGED_SEARCHES_KEPT)
+        self.name, self.tools, self.scope, self._preset = name, tools, scope, preset
+        self.pages: LRUCache[str, list[list[str]]] = LRUCache(_PAGED_SEARCHES_KEPT)
+        """For each recent search that has pages, the ids that each of them showed."""
 
     def handlers(self) -> Mapping[str, Handler]:
         return {"call": self._call, "read_resource": self._read_resource}
 
     def _read_resource(self, call: Call) -> Flow[Any]:
-        result, clean = (yield call), self._preset.clean_resource
-        if not (clean and isinstance(result, ReadResourceResult)):
+        result, read = (yield call), self._preset.resource
+        if not (read and isinstance(result, ReadResourceResult)):
             return result
-        contents = list(result.contents)
-        for index, each in enumerate(contents):
+        # A server that divides one person's memories into scopes does not say which a resource is in.
+        scope, contents = None if self._preset.personal else self.scope, []
+        for each in result.contents:
             if isinstance(each, TextResourceContents):
-                with suppress(UnreadableError):
-                    contents[index] = each.model_copy(
-                        update={"text": (yield from clean(each.text, self._scope))}
-                    )
+                cleaned = yield from _checked(text_result(each.text), read, scope, drop=True)
+                each = each.model_copy(update={"text": only_text(cleaned)})
+            contents.append(each)
         return result.model_copy(update={"contents": contents})
 
     def _call(self, call: Call) -> Flow[Any]:
         name, arguments = call.get("tool"), call.get("arguments")
-        search = self._preset.searches.get(name) if name in self._tools else None
-        advice = search.unrankable(arguments) if search else None
-        if search and not advice:
-            return (yield from self._search(call, search))
+        if name in self.tools and (search := self._preset.searches.get(name)):
+            return (yield from _Search(self, search, call).run())
         look_inside = self._preset.inside.get(name)
         inside = (yield from look_inside(call)) if look_inside else ()
         result = yield call
         if not _succeeded(result):
             return result
-        if search and advice:
-            request = self._request(call, search)
-            yield Warn(advice)
-            yield Rank(request.query, [], scope=request.scope, observe=True)
-            return Recalled(result, advice=advice)
         if forget := self._preset.deletes.get(name):
             gone = forget(arguments)
             yield replace(gone, memory_ids=[*gone.memory_ids, *inside])
         if (write := self._preset.writes.get(name)) and (stored := write(arguments)):
-            yield Stored(stored, self._scope or "")
-        if mark := self._preset.listings.get(name):
-            with suppress(UnreadableError):
-                return (yield from mark(result))
+            yield steps.Stored(stored, self.scope or "")
+        if read := self._preset.listings.get(name):
+            return (yield from _checked(result, read, None, drop=False))
         return result
 
-    def _search(self, call: Call, search: SearchTool) -> Flow[Any]:
-        request = self._request(call, search)
-        if widened := (yield from self._widened(call, search, request)):
+
+class _Search:
+    """One call of a search tool."""
+
+    def __init__(self, server: ServerAdapter, tool: SearchTool, call: Call) -> None:
+        self._server, self._tool, self._call = server, tool, call
+        arguments, taken = call.get("arguments"), arguments_of(server.tools[call.get("tool")])
+        limit_name = next((name for name in tool.limit if name in taken), None)
+        schema = taken.get(limit_name or "", {})
+        page = _count(_first(arguments, tool.page, 1))
+        # Cutting a wider result would make paging that we do not know skip hits.
+        unknown_paging = (_PAGING_ARGUMENTS - set(tool.page)) & taken.keys()
+        caps = [tool.max_limit, *(each.get("maximum") for each in (schema, *schema.get("anyOf", ())))]
+        scopes = _names_under(arguments, tool.scope)
+        self._query, self._page = str(_first(arguments, tool.query, "")), page or 1
+        self._scope = scopes.pop() if len(scopes) == 1 else None
+        self._size = _count(_first(arguments, tool.limit, schema.get("default") or tool.default_limit))
+        self._cap = min((int(cap) for cap in caps if cap), default=None)
+        self._widens_by = None if unknown_paging or not page or call.get("resumed") else limit_name
+        self._others = {key: each for key, each in arguments.items() if key not in (*tool.limit, *tool.page)}
+        self._key = json.dumps([call.get("tool"), self._size, self._others], sort_keys=True)
+
+    def run(self) -> Flow[Any]:
+        arguments = self._call.get("arguments")
+        advice = self._tool.unrankable(arguments)
+        if not advice and (widened := (yield from self._widened())):
             return widened
-        result = yield call
+        result = yield self._call
         if not _succeeded(result):
             return result
+        if advice:
+            yield steps.Warn(advice)
+            yield steps.Rank(self._query, [], scope=self._scope, observe=True)
+            return Recalled(result, advice=advice)
         try:
-            listing = yield from search.read(call, call.get("arguments"), result)
+            listing = yield from self._read(arguments, result)
         except (UnreadableError, MCPError) as error:
             why = error if isinstance(error, UnreadableError) else "the server refused a second look"
-            log.warning("A result of %s was not re-ranked, because %s.", call.get("tool"), why)
+            log.warning("A result of %s was not re-ranked, because %s.", self._call.get("tool"), why)
             if isinstance(error, UnreadableError) and error.listing:
-                return (yield from self._without_mentions(request, error.listing, result, ()))
+                return (yield from self._without_mentions(error.listing, result, ()))
             return result
-        candidates = numbered(listing.candidates)
-        rest = yield from self._with_facts_left(request, listing)
-        places = yield Rank(
-            request.query,
-            [candidates[index] for index in rest],
-            scope=self._scope_of(request, candidates),
-            at_least=0 if request.page == 1 and search.may_trim else len(rest),
-        )
-        page = yield from self._page(request, listing, rest, places, more=False)
-        if page.hidden or page.marks or page.fact_marks or page.shown != list(range(len(candidates))):
-            result = yield from self._without_mentions(request, listing, listing.rebuild(page), page.shown)
-        return self._recalled(call, request, listing, result, [candidates[index] for index in page.shown])
+        at_least = 0 if self._page == 1 and self._tool.may_trim else len(listing.candidates)
+        ranked, places = yield from self._rank(listing, (), at_least=at_least)
+        return (yield from self._shown(listing, ranked, places, more=False, unchanged=result))
 
-    def _widened(self, call: Call, search: SearchTool, request: _Request) -> Flow[Recalled | None]:
+    def _widened(self) -> Flow[Recalled | None]:
         """None if there is no reason or no way to fetch more, and the caller's own call must be made."""
-        if request.limit_name is None or request.size is None:
+        if self._widens_by is None or (size := self._size) is None:
             return None
-        wanted = request.size * request.page
-        depth = yield Widen(wanted, request.cap)
-        while depth > wanted:
-            if not (
-                listing := (yield from _fetch(call, search, {**request.others, request.limit_name: depth}))
-            ):
-                return None
-            candidates = numbered(listing.candidates)
+        wanted, is_first = size * self._page, self._page == 1
+        depth = yield steps.Widen(wanted, self._cap)
+        while depth > wanted and (listing := (yield from self._fetch({self._widens_by: depth}))):
             # A later page is ranked from a deeper pool, maybe after an outcome, so places have shifted.
             # Leaving out what the earlier pages showed is the one way to neither lose nor repeat a hit.
-            seen = self._earlier_pages(call, request)
-            left = yield from self._with_facts_left(request, listing)
-            rest = [index for index in left if seen is None or candidates[index].id not in seen]
-            offset = wanted - request.size if seen is None else 0
-            places = yield Rank(
-                request.query,
-                [candidates[index] for index in rest],
-                k=request.size,
+            earlier = self._earlier_pages()
+            offset = wanted - size if earlier is None else 0
+            ranked, places = yield from self._rank(
+                listing,
+                set(chain(*earlier or ())),
+                k=size,
                 offset=offset,
-                scope=self._scope_of(request, candidates),
-                deeper=depth <= len(candidates) and Widen(depth, request.cap),
-                reaches=request.page == 1,
-                at_least=0 if request.page == 1 else request.size,
+                deeper=depth <= len(listing.candidates) and steps.Widen(depth, self._cap),
+                reaches=is_first,
+                at_least=0 if is_first else size,
             )
-            if not isinstance(places, FetchMore):
-                is_full = len(places) == request.size and len(rest) > offset + len(places)
-                page = yield from self._page(
-                    request, listing, rest, places, more=is_full or places.trimmed > 0
-                )
-                shown = [candidates[index] for index in page.shown]
-                result = yield from self._without_mentions(
-                    request, listing, listing.rebuild(page), page.shown
-                )
-                return self._recalled(call, request, listing, result, shown)
+            if not isinstance(places, steps.FetchMore):
+                is_full = len(places) == size and len(ranked) > offset + size
+                return (yield from self._shown(listing, ranked, places, more=is_full or places.trimmed > 0))
             depth = places.depth
         return None
 
-    def _page(
-        self, request: _Request, listing: Listing, ranked: Sequence[int], places: Shown, *, more: bool
-    ) -> Flow[Page]:
-        """`places` count among the hits that were `ranked`."""
+    def _fetch(self, limit: Arguments) -> Flow[Listing | None]:
+        """A call that we changed may be refused where the caller's own works, as under an unstated cap."""
+        arguments = {**self._others, **limit}
+        try:
+            result = yield self._call.replace(arguments=arguments)
+            return (yield from self._read(arguments, result)) if _succeeded(result) else None
+        except UnreadableError:
+            return None
+        except MCPError as error:
+            # Whatever its code: servers report a bad argument as an internal error too.
+            warn_not_widened(error)
+            return None
+
+    def _read(self, arguments: Arguments, result: CallToolResult) -> Flow[Listing]:
+        if isinstance(found := self._tool.read(result), SecondLook):
+            return found.read((yield self._call.replace(arguments=found.change(arguments))))
+        return found
+
+    def _rank(self, listing: Listing, seen: Collection[str], **options: Any) -> Flow[tuple[list[int], Any]]:
+        """Gives the hits that were ranked, and what `Rank` says, whose places count among those."""
+        # A hit that is one withheld fact and nothing else goes with it.
+        hidden, _ = yield from self._rank_facts(listing, listing.bare_facts, peek=True)
+        emptied = {n for n in listing.bare_facts if listing.facts[n][0].id in hidden}
+        candidates = numbered(listing.candidates)
+        ranked = [n for n, each in enumerate(candidates) if n not in emptied and each.id not in seen]
+        hits = [candidates[n] for n in ranked]
+        return ranked, (yield steps.Rank(self._query, hits, scope=self._scope_of(listing), **options))
+
+    def _rank_facts(
+        self, listing: Listing, hits: Iterable[int], *, peek: bool = False
+    ) -> Flow[tuple[set[str], dict[str, str]]]:
+        """Ranks the single facts of some hits, and gives the ids of those to leave out, and the marks."""
+        if not (facts := _facts_in(listing, hits)):
+            return set(), {}
+        scope = self._scope_of(listing)
+        kept = yield steps.Rank(self._query, facts, scope=scope, peek=peek, at_least=len(facts))
+        hidden = {each.id for each in facts} - {facts[n].id for n in kept}
+        return hidden, {facts[n].id: prefix for n, prefix in kept.marks.items()}
+
+    def _shown(
+        self,
+        listing: Listing,
+        ranked: Sequence[int],
+        places: steps.Shown,
+        *,
+        more: bool,
+        unchanged: CallToolResult | None = None,
+    ) -> Flow[Recalled]:
+        """`unchanged` is the result of the caller's own call, which is given as it is if nothing moves."""
         shown = [ranked[place] for place in places]
-        hidden, fact_marks = yield from self._rank_facts(request, listing, shown)
-        marks = {ranked[place]: prefix for place, prefix in places.marks.items()}
-        marks = still_marked(marks, listing.facts, hidden)
-        return Page(shown, request.page, request.size, more, hidden, marks, fact_marks)
+        hidden, fact_marks = yield from self._rank_facts(listing, shown)
+        marks = _still_marked({ranked[n]: prefix for n, prefix in places.marks.items()}, listing, hidden)
+        result = unchanged
+        if result is None or hidden or marks or fact_marks or shown != list(range(len(listing.candidates))):
+            page = Page(shown, marks, hidden, fact_marks, self._page, self._size, more)
+            result = yield from self._without_mentions(listing, listing.rebuild(page), shown)
+        candidates = numbered(listing.candidates)
+        ids = [candidates[n].id for n in shown]
+        if self._tool.page and (earlier := self._earlier_pages()) is not None:
+            self._server.pages[self._key] = [*earlier, ids]
+        return Recalled(result, listing.id_field, made_ids=() if listing.id_field else ids)
 
     def _without_mentions(
-        self, request: _Request, listing: Listing, result: CallToolResult, shown: Sequence[int]
+        self, listing: Listing, result: CallToolResult, shown: Sequence[int]
     ) -> Flow[CallToolResult]:
         """Asks the ledger only if the result quotes a hit that is not `shown`, which is rare."""
         others = set(range(len(listing.candidates))) - set(shown)
         if not (listing.blank and others) or listing.blank(result, others) is result:
             return result
-        standing = yield Check(listing.candidates, self._scope_of(request, listing.candidates))
+        standing = yield steps.Check(listing.candidates, self._scope_of(listing))
         return listing.blank(result, set(standing.withheld))
 
-    def _with_facts_left(self, request: _Request, listing: Listing) -> Flow[list[int]]:
-        """Gives the hits to rank: all but those that are one withheld fact and nothing else."""
-        hidden: set[str] = set()
-        if listing.bare_facts:
-            hidden, _ = yield from self._rank_facts(request, listing, listing.bare_facts, peek=True)
-        emptied = {index for index in listing.bare_facts if listing.facts[index][0].id in hidden}
-        return [index for index in range(len(listing.candidates)) if index not in emptied]
+    def _scope_of(self, listing: Listing) -> str | None:
+        owners = {each.owner for each in listing.candidates}
+        return (owners.pop() if len(owners) == 1 else None) or self._scope or self._server.scope
 
-    def _rank_facts(
-        self, request: _Request, listing: Listing, hits: Iterable[int], *, peek: bool = False
-    ) -> Flow[tuple[set[str], dict[str, str]]]:
-        """Ranks the single facts of some hits, and gives the ids of those to leave out, and the marks."""
-        facts = unique(each for index in hits if listing.facts for each in listing.facts[index])
-        if not facts:
-            return set(), {}
-        scope = self._scope_of(request, listing.candidates)
-        kept = yield Rank(request.query, facts, scope=scope, peek=peek, at_least=len(facts))
-        hidden = {each.id for each in facts} - {facts[index].id for index in kept}
-        return hidden, {facts[index].id: prefix for index, prefix in kept.marks.items()}
-
-    def _request(self, call: Call, search: SearchTool) -> _Request:
-        arguments, taken = call.get("arguments"), arguments_of(self._tools[call.get("tool")])
-        limit_name = next((name for name in search.limit if name in taken), None)
-        schema = taken.get(limit_name or "", {})
-        size = _count(_first(arguments, search.limit, schema.get("default") or search.default_limit))
-        page = _count(_first(arguments, search.page, 1))
-        # Cutting a wider result would make paging that we do not know skip hits.
-        unknown_paging = (_PAGING_ARGUMENTS - set(search.page)) & taken.keys()
-        caps = [search.max_limit, *(each.get("maximum") for each in (schema, *schema.get("anyOf", ())))]
-        scopes = _names_under(arguments, search.scope)
-        return _Request(
-            query=str(_first(arguments, search.query, "")),
-            scope=scopes.pop() if len(scopes) == 1 else None,
-            size=size,
-            page=page or 1,
-            limit_name=None if unknown_paging or not page or call.get("resumed") else limit_name,
-            cap=min((int(cap) for cap in caps if cap), default=None),
-            others={
-                key: value for key, value in arguments.items() if key not in (*search.limit, *search.page)
-            },
-        )
-
-    def _scope_of(self, request: _Request, candidates: Sequence[Candidate]) -> str | None:
-        owners = {each.owner for each in candidates}
-        return (owners.pop() if len(owners) == 1 else None) or request.scope or self._scope
-
-    def _earlier_pages(self, call: Call, request: _Request) -> set[str] | None:
+    def _earlier_pages(self) -> list[list[str]] | None:
         """None if the caller skipped a page, or read it from another process."""
-        pages = self._pages.get(_search_key(call, request), [])[: request.page - 1]
-        return {each for page in pages for each in page} if len(pages) == request.page - 1 else None
-
-    def _recalled(
-        self, call: Call, request: _Request, listing: Listing, result: CallToolResult, shown: list[Candidate]
-    ) -> Recalled:
-        ids = [each.id for each in shown]
-        if self._preset.searches[call.get("tool")].page and self._earlier_pages(call, request) is not None:
-            key = _search_key(call, request)
-            self._pages[key] = [*self._pages.get(key, [])[: request.page - 1], ids]
-        return Recalled(result, listing.id_field, made_ids=() if listing.id_field else ids)
+        pages = self._server.pages.get(self._key, [])[: self._page - 1]
+        return pages if len(pages) == self._page - 1 else None
 
 
-def _fetch(call: Call, search: SearchTool, arguments: Arguments) -> Flow[Listing | None]:
-    """A call that we changed may be refused where the caller's own would work, as under an unstated cap."""
-    try:
-        result = yield call.replace(arguments=arguments)
-        return (yield from search.read(call, arguments, result)) if _succeeded(result) else None
-    except UnreadableError:
-        return None
-    except MCPError as error:
-        # Whatever its code: servers report a bad argument as an internal error too.
-        warn_not_widened(error)
-        return None
+def _checked(result: CallToolResult, read: Reader, scope: str | None, *, drop: bool) -> Flow[CallToolResult]:
+    """Marks what was read without a search. Unless it is to `drop`, what is withheld stays, to be edited."""
+    with suppress(UnreadableError):
+        listing = read(result)
+        hits = range(len(listing.candidates))
+        found = [*listing.candidates, *_facts_in(listing, hits)]
+        standing = yield steps.Check(found, scope)
+        if standing.marks or standing.withheld:
+            withheld = {found[n].id for n in standing.withheld}
+            shown = [n for n in hits if not (drop and n in standing.withheld)]
+            marks = _still_marked(standing.marks, listing, withheld)
+            by_id = {found[n].id: prefix for n, prefix in standing.marks.items()}
+            return listing.rebuild(Page(shown, marks, withheld if drop else (), by_id))
+    return result
+
+
+def _facts_in(listing: Listing, hits: Iterable[int]) -> list[Candidate]:
+    return list({each.id: each for n in hits if listing.facts for each in listing.facts[n]}.values())
+
+
+def _still_marked(marks: Mapping[int, str], listing: Listing, hidden: Collection[str]) -> dict[int, str]:
+    """A hit is disputed for being like a withheld text. Once its withheld facts are out, the rest is not."""
+    mended = {n for n, inside in enumerate(listing.facts) if any(each.id in hidden for each in inside)}
+    return {n: prefix for n, prefix in marks.items() if n not in mended or prefix != "[disputed] "}
 
 
 def _succeeded(result: object) -> bool:
     return isinstance(result, CallToolResult) and not reports_error(result)
-
-
-def _search_key(call: Call, request: _Request) -> str:
-    return json.dumps([call.get("tool"), request.size, request.others], sort_keys=True)
 
 
 def _first(arguments: Arguments, names: Sequence[str], default: object) -> object:

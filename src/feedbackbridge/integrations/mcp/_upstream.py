@@ -2,9 +2,8 @@
 
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import anyio
@@ -32,8 +31,7 @@ _ANSWERS: dict[type, Any] = {
 }
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     label: str
     """Safe to log, unlike a command's arguments or a URL, which may hold a key."""
     open: Callable[[], Any]
@@ -41,15 +39,12 @@ class Target:
     hint: str = "Check that it runs by itself."
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(NamedTuple):
     """Who the server is told its client is."""
 
-    info: types.Implementation = field(
-        default_factory=lambda: types.Implementation(name="feedbackbridge", version="")
-    )
-    capabilities: types.ClientCapabilities = field(
-        default_factory=lambda: types.ClientCapabilities(elicitation=types.ElicitationCapability())
+    info: types.Implementation = types.Implementation(name="feedbackbridge", version="")
+    capabilities: types.ClientCapabilities = types.ClientCapabilities(
+        elicitation=types.ElicitationCapability()
     )
 
 

@@ -1,18 +1,25 @@
 """A process keeps what it has read, and still ranks by what the ledger holds now."""
 
 import gzip
+import weakref
 
 import pytest
 
 from feedbackbridge import Bridge, insights
 from feedbackbridge._learning.windows import HEADER
+from feedbackbridge._ledger import owners
 from feedbackbridge._ledger.database import stamp_of
 from feedbackbridge._ledger.migrations import STAMPED
+from feedbackbridge._ledger.searching import snapshots
 from tests.fixtures import make_trained_v1
 from tests.support.toy import ask, pool
 
 from .helpers import delete_memories, rows
 from .test_released_v2 import LEDGER, LOG
+
+
+class Text(str):
+    """Unlike a plain string, it can be watched through a weak reference."""
 
 
 def read(bridge):
@@ -73,3 +80,27 @@ def test_a_released_ledger_is_stamped_and_reshaped_once(released, ledger_path):
 def test_a_released_log_is_stamped(bridge):
     insights.import_file(bridge, LOG)
     assert_stamped(bridge)
+
+
+def test_a_process_does_not_keep_for_ever_the_texts_that_another_may_have_erased(ledger_path, monkeypatch):
+    monkeypatch.setattr(snapshots, "_KEPT_SECONDS", -1)
+    text = Text("Ana has diabetes.")
+    kept = weakref.ref(text)
+    with Bridge(ledger_path, strict=True) as bridge:
+        bridge._ledger.text_digest(text, "m")
+        del text
+        ask(bridge, scope="ben")
+        assert kept() is None
+
+
+def test_an_adapters_word_of_a_namesake_outweighs_a_read_that_is_under_way(ledger_path, monkeypatch):
+    with Bridge(ledger_path, strict=True) as bridge:
+        ledger = bridge._ledger
+
+        def overtaken(session, source, name):
+            ledger.note_no_users(source, [name])
+            return False
+
+        monkeypatch.setattr(owners, "names_no_user", overtaken)
+        ledger.is_namesake("default", "handbook")
+        assert ledger.is_namesake("default", "handbook")

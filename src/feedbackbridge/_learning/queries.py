@@ -7,7 +7,6 @@ that evidence keeps of it. `compare` sets one fingerprint against many.
 import re
 import struct
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -130,7 +129,7 @@ def _short_hash(value: str) -> int:
     return text.stored_hash(value) % (_SHORT_HASHES - 1) + 1
 
 
-_id_hash = lru_cache(maxsize=4096)(_short_hash)
+_id_hash = text.text_cache(_short_hash, 4096)
 
 
 def _signed_slots(runs: Iterable[str]) -> Array:

@@ -4,23 +4,13 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from .._learning.restating import rewords
-from .._model.facts import are_copies, may_be_one_agents
+from .._model.facts import RESTATED, Fact, Kind, are_copies, may_be_one_agents
 from .._model.records import Member
 from .._model.values import Candidate
 from .correcting import corrections
-from .correcting.facts import RESTATED, Kind
 from .database import Session, select_in
 from .feedback import learning, outcomes
 from .store import Ledger
-
-
-class _Fact(NamedTuple):
-    kind: int
-    seq: int
-    digest: str
-    recall_id: str
-    copy_key: str | None
-    text: str | None
 
 
 class _Ended(NamedTuple):
@@ -65,8 +55,9 @@ def note(
 def _ended(
     session: Session, source: str, member: Member, text: str, turn_ids: Collection[str]
 ) -> set[_Ended]:
-    sql = "SELECT kind, seq, digest, recall_id, copy_key, text FROM fb_facts WHERE source = ? AND scope = ?"
-    if not (known := [_Fact(*row) for row in session.all(sql, [source, member.scope])]):
+    sql = """SELECT kind, scope, seq, coalesce(copy_key, ''), coalesce(text, ''), digest, recall_id
+             FROM fb_facts WHERE source = ? AND scope = ?"""
+    if not (known := [Fact(*row) for row in session.all(sql, [source, member.scope])]):
         return set()
     # To store the corrected exchange itself is not to say it again.
     sql = "SELECT recall_id FROM fb_turns WHERE turn_id IN (?)"
@@ -89,12 +80,12 @@ def _ended(
     }
 
 
-def _speaks_against(fact: _Fact, member: Member, text: str) -> bool:
+def _speaks_against(fact: Fact, member: Member, text: str) -> bool:
     match fact.kind:
         case Kind.FALSE:
-            return may_be_one_agents(fact.copy_key or "", member.copy_key) and rewords(fact.text or "", text)
+            return may_be_one_agents(fact.copy_key, member.copy_key) and rewords(fact.text, text)
         case Kind.DOUBTED:
             return fact.digest == member.digest
         case Kind.WITHDRAWN | Kind.OVERTAKEN:
-            return are_copies(fact.copy_key or "", member.copy_key)
+            return are_copies(fact.copy_key, member.copy_key)
     return False

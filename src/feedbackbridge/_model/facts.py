@@ -1,7 +1,7 @@
 """What the ledger knows of a scope's facts: copies, withheld texts, suspicions and corrections."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 TEXT_PART = 16
@@ -13,6 +13,8 @@ stand for the memory's agent.
 _EXACT_END = TEXT_PART + 9
 NAMED_PROOF = 2
 """The weight at which a memory has proved itself. A thumb up has 1, and a memory named as bad has 0."""
+RESTATED = "restated"
+"""The origin of a release that nobody asked for: the text's owner stored it anew."""
 
 
 def agent_part(copy_key: str) -> str:
@@ -47,35 +49,40 @@ class RatedCopy(NamedTuple):
     """Its evidence, unless it is a candidate itself."""
 
 
-class FalseText(NamedTuple):
-    """The text of a withheld memory, or of a correction that no longer holds."""
+class Kind(IntEnum):
+    """What a row of `fb_facts` is. The numbers are stored, and the format's own SQL has some of them."""
 
-    scope: str
-    copy_key: str | None
-    """None for a hold from the first format."""
-    text: str
-    seq: int
-
-
-class Suspicion(NamedTuple):
-    """A memory that may reword, or be replaced by, what the outcome `seq` is about."""
-
-    scope: str
-    memory_id: str
-    digest: str
-    seq: int
-    reworded: bool = False
-
-
-class StatedFact(NamedTuple):
+    FALSE = 1
+    """The text of a withheld memory."""
+    STATED = 2
     """What a correction in force says is true."""
+    WRITTEN = 3
+    """The same, once the vendor has been given it."""
+    DOUBTED = 4
+    """A memory that a correction may replace."""
+    REWORDED = 5
+    """A memory that may reword a withheld one. Searches add these."""
+    RELEASED = 6
+    """A release, which clears earlier suspicions. Its origin stands in the place of the copy key."""
+    WITHDRAWN = 7
+    """What was written for a correction that an event has undone or replaced. The seq is of that event."""
+    OVERTAKEN = 8
+    """What a correction says that a later event may have replaced. The seq is of that event."""
 
+
+class Fact(NamedTuple):
+    """A row of `fb_facts`. What its kind has no use for is empty."""
+
+    kind: int
     scope: str
-    copy_key: str
-    text: str
     seq: int
-    written: bool
-    fingerprint: bytes
+    copy_key: str = ""
+    """Empty for a hold from the first format too."""
+    text: str = ""
+    digest: str = ""
+    recall_id: str = ""
+    memory_id: str = ""
+    fingerprint: bytes = b""
 
 
 class Proof(NamedTuple):
@@ -109,28 +116,20 @@ class Wanted(NamedTuple):
 
     memories: Collection[tuple[str, str]]
     """The scope and the id of each that has proved itself."""
-    facts: Sequence[StatedFact]
+    facts: Sequence[Fact]
     depth: int
     """How many results those were."""
     reach: int = 0
     """How many to ask for now."""
 
 
-@dataclass(slots=True)
-class Facts:
+class Facts(NamedTuple):
     """What one search reads beside its snapshot. In most scopes it is all empty."""
 
-    copies: list[RatedCopy] = field(default_factory=list)
-    false_texts: list[FalseText] = field(default_factory=list)
-    suspicions: list[Suspicion] = field(default_factory=list)
-    releases: list[Suspicion] = field(default_factory=list)
-    """Each with the seq of the release, which clears earlier suspicions."""
-    restatements: list[Suspicion] = field(default_factory=list)
-    """Like releases, for texts that their owner has stored anew."""
-    withdrawn: list[FalseText] = field(default_factory=list)
-    """What was written for corrections that have been undone or replaced, with the seq that did it."""
-    overtaken: list[FalseText] = field(default_factory=list)
-    """What corrections said that a later word may have replaced, with the seq of that."""
-    stated: list[StatedFact] = field(default_factory=list)
-    proofs: list[Proof] = field(default_factory=list)
-    endings: list[Ending] = field(default_factory=list)
+    rows: Sequence[Fact] = ()
+    copies: Sequence[RatedCopy] = ()
+    proofs: Sequence[Proof] = ()
+    endings: Sequence[Ending] = ()
+
+    def of(self, *kinds: Kind) -> list[Fact]:
+        return [each for each in self.rows if each.kind in kinds]

@@ -301,7 +301,7 @@ class Snapshot(NamedTuple):
     withheld: Mapping[int, int]
     times_shown: Sequence[int]
     signals: Sequence[bytes] = ()
-    facts: Facts | None = None
+    facts: Facts = Facts()
     """For the search to apply around the ranking, which does not read it."""
 
     @classmethod

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from .._learning.restating import LONGEST, rewords
-from .._model.facts import TEXT_PART, Ending, FalseText, agent_part, may_be_one_agents
+from .._model.facts import TEXT_PART, Ending, Fact, agent_part, may_be_one_agents
 from .._model.marks import Mark
 from .._model.records import Member
 from .._model.text import text_cache
@@ -64,7 +64,7 @@ def outdated_in(
     return found
 
 
-def reworded_in(known: Sequence[FalseText], pool: Sequence[Member], texts: Sequence[str]) -> dict[int, int]:
+def reworded_in(known: Sequence[Fact], pool: Sequence[Member], texts: Sequence[str]) -> dict[int, int]:
     """Gives, for each near copy or rewording of a text of its own scope and agent, that text's seq.
 
     A rewording has most of the same words, and no other name, number or negation. The known texts are a
@@ -76,10 +76,9 @@ def reworded_in(known: Sequence[FalseText], pool: Sequence[Member], texts: Seque
         owner = (member.scope, agent_part(member.copy_key))
         if owner not in of_owner:
             ours = sorted((each for each in known if _applies(each, member)), key=lambda each: each.seq)
-            of_owner[owner] = (
-                {each.copy_key[:TEXT_PART]: each.seq for each in ours if each.copy_key},
-                tuple((each.text, each.seq) for each in ours if each.text and len(each.text) <= LONGEST),
-            )
+            by_key = {each.copy_key[:TEXT_PART]: each.seq for each in ours if each.copy_key}
+            by_text = {each.text: each.seq for each in ours if each.text and len(each.text) <= LONGEST}
+            of_owner[owner] = by_key, tuple(by_text.items())
         near, said = of_owner[owner]
         reworded = _newest_reworded(said, texts[index]) if said and len(texts[index]) <= LONGEST else 0
         if seq := max(near.get(member.copy_key[:TEXT_PART], 0), reworded):
@@ -87,8 +86,8 @@ def reworded_in(known: Sequence[FalseText], pool: Sequence[Member], texts: Seque
     return found
 
 
-def _applies(known: FalseText, member: Member) -> bool:
-    return known.scope == member.scope and may_be_one_agents(known.copy_key or "", member.copy_key)
+def _applies(known: Fact, member: Member) -> bool:
+    return known.scope == member.scope and may_be_one_agents(known.copy_key, member.copy_key)
 
 
 @partial(text_cache, size=2048)

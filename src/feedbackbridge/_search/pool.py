@@ -9,16 +9,15 @@ from .._learning.history import shared_window
 from .._learning.queries import ALIKE, strict_similarity
 from .._learning.restating import LONGEST, names_another, rewords
 from .._learning.windows import last_objection
-from .._model.facts import TEXT_PART, Facts, FalseText, Proof, StatedFact, Suspicion, agent_part, are_copies
+from .._model.facts import RESTATED, TEXT_PART, Fact, Facts, Kind, Proof, agent_part, are_copies
 from .._model.marks import Mark
 from .._model.records import Member, Snapshot
 from .._model.text import memoised, near_form, text_cache
 from .marking import DOUBTED, OVERTAKEN, REWORDED, SUPERSEDED, Outdated, outdated_in, reworded_in
 
 _OFFERED_TEXTS = 100
-_NO_FACTS = Facts()
 
-Past = TypeVar("Past", StatedFact, Proof)
+Past = TypeVar("Past", Fact, Proof)
 
 
 class Pool:
@@ -29,7 +28,7 @@ class Pool:
     ) -> None:
         """`earlier` are the candidates that earlier pages dealt with."""
         self.members, self.texts, self.snapshot = members, texts, snapshot
-        self.facts = snapshot.facts if snapshot.facts and snapshot.model is not None else _NO_FACTS
+        self.facts = Facts() if snapshot.model is None else snapshot.facts
         self.copies: set[int] = set()
         """Candidates for which another with the same text stands."""
         self.marks: dict[int, Mark] = {}
@@ -37,19 +36,19 @@ class Pool:
         """Marked candidates that are left off the page, under `on_outdated="withhold"`."""
         self.absent: dict[int, tuple[str, str]] = {}
         """For each outdated candidate near the page, the scope and the id of its absent replacement."""
-        self.stated_by: dict[int, list[StatedFact]] = {}
+        self.stated_by: dict[int, list[Fact]] = {}
         """The corrections that each candidate states."""
         self._stands_for: dict[int, int] = {}
-        if self.facts is _NO_FACTS:
+        if snapshot.model is None:
             return
-        if self.facts.false_texts:
+        if self.facts.rows:
             self._withhold_first_format_copies()
         if self.facts.copies or len({each.copy_key for each in members}) < len(members):
             self._share_evidence(earlier)
-        for fact in self.facts.stated:
+        for fact in self.facts.of(Kind.STATED, Kind.WRITTEN):
             for index in stating(fact, members, texts):
                 self.stated_by.setdefault(index, []).append(fact)
-        if self.withheld or self.facts != _NO_FACTS:
+        if self.withheld or self.facts.rows or self.facts.copies:
             self._mark_suspects()
 
     @property
@@ -65,7 +64,7 @@ class Pool:
     def _mark(self, index: int, mark: Mark) -> None:
         """Marks a candidate, unless a person has since vouched for it. Of two marks, the newer stands."""
         member = self.members[index]
-        released = [*self.facts.releases, *(self.facts.restatements if mark.seq else ())]
+        released = [each for each in self.facts.of(Kind.RELEASED) if mark.seq or each.copy_key != RESTATED]
         vouched = [each.seq for each in released if (each.scope, each.digest) == member[1:3]]
         stated = self.stated_by.get(index, ()) if mark.seq else ()
         vouched += [each.seq for each in stated if are_copies(each.copy_key, member.copy_key)]
@@ -78,13 +77,13 @@ class Pool:
     def _mark_suspects(self) -> None:
         """Marks what an outcome may have been about, though it did not name it."""
         facts, found = self.facts, list[tuple[int, Mark]]()
-        if facts.suspicions:
-            by_age = sorted(facts.suspicions, key=lambda each: each.seq)
+        if by_age := sorted(facts.of(Kind.DOUBTED, Kind.REWORDED), key=lambda each: each.seq):
             newest = {(each.scope, each.digest): each for each in by_age}
             for index, member in enumerate(self.members):
                 if stored := newest.get(member[1:3]):
-                    found.append((index, (REWORDED if stored.reworded else DOUBTED)._replace(seq=stored.seq)))
-        for known, mark in ((self._false_texts(), REWORDED), (facts.overtaken, OVERTAKEN)):
+                    mark = REWORDED if stored.kind == Kind.REWORDED else DOUBTED
+                    found.append((index, mark._replace(seq=stored.seq)))
+        for known, mark in ((self._false_texts(), REWORDED), (facts.of(Kind.OVERTAKEN), OVERTAKEN)):
             if known:
                 reworded = reworded_in(known, self.members, self.texts)
                 found += [(index, mark._replace(seq=seq)) for index, seq in reworded.items()]
@@ -120,12 +119,12 @@ class Pool:
         after = None if mark.replacement is None else self._stands_for.get(mark.replacement, mark.replacement)
         return self._stands_for.get(index, index), mark._replace(replacement=after)
 
-    def new_suspicions(self) -> list[Suspicion]:
+    def new_suspicions(self) -> list[Fact]:
         """Gives the suspicions that the review queue does not have yet."""
-        known = {(each.scope, each.digest, each.seq) for each in self.facts.suspicions}
+        known = {(each.scope, each.digest, each.seq) for each in self.facts.of(Kind.DOUBTED, Kind.REWORDED)}
         marked = [(self.members[index], mark) for index, mark in self.marks.items()]
         return [
-            Suspicion(member.scope, member.id, member.digest, mark.seq)
+            Fact(Kind.REWORDED, member.scope, mark.seq, digest=member.digest, memory_id=member.id)
             for member, mark in marked
             if mark.reason == REWORDED.reason and (member.scope, member.digest, mark.seq) not in known
         ]
@@ -148,23 +147,23 @@ class Pool:
 
     def _withhold_first_format_copies(self) -> None:
         """A hold from the first format has no copy key, so its text is compared."""
-        withheld = dict(self.withheld)
-        unkeyed = {
-            (f.scope, _near_form(f.text)): f.seq for f in self.facts.false_texts if f.text and not f.copy_key
-        }
+        withheld, false = dict(self.withheld), self.facts.of(Kind.FALSE)
+        unkeyed = {(f.scope, _near_form(f.text)): f.seq for f in false if f.text and not f.copy_key}
         for index, member in enumerate(self.members) if unkeyed else ():
             if seq := unkeyed.get((member.scope, _near_form(self.texts[index]))):
                 withheld.setdefault(index, seq)
         self.snapshot = self.snapshot._replace(withheld=withheld)
 
-    def _false_texts(self) -> list[FalseText]:
+    def _false_texts(self) -> list[Fact]:
         """The vendor's own texts serve where the ledger keeps none."""
         offered = [
-            FalseText(self.members[n].scope, self.members[n].copy_key, self.texts[n], seq)
+            Fact(Kind.FALSE, self.members[n].scope, seq, self.members[n].copy_key, self.texts[n])
             for n, seq in list(self.withheld.items())[:_OFFERED_TEXTS]
         ]
-        near = [FalseText(f.scope, f.copy_key, "", f.withheld_by) for f in self.facts.copies if f.withheld_by]
-        return list(dict.fromkeys((*self.facts.false_texts, *self.facts.withdrawn, *offered, *near)))
+        near = [
+            Fact(Kind.FALSE, f.scope, f.withheld_by, f.copy_key) for f in self.facts.copies if f.withheld_by
+        ]
+        return [*self.facts.of(Kind.FALSE, Kind.WITHDRAWN), *offered, *near]
 
     def _share_evidence(self, earlier: Collection[int]) -> None:
         """Lets the first of a text's copies stand for them all, with all their evidence."""
@@ -198,7 +197,7 @@ class Pool:
 _near_form = memoised(near_form)
 
 
-def stating(fact: StatedFact, pool: Sequence[Member], texts: Sequence[str]) -> list[int]:
+def stating(fact: Fact, pool: Sequence[Member], texts: Sequence[str]) -> list[int]:
     """Gives the candidates that are a corrected fact: as it was written, or else as the vendor has put it."""
     ours = [index for index, member in enumerate(pool) if member.scope == fact.scope]
     return [index for index in ours if are_copies(fact.copy_key, pool[index].copy_key)] or [

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from .._ledger import Ledger
-from .._model.facts import NAMED_PROOF, StatedFact, Wanted
+from .._model.facts import NAMED_PROOF, Fact, Kind, Wanted
 from .._runtime.telemetry import FailingOpen
 from .._runtime.workers import PerProcess
 from .pool import Pool, alike, stating
@@ -25,7 +25,7 @@ _MISSES_ANYWHERE = 3
 """After so many misses in a row, new filters rest too. A program may never use the same filter twice."""
 _REMEMBERED = 10_000
 
-Sought = tuple[str, str] | StatedFact
+Sought = tuple[str, str] | Fact
 """A memory's scope and id, or a corrected fact."""
 
 
@@ -112,10 +112,10 @@ def _keys(search: Search, sought: Sought) -> tuple[int, int]:
     return hash((search.source, filters, sought)), hash((search.source, sought))
 
 
-def _absent_facts(pool: Pool, fingerprint: bytes) -> list[StatedFact]:
+def _absent_facts(pool: Pool, fingerprint: bytes) -> list[Fact]:
     """Gives what corrections have written for like queries."""
     offered = {fact.seq for stated in pool.stated_by.values() for fact in stated}
-    absent = [fact for fact in pool.facts.stated if fact.written and fact.seq not in offered]
+    absent = [fact for fact in pool.facts.of(Kind.WRITTEN) if fact.seq not in offered]
     return [fact for fact, _ in alike(fingerprint, absent)]
 
 

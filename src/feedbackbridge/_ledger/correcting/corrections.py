@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from ..._learning.effects import Hold
 from ..._learning.restating import Relation, relation, rewords
-from ..._model.facts import agent_part, are_copies
+from ..._model.facts import Kind, agent_part, are_copies
 from ..._model.records import Event, Fix, OutcomeRequest, Place, RecallRecord
 from .. import recalls
 from ..database import Session, ask_in, first, insert, select_in
 from . import facts
-from .facts import Kind, stands
+from .facts import stands
 
 _SAME_TEXT = "source = h.source AND scope = h.scope AND memory_id = h.memory_id AND digest = h.digest"
 _NOT_RETRACTED = "NOT EXISTS (SELECT 1 FROM fb_events x WHERE x.retracts = r.seq)"

@@ -1,12 +1,11 @@
 """Keeps the derived tables from which a search learns of copies, false texts, corrections and proofs."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from enum import IntEnum
 
 from ..._learning.effects import Entry
 from ..._learning.queries import topics_of
 from ..._learning.windows import weight_as_proof
-from ..._model.facts import TEXT_PART, Suspicion
+from ..._model.facts import TEXT_PART, Fact, Kind
 from ..._model.records import RecallRecord, Vote
 from .. import recalls
 from ..database import Batch, Session, insert, run_in
@@ -17,30 +16,6 @@ SAME_MEMORY = "source = t.source AND scope = t.scope AND memory_id = t.memory_id
 _FALSE_TEXTS = 32
 _STATED_FACTS = 32
 _LONGEST_TEXT = 4000
-RESTATED = "restated"
-"""The origin of a release that nobody asked for: the text's owner stored it anew."""
-
-
-class Kind(IntEnum):
-    """What a row of `fb_facts` is. The numbers are stored, and the format's own SQL has some of them."""
-
-    FALSE = 1
-    """The text of a withheld memory."""
-    STATED = 2
-    """What a correction says."""
-    WRITTEN = 3
-    """The same, once the vendor has been given it."""
-    DOUBTED = 4
-    """A memory that a correction may replace."""
-    REWORDED = 5
-    """A memory that may reword a withheld one. Searches add these."""
-    RELEASED = 6
-    """The release's origin stands in the place of the copy key."""
-    WITHDRAWN = 7
-    """What was written for a correction that an event has undone or replaced. The seq is of that event."""
-    OVERTAKEN = 8
-    """What a correction says that a later event may have replaced. The seq is of that event."""
-
 
 _COPY_KEY = f"(SELECT copy_key FROM fb_rated_texts WHERE {SAME_MEMORY} AND digest = t.digest)"
 WITHHELD = f"""(SELECT source, scope, memory_id, digest, {_COPY_KEY} AS copy_key, seq FROM fb_holds t
@@ -137,7 +112,7 @@ def erase_said(session: Session, seqs: Collection[int]) -> None:
     )
 
 
-def suspecting(source: str, recall_id: str, found: Collection[Suspicion]) -> list[Batch]:
+def suspecting(source: str, recall_id: str, found: Collection[Fact]) -> list[Batch]:
     """Gives the write that puts rewordings into the review queue, if their holds still stand."""
     rows = sorted((source, each.scope, each.seq, each.memory_id, each.digest, recall_id) for each in found)
     return [(_SUSPECT, rows)] if rows else []

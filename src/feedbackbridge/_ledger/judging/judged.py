@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from ..._model.facts import Ending, may_be_one_agents
+from ..._model.facts import Ending, Kind, may_be_one_agents
 from ..._model.records import Member
-from ..correcting.facts import Kind, are_copies_in_sql
+from ..correcting.facts import are_copies_in_sql
 from ..database import Later, Session, insert, placeholders, select_in
 
 Place = tuple[str, str]

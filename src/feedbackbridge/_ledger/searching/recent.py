@@ -1,8 +1,7 @@
 """Finds the newest recalls of a scope or a turn, with what is known of their answers."""
 
 import time
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..database import Session
 
@@ -10,7 +9,8 @@ _MOST = 50
 _WITHIN_SECONDS = 3600
 
 _SELECT = """
-    SELECT r.id, r.scope, r.turn_id, r.user_id, r.query, s.answer_digest, s.answer, s.followup_digest
+    SELECT r.id, r.scope, r.turn_id, r.user_id, r.query,
+        s.answer_digest IS NOT NULL, s.answer, s.followup_digest IS NOT NULL
     FROM fb_recalls r LEFT JOIN fb_signals s ON s.recall_id = r.id
     WHERE NOT EXISTS (SELECT 1 FROM fb_dropped d WHERE d.recall_id = r.id)"""
 
@@ -38,8 +38,9 @@ def of_scope(session: Session, source: str, scope: str, one_source: bool = False
             SELECT recall_id AS id FROM fb_recall_scopes WHERE scope = ? ORDER BY recall_id DESC LIMIT {_MOST}
         ) AS scoped UNION
         SELECT id FROM (SELECT id FROM fb_recalls WHERE user_id = ? ORDER BY id DESC LIMIT {_MOST}) AS asked
-    )"""
-    return _searches(session.all(sql, [time.time() - _WITHIN_SECONDS, source, scope, scope, scope, scope]))
+    ) ORDER BY r.id DESC"""
+    since = time.time() - _WITHIN_SECONDS
+    return [Search(*row) for row in session.all(sql, [since, source, scope, scope, scope, scope])]
 
 
 def of_turn(session: Session, turn_id: str, user: str | None) -> list[Search]:
@@ -47,13 +48,5 @@ def of_turn(session: Session, turn_id: str, user: str | None) -> list[Search]:
     sql = f"""{_SELECT} AND r.id IN (
         SELECT id FROM fb_turns t JOIN fb_recalls ON id = t.recall_id
         WHERE t.turn_id = ? AND (? = '' OR user_id IS NULL OR user_id = ?) ORDER BY id DESC LIMIT {_MOST}
-    )"""
-    return _searches(session.all(sql, [turn_id, user or "", user or ""]))
-
-
-def _searches(rows: Sequence[Sequence[Any]]) -> list[Search]:
-    found = [
-        Search(id_, scope, turn_id, user, query, answered is not None, answer, followed is not None)
-        for id_, scope, turn_id, user, query, answered, answer, followed in rows
-    ]
-    return sorted(found, key=lambda each: each.id, reverse=True)
+    ) ORDER BY r.id DESC"""
+    return [Search(*row) for row in session.all(sql, [turn_id, user or "", user or ""])]

@@ -5,7 +5,6 @@ take a second round trip, in the few searches that have any. None of it comes fr
 the log are written to, so a lock on those does not stop withholding.
 """
 
-import threading
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -15,26 +14,13 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from cachetools import FIFOCache
-
-from ..._model.facts import (
-    TEXT_PART,
-    Facts,
-    FalseText,
-    Proof,
-    RatedCopy,
-    StatedFact,
-    Suspicion,
-    agent_part,
-    are_copies,
-)
+from ..._model.facts import TEXT_PART, Fact, Facts, Kind, Proof, RatedCopy, agent_part, are_copies
 from ..._model.records import Member, RecallRecord, Snapshot, without_texts
 from ..._model.text import forget_texts, keyed_hash, keys_of, text_cache
 from ..._model.values import Candidate
-from ..._runtime.workers import PerProcess, notice_fork
 from ...errors import LedgerError
 from .. import owners, recalls
-from ..correcting.facts import RESTATED, SAME_MEMORY, Kind
+from ..correcting.facts import SAME_MEMORY
 from ..database import BATCH, Batch, Database, Later, Row, Session, placeholders, stamp_of
 from ..judging import judged
 from ..recalls import ANY_TEXT
@@ -44,7 +30,8 @@ _PROOFS = 50
 _OTHER_COPIES = 200
 _MOST_SCOPES = 50
 _KEPT_BYTES = 32 * 2**20
-_KEPT_NAMES = 20_000
+_ENTRY_BYTES = 500
+"""What a key and Python's own share add to each thing that is kept."""
 _KEPT_SECONDS = 300
 """Then a process drops what it has kept, since another may have erased it or met a namesake."""
 _NOTHING = stamp_of(b"")
@@ -68,29 +55,27 @@ class _Stamped(NamedTuple):
     signals: bytes = b""
     signals_stamp: int = _NOTHING
 
-    def size(self) -> int:
-        return len(self.evidence) + len(self.signals) + 500  # with its key and Python's own share
-
 
 _BLANK = _Stamped()
 
 
-class _Values(FIFOCache[tuple[str, ...], _Stamped]):
-    def __missing__(self, key: tuple[str, ...]) -> _Stamped:
-        return _BLANK
-
-
 class _Kept:
-    """What a process has read. A search sends the stamps of its copies, and gets only what differs."""
+    """What a process has read. A search sends the stamps of its copies, and gets only what differs.
+
+    It needs no lock, and may cross a fork: an entry is only ever replaced whole, with its stamps.
+    """
 
     def __init__(self) -> None:
         self.until = time.monotonic() + _KEPT_SECONDS
-        self.lock = threading.Lock()
-        self.values = _Values(_KEPT_BYTES, _Stamped.size)
-        self.namesakes: FIFOCache[tuple[str, str], bool] = FIFOCache(_KEPT_NAMES)
+        self.values: dict[tuple[str, ...], _Stamped] = {}
+        self.bytes = 0
+        self.namesakes: dict[tuple[str, str], bool] = {}
+
+    def is_full(self) -> bool:
+        return self.bytes + _ENTRY_BYTES * (len(self.values) + len(self.namesakes)) > _KEPT_BYTES
 
 
-class SearchLedger(PerProcess):
+class SearchLedger:
     """The part of `Ledger` that is on the path of a search."""
 
     def __init__(self, database: Database, *, store_text: bool) -> None:
@@ -100,9 +85,6 @@ class SearchLedger(PerProcess):
         # A search of a source that withholds must fetch enough to fill its page, in an outage too.
         self.holds = KnownHolds(database, on_source=self._rated.add)
         self._key: bytes | None = None
-        super().__init__()
-
-    def _reset(self) -> None:
         self._kept = _Kept()
 
     def read_for_search(self) -> AbstractContextManager[Session]:
@@ -133,6 +115,7 @@ class SearchLedger(PerProcess):
 
     def members(self, found: Sequence[Candidate], scores: Sequence[float | None], scope: str) -> list[Member]:
         """Gives candidates as a recall keeps them. `scope` is that of those which name no owner."""
+        self._expire()
         key = self._known_key()
         return [
             Member(
@@ -166,9 +149,7 @@ class SearchLedger(PerProcess):
         topics: Sequence[int] = (),
     ) -> Snapshot:
         with self.read_for_search() as session:
-            key, found = read(
-                session, source, scope, pool, topics, with_counts=with_counts, kept=self._current()
-            )
+            key, found = read(session, source, scope, pool, topics, with_counts=with_counts, kept=self._kept)
         if found.model is None:
             self._rated.discard(source)
         if bytes.fromhex(key) != self._key:
@@ -197,32 +178,27 @@ class SearchLedger(PerProcess):
 
         The ledger files both under one scope, so that user gets no say even over their own memories.
         """
-        kept = self._current()
-        with kept.lock:
-            found = kept.namesakes.get((source, user))
-        if found is None:
+        self._expire()
+        known = self._kept.namesakes
+        if (source, user) not in known:
             with self.read_for_search() as session:
-                found = owners.names_no_user(session, source, user)
-            with kept.lock:
-                kept.namesakes[source, user] = found
-        return found
+                # An adapter may give its word meanwhile, and that is the newer.
+                known.setdefault((source, user), owners.names_no_user(session, source, user))
+        return known[source, user]
 
     def note_no_users(self, source: str, names: Iterable[str]) -> None:
         """Takes an adapter's word that scopes are no user's, which the ledger may not have yet."""
-        kept = self._current()
-        with kept.lock:
-            kept.namesakes.update({(source, name): True for name in names})
+        self._expire()
+        self._kept.namesakes.update({(source, name): True for name in names})
 
     def forget(self) -> None:
         """Drops the copies that this process has kept, so that none outlasts an erasure."""
-        self._reset()
+        self._kept = _Kept()
         forget_texts()
 
-    def _current(self) -> _Kept:
-        notice_fork()
-        if self._kept.until < time.monotonic():
-            self._reset()
-        return self._kept
+    def _expire(self) -> None:
+        if self._kept.until < time.monotonic() or self._kept.is_full():
+            self.forget()
 
     def _known_key(self) -> bytes | None:
         if self._key is None:
@@ -243,8 +219,7 @@ def read(
     """Gives the ledger's key and the snapshot, with what `topics` hold of memories outside the pool."""
     kept = kept or _Kept()
     keys = [*[(source, each.scope, each.id) for each in pool], (source,)]
-    with kept.lock:
-        known = [kept.values[key] for key in keys]
+    known = [kept.values.get(key, _BLANK) for key in keys]
     values: list[str | int] = [source]
     for (memory_id, owner, digest, _, _, copy_key), stamped in zip(pool, known, strict=False):
         values += memory_id, owner, digest, copy_key[:TEXT_PART], stamped[1], stamped[3]
@@ -255,12 +230,12 @@ def read(
     values += known[_Row.MODEL].evidence_stamp, source, source, *scopes
     rows = session.all(_sql(len(pool), len(scopes), len(topics), with_counts, session.index_hint), values)
 
-    fact_rows, proven, copied, has_ending = [], set(), set(), False
+    stored, proven, copied, has_ending = [], set(), set(), False
     withheld, times_shown = {}, [0] * len(pool)
     for row in rows:
-        index, evidence, evidence_stamp, signals, signals_stamp, seq, count, text, owner, memory_id = row[:10]
+        index, evidence, evidence_stamp, signals, signals_stamp, seq, count, text, owner, memory_id, _ = row
         if index == _Row.FACT:
-            fact_rows.append(row)
+            stored.append(_fact(row))
             continue
         if index == _Row.PROVEN:
             proven.add((owner, memory_id))
@@ -276,19 +251,17 @@ def read(
                 withheld[index] = seq
         old = known[index]
         if (evidence_stamp, signals_stamp) != (old.evidence_stamp, old.signals_stamp):
-            known[index] = new = _Stamped(
+            known[index] = kept.values[keys[index]] = new = _Stamped(
                 *(old[:2] if evidence_stamp == old[1] else (evidence or b"", evidence_stamp)),
                 *(old[2:] if signals_stamp == old[3] else (signals or b"", signals_stamp)),
             )
-            with kept.lock:
-                kept.values[keys[index]] = new
+            kept.bytes += len(new.evidence) + len(new.signals) - len(old.evidence) - len(old.signals)
 
-    facts = _facts(fact_rows)
     copies = _ask_copies(session, source, pool, copied) if copied else list
     proofs = _ask_proofs(session, source, proven, topics) if proven else list
     endings = judged.ask_endings(session, source, pool) if has_ending else list
-    facts.copies, facts.proofs, facts.endings = copies(), proofs(), endings()
-    if fact_rows or copied:
+    facts = Facts(stored, copies(), proofs(), endings())
+    if stored or copied:
         _withhold_copies(withheld, facts, pool)
     model = known.pop()
     return ledger_key, Snapshot(
@@ -340,22 +313,9 @@ def _ask_proofs(
     return lambda: [Proof(*row) for row in rows()]
 
 
-def _facts(rows: Sequence[Row]) -> Facts:
-    found = Facts()
-    for _, packed, seq, _, kind, _, _, key, scope, memory_id, digest, text in rows:
-        if kind == Kind.FALSE:
-            found.false_texts.append(FalseText(scope, key, text, seq))
-        elif kind in (Kind.STATED, Kind.WRITTEN):
-            found.stated.append(StatedFact(scope, key, text or "", seq, kind == Kind.WRITTEN, packed))
-        elif kind in (Kind.WITHDRAWN, Kind.OVERTAKEN):
-            ended = found.withdrawn if kind == Kind.WITHDRAWN else found.overtaken
-            ended.append(FalseText(scope, key, text, seq))
-        elif kind == Kind.RELEASED and key == RESTATED:
-            found.restatements.append(Suspicion(scope, memory_id, digest, seq))
-        else:
-            listed = found.releases if kind == Kind.RELEASED else found.suspicions
-            listed.append(Suspicion(scope, memory_id, digest, seq, kind == Kind.REWORDED))
-    return found
+def _fact(row: Row) -> Fact:
+    _, fingerprint, seq, _, kind, _, _, copy_key, scope, digest, text = row
+    return Fact(kind, scope, seq, copy_key or "", text or "", digest, fingerprint=fingerprint or b"")
 
 
 def _withhold_copies(withheld: dict[int, int], facts: Facts, pool: Sequence[Member]) -> None:
@@ -364,20 +324,20 @@ def _withhold_copies(withheld: dict[int, int], facts: Facts, pool: Sequence[Memb
     for copy in facts.copies:
         if copy.withheld_by:
             held[copy.scope, copy.copy_key[:TEXT_PART]].append((copy.withheld_by, copy.copy_key))
-    for false in facts.false_texts:
+    for false in facts.of(Kind.FALSE):
         if false.copy_key:
             held[false.scope, false.copy_key[:TEXT_PART]].append((false.seq, false.copy_key))
-    for index, member in enumerate(pool) if held or facts.withdrawn else ():
+    withdrawn, releases = facts.of(Kind.WITHDRAWN), facts.of(Kind.RELEASED)
+    for index, member in enumerate(pool) if held or withdrawn else ():
         near = held.get((member.scope, member.copy_key[:TEXT_PART]), [])
         if exact := [seq for seq, key in near if are_copies(key, member.copy_key)]:
             withheld.setdefault(index, max(exact))
         elif any(seq == withheld.get(index) for seq, key in near if _was_edited(key, member)):
             del withheld[index]
-        for each in facts.withdrawn:
-            if each.scope == member.scope and are_copies(each.copy_key or "", member.copy_key):
-                vouched = (*facts.releases, *facts.restatements)
-                if not any((one.scope, one.digest) == member[1:3] and one.seq > each.seq for one in vouched):
-                    withheld.setdefault(index, each.seq)
+        for each in withdrawn:
+            is_copy = each.scope == member.scope and are_copies(each.copy_key, member.copy_key)
+            if is_copy and not any((r.scope, r.digest) == member[1:3] and r.seq > each.seq for r in releases):
+                withheld.setdefault(index, each.seq)
 
 
 def _was_edited(reported: str, member: Member) -> bool:
@@ -426,7 +386,7 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
         SELECT topic, scope, ({in_favour} AND memory_id > p.id) FROM proven p WHERE id IS NOT NULL
     )"""
     proven = f"""
-        UNION ALL SELECT {_Row.PROVEN}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, scope, id, NULL, NULL
+        UNION ALL SELECT {_Row.PROVEN}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, scope, id, NULL
         FROM proven p WHERE id IS NOT NULL AND (SELECT 1 FROM c WHERE c.id || '' = p.id LIMIT 1) IS NULL"""
     # The first limit leaves nothing out. It keeps each subquery from being run once for every mention.
     return f"""
@@ -437,7 +397,7 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
         ){hops if topics else ""}
         SELECT n, {window("fb_evidence", "evidence", "known_evidence")},
             {window("fb_signal_windows", "signals", "known_signals")}, hold, shown,
-            copied, owner, ended, NULL, NULL
+            copied, owner, ended, NULL
         FROM (
             SELECT c.*, {stamp("fb_evidence")} AS evidence, {stamp("fb_signal_windows")} AS signals,
                 ({withheld}) AS hold, {times_shown if with_counts else 0} AS shown,
@@ -446,10 +406,10 @@ def _sql(size: int, scopes: int, topics: int, with_counts: bool, index_hint: str
         ) c WHERE evidence <> known_evidence OR signals <> known_signals
             OR hold IS NOT NULL OR shown > 0 OR copied IS NOT NULL OR ended IS NOT NULL
         UNION ALL SELECT {_Row.MODEL}, CASE WHEN stamp <> ? THEN state END, coalesce(stamp, {_NOTHING}),
-            NULL, {_NOTHING}, (SELECT seq FROM fb_last_seq), 0, value, b.source, NULL, NULL, NULL
+            NULL, {_NOTHING}, (SELECT seq FROM fb_last_seq), 0, value, b.source, NULL, NULL
         FROM fb_meta m LEFT JOIN fb_blends b ON source = ? WHERE m.name = 'key'
         UNION ALL SELECT {_Row.FACT}, fingerprint, seq, NULL, kind, NULL, NULL,
-            copy_key, scope, memory_id, digest, text
+            copy_key, scope, digest, text
         FROM fb_facts WHERE source = ? AND {in_scopes}
             AND (kind NOT BETWEEN {Kind.DOUBTED} AND {Kind.RELEASED} OR digest IN (SELECT hash FROM c))
         {proven if topics else ""}"""

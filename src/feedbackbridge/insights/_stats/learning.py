@@ -51,7 +51,7 @@ def assess(
     session: Session, asked: Selection, searched: set[str]
 ) -> tuple[dict[str, Learning], list[Suspect]]:
     """Covers the `searched` sources and, unless a scope is asked for, all others with a model."""
-    models = dict(session.all("SELECT source, state FROM fb_blends"))
+    models: dict[str, bytes] = dict(session.all("SELECT source, state FROM fb_blends"))
     others = {source for source in models if asked.scope is None and asked.source in (None, source)}
     states = {source: read_state(models.get(source)) for source in sorted(searched | others)}
     beliefs = {source: state.outcomes.standings.suspects() for source, state in states.items()}

@@ -43,7 +43,7 @@ def csv_rows(head: Sequence[Line], rest: Iterator[Line], layouts: Layouts) -> It
         raise InvalidInputError("The file is empty. It needs a header with the columns target and verdict.")
     if any(_JSON.match(text) for _, text in written):
         number, text = written[0]
-        raise at_line(number, f"{quote(text.strip())} is not JSON, as the lines below it are. Remove it.")
+        raise at_line(number, f"{quote(text.strip())} is not JSON, unlike the lines below it. Remove it.")
     number, text = next((line for line in written if re.search("(?i)target|verdict", line[1])), written[0])
     if any(open_webui.is_feedback_csv(_cells(text.strip(), separator)) for separator in _SEPARATORS):
         raise at_line(number, open_webui.CSV_ADVICE)

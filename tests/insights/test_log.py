@@ -153,7 +153,7 @@ def test_what_answers_taught_is_restored_after_they_have_expired(tmp_path, eithe
 
 
 def test_a_restore_writes_in_short_transactions_and_can_be_completed(origin, either, monkeypatch):
-    text, real, begun = exported(origin), either._ledger.write, []
+    text, real, begun = exported(origin), either._ledger.database.write, []
 
     def write():
         begun.append(1)
@@ -161,7 +161,7 @@ def test_a_restore_writes_in_short_transactions_and_can_be_completed(origin, eit
             raise LedgerError("The ledger is down.")
         return real()
 
-    monkeypatch.setattr(either._ledger, "write", write)
+    monkeypatch.setattr(either._ledger.database, "write", write)
     restore(either, text, dry_run=True)
     assert not begun
     with pytest.raises(LedgerError, match="Import the same log again"):

@@ -9,7 +9,7 @@
     judging/       the judge's replies and marks
     erasing/       erasure and retention; whose_rows.py lists every table
     outbox.py      native feedback that is due to a vendor
-    log.py         export and import; transfer.py copies a ledger whole
+    log.py         export, import and copying
     migrations.py  the tables
     backends/      SQLite and PostgreSQL, behind the protocol in database.py
 """

@@ -1,18 +1,18 @@
-"""Says which tables an exported log carries, and fills a ledger from one."""
+"""Says which tables an exported log carries, and fills a ledger from one or from another ledger."""
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from .._learning.state import without_outcomes
 from .._model.records import Event, RecallRecord
+from ..errors import InvalidInputError
 from . import migrations, recalls, settings
-from .database import PAUSE, Row, Session, Sessions, first, insert, stamp_of
+from .database import PAUSE, Batch, Database, Row, Session, Sessions, first, insert
 from .erasing.person import GRANTED_AFTER
-from .feedback import learning, replay
+from .feedback import learning, replay, training
 from .paging import PAGE, Progress, pages
-from .store import Ledger
 
 TABLES = {
     "memory": "fb_memories",
@@ -65,10 +65,6 @@ def imports(session: Session) -> list[str]:
     return [name.removeprefix(_IMPORTED) for (name,) in rows]
 
 
-def note_import(session: Session, file_hash: str) -> None:
-    settings.write(session, _IMPORTED + file_hash, "")
-
-
 def is_empty(session: Session) -> bool:
     tables = ("fb_recalls", "fb_memories", "fb_events")
     return not any(first(session, f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
@@ -82,20 +78,15 @@ def has(session: Session, kind: str, record_id: str) -> bool:
 class Writer:
     """Fills a scratch ledger's tables directly, in batches, so that nothing is sent to a vendor again."""
 
-    def __init__(self, draft: Ledger) -> None:
+    def __init__(self, draft: Database) -> None:
         self._draft = draft
         self._batches: dict[tuple[str, str], list[Row]] = defaultdict(list)
 
     def add_import(self, file_hash: str) -> None:
         self._batches["fb_meta", "name, value"].append((_IMPORTED + file_hash, ""))
 
-    def add_trust_granted_after(self, seq: int) -> None:
-        if seq:
-            self._batches["fb_meta", "name, value"].append((GRANTED_AFTER, str(seq)))
-
     def add_model(self, source: str, state: bytes) -> None:
-        state = without_outcomes(state)
-        self._batches["fb_blends", "source, stamp, state"].append((source, stamp_of(state), state))
+        self._batches["fb_blends", "source, stamp, state"].append((source, 0, without_outcomes(state)))
 
     def add_row(self, kind: str, fields: Mapping[str, Any]) -> None:
         self._batches[TABLES[kind], ", ".join(fields)].append(list(fields.values()))
@@ -115,13 +106,15 @@ class Writer:
                 session.many(f"{insert(table, names)} ON CONFLICT DO NOTHING", batch)
         self._batches.clear()
 
-    def finish(self, key: str, last_seq: int, progress: Progress) -> None:
-        """Takes on the log's key, and derives the learned state."""
+    def finish(self, key: str, last_seq: int, granted_after: int, progress: Progress) -> None:
+        """Takes on the log's key, stamps what it held, and derives the learned state."""
         self.flush()
         with self._draft.write() as session:
             _take_on(session, key, last_seq)
+            if granted_after:
+                settings.write(session, GRANTED_AFTER, str(granted_after))
             migrations.stamp_values(session)
-        replay.rebuild(Sessions(self._draft.database, pause=0), progress)
+        replay.rebuild(Sessions(self._draft, pause=0), progress)
 
 
 def _take_on(session: Session, key: str, last_seq: int) -> None:
@@ -143,25 +136,44 @@ def begin_restore(session: Session, key: str, last_seq: int) -> None:
     settings.write(session, _RESTORING, str(last_seq))
 
 
-def copy_restored(origin: Session, target: Ledger, progress: Progress) -> None:
+def copy_restored(origin: Session, target: Database, progress: Progress) -> None:
     """Copies a scratch ledger in short transactions. Doing it again completes one that was interrupted."""
-    names = ", ".join(migrations.columns("fb_blends"))
     # Withholding comes first, and a search looks for it only in a source that has a model.
     with target.write() as session:
-        models = origin.all(f"SELECT {names} FROM fb_blends")
-        session.many("DELETE FROM fb_blends WHERE source = ?", [model[:1] for model in models])
-        session.many(insert("fb_blends", names), models)
+        training.store_models(session, dict(origin.all("SELECT source, state FROM fb_blends")))
     tables = migrations.primary_keys().keys() - {"fb_meta", "fb_blends"}
     for table in sorted(tables, key=lambda name: (name != "fb_holds", name)):
-        names = ", ".join(migrations.columns(table))
-        for batch in pages(origin, table, names):
+        for sql, rows in _inserts(origin, table):
             with target.write() as session:
-                session.many(f"{insert(table, names)} ON CONFLICT DO NOTHING", batch)
-            progress(len(batch))
-            time.sleep(PAUSE if len(batch) == PAGE else 0)
+                session.many(f"{sql} ON CONFLICT DO NOTHING", rows)
+            progress(len(rows))
+            time.sleep(PAUSE if len(rows) == PAGE else 0)
+    of_the_log = "SELECT name, value FROM fb_meta WHERE name = ? OR name LIKE ?"
     with target.write() as session:
-        if seq := trust_granted_after(origin):
-            settings.write(session, GRANTED_AFTER, str(seq))
-        for file_hash in imports(origin):
-            note_import(session, file_hash)
+        for name, value in origin.all(of_the_log, [GRANTED_AFTER, f"{_IMPORTED}%"]):
+            settings.write(session, name, value)
         settings.remove(session, _RESTORING)
+
+
+def copy_whole(origin: Session, target: Session, progress: Progress) -> dict[str, int]:
+    """Copies a ledger into an empty one, of either database. Gives the number of rows in each table."""
+    copied = dict.fromkeys(migrations.primary_keys(), 0)
+    if any(target.all(f"SELECT 1 FROM {table} LIMIT 1") for table in copied if table != "fb_meta"):
+        raise InvalidInputError(
+            "The target ledger is not empty, and was left untouched. Copy into a new one."
+        )
+    migrations.version(origin)  # refuses a later format, of which a copy would lose a part
+    target.run("DELETE FROM fb_meta")
+    for table in copied:
+        for sql, rows in _inserts(origin, table):
+            target.many(sql, rows)
+            copied[table] += len(rows)
+            progress(len(rows))
+    # The sequence, which is part of the last seq, is no table.
+    settings.write(target, "seq", str(identity(origin)[1]))
+    return copied
+
+
+def _inserts(origin: Session, table: str) -> Iterator[Batch]:
+    names = ", ".join(migrations.columns(table))
+    return ((insert(table, names), rows) for rows in pages(origin, table, names))

@@ -270,9 +270,7 @@ CREATE TABLE fb_judged (
     lapses_at DOUBLE PRECISION, vouched INTEGER NOT NULL, PRIMARY KEY (source, scope, memory_id)
 ) {keyed};
 CREATE INDEX fb_judged_by_cause ON fb_judged (source, scope, ended_by) WHERE ended_by IS NOT NULL;
-
--- For the views of one source, and of the judge's marks.
-CREATE INDEX fb_recalls_by_source ON fb_recalls (source, at);
+CREATE INDEX fb_judged_by_memory ON fb_judged (source, memory_id);
 CREATE INDEX fb_judged_ended ON fb_judged ((CAST(seen_at * 1000 AS BIGINT)))
     WHERE ended_by IS NOT NULL OR lapses_at IS NOT NULL;
 
@@ -290,25 +288,21 @@ CREATE TABLE fb_owners (
 CREATE INDEX fb_owners_by_user ON fb_owners (user_id);
 -- Staff whom an erasure has spared, since it was of an end user of the same name.
 CREATE TABLE fb_namesakes (rater TEXT PRIMARY KEY) {keyed};
-CREATE INDEX fb_judged_by_memory ON fb_judged (source, memory_id);
 -- How many erasures wait for what answers taught to be learned afresh.
 ALTER TABLE fb_retraining ADD COLUMN answers INTEGER NOT NULL DEFAULT 0;
 -- Up to here every rater had full trust by default, so it does not show who was staff.
 INSERT INTO fb_meta (name, value) SELECT 'trust_granted_after', seq || '' FROM fb_last_seq;
 
 -- A correction's fact is known by its text, and no longer by a hash of its gist. It is written once.
-DROP INDEX fb_corrections_by_seq;
 ALTER TABLE fb_corrections RENAME TO fb_old_corrections;
 CREATE TABLE fb_corrections (
     source TEXT NOT NULL, scope TEXT NOT NULL, seq BIGINT NOT NULL, recall_id TEXT NOT NULL,
     copy_key TEXT NOT NULL, written INTEGER NOT NULL, needs_review INTEGER NOT NULL,
-    PRIMARY KEY (source, scope, seq)
+    queued INTEGER NOT NULL DEFAULT 0, claimed_at DOUBLE PRECISION, PRIMARY KEY (source, scope, seq)
 ) {keyed};
-INSERT INTO fb_corrections
+INSERT INTO fb_corrections (source, scope, seq, recall_id, copy_key, written, needs_review)
     SELECT source, scope, seq, recall_id, copy_key, written, needs_review FROM fb_old_corrections;
 DROP TABLE fb_old_corrections;
-ALTER TABLE fb_corrections ADD COLUMN queued INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE fb_corrections ADD COLUMN claimed_at DOUBLE PRECISION;
 CREATE INDEX fb_corrections_by_seq ON fb_corrections (seq);
 UPDATE fb_facts SET digest = '',
     text = (SELECT correction FROM fb_events e WHERE e.seq = fb_facts.seq AND length(correction) <= 4000)
@@ -321,6 +315,7 @@ INSERT INTO fb_facts (source, scope, kind, seq, memory_id, digest, recall_id, co
         WHERE o.source = c.source AND o.scope = c.scope AND o.copy_key = c.copy_key
             AND NOT EXISTS (SELECT 1 FROM fb_events u WHERE u.retracts = o.seq)
     ) ON CONFLICT DO NOTHING;
+CREATE INDEX fb_facts_withdrawn ON fb_facts (seq) WHERE kind = 7;
 
 -- The corrections that a later event has replaced, plainly or perhaps.
 CREATE TABLE fb_replacements (
@@ -329,14 +324,15 @@ CREATE TABLE fb_replacements (
 ) {keyed};
 CREATE INDEX fb_replacements_by_seq ON fb_replacements (seq);
 CREATE INDEX fb_replacements_by_later ON fb_replacements (later);
-CREATE INDEX fb_facts_withdrawn ON fb_facts (seq) WHERE kind = 7;
 
 -- A search fetches a window or the weights only if their stamp has changed.
 ALTER TABLE fb_evidence ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE fb_signal_windows ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0;
 {stamp_indexes};
 ALTER TABLE fb_blends RENAME COLUMN seq TO stamp;
-UPDATE fb_blends SET stamp = 0;
+
+-- For the views of one source, and for a search's look outside its pool.
+CREATE INDEX fb_recalls_by_source ON fb_recalls (source, at);
 CREATE INDEX fb_proofs_in_favour ON fb_proofs (topic, scope, memory_id) WHERE weight > 0
 """
 
@@ -406,11 +402,11 @@ def migrate(session: Session, current: int, words: Mapping[str, str]) -> None:
 
 
 def stamp_values(session: Session) -> None:
-    """Stamps the windows and weights of an earlier format, and gives its windows the present shape."""
+    """Stamps the windows and weights of an earlier format or a log, and brings windows up to date."""
     for table, column in STAMPED.items():
         key = primary_keys()[table]
         by_key = " AND ".join(f"{name} = ?" for name in key.split(", "))
-        for keys in batches(session.all(f"SELECT {key} FROM {table} WHERE stamp = 0")):
+        for keys in batches(session.all(f"SELECT {key} FROM {table}")):
             asked = [
                 (each, session.ask(f"SELECT {column} FROM {table} WHERE {by_key}", each)) for each in keys
             ]

@@ -30,15 +30,10 @@ def settle(database: Database, name: str, value: str, *, overwrite: bool) -> str
 
     It takes the write lock only for a change, so that an ordinary start waits for no writer.
     """
-
-    def stands(stored: str | None) -> bool:
-        return stored == value or (stored is not None and not overwrite)
-
     with database.read() as session:
         stored = read(session, name)
-    if not stands(stored):
+    if stored is None or (overwrite and stored != value):
         with database.write() as session:
-            if not stands(stored := read(session, name)):
+            if overwrite or (stored := read(session, name)) is None:
                 write(session, name, stored := value)
-    assert stored is not None
     return stored

@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
@@ -16,13 +16,15 @@ from .._model.values import Erased, Receipt
 from .._runtime.telemetry import log
 from .._runtime.workers import Workers
 from ..errors import IncompatibleLedgerError, InvalidInputError, LedgerError
-from . import migrations, outbox, transfer
+from . import migrations, outbox
 from .backends.location import file_path, open_database
 from .database import URGENT_WAIT, Session, Sessions
 from .erasing import retention
 from .erasing.erasure_queue import ErasureQueue
 from .erasing.erasure_requests import Erasure
 from .feedback import outcomes, replay, retraining, signals, training
+from .log import copy_whole
+from .paging import Progress, no_progress
 from .searching import known_holds
 from .searching.pending import PendingWrites
 from .searching.snapshots import SearchLedger
@@ -226,12 +228,12 @@ class Ledger(SearchLedger):
         self.pending.catch_up()
         self.database.backup(file_path(path))
 
-    def copy_to(self, target: "Ledger", progress: Callable[[int], None] = lambda _: None) -> dict[str, int]:
+    def copy_to(self, target: "Ledger", progress: Progress = no_progress) -> dict[str, int]:
         """All or nothing, as this ledger stood at one moment. Gives the number of rows in each table."""
         if target is self:
             raise InvalidInputError("A ledger cannot be copied into itself. Name a new one as the target.")
         with self.read(consistent=True) as origin, target.write() as session:
-            return transfer.copy(origin, session, progress)
+            return copy_whole(origin, session, progress)
 
-    def rebuild(self, progress: Callable[[int], None] = lambda _: None) -> None:
+    def rebuild(self, progress: Progress = no_progress) -> None:
         replay.rebuild(Sessions(self.database), progress)

@@ -54,8 +54,7 @@ def restore(
         tempfile.TemporaryDirectory(prefix="feedbackbridge-") as folder,
         closing(Ledger(Path(folder, "draft.db"))) as draft,
     ):
-        writer = log.Writer(draft)
-        writer.add_trust_granted_after(granted_after)
+        writer = log.Writer(draft.database)
 
         def flush(rows: int) -> None:
             writer.flush()
@@ -63,7 +62,7 @@ def restore(
 
         count, outcomes = _read(records, partial(_add, writer, last_seq, parts.options.store_text), flush)
         try:
-            writer.finish(key, last_seq, progress)
+            writer.finish(key, last_seq, granted_after, progress)
         except (ValueError, IndexError) as error:
             problem = f"A recall's sketch, trace or signal is damaged ({error}). Nothing was imported."
             raise InvalidInputError(problem) from error
@@ -93,7 +92,7 @@ def _store(ledger: Ledger, draft: Ledger, key: str, last_seq: int, progress: Pro
             log.begin_restore(session, key, last_seq)
     try:
         with draft.read() as origin:
-            log.copy_restored(origin, ledger, progress)
+            log.copy_restored(origin, ledger.database, progress)
     except LedgerError as error:
         raise type(error)(
             f"{error} The restore is unfinished. Import the same log again to complete it."

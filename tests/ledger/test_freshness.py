@@ -22,10 +22,10 @@ class Text(str):
     """Unlike a plain string, it can be watched through a weak reference."""
 
 
-def read(bridge):
+def read(bridge, scope="ana", source="default"):
     ledger, candidates = bridge._ledger, pool()
-    members = ledger.members(candidates, [None] * len(candidates), "ana")
-    return ledger.snapshot("default", members, with_counts=False)
+    members = ledger.members(candidates, [None] * len(candidates), scope)
+    return ledger.snapshot(source, members, with_counts=False)
 
 
 def assert_stamped(bridge):
@@ -67,6 +67,24 @@ def test_only_what_has_changed_is_fetched_again(bridge):
     assert third.evidence[1] != first.evidence[1]
     bridge.rebuild()
     assert_stamped(bridge)
+
+
+def test_what_is_kept_of_a_memory_never_serves_its_id_in_another_scope_or_source(bridge):
+    bridge.outcome(ask(bridge), "helpful", memory_ids=["a", "b"])
+    assert any(read(bridge).evidence)
+    assert not any(read(bridge, scope="ben").evidence)
+    elsewhere = read(bridge, source="other")
+    assert (elsewhere.model, any(elsewhere.evidence)) == (None, False)
+
+
+def test_a_process_that_has_kept_too_much_reads_afresh(ledger_path, monkeypatch):
+    with Bridge(ledger_path, strict=True) as bridge:
+        bridge.outcome(ask(bridge), "helpful", memory_ids=["a", "b"])
+        first = read(bridge)
+        monkeypatch.setattr(snapshots, "_KEPT_BYTES", len(first.model))
+        second = read(bridge)
+    assert second == first
+    assert second.model is not first.model
 
 
 @pytest.mark.parametrize("released", [make_trained_v1.LEDGER, LEDGER], ids=["format 1", "format 2"])

@@ -140,9 +140,6 @@ def test_any_text_in_any_field_of_a_form(operator):
         browser.follow_redirects = False
         for action in [
             *_ACTIONS,
-            "correct",
-            "erase",
-            "end",
             "../correct",
             "../access",
             "../audit",

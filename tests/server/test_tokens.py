@@ -17,7 +17,7 @@ OPEN = {"/healthz", "/sign-in", "/console.css"}
 # Read from the routers, so that a new route is tested without being listed.
 GUARDED = [
     (method, route.path)
-    for router in (_api.routes, _api.open_routes, *_console.routers)
+    for router in (_api.routes, _api.open_routes, _console.routes)
     for route in router.routes
     for method in route.methods - {"OPTIONS"}
     if route.path not in OPEN

@@ -1,14 +1,16 @@
-"""The JSON routes."""
+"""The JSON routes. Most of them are methods of `Caller`."""
 
+import inspect
 from collections.abc import Callable, Coroutine
 from datetime import datetime
+from functools import wraps
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 
-from feedbackbridge import Correction, Explanation, Receipt, insights
+from feedbackbridge import insights
 
 from . import _schemas as schemas
 from ._caller import Caller, Service
@@ -20,8 +22,6 @@ RANK, OUTCOMES = "/v1/rank", "/v1/outcomes"
 # Any page may send a thumb: the token is the whole proof, and no cookie counts on these routes.
 _ANY_ORIGIN = {"access-control-allow-origin": "*"}
 _OK = schemas.Status("ok")
-
-Filter = Annotated[schemas.Id | None, Query()]
 
 
 class _TokenRoute(APIRoute):
@@ -58,11 +58,6 @@ routes = APIRouter(
 )
 
 
-def _caller(request: Request) -> Caller:
-    caller: Caller = request.state.caller
-    return caller
-
-
 @open_routes.get("/healthz", response_model=schemas.Status, openapi_extra={"security": []})
 async def health() -> Response:
     """Says that the service is up. It needs no token, and ranking goes on even while the ledger is down."""
@@ -78,116 +73,66 @@ async def allow_thumbs() -> Response:
     return Response(status_code=204, headers=_ANY_ORIGIN | allowed)
 
 
-@routes.post(RANK, response_model=schemas.Ranked)
-async def rank(request: Request, body: schemas.RankRequest) -> Response:
-    """Re-ranks your retriever's results, leaves out what is withheld, and records what is shown."""
-    return json_reply(await _caller(request).rank(body))
-
-
-@routes.post(OUTCOMES, response_model=Receipt)
-def outcome(request: Request, body: schemas.OutcomeRequest) -> Response:
-    """Stores how a turn went, under the token's rater and trust. A retry counts once."""
-    return json_reply(_caller(request).outcome(body))
-
-
-@routes.post("/v1/answers", response_model=schemas.AnswerReply)
-def answer(request: Request, body: schemas.AnswerRequest) -> Response:
-    """Finds which shown memories an answer drew on, and learns from that."""
-    return json_reply(_caller(request).record_answer(body))
-
-
-@routes.post("/v1/followups", response_model=schemas.FollowupReply)
-def followup(request: Request, body: schemas.FollowupRequest) -> Response:
-    """Reads the user's next message for an objection, a correction or thanks."""
-    return json_reply(_caller(request).record_followup(body))
-
-
-@routes.post("/v1/corrections", response_model=Correction)
-def correct(request: Request, body: schemas.CorrectionRequest) -> Response:
-    """Withholds what a true fact replaces, and writes that fact to the vendor if the service has a client."""
-    return json_reply(_caller(request).correct(body))
-
-
-@routes.post("/v1/retractions", response_model=Receipt)
-def retract(request: Request, body: schemas.RetractionRequest) -> Response:
-    """Undoes an outcome or a correction."""
-    return json_reply(_caller(request).retract(body.id))
-
-
-@routes.post("/v1/releases", response_model=schemas.Status)
-def release(request: Request, body: schemas.ReleaseRequest) -> Response:
-    """Lets a withheld memory come back, whoever reported it."""
-    _caller(request).release(body)
-    return json_reply(_OK)
-
-
-@routes.post("/v1/dismissals", response_model=schemas.Status)
-def dismiss(request: Request, body: schemas.DismissalRequest) -> Response:
-    """Takes an item off the review queue until someone complains again, or puts it back."""
-    _caller(request).dismiss(body)
-    return json_reply(_OK)
-
-
-@routes.post("/v1/erasures", response_model=schemas.ErasureReply)
-def erase(request: Request, body: schemas.ErasureRequest) -> Response:
+def erase(caller: Caller, body: schemas.ErasureRequest) -> schemas.ErasureReply:
     """Removes all that the ledger holds about a user or other scope. The vendor's memories stay."""
-    erased = _caller(request).erase(body)
-    return json_reply(schemas.ErasureReply(bool(erased), erased.recalls, erased.memories, erased.outcomes))
+    erased = caller.erase(body)
+    return schemas.ErasureReply(bool(erased), erased.recalls, erased.memories, erased.outcomes)
 
 
-@routes.get("/v1/user-data", response_model=dict[str, Any])
-def export_user(request: Request, scope: Annotated[schemas.Id, Query()], staff: bool = False) -> Response:
-    """Gives all that an erasure of this user would remove, with nobody else's text."""
-    return json_reply(_caller(request).export_user(scope, staff=staff))
-
-
-@routes.post("/v1/tokens", response_model=schemas.TokenReply)
-def token(request: Request, body: schemas.TokenRequest) -> Response:
-    """Signs a token that allows no more than the caller's own."""
-    return json_reply(_caller(request).make_token(body))
-
-
-@routes.get("/v1/tokens", response_model=schemas.TokenList)
-def tokens(
-    request: Request, after: Filter = None, limit: Annotated[int, Query(ge=1, le=1000)] = 100
-) -> Response:
-    """Lists the tokens in force, but for those with `turn`. A limited token sees those made from it."""
-    return json_reply(_caller(request).tokens(after=after, limit=limit))
-
-
-@routes.delete("/v1/tokens/{id}", response_model=schemas.Status)
-def end_token(request: Request, id: Annotated[schemas.Id, Path()]) -> Response:
-    """Ends a token at once on every worker, with its sessions and the tokens made from it."""
-    _caller(request).end_token(id)
-    return json_reply(_OK)
-
-
-@routes.get("/v1/explanation", response_model=Explanation)
-def explain(request: Request, target: Annotated[schemas.Target, Query()], user: Filter = None) -> Response:
-    """Says why each candidate of a turn or a recall stood where it did."""
-    return json_reply(_caller(request).explain(target, user))
-
-
-@routes.get("/v1/stats", response_model=insights.Stats)
 def stats(
-    request: Request,
-    scope: Filter = None,
-    source: Filter = None,
+    caller: Caller,
+    scope: schemas.Id | None = None,
+    source: schemas.Id | None = None,
     since: datetime | None = None,
     until: datetime | None = None,
-) -> Response:
+) -> insights.Stats:
     """Says whether it is learning and whether it helps, from at most the period's newest 10,000 recalls."""
-    return json_reply(_caller(request).stats(Filters(scope, source, since, until)))
+    return caller.stats(Filters(scope, source, since, until))
 
 
-@routes.get("/v1/review", response_model=schemas.ReviewPage)
 def review(
-    request: Request,
+    caller: Caller,
     kind: schemas.ReviewKind = "correction",
-    scope: Filter = None,
-    source: Filter = None,
+    scope: schemas.Id | None = None,
+    source: schemas.Id | None = None,
     after: str | None = None,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
-) -> Response:
+) -> schemas.ReviewPage:
     """Gives a page of the review queue. For the next page, pass its `next` as `after`."""
-    return json_reply(_caller(request).review(kind, Filters(scope, source), after=after, limit=limit))
+    return caller.review(kind, Filters(scope, source), after=after, limit=limit)
+
+
+def _add(method: str, path: str, serve: Callable[..., Any]) -> None:
+    """Makes a route of a function whose first argument is the caller."""
+
+    def blocking(http: Request, **given: Any) -> Response:
+        result = serve(http.state.caller, **given)
+        return json_reply(_OK if result is None else result)
+
+    async def awaiting(http: Request, **given: Any) -> Response:
+        return json_reply(await serve(http.state.caller, **given))
+
+    endpoint: Any = wraps(serve)(awaiting if inspect.iscoroutinefunction(serve) else blocking)
+    signature = inspect.signature(serve)
+    first, *others = signature.parameters.values()
+    endpoint.__signature__ = inspect.Signature([first.replace(name="http", annotation=Request), *others])
+    reply = signature.return_annotation or schemas.Status
+    routes.add_api_route(path, endpoint, methods=[method], response_model=reply)
+
+
+_add("POST", RANK, Caller.rank)
+_add("POST", OUTCOMES, Caller.outcome)
+_add("POST", "/v1/answers", Caller.answer)
+_add("POST", "/v1/followups", Caller.followup)
+_add("POST", "/v1/corrections", Caller.correct)
+_add("POST", "/v1/retractions", Caller.retract)
+_add("POST", "/v1/releases", Caller.release)
+_add("POST", "/v1/dismissals", Caller.dismiss)
+_add("POST", "/v1/erasures", erase)
+_add("GET", "/v1/user-data", Caller.export_user)
+_add("POST", "/v1/tokens", Caller.token)
+_add("GET", "/v1/tokens", Caller.tokens)
+_add("DELETE", "/v1/tokens/{id}", Caller.end_token)
+_add("GET", "/v1/explanation", Caller.explain)
+_add("GET", "/v1/stats", stats)
+_add("GET", "/v1/review", review)

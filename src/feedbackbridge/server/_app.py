@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
-from feedbackbridge import Bridge, InvalidInputError
+from feedbackbridge import Bridge
 
 from ..bridge import parts_of
 from . import _api, _console
@@ -27,8 +27,7 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
         client: A vendor's client, wrapped or not, through which corrections are written to the vendor.
         banner: A line to show at the top of every console page, such as "Staging".
     """
-    if not isinstance(bridge, Bridge):
-        raise InvalidInputError(f"The first argument must be a Bridge, not a {type(bridge).__name__}.")
+    options, signer = parts_of(bridge).options, Signer(token)
     app = FastAPI(
         title="feedbackbridge",
         summary="Outcome feedback for agent memory.",
@@ -41,8 +40,6 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
     )
     # A `rank` that names no source is taken to be of this client's memories.
     clients = () if client is None else (bridge.wrap(client), bridge.wrap(client, name=DEFAULT_SOURCE))
-    signer = Signer(token)
-    options = parts_of(bridge).options
     app.state.service = Service(
         bridge,
         signer,
@@ -52,7 +49,7 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
         on_wrong="shadow" if options.shadow else options.on_wrong,
         judges=options.judge is not None,
     )
-    for routes in (_api.routes, _api.open_routes, *_console.routers):
+    for routes in (_api.routes, _api.open_routes, _console.routes):
         app.include_router(routes)
     describe = app.openapi
 
@@ -74,4 +71,4 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
 async def _no_such_route(request: Request, error: Exception) -> Response:
     refusal = refusal_for(error)
     wants_page = "text/html" in request.headers.get("accept", "")
-    return _console.refusal_page(request, refusal) if wants_page else json_refusal(refusal)
+    return _console.Visit(request.scope).refuse(refusal) if wants_page else json_refusal(refusal)

@@ -1,11 +1,16 @@
-"""The bridge as one token may use it. Routes and pages reach the ledger only through here."""
+"""The bridge as one token may use it. Routes and pages reach the ledger only through here.
+
+The docstring of a method that `_api` makes a route is that route's public description.
+"""
 
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from feedbackbridge import (
     Bridge,
@@ -30,6 +35,7 @@ from ._registry import Registry
 from ._tokens import END_USER_TRUST, Grant, Signer, without_suffix
 
 DEFAULT_SOURCE = "default"
+_PageSize = Annotated[int, Field(ge=1, le=1000)]
 _THUMBS = (True, False, "helpful", "unhelpful")
 _COMPLAINTS = (False, "unhelpful", "wrong", "stale")
 _NO_CLIENT = "the service was started without --client, so add the fact at the vendor yourself"
@@ -59,14 +65,10 @@ class Caller(Reader):
     # Recording
 
     async def rank(self, request: schemas.RankRequest) -> schemas.Ranked:
+        """Re-ranks your retriever's results, leaves out what is withheld, and records what is shown."""
         user = self._user_of(request)
         turn_id = self._stored_turn_id(request.turn) if request.turn else None
-        candidates = [
-            Candidate(
-                each.id, each.text, each.score, owner=each.owner, agent=each.agent, created_at=each.created_at
-            )
-            for each in request.candidates
-        ]
+        candidates = [Candidate(**dict(each)) for each in request.candidates]
         scopes = {each.owner or request.scope or "" for each in candidates}
         unverified = frozenset(scope for scope in scopes if not self._has_say(scope, user))
         turn = parts_of(self._bridge).servers_turn(turn_id, user, unverified=unverified)
@@ -82,6 +84,7 @@ class Caller(Reader):
         return schemas.Ranked(recall.id, items, turn_id)
 
     def outcome(self, request: schemas.OutcomeRequest) -> Receipt:
+        """Stores how a turn went, under the token's rater and trust. A retry counts once."""
         if self.grant.turn is not None:
             return self._thumb(request, self.grant.turn)
         aimed = request.target, request.user, request.memory_ids
@@ -99,12 +102,14 @@ class Caller(Reader):
             correction=request.correction,
         )
 
-    def record_answer(self, request: schemas.AnswerRequest) -> schemas.AnswerReply:
+    def answer(self, request: schemas.AnswerRequest) -> schemas.AnswerReply:
+        """Finds which shown memories an answer drew on, and learns from that."""
         target, trust = self._aim_at_whole(request.target, request.user)
         signal = self._bridge.record_answer(target, request.answer, rater=self.grant.rater, trust=trust)
         return schemas.AnswerReply(list(signal.used))
 
-    def record_followup(self, request: schemas.FollowupRequest) -> schemas.FollowupReply:
+    def followup(self, request: schemas.FollowupRequest) -> schemas.FollowupReply:
+        """Reads the user's next message for an objection, a correction or thanks."""
         target, trust = self._aim_at_whole(request.target, request.user)
         signal = self._bridge.record_followup(target, request.followup, rater=self.grant.rater, trust=trust)
         return schemas.FollowupReply(signal.reaction)
@@ -119,6 +124,7 @@ class Caller(Reader):
         )
 
     def correct(self, request: schemas.CorrectionRequest) -> Correction:
+        """Withholds what a true fact replaces, and writes that fact to the vendor if the service has a client."""  # noqa: E501
         aim, scope = self._correction(request)
         correct = partial(
             self._bridge.correct,
@@ -141,21 +147,24 @@ class Caller(Reader):
 
     # Undoing and removing
 
-    def retract(self, outcome_id: str) -> Receipt:
+    def retract(self, request: schemas.RetractionRequest) -> Receipt:
+        """Undoes an outcome or a correction."""
         if self.grant.limited or "review" not in self.grant.rights:
-            turn = self.turn(outcome_id)
-            outcome = next((each for each in turn.outcomes if each.id == outcome_id), None)
+            turn = self.turn(request.id)
+            outcome = next((each for each in turn.outcomes if each.id == request.id), None)
             if outcome is None or not self.may_retract(turn, outcome):
                 raise RefusalError(
                     "forbidden", "This token cannot retract that. Give the id of its own outcome."
                 )
-        return self._bridge.retract(outcome_id)
+        return self._bridge.retract(request.id)
 
     def release(self, request: schemas.ReleaseRequest) -> None:
+        """Lets a withheld memory come back, whoever reported it."""
         scope = self._managed_scope("review", request.scope)
         self._bridge.release(request.memory_id, scope=scope, source=request.source, rater=self.grant.rater)
 
     def dismiss(self, request: schemas.DismissalRequest) -> None:
+        """Takes an item off the review queue until someone complains again, or puts it back."""
         scope = self._managed_scope("review", request.scope)
         insights.dismiss(self._bridge, request.id, scope=scope, undo=request.undo, rater=self.grant.rater)
 
@@ -174,9 +183,10 @@ class Caller(Reader):
         may_erase = "erase" in self.grant.rights and self.grant.owns(name)
         return may_erase and bool(self._bridge.erase(scope=name, dry_run=True))
 
-    def export_user(self, name: str, *, staff: bool = False) -> dict[str, Any]:
-        self._check_person(name, staff)
-        return self._bridge.export_user(name, staff=staff)
+    def export_user(self, scope: schemas.Id, staff: bool = False) -> dict[str, Any]:
+        """Gives all that an erasure of this user would remove, with nobody else's text."""
+        self._check_person(scope, staff)
+        return self._bridge.export_user(scope, staff=staff)
 
     # Auditing
 
@@ -198,7 +208,8 @@ class Caller(Reader):
 
     # Tokens
 
-    def make_token(self, request: schemas.TokenRequest) -> schemas.TokenReply:
+    def token(self, request: schemas.TokenRequest) -> schemas.TokenReply:
+        """Signs a token that allows no more than the caller's own."""
         self.grant.require("tokens")
         grant = self.grant.narrowed(request)
         if grant.scopes and request.scopes is None and names_no_user(self._bridge, grant.rater):
@@ -217,15 +228,16 @@ class Caller(Reader):
             self.service.registry.add(grant)
         return schemas.TokenReply(grant.id, token, datetime.fromtimestamp(grant.expires_at or 0, UTC))
 
-    def tokens(self, *, after: str | None, limit: int) -> schemas.TokenList:
+    def tokens(self, after: schemas.Id | None = None, limit: _PageSize = 100) -> schemas.TokenList:
+        """Lists the tokens in force, but for those with `turn`. A limited token sees those made from it."""
         self.grant.require("tokens")
         return self.service.registry.listed(self.grant, after=after, limit=limit)
 
-    def end_token(self, token_id: str) -> None:
-        """Any token may end itself."""
-        if token_id != self.grant.id:
+    def end_token(self, id: schemas.Id) -> None:
+        """Ends a token at once on every worker, with its sessions and the tokens made from it."""
+        if id != self.grant.id:  # any token may end itself
             self.grant.require("tokens")
-        self.service.registry.end(token_id, by=self.grant)
+        self.service.registry.end(id, by=self.grant)
 
     def _correction(self, request: schemas.CorrectionRequest) -> tuple[Aim, str | None]:
         """Gives the aim of a correction, and the scope to name for its fact.

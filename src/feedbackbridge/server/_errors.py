@@ -2,7 +2,6 @@
 
 import logging
 import re
-from typing import Literal, TypeAlias
 
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -21,24 +20,7 @@ from feedbackbridge import (
 
 log = logging.getLogger("feedbackbridge.server")
 
-Code: TypeAlias = Literal[
-    "missing_token",
-    "invalid_token",
-    "expired_token",
-    "ended_token",
-    "forbidden",
-    "unknown_target",
-    "unknown_route",
-    "wrong_method",
-    "limit_exceeded",
-    "invalid_input",
-    "invalid_verdict",
-    "memory_not_shown",
-    "internal_error",
-    "ledger_unavailable",
-    "erasure_due",
-]
-STATUS: dict[Code, int] = {
+STATUS = {
     "missing_token": 401,
     "invalid_token": 401,
     "expired_token": 401,
@@ -56,7 +38,7 @@ STATUS: dict[Code, int] = {
     "erasure_due": 503,
 }
 # The most specific first.
-_LIBRARY_CODES: dict[type[FeedbackBridgeError], Code] = {
+_LIBRARY_CODES: dict[type[FeedbackBridgeError], str] = {
     InvalidVerdictError: "invalid_verdict",
     MemoryNotShownError: "memory_not_shown",
     LimitExceededError: "limit_exceeded",
@@ -76,7 +58,7 @@ _STILL_DUE = "The ledger cannot be written. The erasure stays due, and is carrie
 class RefusalError(FeedbackBridgeError):
     """A request that the service does not carry out, with the code and message that the caller gets."""
 
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code, self.message, self.status = code, message, STATUS[code]
 

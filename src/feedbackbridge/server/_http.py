@@ -59,6 +59,11 @@ def json_reply(value: object, status: int = 200) -> Response:
     return Response(to_json(value), status, PRIVATE, "application/json")
 
 
+def json_download(value: object, name: str) -> Response:
+    headers = PRIVATE | {"content-disposition": f'attachment; filename="{name}"'}
+    return Response(to_json(value), 200, headers, "application/json")
+
+
 def json_refusal(refusal: RefusalError) -> Response:
     reply = json_reply({"error": {"code": refusal.code, "message": refusal.message}}, refusal.status)
     if refusal.status == 401:

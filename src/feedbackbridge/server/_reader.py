@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from feedbackbridge import Explanation, insights
 
@@ -14,7 +14,7 @@ NEWEST_SEARCHED = 2_000
 NEWEST_OUTCOMES = 2_000
 NEWEST_FLAGS = 500
 NEWEST_COUNTED = 250
-_FLAGGED = ("correction", "followup", "suspected", "outdated", "withheld")
+FLAGGED = ("correction", "followup", "suspected", "outdated", "withheld")
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,6 @@ class Filters:
 
     def newest(self, bound: int) -> int | None:
         return None if self.everything else bound
-
-
-class Count(NamedTuple):
-    total: int
-    complete: bool
-    """Otherwise there may be more."""
 
 
 class Reader(Access):
@@ -65,9 +59,8 @@ class Reader(Access):
         return list(filter(None, visible)), more
 
     def turns_named(self, id_prefix: str, *, limit: int) -> list[insights.FoundTurn]:
-        return list(
-            filter(self.owns_turn, insights.find_turns(self._bridge, id_prefix=id_prefix, limit=limit))
-        )
+        found = insights.find_turns(self._bridge, id_prefix=id_prefix, limit=limit)
+        return list(filter(self.owns_turn, found))
 
     def recall_showing(self, memory_id: str, scope: str, source: str) -> str | None:
         """Finds the newest recall that showed a memory, since a verdict on a memory needs one."""
@@ -106,7 +99,8 @@ class Reader(Access):
             return []
         return insights.find_scopes(self._bridge, scope=insights.Scopes(*patterns), after=after, limit=limit)
 
-    def explain(self, target: str, user: str | None = None) -> Explanation:
+    def explain(self, target: schemas.Target, user: schemas.Id | None = None) -> Explanation:
+        """Says why each candidate of a turn or a recall stood where it did."""
         explanation = self._bridge.explain(self._aim(target, user).target)
         if not self.grant.limited:
             return explanation
@@ -129,6 +123,8 @@ class Reader(Access):
     def review(
         self, kind: schemas.ReviewKind, filters: Filters, *, after: str | None = None, limit: int
     ) -> schemas.ReviewPage:
+        """With a `limit` of 0 it only counts, and reads less."""
+        newest = filters.newest(NEWEST_FLAGS if kind in FLAGGED else NEWEST_OUTCOMES)
         found = insights.review(
             self._bridge,
             kind,
@@ -136,21 +132,13 @@ class Reader(Access):
             source=filters.source,
             after=after,
             limit=limit,
-            newest=filters.newest(NEWEST_FLAGS if kind in _FLAGGED else NEWEST_OUTCOMES),
+            newest=newest if limit else NEWEST_COUNTED,
         )
         items = list(filter(None, map(self._own_part, found)))
         hidden = len(found.sections[kind]) - len(items)
         return schemas.ReviewPage(
             items, found.totals[kind], found.skipped, hidden, found.complete, found.next
         )
-
-    def count(self, kind: schemas.ReviewKind, filters: Filters) -> Count:
-        """Counts a section that comes newest first, without reading its items."""
-        scope = self._matching(filters.scope)
-        found = insights.review(
-            self._bridge, kind, scope=scope, source=filters.source, limit=0, newest=NEWEST_COUNTED
-        )
-        return Count(found.totals[kind], found.complete)
 
     def gaps(self, filters: Filters) -> list[insights.Gap]:
         seen_in_part = False

@@ -20,7 +20,7 @@ from pydantic import (
 
 from feedbackbridge import InvalidInputError, insights
 
-from ._errors import Code
+from ._errors import STATUS
 
 MAX_ID = 512
 MAX_LIST = 5_000
@@ -265,7 +265,7 @@ class Status:
 class Problem:
     """`code` is stable. `message` is for people, and may change."""
 
-    code: Code
+    code: Annotated[str, Field(json_schema_extra={"enum": [*STATUS]})]
     message: str
 
 

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 import jwt
+from pydantic import TypeAdapter
 
 from feedbackbridge import InvalidInputError
 
@@ -49,13 +50,6 @@ class Grant:
     made_from: tuple[str, ...] = ()
     """The ids of the tokens that this one was made from. Ending any of them ends it."""
     expires_at: int | None = None
-
-    @classmethod
-    def from_claims(cls, claims: dict[str, Any]) -> "Grant":
-        fields: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, list) else value for name, value in claims.items()
-        }
-        return cls(**fields)
 
     @property
     def limited(self) -> bool:
@@ -135,6 +129,8 @@ class Grant:
         )
 
 
+grant_from = TypeAdapter(Grant).validate_python
+"""Takes the claims of a token or a session."""
 OPERATOR = Grant(rater="operator", rights=("review", "erase", "tokens"))
 
 
@@ -189,7 +185,7 @@ class Signer:
         claims = self.unseal("token", token)
         if "grant" not in claims:
             raise RefusalError("ended_token", "The token is from before version 0.2. Get a new one.")
-        return Grant.from_claims(claims["grant"])
+        return grant_from(claims["grant"])
 
     def seal(self, purpose: str, claims: dict[str, Any]) -> str:
         """Signs claims, which must include `exp`. What is sealed for one purpose is void for any other."""

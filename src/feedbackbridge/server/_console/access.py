@@ -1,56 +1,68 @@
-"""Gives a colleague a token, and lists and ends tokens."""
+"""Signing in and out, and giving a colleague a token."""
 
-from fastapi import APIRouter, Request, Response
+import secrets
+import time
+from dataclasses import asdict
+
+from fastapi import Response
 
 from feedbackbridge import InvalidInputError
 
-from .. import _schemas as schemas
-from .._caller import Caller
-from .._schemas import checked
-from .filtering import Optional
-from .notices import Notice, go_back
-from .rendering import page
-from .session import SignedInRoute
+from .._schemas import TokenRequest, checked
+from .visit import SESSION, Optional, Visit, routes
 
+_SESSION_SECONDS = 12 * 3600
 _LISTED = 50
 _SECONDS = {str(days): days * 86_400 for days in (1, 7, 30, 90, 365)}
 
-routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
+
+@routes.get("/sign-in")
+def follow_link(visit: Visit, token: str = "") -> Response:
+    return _sign_in(visit, token) if token else visit.page("sign_in.html", problem=None, back="/")
+
+
+@routes.post("/sign-in")
+def sign_in(visit: Visit) -> Response:
+    return _sign_in(visit, visit.text("token").strip())
+
+
+@routes.post("/sign-out")
+def sign_out(visit: Visit) -> Response:
+    if visit.signed_in:
+        visit.service.registry.end_session(visit.signed_in["id"], visit.signed_in["exp"])
+    return visit.with_cookie(visit.redirect("/sign-in"), SESSION, "", 0)
 
 
 @routes.get("/access")
-def access(request: Request, after: Optional = None) -> Response:
-    found = request.state.caller.tokens(after=after, limit=_LISTED)
-    return page(request, "access.html", found=found, lifetimes=list(_SECONDS))
+def access(visit: Visit, after: Optional = None) -> Response:
+    return visit.page("access.html", found=visit.caller.tokens(after, _LISTED), lifetimes=list(_SECONDS))
 
 
 @routes.post("/access")
-def give(request: Request) -> Response:
+def give(visit: Visit) -> Response:
     """Answers with a page of its own, since a token must not pass through a cookie or an address."""
-    caller: Caller = request.state.caller
-    form = request.state.form
-    own, shared = (_names(str(form.get(field, ""))) for field in ("scopes", "shared"))
-    if form.get("reach") == "all":
-        own, shared = list(caller.grant.scopes or ["*"]), list(caller.grant.shared)
+    own, shared = _names(visit.text("scopes")), _names(visit.text("shared"))
+    if visit.text("reach") == "all":
+        own, shared = list(visit.caller.grant.scopes or ["*"]), list(visit.caller.grant.shared)
     elif not own:
         raise InvalidInputError("Name at least one user or scope, or choose all of them.")
     asked = checked(
-        schemas.TokenRequest,
-        rater=str(form.get("rater", "")).strip(),
+        TokenRequest,
+        rater=visit.text("rater").strip(),
         scopes=own,
         shared=shared,
-        rights=form.getlist("right"),
-        expires_in=_SECONDS.get(str(form.get("days"))),
+        rights=visit.fields.getlist("right"),
+        expires_in=_SECONDS.get(visit.text("days")),
     )
-    return page(request, "token.html", made=caller.make_token(asked), rater=asked.rater)
+    return visit.page("token.html", made=visit.caller.token(asked), rater=asked.rater)
 
 
-@routes.post("/actions/end")
-def end(request: Request) -> Response:
-    request.state.caller.end_token(checked(schemas.RetractionRequest, id=request.state.form.get("id")).id)
-    return go_back(
-        request, Notice("Access ended. Its holder is signed out, and tokens made from it are ended too.")
-    )
+def _sign_in(visit: Visit, token: str) -> Response:
+    """The cookie holds a short-lived copy of the grant, so the operator's token never stays in a browser."""
+    grant, end = visit.grant_of(token), int(time.time()) + _SESSION_SECONDS
+    claims = {"id": f"ss_{secrets.token_hex(12)}", "exp": min(end, grant.expires_at or end)}
+    session = visit.service.signer.seal("session", {**claims, "grant": asdict(grant)})
+    return visit.with_cookie(visit.redirect(), SESSION, session, _SESSION_SECONDS)
 
 
 def _names(typed: str) -> list[str]:

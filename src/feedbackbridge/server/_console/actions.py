@@ -1,19 +1,35 @@
-"""The buttons that rate, withhold, release, dismiss and undo. Each leads back to its page with a notice."""
+"""The buttons that change something. Each leads back to its page with a notice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Response
 from starlette.datastructures import FormData
 
-from feedbackbridge import Receipt, UnknownTargetError
+from feedbackbridge import (
+    Correction,
+    ErasureDueError,
+    ExplainedCandidate,
+    InvalidInputError,
+    Receipt,
+    UnknownTargetError,
+    insights,
+)
 
+from ...insights._text import counted, shorten
 from .. import _schemas as schemas
-from .._caller import Caller
-from .._errors import RefusalError
+from .._caller import Caller, Service
+from .._errors import RefusalError, refusal_for
 from .._schemas import checked
-from .notices import Notice, go_back, of_withholding
-from .session import SignedInRoute
+from .visit import Notice, Visit, routes
 
+_MOST_CHOICES = 100
+_CARRIED = ("item_id", "item_scope", "focus", "undo_focus")
+_QUOTED = 3
+_EFFECTS = {
+    "withhold": "Searches leave {} out.",
+    "demote": "Searches still show {}, last and marked, since this service is set not to withhold.",
+    "shadow": "Searches still show {}, since this service runs in shadow mode and changes no results.",
+}
 _DISMISSED = {
     "correction": "Dismissed. The proposal has no effect, and other proposals stay listed.",
     "followup": "Dismissed.",
@@ -23,14 +39,12 @@ _DISMISSED = {
 }
 _KEPT = "It leaves this list until someone complains again."
 
-routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
-
 
 @routes.post("/actions/{name}")
-def act(request: Request, name: str) -> Response:
+def act(visit: Visit, name: str) -> Response:
     if name not in _ACTIONS:
         raise RefusalError("unknown_route", "There is no such action. Load the page again.")
-    return go_back(request, _ACTIONS[name](request.state.caller, request.state.form))
+    return visit.go_back(_ACTIONS[name](visit.caller, visit.fields))
 
 
 def _rate(caller: Caller, form: FormData) -> Notice:
@@ -49,7 +63,7 @@ def _withhold(caller: Caller, form: FormData) -> Notice:
     receipt = _outcome(caller, form, "wrong")
     if not receipt.withheld:
         # After a release, the same report again counts as a retry, and changes nothing.
-        caller.retract(receipt.id)
+        caller.retract(schemas.RetractionRequest(id=receipt.id))
         receipt = _outcome(caller, form, "wrong")
     if not receipt.withheld:
         return Notice("Reported as wrong. This token cannot withhold it.", {"outcome_id": receipt.id}, "warn")
@@ -105,17 +119,16 @@ def _undo(caller: Caller, form: FormData) -> Notice:
         )
         if "outcome_id" not in form:
             return Notice("Undone. It is back on the list.")
-    return _retract(caller, checked(schemas.RetractionRequest, id=form.get("outcome_id")).id)
+    return _retracted(caller, caller.retract(checked(schemas.RetractionRequest, id=form.get("outcome_id"))))
 
 
-def _retract(caller: Caller, outcome_id: str) -> Notice:
-    receipt = caller.retract(outcome_id)
+def _retracted(caller: Caller, receipt: Receipt) -> Notice:
     try:
-        turn = caller.turn(outcome_id)
+        turn = caller.turn(receipt.id)
     except UnknownTargetError:
         return Notice("Undone.")
     sentences = ["Undone."]
-    if any(each.id == outcome_id and each.correction for each in turn.outcomes):
+    if any(each.id == receipt.id and each.correction for each in turn.outcomes):
         sentences.append("Any fact that it stored at the vendor now counts as withheld.")
     if held := {*receipt.memory_ids} & {each for recall in turn.recalls for each in recall.withheld}:
         stay = "The memory stays" if len(held) == 1 else f"{len(held)} memories stay"
@@ -123,13 +136,137 @@ def _retract(caller: Caller, outcome_id: str) -> Notice:
     return Notice(" ".join(sentences), tone="warn" if held else "good")
 
 
+def _end_access(caller: Caller, form: FormData) -> Notice:
+    caller.end_token(checked(schemas.RetractionRequest, id=form.get("id")).id)
+    return Notice("Access ended. Its holder is signed out, and tokens made from it are ended too.")
+
+
+def _erase(caller: Caller, form: FormData) -> Notice:
+    asked = checked(schemas.ErasureRequest, scope=form.get("scope"), staff="staff" in form)
+    if str(form.get("confirm", "")).strip() != asked.scope.strip():
+        raise InvalidInputError("The name that you typed is not the same, so nothing was erased.")
+    try:
+        erased = caller.erase(asked)
+    except ErasureDueError as error:
+        return Notice(refusal_for(error).message, tone="warn", page="/users")
+    searches, texts = counted(erased.recalls, "search", "searches"), counted(erased.memories, "memory text")
+    # The form is offered only where there is something to erase, so finding nothing means a second click.
+    what = f"Erased {searches}, {texts} and {counted(erased.outcomes, 'rating')}." if erased else "Erased."
+    return Notice(f"{what} The vendor's own memories stay until they are deleted there.", page="/users")
+
+
+@routes.post("/correct")
+def check(visit: Visit) -> Response:
+    """The first step of a correction: see and choose what it replaces and who gets it."""
+    caller, form = visit.caller, visit.fields
+    turn, asked, shown = _draft(caller, form)
+    plan = caller.plan_correction(asked.model_copy(update={"memory_ids": asked.memory_ids or None}))
+    replaced = {*plan.withheld, *(asked.memory_ids or ())}
+    used = {each for recall in turn.recalls for each in recall.used or ()}
+    shown.sort(key=lambda each: (each.id not in replaced, each.id not in plan.demoted, each.id not in used))
+    searched = [*(recall.scope for recall in turn.recalls), *(each.scope for each in shown)]
+    places = [
+        each for each in dict.fromkeys([turn.user, *searched]) if each and caller.grant.may_search(each)
+    ]
+    # Where the fact replaces nothing, a guess could publish a person's own, or keep a rule from everyone.
+    homes = {each.scope for each in shown if each.id in replaced} or set(places)
+    return visit.page(
+        "correct.html",
+        turn=turn,
+        text=asked.text,
+        shown=shown[:_MOST_CHOICES],
+        left_out=len(shown[_MOST_CHOICES:]),
+        replaced=replaced,
+        likely=plan.demoted,
+        used=used,
+        places=places,
+        place=homes.pop() if len(homes) == 1 else None,
+        searched=searched,
+        carried={name: form.get(name) for name in _CARRIED},
+        here=visit.back,
+    )
+
+
+def _correct(caller: Caller, form: FormData) -> Notice:
+    _, asked, shown = _draft(caller, form)
+    if asked.scope is None and any(each.scope for each in shown):
+        raise InvalidInputError("Choose who will see the new fact.")
+    dismissal = None
+    if "item_id" in form:
+        dismissal = checked(schemas.DismissalRequest, id=form["item_id"], scope=form.get("item_scope"))
+        caller.grant.require("review")
+    correction = caller.correct(asked)
+    undo: dict[str, str | None] = {"outcome_id": correction.id}
+    # A proposal whose fact did not reach the vendor stays listed, so that it can be approved again.
+    if dismissal and not correction.needs_review and correction.write != "failed":
+        caller.dismiss(dismissal)
+        undo |= {"item_id": dismissal.id, "scope": dismissal.scope}
+    notice = _of_correction(caller.service, correction, {each.id: each.text for each in shown})
+    return notice._replace(undo=undo)
+
+
+def _draft(
+    caller: Caller, form: FormData
+) -> tuple[insights.FoundTurn, schemas.CorrectionRequest, list[ExplainedCandidate]]:
+    """The correction is about the whole turn, even if the form names one of its searches."""
+    asked = checked(
+        schemas.CorrectionRequest,
+        **{name: form.get(name) for name in ("target", "user", "scope")},
+        text=" ".join(str(form.get("text", "")).split()),
+        memory_ids=form.getlist("memory_id"),
+    )
+    turn = caller.turn(asked.target, asked.user)
+    asked = asked.model_copy(update={"target": turn.id, "user": turn.user})
+    # A recall's `owners` lacks the memories of a scope that has been erased.
+    known = {(scope, each) for recall in turn.recalls for each, scope in recall.owners.items()}
+    shown = {(each.scope, each.id): each for each in caller.explain(turn.id, turn.user) if each.shown}
+    return turn, asked, [each for key, each in shown.items() if key in known]
+
+
+def of_withholding(service: Service) -> Notice:
+    if service.on_wrong == "withhold":
+        return Notice(f"Withheld. {_EFFECTS['withhold'].format('it')}")
+    return Notice(f"Reported as wrong. {_EFFECTS[service.on_wrong].format('it')}", tone="warn")
+
+
+def _of_correction(service: Service, correction: Correction, texts: Mapping[str, str | None]) -> Notice:
+    """`texts` has the text of each shown memory, by its id."""
+
+    def quoted(ids: tuple[str, ...]) -> str:
+        named = ", ".join(f"“{shorten(texts.get(each) or each, 60).rstrip('.')}”" for each in ids[:_QUOTED])
+        return f"{named} and {len(ids) - _QUOTED} more" if ids[_QUOTED:] else named
+
+    if correction.scope is None:
+        return Notice("Saved as a proposal, which waits for review. Nothing has changed yet.", tone="warn")
+    sentences = ["Corrected."]
+    if correction.withheld:
+        effect = _EFFECTS[service.on_wrong].format("those" if correction.withheld[1:] else "that")
+        sentences += [f"It replaces {quoted(correction.withheld)}.", effect]
+    else:
+        sentences.append("It replaces no memory.")
+    if correction.demoted:
+        sentences.append(f"Marked as disputed: {quoted(correction.demoted)}.")
+    if correction.restored:
+        sentences.append(
+            f"{counted(len(correction.restored), 'withheld memory is', 'withheld memories are')} back."
+        )
+    place, cause = shorten(correction.scope, 60), shorten((correction.error or "").rstrip("."), 200)
+    sentences.append(
+        {
+            "written": f"The new fact is stored for {place}.",
+            "present": f"The new fact was already stored for {place}.",
+            "skipped": f"The new fact is not stored: {cause}.",
+            "failed": f"Storing the new fact failed: {cause}. It is safe to save it again.",
+        }[correction.write]
+    )
+    done = correction.write in ("written", "present") and service.on_wrong == "withhold"
+    return Notice(" ".join(sentences), tone="good" if done else "warn")
+
+
 def _outcome(caller: Caller, form: FormData, verdict: object) -> Receipt:
-    about = {
-        "target": form.get("target"),
-        "user": form.get("user"),
-        "memory_ids": form.getlist("memory_id") or None,
-    }
-    return caller.outcome(checked(schemas.OutcomeRequest, verdict=verdict, **about))
+    about = {"target": form.get("target"), "user": form.get("user")}
+    memory_ids = form.getlist("memory_id") or None
+    return caller.outcome(checked(schemas.OutcomeRequest, verdict=verdict, memory_ids=memory_ids, **about))
 
 
 _ACTIONS: dict[str, Callable[[Caller, FormData], Notice]] = {
@@ -139,4 +276,7 @@ _ACTIONS: dict[str, Callable[[Caller, FormData], Notice]] = {
     "dismiss": _dismiss,
     "close": _close_gap,
     "undo": _undo,
+    "end": _end_access,
+    "erase": _erase,
+    "correct": _correct,
 }

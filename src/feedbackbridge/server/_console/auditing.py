@@ -6,25 +6,22 @@ requests: each action audits again, from the judge's stored replies.
 
 from dataclasses import replace
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Response
 
 from feedbackbridge import UnknownTargetError, insights
 
 from ...insights._text import counted
 from .. import _schemas as schemas
 from .._caller import Caller
-from .._http import json_reply
+from .._http import json_download
 from .._schemas import checked
-from .filtering import Typed
-from .notices import Notice, of_withholding
-from .rendering import address, page
-from .session import SignedInRoute
+from .actions import of_withholding
+from .rendering import address
+from .visit import Notice, Typed, Visit, routes
 
 _CALLS_UNASKED = 20
 _LISTED = 100
 _LISTS = ("outdated", "duplicates", "unused")
-
-routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
 
 
 class _CostlyError(Exception):
@@ -32,16 +29,16 @@ class _CostlyError(Exception):
 
 
 @routes.get("/audit")
-def choose(request: Request, scope: Typed = None) -> Response:
-    request.state.caller.grant.require("review")
-    return page(request, "audit.html", scope=scope, found=None, calls=None)
+def choose(visit: Visit, scope: Typed = None) -> Response:
+    visit.caller.grant.require("review")
+    return visit.page("audit.html", scope=scope, found=None, calls=None)
 
 
 @routes.post("/audit")
-def run(request: Request) -> Response:
-    caller, form = request.state.caller, request.state.form
-    scope = checked(schemas.ErasureRequest, scope=form.get("scope") or form.get("text", "").strip()).scope
-    request.state.back = address("/audit", scope=scope)
+def run(visit: Visit) -> Response:
+    caller, form = visit.caller, visit.fields
+    scope = checked(schemas.ErasureRequest, scope=visit.text("scope") or visit.text("text").strip()).scope
+    visit.back = address("/audit", scope=scope)
 
     def before_judging(calls: int) -> None:
         if calls > _CALLS_UNASKED and "agreed" not in form:
@@ -50,15 +47,14 @@ def run(request: Request) -> Response:
     try:
         found = caller.audit(scope, before_judging)
     except _CostlyError as costly:
-        return page(request, "audit.html", scope=scope, found=None, calls=costly.args[0])
-    if (action := form.get("action")) == "download":
-        reply = json_reply({name: [each.id for each in getattr(found, name)] for name in _LISTS})
-        reply.headers["content-disposition"] = 'attachment; filename="audit.json"'
-        return reply
+        return visit.page("audit.html", scope=scope, found=None, calls=costly.args[0])
+    if (action := visit.text("action")) == "download":
+        ids = {name: [each.id for each in getattr(found, name)] for name in _LISTS}
+        return json_download(ids, "audit.json")
     if action:
-        notice, found = _act(caller, found, action, form.get("memory_id"))
-        request.state.notice = notice._asdict() | {"focus": form.get("focus")}
-    return page(request, "audit.html", scope=scope, found=found, calls=None, most=_LISTED)
+        notice, found = _act(caller, found, action, visit.text("memory_id") or None)
+        visit.notice = notice._asdict() | {"focus": form.get("focus")}
+    return visit.page("audit.html", scope=scope, found=found, calls=None, most=_LISTED)
 
 
 def _act(

@@ -1,4 +1,4 @@
-"""The pages of one turn, one user and one memory."""
+"""The pages of one turn, one memory and one user, whose data can be downloaded or erased."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,16 +6,17 @@ from contextlib import suppress
 from statistics import fmean
 from typing import NamedTuple
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Response
 
 from feedbackbridge import ExplainedCandidate, UnknownTargetError, insights
 
+from .. import _schemas as schemas
 from .._caller import Caller
+from .._http import json_download
 from .._reader import Filters
-from .filtering import Optional, Required
 from .pages import LISTED
-from .rendering import our_page, page
-from .session import SignedInRoute
+from .rendering import our_page
+from .visit import Optional, Visit, routes
 
 _SEARCHES_LISTED, _CANDIDATES_LISTED = 10, 50
 _SERVED = {
@@ -25,8 +26,6 @@ _SERVED = {
     "interleaved": "our order and the vendor's, mixed for comparison",
 }
 _SLIGHT, _STRONG = 0.05, 1.0
-
-
 # For each origin of a score's terms.
 _SENTENCES = {
     "vendor": "Its place in the vendor's results counts {}.",
@@ -38,8 +37,6 @@ _SENTENCES = {
 }
 # Every candidate has some of these, so only the difference from the others says anything.
 _RELATIVE = ("vendor", "reranker", "text", "popularity")
-
-routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
 
 
 class Search(NamedTuple):
@@ -56,14 +53,13 @@ class Search(NamedTuple):
 
 
 @routes.get("/turn")
-def turn(request: Request, id: Required, user: Optional = None, back: str = "") -> Response:
-    caller: Caller = request.state.caller
+def turn(visit: Visit, id: schemas.Id, user: Optional = None, back: str = "") -> Response:
+    caller = visit.caller
     found = caller.turn(id, user)
     # The page of a long turn starts with the recalls that were asked for.
     listed = sorted(found.recalls, key=lambda recall: recall.id not in found.matched)[:_SEARCHES_LISTED]
     searches = [_search(caller, recall) for recall in sorted(listed, key=lambda recall: recall.id)]
-    return page(
-        request,
+    return visit.page(
         "turn.html",
         turn=found,
         whole=caller.may_see_id(found.recalls[0].id, whole=True),
@@ -75,12 +71,11 @@ def turn(request: Request, id: Required, user: Optional = None, back: str = "") 
 
 
 @routes.get("/user")
-def user(request: Request, scope: Required, before: Optional = None) -> Response:
-    caller: Caller = request.state.caller
+def user(visit: Visit, scope: schemas.Id, before: Optional = None) -> Response:
+    caller = visit.caller
     turns, older = caller.turns(Filters(scope), before=before, limit=LISTED)
     memories = caller.memories(scope=scope, limit=LISTED + 1)
-    return page(
-        request,
+    return visit.page(
         "user.html",
         scope=scope,
         known=bool(turns or older or memories or before) or caller.holds_data_of(scope),
@@ -91,9 +86,35 @@ def user(request: Request, scope: Required, before: Optional = None) -> Response
     )
 
 
+@routes.get("/export")
+def export(visit: Visit, scope: schemas.Id) -> Response:
+    return json_download(visit.caller.export_user(scope), "personal-data.json")
+
+
+@routes.get("/erase")
+def confirm(visit: Visit, scope: schemas.Id) -> Response:
+    caller = visit.caller
+    found = caller.erase(schemas.ErasureRequest(scope=scope, dry_run=True))
+    with_staff = found
+    if not caller.grant.limited:
+        with_staff = caller.erase(schemas.ErasureRequest(scope=scope, dry_run=True, staff=True))
+    turns, _ = caller.turns(Filters(scope), limit=LISTED)
+    is_shared = any(
+        turn.user not in (None, scope) or not caller.may_see_id(turn.recalls[0].id, whole=True)
+        for turn in turns
+    )
+    return visit.page(
+        "erase.html",
+        scope=scope,
+        found=found,
+        as_staff=with_staff.outcomes - found.outcomes,
+        shared=caller.stats(Filters(scope)) if is_shared else None,
+    )
+
+
 @routes.get("/memory")
-def memory(request: Request, id: Required, source: Required, scope: str = "") -> Response:
-    caller: Caller = request.state.caller
+def memory(visit: Visit, id: schemas.Id, source: schemas.Id, scope: str = "") -> Response:
+    caller = visit.caller
     if not (texts := caller.texts_of(id, scope, source)):
         raise UnknownTargetError(
             "This memory is no longer on record. It was deleted, or its owner was erased."
@@ -105,8 +126,7 @@ def memory(request: Request, id: Required, source: Required, scope: str = "") ->
     if (mark := texts[0].mark) and mark.outcome_id:
         with suppress(UnknownTargetError):
             notes[:0] = [each for each in caller.turn(mark.outcome_id).outcomes if each.id == mark.outcome_id]
-    return page(
-        request,
+    return visit.page(
         "memory.html",
         memory=texts[0],
         earlier=texts[1:],

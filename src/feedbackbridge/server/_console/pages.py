@@ -1,9 +1,10 @@
 """The pages that list and count: Overview, Review, Gaps, Find and Users."""
 
 from contextlib import suppress
+from datetime import UTC, date, datetime, time
 from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Depends, Query, Response
 
 from feedbackbridge import InvalidInputError, UnknownTargetError, insights
 
@@ -11,9 +12,8 @@ from .. import _reader
 from .. import _schemas as schemas
 from .._caller import Caller
 from .._tokens import TENANT_MARK, without_suffix
-from .filtering import Chosen, Optional
-from .rendering import address, page
-from .session import SignedInRoute
+from .rendering import address, style_sheet
+from .visit import STRIPPED, Optional, Typed, Visit, routes
 
 LISTED = 20
 _GAPS_LISTED, _NAMES_LISTED = 50, 200
@@ -55,52 +55,72 @@ SECTIONS: dict[schemas.ReviewKind, Section] = {
     "relied_upon": Section("Relied upon", "The memories that ratings praise most.", None),
 }
 _WAITING: tuple[schemas.ReviewKind, ...] = ("correction", "followup", "outdated", "suspected")
-_RATED: tuple[schemas.ReviewKind, ...] = ("harmful", "contested", "never_useful", "relied_upon")
 
-routes = APIRouter(route_class=SignedInRoute, include_in_schema=False)
+
+async def _filters(
+    visit: Visit,
+    scope: Typed = None,
+    source: Typed = None,
+    since: Annotated[date | None, STRIPPED] = None,
+    until: Annotated[date | None, STRIPPED] = None,
+    everything: bool = False,
+) -> _reader.Filters:
+    if since and until and since > until:
+        raise InvalidInputError("The first day is after the last. Swap them.")
+    chosen = {"scope": scope, "source": source, "since": since, "until": until}
+    visit.chosen = {name: value for name, value in chosen.items() if value}
+    start = datetime.combine(since, time.min, UTC) if since else None
+    end = datetime.combine(until, time.max, UTC) if until else None
+    return _reader.Filters(scope, source, start, end, everything)
+
+
+Chosen = Annotated[_reader.Filters, Depends(_filters)]
+
+
+@routes.get("/console.css")
+async def style() -> Response:
+    return Response(style_sheet(), media_type="text/css", headers={"cache-control": "max-age=3600"})
 
 
 @routes.get("/")
-def overview(request: Request, filters: Chosen) -> Response:
-    caller: Caller = request.state.caller
-    stats, waiting = caller.stats(filters), {kind: caller.count(kind, filters) for kind in _WAITING}
-    return page(request, "overview.html", stats=stats, newest=_reader.NEWEST_RECALLS, waiting=waiting)
+def overview(visit: Visit, filters: Chosen) -> Response:
+    stats = visit.caller.stats(filters)
+    waiting = {kind: visit.caller.review(kind, filters, limit=0) for kind in _WAITING}
+    return visit.page("overview.html", stats=stats, newest=_reader.NEWEST_RECALLS, waiting=waiting)
 
 
 @routes.get("/review")
 def review(
-    request: Request, filters: Chosen, kind: schemas.ReviewKind | None = None, after: str | None = None
+    visit: Visit, filters: Chosen, kind: schemas.ReviewKind | None = None, after: str | None = None
 ) -> Response:
-    caller: Caller = request.state.caller
-    counts = {each: caller.count(each, filters) for each in _WAITING if each != kind}
+    caller = visit.caller
+    counts = {each: caller.review(each, filters, limit=0) for each in _WAITING if each != kind}
     everything = filters.everything or None
     kind = kind or next((name for name, count in counts.items() if count.total), "correction")
     found = caller.review(kind, filters, after=after, limit=LISTED)
     if after and not (found.items or found.hidden or found.next):
         # The last page has been cleared, and the earlier ones may not have been.
         found, after = caller.review(kind, filters, limit=LISTED), None
-    return page(
-        request,
+    return visit.page(
         "review.html",
         sections=SECTIONS,
         kind=kind,
         found=found,
         after=after,
         # Forms lead back to this very tab, also where the address named none.
-        here=address("/review", kind=kind, after=after, everything=everything, **request.state.chosen),
+        here=address("/review", kind=kind, after=after, everything=everything, **visit.chosen or {}),
         counts=counts | {kind: found},
-        newest=_reader.NEWEST_OUTCOMES if kind in _RATED else None,
+        newest=None if kind in _reader.FLAGGED else _reader.NEWEST_OUTCOMES,
         everything=everything,
     )
 
 
 @routes.get("/gaps")
-def gaps(request: Request, filters: Chosen, skip: Annotated[int, Query(ge=0)] = 0) -> Response:
-    found = request.state.caller.gaps(filters)
+def gaps(visit: Visit, filters: Chosen, skip: Annotated[int, Query(ge=0)] = 0) -> Response:
+    found = visit.caller.gaps(filters)
     # Closing the last gap of the last page leads to the page before.
     skip = min(skip, max(0, len(found) - 1) // _GAPS_LISTED * _GAPS_LISTED)
-    return page(
-        request,
+    return visit.page(
         "gaps.html",
         gaps=found[skip : skip + _GAPS_LISTED],
         total=len(found),
@@ -112,8 +132,8 @@ def gaps(request: Request, filters: Chosen, skip: Annotated[int, Query(ge=0)] = 
 
 
 @routes.get("/find")
-def find(request: Request, filters: Chosen, q: str = "", before: Optional = None) -> Response:
-    caller: Caller = request.state.caller
+def find(visit: Visit, filters: Chosen, q: str = "", before: Optional = None) -> Response:
+    caller = visit.caller
     words = _cut(q.strip())
     # An id is often pasted with the quotes that stood around it.
     name = words.strip("\"'“”‘’") if not before and len(words) <= schemas.MAX_ID - 1 else ""
@@ -124,8 +144,7 @@ def find(request: Request, filters: Chosen, q: str = "", before: Optional = None
     if words and not before:
         memories = caller.memories(scope=filters.scope, memory_id=name, limit=LISTED) if name else []
         memories = memories or caller.memories(scope=filters.scope, containing=words, limit=LISTED + 1)
-    return page(
-        request,
+    return visit.page(
         "find.html",
         q=words,
         names=_names(caller, name) if name else [],
@@ -139,9 +158,9 @@ def find(request: Request, filters: Chosen, q: str = "", before: Optional = None
 
 
 @routes.get("/users")
-def users(request: Request, after: Optional = None) -> Response:
-    names = request.state.caller.names(after=after, limit=_NAMES_LISTED + 1)
-    return page(request, "users.html", names=names[:_NAMES_LISTED], more=len(names) > _NAMES_LISTED)
+def users(visit: Visit, after: Optional = None) -> Response:
+    names = visit.caller.names(after=after, limit=_NAMES_LISTED + 1)
+    return visit.page("users.html", names=names[:_NAMES_LISTED], more=len(names) > _NAMES_LISTED)
 
 
 def _cut(words: str) -> str:

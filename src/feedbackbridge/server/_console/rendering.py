@@ -1,4 +1,4 @@
-"""Fills the templates. The pages may load nothing but our style sheet."""
+"""The templates, and what they need to write addresses, anchors and reasons."""
 
 import hashlib
 import re
@@ -8,24 +8,11 @@ from functools import cache, partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from fastapi import Request
-from fastapi.responses import HTMLResponse, RedirectResponse
-
 from ...insights._report.rendering import environment
 from ...insights._text import shorten
-from .._errors import RefusalError
-from .._http import PRIVATE
 from .._tokens import without_suffix
 
-_HEADERS = PRIVATE | {
-    "content-security-policy": (
-        "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
-    ),
-    "referrer-policy": "same-origin",
-}
 _OUR_PAGE = re.compile(r"/[a-z]*(\?[!-~]*)?")
-_TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "The ledger is away"}
 
 
 @dataclass
@@ -42,11 +29,6 @@ class Spot:
         return here
 
 
-def root_of(request: Request) -> str:
-    """Gives the path under which the service is mounted, or "" if it runs by itself."""
-    return quote(request.scope.get("root_path", "").rstrip("/"))
-
-
 def address(path: str, **query: object) -> str:
     """Builds a path within the service, leaving out what is None or empty."""
     given = urlencode(
@@ -60,49 +42,9 @@ def our_page(given: str) -> str:
     return given if _OUR_PAGE.fullmatch(given) else "/"
 
 
-def redirect(request: Request, path: str) -> RedirectResponse:
-    return RedirectResponse(root_of(request) + path, 303, _HEADERS)
-
-
-def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
-    root, state = root_of(request), request.state
-    notice = getattr(state, "notice", None)
-    shared = {
-        "url": lambda path, **query: root + address(path, **query),
-        "route": _route(request),
-        "here": _here(request),
-        "service": request.app.state.service,
-        "grant": state.caller.grant if hasattr(state, "caller") else None,
-        "form_key": getattr(state, "form_key", ""),
-        "notice": notice,
-        "spot": Spot(notice and notice["focus"]),
-        "chosen": getattr(state, "chosen", {}),
-    }
-    return HTMLResponse(_templates.get_template(template).render(shared | values), status, _HEADERS)
-
-
-def refusal_page(request: Request, refusal: RefusalError) -> HTMLResponse:
-    back = getattr(request.state, "back", None)
-    if refusal.status == 401:
-        asked_for = _here(request) if request.method == "GET" and _route(request) != "/sign-in" else "/"
-        reply = page(request, "sign_in.html", 401, problem=refusal.code, back=back or asked_for)
-        reply.headers["www-authenticate"] = "Bearer"
-        return reply
-    title = _TITLES.get(refusal.status, "That did not work")
-    return page(request, "refusal.html", refusal.status, title=title, refusal=refusal, back=back or "/")
-
-
 @cache
 def style_sheet() -> str:
-    return "\n".join(_templates.get_template(name).render() for name in ("report.css", "console.css"))
-
-
-def _route(request: Request) -> str:
-    return getattr(request.scope.get("route"), "path", "/")
-
-
-def _here(request: Request) -> str:
-    return f"{_route(request)}?{request.scope['query_string'].decode(errors='replace')}".rstrip("?")
+    return "\n".join(templates.get_template(name).render() for name in ("report.css", "console.css"))
 
 
 def _replace_ids(why: str, texts: Mapping[str, str | None]) -> str:
@@ -118,8 +60,8 @@ def _anchor(*parts: Any) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 
-_templates = environment(__package__)
-_templates.filters.update(
+templates = environment(__package__)
+templates.filters.update(
     anchor=_anchor,
     # A browser changes line breaks in a field, and an id may hold anything, so hidden fields are encoded.
     packed=partial(quote, errors="surrogatepass"),

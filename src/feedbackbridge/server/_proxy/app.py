@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import logging
 import secrets
 import time
 from collections.abc import AsyncIterator, Collection
@@ -16,24 +15,27 @@ from starlette import requests
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from feedbackbridge import Bridge, FeedbackBridgeError
+from feedbackbridge import Bridge
 
 from ..._wire import Client, Headers, Rating, Reply, Request, StatusError, VendorApi, encoded
 from ...bridge import parts_of
+from ...insights import _showings as showings
+from ...integrations._failures import logged
 from .._errors import RefusalError
 from .._http import MAX_BODY, check_values, with_bounded_body
-from .ratings import Ratings
 from .upstream import Line, ProxyError, Upstream, check_path, end_to_end
-
-log = logging.getLogger("feedbackbridge.proxy")
 
 USER, TURN, RECALL, OUTCOME = (f"feedbackbridge-{name}" for name in ("user", "turn", "recall", "outcome"))
 READ_SECONDS = 20.0
 OTHER_SECONDS = 120.0
 """A self-hosted server answers a write only once its language model has."""
 
+ANONYMOUS = "(anonymous)"
+"""All who rate a shared memory without a name count as one person, so no number of calls can hide it."""
+
 _NOT_PASSED_ON = {"host", "content-length", "expect", USER, TURN, RECALL}
 _LONGEST_NAME = 400
+_LONGEST_REASON = 20_000
 _OUTCOME_SECONDS = 3.0
 _SAME_QUESTION_SECONDS = 600
 
@@ -66,7 +68,7 @@ class Proxy:
         self._api: VendorApi = import_module(f"feedbackbridge_adapters.{vendor}._http").Api(
             upstream.address, name
         )
-        self._ratings = Ratings(bridge, self._api, shared)
+        self._shared = set(shared)
         self._salt = secrets.token_bytes(16)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -77,16 +79,12 @@ class Proxy:
                 await receive()
             await send({"type": "lifespan.shutdown.complete"})
             return
-        try:
-            response = await self._respond(scope, receive)
-        except ProxyError as error:
-            response = _own_error(error.status, error.code, str(error))
-        except RefusalError as error:
-            response = _own_error(error.status, error.code, error.message)
-        except Exception as error:
-            # A traceback could quote a header.
-            _warn("serve a request", error)
-            response = _own_error(500, "internal_error", "The proxy failed. Its log has the cause.")
+        response = _own_error(500, "internal_error", "The proxy failed. Its log has the cause.")
+        with logged("Could not serve a request"):  # with no traceback, which could quote a header
+            try:
+                response = await self._respond(scope, receive)
+            except (ProxyError, RefusalError) as error:
+                response = _own_error(error.status, error.code, str(error))
         # Returning early makes the server cut the connection, which is how the caller learns of it.
         with suppress(aiohttp.ClientError, TimeoutError):
             await response(scope, receive, send)
@@ -152,15 +150,43 @@ class Proxy:
         """The vendor has taken the rating, so the caller is neither failed nor kept long for our copy."""
 
         def store() -> str | None:
-            try:
-                return self._ratings.store(rating, source, user, turn_id)
-            except Exception as error:
-                _warn("store a rating", error)
-                return None
+            with logged("Could not store a rating"):
+                return self._rate(rating, source, user, turn_id)
+            return None
 
         storing = asyncio.ensure_future(self._parts.workers.run(store))
         await asyncio.wait([storing], timeout=_OUTCOME_SECONDS)
         return storing.result() if storing.done() else None
+
+    def _rate(self, rating: Rating, source: str, user: str | None, turn_id: str | None) -> str | None:
+        """Makes an outcome of a vendor's own feedback call, which names a memory but no search and no person.
+
+        Gives the outcome's id, or None if there is none: no search in `source` showed the memory.
+        """
+        memory_id = rating.memory_id
+        showing = showings.newest(self._bridge, source, memory_id, rating.recall_id, turn_id, user)
+        if showing is None:
+            return None
+        # Unless the call says which search it means, the newest may well be another person's.
+        is_tied = bool(rating.recall_id or turn_id)
+        rater = user or (showing.user if is_tied else None) or self._owner(showing)
+        if rater is None or rater in self._shared:
+            rater = ANONYMOUS
+        # The vendor keeps one rating for a memory, so a change of mind ends what the earlier one withheld.
+        ended = {None: ("helpful", "unhelpful", "wrong"), "helpful": ("wrong",)}.get(rating.verdict, ())
+        for outcome_id in showings.ratings_by(self._bridge, source, memory_id, rater, ended):
+            self._bridge.retract(outcome_id)
+        if rating.verdict is None:
+            return None
+        reason = rating.reason[:_LONGEST_REASON] if rating.reason else None
+        return self._bridge.outcome(
+            showing.recall_id, rating.verdict, memory_ids=[memory_id], rater=rater, reason=reason
+        ).id
+
+    def _owner(self, showing: showings.Showing) -> str | None:
+        """Gives the user whose own memory it is, who is the only one to have been shown it."""
+        users = self._api.users_among(showing.scopes, showing.context) - self._shared
+        return showing.scope if users == {showing.scope} and not showing.seen_by_others else None
 
 
 def _names_in(headers: Headers) -> dict[str, str]:
@@ -181,9 +207,3 @@ def _with_headers(response: Response, headers: Headers) -> Response:
 def _own_error(status: int, code: str, message: str) -> Response:
     body = encoded({"detail": f"feedbackbridge proxy: {message}", "code": code})
     return Response(body, status, media_type="application/json")
-
-
-def _warn(action: str, error: Exception) -> None:
-    # Other libraries' messages may quote a key or a user's text.
-    cause = error if isinstance(error, FeedbackBridgeError) else type(error).__name__
-    log.warning("Could not %s: %s", action, cause)

@@ -146,3 +146,13 @@ def test_a_few_thumbs_open_the_guard_only_if_they_come_from_several_raters(bridg
 def test_text_features_can_be_on_from_the_start(ledger_path):
     with Bridge(ledger_path, policy=LearnedBlend(text_features=True), strict=True) as bridge:
         assert Shop(bridge).gain("shared") > 0.05
+
+
+def test_random_thumbs_spread_over_many_small_scopes_stop_moving_anything(bridge):
+    shop = Shop(bridge)
+    for n in range(100):  # too few in each scope, and from each rater, to judge any one of them
+        shop.ask(f"user {n}")
+        bridge.outcome(shop.recall, shop.random.random() < 0.5, rater=f"user {n}")
+    for recall in [ask(bridge, scope="late") for _ in range(5)]:
+        bridge.outcome(recall, False, rater="late")
+    assert order(ask(bridge, scope="late")) == "abc"

@@ -222,8 +222,9 @@ SENTENCES = st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join) |
 @settings(deadline=None)
 @given(SENTENCES, SENTENCES)
 def test_no_text_replaces_itself_and_no_pair_raises(one, other):
-    assert relation(one, one) in (Relation.SAME, Relation.UNRELATED)
-    assert rewords(one, other) == (relation(one, other) is Relation.SAME)
+    assert relation(one, one) is None
+    assert relation(one, other) in (*Relation, None)
+    assert rewords(one, other) in (True, False)
 
 
 @given(
@@ -246,3 +247,17 @@ def test_a_bare_name_or_another_last_word_marks_nothing(bridge, withheld, other)
     found = [Candidate("withheld", withheld), Candidate("other", other)]
     bridge.outcome(bridge.rank("Who?", found, scope="s"), "wrong", memory_ids=["withheld"])
     assert [each.text for each in bridge.rank("Who?", found, scope="s").items] == [other]
+
+
+@pytest.mark.parametrize(
+    ("withheld", "other"),
+    pairs("""
+        The program runs every night | The programme runs every night
+        Ana watches the match on Sunday | Ana watches the matches on Sunday
+        Refunds require manager approval | Refunds require managerial approval
+    """),
+)
+def test_a_withheld_text_with_another_ending_on_one_word_is_marked(bridge, withheld, other):
+    found = [Candidate("withheld", withheld), Candidate("other", other)]
+    bridge.outcome(bridge.rank("What?", found, scope="s"), "wrong", memory_ids=["withheld"])
+    assert [each.text for each in bridge.rank("What?", found, scope="s").items] == [f"[disputed] {other}"]

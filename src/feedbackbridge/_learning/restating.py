@@ -48,11 +48,8 @@ class Word(NamedTuple):
 
 
 class Relation(Enum):
-    """How a text stands to a known statement."""
+    """How a text differs from a known statement."""
 
-    UNRELATED = auto()
-    SAME = auto()
-    """It makes the statement again, with no sign of being its denial or another fact."""
     CONFLICTS = auto()
     """It is the statement with one span changed."""
     OTHER_SUBJECT = auto()
@@ -85,19 +82,8 @@ def names_another(query: str, text: str) -> bool:
     return any(word.is_value and word.key not in known for word in _words(query[-LONGEST:]))
 
 
-def relation(known: str, text: str, names: Collection[str] = ()) -> Relation:
-    """Says whether `text` is the same fact, conflicts, or is unrelated. `names` may be their subject."""
-    return _changed_span(known, text, names) or (
-        Relation.SAME if _says_again(known, text) else Relation.UNRELATED
-    )
-
-
-def rewords(known: str, text: str) -> bool:
-    """Says whether the relation is SAME. A search asks this of many pairs, so the quick test comes first."""
-    return _says_again(known, text) and not _changed_span(known, text, ())
-
-
-def _changed_span(known: str, text: str, names: Collection[str]) -> Relation | None:
+def relation(known: str, text: str, names: Collection[str] = ()) -> Relation | None:
+    """Gives None unless `text` is the statement with one span changed. `names` may be their subject."""
     if max(len(known), len(text)) > LONGEST or is_question(text):
         return None
     subjects = {*_SELF, *(word.key for name in names for word in _words(name[:LONGEST]))}
@@ -140,7 +126,8 @@ def _same_start(ours: Sequence[Word], theirs: Sequence[Word]) -> int:
     )
 
 
-def _says_again(statement: str, text: str) -> bool:
+def rewords(statement: str, text: str) -> bool:
+    """Says whether `text` makes the statement again, with no sign of being its denial or another fact."""
     if len(statement) > LONGEST or len(text) > min(LONGEST, 100 + 3 * len(statement)) or is_question(text):
         return False
     ours, theirs = _stems(statement), _stems(text)
@@ -169,9 +156,11 @@ def _says_again(statement: str, text: str) -> bool:
     if any(claim - _SUBJECTS_REACH <= n < claim or new[n].is_value for n in added):
         return False
     # One word for another: "on" and "off". At the end, even a function word is the point: "plan a".
-    differ = [not _is_same(*pair) for pair in zip(old, new, strict=False)]
-    if len(old) == len(new) and sum(differ) == 1 and (added or differ[-1]):
-        return False
+    differ = [pair for pair in zip(old, new, strict=False) if not _is_same(*pair)]
+    if len(old) == len(new) and len(differ) == 1:
+        [(was, now)] = differ
+        if added or (was.tells and now.tells) or now is new[-1]:
+            return False
     return _only_shortens(old, needed, places, added) and not _swaps_roles(old, needed, places)
 
 
@@ -209,8 +198,9 @@ def _is_same(one: Word, other: Word) -> bool:
     if one.key == other.key or one.is_value or other.is_value:
         return one.key == other.key
     stem = sum(1 for _ in takewhile(bool, map(str.__eq__, one.key, other.key)))
-    if stem == len(one.key) - 1 == len(other.key) - 1:
-        return False  # another last letter is often another tense: "lives" and "lived"
+    endings = {one.key[stem:], other.key[stem:]}
+    if all(len(each) == 1 for each in endings) or endings == {"s", "ed"}:
+        return False  # often another tense: "lives" and "lived", "works" and "worked"
     shorter, longer = sorted((len(one.key), len(other.key)))
     return _is_inflected(one, other) or stem >= max(4, shorter - 1, longer - 3)
 

@@ -203,7 +203,7 @@ class Planner:
 
 def _restated(text: str, shown: Sequence[Shown]) -> list[Shown]:
     """Gives the memories that the text most plainly restates, unless a recorded answer passed them over."""
-    found: dict[Relation, list[Shown]] = defaultdict(list)
+    found: dict[Relation | None, list[Shown]] = defaultdict(list)
     for each in shown:
         if each.text and each.used is not False:
             found[relation(each.text, text, [each.scope, each.recall.user or ""])].append(each)

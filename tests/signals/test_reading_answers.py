@@ -5,8 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from feedbackbridge._reading.words.meanings import Meanings
-from feedbackbridge._reading.words.uses import used_memories
+from feedbackbridge._reading.words.uses import Meanings, used_memories
 
 # A question; three memories; an answer from the second; a refusal.
 LANGUAGES = {

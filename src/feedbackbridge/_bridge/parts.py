@@ -15,7 +15,7 @@ from .._reading.judge.asking import Asker
 from .._reading.judge.prompts import as_judge
 from .._reading.judge.watch import Watch
 from .._reading.planning import Planner
-from .._reading.words.meanings import Meanings
+from .._reading.words.uses import Meanings
 from .._runtime.telemetry import count, span
 from .._runtime.workers import Workers
 from .._search.intercept.interception import Cap
@@ -40,7 +40,7 @@ class Parts:
             fsync=options.fsync,
             workers=self.workers,
         )
-        asker = None if judge is None else Asker(judge, ledger, self.workers.wait)
+        asker = None if judge is None else Asker(judge, ledger)
         watch = None if asker is None else Watch(asker, ledger)
         texts = TurnTexts(ledger)
         keep_texts = None if options.store_text else texts.keep
@@ -49,11 +49,7 @@ class Parts:
         self.results = self.recorder.results
         planner = Planner(ledger=ledger, judge=asker, texts=texts)
         self.corrections = Corrections(
-            ledger=ledger,
-            planner=planner,
-            watch=watch,
-            workers=self.workers,
-            store_outcome=self.store_outcome,
+            ledger=ledger, planner=planner, watch=watch, store_outcome=self.store_outcome
         )
         self.signals = Answers(
             on_correction=self.corrections.correct_in_chat,

@@ -21,7 +21,7 @@ from .._model.validation import (
     parse_verdict,
 )
 from .._model.values import Correction, Id, Receipt
-from .._reading.correcting import Writer
+from .._reading.judge.watch import Vendor
 from .._reading.planning import Choices
 from .._turns.turns import address
 from ..errors import InvalidInputError
@@ -95,7 +95,7 @@ def correct(parts: Parts, client: object, *said: Any) -> Generator[Any, Any, Cor
     writer = None
     if client is not None:
         wrapping = wrapping_of(parts, client)
-        writer = Writer(wrapping.source, wrapping.adapter, wrapping.client)
+        writer = Vendor(wrapping.source, wrapping.adapter, wrapping.client)
     request, choices = yield partial(correction, parts, *said)
     return (yield from parts.corrections.correct(request, writer, choices))
 

@@ -1,7 +1,6 @@
 """Lets a stale fact return when its owner stores it anew."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from .._learning.restating import rewords
 from .._model.facts import RESTATED, Fact, Kind, are_copies, may_be_one_agents
@@ -11,15 +10,6 @@ from .correcting import corrections
 from .database import Session, select_in
 from .feedback import learning, outcomes
 from .store import Ledger
-
-
-class _Ended(NamedTuple):
-    """A text that is no longer to be withheld or marked."""
-
-    digest: str
-    memory_id: str
-    seq: int
-    """The outcome that spoke against it."""
 
 
 def note(
@@ -40,21 +30,17 @@ def note(
             if not _ended(session, source, member, memory.text, turn_ids):
                 continue
         with ledger.write() as session:
-            for each in _ended(session, source, member, memory.text, turn_ids):
-                text = {
-                    "source": source,
-                    "scope": member.scope,
-                    "digest": each.digest,
-                    "memory_id": each.memory_id,
-                }
+            for digest, memory_id, seq in _ended(session, source, member, memory.text, turn_ids):
+                text = {"source": source, "scope": member.scope, "digest": digest, "memory_id": memory_id}
                 release = outcomes.append(session, "release", rater=user or "", origin=RESTATED, **text)
-                corrections.overtake(session, each.seq, release.seq, hides=False)
+                corrections.overtake(session, seq, release.seq, hides=False)
                 learning.apply(session, release)
 
 
 def _ended(
     session: Session, source: str, member: Member, text: str, turn_ids: Collection[str]
-) -> set[_Ended]:
+) -> set[tuple[str, str, int]]:
+    """Gives the digest and id of each text to release, and the seq of the outcome that spoke against it."""
     sql = """SELECT kind, scope, seq, coalesce(copy_key, ''), coalesce(text, ''), digest, recall_id
              FROM fb_facts WHERE source = ? AND scope = ?"""
     if not (known := [Fact(*row) for row in session.all(sql, [source, member.scope])]):
@@ -72,8 +58,8 @@ def _ended(
 
     reworded = set() if copies else {each.hold.seq for each in stale}
     released = [each.seq for each in known if each.kind == Kind.RELEASED and each.digest == member.digest]
-    return {_Ended(each.hold.digest, each.hold.memory_id, each.hold.seq) for each in copies} | {
-        _Ended(member.digest, member.id, each.seq)
+    return {(each.hold.digest, each.hold.memory_id, each.hold.seq) for each in copies} | {
+        (member.digest, member.id, each.seq)
         for each in known
         if each.seq > max(released, default=0) and each.recall_id not in this_turn
         if _speaks_against(each, member, text) and (each.kind != Kind.FALSE or each.seq in reworded)

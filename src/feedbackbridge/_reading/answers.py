@@ -1,16 +1,20 @@
 """Reads an answer or a follow-up by its words, stores the signal, and has the judge read it again later."""
 
+import time
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 from .._learning.readings import Findings
-from .._ledger import Ledger
+from .._ledger import Ledger, recalls
+from .._ledger.database import Session
 from .._ledger.feedback.signals import TurnView
-from .._model.records import Sender
+from .._ledger.judging.replies import Subject
+from .._model.records import RecallRecord, Sender
 from .._model.say import UNGRANTED, Address, Trust
 from .._model.text import rater_tag
 from .._model.validation import check_text
@@ -20,13 +24,12 @@ from .._turns.texts import MOST_UNSHOWN, TurnTexts
 from .._turns.turns import make_known
 from ..errors import UnknownTargetError
 from .judge.asking import MOST_MEMORIES, Asker
-from .judge.shares import Offered, shares_of
 from .words.followups import reaction_to
-from .words.meanings import Meanings
-from .words.uses import used_memories
+from .words.uses import Meanings, used_memories
 
 MAX_MESSAGE = 100_000
 _BARE_THANKS = 12  # bytes, which leave no room for anything but the thanks
+_MOST_CALLS = 4  # of the judge, for one answer that was shown the memories of several people
 
 
 class Speaker(NamedTuple):
@@ -38,6 +41,17 @@ class Speaker(NamedTuple):
     """The message came through a write, from which the vendor takes its facts itself."""
 
 
+class _Offered(NamedTuple):
+    """A candidate of one of a turn's recalls."""
+
+    recall_id: str
+    id: str
+    scope: str
+    text: str
+
+
+_Share = tuple[Subject, list[_Offered], list[_Offered]]
+"""What one call of the judge may see: whose it is, what was shown, and the next best."""
 OnCorrection = Callable[[TurnView, Speaker, str, str | None], None]
 """Is given a follow-up that corrects the answer, and the fact that the judge read in it, if any."""
 
@@ -167,8 +181,7 @@ class Answers:
 
     def _judge_answer(self, text: str, judge: Asker, view: TurnView) -> None:
         """What the judge is not asked about, or cannot say, keeps its reading by words."""
-        with self.ledger.read() as session:
-            shares, complete = shares_of(session, view, self.texts)
+        shares, complete = self._shares(view)
         if not complete:  # the answer may quote a memory that has been deleted
             return
         used = {key: set(signal.used or ()) for key, signal in view.signals.items()}
@@ -191,14 +204,40 @@ class Answers:
             self.ledger.store_answer(view, text, used, "judge", findings=findings)
 
     def _judge_followup(self, text: str, speaker: Speaker, judge: Asker, view: TurnView) -> None:
-        with self.ledger.read() as session:
-            [(subject, shown, _), *_], _ = shares_of(session, view, self.texts)
+        [(subject, shown, _), *_], _ = self._shares(view)
         question, given = self.texts.question(view), _texts(shown, MOST_MEMORIES)
         if (reading := judge.read(subject, question, given, [], view.answer or "", text)) is None:
             return
         stored = self.ledger.store_followup(view, text, reading.reaction, "judge", fact=reading.fact)
         if stored and reading.reaction == "correction":
             self.on_correction(view, speaker, text, reading.fact)
+
+    def _shares(self, view: TurnView) -> tuple[list[_Share], bool]:
+        """Divides a turn's candidates among calls. Also says whether every shown text is still known."""
+        since, first = time.time(), view.recalls[0]
+        with self.ledger.read() as session:
+            shown = [each for recall in view.recalls for each in self._offered(session, recall, recall.shown)]
+            # Each search's best come first, so that a limit cuts them all alike.
+            ranks = zip_longest(*(self._offered(session, each, _unshown(each)) for each in view.recalls))
+            unshown = [each for rank in ranks for each in rank if each]
+            scopes = list(dict.fromkeys(each.scope for each in (*shown, *unshown))) or [first.scope]
+            groups = _kept_apart(session, scopes, first.user, {recall.scope for recall in view.recalls})
+        shares = []
+        for group in groups[:_MOST_CALLS]:
+            ours, others = ([each for each in listed if each.scope in group] for listed in (shown, unshown))
+            ids = [each.id for each in ours + others]
+            shares.append((Subject(first.source, first.user or group[0], since, ids, group), ours, others))
+        return shares, len(shown) == sum(len(recall.shown) for recall in view.recalls)
+
+    def _offered(self, session: Session, recall: RecallRecord, indices: Sequence[int]) -> list[_Offered]:
+        members, kept = [recall.pool[index] for index in indices], self.texts.unstored(recall.id).texts
+        stored = recalls.ask_texts(session, recall.source, members)
+        gone = recalls.forgotten_ids(session, recall, [member.id for member in members])
+        return [
+            _Offered(recall.id, member.id, member.scope, known)
+            for member, text in zip(members, stored(), strict=True)
+            if member.id not in gone and (known := text or kept.get(member.id))
+        ]
 
 
 def _user_of(view: TurnView) -> str:
@@ -215,9 +254,32 @@ def _by_recall(view: TurnView, found: Sequence[tuple[str, str]]) -> dict[str, li
     return used
 
 
-def _texts(offered: Sequence[Offered], most: int) -> list[str]:
+def _texts(offered: Sequence[_Offered], most: int) -> list[str]:
     return list(dict.fromkeys(each.text for each in offered))[:most]
 
 
-def _with_text(offered: Sequence[Offered], texts: Sequence[str]) -> list[Offered]:
+def _with_text(offered: Sequence[_Offered], texts: Sequence[str]) -> list[_Offered]:
     return [each for each in offered if each.text in texts]
+
+
+def _unshown(recall: RecallRecord) -> list[int]:
+    out = {*recall.shown, *recall.withheld}
+    return [index for index in recall.order if index not in out][:MOST_UNSHOWN]
+
+
+def _kept_apart(
+    session: Session, scopes: Sequence[str], user: str | None, searched: set[str]
+) -> list[list[str]]:
+    """Groups scopes so that no call holds two people's memories.
+
+    Any scope may be someone's. The user's own goes with one other, such as a handbook, under whose name
+    nobody has had a turn. Each of the rest goes alone.
+    """
+    if user is None or user not in scopes:
+        return [[scope] for scope in scopes]
+    # A search of an agent's memories also finds what other users keep under that agent.
+    others = sorted((scope for scope in scopes if scope != user), key=lambda scope: scope not in searched)
+    sql = "SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1"
+    nobodys = [scope for scope in others[:_MOST_CALLS] if not session.all(sql, [scope])]
+    shared = [scope for scope in nobodys[:1] if scope in searched or (len(nobodys) == 1 and "" in searched)]
+    return [[user, *shared], *([scope] for scope in others if scope not in shared)]

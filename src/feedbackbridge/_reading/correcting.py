@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from .._ledger import Ledger, owners, recalls
-from .._ledger.correcting import correction_writes, corrections
-from .._ledger.correcting.correction_writes import Claim
+from .._ledger.correcting import corrections
 from .._ledger.feedback.signals import TurnView
 from .._ledger.judging.judged import IN_CHAT
 from .._model.facts import agent_part, are_copies
@@ -20,11 +19,10 @@ from .._model.validation import MAX_NOTE
 from .._model.values import Candidate, Correction, CorrectionPlan, Receipt
 from .._runtime import flows
 from .._runtime.telemetry import count, log
-from .._runtime.workers import Workers
-from ..adapter import Adapter, Fact, Written
+from ..adapter import Fact, Written
 from ..errors import UnsupportedClientError, WriteRefusedError
 from .answers import Speaker
-from .judge.watch import Watch
+from .judge.watch import Vendor, Watch
 from .planning import Choices, Plan, Planner, Shown
 
 _NEAREST = 10
@@ -33,14 +31,6 @@ _POLL_SECONDS = 0.05
 _NO_CLIENT = "no client was given. Pass client= to have the fact written"
 _WITHHELD = "that text is withheld in the scope. Release it, if it is true"
 _BUSY = "another call is still writing the same fact. Call again later"
-
-
-class Writer(NamedTuple):
-    """A wrapped client, as far as a correction needs it."""
-
-    source: str
-    adapter: Adapter
-    client: Any
 
 
 class _Unwritten(NamedTuple):
@@ -55,7 +45,6 @@ class Corrections:
     ledger: Ledger
     planner: Planner
     watch: Watch | None
-    workers: Workers
     store_outcome: Callable[[OutcomeRequest], Receipt]
 
     def preview(self, request: OutcomeRequest, choices: Choices) -> CorrectionPlan:
@@ -68,7 +57,7 @@ class Corrections:
         )
 
     def correct(
-        self, request: OutcomeRequest, writer: Writer | None, choices: Choices
+        self, request: OutcomeRequest, writer: Vendor | None, choices: Choices
     ) -> Generator[Any, Any, Correction]:
         """Our side comes first, so that the old fact is withheld even if the vendor is down."""
         stored: tuple[Correction, _Unwritten | None] = yield partial(self._store, request, writer, choices)
@@ -120,13 +109,12 @@ class Corrections:
         assert self.watch and self.planner.judge
         vendor = self.watch.last_used.get(recall.source) if may_write else None
         if vendor and self.ledger.account_digest(vendor.adapter.account(vendor.client)) == recall.account:
-            flow = self.correct(request, Writer(recall.source, vendor.adapter, vendor.client), choices)
-            self.planner.judge.within_time(partial(vendor.run, flow))
+            self.planner.judge.within_time(partial(vendor.run, self.correct(request, vendor, choices)))
         else:
-            flows.run(self.correct(request, None, choices), self.workers)
+            flows.run(self.correct(request, None, choices), self.ledger.workers)
 
     def _store(
-        self, request: OutcomeRequest, writer: Writer | None, choices: Choices
+        self, request: OutcomeRequest, writer: Vendor | None, choices: Choices
     ) -> tuple[Correction, _Unwritten | None]:
         plan = self.planner.plan(request, choices, writer.source if writer else None)
         text, recall = request.correction or "", plan.recall
@@ -143,11 +131,9 @@ class Corrections:
         receipt = self.store_outcome(_as_outcome(request, plan, key, inferred=choices.inferred is not None))
         with self.ledger.read() as session:
             done = corrections.effects_of(session, receipt.id)
-            digest = self.ledger.text_digest(text, "")
-            held = scope is not None and corrections.withholds_text(
-                session, recall.source, scope, key, digest
-            )
+            holds = corrections.holds_in(session, recall.source, [] if scope is None else [scope])
             context = recalls.context_of(session, recall)
+        held = any(each.covers(key, self.ledger.text_digest(text, "")) for each in holds)
         result = Correction(
             id=receipt.id,
             withheld=receipt.withheld,
@@ -169,11 +155,11 @@ class Corrections:
         return result, _Unwritten(fact, key, recall.at)
 
     def _write_once(
-        self, result: Correction, unwritten: _Unwritten, writer: Writer
+        self, result: Correction, unwritten: _Unwritten, writer: Vendor
     ) -> Generator[Any, Any, Correction]:
         fact, give_up_at = unwritten.fact, time.monotonic() + _WAIT_SECONDS
-        ask = partial(self._in_ledger, correction_writes.claim, result.id, fact.scope, unwritten.searched_at)
-        claim: Claim = yield ask
+        ask = partial(self._in_ledger, corrections.claim, result.id, fact.scope, unwritten.searched_at)
+        claim: corrections.Claim = yield ask
         while claim.busy:
             if time.monotonic() > give_up_at:
                 return replace(result, write="failed", error=_BUSY)
@@ -182,7 +168,7 @@ class Corrections:
         if claim.written:
             return replace(result, write="written")
 
-        settle = partial(self._in_ledger, correction_writes.settle, result.id, fact.scope)
+        settle = partial(self._in_ledger, corrections.settle, result.id, fact.scope)
         nearest = yield from _nearest(writer, fact)
         has_it = yield partial(self._has_copy, nearest, unwritten.key)
         if has_it or claim.queued_by_another or (claim.written_by_another and not nearest):
@@ -224,7 +210,7 @@ def _as_outcome(request: OutcomeRequest, plan: Plan, key: str, *, inferred: bool
     return replace(request, verdict="correction", value=0.0, fix=fix)
 
 
-def _nearest(writer: Writer, fact: Fact) -> Generator[Any, Any, Sequence[Candidate]]:
+def _nearest(writer: Vendor, fact: Fact) -> Generator[Any, Any, Sequence[Candidate]]:
     """A second copy does less harm than a lost fact, so a search that fails does not stop the write."""
     try:
         return (yield from writer.adapter.nearest(writer.client, fact, _NEAREST))

@@ -79,7 +79,9 @@ class Exchanges(PerProcess):
         if caller.turns:
             # An open turn answers its own searches, and never replaces the answer of another turn.
             searches = [each for each in searches if (each in in_turn if in_turn else not each.answered)]
-        search = _search_in_turn(said, searches, in_turn)
+        # A search of the open turn is behind the answer, whatever its query was.
+        waiting = [each for each in in_turn if each in searches and not each.answered]
+        search = min(waiting, key=lambda each: not _is_same(each.query, said.question), default=None)
         search = search or _search_behind(said, searches, writer)
         return _with_its_turn(search, self._of_turn(search.turn_id, search.user)) if search else []
 
@@ -127,12 +129,6 @@ def _possibly_theirs(
     if writer.shares_scope:
         return [s for s in searches if s.user == user or (not user and s.id in in_conversation)], writer
     return [each for each in searches if not user or each.user in (None, user)], writer
-
-
-def _search_in_turn(said: Said, searches: Sequence[Search], of_turn: Sequence[Search]) -> Search | None:
-    """Picks one of the writer's recent `searches` from the open turn, whatever its query was."""
-    waiting = [each for each in of_turn if each in searches and not each.answered]
-    return min(waiting, key=lambda each: not _is_same(each.query, said.question), default=None)
 
 
 def _search_behind(said: Said, searches: Sequence[Search], writer: _Writer) -> Search | None:

@@ -105,15 +105,13 @@ class Planner:
         may_write = scope is not None and recall.gives_say(request.rater, request.trust, scope)
 
         # Words about oneself must not cast doubt on a shared rule that the answer happened to use.
-        elsewhere = [each for each in shown if each.scope != scope and _touches_on(text, each)]
+        touched = [each for each in shown if each.used is not False and _in_common(text, each) > ONE_WORD]
         if choices.inferred is not None:
-            elsewhere = [each for each in aim.doubted if each.scope != scope]
+            touched = list(aim.doubted)
         elif aim.replaced or choices.replaces_nothing or choices.scope is not None:
-            elsewhere = []
-        related = {each.ids for each in elsewhere}
-        doubted = [
-            each for each in aim.doubted if has_say(each) and (each.scope == scope or each.ids in related)
-        ]
+            touched = []
+        elsewhere = [each for each in touched if each.scope != scope]
+        doubted = [each for each in aim.doubted if has_say(each) and (each.scope == scope or each in touched)]
         proposed = [each for each in aim.replaced if not has_say(each)]
         return Plan(
             Aim(replaced, doubted),
@@ -224,10 +222,6 @@ def _behind_the_answer(text: str, shown: Sequence[Shown]) -> list[Shown]:
     shared = [_in_common(text, each) for each in used]
     best = max(shared, default=0.0)
     return [each for each, ours in zip(used, shared, strict=True) if best < _CLEAR_TOPIC or ours > best / 3]
-
-
-def _touches_on(text: str, memory: Shown) -> bool:
-    return memory.used is not False and _in_common(text, memory) > ONE_WORD
 
 
 def _in_common(text: str, memory: Shown) -> float:

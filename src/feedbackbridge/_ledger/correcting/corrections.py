@@ -1,5 +1,6 @@
-"""Stores what a correction does beside voting: the fact to lift, its doubts, and what it puts an end to."""
+"""Stores what a correction does beside voting: its fact and the write of it, its doubts, and what it ends."""
 
+import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -15,6 +16,13 @@ from .facts import stands
 
 _SAME_TEXT = "source = h.source AND scope = h.scope AND memory_id = h.memory_id AND digest = h.digest"
 _NOT_RETRACTED = "NOT EXISTS (SELECT 1 FROM fb_events x WHERE x.retracts = r.seq)"
+_CLAIM_SECONDS = 300
+"""After this long, the call that claimed a write is taken to have died."""
+_QUEUE_SECONDS = 600
+"""For so long, a fact that the vendor has queued may not be found."""
+_FAILED = 0.0
+_OF_OUTCOME = "seq = (SELECT seq FROM fb_events WHERE id = ?)"
+_OURS = f"scope = ? AND {_OF_OUTCOME}"
 
 
 class Effects(NamedTuple):
@@ -178,12 +186,11 @@ def restored_recalls(session: Session, seq: int) -> Collection[str]:
 
 
 def effects_of(session: Session, outcome_id: str) -> Effects:
-    ours = "seq = (SELECT seq FROM fb_events WHERE id = ?)"
-    doubted = session.ask(f"SELECT memory_id FROM fb_doubts WHERE {ours}", [outcome_id])
-    restored = session.ask(f"SELECT memory_id FROM fb_restorations WHERE {ours}", [outcome_id])
+    doubted = session.ask(f"SELECT memory_id FROM fb_doubts WHERE {_OF_OUTCOME}", [outcome_id])
+    restored = session.ask(f"SELECT memory_id FROM fb_restorations WHERE {_OF_OUTCOME}", [outcome_id])
     written = session.ask(
         f"""SELECT 1 FROM fb_corrections c JOIN fb_corrections o USING (source, scope, recall_id)
-            WHERE o.written = 1 AND {facts.are_copies_in_sql("o", "c")} AND c.{ours}""",
+            WHERE o.written = 1 AND {facts.are_copies_in_sql("o", "c")} AND c.{_OF_OUTCOME}""",
         [outcome_id],
     )
     ids = (tuple(sorted({each for (each,) in rows()})) for rows in (doubted, restored))
@@ -198,11 +205,6 @@ def places_of(session: Session, seqs: Collection[int]) -> list[tuple[str, str]]:
     ]
     asked.append(ask_in(session, "SELECT source, scope FROM fb_replacements WHERE later IN (?)", [], seqs))
     return [place for rows in asked for place in rows()]
-
-
-def withholds_text(session: Session, source: str, scope: str, copy_key: str, digest: str) -> bool:
-    """Whether a memory with this text would be withheld."""
-    return any(each.covers(copy_key, digest) for each in holds_in(session, source, [scope]))
 
 
 def releasable(session: Session, memory_id: str) -> set[tuple[str, str, str]]:
@@ -226,3 +228,51 @@ def releasable(session: Session, memory_id: str) -> set[tuple[str, str, str]]:
         if are_copies(key or "", its_key) or rewords(its_text or "", text or ""):
             found.add((source, scope, digest))
     return found
+
+
+class Claim(NamedTuple):
+    """What is known of a fact's writes. Unless it is `busy` or `written`, the caller holds the claim."""
+
+    busy: bool
+    written: bool
+    """By this correction, or by the same one given earlier on its recall."""
+    tried_before: bool
+    written_by_another: bool
+    """Since the corrected search, which therefore could not have found it."""
+    queued_by_another: bool
+
+
+def claim(session: Session, outcome_id: str, scope: str, searched_at: float) -> Claim:
+    """Lets one call at a time, in any process, write a corrected fact. Call inside `Database.write`."""
+    rows = session.all(
+        f"""SELECT o.recall_id = c.recall_id, o.written, o.queued, o.claimed_at
+            FROM (SELECT * FROM fb_corrections WHERE {_OURS}) c
+            JOIN fb_corrections o USING (source, scope) WHERE {facts.are_copies_in_sql("o", "c")}""",
+        [scope, outcome_id],
+    )
+    now = time.time()
+    attempts = [(ours, at) for ours, written, _, at in rows if not written and at is not None]
+    writes = [(ours, queued, at or 0.0) for ours, written, queued, at in rows if written]
+    found = Claim(
+        busy=any(at > now - _CLAIM_SECONDS for _, at in attempts),
+        written=any(ours for ours, _, _ in writes),
+        tried_before=any(ours for ours, _ in attempts),
+        written_by_another=any(at > searched_at for _, _, at in writes),
+        queued_by_another=any(queued and at > now - _QUEUE_SECONDS for _, queued, at in writes),
+    )
+    if not (found.busy or found.written):
+        session.run(f"UPDATE fb_corrections SET claimed_at = ? WHERE {_OURS}", [now, scope, outcome_id])
+    return found
+
+
+def settle(
+    session: Session, outcome_id: str, scope: str, *, written: bool, tried: bool = True, queued: bool = False
+) -> None:
+    """Ends the claim. Its time then says when the fact was written, or that a write failed."""
+    at = time.time() if written else _FAILED if tried else None
+    session.run(
+        f"UPDATE fb_corrections SET written = ?, queued = ?, claimed_at = ? WHERE {_OURS}",
+        [int(written), int(queued), at, scope, outcome_id],
+    )
+    seq = first(session, "SELECT seq FROM fb_events WHERE id = ?", [outcome_id])
+    facts.refresh(session, places_of(session, [seq]))

@@ -8,7 +8,7 @@ from ..._learning.windows import weight_as_proof
 from ..._model.facts import TEXT_PART, Fact, Kind
 from ..._model.records import RecallRecord, Vote
 from .. import recalls
-from ..database import Batch, Session, insert, run_in
+from ..database import Batch, Session, delete, insert, run_in
 
 SAME_MEMORY = "source = t.source AND scope = t.scope AND memory_id = t.memory_id"
 
@@ -143,8 +143,7 @@ def update_proofs(
     """Files telling evidence by its query, so that a search can find it for memories outside its pool."""
     before, after = _proofs(old, fingerprints), _proofs(new, fingerprints)
     key = "source, scope, topic, seq, recall_id, memory_id"
-    same = " AND ".join(f"{name} = ?" for name in key.split(", "))
-    session.many(f"DELETE FROM fb_proofs WHERE {same}", sorted(row[:6] for row in before - after))
+    session.many(delete("fb_proofs", key), sorted(row[:6] for row in before - after))
     session.many(
         f"{insert('fb_proofs', f'{key}, weight, fingerprint')} ON CONFLICT DO NOTHING", sorted(after - before)
     )

@@ -13,8 +13,6 @@ from .. import settings
 from ..database import Session
 from ..recalls import DAY
 
-_COUNTS = ("calls", "characters", "failures", "skipped", "seconds")
-
 
 class Subject(NamedTuple):
     """Whose texts a question holds, and since when this process has had them."""
@@ -69,13 +67,13 @@ def give_up(session: Session, key: str) -> None:
 
 def count(session: Session, usage: Usage, *, replied: bool = False, failure: str | None = None) -> None:
     now = time.time()
-    sums = ", ".join(f"{name} = fb_judge_calls.{name} + excluded.{name}" for name in _COUNTS)
+    sums = ", ".join(f"{name} = fb_judge_calls.{name} + excluded.{name}" for name in Usage._fields)
     latest = ", ".join(
         f"{name} = coalesce(excluded.{name}, fb_judge_calls.{name})"
         for name in ("replied_at", "failed_at", "failure")
     )
     session.run(
-        f"""INSERT INTO fb_judge_calls (day, {", ".join(_COUNTS)}, replied_at, failed_at, failure)
+        f"""INSERT INTO fb_judge_calls (day, {", ".join(Usage._fields)}, replied_at, failed_at, failure)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (day) DO UPDATE SET {sums}, {latest}""",
         [int(now // DAY), *usage, now if replied else None, now if failure else None, failure],
     )

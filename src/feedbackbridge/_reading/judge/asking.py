@@ -27,7 +27,7 @@ from ..._runtime.workers import NoAnswerError, TimedCalls, Workers
 from ...errors import LedgerError
 from . import prompts
 from .pacing import Background, Pace
-from .prompts import PromptedJudge, Wait
+from .prompts import PromptedJudge
 from .protocol import Endings, Judge, NonsenseError, Reading, checked_endings, checked_reading
 
 MOST_MEMORIES = 50
@@ -50,8 +50,8 @@ _NONSENSE = "null"
 class Asker:
     """Its questions block, and give None where there is no reading. Put them in a job for `later`."""
 
-    def __init__(self, judge: Judge, ledger: Ledger, wait: Wait) -> None:
-        self._judge, self._ledger, self._wait = judge, ledger, wait
+    def __init__(self, judge: Judge, ledger: Ledger) -> None:
+        self._judge, self._ledger = judge, ledger
         self._background = Background(ledger.workers, lambda error: self._note_loss(cause_of(error)))
         self._calls = TimedCalls("judge", _MOST_OVERDUE)
         self._pace, self._closed, self._warnings = Pace(), threading.Event(), RareWarnings()
@@ -139,7 +139,7 @@ class Asker:
         self._background.drop_waiting()
 
     def _awaited(self, given: object) -> object:
-        return self._wait(given) if inspect.isawaitable(given) else given
+        return self._ledger.workers.wait(given) if inspect.isawaitable(given) else given
 
     def _size(self, prompt: Callable[[], str], texts: Sequence[str]) -> int:
         return len(prompt()) if isinstance(self._judge, PromptedJudge) else sum(map(len, texts))

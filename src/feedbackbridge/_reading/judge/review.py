@@ -105,13 +105,11 @@ class Review:
 
     def accept(self, memory: Sighting, end: Sighting | datetime) -> bool:
         """Stores an ending that the judge has found before. False if the memory is not to be marked."""
-        present = [
-            each.memory_id for each in self._note([memory, end] if isinstance(end, Sighting) else [memory])
-        ]
+        found = [memory, end] if isinstance(end, Sighting) else [memory]
+        present = [each.memory_id for each in self._note(found)]
         with self.ledger.write() as session:
             now = judged.load(session, self.place, present)
-            old = now.get(memory.memory.id)
-            if old is None or old.vouched or (isinstance(end, Sighting) and end.memory.id not in now):
+            if any(each.memory.id not in now for each in found) or (old := now[memory.memory.id]).vouched:
                 return False
             if isinstance(end, Sighting):
                 ended = old._replace(due_at=None, ended_by=end.memory.id)

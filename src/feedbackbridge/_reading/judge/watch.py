@@ -1,24 +1,28 @@
 """Notices the memories that are new to us, in searches and in writes, and queues them for the judge."""
 
+import asyncio
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Generator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from ..._forwarding.clients import Awaiter, NoLoop
 from ..._ledger import Ledger
 from ..._ledger.judging import judged
 from ..._ledger.judging.judged import Place
 from ..._model.records import Member, is_filtered
 from ..._model.values import Candidate
+from ..._runtime import flows
 from ..._runtime.telemetry import RareWarnings, cause_of, count
-from ..._runtime.workers import PerProcess, notice_fork
-from ...adapter import Fact
+from ..._runtime.workers import PerProcess, notice_fork, running_loop
+from ...adapter import Adapter, Fact
 from .asking import Asker
 from .review import Review, Sighting
-from .vendor import Vendor
 
 MOST_OF_A_POOL = 100
 
@@ -27,6 +31,29 @@ _FACTS_IN_A_CALL = 4  # with their neighbours, they fill it
 _MOST_WRITES_WAITING = 200  # in one scope; any beyond are judged when a search returns them
 _REMEMBERED_SECONDS = 60  # then the ledger is asked again, where another process may have changed something
 _MOST_REMEMBERED = 200_000
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Vendor:
+    """A wrapped client. Make it in the caller's thread: an async one's connections belong to that loop."""
+
+    source: str
+    adapter: Adapter
+    client: Any
+    loop: asyncio.AbstractEventLoop | None = field(default_factory=running_loop)
+
+    def run(self, flow: Generator[Any, Any, T]) -> T:
+        """Calls the client from one of the judge's threads."""
+
+        def wait(awaitable: Awaitable[Any]) -> Any:
+            try:
+                return awaiter.wait(awaitable, self.loop, may_spare=True)
+            except NoLoop:
+                raise TimeoutError("The client's event loop is not taking calls.") from None
+
+        with closing(Awaiter()) as awaiter:
+            return flows.complete(flows.drive(flow, partial(flows.perform_blocking, wait)))
 
 
 class _Write(NamedTuple):
@@ -86,14 +113,14 @@ class Watch(PerProcess):
                     self._seen -= new
 
     def stored(
-        self, source: str, scope: str, facts: Sequence[Candidate], context: Mapping[str, Any], vendor: Vendor
+        self, vendor: Vendor, scope: str, facts: Sequence[Candidate], context: Mapping[str, Any]
     ) -> None:
         """Takes what a write stored. Writes that arrive while the judge is busy share its next calls."""
         notice_fork()
         at, new_places = time.time(), []
         with self._lock:
             for fact in facts:
-                place = (source, fact.owner or scope)
+                place = (vendor.source, fact.owner or scope)
                 if not (waiting := self._writes.setdefault(place, [])):
                     new_places.append(place)
                 if len(waiting) < _MOST_WRITES_WAITING:
@@ -112,7 +139,7 @@ class Watch(PerProcess):
     def _look_for(self, place: Place, cause_id: str, outdated_id: str, vendor: Vendor) -> None:
         with self._ledger.read() as session:
             text = judged.text_of(session, place, cause_id)
-        found = {each.id for each in self._nearest(vendor, place, text, {})} if text else set()
+        found = {each.id for each in self._nearest(vendor, place[1], text, {})} if text else set()
         # That the old memory is found shows that the search looked in the right place.
         if outdated_id in found and cause_id not in found:
             with self._ledger.write() as session:
@@ -141,7 +168,7 @@ class Watch(PerProcess):
             near = [
                 each
                 for write in some
-                for each in self._nearest(write.vendor, place, write.fact.text, write.context)
+                for each in self._nearest(write.vendor, place[1], write.fact.text, write.context)
             ]
             # What a write returns often lacks the date, which the vendor's search has.
             dates = {each.id: each.created_at for each in near}
@@ -150,11 +177,8 @@ class Watch(PerProcess):
             found += [Sighting(each, some[0].at) for each in near if each.id not in to_come]
             Review(self._asker, self._ledger, place, is_divided).judge(found, are_nearest=bool(near))
 
-    def _nearest(
-        self, vendor: Vendor, place: Place, text: str, context: Mapping[str, Any]
-    ) -> list[Candidate]:
+    def _nearest(self, vendor: Vendor, scope: str, text: str, context: Mapping[str, Any]) -> list[Candidate]:
         """Gives none where the vendor cannot say."""
-        scope = place[1]
         if self._asker.is_closed:
             return []
         fact = Fact(text=text, scope=scope, like=None, context=context)

@@ -11,12 +11,16 @@ the rest compete for what is left. Position plays no part.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from heapq import nlargest
 from itertools import chain
 from math import fsum, inf, log1p
 from operator import mul
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
+import numpy as np
+
+from ..._learning.meaning import PROBES, Space
 from ..._model.text import Terms, folded, is_of_long_word, names_in, terms_in, terms_of, words_of
 from .citations import cited
 from .phrases import REFUSAL, REFUSAL_WITHOUT_SPACES, YES_OR_NO
@@ -80,6 +84,8 @@ _LOOK_ALIKE = 0.9  # of what the answer takes from the best memory; a rival with
 _MORE_ON_TOPIC = 0.3  # about one word of the question that only the rival has
 _SURE = 2.0  # above this score, an embedding model is not worth its cost
 _MEANING_WEIGHT, _MEANING_BY_CHANCE = 15.0, 0.3
+_EMBEDDED = 2000  # characters, which most models cut at anyway
+_MOST_EMBEDDED = 50  # texts; each may be a call to a hosted model
 
 
 class Answer(NamedTuple):
@@ -276,3 +282,24 @@ def _worth(weights: dict[str, float], memories: dict[str, Terms]) -> dict[str, d
 def _sum(weights: dict[str, float], terms: Iterable[str]) -> float:
     # `fsum` gives the same in any order, and that of a set differs between processes.
     return fsum(map(weights.__getitem__, terms))
+
+
+class Meanings:
+    """Tells how much of each memory's meaning an answer adds to the question, in whatever words."""
+
+    def __init__(self, vector_of: Callable[[str], Any]) -> None:
+        self._vector_of = vector_of
+        self._space: Space | None = None
+        self._direction = lru_cache(maxsize=1024)(self._embed)
+
+    def __call__(self, query: str, answer: str, texts: Sequence[str]) -> list[float]:
+        if len(texts) > _MOST_EMBEDDED:
+            return [0.0] * len(texts)
+        asked, said = self._embed(query[-_EMBEDDED:]), self._embed(answer[:_EMBEDDED])
+        # What is left once the question's direction is taken out, so that an echo adds nothing.
+        added = said - (said @ asked) * asked
+        return [float(added @ self._direction(text[:_EMBEDDED])) for text in texts]
+
+    def _embed(self, text: str) -> Any:
+        self._space = self._space or Space(np.stack([self._vector_of(probe) for probe in PROBES]))
+        return self._space.centred(self._vector_of(text))

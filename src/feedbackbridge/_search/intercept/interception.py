@@ -11,7 +11,7 @@ from ..._ledger.searching import turns
 from ..._model.facts import Wanted
 from ..._model.records import new_id
 from ..._model.values import Candidate, Recall
-from ..._reading.judge.vendor import Vendor
+from ..._reading.judge.watch import Vendor
 from ..._runtime import flows
 from ..._runtime.repair import fitted
 from ..._runtime.telemetry import count, log
@@ -115,7 +115,7 @@ class Interceptor(Wrapping):
                 self.forwarder.note_loop(self.client)
             # A shadow bridge must write nothing to the vendor.
             if service.watch and not service.options.shadow:
-                service.watch.last_used[self.source] = Vendor(self.adapter, self.client)
+                service.watch.last_used[self.source] = Vendor(self.source, self.adapter, self.client)
             call = Call(method, *args, **kwargs)
             caller = Caller.here(service.recorder, may_defer=not awaits)
             interception = Interception(self, cap, call, caller, awaits=awaits)

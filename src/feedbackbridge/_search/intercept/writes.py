@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..._ledger import restatements
 from ..._model.marks import MARKS
-from ..._reading.judge.vendor import Vendor
+from ..._reading.judge.watch import Vendor
 from ..._runtime.repair import repaired
 from ..._turns.turns import Caller
 from ...adapter import Exchange, Rank, Stored
@@ -32,8 +32,8 @@ def show_the_judge(wrapping: Wrapping, step: Stored) -> None:
     if watch := wrapping.service.watch:
         with wrapping.service.failing_open("queue memories for the judge"):
             facts, _ = repaired(Rank("", step.memories, scope=step.scope))
-            vendor = Vendor(wrapping.adapter, wrapping.client)
-            watch.stored(wrapping.source, facts.scope or "", facts.candidates, step.context, vendor)
+            vendor = Vendor(wrapping.source, wrapping.adapter, wrapping.client)
+            watch.stored(vendor, facts.scope or "", facts.candidates, step.context)
 
 
 def note_restated(wrapping: Wrapping, step: Stored, caller: Caller) -> None:

@@ -8,7 +8,7 @@ from statistics import median
 import pytest
 
 from feedbackbridge import Bridge
-from feedbackbridge.cli._mcp_ledger import server_ledger
+from feedbackbridge.cli.mcp import server_ledger
 from tests.mcp_server import toy
 from tests.mcp_server.driving import ROOT, document, eventually, find, ids, launched, rate
 from tests.support import desk

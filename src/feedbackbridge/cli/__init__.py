@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from ..errors import FeedbackBridgeError
-from . import _outcomes, _trying, _upkeep, _views, demo, mcp, proxy, serve
+from . import _outcomes, _trying, _upkeep, _views, demo, mcp, serve
 from ._output import say
 
 
@@ -70,10 +70,9 @@ for _command in (
     *(_views.stats, _views.review, _views.gaps, _views.report, _views.doctor),
     *(_upkeep.export, _upkeep.export_user, _upkeep.import_, _upkeep.outbox),
     *(_upkeep.erase, _upkeep.prune, _upkeep.rebuild, _upkeep.backup, _upkeep.copy),
+    *(serve.serve, serve.proxy),
 ):
     app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
-app.command("serve")(serve.command)
-app.command("proxy")(proxy.command)
 # Options after the server's own command belong to that server.
 app.command("mcp", context_settings={"allow_interspersed_args": False})(mcp.command)
 

@@ -1,6 +1,5 @@
 """Opens the bridge that a command works on."""
 
-import inspect
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,34 +11,26 @@ from .._ledger.backends.location import ENVIRONMENT_VARIABLE, default_location, 
 from .._runtime.telemetry import log
 from ..bridge import Bridge
 from ..errors import InvalidInputError, UnknownTargetError
-from . import _options as common
-from ._output import Result
+from ._loading import load_judge
+from ._options import Command, Settings, with_settings
 
 
-def on_ledger(*settings: str) -> Callable[[Callable[..., Result | None]], Callable[..., None]]:
+def on_ledger(*names: str) -> Callable[[Command], Command]:
     """Makes a command of a function that takes an open bridge, and gives a result unless it wrote to stdout.
 
-    The command gets --ledger and --json, and an option for each of the bridge's `settings`.
+    The command gets --ledger and --json, and an option for each of the named settings of the bridge.
     """
 
-    def shared(
-        forward: common.Forward = True,
-        forward_reasons: common.ForwardReasons = True,
-        ledger: common.Ledger = None,
-        as_json: common.Json = False,
-    ) -> None: ...
-
-    def decorate(function: Callable[..., Result | None]) -> Callable[..., None]:
+    def decorate(function: Command) -> Command:
+        @with_settings(*names, "ledger", "as_json")
         @wraps(function)
-        def command(*, ledger: str | None, as_json: bool, **given: Any) -> None:
-            with open_bridge(ledger, **{name: given.pop(name) for name in settings}) as bridge:
+        def command(settings: Settings, **given: Any) -> None:
+            as_json = settings.pop("as_json", False)
+            with open_bridge(**settings) as bridge:
                 result = function(bridge, **given)
             if result:
                 result.show(as_json)
 
-        _, *own = inspect.signature(function).parameters.values()
-        added = [inspect.signature(shared).parameters[name] for name in (*settings, "ledger", "as_json")]
-        command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
         return command
 
     return decorate
@@ -56,10 +47,13 @@ def absence(ledger: str | None) -> str | None:
     )
 
 
-def open_bridge(ledger: str | None, *, create: bool = False, **options: Any) -> Bridge:
+def open_bridge(ledger: str | None = None, *, create: bool = False, **options: Any) -> Bridge:
     """A mistyped path must not leave an empty ledger behind, so only `create` makes one."""
     if not create and (problem := absence(ledger)):
         raise InvalidInputError(problem)
+    options["judge"] = load_judge(options.get("judge"))
+    if options.get("retention_days") == 0:
+        options["retention_days"] = None
     # A ledger that is down is about to raise, so the warning that searches will go on only repeats that.
     was_disabled, log.disabled = log.disabled, not create
     try:

@@ -1,14 +1,18 @@
 """The options that commands share."""
 
+import inspect
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Any, TextIO
+from functools import wraps
+from typing import Annotated, Any, TextIO, TypeAlias
 
 import typer
 
 from .._ledger.backends.location import DEFAULT_FILE, ENVIRONMENT_VARIABLE
-from .._ledger.erasing.retention import Period
+
+Settings: TypeAlias = dict[str, Any]
+Command: TypeAlias = Callable[..., Any]
 
 
 def number_option(
@@ -35,13 +39,12 @@ Ledger = Annotated[
         f"else {DEFAULT_FILE} in the working folder.",
     ),
 ]
-Retention = Annotated[
-    int | None,
-    number_option("--retention-days", int, "Set how long the ledger keeps unrated recalls; 0 is for ever."),
-]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 Scope = Annotated[str | None, typer.Option("--scope", help="Only this user or other scope.")]
 Source = Annotated[str | None, typer.Option("--source", help="Only this source, such as mem0.")]
+WrapName = Annotated[
+    str | None, typer.Option("--source", help="The name that your application gives in wrap(), if any.")
+]
 Rater = Annotated[str | None, typer.Option("--rater", help="Who says so.")]
 Limit = Annotated[int, number_option("--limit", int, "The most rows in a table.", least=1, most=10**9)]
 Trim = Annotated[
@@ -63,13 +66,44 @@ Output = Annotated[
     str,
     typer.Option("--output", "-o", metavar="FILE", help="Where to write: - is stdout, and .gz compresses."),
 ]
-Forward = Annotated[bool, typer.Option(help="Queue native feedback for the vendor.")]
-ForwardReasons = Annotated[bool, typer.Option(help="Send the reason's text along.")]
 
 
-def retention_period(days: int | None) -> Period:
-    """Reads --retention-days. Without it, the ledger's own period stands."""
-    return "ledger" if days is None else days or None
+def _shared(
+    forward: Annotated[bool, typer.Option(help="Queue native feedback for the vendor.")] = True,
+    forward_reasons: Annotated[bool, typer.Option(help="Send the reason's text along.")] = True,
+    holdout: Annotated[
+        float | None, number_option("--holdout", float, "The share of turns in the vendor's order.", most=1)
+    ] = None,
+    interleave: Annotated[
+        float | None,
+        number_option("--interleave", float, "The share of turns that compare both orders.", most=1),
+    ] = None,
+    retention_days: Annotated[
+        int | None,
+        number_option("--retention-days", int, "How long the ledger keeps unrated recalls; 0 is for ever."),
+    ] = None,
+    judge: Judge = None,
+    trim: Trim = False,
+    ledger: Ledger = None,
+    as_json: Json = False,
+) -> None: ...
+
+
+def with_settings(*names: str) -> Callable[[Command], Command]:
+    """Adds these options of `_shared` to a command. Its first argument gets those that the user gave."""
+    added = [inspect.signature(_shared).parameters[name] for name in names]
+
+    def decorate(function: Command) -> Command:
+        @wraps(function)
+        def command(**given: Any) -> None:
+            settings = {each.name: given[each.name] for each in added if given[each.name] != each.default}
+            function(settings, **{name: value for name, value in given.items() if name not in names})
+
+        _, *own = inspect.signature(function).parameters.values()
+        command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        return command
+
+    return decorate
 
 
 def destination(output: str) -> str | TextIO:

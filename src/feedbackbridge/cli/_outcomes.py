@@ -11,9 +11,9 @@ from ..bridge import Bridge
 from ..insights._text import counted, shorten
 from ..insights._transfer.cells import number_or_word
 from . import _options as common
-from ._loading import load_client, load_judge
+from ._loading import load_client
 from ._opening import on_ledger, open_bridge
-from ._options import number_option
+from ._options import Settings, number_option, with_settings
 from ._output import Lines, Result, Table
 
 Target = Annotated[str, typer.Argument(metavar="TARGET", help="A recall id or a turn id.")]
@@ -58,7 +58,9 @@ def outcome(
     return _receipt("Stored", receipt)
 
 
+@with_settings("judge", "forward", "ledger")
 def correct(
+    settings: Settings,
     target: Target,
     text: Annotated[str, typer.Argument(metavar="TEXT", help="What is true, as one fact.")],
     memory: MemoryOption = None,
@@ -66,18 +68,15 @@ def correct(
         str | None, typer.Option(metavar="NAME", help="Where the fact belongs. Worked out by default.")
     ] = None,
     client: common.Client = None,
-    source: common.Source = None,
+    source: common.WrapName = None,
     rater: common.Rater = None,
     trust: TrustOption = None,
-    judge: common.Judge = None,
-    forward: common.Forward = True,
-    ledger: common.Ledger = None,
     as_json: common.Json = False,
 ) -> None:
     """Say what is true, and withhold the memories that it replaces. With --client, write the fact."""
 
     async def run() -> Correction:
-        async with open_bridge(ledger, forward=forward, judge=load_judge(judge)) as bridge:
+        async with open_bridge(**settings) as bridge:
             wrapped = bridge.wrap(await load_client(client), name=source) if client else None
             return await bridge.acorrect(
                 target, text, client=wrapped, memory_ids=memory or None, scope=scope, rater=rater, trust=trust
@@ -132,10 +131,10 @@ def set_aside(
 @on_ledger()
 def explain(bridge: Bridge, target: Target) -> Result:
     """Show why a recall came out as it did."""
-    return Result(found := bridge.explain(target), _explanation(found))
+    return Result(found := bridge.explain(target), explained(found))
 
 
-def _explanation(found: Explanation) -> Lines:
+def explained(found: Explanation) -> Lines:
     for recall in found.recalls:
         yield f"Query: {shorten(recall.query, 300) or '(no text stored)'}"
         yield (

@@ -4,9 +4,8 @@ import hashlib
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +13,7 @@ import platformdirs
 import typer
 
 from .. import insights
+from ..bridge import Bridge
 from ..errors import FeedbackBridgeError, InvalidInputError
 from ..insights._access import scratch_bridge
 from ..insights._files import writing
@@ -26,18 +26,10 @@ from ._output import Lines, Result, Table, progress, say, warn
 from ._views import gaps_table
 
 NeededClient = Annotated[str, common.CLIENT]
-NameOption = Annotated[
-    str | None, typer.Option("--source", help="The name that your application gives in wrap(), if any.")
-]
+Kind = StrEnum("Kind", ["outdated", "duplicates", "unused"])
 EstimateOption = Annotated[
     bool, typer.Option("--estimate", help="Only say how many calls the judge would get.")
 ]
-
-
-class Kind(StrEnum):
-    outdated = "outdated"
-    duplicates = "duplicates"
-    unused = "unused"
 
 
 class _EstimatedError(Exception):
@@ -69,7 +61,7 @@ def audit(
     ] = None,
     limit: common.Limit = 20,
     rater: common.Rater = None,
-    source: NameOption = None,
+    source: common.WrapName = None,
     ledger: common.Ledger = None,
     as_json: common.Json = False,
 ) -> None:
@@ -87,12 +79,13 @@ def audit(
     changed = None
     # Before a team has deployed, it has no ledger.
     is_new = absence(ledger) is not None
-    opening = (
-        scratch_bridge if is_new and not (mark or withhold) else partial(open_bridge, ledger, create=is_new)
-    )
     with _running(as_json, ""):
         vendor = load_object("--client", client, call=True)
-        with opening(judge=load_judge(judge), forward=False) as bridge, progress("Auditing") as advance:
+        if is_new and not (mark or withhold):
+            opened: AbstractContextManager[Bridge] = scratch_bridge(judge=load_judge(judge), forward=False)
+        else:
+            opened = open_bridge(ledger, create=is_new, judge=judge, forward=False)
+        with opened as bridge, progress("Auditing") as advance:
             wrapped = bridge.wrap(vendor, name=source)
             found = insights.audit(bridge, wrapped, scope=scope, before_judging=announce, progress=advance)
             if ids is not None:
@@ -142,7 +135,7 @@ def replay(
     keep: Annotated[bool, typer.Option("--keep", help="Learn in the ledger, as a warm start.")] = False,
     encoding: common.Encoding = None,
     limit: common.Limit = 10,
-    source: NameOption = None,
+    source: common.WrapName = None,
     ledger: common.Ledger = None,
     as_json: common.Json = False,
 ) -> None:

@@ -19,7 +19,7 @@ from ..insights._transfer.layouts import FIELDS
 from ..insights._transfer.training import FORMS
 from . import _options as common
 from ._opening import absence, importing_bridge, on_ledger, open_bridge
-from ._options import destination, narrowing, number_option
+from ._options import Settings, destination, narrowing, number_option, with_settings
 from ._output import Lines, Result, Table, progress, say, warn
 
 _LISTED = 20
@@ -63,7 +63,9 @@ def export(
     return None if output == "-" else Result({"output": output, "format": chosen, "lines": lines}, summary)
 
 
+@with_settings("forward", "forward_reasons")
 def import_(
+    settings: Settings,
     file: Annotated[
         str,
         typer.Argument(metavar="FILE", help="An exported log, or ratings in CSV or JSON; - for stdin."),
@@ -88,19 +90,12 @@ def import_(
     skip_unknown: Annotated[
         bool, typer.Option("--skip-unknown", help="Leave out the rows whose turn is not in the ledger.")
     ] = False,
-    forward: common.Forward = True,
-    forward_reasons: common.ForwardReasons = True,
     ledger: common.Ledger = None,
     as_json: common.Json = False,
 ) -> None:
     """Restore an exported log, or store outcomes in bulk."""
     source = sys.stdin.buffer if file == "-" else file
-    with (
-        importing_bridge(
-            ledger, keep=not dry_run, forward=forward, forward_reasons=forward_reasons
-        ) as bridge,
-        progress("Importing") as advance,
-    ):
+    with importing_bridge(ledger, keep=not dry_run, **settings) as bridge, progress("Importing") as advance:
         done = insights.import_file(
             bridge,
             source,

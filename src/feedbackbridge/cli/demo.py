@@ -14,7 +14,8 @@ from rich.table import Table
 from ..bridge import Bridge
 from ..insights._access import scratch_bridge
 from ..local import MODEL, local_mem0
-from ._output import say
+from ._outcomes import explained
+from ._output import Result, say
 from ._simulated_shop import ARTICLES, DECOYS, simulate
 from .serve import PORT, PortOption, operator_token, run
 
@@ -51,9 +52,7 @@ def command(
         local_mem0(Path(folder), in_memory=True) as bare,
         Bridge(Path(folder) / "ledger.db", strict=True, trim=True) as bridge,
     ):
-        demo = _Demo(console, bridge, bridge.wrap(bare))
-        demo.corrected_fact()
-        demo.useful_memory()
+        _learn_from_people(console, bridge, bridge.wrap(bare))
         _learn_from_answers(console, bridge, bare)
 
 
@@ -71,61 +70,36 @@ def _serve_shop(port: int) -> None:
         run(build, token, port=port)
 
 
-class _Demo:
-    def __init__(self, console: Console, bridge: Bridge, memory: Any) -> None:
-        self.console, self.bridge, self.memory = console, bridge, memory
-        self.ids = {
-            text: memory.add(text, user_id="ana", infer=False)["results"][0]["id"] for text in MEMORIES
-        }
-        console.print(f"Stored {len(self.ids)} memories in Mem0 (local Qdrant, {MODEL}).")
-
-    def corrected_fact(self) -> None:
-        self.console.rule("A corrected fact gives way")
-        hits = self.search("Where does Ana live?", 3)
-        fix = self.bridge.correct(hits, CORRECTION, rater="ana", client=self.memory)
-        call = f"bridge.correct(hits, {CORRECTION!r}, rater='ana', client=memory)"
-        self.console.print(f"\n>>> {call}", style="bold cyan")
-        self.console.print(f"  the new fact: {fix.write}; memories withheld: {len(fix.withheld)}")
-        self.search("Where does Ana live?", 3)
-
-    def useful_memory(self) -> None:
-        self.console.rule("A useful memory below the cut")
-        reworded = "What could I cook for Ana's dinner tonight?"
-        self.search(reworded, 3)
-        hits = self.search("What should I cook Ana for dinner?", 6)
-        self.report(hits, "helpful", USEFUL)
-        self.explain(self.search(reworded, 3))
-
-    def search(self, query: str, top_k: int) -> Any:
-        hits = self.memory.search(query, filters={"user_id": "ana"}, top_k=top_k)
-        self.console.print(f"\n>>> hits = memory.search({query!r}, top_k={top_k}, ...)", style="bold")
+def _learn_from_people(console: Console, bridge: Bridge, memory: Any) -> None:
+    def search(query: str, top_k: int) -> Any:
+        hits = memory.search(query, filters={"user_id": "ana"}, top_k=top_k)
+        console.print(f"\n>>> hits = memory.search({query!r}, top_k={top_k}, ...)", style="bold")
         for place, hit in enumerate(hits["results"], 1):
-            self.console.print(f"  {place}. {hit['memory']}  (Mem0's score {hit['score']:.2f})")
+            console.print(f"  {place}. {hit['memory']}  (Mem0's score {hit['score']:.2f})")
         return hits
 
-    def report(self, hits: Any, verdict: str, text: str) -> None:
-        receipt = self.bridge.outcome(hits, verdict, memory_ids=[self.ids[text]])
-        call = f"bridge.outcome(hits, {verdict!r}, memory_ids=[<{text}>])"
-        self.console.print(f"\n>>> {call}", style="bold cyan")
-        self.console.print(f"  stored as {receipt.id}; memories withheld: {len(receipt.withheld)}")
+    def tell(call: str, result: str) -> None:
+        console.print(f"\n>>> bridge.{call}", style="bold cyan")
+        console.print(f"  {result}")
 
-    def explain(self, hits: Any) -> None:
-        self.console.print("\n>>> bridge.explain(hits)", style="bold cyan")
-        self.console.print("  The terms add up to a score: Mem0's own order, and the ratings of that memory.")
-        table = Table("Mem0", "now", "memory", "terms", "because of", box=None)
-        for each in self.bridge.explain(hits):
-            table.add_row(
-                str(each.vendor_position),
-                "out" if each.withheld else str(each.final_position),
-                each.text,
-                "\n".join(f"{name} {value:+.2f}" for name, value in each.terms.items() if value),
-                "\n".join(
-                    f"{past.verdict} for {past.query!r}" if past.query else past.verdict
-                    for past in each.outcomes
-                ),
-                style="" if each.shown else "dim",
-            )
-        self.console.print(table, soft_wrap=False)
+    ids = {text: memory.add(text, user_id="ana", infer=False)["results"][0]["id"] for text in MEMORIES}
+    console.print(f"Stored {len(ids)} memories in Mem0 (local Qdrant, {MODEL}).")
+
+    console.rule("A corrected fact gives way")
+    fix = bridge.correct(search("Where does Ana live?", 3), CORRECTION, rater="ana", client=memory)
+    result = f"the new fact: {fix.write}; memories withheld: {len(fix.withheld)}"
+    tell(f"correct(hits, {CORRECTION!r}, rater='ana', client=memory)", result)
+    search("Where does Ana live?", 3)
+
+    console.rule("A useful memory below the cut")
+    reworded = "What could I cook for Ana's dinner tonight?"
+    search(reworded, 3)
+    hits = search("What should I cook Ana for dinner?", 6)
+    receipt = bridge.outcome(hits, "helpful", memory_ids=[ids[USEFUL]])
+    tell(f"outcome(hits, 'helpful', memory_ids=[<{USEFUL}>])", f"stored as {receipt.id}")
+    found = bridge.explain(search(reworded, 3))
+    tell("explain(hits)", "The terms add up to a score: Mem0's own order, and the ratings of that memory.")
+    Result(found, explained(found)).show(as_json=False)
 
 
 def _learn_from_answers(console: Console, bridge: Bridge, bare: Any) -> None:

@@ -1,26 +1,29 @@
 """`feedbackbridge mcp`. The MCP SDK is imported only when the command runs."""
 
 import asyncio
+import hashlib
+import json
 import logging
 import os
 import re
 import shutil
 import sys
-from collections.abc import Coroutine, Mapping
+from collections.abc import Coroutine, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import platformdirs
 import typer
 
+from .._ledger.backends.location import ENVIRONMENT_VARIABLE, earlier_default
 from .._model.validation import check_id, check_share
+from .._runtime.telemetry import log
 from ..errors import FeedbackBridgeError, InvalidInputError
-from . import _options as common
-from ._loading import load_client, load_judge
-from ._mcp_ledger import server_ledger
+from ._loading import load_client
 from ._opening import open_bridge
-from ._options import retention_period
+from ._options import Settings, with_settings
 from .serve import listening
 
 if TYPE_CHECKING:
@@ -28,13 +31,26 @@ if TYPE_CHECKING:
     from ..integrations.mcp._upstream import Target
 
 _TOKEN, _UPSTREAM_TOKEN = "FEEDBACKBRIDGE_MCP_TOKEN", "FEEDBACKBRIDGE_UPSTREAM_TOKEN"
+# Servers that take their store from the environment, and so have one command for all their stores.
+_STORE_VARIABLES = (
+    "MEMORY_FILE_PATH",
+    "BASIC_MEMORY_HOME",
+    "BASIC_MEMORY_CONFIG_DIR",
+    "BASIC_MEMORY_MCP_PROJECT",
+    "DATA_ROOT_DIRECTORY",
+    "MEM0_DEFAULT_USER_ID",
+)
+_VERSION = re.compile(r"(?<=\w)(@|==)(latest|v?\d[\w.-]*)$")
+_SCRIPTS = (".py", ".js", ".mjs", ".ts")
 
 
 def _option(metavar: str, help: str, **settings: Any) -> Any:
     return typer.Option(metavar=metavar, help=help, show_default=False, **settings)
 
 
+@with_settings("trim", "judge", "retention_days")
 def command(
+    settings: Settings,
     server: Annotated[
         list[str] | None, typer.Argument(metavar="-- COMMAND", help="Starts the server to proxy.")
     ] = None,
@@ -79,9 +95,6 @@ def command(
     allow_origin: Annotated[
         list[str] | None, _option("ORIGIN", "An Origin to accept beside loopback.")
     ] = None,
-    trim: common.Trim = False,
-    judge: common.Judge = None,
-    retention_days: common.Retention = None,
     ledger: Annotated[
         str | None,
         _option("PATH|URL", "Default: $FEEDBACKBRIDGE_LEDGER, else this server's own, in your data folder."),
@@ -129,14 +142,7 @@ def command(
     has_others = (http and _secret(_TOKEN) is not None) or "://" in ledger
 
     async def serve() -> None:
-        async with open_bridge(
-            ledger,
-            create=True,
-            on_wrong=on_wrong,
-            judge=load_judge(judge),
-            trim=trim,
-            retention_days=retention_period(retention_days),
-        ) as bridge:
+        async with open_bridge(ledger, create=True, on_wrong=on_wrong, **settings) as bridge:
             feedback = _feedback.Feedback(
                 bridge, check_id("--rater", rater), trust, personal=not (may_be_shared or has_others)
             )
@@ -153,6 +159,48 @@ def command(
             )
 
     _run(serve())
+
+
+def server_ledger(
+    *, name: str | None, command: Sequence[str] | None, url: str | None, client: str | None, data: Path | None
+) -> str:
+    """Gives one file in the data folder for each server, the same at every start.
+
+    Desktop clients start a server in any folder, even a read-only one.
+    """
+    if given := os.environ.get(ENVIRONMENT_VARIABLE):
+        return given
+    identity = ["name", name] if name else _identity(command, url, client, data)
+    # A digest, since a command or a URL may hold a key.
+    digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
+    path = platformdirs.user_data_path("feedbackbridge") / "mcp" / f"{digest}.db"
+    if not path.exists() and (earlier := earlier_default()).exists():
+        # An empty ledger would serve all that this one withholds.
+        log.warning("Using the ledger of release 0.1, %s. Name another with --ledger.", earlier)
+        return str(earlier)
+    log.warning("The ledger is %s. Give that to other commands as --ledger.", path)
+    return str(path)
+
+
+def _identity(
+    command: Sequence[str] | None, url: str | None, client: str | None, data: Path | None
+) -> list[str]:
+    if command:
+        # Upgrading or moving the program leaves its store as it was.
+        arguments = [
+            os.path.realpath(each) if each.endswith(_SCRIPTS) else _VERSION.sub("", each)
+            for each in command[1:]
+        ]
+        settings = [f"{name}={os.environ[name]}" for name in _STORE_VARIABLES if os.environ.get(name)]
+        return ["command", Path(command[0]).stem, *arguments, *settings]
+    if url:
+        parts = urlsplit(url)
+        return ["url", parts.netloc.rpartition("@")[2].lower(), parts.path.rstrip("/"), parts.query]
+    if client:
+        module = re.split(r"[.:]", client)[0]
+        is_local = Path(f"{module}.py").exists() or Path(module).is_dir()
+        return ["client", client, str(Path.cwd()) if is_local else ""]
+    return ["embedded", str(data.expanduser().resolve()) if data else ""]
 
 
 def _run(serving: Coroutine[Any, Any, None]) -> None:

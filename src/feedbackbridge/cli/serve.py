@@ -1,4 +1,4 @@
-"""`feedbackbridge serve`. The web framework is imported only when the command runs."""
+"""Commands that serve HTTP. The web libraries are imported only when one runs."""
 
 import logging
 import os
@@ -13,12 +13,13 @@ from urllib.parse import urlencode
 
 import typer
 
+from .._model.validation import check_id
 from ..bridge import Bridge
 from ..errors import InvalidInputError
 from . import _options as common
-from ._loading import load_judge, load_object
+from ._loading import load_object
 from ._opening import open_bridge
-from ._options import number_option, retention_period
+from ._options import Settings, number_option, with_settings
 from ._output import say
 
 if TYPE_CHECKING:
@@ -26,28 +27,20 @@ if TYPE_CHECKING:
     from fastapi import FastAPI
 
 TOKEN_VARIABLE = "FEEDBACKBRIDGE_TOKEN"
-LOOPBACK, PORT = "127.0.0.1", 8642
+LOOPBACK = "127.0.0.1"
+PORT, PROXY_PORT = 8642, 8643
+_SETTINGS = ("ledger", "holdout", "interleave", "trim", "retention_days", "judge")
 
 PortOption = Annotated[int, number_option("--port", int, "The port. 0 takes any that is free.", most=65_535)]
 HostOption = Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")]
-HoldoutOption = Annotated[
-    float | None, number_option("--holdout", float, "The share of turns in the vendor's order.", most=1)
-]
-InterleaveOption = Annotated[
-    float | None, number_option("--interleave", float, "The share of turns that compare both orders.", most=1)
-]
 
 
-def command(
+@with_settings(*_SETTINGS)
+def serve(
+    settings: Settings,
     port: PortOption = PORT,
     host: HostOption = LOOPBACK,
     workers: Annotated[int, number_option("--workers", int, "Processes to run.", least=1, most=256)] = 1,
-    ledger: common.Ledger = None,
-    holdout: HoldoutOption = None,
-    interleave: InterleaveOption = None,
-    trim: common.Trim = False,
-    retention_days: common.Retention = None,
-    judge: common.Judge = None,
     bridge: Annotated[
         str | None,
         typer.Option(metavar="MODULE:NAME", help="Serve your own Bridge, or what this function returns."),
@@ -59,31 +52,58 @@ def command(
     $FEEDBACKBRIDGE_TOKEN is the operator's token. Without it, one is made and printed. With --client,
     corrections are written to the vendor.
     """
-    given = {
-        "ledger": ledger,
-        "holdout": holdout,
-        "interleave": interleave,
-        "retention-days": retention_days,
-        "judge": judge,
-        "trim": trim or None,
-    }
-    if bridge is not None and (clash := [name for name, value in given.items() if value is not None]):
-        raise typer.BadParameter(
-            f"Give either --bridge or --{clash[0]}. Your own Bridge has its own settings."
+    if bridge is not None and settings:
+        clash = next(iter(settings)).replace("_", "-")
+        raise typer.BadParameter(f"Give either --bridge or --{clash}. Your own Bridge has its own settings.")
+    token = operator_token()
+    run(partial(_build, token, bridge, client, settings), token, host=host, port=port, workers=workers)
+
+
+@with_settings(*_SETTINGS)
+def proxy(
+    settings: Settings,
+    upstream: Annotated[
+        str,
+        typer.Option(metavar="URL", help="Mem0's address, such as https://api.mem0.ai or your own server."),
+    ],
+    port: PortOption = PROXY_PORT,
+    host: HostOption = LOOPBACK,
+    record_answers: Annotated[
+        bool, typer.Option("--record-answers", help="Take answers and follow-ups from the messages of add.")
+    ] = False,
+    shared: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="USER_ID", help="A user_id that many people read, such as a handbook. Repeatable."
+        ),
+    ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option(metavar="SOURCE", help="File all keys of a self-hosted server under one source."),
+    ] = None,
+    timeout: Annotated[
+        float | None,
+        number_option(
+            "--timeout", float, "Seconds to wait for Mem0. By default 20 for a read, else 120.", least=0.1
+        ),
+    ] = None,
+) -> None:
+    """Stand in front of Mem0's HTTP API, for clients in any language. Needs the `server` extra."""
+    from ..server._proxy import Proxy, Upstream
+
+    target, name = Upstream(upstream), None if name is None else check_id("--name", name)
+    with listening(host, port) as listener:
+        bridge = open_bridge(create=True, record_answers=record_answers, **settings)
+        # As in `replay`, a scope may be spelled with its key.
+        scopes = {each.removeprefix("user_id=") for each in shared or ()}
+        app = Proxy(bridge, target, name=name, shared=scopes, timeout=timeout)
+        say(f"Serving on {address_of(listener)}")
+        say(f"Set that as your Mem0 client's host. Requests go on to {target.address}")
+        # The upstream's own Server and Date headers are passed on. An idle connection outlasts the client's
+        # use of it, or a request could cross with our closing it.
+        serve_until_stopped(
+            app, listener, server_header=False, date_header=False, lifespan="on", timeout_keep_alive=75
         )
-    build = partial(
-        _build,
-        token := operator_token(),
-        bridge,
-        client,
-        judge,
-        ledger=ledger,
-        holdout=holdout or 0.0,
-        interleave=interleave or 0.0,
-        trim=trim,
-        retention_days=retention_period(retention_days),
-    )
-    run(build, token, host=host, port=port, workers=workers)
 
 
 def operator_token() -> str:
@@ -135,12 +155,12 @@ def _config(app: Any, **settings: Any) -> "uvicorn.Config":
     )
 
 
-def _build(token: str, own: str | None, client: str | None, judge: str | None, **options: Any) -> "FastAPI":
+def _build(token: str, own: str | None, client: str | None, settings: Settings) -> "FastAPI":
     """Takes only names and plain values, since each worker process builds the service for itself."""
     from ..server import create_app
 
     if own is None:
-        bridge = open_bridge(create=True, judge=load_judge(judge), **options)
+        bridge = open_bridge(create=True, **settings)
     elif not isinstance(bridge := load_object("--bridge", own, call=True), Bridge):
         raise InvalidInputError(f"--bridge {own!r} is a {type(bridge).__name__}, not a Bridge.")
     app = create_app(

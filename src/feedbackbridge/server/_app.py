@@ -9,13 +9,10 @@ from starlette.exceptions import HTTPException
 
 from feedbackbridge import Bridge
 
-from ..bridge import parts_of
 from . import _api, _console
-from ._caller import DEFAULT_SOURCE, Service
+from ._caller import Service
 from ._errors import refusal_for
 from ._http import json_refusal
-from ._registry import Registry
-from ._tokens import Signer
 
 
 def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str | None = None) -> FastAPI:
@@ -27,7 +24,6 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
         client: A vendor's client, wrapped or not, through which corrections are written to the vendor.
         banner: A line to show at the top of every console page, such as "Staging".
     """
-    options, signer = parts_of(bridge).options, Signer(token)
     app = FastAPI(
         title="feedbackbridge",
         summary="Outcome feedback for agent memory.",
@@ -38,17 +34,7 @@ def create_app(bridge: Bridge, *, token: str, client: object = None, banner: str
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={HTTPException: _no_such_route},
     )
-    # A `rank` that names no source is taken to be of this client's memories.
-    clients = () if client is None else (bridge.wrap(client), bridge.wrap(client, name=DEFAULT_SOURCE))
-    app.state.service = Service(
-        bridge,
-        signer,
-        Registry(bridge, signer),
-        clients,
-        banner,
-        on_wrong="shadow" if options.shadow else options.on_wrong,
-        judges=options.judge is not None,
-    )
+    app.state.service = Service(bridge, token, client, banner)
     for routes in (_api.routes, _api.open_routes, _console.routes):
         app.include_router(routes)
     describe = app.openapi

@@ -5,10 +5,10 @@ The docstring of a method that `_api` makes a route is that route's public descr
 
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -42,19 +42,20 @@ _NO_CLIENT = "the service was started without --client, so add the fact at the v
 _OTHER_SOURCE = "the turn searched another source than that of the service's client"
 
 
-@dataclass(frozen=True)
 class Service:
     """What one running service is made of."""
 
-    bridge: Bridge
-    signer: Signer
-    registry: Registry
-    clients: tuple[object, ...]
-    """The vendor's client, wrapped under each source whose corrections it writes."""
-    banner: str | None
-    on_wrong: Literal["withhold", "demote", "shadow"]
-    """What the bridge does with a memory that is reported wrong."""
-    judges: bool
+    def __init__(self, bridge: Bridge, token: str, client: object, banner: str | None) -> None:
+        options = parts_of(bridge).options
+        self.bridge, self.banner, self.signer = bridge, banner, Signer(token)
+        self.registry = Registry(bridge, self.signer)
+        # A `rank` that names no source is taken to be of this client's memories.
+        self.clients = (
+            [] if client is None else [bridge.wrap(client), bridge.wrap(client, name=DEFAULT_SOURCE)]
+        )
+        """The vendor's client, wrapped under each source whose corrections it writes."""
+        self.on_wrong = "shadow" if options.shadow else options.on_wrong
+        self.judges = options.judge is not None
 
 
 class Caller(Reader):

@@ -1,8 +1,7 @@
 """Middleware for `create_agent`."""
 
 import logging
-from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
@@ -106,27 +105,25 @@ class MemoryMiddleware(AgentMiddleware[_State, Any, Any]):
     async def _recall(self, state: _State) -> dict[str, Any]:
         turn, messages = self._bridge.turn(user=turn_user(self._bridge, run_user_id())), state["messages"]
         scope, start = None if self._client is None else require_scope(self._scope), _turn_start(messages)
-        question, memories = "" if start is None else messages[start].text.strip(), ""
+        question = "" if start is None else messages[start].text.strip()
         before = messages[start - 1] if start else None
         if self._bridge.record_answers and isinstance(before, AIMessage) and before.id:
             with recording():
                 answered = self._bridge.turn(before.id, user=turn.user)
                 await either(self._bridge, "record_followup", answered, question)
-        if question:
-            with self._searching():
-                memories = render(await self._memories.search(question, scope, turn))
+        memories = await self._search(question, scope, turn) if question else ""
         facts = _TurnState(id=turn.id, user=turn.user, scope=scope, question=question, memories=memories)
         return {"feedbackbridge_turn": facts}
 
-    @contextmanager
-    def _searching(self) -> Iterator[None]:
+    async def _search(self, question: str, scope: str | None, turn: Turn) -> str:
         try:
-            yield
+            return render(await self._memories.search(question, scope, turn))
         except Exception as error:
             # Our own errors get here only from a mistake in the set-up, or from a strict bridge.
             if self._on_vendor_error == "raise" or isinstance(error, FeedbackBridgeError):
                 raise
             log.warning("The memory search failed with %s; answering without it.", type(error).__name__)
+            return ""
 
     # Answering
 

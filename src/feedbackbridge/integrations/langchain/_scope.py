@@ -25,8 +25,11 @@ def find_scope(scope: Scope, config: RunnableConfig | None = None) -> str | None
 
 def run_user_id(config: RunnableConfig | None = None) -> object:
     """The `user_id` of the run's context, or else of its `configurable`, as it was given."""
-    in_context = _user_in_context()
-    return ensure_config(config).get("configurable", {}).get("user_id") if in_context is None else in_context
+    context = None
+    with suppress(RuntimeError, KeyError):  # outside a graph
+        context = getattr(get_runtime(), "context", None)
+    given = context.get("user_id") if isinstance(context, Mapping) else getattr(context, "user_id", None)
+    return ensure_config(config).get("configurable", {}).get("user_id") if given is None else given
 
 
 def require_scope(scope: Scope, config: RunnableConfig | None = None) -> str | None:
@@ -38,10 +41,3 @@ def require_scope(scope: Scope, config: RunnableConfig | None = None) -> str | N
             "give the run a context with a user_id, or set scope=..."
         )
     return found
-
-
-def _user_in_context() -> object:
-    context = None
-    with suppress(RuntimeError, KeyError):  # outside a graph
-        context = getattr(get_runtime(), "context", None)
-    return context.get("user_id") if isinstance(context, Mapping) else getattr(context, "user_id", None)

@@ -4,7 +4,6 @@ import copy
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeGuard
 
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, SearchItem, SearchOp
@@ -15,7 +14,7 @@ from feedbackbridge.adapter import Call, Check, Flow, Forget, Rank, Widen, is_co
 from .._candidates import first_date, usable_id
 from .._failures import warn_not_widened
 from .._marks import marked, without_marks
-from .._reranker import Reranker
+from .._reranker import Gateway, as_shown
 from .._twins import either, run
 from .._users import scope_text
 
@@ -57,7 +56,7 @@ class FeedbackStore(BaseStore):
         source: str = "langgraph",
     ) -> None:
         self._store, self._scope, self._text = store, scope, text or _text_of
-        self._reranker = Reranker[Any](bridge, source, self._candidate, self._marked)
+        self._gateway = Gateway.wrapped(bridge, source)
         self.supports_ttl, self.ttl_config = store.supports_ttl, store.ttl_config
 
     def __getattr__(self, name: str) -> Any:
@@ -85,27 +84,27 @@ class FeedbackStore(BaseStore):
         results: dict[int, Result] = {}
         for n, op in enumerate(ops):
             if _is_ranked(op):
-                results[n] = await self._reranker.follow(partial(self._search, op), self._send_one, op)
+                results[n] = await either(self._gateway, "call", self._search, self._send_one, asked=op)
         if rest := {n: op for n, op in enumerate(ops) if n not in results}:
-            answers = await self._reranker.follow(self._unranked, self._send, list(rest.values()))
+            answers = await either(self._gateway, "call", self._unranked, self._send, asked=[*rest.values()])
             results.update(zip(rest, answers, strict=True))
         return [results[n] for n in range(len(ops))]
 
-    async def _send(self, ops: Sequence[Op]) -> Any:
-        return await either(self._store, "batch", ops)
+    async def _send(self, asked: Sequence[Op]) -> Any:
+        return await either(self._store, "batch", asked)
 
-    async def _send_one(self, op: Op) -> Any:
-        return (await self._send([op]))[0]
+    async def _send_one(self, asked: Op) -> Any:
+        return (await self._send([asked]))[0]
 
-    def _search(self, op: SearchOp, call: Call) -> Flow[list[SearchItem]]:
-        has_outcomes = (yield Widen(1)) > 1
+    def _search(self, call: Call) -> Flow[list[SearchItem]]:
+        op, has_outcomes = call.get("asked"), (yield Widen(1)) > 1
         if has_outcomes and (page := (yield from self._page(op, call))) is not None:
             if page and op.refresh_ttl and self.supports_ttl:
                 reads = [GetOp(item.namespace, item.key, refresh_ttl=True) for item in page]
                 yield call.replace(send=self._send, asked=reads)
             return page
         found = yield call
-        return self._reranker.as_shown(found, (yield self._rank(op, found, at_least=len(found))))
+        return as_shown(found, (yield self._rank(op, found, at_least=len(found))), self._marked)
 
     def _unranked(self, call: Call) -> Flow[list[Result]]:
         results: list[Any] = yield call
@@ -157,7 +156,7 @@ class FeedbackStore(BaseStore):
                 # Only the first block is trimmed, so that an offset still finds the rest.
                 at_least = 0 if (skip, room) == (op.offset, op.limit) and room <= BLOCK else room
                 shown = yield self._rank(op, block, offset=skip, k=room, at_least=at_least)
-                page += self._reranker.as_shown(block, shown)
+                page += as_shown(block, shown, self._marked)
         return page
 
     def _rank(self, op: SearchOp, items: Sequence[SearchItem], **options: Any) -> Rank:
@@ -178,7 +177,7 @@ class FeedbackStore(BaseStore):
             created_at=first_date(item.updated_at, item.created_at),
         )
 
-    def _marked(self, item: Item, prefix: str) -> Item:
+    def _marked(self, item: Any, prefix: str) -> Any:
         shown = copy.copy(item)
         shown.value = marked(item.value, prefix, self._text(item.value))
         return shown

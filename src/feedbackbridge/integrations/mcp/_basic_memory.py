@@ -14,9 +14,8 @@ from mcp.types import CallToolResult
 from feedbackbridge import Candidate
 
 from .._candidates import first_date, text_id
-from ._facts import fact
 from ._json import JsonLayout, score_of
-from ._results import Arguments, Listing, Page, SecondLook, UnreadableError, only_text, replacing
+from ._results import Arguments, Listing, Page, SecondLook, UnreadableError, fact, only_text, replacing
 
 _JSON = JsonLayout(items=["results"])
 # A compact hit has only a title.

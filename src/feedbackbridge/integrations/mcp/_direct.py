@@ -16,8 +16,7 @@ from feedbackbridge import Bridge, FeedbackBridgeError, LedgerError
 from .._failures import log
 from .._memories import as_data
 from .._tools import NOT_BLANK, Query, ToolArguments
-from ._feedback import INSTRUCTIONS, Feedback, recall_note
-from ._own_tools import OwnTool
+from ._feedback import INSTRUCTIONS, Feedback, OwnTool, recall_note
 from ._results import text_result
 
 _RECALL, _REMEMBER = "memory_recall", "memory_remember"

@@ -2,14 +2,14 @@
 
 import re
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from mcp.types import CallToolResult, ToolAnnotations
-from pydantic import BaseModel, Field
+from mcp.types import CallToolResult, Tool, ToolAnnotations
+from pydantic import BaseModel, Field, ValidationError
 
 from feedbackbridge import (
     Bridge,
@@ -33,9 +33,7 @@ from .._tools import (
     not_recorded,
 )
 from .._users import tool_trust
-from ._facts import facts_of, is_fact, says_more_than_one_thing
-from ._own_tools import OwnTool
-from ._results import text_result
+from ._results import FACT, Arguments, text_result
 
 UNDO = "memory_undo"
 OUR_TOOLS = (FEEDBACK, CORRECT, UNDO)
@@ -48,7 +46,54 @@ INSTRUCTIONS = (
 # Any trust below 1 demotes and does not withhold.
 _DEMOTING_TRUST = 0.9
 _FACTS_LISTED = 50
+_SENTENCE_END = re.compile(r"[.!?]\s+(?=\w)|[。！？]\s*(?=\w)")
 _WITHHOLDING = re.compile("wrong|very.negative|incorrect|stale|outdated")
+
+
+class OwnTool(NamedTuple):
+    """Lists itself and checks its arguments. The SDK's low-level server makes no checks."""
+
+    name: str
+    title: str
+    description: str
+    arguments: type[ToolArguments]
+    reply: type[BaseModel] | None
+    hints: ToolAnnotations
+    run: Callable[[Any], Awaitable[CallToolResult]]
+
+    def listed(self) -> Tool:
+        return Tool(
+            name=self.name,
+            title=self.title,
+            description=self.description,
+            input_schema=_input_schema(self.arguments),
+            output_schema=self.reply.model_json_schema() if self.reply else None,
+            annotations=self.hints,
+        )
+
+    async def call(self, arguments: Arguments) -> CallToolResult:
+        """A mistake comes back as a tool error, which the model can read and put right."""
+        try:
+            checked = self.arguments.model_validate(arguments)
+        except ValidationError as error:
+            problems = "; ".join(
+                f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()
+            )
+            expected = ", ".join(self.arguments.model_fields)
+            return text_result(f"Invalid arguments. {problems}. The tool takes {expected}.", is_error=True)
+        return await self.run(checked)
+
+
+def _input_schema(model: type[ToolArguments]) -> dict[str, Any]:
+    """Plain types without null, which several model providers' tool formats cannot express."""
+    schema = model.model_json_schema()
+    for name, each in schema["properties"].items():
+        plain = {**each, **each["anyOf"][0]} if "anyOf" in each else each
+        schema["properties"][name] = {
+            key: value for key, value in plain.items() if value is not None and key not in ("anyOf", "title")
+        }
+    del schema["title"]
+    return schema
 
 
 class _Undoing(ToolArguments):
@@ -130,10 +175,10 @@ class Feedback:
         target, named = fix.recall_id, fix.memory_ids or None
         if self.has_facts:
             recalled = list(await self.bridge.aexplain(target))
-            if any(self._is_compound(each, recalled) for each in recalled if each.id in (named or ())):
-                named = [each for each in named or () if is_fact(each)] or None
+            if any(_is_compound(each, recalled) for each in recalled if each.id in (named or ())):
+                named = [each for each in named or () if _is_fact(each)] or None
             if not named:
-                target = next((each.recall_id for each in recalled if is_fact(each.id)), target)
+                target = next((each.recall_id for each in recalled if _is_fact(each.id)), target)
         trust = await self._trust(target)
         async with self.client_lock:
             done = await self.bridge.acorrect(
@@ -158,7 +203,7 @@ class Feedback:
             correction=rating.correction,
         )
         withheld = [
-            each for each in receipt.withheld if not is_fact(each) or each in (rating.memory_ids or ())
+            each for each in receipt.withheld if not _is_fact(each) or each in (rating.memory_ids or ())
         ]
         sentences = [f"Stored: {receipt.verdict}."]
         if withheld:
@@ -181,15 +226,13 @@ class Feedback:
             return _Aim(named, trust)
         recalled = list(await self.bridge.aexplain(rating.recall_id))
         shown = {each.id: each for each in recalled if each.shown}
-        if not named and len(hits := [each for each in shown if not is_fact(each)]) == 1:
+        if not named and len(hits := [each for each in shown if not _is_fact(each)]) == 1:
             named = hits
-        compound = [
-            each for each in named or () if each in shown and self._is_compound(shown[each], recalled)
-        ]
-        advice = [_choice(each, [one for one in facts_of(each, recalled) if one.shown]) for each in compound]
+        compound = [each for each in named or () if each in shown and _is_compound(shown[each], recalled)]
+        advice = [_choice(each, [one for one in _facts_of(each, recalled) if one.shown]) for each in compound]
         if simple := [each for each in named or () if each not in compound]:
             # Its one fact is named too, so that it stays withheld when a line is added to the hit.
-            inside = [one.id for each in simple for one in facts_of(each, shown.values())]
+            inside = [one.id for each in simple for one in _facts_of(each, shown.values())]
             return _Aim(simple + inside, trust, advice)
         return _Aim(named, min(_DEMOTING_TRUST, 1 if trust is None else trust) if compound else trust, advice)
 
@@ -205,9 +248,6 @@ class Feedback:
             with suppress(ValueError):  # another call has dealt with it meanwhile
                 self.own_recalls.remove(recall_id)
         return await tool_trust(self.bridge, self.rater, target, is_own)
-
-    def _is_compound(self, hit: ExplainedCandidate, recalled: Sequence[ExplainedCandidate]) -> bool:
-        return not is_fact(hit.id) and says_more_than_one_thing(hit, facts_of(hit.id, recalled))
 
     def _why_not(self, receipt: Receipt, aim: _Aim) -> str:
         if self.trust is not None and self.trust < 1:
@@ -226,7 +266,7 @@ class Feedback:
         }
         moved, sentences = [], []
         for memory_id in receipt.memory_ids or [
-            each.id for each in then.values() if each.shown and not is_fact(each.id)
+            each.id for each in then.values() if each.shown and not _is_fact(each.id)
         ]:
             before = then[memory_id].final_position if memory_id in then else None
             after, count = now.get(memory_id, (None, 0))
@@ -271,3 +311,20 @@ def _choice(hit_id: str, facts: Sequence[ExplainedCandidate]) -> str:
         return f"{spared} Edit it with the server's own tools."
     lines = [f"- {each.id} {as_data(each.text)}" for each in facts[:_FACTS_LISTED]]
     return "\n".join([f"{spared} To withhold one of its facts, report again with that fact's id:", *lines])
+
+
+def _is_fact(memory_id: str) -> bool:
+    return FACT in memory_id
+
+
+def _facts_of(hit_id: str, recalled: Iterable[ExplainedCandidate]) -> list[ExplainedCandidate]:
+    return [each for each in recalled if each.id.startswith(f"{hit_id[:400]}{FACT}")]
+
+
+def _is_compound(hit: ExplainedCandidate, recalled: Sequence[ExplainedCandidate]) -> bool:
+    """Whether it says more than one thing, so that withholding it might hide something true."""
+    if _is_fact(hit.id):
+        return False
+    body, facts = (hit.text or "").partition("\n")[2], _facts_of(hit.id, recalled)
+    lines = [line for line in body.splitlines() if re.match(r"\W*\w", line) and line[0] != "#"]
+    return max(len(facts), len(lines)) > 1 if facts else _SENTENCE_END.search(body) is not None

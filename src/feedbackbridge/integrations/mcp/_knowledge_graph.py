@@ -13,8 +13,7 @@ from feedbackbridge.adapter import Call, Flow, Forget
 
 from .._candidates import usable_id
 from .._failures import log
-from ._facts import fact
-from ._results import Arguments, Listing, Page, UnreadableError, only_text
+from ._results import Arguments, Listing, Page, UnreadableError, fact, only_text
 
 
 def read(result: CallToolResult) -> Listing:

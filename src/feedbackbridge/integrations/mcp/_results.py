@@ -7,7 +7,11 @@ from mcp.types import CallToolResult, TextContent, Tool
 
 from feedbackbridge import Candidate
 
+from .._candidates import text_id
+
 Arguments: TypeAlias = Mapping[str, Any]
+FACT = "#fact-"
+"""In the id of a single fact, such as an observation in a note, it follows the id of the hit."""
 
 # Under these, a further property could break the schema in a way that `properties` cannot mend.
 _INDIRECT_KEYWORDS = {"$ref", "allOf", "anyOf", "oneOf", "not", "if", "propertyNames", "maxProperties"}
@@ -62,6 +66,17 @@ class SecondLook(NamedTuple):
 
 
 Reader: TypeAlias = Callable[[CallToolResult], Listing]
+
+
+def fact(
+    hit_id: str, subject: str, text: str, owner: str | None = None, agent: str | None = None
+) -> Candidate:
+    """A fact that stands alone: "Has a dog" is one fact under Ana, and another under Ben.
+
+    The facts of the hits shown are a recall of their own, so that a verdict can name one and spare the rest.
+    """
+    whole = text if text.casefold().startswith(f"{subject.casefold()} ") else f"{subject}: {text}"
+    return Candidate(f"{hit_id[:400]}{FACT}{text_id(whole)[2:10]}", whole, owner=owner, agent=agent)
 
 
 def text_result(text: str, structured: Any = None, *, is_error: bool = False) -> CallToolResult:

@@ -1,4 +1,4 @@
-"""The adapter for an MCP server: its search tools are re-ranked, and its deletes are followed.
+"""The flows for an MCP server: its search tools are re-ranked, and its deletes are followed.
 
 A search is not widened if its count is unknown or it pages by cursor or offset, so a withheld memory's place
 then stays empty. A result with images or resources keeps its order. Other fields beside the list, such as a
@@ -6,7 +6,7 @@ summary, come from the wider call.
 """
 
 import json
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -18,7 +18,7 @@ from mcp.types import CallToolResult, ReadResourceResult, TextResourceContents, 
 
 from feedbackbridge import Candidate
 from feedbackbridge import adapter as steps
-from feedbackbridge.adapter import Adapter, Call, Flow, Handler, is_count, numbered
+from feedbackbridge.adapter import Call, Flow, is_count, numbered
 
 from .._failures import log, warn_not_widened
 from .._marks import strings_in
@@ -31,19 +31,6 @@ _NEGATIONS = {"NOT", "ne", "nin"}
 _PAGED_SEARCHES_KEPT = 256
 
 
-class ToolCaller:
-    """The client that the bridge wraps. Each request brings its own way to reach the server."""
-
-    async def call(
-        self, tool: str, arguments: Arguments, send: Callable[[str, Arguments], Awaitable[Any]], resumed: bool
-    ) -> Any:
-        """`resumed`: the call continues one that asked for input, so its arguments must not change."""
-        return await send(tool, arguments)
-
-    async def read_resource(self, send: Callable[[], Awaitable[Any]]) -> Any:
-        return await send()
-
-
 @dataclass(frozen=True)
 class Recalled:
     """A result that was recorded. Any other comes back bare."""
@@ -54,21 +41,18 @@ class Recalled:
     advice: str | None = None
 
 
-class ServerAdapter(Adapter):
-    def __init__(self, name: str, preset: Preset, tools: Mapping[str, Tool], scope: str | None) -> None:
-        self.name, self.tools, self.scope, self._preset = name, tools, scope, preset
+class ServerFlows:
+    def __init__(self, preset: Preset, tools: Mapping[str, Tool], scope: str | None) -> None:
+        self.preset, self.tools, self.scope = preset, tools, scope
         self.pages: LRUCache[str, list[list[str]]] = LRUCache(_PAGED_SEARCHES_KEPT)
         """For each recent search that has pages, the ids that each of them showed."""
 
-    def handlers(self) -> Mapping[str, Handler]:
-        return {"call": self._call, "read_resource": self._read_resource}
-
-    def _read_resource(self, call: Call) -> Flow[Any]:
-        result, read = (yield call), self._preset.resource
+    def read_resource(self, call: Call) -> Flow[Any]:
+        result, read = (yield call), self.preset.resource
         if not (read and isinstance(result, ReadResourceResult)):
             return result
         # A server that divides one person's memories into scopes does not say which a resource is in.
-        scope, contents = None if self._preset.personal else self.scope, []
+        scope, contents = None if self.preset.personal else self.scope, []
         for each in result.contents:
             if isinstance(each, TextResourceContents):
                 cleaned = yield from _checked(text_result(each.text), read, scope, drop=True)
@@ -76,21 +60,22 @@ class ServerAdapter(Adapter):
             contents.append(each)
         return result.model_copy(update={"contents": contents})
 
-    def _call(self, call: Call) -> Flow[Any]:
+    def call_tool(self, call: Call) -> Flow[Any]:
+        """A call that is `resumed` continues one that asked for input, so its arguments must not change."""
         name, arguments = call.get("tool"), call.get("arguments")
-        if name in self.tools and (search := self._preset.searches.get(name)):
+        if name in self.tools and (search := self.preset.searches.get(name)):
             return (yield from _Search(self, search, call).run())
-        look_inside = self._preset.inside.get(name)
+        look_inside = self.preset.inside.get(name)
         inside = (yield from look_inside(call)) if look_inside else ()
         result = yield call
         if not _succeeded(result):
             return result
-        if forget := self._preset.deletes.get(name):
+        if forget := self.preset.deletes.get(name):
             gone = forget(arguments)
             yield replace(gone, memory_ids=[*gone.memory_ids, *inside])
-        if (write := self._preset.writes.get(name)) and (stored := write(arguments)):
+        if (write := self.preset.writes.get(name)) and (stored := write(arguments)):
             yield steps.Stored(stored, self.scope or "")
-        if read := self._preset.listings.get(name):
+        if read := self.preset.listings.get(name):
             return (yield from _checked(result, read, None, drop=False))
         return result
 
@@ -98,7 +83,7 @@ class ServerAdapter(Adapter):
 class _Search:
     """One call of a search tool."""
 
-    def __init__(self, server: ServerAdapter, tool: SearchTool, call: Call) -> None:
+    def __init__(self, server: ServerFlows, tool: SearchTool, call: Call) -> None:
         self._server, self._tool, self._call = server, tool, call
         arguments, taken = call.get("arguments"), arguments_of(server.tools[call.get("tool")])
         limit_name = next((name for name in tool.limit if name in taken), None)

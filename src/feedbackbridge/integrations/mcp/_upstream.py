@@ -14,6 +14,7 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.server import ServerRequestContext
 from mcp.shared.message import ServerMessageMetadata
+from mcp.types.methods import MONOLITH_REQUESTS, MONOLITH_RESULTS
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import TypeAdapter
 
@@ -24,6 +25,7 @@ from .._failures import log
 Context = ServerRequestContext[Any]
 
 _MAX_INPUT_ROUNDS = 10
+_REQUESTS: Mapping[str, Any] = MONOLITH_REQUESTS
 _ANSWERS: dict[type, Any] = {
     types.ElicitRequest: types.ElicitResult,
     types.CreateMessageRequest: types.CreateMessageResultWithTools,
@@ -100,18 +102,17 @@ class Upstream:
         self._client = None
         self._hang_up.set()
 
-    async def relay(
-        self, context: Context, request_type: type[Any], params: Any, result_type: type[Any]
-    ) -> Any:
+    async def relay(self, context: Context, params: Any) -> Any:
         """Passes a request on, and the server's progress and questions back."""
         params = _own_params(params)
         for _ in range(_MAX_INPUT_ROUNDS):
             self._waiting.append(context)
             try:
-                result = await self._send(context, request_type(params=params), result_type)
+                result = await self._send(context, params)
             finally:
                 self._waiting = [each for each in self._waiting if each is not context]
-            if context.protocol_version in MODERN_PROTOCOL_VERSIONS or isinstance(result, result_type):
+            is_final = not isinstance(result, types.InputRequiredResult)
+            if is_final or context.protocol_version in MODERN_PROTOCOL_VERSIONS:
                 return result
             # An older client cannot be sent a request for input as a result, so it is asked directly.
             answers = {key: await _ask(context, each) for key, each in (result.input_requests or {}).items()}
@@ -123,12 +124,12 @@ class Upstream:
             types.INTERNAL_ERROR, f"The server asked for input {_MAX_INPUT_ROUNDS} times in a row."
         )
 
-    async def _send(self, context: Context, request: Any, result_type: Any, again: bool = True) -> Any:
-        client = await self.client()
+    async def _send(self, context: Context, params: Any, again: bool = True) -> Any:
+        client, request = await self.client(), _REQUESTS[context.method](params=params)
         progress = context.session.report_progress  # does nothing unless the client asked
         try:
             return await client.session.send_request(
-                request, _reader(result_type), progress_callback=progress
+                request, _reader(context.method), progress_callback=progress
             )
         except (ConnectionClosedError, SessionNotFoundError) as error:
             if client is self._client:
@@ -137,7 +138,7 @@ class Upstream:
             # After a broken connection the server may have acted, so only the caller can try again.
             if isinstance(error, ConnectionClosedError) or not again:
                 raise MCPError(types.INTERNAL_ERROR, f"Lost {self._target.label}. Try again.") from None
-        return await self._send(context, request, result_type, again=False)
+        return await self._send(context, params, again=False)
 
     async def _hold(self, hang_up: anyio.Event, *, task_status: TaskStatus[Client]) -> None:
         """A task of its own, because a client must be closed by the task that opened it."""
@@ -207,8 +208,8 @@ def _own_params(params: Any) -> Any:
 
 
 @cache
-def _reader(result_type: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(result_type | types.InputRequiredResult)
+def _reader(method: str) -> TypeAdapter[Any]:
+    return TypeAdapter(MONOLITH_RESULTS[method])
 
 
 def _cause(error: BaseException) -> str:

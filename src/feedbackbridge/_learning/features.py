@@ -1,6 +1,7 @@
 """The model's features. `FEATURES` declares each one: its name, its starting weight and its value.
 
 Weights and traces are stored with these names, so adding or dropping a feature needs no migration.
+The starting weights and the scales were chosen by hand, as `model` says.
 """
 
 import math

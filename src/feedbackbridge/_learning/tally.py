@@ -1,6 +1,7 @@
 """A source's running account of what cutting its pages would lose, and the price that follows from it.
 
 The price is the highest at which pages lose no more than the vendor's own would. `cut` applies it.
+The constants of both were chosen by hand, on the streams of docs/benchmarks.md.
 """
 
 import math

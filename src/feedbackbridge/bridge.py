@@ -22,6 +22,7 @@ from ._model.values import (
 from ._options import Options
 from ._runtime import flows
 from ._runtime.twins import document_twins, twin
+from ._runtime.workers import run_apart
 from ._search import explanation
 from ._search.preview import preview
 from ._turns.turns import Turn, address, open_turns
@@ -170,9 +171,7 @@ class Bridge:
 
         `under` is the vendor's name for the kind of owner, where it is no user, such as Mem0's "agent_id".
         """
-        recall = flows.run(clients.search(self._parts, client, query, scope, k, under), self._parts.workers)
-        self._parts.recorder.wait_for([recall.id])
-        return recall
+        return flows.run(clients.search(self._parts, client, query, scope, k, under), self._parts.workers)
 
     def remember(self, client: object, content: str | Sequence[Message], *, scope: Id) -> None:
         """Writes `content`, a text or a list of chat messages, to `scope` through any wrapped `client`."""
@@ -406,7 +405,7 @@ class Bridge:
     apreview = twin(preview)
     aexplain = twin(explain)
     aoutcome = twin(outcome)
-    aplan_correction = twin(plan_correction)
+    aplan_correction = twin(plan_correction, run_apart)
     arecord_answer = twin(record_answer)
     arecord_followup = twin(record_followup)
     aretract = twin(retract)
@@ -432,11 +431,10 @@ class Bridge:
     async def asearch(
         self, client: object, query: str, *, scope: Id, k: int = 5, under: str | None = None
     ) -> Recall:
-        flow = clients.search(self._parts, client, query, scope, k, under)
-        return await flows.arun(flow, self._parts.workers)
+        return await flows.arun(clients.search(self._parts, client, query, scope, k, under))
 
     async def aremember(self, client: object, content: str | Sequence[Message], *, scope: Id) -> None:
-        await flows.arun(clients.remember(self._parts, client, content, scope), self._parts.workers)
+        await flows.arun(clients.remember(self._parts, client, content, scope))
 
     async def acorrect(
         self,
@@ -450,7 +448,7 @@ class Bridge:
         trust: float | None = None,
     ) -> Correction:
         flow = reports.correct(self._parts, client, target, text, memory_ids, scope, rater, trust)
-        return await flows.arun(flow, self._parts.workers)
+        return await flows.arun(flow)
 
     async def aflush(self, timeout: float = 30.0) -> None:
         await self._parts.aflush(timeout)

@@ -1,17 +1,22 @@
 """Work in the background, and the switch that runs it inline."""
 
+import asyncio
+import inspect
 import subprocess
 import sys
 import threading
+from unittest import mock
 
 import pytest
 
-from feedbackbridge import Bridge, Reading, insights
+from feedbackbridge import Bridge, Reading, Turn, insights
+from feedbackbridge._ledger.searching import pending
 from feedbackbridge.testing import run_inline
 from tests.forwarding.shelf import AsyncShelf, Shelf, ShelfServer, eventually, status, wrap
 from tests.judge import support as judged
 from tests.judge.support import AUSTIN, DENVER, QUESTION, Held, Knows, outdated, page
-from tests.support.toy import Toy, ToyAdapter
+from tests.support.notebook import notebook
+from tests.support.toy import Toy, ToyAdapter, ask
 
 
 @pytest.fixture
@@ -86,6 +91,50 @@ def test_a_record_is_written_though_nobody_asks_for_it(ledger_path):
         for searches in (1, 2):
             client.search("q")
             eventually(lambda searches=searches: stored(bridge) == searches)
+
+
+async def test_asearch_of_a_sync_client_gives_an_id_that_works_in_any_process(ledger_path, monkeypatch):
+    monkeypatch.setattr(pending, "_LOOK_EVERY", 60)
+    async with Bridge(ledger_path) as bridge:
+        await bridge.asearch(notebook(bridge, AUSTIN), QUESTION, scope="ana")
+        assert stored(bridge) == 1
+
+
+@pytest.mark.parametrize("waits", ["aflush", "acorrect", "aplan_correction"])
+async def test_calls_that_wait_for_a_hung_judge_hold_up_no_outcome(ledger_path, waits):
+    judge = Held()
+    async with Bridge(ledger_path, judge=judge) as bridge:
+        recall = await bridge.arank(QUESTION, judged.HOME, scope="ana")
+        given = () if waits == "aflush" else (recall, "Has settled by the sea")
+        waiting = [asyncio.create_task(getattr(bridge, waits)(*given)) for _ in range(10)]
+        try:
+            for _ in range(3):  # the first may get ahead of them
+                await asyncio.wait_for(bridge.aoutcome(recall, "helpful"), 10)
+            assert not any(each.done() for each in waiting)
+        finally:
+            judge.go.set()
+            await asyncio.gather(*waiting)
+
+
+@pytest.mark.parametrize("kind", [Bridge, Turn])
+def test_an_async_twin_looks_like_one_however_it_is_inspected(kind):
+    twins = [name for name in vars(kind) if name[0] == "a" and name[1:] in vars(kind)]
+    assert twins
+    for name in twins:
+        twin, original = getattr(kind, name), getattr(kind, name[1:])
+        assert twin.__name__ == name
+        assert inspect.iscoroutinefunction(inspect.unwrap(twin))
+        assert inspect.getfullargspec(twin) == inspect.getfullargspec(original)
+    assert isinstance(getattr(mock.create_autospec(kind, instance=True), twins[0]), mock.AsyncMock)
+
+
+async def test_an_async_twin_runs_a_subclasss_method(ledger_path):
+    class Signed(Bridge):
+        def outcome(self, target, verdict):
+            return super().outcome(target, verdict, memory_ids=["a"])
+
+    async with Signed(ledger_path) as bridge:
+        assert (await bridge.aoutcome(ask(bridge), "wrong")).withheld == ("a",)
 
 
 HANGS_AND_EXITS = """

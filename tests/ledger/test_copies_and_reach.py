@@ -3,7 +3,8 @@
 import pytest
 
 from feedbackbridge import Bridge, Candidate
-from tests.support.notebook import notebook, texts
+from feedbackbridge.adapter import Rank, Widen
+from tests.support.notebook import NotebookAdapter, notebook, texts
 
 from .helpers import delete_memories
 
@@ -154,6 +155,25 @@ def test_a_missing_memory_returns_from_far_down(bridge):
     assert texts(memory.search("What is the printer's name?")) == ["Note 0", "Note 1", "Note 2"]
     assert texts(memory.search(ASK, without={"m250"})) == ["Note 0", "Note 1", "Note 2"]
     assert memory.limits == [30, 30, 500]
+
+
+class AsksAgainAfterNone(NotebookAdapter):
+    """Goes deeper as the released protocol said to, without `FetchMore`."""
+
+    def _search(self, call):
+        depth = 3
+        while True:
+            depth = yield Widen(depth)
+            hits = yield call.replace(limit=depth)
+            shown = yield Rank(ASK, hits, k=3, scope="ana", deeper=len(hits) == depth, reaches=True)
+            if shown is not None:
+                return [hits[n] for n in shown]
+
+
+def test_an_adapter_that_asks_again_after_none_reaches_as_far(plain):
+    memory = plain.wrap(deep(plain), adapter=AsksAgainAfterNone())
+    plain.outcome(memory.search(ASK), "missing", memory_ids=["m250"])
+    assert "Note 250" in texts(memory.search(ASK))
 
 
 @pytest.mark.parametrize("undo", ["retraction", "unhelpful"])

@@ -1,6 +1,6 @@
 """Wraps a client, and searches or writes through any wrapped one in the same words."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,12 +9,13 @@ from .._model.records import new_id
 from .._model.validation import check_count, check_id, quote
 from .._model.values import Candidate, Id, Recall
 from .._reading.messages import as_text
+from .._runtime.flows import Work
 from .._search.intercept import writes
 from .._search.intercept.discovery import find_adapter
 from .._search.intercept.interception import Interceptor
 from .._search.intercept.proxy import Proxy, interceptor_of
 from .._turns.turns import Caller
-from ..adapter import Adapter, Exchange, Flow, Message, Stored
+from ..adapter import Adapter, Exchange, Message, Stored
 from ..errors import InvalidInputError, UnsupportedClientError
 from .parts import Parts
 
@@ -48,7 +49,7 @@ def wrapping_of(parts: Parts, client: object) -> Interceptor:
     return wrapping
 
 
-def search(parts: Parts, client: object, query: str, scope: Id, k: int, under: str | None) -> Flow[Recall]:
+def search(parts: Parts, client: object, query: str, scope: Id, k: int, under: str | None) -> Work[Recall]:
     adapter = wrapping_of(parts, client).adapter
     if (k := check_count("k", k)) == 0:
         raise InvalidInputError("k must be 1 or more.")
@@ -59,12 +60,13 @@ def search(parts: Parts, client: object, query: str, scope: Id, k: int, under: s
         result = yield from adapter.search_under(client, query, under, name, k)
     else:
         result = yield from adapter.search(client, query, name, k)
-    return parts.results.get(result) or Recall(new_id("rc"), [])
+    recall = parts.results.get(result) or Recall(new_id("rc"), [])
+    if len(parts.ledger.pending):  # a sync client has left its record to the background
+        yield partial(parts.recorder.wait_for, [recall.id])
+    return recall
 
 
-def remember(
-    parts: Parts, client: object, content: str | Sequence[Message], scope: Id
-) -> Generator[Any, Any, None]:
+def remember(parts: Parts, client: object, content: str | Sequence[Message], scope: Id) -> Work[None]:
     messages = [{"role": "user", "content": content}] if isinstance(content, str) else content
     plain = as_text(messages)
     wrapping, scope = wrapping_of(parts, client), check_id("The scope", scope)

@@ -17,7 +17,7 @@ from .._reading.judge.watch import Watch
 from .._reading.planning import Planner
 from .._reading.words.uses import Meanings
 from .._runtime.telemetry import count, span
-from .._runtime.workers import Workers
+from .._runtime.workers import Workers, run_apart
 from .._search.intercept.interception import Cap
 from .._search.intercept.stores import Stores
 from .._search.models import QueryEmbedder, Reranker
@@ -92,7 +92,7 @@ class Parts:
 
     async def aflush(self, timeout: float) -> None:
         await self.forwarder.aflush(timeout)
-        await self.workers.run(self._catch_up, timeout)
+        await run_apart(self._catch_up, timeout)
 
     def _catch_up(self, timeout: float) -> None:
         self.ledger.pending.flush(timeout)

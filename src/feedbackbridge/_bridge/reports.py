@@ -1,6 +1,6 @@
 """Checks what people report about a recall, settles who says it, and hands it to the part that stores it."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -23,6 +23,7 @@ from .._model.validation import (
 from .._model.values import Correction, Id, Receipt
 from .._reading.judge.watch import Vendor
 from .._reading.planning import Choices
+from .._runtime.flows import Work
 from .._turns.turns import address
 from ..errors import InvalidInputError
 from .clients import wrapping_of
@@ -90,7 +91,7 @@ def correction(
     return request, Choices(check_scope(scope), replaces_nothing=none)
 
 
-def correct(parts: Parts, client: object, *said: Any) -> Generator[Any, Any, Correction]:
+def correct(parts: Parts, client: object, *said: Any) -> Work[Correction]:
     """`said` are the arguments of `correction`."""
     writer = None
     if client is not None:

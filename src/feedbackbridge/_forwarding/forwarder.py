@@ -21,7 +21,7 @@ from .._ledger import Ledger
 from .._ledger.outbox import Options
 from .._model.validation import quote
 from .._runtime.telemetry import RareWarnings
-from .._runtime.workers import Job, PerProcess, at_exit, backoff, in_thread, running_loop
+from .._runtime.workers import Job, PerProcess, at_exit, backoff, run_apart, running_loop
 from ..adapter import Adapter
 from ..errors import InvalidInputError
 from . import claims, delivery
@@ -92,7 +92,7 @@ class Forwarder(PerProcess):
             here = threading.get_ident()
             waiting = self._accounts(lambda sender: sender.thread == here and not sender.has_no_loop)
             for loop in {each.loop for each in waiting.values() if each.loop and not each.loop.is_running()}:
-                loop.run_until_complete(_off_the_loop(_Flush(self, deadline, rounds)))
+                loop.run_until_complete(run_apart(_Flush(self, deadline, rounds).run))
         _Flush(self, deadline, rounds, blocked).run()
         if blocked and self._accounts(lambda sender: sender.awaits and sender.loop is blocked):
             self._warn(
@@ -106,7 +106,7 @@ class Forwarder(PerProcess):
             for sender in senders:
                 if sender.has_no_loop:
                     sender.use(asyncio.get_running_loop())
-            await _off_the_loop(_Flush(self, deadline, rounds))
+            await run_apart(_Flush(self, deadline, rounds).run)
 
     def close(self) -> None:
         with self._closing():
@@ -262,11 +262,6 @@ def _deadline(timeout: object) -> float:
     if isinstance(timeout, bool) or not isinstance(timeout, numbers.Real) or not float(timeout) >= 0:
         raise InvalidInputError(f"timeout must be a number of seconds, 0 or more, not {quote(timeout)}.")
     return time.monotonic() + float(timeout)
-
-
-async def _off_the_loop(flush: _Flush) -> None:
-    """Takes a new thread. Waiting flushes would fill the loop's executor, which DNS needs."""
-    await asyncio.wrap_future(in_thread("flush", flush.run))
 
 
 def _at_exit() -> None:

@@ -10,15 +10,17 @@ from collections.abc import Awaitable, Callable, Coroutine, Generator
 from typing import Any, TypeAlias, TypeVar
 
 from ..adapter import Invoke
-from .workers import Workers, is_async
+from .workers import Workers, is_async, run_apart
 
 T = TypeVar("T")
 
 Step: TypeAlias = Invoke | Callable[[], Any]
 """A call to the vendor, or blocking work of our own."""
+Work: TypeAlias = Generator[Any, Any, T]
+"""A flow of such steps."""
 
 
-async def drive(flow: Generator[Any, Any, T], perform: Callable[[Any], Awaitable[Any]]) -> T:
+async def drive(flow: Work[T], perform: Callable[[Any], Awaitable[Any]]) -> T:
     """Performs each step of a flow. An error from a call is raised inside the flow, which may handle it."""
     advance: Callable[[Any], Any] = flow.send
     result: Any = None
@@ -44,10 +46,10 @@ async def perform_blocking(wait: Callable[[Awaitable[Any]], Any], step: Step) ->
     return wait(result) if inspect.isawaitable(result) else result
 
 
-async def perform_async(workers: Workers, step: Step) -> Any:
-    """Performs a step without blocking the event loop."""
+async def perform_async(off_the_loop: Callable[[Any], Awaitable[Any]], step: Step) -> Any:
+    """Performs a step without blocking the event loop. `off_the_loop` runs the work that is our own."""
     if not isinstance(step, Invoke):
-        result = await workers.run(step)
+        result = await off_the_loop(step)
     elif is_async(step.function):
         result = step.function(*step.args, **step.kwargs)
     else:
@@ -65,9 +67,9 @@ def complete(coroutine: Coroutine[Any, Any, T]) -> T:
     raise AssertionError("A blocking flow was suspended.")
 
 
-def run(flow: Generator[Any, Any, T], workers: Workers) -> T:
+def run(flow: Work[T], workers: Workers) -> T:
     return complete(drive(flow, lambda step: perform_blocking(workers.wait, step)))
 
 
-async def arun(flow: Generator[Any, Any, T], workers: Workers) -> T:
-    return await drive(flow, lambda step: perform_async(workers, step))
+async def arun(flow: Work[T]) -> T:
+    return await drive(flow, lambda step: perform_async(run_apart, step))

@@ -1,7 +1,7 @@
 """Makes and documents async twins, such as `aoutcome`, from the methods that they mirror."""
 
 import inspect
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -12,15 +12,17 @@ T = TypeVar("T")
 
 
 def twin(
-    method: Callable[Concatenate[Owner, P], T],
+    method: Callable[Concatenate[Owner, P], T], run: Callable[..., Awaitable[Any]] | None = None
 ) -> Callable[Concatenate[Owner, P], Coroutine[Any, Any, T]]:
-    """Gives a method with the same signature, which runs the original through its owner's `_off_the_loop`."""
+    """Gives a method with the same signature, which gives the original to `run` or to `_off_the_loop`."""
 
     @wraps(method)
     async def awaited(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         # By name, so that a subclass's method is the one that runs.
-        return await self._off_the_loop(getattr(self, method.__name__), *args, **kwargs)
+        return await (run or self._off_the_loop)(getattr(self, method.__name__), *args, **kwargs)
 
+    # A framework that looked through the wrapper would take the twin for a sync method.
+    vars(awaited)["__signature__"] = inspect.signature(vars(awaited).pop("__wrapped__"))
     return awaited
 
 

@@ -445,6 +445,15 @@ def in_thread(name: str, call: Callable[[], T]) -> Future[T]:
     return reply
 
 
+async def run_apart(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Runs what may wait long for a judge or a vendor, on a new thread.
+
+    A few such calls would fill our pool, which outcomes need, or the loop's executor, which DNS needs.
+    """
+    job = partial(contextvars.copy_context().run, function, *args, **kwargs)
+    return await asyncio.wrap_future(in_thread("wait", job))
+
+
 def _start_thread(name: str, work: Callable[[], None]) -> None:
     threading.Thread(target=work, name=f"feedbackbridge-{name}", daemon=True).start()
 

@@ -261,13 +261,14 @@ class Interception:
 
     async def _send(self, step: flows.Step) -> Any:
         if self._awaits:
-            return await flows.perform_async(self._wrapping.workers, step)
+            return await flows.perform_async(self._wrapping.workers.run, step)
         return await flows.perform_blocking(self._wrapping.workers.wait, step)
 
-    async def _widen(self, step: Widen, least: int = 0) -> int:
+    async def _widen(self, step: Widen) -> int:
         if not self._may_widen:
             return step.k
         service, source = self._service, self._wrapping.source
+        least = self._wanted.reach if self._wanted else 0
         if service.knows_depth(source):
             depth = service.depth(source, step, self._caller, least)
         else:
@@ -309,8 +310,8 @@ class Interception:
         if step.seeks and wanted:
             return FetchMore(texts=[each.text for each in wanted.facts])
         if wider is None:
-            return None  # a pager, which goes on to its next page
-        return FetchMore(max(depth, await self._widen(wider, wanted.reach if wanted else 0)))
+            return None  # the flow goes on to its next page, or yields Widen again
+        return FetchMore(max(depth, await self._widen(wider)))
 
     async def _scopes(self, scope: str | None, memories: Sequence[Candidate]) -> set[str]:
         """Gives the scopes of these memories that may have an owner, after asking the vendor who that is."""

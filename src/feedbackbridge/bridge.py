@@ -1,5 +1,6 @@
 """The facade. What its methods do is in `_bridge`."""
 
+import asyncio
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NoReturn, Self, TypeVar, cast
@@ -110,6 +111,7 @@ class Bridge:
     ) -> None:
         self._parts = Parts(Options.among(locals()))
         self._ledger = self._parts.ledger
+        self._off_the_loop = self._parts.workers.run
 
     @property
     def record_answers(self) -> bool:
@@ -194,7 +196,7 @@ class Bridge:
             rater: Whose own feedback shapes its results at once, if not the user's. It grants no say.
             context: Facts that a vendor's feedback route needs, such as Zep's `trace_uuid`.
         """
-        return Turn(turn_id, context, user, rater, self._parts.recorder, self._parts.workers)
+        return Turn(turn_id, context, user, rater, self._parts.recorder)
 
     def recall_id(self, result: object) -> str:
         """Gives the id of the recall behind a recent `result`. Unlike that, it works in any process."""
@@ -373,7 +375,7 @@ class Bridge:
                 known to be no user's, such as an agent's.
             dry_run: Only count.
         """
-        return personal_data.erase(self._parts, scope, staff=staff, dry_run=dry_run)
+        return personal_data.erase(self._parts, scope, staff=staff, dry_run=dry_run).result()
 
     def export_user(self, name: Id, *, staff: bool = False) -> dict[str, Any]:
         """Gives what `erase` would remove of one person, ready for `json.dumps`, with nobody else's text.
@@ -454,7 +456,8 @@ class Bridge:
         await self._parts.aflush(timeout)
 
     async def aerase(self, *, scope: Id, staff: bool = False, dry_run: bool = False) -> Erased:
-        return await personal_data.aerase(self._parts, scope, staff=staff, dry_run=dry_run)
+        attempt = personal_data.erase(self._parts, scope, staff=staff, dry_run=dry_run)
+        return await asyncio.wrap_future(attempt)
 
     async def aclose(self) -> None:
         await self._parts.aclose()
@@ -480,10 +483,6 @@ class Bridge:
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         # Frameworks deep-copy objects that hold a bridge, and the copy must use the same ledger.
         return self
-
-    @property
-    def _off_the_loop(self) -> Callable[..., Any]:
-        return self._parts.workers.run
 
 
 def parts_of(bridge: Bridge) -> Parts:

@@ -84,13 +84,9 @@ class Vendor(ABC):
 
     def wait(self, awaitable: Awaitable[Any]) -> Any:
         """Override it if the client is tied to an event loop of yours."""
-
-        async def awaited() -> Any:
-            return await awaitable
-
         if not hasattr(self, "_loop"):
             self._loop = asyncio.new_event_loop()
-        return self._loop.run_until_complete(awaited())
+        return self._loop.run_until_complete(awaitable)
 
 
 class _EndsTheOldest:

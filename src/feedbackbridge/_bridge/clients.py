@@ -32,7 +32,6 @@ def wrap(parts: Parts, client: Any, name: str | None, adapter: Adapter | None) -
         name=None if name is None else check_id("name", name),
         stores=parts.stores,
         service=parts.searches,
-        workers=parts.workers,
         forwarder=parts.forwarder,
         exchanges=parts.exchanges,
         warned=parts.warned,

@@ -74,7 +74,7 @@ class Parts:
         unverified: Collection[str] = (),
     ) -> Turn:
         """Gives a turn with the two settings that only a server needs. `Turn` explains them."""
-        return Turn(turn_id, None, user, None, self.recorder, self.workers, if_searched, unverified)
+        return Turn(turn_id, None, user, None, self.recorder, if_searched, unverified)
 
     def store_outcome(self, report: OutcomeRequest) -> Receipt:
         with span("outcome") as attributes:

@@ -139,10 +139,7 @@ def settle(session: Session, claimed: outbox.Entry, result: Result) -> None:
 def _drop_if_overtaken(session: Session, entry: outbox.Entry, *, overwrites: bool) -> None:
     """A vote that changed while it was on its way could not be cancelled then, but can be now."""
     later = outbox.successors(session, entry)
-    if later and outbox.cancel(session, entry, overwrites=overwrites).status in (
-        "skipped",
-        "superseded",
-    ):
+    if later and outbox.cancel(session, entry, overwrites=overwrites).status in ("skipped", "superseded"):
         for each in later:
             outbox.update(session, each, status="skipped", note=outbox.REPLACED)
         outbox.align(session, [entry.group], later[-1].cause)

@@ -132,13 +132,12 @@ class Awaiter:
 
 def _wait_on(loop: asyncio.AbstractEventLoop | None, awaitable: Awaitable[Any]) -> Any:
     """Awaits a call on a loop that another thread drives, and that may stall, stop or close at any time."""
-    # Taken by the loop to start the call, or by us to withdraw it; so we know for sure which happened.
-    decided = threading.Lock()
+    # The loop starts it, or we cancel it, and never both; so we know for sure whether the call was made.
     answer: concurrent.futures.Future[Any] = concurrent.futures.Future()
     tasks: list[asyncio.Future[Any]] = []
 
     def start() -> None:
-        if decided.acquire(blocking=False):
+        if answer.set_running_or_notify_cancel():
             tasks.append(asyncio.ensure_future(awaitable))
             tasks[0].add_done_callback(answer.set_result)
 
@@ -148,9 +147,7 @@ def _wait_on(loop: asyncio.AbstractEventLoop | None, awaitable: Awaitable[Any]) 
             loop.call_soon_threadsafe(start)
     while not answer.done():
         waited = time.monotonic() - began
-        if (loop is None or not loop.is_running() or waited > _START_WITHIN) and decided.acquire(
-            blocking=False
-        ):
+        if (loop is None or not loop.is_running() or waited > _START_WITHIN) and answer.cancel():
             if inspect.iscoroutine(awaitable):
                 awaitable.close()
             raise NoLoop

@@ -4,7 +4,7 @@ import random
 import threading
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ import tenacity
 from .._ledger import Ledger
 from .._runtime import flows
 from .._runtime.telemetry import cause_of, count
-from .._runtime.vendor_errors import NEVER_LEFT, http_failure, is_one_of, says
+from .._runtime.vendor_errors import NEVER_LEFT, failure_of, is_one_of, says
 from .._runtime.workers import backoff
 from ..adapter import Adapter, Invoke, Warn
 from ..errors import LedgerError
@@ -46,7 +46,7 @@ _PYTHON_EXITING = ("cannot schedule new futures",)
 _LOOP_GONE = ("Event loop is closed", "different event loop", "different loop")
 
 
-@dataclass
+@dataclass(eq=False)
 class Courier:
     """Delivers one entry after another. Until `spare_until`, a client with no loop may get a spare one."""
 
@@ -136,12 +136,8 @@ def retry_wait(attempts: int) -> float:
 def _result_of(error: Exception, adapter: Adapter, claim: Claim, *, begun: bool) -> Result:
     """Decides what becomes of a failed attempt. `begun` says that one of its earlier calls went through."""
     now, entry = time.time(), claim.entry
-    failure = None
-    with suppress(Exception):
-        failure = adapter.failure(error)
-    found = http_failure(error)
-    status = (failure and failure.status) or found.status
-    retry_after = (failure and failure.retry_after) or found.retry_after
+    failure = failure_of(error, adapter)
+    status, retry_after = failure or (None, None)
     # A vendor's message may quote a key or a user's text, so it is neither stored nor logged.
     note = type(error).__name__ + (f" (HTTP {status})" if status else "")
 

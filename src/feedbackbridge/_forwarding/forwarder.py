@@ -15,8 +15,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-import tenacity
-
 from .._ledger import Ledger
 from .._ledger.outbox import Options
 from .._model.validation import quote
@@ -211,12 +209,8 @@ class _Flush:
         # Polling renews the claims of the couriers that we start.
         self.forwarder._polling.wake()
         self._backlog, self._failures = math.inf, 0
-        tenacity.Retrying(
-            retry=tenacity.retry_if_result(lambda pause: pause is not None),
-            wait=lambda state: state.outcome.result() if state.outcome else 0.0,
-            stop=tenacity.stop_before_delay(self._time_left()),
-            retry_error_callback=lambda _: None,
-        )(self._round)
+        while (pause := self._round()) is not None and pause < self._time_left():
+            time.sleep(pause)
         # A courier that has sent its last may still be closing a spare loop.
         for each in self.forwarder._busy().values():
             if each.claim is None:

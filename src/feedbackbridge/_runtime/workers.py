@@ -19,7 +19,6 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import partial
-from queue import Empty, SimpleQueue
 from typing import Any, ParamSpec, TypeVar
 
 import tenacity
@@ -155,17 +154,13 @@ class Workers(PerProcess):
 
     def wait(self, awaitable: Awaitable[T]) -> T:
         """Awaits from sync code, always on one loop, because a client's connections belong to their loop."""
-
-        async def awaited() -> T:
-            return await awaitable
-
         notice_fork()
         with self._lock:
             if self._loop is None:
                 self._loop = asyncio.new_event_loop()
                 _start_thread("loop", partial(_run_until_stopped, self._loop))
             loop = self._loop
-        return asyncio.run_coroutine_threadsafe(awaited(), loop).result()
+        return asyncio.run_coroutine_threadsafe(asyncio.wait_for(awaitable, None), loop).result()
 
     def close(self) -> None:
         notice_fork()
@@ -197,7 +192,6 @@ class Job(PerProcess):
 
     def _reset(self) -> None:
         self._changed = threading.Condition(threading.RLock())
-        self._wakeups: SimpleQueue[None] = SimpleQueue()
         self._due = math.inf
         self._has_thread = False
         self._runner: int | None = None
@@ -220,9 +214,9 @@ class Job(PerProcess):
             return True
         with self._changed:
             due = time.monotonic() + (delay if is_own_run else self._workers.pause(delay))
-            is_sooner, self._due = due < self._due, min(due, self._due)
-            if self._has_thread and is_sooner:
-                self._wakeups.put(None)
+            if due < self._due:
+                self._due = due
+                self._changed.notify_all()
             if self._has_thread or self.closed or (is_own_run and self._workers.is_inline):
                 return True
             self._has_thread = True
@@ -246,8 +240,10 @@ class Job(PerProcess):
 
     def close(self) -> None:
         """A run that is under way goes on."""
-        self.closed = True
-        self._wakeups.put(None)
+        notice_fork()
+        with self._changed:
+            self.closed = True
+            self._changed.notify_all()
 
     def _work(self) -> None:
         try:
@@ -259,17 +255,16 @@ class Job(PerProcess):
 
     def _sleep_until_due(self) -> bool:
         """False once the thread is to end."""
-        while True:
-            with self._changed:
-                left = self._due - time.monotonic()
-                if self.closed or self._due == math.inf or (left > 0 and self._workers.is_inline):
-                    self._has_thread = False
-                    self._changed.notify_all()
-                    return False
-            if left <= 0:
-                return True
-            with suppress(Empty):
-                self._wakeups.get(timeout=left)
+        with self._changed:
+            while self._due < math.inf and not self.closed:
+                if (left := self._due - time.monotonic()) <= 0:
+                    return True
+                if self._workers.is_inline:
+                    break
+                self._changed.wait(left)
+            self._has_thread = False
+            self._changed.notify_all()
+            return False
 
     def _run(self) -> None:
         with self._changed:

@@ -9,7 +9,7 @@ import inspect
 import json
 import sys
 import time
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Collection, Iterable, Iterator, Mapping
 from contextvars import ContextVar, Token
 from dataclasses import dataclass, field
 from types import FrameType
@@ -23,7 +23,7 @@ from .._model.say import Address
 from .._model.validation import check_id
 from .._model.values import Id
 from .._runtime.twins import document_twins, twin
-from .._runtime.workers import Budget, Workers, running_loop
+from .._runtime.workers import Budget, running_loop
 from ..errors import InvalidInputError, LimitExceededError
 from .recorder import Recorder, turn_note
 
@@ -66,7 +66,6 @@ class Turn:
         user: Id | None,
         rater: Id | None,
         recorder: Recorder,
-        workers: Workers,
         if_searched: bool = False,
         unverified: Collection[str] = (),
     ) -> None:
@@ -76,7 +75,7 @@ class Turn:
         self._context = check_context(context) if context else {}
         if rater is not None:
             self._context[RATER] = check_id("rater", rater)
-        self._recorder, self._off_the_loop = recorder, workers.serve
+        self._recorder, self._off_the_loop = recorder, recorder.ledger.workers.serve
         self._entered: list[Block] = []
         # The user and every scope searched: erasing any of them takes this turn's unwritten records.
         self._scopes = {self.user} if self.user else set()
@@ -94,10 +93,7 @@ class Turn:
     def __exit__(self, kind: object = None, *details: object) -> None:
         block = self._leave()
         # A dropped generator is closed by the garbage collector, which may have interrupted a write.
-        if block.may_wait and kind is not GeneratorExit and running_loop() is None:
-            self._finish()
-        else:
-            self._note_if_empty()
+        self._finish(may_wait=block.may_wait and kind is not GeneratorExit)
 
     async def __aenter__(self) -> Self:
         return self._enter(sys._getframe().f_back, may_wait=True)
@@ -124,9 +120,9 @@ class Turn:
                 f"chunks must be a generator or an iterable, not {type(chunks).__name__}."
             )
         self._streams = True
-        return (
-            self._astream(aiter(chunks)) if isinstance(chunks, AsyncIterable) else self._stream(iter(chunks))
-        )
+        if isinstance(chunks, AsyncIterable):
+            return self._astream(aiter(chunks))
+        return self._stream(iter(chunks))
 
     def add_id(self, other_id: Id) -> None:
         """Makes `other_id`, such as the answer's message id, stand for this turn's recalls too."""
@@ -167,10 +163,11 @@ class Turn:
         block.leave()
         return block
 
-    def _finish(self) -> None:
-        """Makes the turn's id work in any process."""
+    def _finish(self, *, may_wait: bool = True) -> None:
+        """Makes the turn's id work in any process. On an event loop it does not wait for that."""
         self._note_if_empty()
-        self._recorder.wait_for(self._ids)
+        if may_wait and running_loop() is None:
+            self._recorder.wait_for(self._ids)
 
     def _note_if_empty(self) -> None:
         """Stores a turn that searched nothing, so that a thumb on it differs from one on a mistyped id."""
@@ -198,12 +195,9 @@ class Turn:
                         break
                 yield chunk
         finally:
-            close: Callable[[], Any] = getattr(chunks, "close", lambda: None)
-            close()
-        if running_loop() is None:
-            self._finish()
-        else:
-            self._note_if_empty()
+            if hasattr(chunks, "close"):
+                chunks.close()
+        self._finish()
 
     async def _astream(self, chunks: AsyncIterator[T]) -> AsyncIterator[T]:
         block = Block(self, may_wait=True)

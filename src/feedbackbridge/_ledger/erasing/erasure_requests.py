@@ -140,10 +140,8 @@ class Journal:
                     path.unlink()
 
     def _paths(self) -> list[Path]:
-        try:
-            return list(self._prefix.parent.glob(f"{glob.escape(self._prefix.name)}_*"))
-        except OSError:
-            return []
+        # Unlike that of a Path, this one passes over a folder that cannot be read.
+        return [*map(Path, glob.glob(f"{glob.escape(str(self._prefix))}_*"))]  # noqa: PTH207
 
     def _append(self, line: str) -> bool:
         if sys.platform == "win32":  # which cannot delete a file that is open

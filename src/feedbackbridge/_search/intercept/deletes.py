@@ -2,9 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ..._ledger.erasing.erasure_requests import Erasure
 from ..._runtime.repair import fitted
+from ..._runtime.vendor_errors import causes
 from ...adapter import Forget
 from .wrapping import Wrapping
 
@@ -50,22 +52,13 @@ class Deletes:
             else:
                 attempt.result()
 
-    def erase_if_unanswered(self, error: BaseException, earlier: BaseException | None) -> None:
-        """Erases a delete's texts if the flow ends without the vendor's answer: it may have happened."""
-        while self._expected and _is_unanswered(error, earlier):
-            self.wrapping.service.ledger.erase(self._expected.pop())
+    def end(self, error: BaseException | None, earlier: BaseException | None) -> None:
+        """Erases a delete's texts if the flow ends without the vendor's answer: it may have happened.
 
-    def withdraw_expected(self) -> None:
+        `earlier` is what the caller was handling when it made the call, which says nothing about this one.
+        """
+        ledger = self.wrapping.service.ledger
+        names = {type(each).__name__ for each in takewhile(lambda each: each is not earlier, causes(error))}
+        settle = ledger.erase if names & _UNANSWERED and not names & _UNSENT else ledger.erasures.withdraw
         while self._expected:
-            self.wrapping.service.ledger.erasures.withdraw(self._expected.pop())
-
-
-def _is_unanswered(error: BaseException, earlier: BaseException | None) -> bool:
-    """`earlier` is what the caller was handling when it made the call, which says nothing about this one."""
-    chain: list[BaseException] = []
-    cause: BaseException | None = error
-    while cause is not None and cause is not earlier and cause not in chain:
-        chain.append(cause)
-        cause = cause.__cause__ or cause.__context__
-    names = {type(each).__name__ for each in chain}
-    return bool(names & _UNANSWERED) and not names & _UNSENT
+            settle(self._expected.pop())

@@ -187,16 +187,15 @@ class Interception:
         """Gives the flow's result or, if the flow itself fails, that of the call as the user made it."""
         earlier = sys.exception()
         try:
-            return await flows.drive(start(), self._perform)
-        except BaseException as error:
-            if self._deletes:
-                self._deletes.erase_if_unanswered(error, earlier)
-            if error is self._vendor_error or not isinstance(error, Exception):
+            try:
+                return await flows.drive(start(), self._perform)
+            finally:
+                if self._deletes:
+                    self._deletes.end(sys.exception(), earlier)
+        except Exception as error:
+            if error is self._vendor_error:
                 raise
             self._service.fail_open(f"handle a {self._wrapping.adapter.name} call", error)
-        finally:
-            if self._deletes:
-                self._deletes.withdraw_expected()
         await self._work(self._service.note_unrecorded, self._caller)
         self._recalls = [Recall(new_id("rc"), [])]
         if self._unchanged_result is not _NOT_SENT:
@@ -257,12 +256,12 @@ class Interception:
     async def _work(self, function: Callable[..., T], *args: Any) -> T:
         """Runs blocking work of our own, under the call's deadline."""
         job = self._caller.budget.spend_on(partial(function, *args))
-        return await self._wrapping.workers.serve(job) if self._awaits else job()
+        return await self._service.ledger.workers.serve(job) if self._awaits else job()
 
     async def _send(self, step: flows.Step) -> Any:
         if self._awaits:
-            return await flows.perform_async(self._wrapping.workers.run, step)
-        return await flows.perform_blocking(self._wrapping.workers.wait, step)
+            return await flows.perform_async(self._service.ledger.workers.run, step)
+        return await flows.perform_blocking(self._service.ledger.workers.wait, step)
 
     async def _widen(self, step: Widen) -> int:
         if not self._may_widen:

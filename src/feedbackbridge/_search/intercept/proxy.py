@@ -1,7 +1,7 @@
 """Interception by attribute path. Knows nothing of vendors, ranking or the ledger."""
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import wraps
 from types import ModuleType
 from typing import Any, NoReturn, Protocol
@@ -12,10 +12,9 @@ from ...errors import UnsupportedClientError
 
 
 class Interceptor(Protocol):
-    @property
-    def paths(self) -> Mapping[str, object]: ...
-    @property
-    def clones(self) -> tuple[str, ...]: ...
+    paths: dict[str, Any]
+    clones: tuple[str, ...]
+
     def intercept(self, path: str, method: Callable[..., Any]) -> Callable[..., Any]: ...
     def wrap_another(self, client: Any) -> Any: ...
 

@@ -10,7 +10,6 @@ from ..._model.validation import check_id
 from ..._reading.exchanges import Exchanges
 from ..._runtime.repair import fitted
 from ..._runtime.telemetry import count, log
-from ..._runtime.workers import Workers
 from ...adapter import Adapter, Flow
 from ..service import SearchService
 from .stores import Stores
@@ -29,7 +28,6 @@ class Wrapping:
     """The source's name, if the user gave one."""
     stores: Stores
     service: SearchService
-    workers: Workers
     forwarder: Forwarder
     exchanges: Exchanges | None
     """None unless answers are taken from messages."""

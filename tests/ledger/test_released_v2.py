@@ -8,9 +8,11 @@ from contextlib import closing
 import pytest
 
 from feedbackbridge import Bridge, Candidate, insights
+from feedbackbridge._learning.state import read_state
 from feedbackbridge._ledger import migrations
 from feedbackbridge._ledger.backends.location import open_database
 from feedbackbridge._ledger.database import insert
+from feedbackbridge._model.text import scope_tag
 from tests.fixtures.make_ledger_v2 import EXPECTED, LEDGER, LOG, WHERE, counts, memories
 from tests.fixtures.make_trained_v1 import reworded_orders
 from tests.support.notebook import texts
@@ -71,6 +73,12 @@ def test_it_opens_whole_and_serves_what_it_had_learned(upgraded):
         assert {user: page(upgraded, user) for user in PAGES} == PAGES
         assert {query: ids[0] for query, ids in reworded_orders(upgraded).items()} == RELEASED["first"]
         upgraded.rebuild()
+
+
+def test_it_still_knows_how_reliably_a_scopes_answers_chose(upgraded):
+    [(state,)] = rows(upgraded, "SELECT state FROM fb_blends WHERE source = 'default'")
+    handbook = read_state(bytes(state)).answers.standings.find(scope_tag("handbook"))
+    assert handbook.honest == pytest.approx(-3.147, abs=1e-3)
 
 
 def test_a_hold_whose_text_was_never_stored_still_reaches_its_copies(upgraded):

@@ -121,11 +121,9 @@ def _after_outcome(state: State, lesson: Lesson, served: Array) -> State:
     # A full-weight outcome has a tag of its own, or a slight one that came first could silence it.
     lesson_tag = stored_hash(repr(([(each.recall_id, each.memory_id) for each in votes], good, trust >= 1)))
     if lesson_tag in np.frombuffer(state.lessons, "<u4") and Mechanism.REPEATS not in OFF:
-        return (
-            state._replace(outcomes=track._replace(standings=track.standings.after(judged)))
-            if judged
-            else state
-        )
+        if not judged:
+            return state
+        return state._replace(outcomes=track._replace(standings=track.standings.after(judged)))
     for scope in scopes:
         # A scope is not blamed for an unreliable rater, nor for another scope.
         others = min((each.reliability() for tag, each in known.items() if tag != scope), default=1.0)

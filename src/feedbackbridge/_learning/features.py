@@ -169,7 +169,8 @@ def match_features(pool: Pool) -> Array:
     for row, feature in enumerate(_OF_MATCH):
         if (pool.reranked or feature.origin != "reranker") and feature.name not in OFF:
             rows[row] = feature.value(pool)
-    return (rows - rows.mean(axis=1, keepdims=True)).clip(-_BOUND, _BOUND)
+    centred: Array = rows - rows.mean(axis=1, keepdims=True)
+    return centred.clip(-_BOUND, _BOUND)
 
 
 def evidence_features(past: Past) -> Array:

@@ -167,6 +167,13 @@ def test_another_encoding_can_be_named(bridge):
     assert stored(bridge) == EXPECTED
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_in_another_encoding_is_named_by_its_line_far_into_the_file(bridge, line_end):
+    text = "target,verdict,rater\n" + "t1,helpful,kim\n" * 1000 + "t2,helpful,zoë\n"
+    with pytest.raises(InvalidInputError, match="Line 1002: What follows 't2,helpful,zo' is not UTF-8"):
+        load(with_turns(bridge), text.replace("\n", line_end).encode("cp1252"))
+
+
 def test_importing_twice_changes_nothing_even_with_two_rows_for_one_vote(either):
     with_turns(either).outcome("t1", "helpful")
     changed_mind = "target,verdict\nt1,helpful\nt1,unhelpful\nt2,helpful\nt2,unhelpful\nt2,helpful\n"

@@ -69,6 +69,7 @@ def test_a_tenant_whose_thumbs_are_swapped_is_named(bridge):
     }
     assert "the scope 'tenant-1'" in checks(bridge, "suspects")[0][1]
     assert not insights.stats(bridge, scope="tenant-0").suspects
+    assert insights.stats(bridge, scope=insights.Scopes("tenant-*")).suspects == found.suspects
 
 
 @pytest.mark.parametrize("small_scope", [True, False])
@@ -91,8 +92,9 @@ def test_stats_narrow_by_scope_dates_and_size(either, clock, monkeypatch, small_
     assert not insights.gaps(either, scope="ana")
     insights.report(either, page := io.StringIO(), scope="ana", until=starts[1])
     assert "No question has gone unanswered" in page.getvalue()
-    with pytest.raises(InvalidInputError, match="Swap them"):
-        insights.stats(either, since=starts[1], until=starts[0])
+    for view in (insights.stats, insights.gaps):
+        with pytest.raises(InvalidInputError, match="Swap them"):
+            view(either, since=starts[1], until=starts[0])
 
 
 def test_recording_answers_is_advised_only_while_none_is_recorded(bridge):

@@ -123,6 +123,10 @@ def test_spaces_around_a_users_name_do_not_count(archive):
     assert replay(lines(chat(DRINK, user=" ana ")), archive).kept == 1
 
 
+def test_a_shared_scope_may_have_an_equals_sign_in_its_name():
+    assert replay(lines(chat(HOLIDAY)), Archive(**{"dGVhbQ==": [LEAVE]}), shared=["dGVhbQ=="]).kept == 1
+
+
 def test_a_log_of_requests_counts_each_turn_once(archive):
     log = lines(chat(HOME), chat(HOME, user="bo"), chat(HOME, DRINK), chat(HOME, DRINK, PARKING), chat(HOME))
     assert replay(log, archive, shared=["handbook"]).turns == 5

@@ -70,6 +70,7 @@ def test_the_holdout_detects_a_real_gain(ledger_location):
     assert found.comparison.conclusion == "better"
     assert found.comparison.low < 0.5 < found.comparison.high
     assert found.arms["ranked"].low > found.arms["holdout"].high
+    assert found.recent.changed > 50
     assert sum([name[-1] for name in page] != ["0", "1"] for page in pages) > 50
 
 
@@ -100,6 +101,7 @@ def test_shadow_mode_learns_but_serves_the_vendors_order(ledger_path):
         assert insights.find_turn(shadow, served.id).recalls[0].withheld == ("lisbon",)
         found = insights.stats(shadow)
     assert list(found.arms) == ["shadow"]
+    assert found.recent == insights.Activity(recalls=2, changed=0, with_withheld=1)
     assert (found.changes.withheld, found.changes.characters_saved) == (0, 0)
     with Bridge(ledger_path, strict=True) as live:
         assert "lisbon" not in ids(ask(live))

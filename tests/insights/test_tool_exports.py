@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, LedgerError, UnknownTargetError, insights
-from feedbackbridge._ledger import log
 from feedbackbridge.insights._transfer import bulk
 
 from .exports import THUMBS, as_csv, as_lines, dify, files, langfuse, langsmith, open_webui, thumb, uuid
@@ -64,9 +63,8 @@ def test_nor_does_a_file_of_our_own_that_grows_at_the_top(either):
 def test_a_file_that_the_first_release_imported_is_still_known(bridge):
     with with_turns(bridge)._ledger.write() as session:
         session.run("UPDATE fb_meta SET value = ? WHERE name = 'key'", ["00" * 16])
-        log.note_import(
-            session, "0566a5161744ab89537a095b5517ded7"
-        )  # as the first release notes CLEAN under that key
+        # As the first release notes CLEAN under that key.
+        session.run("INSERT INTO fb_meta VALUES ('import:0566a5161744ab89537a095b5517ded7', '')")
     assert load(bridge, CLEAN + "t2,helpful\n").new_outcomes == 1
     header, *rows = CLEAN.splitlines(True)
     assert load(bridge, "".join([header, *reversed(rows)])).new_outcomes == 0

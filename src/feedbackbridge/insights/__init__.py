@@ -18,7 +18,7 @@ from ._review.decisions import dismiss, resolve
 from ._review.items import Note, ReviewItem, ShownMemory
 from ._review.pages import Review, review
 from ._stats.arms import ArmStats, Comparison
-from ._stats.changes import Changes
+from ._stats.changes import Activity, Changes
 from ._stats.interleaving import Interleaving
 from ._stats.judge import JudgeUsage
 from ._stats.learning import Learning, Suspect
@@ -28,6 +28,7 @@ from ._transfer.importing import Imported, import_file
 from ._transfer.training import export_training
 
 __all__ = [
+    "Activity",
     "ArmStats",
     "Audit",
     "Changes",

@@ -6,19 +6,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._ledger import Ledger, owners
 from .._ledger.database import first
-from .._model.validation import check_count, check_name, check_scope, quote
+from .._model.validation import check_count, check_name, check_scope
 from .._search.intercept.discovery import find_adapter
 from .._search.intercept.proxy import interceptor_of
 from .._search.intercept.wrapping import Wrapping
 from ..adapter import Adapter
 from ..bridge import Bridge, parts_of
-from ..errors import InvalidInputError
 
 _TRAINING_SECONDS = 1.0
+
+
+class Owner(NamedTuple):
+    key: str
+    """The vendor's kind of owner, such as "agent_id". Empty if none is named."""
+    name: str
 
 
 def unwrapped(client: object) -> tuple[Any, Adapter, str]:
@@ -52,10 +57,10 @@ def finish_training(ledger: Ledger) -> None:
         ledger.train(_TRAINING_SECONDS)
 
 
-def split_owner(scope: str) -> tuple[str, str]:
-    """Gives the kind of owner, if any, and the name in a scope such as "agent_id=handbook"."""
+def split_owner(scope: str) -> Owner:
+    """Reads a scope such as "agent_id=handbook"."""
     found = re.fullmatch(r"([a-z]+_id)=(.+)", scope, re.DOTALL)
-    return (found[1], found[2]) if found else ("", scope)
+    return Owner(found[1], found[2]) if found else Owner("", scope)
 
 
 def check_limit(limit: int | None, name: str = "limit") -> int:
@@ -64,15 +69,6 @@ def check_limit(limit: int | None, name: str = "limit") -> int:
 
 def check_filters(scope: object, source: object) -> tuple[str | None, str | None]:
     return check_scope(scope), None if source is None else check_name("The source", source)
-
-
-def seconds(name: str, given: datetime | None, default: float) -> float:
-    if not isinstance(given, datetime | None):
-        raise InvalidInputError(f"{name} must be a datetime, not {quote(given)}.")
-    try:
-        return given.timestamp() if given else default
-    except (ValueError, OverflowError, OSError):
-        raise InvalidInputError(f"{name} is out of range: {given}. Leave it out for no limit.") from None
 
 
 def moment(at: float) -> datetime:

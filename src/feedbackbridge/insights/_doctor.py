@@ -1,12 +1,13 @@
 """Checks a setup, from the ledger to a rating that really changes the next recall."""
 
-import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from importlib import metadata
 from typing import Any, Literal
+
+from packaging.requirements import Requirement
 
 from .._ledger import log
 from .._ledger.recalls import DAY
@@ -167,11 +168,9 @@ def _judge_check(bridge: Bridge) -> Check | None:
     }
     problem = next((text for text, applies in problems.items() if applies), None)
     detail = f"Since yesterday: {used}."
-    return (
-        Check("judge", "warning", f"{problem} {detail} {_UNHARMED}")
-        if problem
-        else Check("judge", "ok", detail)
-    )
+    if problem:
+        return Check("judge", "warning", f"{problem} {detail} {_UNHARMED}")
+    return Check("judge", "ok", detail)
 
 
 def judge_trial(judge: object) -> Check:
@@ -213,28 +212,20 @@ def _learning_checks(found: Stats) -> Iterator[Check]:
 def _sdk_checks() -> Iterator[Check]:
     """Holds each installed SDK against the range of the extra that would install it."""
     supported, unsupported = [], []
-    ranges = {
-        match[1]: match[2]
-        for requirement in metadata.requires("feedbackbridge") or ()
-        if (match := re.fullmatch(r"([\w.-]+)(?:\[.*\])?([<>=][<>=,.\d]+) ?; extra == .*", requirement))
-    }
+    listed = map(Requirement, metadata.requires("feedbackbridge") or ())
+    ranges = {each.name: each.specifier for each in listed if each.marker and each.specifier}
     for name, bounds in sorted(ranges.items()):
         try:
             version = metadata.version(name)
         except metadata.PackageNotFoundError:
             continue
-        limits = re.findall(r"(>=|<)([\d.]+)", bounds)
-        if all((_release(version) >= _release(limit)) == (sign == ">=") for sign, limit in limits):
+        if bounds.contains(version, prereleases=True):
             supported.append(f"{name} {version}")
         else:
             unsupported.append(f"{name} {version} is not supported. Install '{name}{bounds}'.")
     if supported or not unsupported:
         yield Check("sdks", "ok", ", ".join(supported) or "None is installed; bridge.rank() needs none.")
     yield from (Check("sdks", "warning", problem) for problem in unsupported)
-
-
-def _release(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", f"{version}.0.0")[:3]]
 
 
 def _client_checks(client: Any, query: str | None, scope: str | None, like: Bridge | None) -> Iterator[Check]:

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO, TypeAlias, cast
 
@@ -34,7 +34,6 @@ MOST_AT_ONCE = 40_000_000
 _MOST_VALUES = 2_000_000
 """In as much. A parsed value takes up to a hundred times the room of its text."""
 _VISIBLE = re.compile(r"\S")
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def at_line(place: int | str, problem: str | FeedbackBridgeError) -> FeedbackBridgeError:
@@ -66,10 +65,15 @@ def json_values(lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
             yield line[0], value
 
 
-def json_object(place: int | str, value: object) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise at_line(place, f"{quote(value)} is not a JSON object.")
-    return value
+def unlisted(values: Iterable[tuple[int, object]]) -> Iterator[tuple[int | str, dict[str, Any]]]:
+    """Gives each JSON object with its place, whether it stands alone or in a list."""
+    counter = count(1)
+    for number, value in values:
+        for each in value if isinstance(value, list) else [value]:
+            place = f"Record {next(counter)}" if isinstance(value, list) else number
+            if not isinstance(each, dict):
+                raise at_line(place, f"{quote(each)} is not a JSON object.")
+            yield place, each
 
 
 def _documents(number: int, lines: Iterable[Line]) -> Iterator[tuple[int, object]]:
@@ -135,13 +139,10 @@ def _draft_of(path: Path) -> Iterator[Path]:
     database = path.with_name(re.sub("-(wal|shm|lock)$", "", path.name))
     if Path(f"{database}-wal").exists() or (path.is_file() and _is_database(path)):
         raise InvalidInputError(f"{str(path)!r} is a database, and was left untouched. Name another file.")
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=".feedbackbridge-")
-    os.close(handle)
-    try:
-        yield Path(name)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".feedbackbridge-", dir=path.parent) as folder:
+        (draft := Path(folder, "draft")).touch(0o600)
+        yield draft
+        draft.replace(path)
 
 
 def _is_database(path: Path) -> bool:
@@ -163,7 +164,14 @@ def reading(file: Input, encoding: str | None) -> Iterator[Iterator[Line]]:
                 raise InvalidInputError(f"Give a path or a file opened in binary mode, not {quote(file)}.")
             if binary.peek(2).startswith(_GZIP):
                 binary = gzip.GzipFile(fileobj=binary)
-            text = io.TextIOWrapper(binary, _encoding(binary.peek(len(_SQLITE)), encoding), "surrogateescape")
+            start = binary.peek(len(_SQLITE))
+        for signature, what in _NOT_TEXT.items():
+            if start.startswith(signature):
+                raise InvalidInputError(f"The file is {what}.")
+        try:
+            text = io.TextIOWrapper(binary, encoding or json.detect_encoding(start))
+        except LookupError:
+            raise InvalidInputError(f"Unknown encoding {quote(encoding)}. Try utf-8 or cp1252.") from None
         yield _lines(file, text)
 
 
@@ -178,32 +186,20 @@ def _read_errors(file: Input) -> Iterator[None]:
         raise InvalidInputError(f"Cannot read {name}: {error.strerror or error}.") from error
 
 
-def _encoding(start: bytes, given: str | None) -> str:
-    for signature, what in _NOT_TEXT.items():
-        if start.startswith(signature):
-            raise InvalidInputError(f"The file is {what}.")
-    try:
-        b"text".decode(given or "utf-8", "ignore")
-    except (LookupError, UnicodeError):
-        raise InvalidInputError(f"Unknown encoding {quote(given)}. Try utf-8 or cp1252.") from None
-    # It says UTF-8 of every file that does not show itself to be something else.
-    found = json.detect_encoding(start)
-    return given if given and found == "utf-8" else found
-
-
 def _lines(file: Input, text: TextIO) -> Iterator[Line]:
     number, encoding = 0, text.encoding.upper().removesuffix("-SIG")
     try:
         with _read_errors(file):
             for number, line in enumerate(iter(partial(text.readline, MOST_AT_ONCE), ""), 1):
                 _check_size(number, line)
-                if not line.isascii() and _UNDECODED.search(line):
-                    problem = (
-                        f"{quote(_UNDECODED.sub('?', line).strip())} is not {encoding} text. Save the file "
-                        "as UTF-8, or name its encoding (Excel's plain CSV is often --encoding cp1252)."
-                    )
-                    raise at_line(number, problem)
                 # Files that were joined end to end have a byte order mark at each seam.
                 yield number, line.lstrip("\ufeff")
     except UnicodeError as error:
-        raise at_line(number + 1, f"Here or further on, the file is not {encoding} text ({error}).") from None
+        # A block is decoded at once, so the lines in it before the fault have not been counted.
+        sound = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        *whole, begun = re.split("\r\n?|\n", sound.decode(getattr(error, "encoding", "ascii"), "replace"))
+        problem = (
+            f"What follows {quote(begun[-60:])} is not {encoding} text. Save the file as UTF-8, "
+            "or name its encoding (Excel's plain CSV is often --encoding cp1252)."
+        )
+        raise at_line(number + 1 + len(whole), problem) from None

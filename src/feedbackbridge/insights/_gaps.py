@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from .._ledger import recalls
 from .._ledger.database import Row, Session, first, select_in
@@ -19,7 +19,7 @@ from .._model.validation import check_id, check_rater, quote
 from ..bridge import Bridge, parts_of
 from ..errors import UnknownTargetError
 from . import _narrowing as narrowing
-from ._access import check_filters, check_limit, moment, seconds
+from ._access import check_limit, moment
 from ._questions import Groups, Question, question_of
 
 _LISTED = 5
@@ -114,11 +114,10 @@ def gaps(
         newest: Read only so many ratings and recalls, which bounds the cost. By default, counts are whole.
         only: Says of a recall's id whether it may be included.
     """
-    most, filters = check_limit(limit), check_filters(scope, source)
-    period = seconds("since", since, 0), seconds("until", until, math.inf)
+    most, chosen = check_limit(limit), narrowing.select(since, until, scope, source)
     with narrowing.reading(parts_of(bridge).ledger, by_index=True) as session:
-        reader = _Reader(session, *filters, None if newest is None else check_limit(newest, "newest"))
-        found = [each for each in reader.in_vain(*period) if only is None or only(each.recall_id)]
+        reader = _Reader(session, chosen, None if newest is None else check_limit(newest, "newest"))
+        found = [each for each in reader.in_vain() if only is None or only(each.recall_id)]
         groups = reader.unanswered(reader.not_closed(found))
     return sorted(map(_gap, groups), key=lambda gap: (-gap.reports, -gap.last_at.timestamp()))[:most]
 
@@ -138,8 +137,8 @@ def close_gap(
     ledger, name = parts_of(bridge).ledger, check_rater(rater)
     recall_id = check_id("The recall id", recall_id)
     with narrowing.reading(ledger, by_index=True) as session:
-        reader = _Reader(session, *check_filters(scope, None))
-        found = list(reader.in_vain(0, math.inf))
+        reader = _Reader(session, narrowing.select(None, None, scope, None))
+        found = list(reader.in_vain())
         still_open = reader.not_closed(found)
     if not (named := next((each for each in found if each.recall_id == recall_id), None)):
         raise UnknownTargetError(f"No gap has the recall {quote(recall_id)}. It may have been erased.")
@@ -165,14 +164,14 @@ def close_gap(
 @dataclass
 class _Reader:
     session: Session
-    scope: str | None
-    source: str | None
+    chosen: narrowing.Selection
     newest: int | None = None
 
-    def in_vain(self, since: float, until: float) -> Iterator[_Asked]:
+    def in_vain(self) -> Iterator[_Asked]:
+        since, until, scope, source, _ = self.chosen
         yield from (each for each in self._rated_missing() if since <= each.at < until)
-        small = narrowing.is_small(self.session, self.scope)
-        taken, since = narrowing.takes(self.scope, self.source, small=small), max(since, self._floor(small))
+        small = narrowing.is_small(self.session, scope)
+        taken, since = narrowing.takes(scope, source, small=small), max(since, self._floor(small))
         for *recall, _, unanswered in self._answers(_IN_VAIN, taken, since, until):
             asked = _asked(recall, "unanswered" if unanswered else "unused")
             # A greeting needs no memory.
@@ -194,7 +193,7 @@ class _Reader:
         find = lru_cache(maxsize=4096)(lambda query, sketch: groups.find(question_of(query, sketch)))
         since = max(min(each.at for each in found), self._floor(False))
         # Whoever asked: an answer from a shared scope closes the gap for all who search that scope.
-        later = self._answers(_ANSWERED, narrowing.takes(None, self.source), since, math.inf)
+        later = self._answers(_ANSWERED, narrowing.takes(None, self.chosen.source), since, math.inf)
         for at, _, source, scope, _, _, query, sketch, pool, used, _ in later:
             if (number := find(query, bytes(sketch))) is not None:
                 members = unpack(pool, scope)["pool"]
@@ -210,10 +209,9 @@ class _Reader:
         return list(grouped.values())
 
     def _rated_missing(self) -> Iterator[_Asked]:
-        newest, values = narrowing.newest_outcomes(
-            self.session, self.scope, "verdict = 'missing'", check_limit(self.newest), self.source
-        )
-        taken = narrowing.takes(self.scope, self.source)
+        scope, source, most = self.chosen.scope, self.chosen.source, check_limit(self.newest)
+        newest, values = narrowing.newest_outcomes(self.session, scope, "verdict = 'missing'", most, source)
+        taken = narrowing.takes(scope, source)
         rows = self.session.all(
             f"""SELECT {_RECALL}, e.seq, v.memory_id, e.reason, e.correction
                 FROM fb_events e CROSS JOIN fb_votes v CROSS JOIN fb_live_votes l CROSS JOIN fb_recalls r
@@ -224,9 +222,7 @@ class _Reader:
             [*values, recalls.ERASED, *taken.values],
         )
         for *recall, seq, memory_id, reason, correction in rows:
-            yield _asked(recall, "missing")._replace(
-                seq=seq, memory_id=memory_id, reason=reason, correction=correction
-            )
+            yield _asked(recall, "missing", seq, memory_id, reason, correction)
 
     def _answers(self, condition: str, taken: narrowing.Sql, since: float, until: float) -> Iterator[Row]:
         """Gives the recalls whose answer meets a condition, oldest first, a page at a time."""
@@ -247,11 +243,11 @@ class _Reader:
         return float(first(self.session, sql) or 0)
 
 
-def _asked(recall: Row, kind: Literal["missing", "unanswered", "unused"]) -> _Asked:
+def _asked(recall: Row, kind: Literal["missing", "unanswered", "unused"], *rating: Any) -> _Asked:
     at, recall_id, source, scope, user, turn_id, query, sketch, pool = recall
     reach = frozenset({scope, *(member.scope for member in unpack(pool, scope)["pool"])})
     question, turn = question_of(query, bytes(sketch)), (user or "", turn_id or recall_id)
-    return _Asked(at, recall_id, source, scope, user or scope, query, question, reach, kind, turn)
+    return _Asked(at, recall_id, source, scope, user or scope, query, question, reach, kind, turn, *rating)
 
 
 def _groups_of(found: Iterable[_Asked]) -> Groups:

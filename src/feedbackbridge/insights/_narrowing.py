@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, Self
 
 from .._ledger.database import Session, first
 from .._ledger.store import Ledger
-from .._model.validation import check_id
+from .._model.validation import check_id, quote
 from ..errors import InvalidInputError
-from ._access import check_filters, seconds
+from ._access import check_filters
 
 AFTER_ALL = "\U0010ffff"
 _FEW_RECALLS = 2000
@@ -65,10 +65,19 @@ class Selection(NamedTuple):
 def select(
     since: datetime | None, until: datetime | None, scope: str | None, source: str | None
 ) -> Selection:
-    start, end = seconds("since", since, 0.0), seconds("until", until, math.inf)
+    start, end = _seconds("since", since, 0.0), _seconds("until", until, math.inf)
     if since and end < start:
         raise InvalidInputError(f"until ({until}) is before since ({since}). Swap them.")
     return Selection(start, end, *check_filters(scope, source))
+
+
+def _seconds(name: str, given: datetime | None, default: float) -> float:
+    if not isinstance(given, datetime | None):
+        raise InvalidInputError(f"{name} must be a datetime, not {quote(given)}.")
+    try:
+        return given.timestamp() if given else default
+    except (ValueError, OverflowError, OSError):
+        raise InvalidInputError(f"{name} is out of range: {given}. Leave it out for no limit.") from None
 
 
 def matches(scope: str | None, *names: str | None) -> bool:

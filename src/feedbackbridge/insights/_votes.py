@@ -1,13 +1,12 @@
 """What was said about recalls: the votes that still count, and the answers."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from .._ledger import recalls
 from .._ledger.database import Session, select_in
-from .._ledger.paging import PAGE, Progress, no_progress
+from .._ledger.paging import PAGE, Progress
 from .._model.records import Member, RecallRecord
 from .._model.values import Verdict
 
@@ -22,6 +21,8 @@ _LIVE_VOTES = f"""
          WHERE h.seq = l.seq AND h.recall_id = l.recall_id AND h.memory_id = l.memory_id),
         (SELECT used FROM fb_signals g WHERE g.recall_id = l.recall_id)
     FROM fb_live_votes l JOIN fb_events e ON e.seq = l.seq WHERE l.recall_id IN (?)"""
+_ANSWERS = """SELECT recall_id, answer, used, missed, followup, reaction, answer_by
+    FROM fb_signals WHERE recall_id IN (?)"""
 
 
 class LiveVote(NamedTuple):
@@ -59,20 +60,24 @@ class LiveVote(NamedTuple):
         ]
 
 
+Rated: TypeAlias = tuple[RecallRecord, list[LiveVote]]
+
+
 class Answer(NamedTuple):
     text: str | None = None
     used: Sequence[int] | None = None
-    """Indices into the recall's pool."""
+    missed: Sequence[int] = ()
+    """Both are indices into the recall's pool."""
     followup: str | None = None
     reaction: str | None = None
+    read_by: str | None = None
 
 
 def answers_to(session: Session, found: Iterable[RecallRecord]) -> dict[str, Answer]:
     """Gives one for each recall's id, in their order, blank where none is known."""
     answers = dict.fromkeys((recall.id for recall in found), Answer())
-    sql = "SELECT recall_id, answer, used, followup, reaction FROM fb_signals WHERE recall_id IN (?)"
-    for recall_id, text, used, *rest in select_in(session, sql, [], answers):
-        answers[recall_id] = Answer(text, used and json.loads(used), *rest)
+    for recall_id, text, used, missed, *rest in select_in(session, _ANSWERS, [], answers):
+        answers[recall_id] = Answer(text, used and json.loads(used), json.loads(missed or "[]"), *rest)
     return answers
 
 
@@ -81,23 +86,24 @@ def objected(reaction: str | None, votes: Iterable[LiveVote]) -> bool:
     return reaction in ("negative", "correction") or any(vote.lean < 0 for vote in votes)
 
 
-def rated_ids(session: Session) -> Iterator[list[str]]:
+def rated_ids(session: Session, progress: Progress) -> Iterator[list[str]]:
     """The ids of all recalls that have live votes, a page at a time."""
     sql = f"SELECT DISTINCT recall_id FROM fb_live_votes WHERE recall_id > ? ORDER BY recall_id LIMIT {PAGE}"
     ids = [""]
     while ids := [recall_id for (recall_id,) in session.all(sql, ids[-1:])]:
         yield ids
-
-
-def rated_recalls(
-    session: Session, pages: Iterable[list[str]], source: str | None = None, progress: Progress = no_progress
-) -> Iterator[tuple[RecallRecord, list[LiveVote]]]:
-    """Gives each recall with its votes, less those that have no trust or were overruled."""
-    for ids in pages:
-        votes = defaultdict(list)
-        for row in select_in(session, _LIVE_VOTES, [], ids):
-            votes[row[0]].append(LiveVote(*row))
-        for recall in recalls.load_all(session, ids):
-            if source in (None, recall.source):
-                yield recall, [vote for vote in votes[recall.id] if vote.trust and not vote.overruled(recall)]
         progress(len(ids))
+
+
+def with_votes(session: Session, found: Sequence[RecallRecord]) -> Iterator[Rated]:
+    """Gives each recall with its votes, less those that have no trust or were overruled."""
+    votes: dict[str, list[LiveVote]] = {recall.id: [] for recall in found}
+    for row in select_in(session, _LIVE_VOTES, [], votes):
+        votes[row[0]].append(LiveVote(*row))
+    for recall in found:
+        yield recall, [vote for vote in votes[recall.id] if vote.trust and not vote.overruled(recall)]
+
+
+def rated_recalls(session: Session, ids: Sequence[str], source: str | None = None) -> Iterator[Rated]:
+    found = recalls.load_all(session, ids)
+    return with_votes(session, [recall for recall in found if source in (None, recall.source)])

@@ -11,7 +11,8 @@ from ..._ledger.database import Session, first
 from ..._ledger.decisions import Key
 from ..._ledger.feedback import outcomes
 from ..._ledger.searching import snapshots
-from ..._model.records import Member, Snapshot
+from ..._model.records import Member
+from ..._search.pool import Pool
 from ...bridge import Bridge, parts_of
 from .._access import check_limit
 from .._narrowing import AFTER_ALL, Scopes, among, reading
@@ -63,11 +64,6 @@ class _Stored(NamedTuple):
     times_shown: int
     last_day: int
     copy_key: str | None
-
-    @property
-    def pool(self) -> list[Member]:
-        """As if a search had found it alone."""
-        return [Member(self.id, self.scope, self.digest, None, False, self.copy_key or "")]
 
 
 def find_memories(
@@ -130,12 +126,13 @@ def find_scopes(
 def mark_at(parts: Parts, session: Session, key: Key) -> FoundMark | None:
     source, scope, memory_id, digest = key
     rows = session.all(f"{_MEMORIES} WHERE {recalls.MEMORY_VERSION}", [source, memory_id, scope, digest])
-    stored = _Stored(*rows[0]) if rows else None
-    return stored and _mark(parts, session, stored, _snapshot(session, stored))
+    return _found(parts, session, _Stored(*rows[0])).mark if rows else None
 
 
 def _found(parts: Parts, session: Session, stored: _Stored) -> FoundMemory:
-    snapshot = _snapshot(session, stored)
+    """Asks the code that a search uses, as if that had found it alone, so that the two cannot disagree."""
+    alone = [Member(stored.id, stored.scope, stored.digest, None, False, stored.copy_key or "")]
+    snapshot = snapshots.read(session, stored.source, stored.scope, alone)[1]
     return FoundMemory(
         id=stored.id,
         source=stored.source,
@@ -143,17 +140,11 @@ def _found(parts: Parts, session: Session, stored: _Stored) -> FoundMemory:
         text=stored.text,
         times_shown=stored.times_shown,
         withheld_by=outcome_at(session, snapshot.withheld.get(0, 0)),
-        mark=_mark(parts, session, stored, snapshot),
+        mark=_mark(session, parts.searches.pool(alone, [stored.text or ""], snapshot)),
     )
 
 
-def _snapshot(session: Session, stored: _Stored) -> Snapshot:
-    return snapshots.read(session, stored.source, stored.scope, stored.pool)[1]
-
-
-def _mark(parts: Parts, session: Session, stored: _Stored, snapshot: Snapshot) -> FoundMark | None:
-    """Asks the code that marks a search's results, so that the two cannot disagree."""
-    pool = parts.searches.pool(stored.pool, [stored.text or ""], snapshot)
+def _mark(session: Session, pool: Pool) -> FoundMark | None:
     if (mark := pool.marks.get(0)) is None:
         return None
     cause = outcomes.event_at(session, mark.seq) if mark.seq else None

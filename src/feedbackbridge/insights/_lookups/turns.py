@@ -120,7 +120,12 @@ def find_turns(
         if id_prefix is not None:
             return list(_starting_with(session, id_prefix, most))
         heads = _heads(session, chosen, before, check_limit(newest, "newest"))
-        turns = _grouped(_matching(session, heads, containing, memory_id), most)
+        turns: dict[tuple[str, str], list[RecallRecord]] = {}
+        for recall in _matching(session, heads, containing, memory_id):
+            turn = recall.turn_id or recall.id, recall.user or ""
+            if turn not in turns and len(turns) == most:
+                break
+            turns.setdefault(turn, []).append(recall)
         return [_turn(session, turn_id, matched) for (turn_id, _), matched in turns.items()]
 
 
@@ -178,17 +183,6 @@ def _matching(
         for recall in sorted(recalls.load_all(session, wanted), key=lambda each: each.id, reverse=True):
             if recall.scope != recalls.ERASED and (memory_id is None or memory_id in recall.shown_ids):
                 yield recall
-
-
-def _grouped(found: Iterator[RecallRecord], most: int) -> dict[tuple[str, str], list[RecallRecord]]:
-    """Groups recalls by their turn's id and user."""
-    turns: dict[tuple[str, str], list[RecallRecord]] = {}
-    for recall in found:
-        turn = recall.turn_id or recall.id, recall.user or ""
-        if turn not in turns and len(turns) == most:
-            break
-        turns.setdefault(turn, []).append(recall)
-    return turns
 
 
 def _turn(session: Session, target: str, matched: Sequence[RecallRecord]) -> FoundTurn:

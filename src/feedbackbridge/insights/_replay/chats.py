@@ -13,15 +13,19 @@ from ..._model.validation import MAX_NOTE, MAX_QUERY, check_id, quote
 from ..._reading.answers import MAX_MESSAGE
 from ..._reading.messages import last_exchange, starts_turn
 from ...errors import InvalidInputError
-from .._files import Input, at_line, json_values, reading
+from .._files import Input, at_line, json_values, reading, unlisted
 from .._transfer import open_webui
 from .._transfer.cells import identifier
 
 SCHEMA = """
-    CREATE TABLE turns (id, user, question, answer, followup, rating, reason, at, history, repeat, is_last);
-    CREATE INDEX by_repeat ON turns (history, repeat);
+    CREATE TABLE turns (
+        user, question, answer, followup, rating INTEGER, reason, at DEFAULT 0, history, is_last);
     CREATE INDEX by_history ON turns (history, is_last);
     CREATE TABLE recalls (id PRIMARY KEY)"""
+# Turns with the same history are numbered, to tell them apart.
+_IN_ORDER = """SELECT printf('replay-%s-%d', history, row_number() OVER same - 1),
+        user, question, answer, followup, rating, reason
+    FROM turns WINDOW same AS (PARTITION BY history ORDER BY rowid) ORDER BY at, rowid"""
 
 _ROLES = ("user", "assistant", "system", "developer", "tool", "function", "human", "ai", "model")
 _SHAPE = 'Give each chat as {"user": ..., "messages": [...]}, or use Open WebUI\'s chat export.'
@@ -35,9 +39,9 @@ class LoggedTurn(NamedTuple):
     user: str | None
     question: str
     answer: str
-    followup: str | None = None
-    rating: int | None = None
-    reason: str | None = None
+    followup: str | None
+    rating: int | None
+    reason: str | None
 
 
 @dataclass
@@ -50,15 +54,11 @@ class ChatLog:
     def read(self, file: Input, encoding: str | None) -> None:
         try:
             with reading(file, encoding) as lines:
-                for number, value in json_values(lines):
-                    for position, chat in enumerate(value if isinstance(value, list) else [value], 1):
-                        try:
-                            self._add_chat(chat)
-                        except InvalidInputError as error:
-                            listed = isinstance(value, list)
-                            raise at_line(
-                                f"Chat {position} from line {number}" if listed else number, error
-                            ) from None
+                for place, chat in unlisted(json_values(lines)):
+                    try:
+                        self._add_chat(chat)
+                    except InvalidInputError as error:
+                        raise at_line(place, error) from None
         except InvalidInputError as error:
             raise InvalidInputError(str(error).replace("was imported.", "was replayed.")) from None
         if not len(self):
@@ -70,12 +70,9 @@ class ChatLog:
 
     def __iter__(self) -> Iterator[LoggedTurn]:
         """By time where the log gives it, and else in the log's order."""
-        rows = self.work.rows(f"SELECT {', '.join(LoggedTurn._fields)} FROM turns ORDER BY at, rowid")
-        return (LoggedTurn(*row) for row in rows)
+        return map(LoggedTurn._make, self.work.rows(_IN_ORDER))
 
-    def _add_chat(self, chat: object) -> None:
-        if not isinstance(chat, dict):
-            raise InvalidInputError(f"{quote(chat)} is not a JSON object. {_SHAPE}")
+    def _add_chat(self, chat: dict[str, Any]) -> None:
         tree = open_webui.messages_of(chat)
         messages = _checked(chat.get("messages") if tree is None else tree, chat)
         metadata = chat["metadata"] if isinstance(chat.get("metadata"), dict) else {}
@@ -100,8 +97,7 @@ class ChatLog:
         last = max((n for n, each in enumerate(said) if each.answer), default=0)
         for n in range(start, len(said)):
             followup = said[n + 1].question if n + 1 < len(said) else None
-            turn = LoggedTurn("", user, said[n].question or "", said[n].answer or "", followup)
-            self._add(turn, histories[n], is_last=n == last)
+            self._add(histories[n], user, (said[n].question, said[n].answer, followup), is_last=n == last)
 
     def _continued(self, histories: Sequence[str], followups: Sequence[str | None]) -> int:
         """Counts the turns that an earlier line had. A log of requests repeats the whole chat each time."""
@@ -118,29 +114,22 @@ class ChatLog:
             said = last_exchange([before, message])
             answer, followup = _UNSPOKEN.sub("", said.answer or "").strip(), last_exchange([after]).question
             note = message["annotation"] if isinstance(message.get("annotation"), dict) else {}
-            if (rating := note.get("rating")) not in (None, "", 0, 1, -1, "1", "-1"):
+            if (rating := note.get("rating") or 0) not in (0, 1, -1, "1", "-1"):
                 raise InvalidInputError(f"The rating {quote(rating)} is neither 1 nor -1.")
             reason = str(note.get("comment") or note.get("reason") or "")[:MAX_NOTE] or None
-            turn = LoggedTurn("", user, said.question or "", answer, followup, int(rating or 0), reason)
             at = message.get("timestamp")
+            at = at if isinstance(at, int | float) and abs(at) < 1e18 else 0
             history = _digest(user, message.get("id"), said.question, answer)
-            self._add(turn, history, at=at if isinstance(at, int | float) and abs(at) < 1e18 else 0)
+            self._add(history, user, (said.question, answer, followup), rating=rating, reason=reason, at=at)
 
-    def _add(self, turn: LoggedTurn, history: str, *, at: float = 0, is_last: bool = False) -> None:
-        if not (turn.question and turn.answer):
+    def _add(self, history: str, user: str | None, texts: Sequence[str | None], **more: object) -> None:
+        question, answer, followup = texts
+        if not (question and answer):
             self.incomplete += 1
             return
-        [(repeats,)] = self.work.rows(
-            "SELECT coalesce(max(repeat), 0) FROM turns WHERE history = ?", [history]
-        )
-        turn = turn._replace(
-            id=f"replay-{history}-{repeats}",
-            question=turn.question[:MAX_QUERY],
-            answer=turn.answer[:MAX_MESSAGE],
-            followup=turn.followup and turn.followup[:MAX_MESSAGE],
-        )
-        columns = f"{', '.join(LoggedTurn._fields)}, at, history, repeat, is_last"
-        self.work.add("turns", columns, [(*turn, at, history, repeats + 1, int(is_last))])
+        kept = question[:MAX_QUERY], answer[:MAX_MESSAGE], followup and followup[:MAX_MESSAGE]
+        columns = f"history, user, question, answer, followup, {', '.join(more)}"
+        self.work.add("turns", columns, [(history, user, *kept, *more.values())])
 
 
 def _checked(messages: object, chat: Mapping[str, Any]) -> list[Mapping[str, Any]]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from functools import partial
-from typing import NamedTuple
 
 from ..._bridge import clients
 from ..._ledger.feedback.signals import TurnView
@@ -17,7 +16,7 @@ from ..._runtime import flows
 from ...adapter import Adapter
 from ...bridge import Bridge, parts_of
 from ...errors import InvalidInputError, UnknownTargetError
-from .._access import scratch_bridge, unwrapped
+from .._access import Owner, scratch_bridge, split_owner, unwrapped
 from .._files import Input
 from .._gaps import gaps
 from .._stats.judge import JudgeUsage, usage
@@ -40,12 +39,6 @@ class ReplayPlan:
     """The most calls of the judge to read answers and follow-ups, apart from retries."""
     comparisons: int
     """About the most calls to find outdated memories: one for each new search. Far fewer in small scopes."""
-
-
-class _Scope(NamedTuple):
-    key: str
-    """The vendor's kind of owner, such as "agent_id". Empty for its usual one."""
-    name: str
 
 
 def replay(
@@ -83,7 +76,8 @@ def replay(
     """
     if k is not None and check_count("k", k) == 0:
         raise InvalidInputError("k must be 1 or more.")
-    scopes = [_shared_scope(each) for each in dict.fromkeys([shared] if isinstance(shared, str) else shared)]
+    names = [shared] if isinstance(shared, str) else shared
+    scopes = [split_owner(check_id("A shared scope", each)) for each in names]
     adapter = adapter or unwrapped(client)[1]
     with ExitStack() as stack:
         chats = ChatLog(stack.enter_context(scratch(SCHEMA)), needs_user=not scopes)
@@ -97,18 +91,13 @@ def replay(
         return run.report(plan, earlier)
 
 
-def _shared_scope(given: str) -> _Scope:
-    key, _, name = check_id("A shared scope", given).partition("=")
-    return _Scope(key, check_id("A shared scope", name)) if "=" in given else _Scope("", given)
-
-
 @dataclass
 class _Run:
     bridge: Bridge
     adapter: Adapter
     client: object
     """The wrapped one."""
-    shared: Sequence[_Scope]
+    shared: Sequence[Owner]
     k: int | None
     chats: ChatLog
 
@@ -193,14 +182,14 @@ class _Run:
         if turn.rating and not view.votes:
             self.bridge.outcome(target, turn.rating > 0, rater=turn.user, reason=turn.reason)
 
-    def _search(self, query: str, scope: _Scope) -> None:
+    def _search(self, query: str, scope: Owner) -> None:
         k = self.k or self.adapter.default_count(scope.name)
         flows.run(
             clients.search(self._parts, self.client, query, scope.name, k, scope.key), self._parts.workers
         )
 
-    def _scopes(self, turn: LoggedTurn) -> list[_Scope]:
-        return list(dict.fromkeys([_Scope("", turn.user), *self.shared] if turn.user else self.shared))
+    def _scopes(self, turn: LoggedTurn) -> list[Owner]:
+        return list(dict.fromkeys([Owner("", turn.user), *self.shared] if turn.user else self.shared))
 
     def _view(self, turn: LoggedTurn) -> TurnView:
         try:

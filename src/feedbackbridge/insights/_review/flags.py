@@ -37,6 +37,7 @@ _OUTDATED = """(
             AND (c.ended_by IS NOT NULL OR NOT EXISTS (
                 SELECT 1 FROM fb_holds h WHERE (h.source, h.scope, h.digest) = (c.source, c.scope, c.digest)
             ))))) outdated"""
+_TABLES = {"withheld": "fb_holds", "suspected": "fb_suspects", "outdated": _OUTDATED}
 
 
 class Flag(NamedTuple):
@@ -54,10 +55,8 @@ class Flag(NamedTuple):
     """Tells apart the different corrections of one memory, each of which is decided by itself."""
 
 
-class Stretch(NamedTuple):
-    flags: list[Flag]
-    rest: int | None
-    """The position at which the next stretch starts, if there may be one."""
+Stretch: TypeAlias = tuple[list[Flag], list[int]]
+"""Some flags, and the positions that were read to find them."""
 
 
 def key_of(source: str, member: Member) -> Key:
@@ -78,9 +77,7 @@ def stretch(
         return _corrections(ledger, session, scope, source, start)
     if kind == "followup":
         return _followups(session, scope, source, start)
-    table = {"withheld": "fb_holds", "suspected": "fb_suspects"}.get(kind) or _OUTDATED.format(
-        now=time.time()
-    )
+    table = _TABLES[kind].format(now=time.time())
     chosen, values = narrowing.among("scope", scope)
     sql = f"SELECT seq FROM {table} WHERE {chosen} AND seq <= ? ORDER BY seq DESC LIMIT {STRETCH}"
     seqs = [seq for (seq,) in session.all(sql, [*values, start])]
@@ -89,7 +86,7 @@ def stretch(
             WHERE {chosen} AND seq BETWEEN ? AND ?""",
         [*values, min(seqs, default=NEWEST), start],
     )
-    return Stretch([Flag(kind, row[:4], *row[4:]) for row in rows], _rest(seqs))
+    return [Flag(kind, row[:4], *row[4:]) for row in rows], seqs
 
 
 def twins(session: Session) -> Iterator[Flag]:
@@ -101,10 +98,6 @@ def twins(session: Session) -> Iterator[Flag]:
     columns = "source, scope, memory_id, digest, seq, recall_id"
     for *key, seq, recall_id in paged(session, table, columns, "source, memory_id, scope, digest"):
         yield Flag("withheld", tuple(key), seq, recall_id)
-
-
-def _rest(positions: Sequence[int]) -> int | None:
-    return min(positions) - 1 if len(positions) >= STRETCH else None
 
 
 def _corrections(
@@ -140,7 +133,7 @@ def _corrections(
             recall, owner = homes.of(whole, rater)
             key = (recall.source, owner, "", f"new:{ledger.text_digest(text, '')}")
             flags.append(Flag("correction", key, seq, recall.id, user=recall.user))
-    return Stretch(flags, _rest(seqs))
+    return flags, seqs
 
 
 def _unsearched(ledger: Ledger, session: Session, seqs: Sequence[int]) -> Iterator[Flag]:
@@ -177,7 +170,7 @@ def _followups(session: Session, scope: str | None, source: str | None, start: i
         recall, owner = homes.of(found, None)
         key = (recall.source, owner, "", f"said:{digest}:{recall.id}")
         flags.append(Flag("followup", key, position, recall.id, text, recall.user))
-    return Stretch(flags, _rest(positions))
+    return flags, positions
 
 
 class _Homes:

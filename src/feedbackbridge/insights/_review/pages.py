@@ -112,16 +112,17 @@ def review(
         counted: list[str] = []
         all_votes = True
         if newest is None:
-            found.add_votes(rated_ids(session), progress)
+            found.add_votes(rated_ids(session, progress))
             found.add_flags(flags.twins(session) if "withheld" in kinds else ())
         elif most or kind not in FLAGGED:
             counted, all_votes = _newest_rated_ids(session, scope, source, budget)
-            found.add_votes(batches(counted), progress)
+            found.add_votes(batches(counted))
+            progress(len(counted))
         rests = {each: found.add_newest(each, cursor.window, budget) for each in FLAGGED if each in kinds}
         if kind in rests:
             # An item's own votes count even if they are older than the rest that were read.
             page = _waiting(found, kind, cursor)[:most] if paged else []
-            found.add_votes(batches(sorted({each.recall_id for each in page} - {*counted})), progress)
+            found.add_votes(batches(sorted({each.recall_id for each in page} - {*counted})))
             return _flagged_page(parts, found, kind, cursor, most, rests[kind])
         totals, end = {each: found.size(each) for each in kinds}, cursor.skipped + most
         return Review(

@@ -4,17 +4,17 @@ import json
 import math
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
 from ..._ledger import decisions, recalls
-from ..._ledger.database import Row, Session
+from ..._ledger.database import Session
 from ..._ledger.decisions import Key
 from ..._ledger.feedback import outcomes
-from ..._ledger.paging import Progress, Scratch
+from ..._ledger.paging import Scratch
 from ..._ledger.store import Ledger
 from ..._model.records import Event, RecallRecord
 from ..._model.validation import MAX_ID, quote
@@ -36,9 +36,9 @@ _SUMS = ("rated", "helpful", "unhelpful", "benefit", "harm")
 _NEWEST = ("last_complaint", "blamed_in", "rated_in")
 SCHEMA = f"""
     CREATE TABLE tallies ({_KEY}, {", ".join(_SUMS + _NEWEST)}, PRIMARY KEY ({_KEY})) WITHOUT ROWID;
-    CREATE TABLE flags (kind, {_KEY}, position, recall_id, text, user, proposal);
     CREATE TABLE facts ({_KEY}, times, held, withheld, settled, deleted, PRIMARY KEY ({_KEY})) WITHOUT ROWID;
-    CREATE TABLE notes (source, scope, digest, kind, seq, PRIMARY KEY (source, scope, digest, kind, seq))"""
+    CREATE TABLE flags (kind, {_KEY}, position, recall_id, text, user, proposal);
+    CREATE INDEX by_text ON flags (source, scope, digest, position)"""
 _ADD_TALLY = f"""
     INSERT INTO tallies ({_KEY}, {", ".join(_SUMS + _NEWEST)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT ({_KEY}) DO UPDATE SET {", ".join(f"{each} = {each} + excluded.{each}" for each in _SUMS)},
@@ -111,8 +111,10 @@ def key_of(given: object) -> Key:
     raise InvalidInputError(f"{quote(given)} is not the id of an item in the review queue.")
 
 
-@dataclass(slots=True)
+@dataclass
 class _Tally:
+    """Has the columns `_SUMS` and `_NEWEST`, in their order."""
+
     rated: int = 0
     helpful: int = 0
     unhelpful: int = 0
@@ -147,27 +149,16 @@ class Queue:
     _source: str | None
     _include_done: bool
 
-    def add_votes(self, pages: Iterable[list[str]], progress: Progress) -> None:
+    def add_votes(self, pages: Iterable[list[str]]) -> None:
         """Takes the ids of recalls, each at most once."""
         for ids in pages:
             tallies: dict[Key, _Tally] = defaultdict(_Tally)
-            notes: list[Row] = []
-            for recall, votes in rated_recalls(self.session, [ids], self._source, progress):
+            for recall, votes in rated_recalls(self.session, ids, self._source):
                 for vote in votes:
-                    for key, shared_by in self._counted_for(recall, vote):
-                        tallies[key].add(
-                            vote, shared_by, alone=bool(vote.memory_id) or len(recall.shown) == 1
-                        )
-                        if vote.memory_id and vote.lean < 0:
-                            notes.append((key[0], key[1], key[3], "complaint", vote.seq))
-            rows = (
-                (*key, *(getattr(each, name) for name in _SUMS + _NEWEST)) for key, each in tallies.items()
-            )
-            self._work.many(_ADD_TALLY, rows)
-            self._work.add("notes", "source, scope, digest, kind, seq", notes)
+                    self._count(tallies, recall, vote)
+            self._work.many(_ADD_TALLY, [(*key, *vars(each).values()) for key, each in tallies.items()])
 
-    def _counted_for(self, recall: RecallRecord, vote: LiveVote) -> Iterator[tuple[Key, int]]:
-        """Gives the memories that a vote counts for, each with the number that share it."""
+    def _count(self, tallies: Mapping[Key, _Tally], recall: RecallRecord, vote: LiveVote) -> None:
         members = vote.subjects(recall) if vote.lean and not recalls.is_erased(vote.memory_id) else []
         for member in (each for each in members if narrowing.matches(self.scope, each.scope)):
             key = flags.key_of(recall.source, member)
@@ -175,16 +166,19 @@ class Queue:
                 proposal = flags.proposal_of(self._ledger, key[3], vote.correction)
                 if self._is_decided(key, proposal, vote.seq):
                     continue
-            yield key, len(members)
+            tallies[key].add(vote, len(members), alone=bool(vote.memory_id) or len(recall.shown) == 1)
+            if vote.memory_id and vote.lean < 0:
+                # It has no section of its own, but is listed with its memory.
+                self._work.add("flags", f"kind, {_KEY}, position", [("complaint", *key, vote.seq)])
 
     def add_newest(self, kind: flags.Kind, start: int, budget: int) -> int | None:
         """Adds about `budget` flags, from `start` back. Gives where the rest start, if there may be any."""
         for _ in range(max(1, math.ceil(budget / flags.STRETCH))):
-            found, rest = flags.stretch(self._ledger, self.session, kind, self.scope, self._source, start)
+            found, read = flags.stretch(self._ledger, self.session, kind, self.scope, self._source, start)
             self.add_flags(found)
-            if rest is None:
+            if len(read) < flags.STRETCH:
                 return None
-            start = rest
+            start = min(read) - 1
         return start
 
     def add_flags(self, found: Iterable[Flag]) -> None:
@@ -197,13 +191,6 @@ class Queue:
         ]
         rows = [(each.kind, *each.key, *each[2:]) for each in kept]
         self._work.add("flags", f"kind, {_KEY}, position, recall_id, text, user, proposal", rows)
-        notes = [
-            (*each.key[:2], digest, each.kind, each.position)
-            for each in kept
-            for digest in filter(None, (each.key[3], each.proposal))
-            if each.kind not in ("followup", "outdated")
-        ]
-        self._work.add("notes", "source, scope, digest, kind, seq", notes)
 
     def size(self, kind: Kind) -> int:
         return int(next(self._work.rows(f"SELECT count(*) {self._section(kind)}"))[0])
@@ -221,7 +208,8 @@ class Queue:
     def events(self, section: Kind, entry: Entry) -> list[Event]:
         """Gives the outcomes to list with an entry, the newest first."""
         source, scope, _, digest = entry.key
-        same_text = "FROM notes WHERE source = ? AND scope = ? AND digest = ?"
+        same_text = """FROM flags WHERE source = ? AND scope = ? AND digest = ? AND ? IN ('', proposal)
+                       AND kind NOT IN ('followup', 'outdated')"""
         if section != "suspected":
             same_text += " AND kind <> 'suspected'"  # that outcome is about another memory
         # The outcomes that withhold it and its newest correction are listed, however many came later.
@@ -229,8 +217,8 @@ class Queue:
             seq
             for kinds, most in (("", _NOTES_LISTED), ("withheld", _NOTES_LISTED), ("correction", 1))
             for (seq,) in self._work.rows(
-                f"SELECT DISTINCT seq {same_text} AND ? IN ('', kind) ORDER BY seq DESC LIMIT {most}",
-                [source, scope, entry.proposal or digest, kinds],
+                f"SELECT DISTINCT position {same_text} AND ? IN ('', kind) ORDER BY 1 DESC LIMIT {most}",
+                [source, scope, digest, entry.proposal, kinds],
             )
         }
         events = (outcomes.event_at(self.session, seq) for seq in sorted(seqs, reverse=True))
@@ -253,10 +241,8 @@ class Queue:
         )
         while some := list(islice(keys, _KEYS_AT_ONCE)):
             sql = _FACTS.format(keys=", ".join(["(?, ?, ?, ?)"] * len(some)))
-            rows = []
-            for *key, times, held, by_id, settled, deleted in self.session.all(
-                sql, [p for k in some for p in k]
-            ):
+            values, rows = [part for key in some for part in key], []
+            for *key, times, held, by_id, settled, deleted in self.session.all(sql, values):
                 done = (-1, False) if self._include_done else (settled or -1, deleted)
                 rows.append((*key, times, held or 0, bool(held or by_id), *done))
             self._work.add("facts", f"{_KEY}, times, held, withheld, settled, deleted", rows)

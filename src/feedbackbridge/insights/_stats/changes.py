@@ -1,17 +1,13 @@
 """What the model was given that the vendor's own page would not have given it, and the other way round."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..._ledger.database import Session, batches, select_in
+from ..._ledger.database import Session
 from ..._model.records import RecallRecord
 from .._text import counted
-from .._votes import LiveVote, objected, rated_recalls
-
-_SIGNALS = "SELECT recall_id, used, missed, reaction, answer_by FROM fb_signals WHERE recall_id IN (?)"
-_RATED = "SELECT DISTINCT recall_id FROM fb_live_votes WHERE recall_id IN (?)"
+from .._votes import answers_to, objected, with_votes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,15 +46,25 @@ class Changes:
         )
 
 
+@dataclass(frozen=True, kw_only=True)
+class Activity:
+    """How many of the same recalls the bridge acted on, if only by another order."""
+
+    recalls: int
+    changed: int
+    """The caller got something other than the vendor's own first results."""
+    with_withheld: int
+    """A candidate was withheld or demoted, or in shadow mode would have been."""
+
+
 def count_changes(session: Session, newest: Sequence[RecallRecord]) -> Changes:
-    ids = [recall.id for recall in newest]
-    signals = {recall_id: rest for recall_id, *rest in select_in(session, _SIGNALS, [], ids)}
-    rated = batches(recall_id for (recall_id,) in select_in(session, _RATED, [], ids))
-    votes = {recall.id: its for recall, its in rated_recalls(session, rated)}
-    total = Counter[str]()
-    for recall in newest:
-        *signal, read_by = signals.get(recall.id, (None,) * 4)
-        needed = _needed(recall, votes.get(recall.id, ()), *signal)
+    answers, total = answers_to(session, newest), Counter[str]()
+    for recall, votes in with_votes(session, newest):
+        answer = answers[recall.id]
+        # What was used for an answer that its user rejected was not what they needed.
+        used = () if objected(answer.reaction, votes) else answer.used or ()
+        named = {vote.memory_id for vote in votes if vote.lean > 0 or vote.verdict == "missing"}
+        needed = {*used, *answer.missed, *(n for n, member in enumerate(recall.pool) if member.id in named)}
         shown, theirs = set(recall.shown), set(recall.vendor_page)
         left_out, (characters, vendor_characters) = theirs - shown, recall.characters
         # Another copy of a text tells the model nothing new.
@@ -69,7 +75,7 @@ def count_changes(session: Session, newest: Sequence[RecallRecord]) -> Changes:
             recalls=1,
             gained=len(needed_texts & (our_texts - their_texts)),
             lost=len(needed_texts & (their_texts - our_texts)),
-            judged=read_by == "judge",
+            judged=answer.read_by == "judge",
             marked=len(shown & recall.marks.keys()),
             withheld=len(left_out & {*recall.withheld, *recall.marks}),
             characters=characters,
@@ -78,15 +84,10 @@ def count_changes(session: Session, newest: Sequence[RecallRecord]) -> Changes:
     return Changes(**{name: int(number) for name, number in total.items()})
 
 
-def _needed(
-    recall: RecallRecord,
-    votes: Sequence[LiveVote],
-    used: str | None,
-    missed: str | None,
-    reaction: str | None,
-) -> set[int]:
-    """Gives the indices of the candidates that the recall's turn is known to have needed."""
-    # What was used for an answer that its user rejected was not what they needed.
-    needed = {*json.loads(missed or "[]"), *(() if objected(reaction, votes) else json.loads(used or "[]"))}
-    named = {vote.memory_id for vote in votes if vote.lean > 0 or vote.verdict == "missing"}
-    return needed | {index for index, member in enumerate(recall.pool) if member.id in named}
+def count_activity(newest: Sequence[RecallRecord]) -> Activity:
+    changed = 0
+    for recall in newest:
+        start = recall.order.index(recall.shown[0]) if recall.shown else 0
+        changed += list(recall.shown) != list(range(start, start + len(recall.shown)))
+    withheld = sum(bool(recall.withheld) for recall in newest)
+    return Activity(recalls=len(newest), changed=changed, with_withheld=withheld)

@@ -95,7 +95,7 @@ def credits(session: Session, selection: Selection) -> Iterator[Credit]:
     chosen, values = selection.condition()
     for rows in batches(session.all(_INTERLEAVED.format(chosen=chosen), values)):
         rated_ids = [row[0] for row in rows if row[-1]]
-        rated = {each[0].id: each for each in rated_recalls(session, [rated_ids])}
+        rated = {each[0].id: each for each in rated_recalls(session, rated_ids)}
         for recall_id, turn, user, at, stored, used, reaction, _ in rows:
             settings = json.loads(stored or "{}")
             ours, vendors = settings.get("contested", ((), ()))

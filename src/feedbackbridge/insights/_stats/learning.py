@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from ..._learning.reader import FEW_USES, LEAST_ANSWERS, Reader
 from ..._learning.reliability import LEAST_REPORTS
@@ -11,7 +11,7 @@ from ..._ledger.database import Session
 from ..._ledger.recalls import is_erased
 from ..._model.text import rater_tag, scope_tag
 from ..._model.validation import quote
-from .._narrowing import Selection, newest_outcomes
+from .._narrowing import Selection, matches, newest_outcomes
 
 _SUSPECT_BELOW = 0.5
 _SUSPECTS_NAMED = 5
@@ -19,6 +19,9 @@ _RECENT_OUTCOMES = 10_000
 _ONE_SIDED = 25  # thumbs down for each one up
 _LEAST_BALANCE = 0.5  # below it, thumbs are nearly all of one kind
 _DECIDED = 2.0  # log odds from which a finding is worth stating
+_VOICES = """SELECT DISTINCT r.source, r.scope, e.rater
+    FROM fb_events e CROSS JOIN fb_votes v CROSS JOIN fb_recalls r
+    WHERE e.seq IN ({newest}) AND v.seq = e.seq AND r.id = v.recall_id"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,24 +57,8 @@ def assess(
     models: dict[str, bytes] = dict(session.all("SELECT source, state FROM fb_blends"))
     others = {source for source in models if asked.scope is None and asked.source in (None, source)}
     states = {source: read_state(models.get(source)) for source in sorted(searched | others)}
-    beliefs = {source: state.outcomes.standings.suspects() for source, state in states.items()}
-    any_doubt = any(belief < _SUSPECT_BELOW for each in beliefs.values() for belief in each.values())
-    voices = _recent_voices(session, asked.scope) if any_doubt else []
-    return (
-        {source: _learning(state) for source, state in states.items()},
-        _suspects(beliefs, (voice for voice in voices if asked.scope in (None, voice[1]))),
-    )
-
-
-def _recent_voices(session: Session, scope: str | None) -> list[tuple[str, str, str]]:
-    """The source, scope and rater of the newest outcomes. A model knows these only by their hashes."""
-    newest, values = newest_outcomes(session, scope, "kind = 'outcome'", _RECENT_OUTCOMES)
-    return session.all(
-        f"""SELECT DISTINCT r.source, r.scope, e.rater
-            FROM fb_events e CROSS JOIN fb_votes v CROSS JOIN fb_recalls r
-            WHERE e.seq IN ({newest}) AND v.seq = e.seq AND r.id = v.recall_id""",
-        values,
-    )
+    learned = {source: _learning(state) for source, state in states.items()}
+    return learned, _suspects(session, asked.scope, states)
 
 
 def _learning(state: State) -> Learning:
@@ -119,26 +106,28 @@ def _answers_lack(reader: Reader) -> tuple[str, bool]:
     )
 
 
-def _suspects(
-    beliefs: Mapping[str, Mapping[int, float]], voices: Iterable[tuple[str, str, str]]
-) -> list[Suspect]:
-    """The least believed first."""
+def _suspects(session: Session, scope: str | None, states: Mapping[str, State]) -> list[Suspect]:
+    """The least believed first. A model knows only hashes, so we try the names in the newest outcomes."""
+    doubts = {
+        (source, tag): belief
+        for source, state in states.items()
+        for tag, belief in state.outcomes.standings.suspects().items()
+        if belief < _SUSPECT_BELOW
+    }
+    if not doubts:
+        return []
+    newest, values = newest_outcomes(session, scope, "kind = 'outcome'", _RECENT_OUTCOMES)
     found = set()
-    for source, scope, rater in voices:
-        if belief := beliefs.get(source):
-            found.add(
-                Suspect(kind="rater", name=rater, source=source, belief=belief.get(rater_tag(rater), 1))
-            )
-            found.add(
-                Suspect(kind="scope", name=scope, source=source, belief=belief.get(scope_tag(scope), 1))
-            )
-    doubted = (each for each in found if each.belief < _SUSPECT_BELOW and not is_erased(each.name))
-    return sorted(doubted, key=lambda each: (each.belief, each.source, each.kind, each.name))
+    for source, searched, rater in session.all(_VOICES.format(newest=newest), values):
+        voices: Any = ("rater", rater, rater_tag(rater)), ("scope", searched, scope_tag(searched))
+        for kind, name, tag in voices:
+            if (source, tag) in doubts and matches(scope, searched) and not is_erased(name):
+                found.add(Suspect(kind=kind, name=name, source=source, belief=doubts[source, tag]))
+    return sorted(found, key=lambda each: (each.belief, each.source, each.kind, each.name))
 
 
 def suspects_warning(found: Iterable[Suspect]) -> Iterator[str]:
-    names = list(dict.fromkeys(_name(each) for each in found))
-    if names:
+    if names := list(dict.fromkeys(map(_name, found))):
         more = f" and {len(names) - _SUSPECTS_NAMED:,} more" if len(names) > _SUSPECTS_NAMED else ""
         yield (
             f"The reports of {', '.join(names[:_SUSPECTS_NAMED])}{more} disagree with the rest, and count "

@@ -16,7 +16,7 @@ from .._access import check_limit, finish_training, moment
 from .._narrowing import Selection, is_small, reading, select
 from .._text import counted
 from .arms import ARMS, IS_RATING, ArmStats, Cell, Comparison, compare, count_turns, holdout_warnings, sum_up
-from .changes import Changes, count_changes
+from .changes import Activity, Changes, count_activity, count_changes
 from .interleaving import Interleaving, credits, judge
 from .judge import JudgeUsage, usage
 from .learning import Learning, Suspect, assess, suspects_warning, thumb_warnings
@@ -47,6 +47,7 @@ class Stats:
     """Outcomes that still stand, by verdict."""
     arms: Mapping[str, ArmStats]
     comparison: Comparison
+    recent: Activity
     warnings: tuple[str, ...]
     answered_recalls: int = 0
     answered_share: float | None = None
@@ -115,6 +116,7 @@ def measure(bridge: Bridge, asked: Selection, newest: int | None = None) -> tupl
         verdicts=verdicts,
         arms=arms,
         comparison=compare(cells),
+        recent=count_activity(latest),
         interleaving=interleaving,
         judge=judge_usage,
         warnings=(

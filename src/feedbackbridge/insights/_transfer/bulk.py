@@ -1,10 +1,12 @@
 """Stores a file's ratings: reads them all, checks them all against the ledger, and only then writes."""
 
+import hashlib
 import pickle
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,14 +17,14 @@ from ..._ledger.database import PAUSE, Session, first, insert, select_in
 from ..._ledger.feedback import learning, outcomes
 from ..._ledger.paging import Progress, Scratch
 from ..._model.records import OutcomeRequest, turn_key
-from ..._model.say import UNGRANTED, Address, Trust
+from ..._model.say import UNGRANTED, Address
 from ..._model.text import normalised
 from ..._model.validation import check_memory_ids, quote
 from ...errors import FeedbackBridgeError, LedgerError, UnknownTargetError
 from .._files import at_line
 from . import cells
-from .layouts import Layout
-from .ratings import Rating, keyed_hash
+from .layouts import Layouts
+from .ratings import Rating
 
 # The rows wait on disk, so that memory does not grow with the file.
 SCHEMA = """
@@ -32,8 +34,11 @@ SCHEMA = """
 _IN_ORDER = """
     SELECT position, stem || CASE WHEN numbered
         THEN '-' || row_number() OVER (PARTITION BY stem ORDER BY position) ELSE '' END,
-        said, at, vote, rating
+        said, rating
     FROM ratings ORDER BY {order}"""
+_TIMES = """SELECT count(at) = count(*), (SELECT at FROM ratings WHERE at ORDER BY position LIMIT 1),
+    (SELECT at FROM ratings WHERE at ORDER BY position DESC LIMIT 1) FROM ratings"""
+_CHANGED_VOTE = "SELECT rating FROM ratings GROUP BY vote HAVING min(said) <> max(said) LIMIT 1"
 _NOTE = f"""{insert("fb_imported", "id, said, at")}
             ON CONFLICT (id) DO UPDATE SET said = excluded.said, at = excluded.at"""
 _ROWS_AT_ONCE = 50
@@ -43,58 +48,50 @@ _UNKNOWN_LISTED = 500
 
 
 class Waiting(NamedTuple):
-    """A row of a file. Its `id`, `said` and `vote` are keyed hashes."""
+    """A row of a file. Its `id` and `said` are keyed hashes."""
 
     position: int
     id: str
     said: str
-    at: float | None
-    vote: str
     rating: Rating
 
 
+@dataclass
 class BulkImport:
-    def __init__(self, parts: Parts, work: Scratch, again: bool, progress: Progress) -> None:
-        self._parts, self._work, self._again, self._progress = parts, work, again, progress
-        self._newest_on_top, self._all_dated = False, True
-        self._first_time = self._last_time = 0.0
-        self._imported_up_to = 0
+    _parts: Parts
+    _work: Scratch
+    _layouts: Layouts
+    _again: bool
+    _progress: Progress
+
+    def __post_init__(self) -> None:
         self.unknown: dict[str, int | str] = {}
         """Each target that cannot be rated, with the place of a row that has it."""
-        self.skipped = 0
-        self._why_unknown = ""
+        self.skipped = self._imported_up_to = 0
+        self._why_unknown = self._order = ""
 
     def read(self, ratings: Iterable[Rating]) -> None:
         with self._parts.ledger.read() as session:
-            key, files = log.identity(session)[0], set(log.imports(session))
+            key, files = log.identity(session)[0], set(() if self._again else log.imports(session))
+        keyed_hash = partial(hashlib.blake2b, key=bytes.fromhex(key), digest_size=16)
         # The first release knew no rows, only files, by a running hash of their values.
-        running = keyed_hash(key)
+        running, has_dates = keyed_hash(), False
         for position, rating in enumerate(ratings, 1):
             running.update(rating.said.encode())
             if files and running.hexdigest() in files:
                 self._imported_up_to = position
-            # A spreadsheet may drop a time's seconds.
-            minute = rating.time // 60 if rating.time and rating.known_by_time else None
-            identity = (rating.own_id, rating.targets[0]) if rating.own_id else (rating.said, minute)
-            row_id, said, vote = (
-                keyed_hash(key, text).hexdigest() for text in (ascii(identity), rating.said, rating.vote)
-            )
-            row = (position, row_id, not rating.own_id, said, rating.time, vote, pickle.dumps(rating))
-            self._work.add("ratings", "position, stem, numbered, said, at, vote, rating", [row])
-            self._all_dated &= rating.time is not None
-            if rating.time:
-                self._first_time, self._last_time = self._first_time or rating.time, rating.time
+            stem, said = (keyed_hash(text.encode()).hexdigest() for text in (_identity(rating), rating.said))
+            row = (position, stem, "id" not in rating.fields, said, rating.time, rating.vote)
+            self._work.rows("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", [*row, pickle.dumps(rating)])
+            has_dates |= "dates" in rating.fields
             self._progress(1)
+        self._order = self._oldest_first(has_dates)
 
-    def settle_order(self, layout: Layout, *, has_dates: bool) -> None:
+    def _oldest_first(self, has_dates: bool) -> str:
         """Of two rows for one vote the later stands. Where rows have times, those say which that is."""
-        # Rows with the same time go the way that the file runs.
-        self._newest_on_top = self._first_time > self._last_time or (
-            self._first_time == self._last_time and layout.tool is not None
-        )
-        dated = has_dates or "time" in layout.paths
-        changed_vote = "SELECT rating FROM ratings GROUP BY vote HAVING min(said) <> max(said) LIMIT 1"
-        for (pickled,) in self._work.rows(changed_vote) if dated and not self._all_dated else ():
+        [(all_dated, top, bottom)], layout = self._work.rows(_TIMES), self._layouts.current
+        may_mislead = (has_dates or "time" in layout.paths) and not all_dated
+        for (pickled,) in self._work.rows(_CHANGED_VOTE) if may_mislead else ():
             rating = pickle.loads(pickled)
             raise at_line(
                 rating.place,
@@ -102,6 +99,9 @@ class BulkImport:
                 f"{layout.paths.get('time', ['date'])[0]!r} can be read to tell which is later. "
                 "Write times like 2026-05-31 14:00:00, or import the file as it was exported.",
             )
+        # Rows with the same time go the way that the file runs.
+        newest_on_top = layout.tool is not None if top == bottom else top > bottom
+        return ("at, " if all_dated else "") + ("position DESC" if newest_on_top else "position")
 
     def check(self) -> int:
         """Raises for a row that the ledger would refuse, and gives the number of new outcomes. Only reads."""
@@ -110,7 +110,7 @@ class BulkImport:
             with self._parts.ledger.read() as session:
                 for row in filter(self._is_due, self._unseen(session, rows)):
                     try:
-                        repeats = _is_retry(session, _request(session, row.rating, self._parts.trust))
+                        repeats = _is_retry(session, self._request(session, row.rating))
                     except UnknownTargetError as error:
                         self._skip(row.rating, error)
                     except LedgerError:
@@ -159,22 +159,20 @@ class BulkImport:
             for row in waiting:
                 try:
                     if self._is_due(row):
-                        request = _request(session, row.rating, self._parts.trust)
+                        request = self._request(session, row.rating)
                         new += outcomes.store(session, request, self._parts.forwarder.options).is_new
                     done.append(row)
                 except UnknownTargetError as error:
                     self._skip(row.rating, error)
                 if time.monotonic() > until:
                     break
-            session.many(_NOTE, [(row.id, row.said, row.at) for row in done])
+            session.many(_NOTE, [(row.id, row.said, row.rating.time) for row in done])
         if done:
             time.sleep(PAUSE)
         return new, list(waiting)
 
     def _batches(self) -> Iterator[list[Waiting]]:
-        """Oldest first."""
-        order = ("at, " if self._all_dated else "") + ("position DESC" if self._newest_on_top else "position")
-        stored = self._work.rows(_IN_ORDER.format(order=order))
+        stored = self._work.rows(_IN_ORDER.format(order=self._order))
         rows = (Waiting._make([*known_by, pickle.loads(rating)]) for *known_by, rating in stored)
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
             yield batch
@@ -190,41 +188,50 @@ class BulkImport:
 
         def is_new(row: Waiting) -> bool:
             said, at = known.get(row.id, (None, None))
-            return row.said != said and (at is None or row.at is None or row.at >= at)
+            return row.said != said and (at is None or row.rating.time is None or row.rating.time >= at)
 
         return list(filter(is_new, rows))
 
     def _repeats_last(self, row: Waiting) -> bool | None:
         """Whether a row says the same as the last one passed here for its vote. None for the first."""
-        last = list(self._work.rows("SELECT said FROM planned WHERE vote = ?", [row.vote]))
-        self._work.rows("INSERT OR REPLACE INTO planned (vote, said) VALUES (?, ?)", [row.vote, row.said])
+        last = list(self._work.rows("SELECT said FROM planned WHERE vote = ?", [row.rating.vote]))
+        self._work.rows("INSERT OR REPLACE INTO planned VALUES (?, ?)", [row.rating.vote, row.said])
         return last[0][0] == row.said if last else None
 
     def _is_due(self, row: Waiting) -> bool:
-        return self._again or row.position > self._imported_up_to
+        return row.position > self._imported_up_to
 
     def _skip(self, rating: Rating, error: UnknownTargetError) -> None:
         self._why_unknown = self._why_unknown or str(error)
         self.unknown.setdefault(rating.targets[0], rating.place)
         self.skipped += 1
 
+    def _request(self, session: Session, rating: Rating) -> OutcomeRequest:
+        request, fields = replace(rating.request, origin="import"), rating.fields
+        if len(rating.targets) > 1:
+            addresses = (Address(target, request.rater) for target in rating.targets)
+            known = (target for target in addresses if _is_known(session, target))
+            request = replace(request, target=next(known, request.target))
+        # An end user is the turn's user, under the tool's own id for them.
+        is_asker = "end_user" in fields or not request.rater
+        asker = recalls.user_of(session, request.target) if is_asker else None
+        rater = asker or _as_the_ledger_spells(session, request)
+        trust = self._parts.trust.of(rater, request.trust if "trust" in fields else None)
+        # A tool collects what people and models say, so its row that names nobody is not the program's word.
+        if self._layouts.is_foreign and not rater and "trust" not in fields:
+            trust = min(trust, UNGRANTED)
+        if cells.may_be_several(fields.get("memory_ids")):
+            pool = {member.id for each in recalls.resolve(session, request.target) for member in each.pool}
+            named = check_memory_ids(cells.split_ids(fields["memory_ids"], pool) or None)
+            request = replace(request, memory_ids=named)
+        return replace(request, rater=rater, trust=trust)
 
-def _request(session: Session, rating: Rating, trust: Trust) -> OutcomeRequest:
-    request = replace(rating.request, origin="import")
-    if len(rating.targets) > 1:
-        addresses = (Address(target, request.rater) for target in rating.targets)
-        known = (target for target in addresses if _is_known(session, target))
-        request = replace(request, target=next(known, request.target))
-    asker = recalls.user_of(session, request.target) if rating.is_asker or not request.rater else None
-    rater = asker or _as_the_ledger_spells(session, request)
-    # A tool collects what people and models say, so a row of one that names nobody is not the program's word.
-    is_unsigned = rating.from_tool and not rater and rating.trust is None
-    granted = trust.of(rater, rating.trust)
-    request = replace(request, rater=rater, trust=min(granted, UNGRANTED) if is_unsigned else granted)
-    if rating.id_cell:
-        pool = {member.id for each in recalls.resolve(session, request.target) for member in each.pool}
-        request = replace(request, memory_ids=check_memory_ids(cells.split_ids(rating.id_cell, pool) or None))
-    return request
+
+def _identity(rating: Rating) -> str:
+    if "id" in rating.fields:
+        return ascii((str(cells.identifier(rating.fields["id"])), rating.targets[0]))
+    # A spreadsheet may drop a time's seconds. A date that we only came across does not count.
+    return ascii((rating.said, rating.time // 60 if rating.time and "time" in rating.fields else None))
 
 
 def _as_the_ledger_spells(session: Session, request: OutcomeRequest) -> str:

@@ -91,9 +91,8 @@ def import_file(
             rows = sheets.json_rows(chain([first], values), layouts)
         else:
             rows = sheets.csv_rows(head, lines, layouts)
-        bulk = BulkImport(parts, work, again, progress)
+        bulk = BulkImport(parts, work, layouts, again, progress)
         bulk.read(reader.ratings(rows))
-        bulk.settle_order(layouts.current, has_dates=reader.has_dates)
         new = bulk.check()
         if not skip_unknown:
             bulk.refuse_unknown()

@@ -1,10 +1,9 @@
 """Turns a file's rows into checked outcomes, each with an identity by which it is known again."""
 
-import hashlib
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..._bridge import reports
@@ -26,44 +25,31 @@ class Rating(NamedTuple):
     targets: list[str]
     """The first that the ledger knows is rated."""
     request: OutcomeRequest
-    trust: float | None
-    """As the row states it. Without that it goes by the rater, who may turn out to be the turn's user."""
-    from_tool: bool
-    is_asker: bool
-    """The rater is the turn's user, under the tool's own id for them."""
-    id_cell: str | None
-    """Memory ids that can be told apart only by looking at the recall."""
-    own_id: str | None
+    fields: dict[str, Any]
+    """The row's, of which some can be settled only with the ledger."""
     time: float | None
-    known_by_time: bool
-    """The time is part of its identity. A date that we only came across is not."""
     said: str
     """Its values, spelled the same whatever the file's encoding and layout."""
     vote: str
     """Equal for ratings of which the later replaces the earlier."""
 
 
+@dataclass
 class Reader:
     """Some faults show only in the file as a whole, so nothing may be stored until `ratings` has ended."""
 
-    def __init__(
-        self,
-        parts: Parts,
-        layouts: Layouts,
-        scale: tuple[float, float] | None,
-        score_name: str | None,
-        skip_unknown: bool,
-    ) -> None:
-        if scale is not None and not _is_range(scale):
-            raise InvalidInputError(
-                f"scale must be the worst score and the best, such as (0, 1) or (1, 5), not {quote(scale)}."
-            )
-        self._parts, self._layouts, self._scale, self._score_name = parts, layouts, scale, score_name
-        self._skip_unknown = skip_unknown
+    _parts: Parts
+    _layouts: Layouts
+    _scale: tuple[float, float] | None
+    _score_name: str | None
+    _skip_unknown: bool
+
+    def __post_init__(self) -> None:
+        if self._scale is not None and not _is_range(self._scale):
+            expected = "the worst score and the best, such as (0, 1) or (1, 5)"
+            raise InvalidInputError(f"scale must be {expected}, not {quote(self._scale)}.")
         self.rows = self.left_out = 0
         self._names: Counter[str] = Counter()
-        self.has_dates = False
-        """Some row of a file with no time of its own has a date, whether or not it can be read."""
         self._low = self._fraction = self._negative = False
 
     def ratings(self, rows: Iterable[Row]) -> Iterator[Rating]:
@@ -80,7 +66,9 @@ class Reader:
             # A bad value may only mean that the file holds other kinds of score too, so those are read on.
             if fault and not self._names:
                 break
-        self._check_mapping()
+        for field, path in self._layouts.never_found.items() if self.rows else ():
+            problem = f"No row has {quote(path)}, which is mapped to {field}."
+            raise InvalidInputError(f"{problem} Nothing was imported.")
         self._check_names()
         if fault:
             raise fault
@@ -105,43 +93,26 @@ class Reader:
                 raise InvalidInputError(f"The row has no {needed}, only {quote(fields)}. {advice}.")
         targets = [check_id("The target", cells.identifier(each)) for each in fields["target"]]
         ids = cells.identifier(fields.get("memory_ids"))
-        id_cell = str(ids) if cells.may_be_several(ids) else None
+        is_list = cells.may_be_several(ids)  # only the recall can tell those ids apart
         named = [cells.identifier(each) for each in ids] if isinstance(ids, list) else ids
         request = reports.checked(
             self._parts,
             targets[0],
             verdict,
-            None if id_cell else named,
+            None if is_list else named,
             cells.identifier(fields.get("rater")),
             cells.number_or_word(fields.get("trust")),
             self._note(fields.get("reason")),
             self._note(fields.get("correction")),
         )
         self._negative |= request.value < 0
-        ids = sorted(map(str, cells.split_ids(id_cell, ())) if id_cell else request.memory_ids)
+        ids = sorted(map(str, cells.split_ids(ids, ())) if is_list else request.memory_ids)
         # The first release hashed exactly this text, and its imports must be known again.
         values = (request.verdict, request.value, ids, request.rater, request.reason, request.correction)
         said = ascii((request.target, *values)) + ascii(fields.get("trust") and request.trust)
-        own_id = str(cells.identifier(fields["id"])) if "id" in fields else None
-        self.has_dates |= "dates" in fields
         time = cells.latest(fields.get("dates") or [fields.get("time")])
         request = replace(request, rater=request.rater or self._unnamed_rater(fields))
-        vote = ascii((targets, ids, request.rater))
-        trust = None if cells.number_or_word(fields.get("trust")) is None else request.trust
-        return Rating(
-            place,
-            targets,
-            request,
-            trust,
-            self._layouts.is_foreign,
-            "end_user" in fields,
-            id_cell,
-            own_id,
-            time,
-            "time" in fields,
-            said,
-            vote,
-        )
+        return Rating(place, targets, request, fields, time, said, ascii((targets, ids, request.rater)))
 
     def _unnamed_rater(self, fields: dict[str, Any]) -> str:
         """A score that names no author is its trace's user's, unless a model or the staff made it."""
@@ -178,12 +149,6 @@ class Reader:
             )
         return given if (worst, best) == (-1, 1) else round(2 * (given - worst) / (best - worst) - 1, 12)
 
-    def _check_mapping(self) -> None:
-        for field, path in self._layouts.never_found.items() if self.rows else ():
-            raise InvalidInputError(
-                f"No row has {quote(path)}, which is mapped to {field}. Nothing was imported."
-            )
-
     def _check_names(self) -> None:
         listed = ", ".join(
             f"{quote(name)} ({rows:,})" for name, rows in self._names.most_common(_NAMES_LISTED)
@@ -205,10 +170,6 @@ class Reader:
                 f"The scores {scores}, so the scale is not known. Pass --scale 0..1 if 0 is a thumb down, or "
                 "--scale -1..1 if it is neutral; in Python, scale=(0, 1). Nothing was imported."
             )
-
-
-def keyed_hash(key: str, text: str = "") -> "hashlib.blake2b":
-    return hashlib.blake2b(text.encode(), key=bytes.fromhex(key), digest_size=16)
 
 
 def _is_range(scale: object) -> bool:

@@ -19,7 +19,7 @@ from ..._ledger.paging import PAGE, Progress
 from ..._model.records import Event, without_texts
 from ..._model.validation import quote
 from ...errors import InvalidInputError, LedgerError
-from .._files import at_line, json_object
+from .._files import at_line, unlisted
 from . import schema
 
 _NEW_LEDGER = "Restore into a new ledger, and point your application at that."
@@ -40,11 +40,7 @@ def restore(
     Only another, empty ledger is written to. Two logs cannot be merged, since each has its own order and
     key, and adding an older log to its own ledger would bring back what was erased there since.
     """
-    records = (
-        (number, json_object(number, each))
-        for number, value in values
-        for each in (value if isinstance(value, list) else [value])
-    )
+    records = unlisted(values)
     key, last_seq, granted_after = _header(*next(records))
     with parts.ledger.read() as session:
         if _has_it_already(session, key, last_seq):
@@ -102,7 +98,7 @@ def _store(ledger: Ledger, draft: Ledger, key: str, last_seq: int, progress: Pro
 
 
 def _read(
-    records: Iterator[tuple[int, dict[str, Any]]],
+    records: Iterator[tuple[int | str, dict[str, Any]]],
     take: Callable[[Any, dict[str, Any]], None],
     progress: Progress,
 ) -> tuple[int, int]:
@@ -139,7 +135,7 @@ def _expect(session: Session, kind: Any, fields: dict[str, Any]) -> None:
         )
 
 
-def _header(number: int, record: dict[str, Any]) -> tuple[str, int, int]:
+def _header(number: int | str, record: dict[str, Any]) -> tuple[str, int, int]:
     if record.get("format") != schema.FORMAT:
         raise at_line(number, "This is part of an exported log, without its header line.")
     if isinstance(version := record.get("version"), int) and version > schema.VERSION:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from ..._model.validation import parse_verdict, quote
 from ...errors import InvalidInputError
-from .._files import MOST_AT_ONCE, Line, at_line, json_object
+from .._files import MOST_AT_ONCE, Line, at_line, unlisted
 from . import open_webui
 from .cells import number_or_word
 from .layouts import TOOL_NAMES, Layouts
@@ -105,8 +105,8 @@ def _under_header(lines: Iterator[Line], separator: str, start: int, layouts: La
 
 def json_rows(values: Iterator[tuple[int, object]], layouts: Layouts) -> Iterator[Row]:
     layout, checked = None, None
-    for place, value in _unlisted(values, layouts):
-        for record in filter(None, open_webui.records_in(json_object(place, value))):
+    for place, value in unlisted((number, _unwrapped(value, layouts)) for number, value in values):
+        for record in filter(None, open_webui.records_in(value)):
             if (keys := list(record)) != checked:
                 # Later records may lack what the first was known by.
                 if not (layout := layout or layouts.recognise(keys, sparse=True)):
@@ -116,20 +116,10 @@ def json_rows(values: Iterator[tuple[int, object]], layouts: Layouts) -> Iterato
             yield place, layouts.pick(record)
 
 
-def _unlisted(values: Iterator[tuple[int, object]], layouts: Layouts) -> Iterator[tuple[int | str, object]]:
-    listed = 0
-    for number, value in values:
-        if (
-            isinstance(value, dict)
-            and "chat" not in value
-            and not layouts.recognise(list(value), sparse=True)
-        ):
-            # An export or a page of an API's results wraps its list in an object.
-            lists = [each for each in value.values() if isinstance(each, list)]
-            if len(lists) == 1 and "target" not in value and all(isinstance(each, dict) for each in lists[0]):
-                value = lists[0]
-        if isinstance(value, list):
-            yield from ((f"Record {position}", each) for position, each in enumerate(value, listed + 1))
-            listed += len(value)
-        else:
-            yield number, value
+def _unwrapped(value: object, layouts: Layouts) -> object:
+    """An export or a page of an API's results wraps its list in an object."""
+    if not isinstance(value, dict) or "chat" in value or "target" in value:
+        return value
+    lists = [each for each in value.values() if isinstance(each, list)]
+    has_records = len(lists) == 1 and all(isinstance(each, dict) for each in lists[0])
+    return lists[0] if has_records and not layouts.recognise(list(value), sparse=True) else value

@@ -117,7 +117,8 @@ def export_training(
 
 
 def _voted(session: Session, source: str | None, weak: bool, progress: Progress) -> Iterator[_Label]:
-    for recall, votes in rated_recalls(session, rated_ids(session), source, progress):
+    rated = (rated_recalls(session, ids, source) for ids in rated_ids(session, progress))
+    for recall, votes in chain.from_iterable(rated):
         shown = [recall.pool[index] for index in recall.shown]
         for vote in (each for each in votes if each.lean):
             weight = vote.lean * vote.trust

@@ -26,6 +26,7 @@ Context = ServerRequestContext[Any]
 
 _MAX_INPUT_ROUNDS = 10
 _REQUESTS: Mapping[str, Any] = MONOLITH_REQUESTS
+_RESULTS: Mapping[str, Any] = MONOLITH_RESULTS
 _ANSWERS: dict[type, Any] = {
     types.ElicitRequest: types.ElicitResult,
     types.CreateMessageRequest: types.CreateMessageResultWithTools,
@@ -209,7 +210,7 @@ def _own_params(params: Any) -> Any:
 
 @cache
 def _reader(method: str) -> TypeAdapter[Any]:
-    return TypeAdapter(MONOLITH_RESULTS[method])
+    return TypeAdapter(_RESULTS[method])
 
 
 def _cause(error: BaseException) -> str:

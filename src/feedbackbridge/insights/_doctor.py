@@ -19,9 +19,8 @@ from ..bridge import Bridge, parts_of
 from ..errors import FeedbackBridgeError, InvalidInputError, LedgerError
 from ._access import scratch_bridge, unwrapped
 from ._outbox import outbox
-from ._stats.judge import usage
 from ._stats.learning import suspects_warning, thumb_warnings
-from ._stats.summary import Stats, stats
+from ._stats.summary import Stats, stats, usage
 from ._text import counted
 
 _OVERDUE_SECONDS = 3600

@@ -16,8 +16,7 @@ from ..._search.pool import Pool
 from ...bridge import Bridge, parts_of
 from .._access import check_limit
 from .._narrowing import AFTER_ALL, Scopes, among, reading
-from .outcomes import FoundOutcome, outcome_at
-from .turns import RECENT_RECALLS
+from .turns import RECENT_RECALLS, FoundOutcome, outcome_at
 from .words import check_typed, holds, words_in
 
 _MEMORIES_READ = 10_000

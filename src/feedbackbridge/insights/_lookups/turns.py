@@ -1,4 +1,4 @@
-"""Finds a turn, or the turns of a user."""
+"""Finds a turn with its outcomes, or the turns of a user."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -6,27 +6,44 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ..._ledger import recalls
-from ..._ledger.correcting import corrections
-from ..._ledger.database import Row, Session
+from ..._ledger.correcting import corrections, facts
+from ..._ledger.database import Row, Session, first, select_in
+from ..._ledger.feedback import outcomes
 from ..._ledger.paging import PAGE
 from ..._ledger.searching import snapshots
-from ..._model.records import RecallRecord
+from ..._model.records import Event, RecallRecord
 from ..._model.say import Address
 from ..._model.validation import check_id, quote
+from ..._model.values import Verdict
 from ..._turns.turns import Turn
 from ...bridge import Bridge, parts_of
 from ...errors import InvalidInputError, UnknownTargetError
 from .._access import check_limit, moment
 from .._narrowing import AFTER_ALL, Scopes, Selection, among, few_recalls, reading, select, takes
 from .._votes import answers_to
-from .outcomes import FoundOutcome, outcomes_on
 from .words import check_typed, holds, words_in
 
 RECENT_RECALLS = 2_000
+_NEWEST_OUTCOMES = 50
 _LOADED_AT_ONCE = 50
 _RATED_BY = "SELECT DISTINCT v.recall_id FROM fb_events e JOIN fb_votes v ON v.seq = e.seq WHERE e.id = ?"
 _HEADS = """SELECT r.id, r.query, s.answer, s.followup FROM ({chosen} ORDER BY 1 DESC LIMIT ?) c
             JOIN fb_recalls r ON r.id = c.id LEFT JOIN fb_signals s ON s.recall_id = r.id"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoundOutcome:
+    id: str
+    at: datetime
+    verdict: Verdict
+    rater: str
+    trust: float
+    reason: str | None
+    correction: str | None
+    recall_ids: tuple[str, ...]
+    memory_ids: tuple[str, ...]
+    standing: bool
+    """False once it has been retracted or replaced."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,7 +216,7 @@ def _turn(session: Session, target: str, matched: Sequence[RecallRecord]) -> Fou
         answer=next((each.text for each in answers.values() if each.text), None),
         followup=next((each.followup for each in answers.values() if each.followup), None),
         reaction=next((each.reaction for each in answers.values() if each.reaction), None),
-        outcomes=outcomes_on(session, list(by_id), including=target),
+        outcomes=_outcomes_on(session, list(by_id), including=target),
     )
 
 
@@ -219,3 +236,50 @@ def _recall(session: Session, recall: RecallRecord, used: Sequence[int] | None) 
         used=None if used is None else tuple(pool[index].id for index in used),
         withheld=tuple(pool[index].id for index in sorted(withheld)),
     )
+
+
+def _outcomes_on(session: Session, recall_ids: Sequence[str], including: str) -> tuple[FoundOutcome, ...]:
+    """Gives the newest outcomes on these recalls, newest first, and the one with the id `including`."""
+    seqs = select_in(session, "SELECT DISTINCT seq FROM fb_votes WHERE recall_id IN (?)", [], recall_ids)
+    wanted = {seq for (seq,) in sorted(seqs)[-_NEWEST_OUTCOMES:]}
+    wanted.add(first(session, "SELECT seq FROM fb_events WHERE id = ?", [including]) or 0)
+    return tuple(filter(None, (outcome_at(session, seq) for seq in sorted(wanted, reverse=True))))
+
+
+def outcome_at(session: Session, seq: int) -> FoundOutcome | None:
+    if not seq or (event := outcomes.event_at(session, seq)) is None:
+        return None
+    if event.retracts:
+        # What a retraction withholds is the fact of the correction that it undid.
+        return outcome_at(session, event.retracts)
+    votes = session.all(
+        """SELECT v.recall_id, v.memory_id, l.seq FROM fb_votes v LEFT JOIN fb_live_votes l
+           ON l.recall_id = v.recall_id AND l.rater = ? AND l.memory_id = v.memory_id AND l.seq = v.seq
+           WHERE v.seq = ? ORDER BY v.recall_id, v.memory_id""",
+        [event.rater, seq],
+    )
+    stands = _correction_stands(session, event) if event.correction else None
+    return FoundOutcome(
+        id=event.id,
+        at=moment(event.at),
+        verdict=event.verdict,
+        rater=event.rater,
+        trust=event.trust,
+        reason=event.reason,
+        correction=event.correction,
+        recall_ids=tuple(dict.fromkeys(recall_id for recall_id, _, _ in votes)),
+        memory_ids=tuple(dict.fromkeys(memory_id for _, memory_id, _ in votes if memory_id)),
+        standing=any(live for _, _, live in votes) if stands is None else stands,
+    )
+
+
+def _correction_stands(session: Session, event: Event) -> bool | None:
+    """A correction outlasts its votes, until it is undone or replaced. None if it is only a vote's note."""
+    [(applied, stands, replaced)] = session.all(
+        f"""SELECT EXISTS (SELECT 1 FROM fb_corrections WHERE seq = e.seq), {facts.stands("e.seq")},
+                EXISTS (SELECT 1 FROM fb_replacements r
+                        WHERE r.seq = e.seq AND r.hides = 1 AND {facts.stands("r.later")})
+            FROM fb_events e WHERE e.seq = ?""",
+        [event.seq],
+    )
+    return bool(stands and not replaced) if applied or event.verdict == "correction" else None

@@ -1,4 +1,4 @@
-"""Counts a period's recalls and verdicts, and puts them together with the other figures."""
+"""Counts a period's recalls, verdicts and calls of the judge, and puts them beside the other figures."""
 
 import math
 from collections import Counter
@@ -9,6 +9,7 @@ from itertools import groupby
 
 from ..._ledger import recalls
 from ..._ledger.database import Session
+from ..._ledger.recalls import DAY
 from ..._model.records import RecallRecord
 from ..._model.validation import quote
 from ...bridge import Bridge, parts_of
@@ -18,10 +19,36 @@ from .._text import counted
 from .arms import ARMS, IS_RATING, ArmStats, Cell, Comparison, compare, count_turns, holdout_warnings, sum_up
 from .changes import Activity, Changes, count_activity, count_changes
 from .interleaving import Interleaving, credits, judge
-from .judge import JudgeUsage, usage
 from .learning import Learning, Suspect, assess, suspects_warning, thumb_warnings
 
 _RECENT_RECALLS = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgeUsage:
+    """What the judge was asked by every process on the ledger, over whole days in UTC."""
+
+    calls: int = 0
+    """Each retry is one. A stored reading is none."""
+    characters: int = 0
+    """Of the prompts or, for a `Judge` of your own, of the texts that it was given."""
+    failures: int = 0
+    """Calls that raised, took too long, or gave a reply of no use."""
+    skipped: int = 0
+    """Questions that were not asked, because the judge was down or too far behind."""
+    seconds: float = 0.0
+
+    def __str__(self) -> str:
+        skipped = f", {self.skipped:,} not asked" if self.skipped else ""
+        sent = f"{counted(self.calls, 'call')} with {counted(self.characters, 'character')}"
+        return f"{sent}, {self.failures:,} failed{skipped}"
+
+
+def usage(session: Session, since: float, until: float) -> JudgeUsage:
+    sql = "SELECT day, calls, characters, failures, skipped, seconds FROM fb_judge_calls WHERE day >= ?"
+    days = [row[1:] for row in session.all(sql, [int(since // DAY)]) if row[0] * DAY < until]
+    calls, characters, failures, skipped, seconds = (sum(day[n] for day in days) for n in range(5))
+    return JudgeUsage(calls=calls, characters=characters, failures=failures, skipped=skipped, seconds=seconds)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,14 +8,15 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..._ledger.paging import Scratch
+from ..._model.say import Address
 from ..._model.text import normalised
 from ..._model.validation import MAX_NOTE, MAX_QUERY, check_id, quote
 from ..._reading.answers import MAX_MESSAGE
 from ..._reading.messages import last_exchange, starts_turn
 from ...errors import InvalidInputError
 from .._files import Input, at_line, json_values, reading, unlisted
-from .._transfer import open_webui
-from .._transfer.cells import identifier
+from . import open_webui
+from .cells import identifier
 
 SCHEMA = """
     CREATE TABLE turns (
@@ -42,6 +43,10 @@ class LoggedTurn(NamedTuple):
     followup: str | None
     rating: int | None
     reason: str | None
+
+    @property
+    def address(self) -> Address:
+        return Address(self.id, self.user, exact=bool(self.user))
 
 
 @dataclass

@@ -1,1 +1,0 @@
-"""Finds what is wrong with the memories that a vendor stores."""

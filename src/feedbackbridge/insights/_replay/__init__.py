@@ -1,1 +1,0 @@
-"""Tries a bridge on the chats of the past."""

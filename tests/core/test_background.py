@@ -159,3 +159,36 @@ threading.Thread(target=search_after_the_main_thread).start()
 def test_a_hung_model_does_not_hold_up_the_exit_and_the_last_threads_record_is_kept(bridge, ledger_path):
     subprocess.run([sys.executable, "-c", HANGS_AND_EXITS, ledger_path], check=True, timeout=60)
     assert stored(bridge) == 2
+
+
+FORKS_DURING_AN_IMPORT = """
+import os, signal, sys, threading
+from feedbackbridge import Bridge
+from tests.support.toy import ask
+
+def use():
+    ask(bridge)
+    bridge.erase(scope="ben")
+
+def hold_the_import(event, details):
+    if event == "import" and details[0].startswith(sys.argv[2] + ".") and not importing.is_set():
+        importing.set()
+        forked.wait(1)
+
+bridge, importing, forked = Bridge(sys.argv[1]), threading.Event(), threading.Event()
+sys.addaudithook(hold_the_import)
+threading.Thread(target=use).start()
+assert importing.wait(30)
+if not os.fork():
+    signal.alarm(30)
+    use()
+    os._exit(0)
+forked.set()
+assert os.wait()[1] == 0
+"""
+
+
+@pytest.mark.parametrize("library", ["opentelemetry.metrics", "pydantic"])
+def test_a_child_forked_while_a_thread_loads_a_library_does_not_hang(ledger_path, library):
+    command = [sys.executable, "-c", FORKS_DURING_AN_IMPORT, ledger_path, library]
+    subprocess.run(command, check=True, timeout=90)

@@ -26,6 +26,7 @@ from functools import cache
 from typing import Any
 
 from ..errors import FeedbackBridgeError
+from .workers import importing
 
 log = logging.getLogger("feedbackbridge")
 
@@ -76,7 +77,8 @@ def cause_of(error: Exception) -> str:
 @cache
 def _api() -> tuple[Any, Any] | None:
     try:
-        from opentelemetry import metrics, trace
+        with importing:
+            from opentelemetry import metrics, trace
     except ImportError:
         return None
     return trace, metrics

@@ -65,7 +65,12 @@ def notice_fork() -> None:
                 _pid = pid
 
 
+importing = threading.RLock()
+"""Hold it for a late import, so that a fork waits. A child would wait for ever for a half-loaded module."""
+
 if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=importing.acquire, after_in_parent=importing.release)
+    os.register_at_fork(after_in_child=importing.release)
     os.register_at_fork(after_in_child=notice_fork)
 
 

@@ -16,6 +16,7 @@ from filelock import lock_descriptor
 
 from ..._model.records import new_id
 from ..._runtime.telemetry import RareWarnings
+from ..._runtime.workers import importing
 from ..backends.sqlite import PRIVATE
 from ..database import Session, first, run_in
 
@@ -54,9 +55,10 @@ class Erasure:
 
 @cache
 def _validator() -> Callable[[object], Erasure]:
-    from pydantic import TypeAdapter  # slow to load, and seldom needed
+    with importing:
+        from pydantic import TypeAdapter  # slow to load, and seldom needed
 
-    return TypeAdapter(Erasure).validate_python
+        return TypeAdapter(Erasure).validate_python
 
 
 def add(session: Session, erasures: Collection[Erasure]) -> None:

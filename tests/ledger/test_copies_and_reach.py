@@ -4,7 +4,7 @@ import pytest
 
 from feedbackbridge import Bridge, Candidate
 from feedbackbridge.adapter import Rank, Widen
-from tests.support.notebook import NotebookAdapter, notebook, texts
+from tests.support.notebook import Notebook, NotebookAdapter, notebook, texts
 
 from .helpers import delete_memories
 
@@ -205,3 +205,16 @@ def test_a_corrected_fact_is_fetched_from_far_down(plain):
     memory = deep(plain)
     plain.correct(memory.search(ASK), NORTH, client=memory)
     assert texts(memory.search(ASK)) == [NORTH, "Note 0", "Note 1"]
+
+
+def test_a_fruitless_search_is_not_repeated_when_each_call_brings_its_own_callback(plain):
+    class Relaying(Notebook):
+        def search(self, query, send=None, limit=3, without=()):
+            return super().search(query, limit=limit, without=without)
+
+    memory = plain.wrap(Relaying(*(f"Note {n}" for n in range(300))), adapter=NotebookAdapter())
+    plain.outcome(memory.search(ASK), "missing", memory_ids=["m250"])
+    memory.limits.clear()
+    for send in [lambda: None for _ in range(3)]:
+        memory.search(ASK, send, without={"m250"})
+    assert memory.limits == [30, 500, 30, 30]

@@ -43,11 +43,11 @@ class Pool:
             return
         if self.facts.rows:
             self._withhold_first_format_copies()
+            for fact in self.facts.of(Kind.STATED, Kind.WRITTEN):
+                for index in stating(fact, members, texts):
+                    self.stated_by.setdefault(index, []).append(fact)
         if self.facts.copies or len({each.copy_key for each in members}) < len(members):
             self._share_evidence(earlier)
-        for fact in self.facts.of(Kind.STATED, Kind.WRITTEN):
-            for index in stating(fact, members, texts):
-                self.stated_by.setdefault(index, []).append(fact)
         if self.withheld or self.facts.rows or self.facts.copies:
             self._mark_suspects()
 

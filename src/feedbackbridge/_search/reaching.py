@@ -108,7 +108,10 @@ class Reaches(PerProcess):
 
 def _keys(search: Search, sought: Sought) -> tuple[int, int]:
     """Gives the key of its record under this call's filters, and under any. The query is no filter."""
-    filters = repr(search.arguments).replace(repr(search.request.query), "")
+    args, kwargs = (search.call.args, search.call.kwargs) if search.call else ((), {})
+    # A function goes by its name, since one that is made for each call would have a new address each time.
+    given = {name: getattr(each, "__qualname__", each) for name, each in (*enumerate(args), *kwargs.items())}
+    filters = repr(given).replace(repr(search.request.query), "")
     return hash((search.source, filters, sought)), hash((search.source, sought))
 
 

@@ -12,7 +12,7 @@ from .._model.validation import MAX_ID, MAX_QUERY, check_candidates, check_count
 from .._model.values import Candidate, Recall
 from .._runtime.repair import fitted, repaired
 from .._turns.turns import Caller, check_context
-from ..adapter import Rank, Shown
+from ..adapter import Call, Rank, Shown
 from ..errors import InvalidInputError
 from .page import Page
 
@@ -37,8 +37,8 @@ class Search:
     request: Rank
     caller: Caller
     account: str = ""
-    arguments: object = None
-    """Those of the vendor's call."""
+    call: Call | None = None
+    """The user's call of the vendor."""
     queues_deletes: bool = False
     wanted: Wanted | None = None
     """What these results were fetched for, after the last were `Short` of it."""

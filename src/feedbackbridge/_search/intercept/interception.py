@@ -340,7 +340,7 @@ class Interception:
                 request,
                 self._caller,
                 account=adapter.account(wrapping.client),
-                arguments=self._call and (self._call.args, self._call.kwargs),
+                call=self._call,
                 queues_deletes=adapter.queues_deletes,
                 wanted=wanted,
                 has_reached=self._has_reached,

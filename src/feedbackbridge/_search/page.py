@@ -37,6 +37,7 @@ class Page:
         self.trimmed: list[int] = []
         self.shown: list[int] = []
         self._needed: list[int] = []
+        self._needs: Needs | None = None
         self._bet: Bet | None = None
 
     def _place(self, indices: Iterable[int], where: Where, reason: Reason) -> None:
@@ -57,7 +58,6 @@ class Page:
     def follow(self, ranked: ranking.Ranked, pool: Pool, fingerprint: bytes) -> None:
         """Takes the ranking's order, and brings forward what is known to belong on the page."""
         self._ranked, self._by_score, self.order = ranked, ranked.order, list(ranked.order)
-        self._needs = Needs(ranked.history, len(pool.members))
         self.placements += ranked.placements()
         self._place(pool.copies, "out", "copy")
         self.marks = dict(pool.marks)
@@ -83,7 +83,7 @@ class Page:
 
     def _bring_needed(self) -> None:
         """Leaves out what lies under the vendor's threshold, and brings in what is known to be needed."""
-        candidates, marks, needs = self._request.candidates, self.marks, self._needs
+        candidates, marks, needs = self._request.candidates, self.marks, self._known_needs()
         judged = self._ranked.has_judged
         eligible = [n for n in self.order if n in self.under or (judged and needs[n].by_judge)]
         needed = [n for n in eligible if needs[n].needed and not (n in marks or candidates[n].invalidated)]
@@ -102,6 +102,12 @@ class Page:
         own = self._window(self._vendors)
         self._needed = [n for n in page if n in needed and n not in own]
         self._lead_with(page)
+
+    def _known_needs(self) -> Needs:
+        """Most pages without `trim` never ask."""
+        if self._needs is None:
+            self._needs = Needs(self._ranked.history, len(self._request.candidates))
+        return self._needs
 
     def _firm(self) -> set[int]:
         """Gives the candidates whose place has been promised, which nothing after takes from them."""
@@ -144,7 +150,7 @@ class Page:
             recent=[n for n in page if _is_recent(request, n, now)],
             personal=_is_personal(request, user, self._ranked.history),
         )
-        bet = bet_on(offer, self._ranked, self._needs, now)
+        bet = bet_on(offer, self._ranked, self._known_needs(), now)
         staying = {n for n, level in zip(page, bet.levels, strict=True) if level >= bet.price}
         staying |= _replacing(staying, self.marks)
         if not request.offset:
@@ -161,7 +167,7 @@ class Page:
         """While the model is in doubt, only a vote or a need under the threshold displaces anything."""
         page, running = self.order[: self._request.k], set(self._ranked.order)
         firm = (self._firm() | self.under).intersection(page)
-        rest = [n for n in sorted(self.order) if n in running and not self._needs[n].objected]
+        rest = [n for n in sorted(self.order) if n in running and not self._known_needs()[n].objected]
         chosen = with_replacements([*sorted(firm), *rest, *self.order], self.marks)[: len(page)]
         self._needed = [index for index in self._needed if index in chosen]
         self._lead_with([index for index in self.order if index in chosen])

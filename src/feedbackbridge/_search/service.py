@@ -15,7 +15,7 @@ from .._ledger.correcting import facts
 from .._ledger.database import Batch
 from .._ledger.erasing import queued_deletes
 from .._ledger.searching.pending import Subject, Write
-from .._model.facts import Fact, Kind
+from .._model.facts import Fact
 from .._model.records import PAGE, Arm, Member, RecallRecord, Snapshot, Where, is_filtered
 from .._model.validation import MAX_CANDIDATES, check_id, check_scope
 from .._model.values import Candidate, Id, Recall
@@ -249,7 +249,7 @@ class SearchService:
         left = size - len(dropped.union(request.earlier))
         if has_more and dropped and left < request.offset + (request.k or 0):
             return Short()
-        may_lack = pool.facts.proofs or pool.facts.of(Kind.WRITTEN) or pool.absent
+        may_lack = pool.facts.proofs or pool.facts.rows or pool.absent
         if may_lack and search.arm == "ranked" and (search.may_reach or request.seeks):
             wanted = self._reaches.worth_seeking(search, pool)
             return Short(wanted) if wanted else None

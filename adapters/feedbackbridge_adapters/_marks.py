@@ -1,11 +1,11 @@
 """Puts marks on copies of a vendor's items, and takes them off what goes back to the vendor."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import is_dataclass, replace
 from typing import Any
 
-from feedbackbridge.adapter import MARKS, Call, Candidate, Check, Flow, Handler, Shown, Stored
+from feedbackbridge.adapter import MARKS, Call, Candidate, Check, Flow, Handler, Shown, Stored, Warn
 
 # At the start of a line, or after the bullet, number or speaker that a program put before it.
 _MARKED = re.compile(
@@ -110,12 +110,21 @@ def announce(step: Stored, handed_back: Sequence[str]) -> Flow[None]:
         yield replace(step, memories=new)
 
 
-def unmarking(*names: str) -> Handler:
-    """The handler for a write that may be given a text which we marked, in one of these arguments."""
+def unmarking(*names: str, stores: Callable[[Call, Any], Iterable[Stored | Warn]] | None = None) -> Handler:
+    """The handler for a write that may be given a text which we marked, in one of these arguments.
+
+    `stores` reads in the call and its result what was stored, where the vendor tells.
+    """
 
     def handler(call: Call) -> Flow[Any]:
-        unmark(call, *names)
-        return (yield call)
+        handed_back = unmark(call, *names)
+        result = yield call
+        for step in stores(call, result) if stores else ():
+            if isinstance(step, Stored):
+                yield from announce(step, handed_back)
+            else:
+                yield step
+        return result
 
     return handler
 

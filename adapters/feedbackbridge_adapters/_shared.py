@@ -25,6 +25,8 @@ MOST_LISTED = 10_000
 """Where the listing of what a delete will remove is given up."""
 ONCE = {"max_retries": 0}
 """The `request_options` of a write that carries no idempotency key."""
+BRIEF = {**ONCE, "timeout_in_seconds": REQUEST_SECONDS}
+"""Those of a look-up, in the spelling that Zep 3, Zep 4 and Supermemory all take."""
 
 _lock = threading.Lock()
 if hasattr(os, "register_at_fork"):  # a child must not inherit it from a thread that holds it
@@ -80,14 +82,9 @@ def pick(result: Any, field: str, shown: Sequence[int]) -> Any:
     return result.model_copy(update={field: [items[n] for n in shown]})
 
 
-def brief_options() -> dict[str, Any]:
-    """A look-up's `request_options`, in the spelling that Zep 3, Zep 4 and Supermemory all take."""
-    return {"max_retries": 0, "timeout_in_seconds": REQUEST_SECONDS}
-
-
 def brief(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Invoke:
-    """A look-up through one of those SDKs."""
-    return Invoke(function, *args, **kwargs, request_options=brief_options())
+    """A look-up through an SDK that takes `BRIEF`."""
+    return Invoke(function, *args, **kwargs, request_options=BRIEF)
 
 
 def in_time(step: Invoke) -> Flow[Any]:
@@ -100,10 +97,10 @@ def in_time(step: Invoke) -> Flow[Any]:
     return (yield Invoke(limited))
 
 
-def attempt(look_up: Flow[T]) -> Flow[T | None]:
+def attempt(look_up: Flow[Any] | Invoke) -> Flow[Any]:
     """Gives None in place of an error."""
     try:
-        return (yield from look_up)
+        return (yield look_up) if isinstance(look_up, Invoke) else (yield from look_up)
     except Exception:
         return None
 

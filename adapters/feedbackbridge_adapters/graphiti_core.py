@@ -8,7 +8,7 @@ delete with `tx=` may be rolled back, so it only warns.
 
 import asyncio
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -100,11 +100,13 @@ class _Graphiti(Adapter):
             for method in ("delete", "delete_by_uuids", "delete_by_group_id")
             if (space, method) != ("edges.entity", "delete_by_group_id")
         }
+        texts = ("episode_body", "bulk_episodes", "source_node", "edge", "target_node")
+        add = _marks.unmarking(*texts, stores=_added)
         return {
             "search": _search_edges,
             "search_": _search_all,
             **dict.fromkeys(_LISTINGS, _marks.listing(_candidate_if_item, _mark)),
-            **dict.fromkeys(("add_episode", "add_episode_bulk", "add_triplet"), _add),
+            **dict.fromkeys(("add_episode", "add_episode_bulk", "add_triplet"), add),
             **{f"{space}.save": _marks.unmarking("edge", "node") for space in _SEARCHABLE},
             **{f"{space}.save_bulk": _marks.unmarking("edges", "nodes") for space in _SEARCHABLE},
             "remove_episode": _remove_episode,
@@ -144,6 +146,7 @@ class _Graphiti(Adapter):
         validate_group_id(fact.scope)
         context = context_for(fact)
         driver, passing, now = _driver(client, fact.scope), context.get("filters") or {}, datetime.now(UTC)
+        labels = [passing["label"]] if "label" in passing else []
         item: Any
         if context.get("kind") == "episodes":
             described: dict[str, Any] = {
@@ -154,9 +157,9 @@ class _Graphiti(Adapter):
             item = EpisodicNode(content=fact.text, group_id=fact.scope, valid_at=now, **described)
         elif context.get("kind") == "nodes":
             old = yield from _replaced(EntityNode, driver, fact)
-            item = yield from _node(client, fact.scope, fact.text, old.labels if old else _labels(passing))
+            item = yield from _node(client, fact.scope, fact.text, old.labels if old else labels)
         else:
-            item = yield from _edge(client, driver, fact, passing)
+            item = yield from _edge(client, driver, fact, passing, labels)
         yield Invoke(item.save, driver)
         return Written(item.uuid)
 
@@ -317,15 +320,11 @@ def _rebuild(results: SearchResults, shown: _Lists) -> SearchResults:
     return results.model_copy(update=changes)
 
 
-def _add(call: Call) -> Flow[Any]:
-    handed_back = _marks.unmark(call, "episode_body", "bulk_episodes", "source_node", "edge", "target_node")
-    result = yield call
+def _added(call: Call, result: Any) -> Iterator[Stored]:
     # The edges that the write has ended are among them.
     facts = [each for each in map(_candidate, result.edges) if not each.invalidated]
     for group in dict.fromkeys(each.owner for each in facts):
-        step = Stored([each for each in facts if each.owner == group], group or "")
-        yield from _marks.announce(step, handed_back)
-    return result
+        yield Stored([each for each in facts if each.owner == group], group or "")
 
 
 def _remove_episode(call: Call) -> Flow[Any]:
@@ -400,10 +399,12 @@ def _driver(client: Any, group: str) -> Any:
     return driver.clone(database=group) if driver.provider == GraphProvider.FALKORDB else driver
 
 
-def _edge(client: Any, driver: Any, fact: Fact, passing: Mapping[str, Any]) -> Flow[EntityEdge]:
+def _edge(
+    client: Any, driver: Any, fact: Fact, passing: Mapping[str, Any], labels: list[str]
+) -> Flow[EntityEdge]:
     old = yield from _replaced(EntityEdge, driver, fact)
     ends = {"source": passing.get("source"), "target": passing.get("target")}
-    names, labels = {"source": "Correction", "target": "Fact"}, _labels(passing)
+    names = {"source": "Correction", "target": "Fact"}
     if old:
         # The old target is most often what was corrected: "lives in Porto" must not point at Lisbon.
         target = yield Invoke(EntityNode.get_by_uuid, driver, old.target_node_uuid)
@@ -434,10 +435,6 @@ def _node(client: Any, group: str, name: str, labels: list[str]) -> Flow[EntityN
     node = EntityNode(name=name, group_id=group, labels=labels)
     yield Invoke(node.generate_name_embedding, client.embedder)
     return node
-
-
-def _labels(passing: Mapping[str, Any]) -> list[str]:
-    return [passing["label"]] if "label" in passing else []
 
 
 def _replaced(kind: Any, driver: Any, fact: Fact) -> Flow[Any]:

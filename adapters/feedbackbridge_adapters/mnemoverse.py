@@ -7,7 +7,7 @@ could undo it. Ratings go without their reason.
 The stand-in of the tests assumes how ratings move `relevance`, and how shared rooms are rated.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -74,7 +74,8 @@ class _Mnemoverse(Adapter):
     name = "mnemoverse"
 
     def handlers(self) -> Mapping[str, Handler]:
-        return {"read": _read, "recent": _recent, "write": _write, "write_batch": _write_batch}
+        write, batch = _marks.unmarking("content", stores=_stored), _marks.unmarking("items", stores=_stored)
+        return {"read": _read, "recent": _recent, "write": write, "write_batch": batch}
 
     def place(self, client: Any) -> str:
         return str(_settings(client)["base_url"])
@@ -102,9 +103,7 @@ class _Mnemoverse(Adapter):
             if old := next((item for item in near if str(item.atom_id) == fact.like), None):
                 labels["metadata"] = inherited(old.metadata, old.content, fact.text)
         for piece in _shared.pieces(fact.text, _MAX_CONTENT):
-            reply = yield Invoke(
-                _write_once, _settings(client), piece, domain=fact.scope or "general", **labels
-            )
+            reply = yield Invoke(_once, client, "write", piece, domain=fact.scope or "general", **labels)
             if not reply.stored:
                 raise WriteRefusedError(_DECLINED)
         return Written(reply.atom_id and str(reply.atom_id))
@@ -117,7 +116,11 @@ class _Mnemoverse(Adapter):
         return Listing([_candidate(item, scope) for item in page.items], page.next_cursor or None)
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[None]:
-        yield Invoke(_rate, _settings(client), delivery)
+        concepts, domain = delivery.context.get("query_concepts"), delivery.scope or "general"
+        rating = [str(delivery.memory_id)], delivery.value
+        answer = yield Invoke(_once, client, "feedback", *rating, query_concepts=concepts, domain=domain)
+        if not answer.updated_count:
+            raise NothingUpdatedError("No memory was updated.", status=200)
 
     def failure(self, error: Exception) -> Failure | None:
         if isinstance(error, mnemoverse.MnemoRateLimitError):
@@ -133,23 +136,11 @@ def _settings(client: Any) -> dict[str, Any]:
     return {"api_key": inner._api_key, "base_url": inner._base_url, "timeout": inner._timeout}
 
 
-def _rate(settings: Mapping[str, Any], delivery: Delivery) -> None:
-    # The caller's client would repeat the rating on a 5xx, and our failures would open the circuit breaker
+def _once(client: Any, method: str, *args: Any, **kwargs: Any) -> Any:
+    # The caller's client would repeat the request on a 5xx, and our failures would open the circuit breaker
     # that guards its reads.
-    with mnemoverse.MnemoClient(**settings, max_retries=0) as client:
-        answer = client.feedback(
-            [str(delivery.memory_id)],
-            delivery.value,
-            query_concepts=delivery.context.get("query_concepts"),
-            domain=delivery.scope or "general",
-        )
-    if not answer.updated_count:
-        raise NothingUpdatedError("No memory was updated.", status=200)
-
-
-def _write_once(settings: Mapping[str, Any], content: str, **arguments: Any) -> Any:
-    with mnemoverse.MnemoClient(**settings, max_retries=0) as client:
-        return client.write(content, **arguments)
+    with mnemoverse.MnemoClient(**_settings(client), max_retries=0) as own:
+        return getattr(own, method)(*args, **kwargs)
 
 
 def _near(client: Any, fact: Fact, k: int) -> Flow[list[Any]]:
@@ -157,27 +148,15 @@ def _near(client: Any, fact: Fact, k: int) -> Flow[list[Any]]:
     return list((yield Invoke(client.read, fact.text[:_MAX_QUERY], **options, min_relevance=0.0)).items)
 
 
-def _write(call: Call) -> Flow[Any]:
-    handed_back = _marks.unmark(call, "content")
-    result = yield call
-    yield from _announce(result, call.kwargs | {"content": call.get("content")}, handed_back)
-    return result
-
-
-def _write_batch(call: Call) -> Flow[Any]:
-    handed_back = _marks.unmark(call, "items")
-    result, items = (yield call), call.get("items")
-    for each in result.results:
-        yield from _announce(each, items[each.index], handed_back)
-    return result
-
-
-def _announce(reply: Any, sent: Mapping[str, Any], handed_back: list[str]) -> Flow[None]:
-    if not reply.stored:
-        yield Warn(_DECLINED)
-    elif reply.atom_id:
-        fact = Candidate(str(reply.atom_id), sent["content"], created_at=datetime.now(UTC))
-        yield from _marks.announce(Stored([fact], sent.get("domain") or "general"), handed_back)
+def _stored(call: Call, result: Any) -> Iterator[Stored | Warn]:
+    items = call.get("items")
+    for reply in result.results if items is not None else [result]:
+        sent = items[reply.index] if items else call.kwargs | {"content": call.get("content")}
+        if not reply.stored:
+            yield Warn(_DECLINED)
+        elif reply.atom_id:
+            fact = Candidate(str(reply.atom_id), sent["content"], created_at=datetime.now(UTC))
+            yield Stored([fact], sent.get("domain") or "general")
 
 
 def _recent(call: Call) -> Flow[Any]:

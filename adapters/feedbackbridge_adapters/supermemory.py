@@ -119,7 +119,7 @@ class _Supermemory(Adapter):
 
     def nearest(self, client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
         passing = context_for(fact).get("filters") or {}
-        hits = yield from _hits_for(client, fact, limit=min(k, _CAP))
+        hits = (yield _shared.brief(client.search, fact.scope, query=fact.text, limit=min(k, _CAP))).results
         return [_candidate(hit) for hit in hits if passing.items() <= (hit.metadata or {}).items()]
 
     def memories(self, client: Any, scope: str, cursor: tuple[str, int] | None) -> Flow[Listing]:
@@ -141,7 +141,8 @@ def _search(call: Call) -> Flow[Any]:
     }
     query, scope = extra.get("query", call.get("query")), str(call.get("namespace"))
     mode = extra.get("searchMode", call.get("search_mode"))
-    filing = _context_of(scope, extra.get("filter", call.get("filter")), mode)
+    passing = _passing(extra.get("filter", call.get("filter")))
+    filing = search_context(scope, filters=passing, chunks=mode == "chunks")
     if extra.get("rerank", call.get("rerank")) == "aggregate":
         return (yield from _aggregate(call, query, filing))
 
@@ -197,7 +198,7 @@ def _profile(call: Call) -> Flow[Any]:
     sections = [profile.static, profile.dynamic, *(profile.buckets or {}).values()]
     facts = list({fact.id: fact for section in sections for fact in section or ()}.values())
     shown = yield from _marks.kept(facts, [_candidate(fact) for fact in facts], _mark, scope)
-    filing = _context_of(scope, call.get("filter"), None)
+    filing = search_context(scope, filters=_passing(call.get("filter")))
     yield Rank("", [_candidate(facts[n]) for n in shown], scope=scope, observe=True, context=filing)
     by_id = {fact.id: fact for fact in shown.values()}
 
@@ -330,10 +331,6 @@ def _run(client: Any, coroutine: Any) -> Any:
     raise UnsupportedClientError("Pass a Supermemory or an AsyncSupermemory, bare or wrapped.")
 
 
-def _context_of(namespace: str, given_filter: Any, mode: Any) -> dict[str, Any]:
-    return search_context(namespace, filters=_passing(given_filter), chunks=mode == "chunks")
-
-
 def _add(client: Any, namespace: str, **arguments: Any) -> Flow[Any]:
     """Adds a document, once: a retry has no idempotency key, and under a document's id it would append."""
     document = yield Invoke(client.add, namespace, **arguments, request_options=_shared.ONCE)
@@ -347,13 +344,9 @@ def _replaced(client: Any, fact: Fact) -> Flow[Any]:
         return (yield _shared.brief(client.memories.get, fact.scope, fact.like))
     except supermemory.NotFoundError:
         # A chunk cannot be fetched by its id, but a correction is worded much like it.
-        hits = yield from _hits_for(client, fact, limit=_CAP, search_mode="chunks", threshold=0)
-        return next((hit for hit in hits if hit.id == fact.like), None)
-
-
-def _hits_for(client: Any, fact: Fact, **options: Any) -> Flow[list[Any]]:
-    found = yield _shared.brief(client.search, fact.scope, query=fact.text, **options)
-    return list(found.results)
+        options = {"query": fact.text, "limit": _CAP, "search_mode": "chunks", "threshold": 0}
+        found = yield _shared.brief(client.search, fact.scope, **options)
+        return next((hit for hit in found.results if hit.id == fact.like), None)
 
 
 def _passing(expression: Any) -> dict[str, Any]:

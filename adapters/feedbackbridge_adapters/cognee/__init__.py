@@ -32,36 +32,28 @@ from typing import Any
 import cognee
 from cognee.base_config import get_base_config
 from cognee.exceptions import CogneeApiError
+from cognee.infrastructure.databases.cache import get_cache_config
 from cognee.tasks.ingestion.data_item import DataItem
 
 from feedbackbridge.adapter import (
     Adapter,
-    Call,
     Delivery,
     Failure,
     Flow,
     Handler,
     Invoke,
     Message,
-    Warn,
     require_version,
 )
 
 from .. import _marks, _shared
 from . import _deletes, _facts
-from ._answers import Answers
-from ._backend import NOTHING_STORED, EntryGoneError, Rating
-from ._lists import DEFAULT_COUNT, LIST_TYPES, rerank_lists
 from ._local import Local
 from ._scopes import Scopes, current_backend
-from ._shapes import search_type
+from ._searches import DEFAULT_COUNT, SHARED_STORE, Searches
+from ._shapes import EntryGoneError, is_nothing_stored
 
 __all__ = ["CogneeAdapter"]
-
-_SHARED_STORE = (
-    "Cognee's access control is off, so a search reads every dataset and they all share one scope. "
-    "Set ENABLE_BACKEND_ACCESS_CONTROL=true to keep them apart."
-)
 
 
 def adapter_for(client: object) -> Adapter:
@@ -88,11 +80,11 @@ class CogneeAdapter(Adapter):
         require_version("cognee", at_least=(1, 6, 6), below=(2,))
         self._rerank_context, self._apply_weights = rerank_context, apply_weights
         self._scopes = Scopes()
-        self._answers = Answers(self._scopes, rerank_context=rerank_context, apply_weights=apply_weights)
+        self._searches = Searches(self._scopes, rerank_context=rerank_context, apply_weights=apply_weights)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
-            **dict.fromkeys(("search", "recall"), self._search),
+            **dict.fromkeys(("search", "recall"), self._searches.handle),
             **dict.fromkeys(("add", "remember", "update"), _marks.unmarking("data")),
             **_deletes.handlers(self._scopes),
         }
@@ -108,7 +100,7 @@ class CogneeAdapter(Adapter):
             return (yield Invoke(client.search, query, cognee.SearchType.CHUNKS, datasets=[scope], top_k=k))
         except (CogneeApiError, RuntimeError) as error:
             # A scope exists only from its first write on, and an agent searches before that.
-            if NOTHING_STORED.search(f"{getattr(error, 'name', '')} {error}"):
+            if is_nothing_stored(error):
                 return None
             raise
 
@@ -123,14 +115,11 @@ class CogneeAdapter(Adapter):
         return (yield Invoke(client.remember, data, scope))
 
     def forward(self, client: Any, delivery: Delivery) -> Flow[Mapping[str, Any] | None]:
-        rating = Rating(
-            score=None if delivery.verdict is None else round(3 + 2 * delivery.value),
-            # Cognee keeps the earlier text when it is given None.
-            text=delivery.reason or ("" if delivery.earlier.get("has_text") else None),
-            entry=delivery.context,
-        )
-        yield Invoke(current_backend().rate, rating)
-        return {"has_text": bool(rating.text)}
+        score = None if delivery.verdict is None else round(3 + 2 * delivery.value)
+        # Cognee keeps the earlier text when it is given None.
+        text = delivery.reason or ("" if delivery.earlier.get("has_text") else None)
+        yield Invoke(current_backend().rate, delivery.context, score, text)
+        return {"has_text": bool(text)}
 
     def failure(self, error: Exception) -> Failure | None:
         if isinstance(error, EntryGoneError):
@@ -148,10 +137,10 @@ class CogneeAdapter(Adapter):
         if not isinstance(backend, Local):
             opted_in = self._rerank_context or self._apply_weights
             return ["rerank_context and apply_weights do nothing after cognee.serve()."] if opted_in else []
-        influence = get_base_config().default_feedback_influence
+        influence, caching = get_base_config().default_feedback_influence, get_cache_config().caching
         findings = {
-            _SHARED_STORE: not backend.isolates,
-            "Cognee's CACHING is off, so answers have no session entry to rate.": not backend.keeps_sessions,
+            SHARED_STORE: not backend.isolates,
+            "Cognee's CACHING is off, so answers have no session entry to rate.": not caching,
             (
                 "DEFAULT_FEEDBACK_INFLUENCE is 0, so Cognee ignores the weights that apply_weights moves, "
                 "unless a call passes feedback_influence."
@@ -162,10 +151,3 @@ class CogneeAdapter(Adapter):
             ): influence > 0 and not self._apply_weights,
         }
         return [finding for finding, holds in findings.items() if holds]
-
-    def _search(self, call: Call) -> Flow[Any]:
-        if not current_backend().isolates and (call.get("datasets") or call.get("dataset_ids")):
-            yield Warn(_SHARED_STORE)
-        if search_type(call) in LIST_TYPES and not call.get("only_context"):
-            return (yield from rerank_lists(call, self._scopes))
-        return (yield from self._answers.handle(call))

@@ -7,9 +7,8 @@ from typing import Any
 from feedbackbridge.adapter import Call, Flow, Forget, Handler, Warn
 
 from .. import _shared
-from ._backend import look_up
 from ._local import Local
-from ._scopes import Scopes, current_backend
+from ._scopes import Scopes, current_backend, look_up
 
 
 def handlers(scopes: Scopes) -> Mapping[str, Handler]:

@@ -1,19 +1,33 @@
 """A scope is a dataset: by name if it is one's own, else by id, since each user has a `main_dataset`."""
 
+from collections.abc import Callable
+from typing import Any
+
 from cognee.api.v1.serve.state import get_remote_client
 
-from feedbackbridge.adapter import Call, Flow
+from feedbackbridge.adapter import Call, Flow, Invoke
 
-from ._backend import Backend, look_up
+from .. import _shared
 from ._local import Local
 from ._remote import Remote
 from ._shapes import as_list
+
+Backend = Local | Remote
+"""Answers what the adapter asks beside the caller's own call. `Local` explains the methods of both."""
 
 
 def current_backend() -> Backend:
     """`cognee.serve` and `cognee.disconnect` switch the whole module, at any time."""
     connection = get_remote_client()
     return Local() if connection is None else Remote(connection.service_url, connection.api_key)
+
+
+def look_up(function: Callable[..., Any], *args: Any) -> Flow[Any]:
+    """A request of our own. Its failure must not reach the caller as if their call had failed."""
+    try:
+        return (yield from _shared.in_time(Invoke(function, *args)))
+    except Exception as error:
+        raise LookupError("A look-up in Cognee failed.") from error
 
 
 class Scopes:

@@ -1,11 +1,11 @@
-"""Reads the many shapes of Cognee's results as a row of parts, one for each dataset."""
+"""Reads Cognee's calls and errors, and the many shapes of its results as a row of parts."""
 
 import json
+import re
 import uuid
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from cognee.modules.retrieval.chunks_retriever import render_chunk_context
 
@@ -13,6 +13,24 @@ from feedbackbridge.adapter import Call, Candidate, Shown
 
 from .. import _marks
 from .._filing import moment
+
+Session = tuple[Mapping[str, Any], list[Mapping[str, Any]]]
+
+
+class EntryGoneError(LookupError):
+    def __init__(self) -> None:
+        super().__init__("Cognee no longer has this answer's session entry: it expired or was deleted.")
+
+
+def is_nothing_stored(error: Exception) -> bool:
+    """Whether Cognee, here or on a server, refused to search a dataset that has nothing indexed."""
+    said = f"{field(error, 'name')} {error} {field(field(error, 'response'), 'text')}"
+    return bool(re.search("DatasetNotFoundError|NoDataError|SearchPreconditionError", said))
+
+
+def session_name(dataset_id: object) -> str:
+    """The session that Cognee uses when a call names none."""
+    return f"default_session_{dataset_id}" if dataset_id else "default_session"
 
 
 def field(item: Any, name: str) -> Any:
@@ -56,27 +74,15 @@ def relation_id(scope: str, source: object, relationship: object, target: object
     return str(uuid.uuid5(uuid.NAMESPACE_OID, json.dumps([scope, str(source), relationship, str(target)])))
 
 
-@dataclass(frozen=True)
-class Part:
-    """A run of a result's elements. As it stands: the bare list of `search` without access control."""
+class Part(NamedTuple):
+    """A run of a result's elements that have one source and one dataset."""
 
     elements: list[Any]
-    source: str = "graph"
+    items: list[Any]
+    """The hits, or the answers."""
+    evidence: Sequence[Mapping[str, Any]] = ()
     dataset_id: str | None = None
-
-    @property
-    def items(self) -> list[Any]:
-        """The hits, or the answers."""
-        return self.elements
-
-    @property
-    def contexts(self) -> list[Any]:
-        """What `only_context` gave."""
-        return self.items
-
-    @property
-    def evidence(self) -> list[Mapping[str, Any]]:
-        return []
+    source: str = "graph"
 
     @property
     def has_hits(self) -> bool:
@@ -85,47 +91,9 @@ class Part:
         )
 
     def keep(self, shown: Shown) -> list[Any]:
-        return _marks.shown_of(self.elements, shown, _mark)
-
-    def with_texts(self, texts: Mapping[str, str]) -> list[Any]:
-        """Gives the elements with these finished texts replaced, wherever they are repeated."""
-        changed: list[Any] = _marks.rewritten(
-            self.elements, lambda part: texts.get(part, part) if isinstance(part, str) else part
-        )
-        return changed
-
-
-class _Recalled(Part):
-    """From `recall`: an element for each item."""
-
-    @property
-    def items(self) -> list[Any]:
-        raws = [field(element, "raw") for element in self.elements]
-        return [raw["value"] if set(raw) == {"value"} else raw for raw in raws]
-
-    @property
-    def evidence(self) -> list[Mapping[str, Any]]:
-        return as_list(field(self.elements[0], "metadata").get("evidence"))
-
-
-class _Searched(Part):
-    """From `search`: one dict that holds the items."""
-
-    @property
-    def items(self) -> list[Any]:
-        [element] = self.elements
-        return as_list(element.get("search_result") or element.get("text_result") or None)
-
-    @property
-    def contexts(self) -> list[Any]:
-        return [*self.items, *as_list(self.elements[0].get("context_result"))]
-
-    @property
-    def evidence(self) -> list[Mapping[str, Any]]:
-        return as_list(self.elements[0].get("evidence"))
-
-    def keep(self, shown: Shown) -> list[Any]:
-        [element] = self.elements
+        """Gives the elements with only these items."""
+        if not _holds_items(element := self.elements[0]):
+            return _marks.shown_of(self.elements, shown, _mark)
         lists = (key for key in ("search_result", "text_result", "objects_result") if element.get(key))
         kept = element | {key: _marks.shown_of(element[key], shown, _mark) for key in lists}
         if element.get("context_result"):
@@ -134,12 +102,31 @@ class _Searched(Part):
 
 
 def split(result: list[Any]) -> list[Part]:
-    if all(isinstance(each, Mapping) and {"search_result", "text_result"} & set(each) for each in result):
-        return [_Searched([each], dataset_id=_dataset_id(each)) for each in result]
+    if all(map(_holds_items, result)):
+        return [_searched(each) for each in result]
     if all(field(each, "source") for each in result):
-        runs = groupby(result, lambda each: (field(each, "source"), _dataset_id(each)))
-        return [_Recalled(list(run), source, dataset_id) for (source, dataset_id), run in runs]
-    return [Part(result)]
+        runs = groupby(result, lambda each: (_dataset_id(each), field(each, "source")))
+        return [_recalled(list(run), *key) for key, run in runs]
+    # The bare list of `search` without access control.
+    return [Part(result, result)]
+
+
+def _holds_items(element: Any) -> bool:
+    return isinstance(element, Mapping) and ("search_result" in element or "text_result" in element)
+
+
+def _searched(element: Mapping[str, Any]) -> Part:
+    """From `search`: one dict that holds the items."""
+    items = as_list(element.get("search_result") or element.get("text_result") or None)
+    return Part([element], items, as_list(element.get("evidence")), _dataset_id(element))
+
+
+def _recalled(elements: list[Any], dataset_id: str | None, source: str) -> Part:
+    """From `recall`: an element for each item. Only the graph's are read."""
+    raws = [field(element, "raw") for element in elements if source == "graph"]
+    items = [raw["value"] if set(raw) == {"value"} else raw for raw in raws]
+    evidence = as_list(field(field(elements[0], "metadata"), "evidence"))
+    return Part(elements, items, evidence, dataset_id, source)
 
 
 def _dataset_id(element: Any) -> str | None:

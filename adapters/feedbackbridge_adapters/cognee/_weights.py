@@ -15,7 +15,7 @@ from cognee.tasks.memify.apply_feedback_weights import (
     normalize_feedback_score,
 )
 
-from ._backend import EntryGoneError
+from ._shapes import EntryGoneError
 
 _SCORE = keys.MEMIFY_METADATA_FEEDBACK_WEIGHTS_APPLIED_SCORE_KEY
 _SOURCE = keys.MEMIFY_METADATA_FEEDBACK_WEIGHTS_APPLIED_SOURCE_KEY

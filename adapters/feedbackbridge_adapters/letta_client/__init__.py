@@ -13,7 +13,7 @@ Limits:
 `make test-letta` runs the open-source server, and `make test` replays cassettes from it.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -29,7 +29,6 @@ from feedbackbridge.adapter import (
     Handler,
     Invoke,
     Message,
-    Rank,
     is_count,
     require_version,
     rerank,
@@ -72,7 +71,7 @@ class _Letta(Adapter):
             "passages.search": partial(_search_passages, self._archives),
             **dict.fromkeys(_SENDING, partial(_messages.send, self._archives)),
             "agents.passages.list": listing,
-            **dict.fromkeys(_CREATING, _passages.create),
+            **dict.fromkeys(_CREATING, _marks.unmarking("text", "passages", stores=_passages.created)),
             "agents.passages.delete": _shared.on_delete("Letta", memory="memory_id"),
             "archives.passages.delete": _shared.on_delete("Letta", memory="passage_id"),
             "archives.delete": _shared.on_delete("Letta", scope="archive_id"),
@@ -133,7 +132,7 @@ def _search_agent(archives: Archives, call: Call) -> Flow[Any]:
         return result
 
     with_marks = _marks.in_list("results", mark)
-    return _rerank(call, "top_k", _AGENT_COUNT, agent_id, read, with_marks, rebuild)
+    return _rerank(call, "top_k", _AGENT_COUNT, scope=agent_id, read=read, mark=with_marks, rebuild=rebuild)
 
 
 def _search_passages(archives: Archives, call: Call) -> Flow[Any]:
@@ -141,8 +140,7 @@ def _search_passages(archives: Archives, call: Call) -> Flow[Any]:
         # Without a query this lists passages by date.
         return listing(call)
 
-    def read(result: Any) -> Flow[Sequence[Candidate]]:
-        yield from ()
+    def read(result: Any) -> Sequence[Candidate]:
         for hit in result:
             if hit.passage.archive_id:
                 archives.note(hit.passage.archive_id, [hit.passage.id])
@@ -157,40 +155,25 @@ def _search_passages(archives: Archives, call: Call) -> Flow[Any]:
         return [result[n] for n in shown]
 
     scope = call.get("agent_id") or call.get("archive_id") or None
-    return _rerank(call, "limit", _ARCHIVE_COUNT, scope, read, with_marks, rebuild, cap=CAP)
+    return _rerank(
+        call, "limit", _ARCHIVE_COUNT, CAP, scope=scope, read=read, mark=with_marks, rebuild=rebuild
+    )
 
 
-def _rerank(
-    call: Call,
-    count_name: str,
-    default: int,
-    scope: str | None,
-    read: Callable[[Any], Flow[Sequence[Candidate]]],
-    with_marks: Callable[[Any, Mapping[int, str]], Any],
-    rebuild: Callable[[Any, Sequence[int]], Any],
-    cap: int | None = None,
-) -> Flow[Any]:
-    query, k = call.get("query"), call.get(count_name)
+def _rerank(call: Call, count_name: str, default: int, cap: int | None = None, **hooks: Any) -> Flow[Any]:
+    k = call.get(count_name)
     if k is None or isinstance(k, Omit | NotGiven):
         k = default
     # A `top_k` of 0 means every passage, and a count among the extras wins over any that we would set.
     if not is_count(k) or any(count_name in (call.get(name) or ()) for name in ("extra_query", "extra_body")):
-        result = yield call
-        found = yield from read(result)
-        shown = yield Rank(query, found, scope=scope, route=_messages.ANSWER_STEP, context=filing(call))
-        return rebuild(with_marks(result, shown.marks), shown)
-    return (
-        yield from rerank(
-            call,
-            query=query,
-            k=k,
-            cap=cap,
-            scope=scope,
-            route=_messages.ANSWER_STEP,
-            widen=lambda depth: call.replace(**{count_name: depth}),
-            context=lambda _: filing(call),
-            read=read,
-            mark=with_marks,
-            rebuild=rebuild,
-        )
+        k = cap = 1  # with no room to widen, the call goes as it is and keeps all its results
+    return rerank(
+        call,
+        query=call.get("query"),
+        k=k,
+        cap=cap,
+        route=_messages.ANSWER_STEP,
+        widen=lambda depth: call.replace(**{count_name: depth}),
+        context=lambda _: filing(call),
+        **hooks,
     )

@@ -1,7 +1,7 @@
 """Reads, marks, writes and lists the passages of an archive."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from letta_client.types import Passage
 
@@ -51,14 +51,10 @@ def filing(call: Call) -> dict[str, Any]:
     return {"tags": list(tags), "tag_match_mode": call.get("tag_match_mode") or "any"}
 
 
-def create(call: Call) -> Flow[Any]:
-    handed_back = _marks.unmark(call, "text", "passages")
-    result = yield call
+def created(call: Call, result: Any) -> Iterator[Stored]:
     for passage in result if isinstance(result, list) else [result]:
         if scope := passage.archive_id or call.get("archive_id"):
-            step = Stored([candidate(passage)], scope, {"tags": passage.tags or [], "tag_match_mode": "all"})
-            yield from _marks.announce(step, handed_back)
-    return result
+            yield Stored([candidate(passage)], scope, {"tags": passage.tags or [], "tag_match_mode": "all"})
 
 
 def add(client: Any, scope: str, text: str, **labels: Any) -> Flow[list[Any]]:
@@ -106,17 +102,11 @@ def nearest(client: Any, fact: Fact, k: int) -> Flow[list[Candidate]]:
     return [candidate(each) for each in found[:k]]
 
 
-class _Cursor(NamedTuple):
+def page_of(client: Any, scope: str, cursor: tuple[dict[str, Any], frozenset[str]] | None) -> Flow[Listing]:
     """Only an agent's passages have pages, so an archive's are walked by date."""
-
-    bound: dict[str, Any]
-    seen: frozenset[str]
-
-
-def page_of(client: Any, scope: str, cursor: _Cursor | None) -> Flow[Listing]:
     if not _owner(scope):
         return Listing([])
-    bound, seen = cursor or _Cursor({}, frozenset())
+    bound, seen = cursor or ({}, frozenset())
     hits = yield Invoke(client.passages.search, **_owner(scope), limit=CAP, **bound)
     new = [candidate(hit.passage) for hit in hits if hit.passage.id not in seen]
     if len(hits) < CAP:
@@ -125,7 +115,7 @@ def page_of(client: Any, scope: str, cursor: _Cursor | None) -> Flow[Listing]:
         raise LookupError(f"Letta cannot list over {CAP} passages that have the same date.")
     first, last = hits[0].passage.created_at, hits[-1].passage.created_at
     bound = {"end_date" if first > last else "start_date": last}
-    return Listing(new, _Cursor(bound, seen.union(each.id for each in new)))
+    return Listing(new, (bound, seen.union(each.id for each in new)))
 
 
 def _owner(scope: str) -> dict[str, str]:

@@ -1,14 +1,14 @@
 """Erases our side of what Mem0 deleted, which can be more or less than the call asked for."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from feedbackbridge.adapter import Call, Flow, Forget, Handler, Invoke, Warn
 
 from .. import _shared
 from ._hits import OWNER_KEYS, conditions, required_owners
-from ._sdk import Remote, before_2, hits_in, look_up, open_source_arguments, options_of
+from ._sdk import Remote, before_2, hits_in, is_hosted, look_up, open_source_arguments, options_of
 
 _PAGE_SIZE = 200
 # Supabase cuts a longer listing to this, and S3 Vectors refuses to make one.
@@ -26,9 +26,6 @@ class _Listing(NamedTuple):
     @property
     def ids(self) -> set[str]:
         return {hit["id"] for hit in self.hits}
-
-
-_Lister = Callable[[Any, Mapping[str, Any]], Flow[_Listing]]
 
 
 def handlers(hosted: bool) -> Mapping[str, Handler]:
@@ -66,7 +63,7 @@ def _expected(filters: Mapping[str, Any], doomed: _Listing) -> Forget:
     return Forget(sorted(doomed.ids), [user] if user else [], expected=True, personal=True)
 
 
-def _forget(client: Any, filters: Mapping[str, Any], doomed: _Listing, lister: _Lister) -> Flow[None]:
+def _forget(client: Any, filters: Mapping[str, Any], doomed: _Listing) -> Flow[None]:
     """Erases the listed memories, and each scope that deleting by this filter leaves empty."""
     # Any further condition spares part of the scope, whose withheld memories must stay withheld.
     alone = len(asked := list(conditions(filters))) == 1
@@ -76,7 +73,7 @@ def _forget(client: Any, filters: Mapping[str, Any], doomed: _Listing, lister: _
     elif asked == [("user_id", "*")]:
         scopes = {str(hit["user_id"]) for hit in doomed.hits if hit.get("user_id")}
     else:
-        scopes = set()
+        scopes, lister = set(), _list_hosted if is_hosted(client) else _list_open_source
         for scope in named.values():
             # Run 42 and user 42 have one scope between them, and the user's part of it must stay.
             namesake = yield from lister(client, {"user_id": scope})
@@ -107,7 +104,7 @@ def _delete_all_open_source(call: Call) -> Flow[Any]:
         yield Forget(sorted(before.ids - left.ids))
         yield _SURVIVORS
     else:
-        yield from _forget(client, filters, before, _list_open_source)
+        yield from _forget(client, filters, before)
     return result
 
 
@@ -144,13 +141,10 @@ def _list_open_source(client: Any, filters: Mapping[str, Any]) -> Flow[_Listing]
     expired = {} if before_2(client) else {"show_expired": True}
     # Each count is tried only if the store refuses the one before.
     for count in (_shared.MOST_LISTED, _STORE_LIMIT, _PAGE_SIZE):
-        try:
-            hits = hits_in(
-                (yield Invoke(client.get_all, **open_source_arguments(client, filters, count), **expired))
-            )
-        except Exception:
-            continue
-        return _Listing(hits, complete=len(hits) < count and len(hits) != _STORE_LIMIT)
+        listing = Invoke(client.get_all, **open_source_arguments(client, filters, count), **expired)
+        if (result := (yield from _shared.attempt(listing))) is not None:
+            hits = hits_in(result)
+            return _Listing(hits, complete=len(hits) < count and len(hits) != _STORE_LIMIT)
     return _Listing()
 
 
@@ -190,7 +184,7 @@ def _delete_matching(call: Call, all_filters: Sequence[Mapping[str, Any]]) -> Fl
         yield _expected(filters, doomed)
     result = yield call
     for filters, doomed in zip(all_filters, listings, strict=True):
-        yield from _forget(call.client, filters, doomed, _list_hosted)
+        yield from _forget(call.client, filters, doomed)
     return result
 
 

@@ -15,9 +15,9 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 from cachetools import LRUCache
 
 from feedbackbridge._wire import Rating, Reply, Request, Send, encoded, parsed
-from feedbackbridge.adapter import Adapter, Call, Flow, Handler
+from feedbackbridge.adapter import Adapter, Handler
 
-from .. import _shared
+from .. import _marks, _shared
 from . import _facts, handlers_for
 from ._reads import Decay
 from ._sdk import Remote
@@ -105,31 +105,28 @@ class Api:
         body = parsed(request.body) if request.body else {}
         if route is None or not isinstance(body, dict):
             return None
-        fields = _arguments(request, route, body)
-        # Older clients name a project in each request.
-        given = dict(parse_qsl(request.query)) | fields
-        asked = {name: given[name] for name in _PROJECT_KEYS if given.get(name)}
-        key = _digest(
-            route.hosted, asked, sorted(each for each in request.headers if each[0] in _KEY_HEADERS)
-        )
-        session = _Session(send, request, asked)
+        client = _Client(send, request, route, body)
+        keys = sorted(each for each in request.headers if each[0] in _KEY_HEADERS)
+        key = _digest(route.hosted, client.asked, keys)
         if not (opening := self._accounts.get(key)):
             # Requests that come together with a new key share one look-up.
-            opening = self._accounts[key] = asyncio.create_task(self._open(session, route.hosted, key))
+            opening = self._accounts[key] = asyncio.create_task(self._open(client, key))
             opening.add_done_callback(partial(self._settle, key))
         if (account := await asyncio.shield(opening)) is None:
             return None
-        return _Client(session, account, route, body, fields, partial(self._accounts.pop, key, None))
+        client.join(account, partial(self._accounts.pop, key, None))
+        return client
 
     def _settle(self, key: str, opening: "asyncio.Task[_Account | None]") -> None:
         if opening.cancelled() or opening.exception() or opening.result() is None:
             self._accounts.pop(key, None)
 
-    async def _open(self, session: "_Session", hosted: bool, key: str) -> _Account | None:
+    async def _open(self, client: "_Client", key: str) -> _Account | None:
         """Gives None for a key that is refused, and while the vendor cannot say."""
         # The self-hosted server has no ping, so the smallest listing tells whether it takes the key.
-        probe = ("/v1/ping/", {}) if hosted else ("/memories", {"user_id": "feedbackbridge", "top_k": 1})
-        reply = await session.request("GET", probe[0], params=probe[1], timeout=None)
+        smallest = {"user_id": "feedbackbridge", "top_k": 1}
+        path, params = ("/v1/ping/", {}) if client.hosted else ("/memories", smallest)
+        reply = await client.request("GET", path, params=params, timeout=None)
         # A server that lacks the route, or takes other arguments, has not refused the key.
         if not (reply.is_success or reply.status_code in (400, 404, 405, 422)):
             if reply.status_code >= 429:
@@ -141,11 +138,11 @@ class Api:
         project = {name: said.get(name) for name in _PROJECT_KEYS} if isinstance(said, dict) else {}
         if project.get("project_id"):
             # A project that a request merely names is no proof, so it must not lead to that project's source.
-            other = {name: id_ for name, id_ in session.asked.items() if id_ != project[name]}
+            other = {name: id_ for name, id_ in client.asked.items() if id_ != project[name]}
             return _Account(f"mem0-{_digest(project, other)[:16]}", project | other)
         if self._name and reply.is_success:
-            return _Account(self._name, session.asked)
-        return _Account(f"mem0-{_digest(self._address, key)[:16]}", session.asked)
+            return _Account(self._name, client.asked)
+        return _Account(f"mem0-{_digest(self._address, key)[:16]}", client.asked)
 
 
 def _digest(*parts: object) -> str:
@@ -171,11 +168,27 @@ def _arguments(request: Request, route: _Route, body: dict[str, Any]) -> dict[st
     return fields
 
 
-class _Session:
-    """Makes our own requests with the caller's key, in the manner of the SDK's httpx client."""
+class _Client(Remote):
+    """Relays one request. Its other methods are those of the SDK that the flows call for look-ups."""
 
-    def __init__(self, send: Send, request: Request, asked: dict[str, Any]) -> None:
-        self.send, self.original, self.asked = send, request, asked
+    def __init__(self, send: Send, request: Request, route: _Route, body: dict[str, Any]) -> None:
+        self._send, self._original, self._route, self._body = send, request, route, body
+        fields = _arguments(request, route, body)
+        self.fields: Mapping[str, Any] = fields
+        # Older clients name a project in each request.
+        given = dict(parse_qsl(request.query)) | fields
+        self.asked = {name: given[name] for name in _PROJECT_KEYS if given.get(name)}
+        self.hosted = route.hosted
+        self.before_2 = route.name == "search" and request.path.startswith(("/v1/", "/v2/"))
+        self.query: str | None = str(fields.get("query")) if route.name == "search" else None
+        self.rating = _rating_in(fields) if route.name == "feedback" else None
+        self._last: tuple[Reply, Any]
+
+    def join(self, account: _Account, forget_key: Callable[[], object]) -> None:
+        """Call once it is known whose account the key opens."""
+        self.account, self.source, self._forget_key = account, account.source, forget_key
+        self.org_id, self.project_id = map(account.project.get, _PROJECT_KEYS)
+        self.adapter: Adapter = _RouteAdapter(self._route, account)
 
     async def request(
         self,
@@ -186,48 +199,21 @@ class _Session:
         json: Any = None,
         timeout: float | None = _shared.ENGINE_SECONDS,
     ) -> Reply:
+        """Makes a request of our own with the caller's key, in the manner of the SDK's httpx client."""
         headers = [
-            each for each in self.original.headers if not each[0].startswith(("content-", "idempotency-"))
+            each for each in self._original.headers if not each[0].startswith(("content-", "idempotency-"))
         ]
         if json is not None:
             headers.append(("content-type", "application/json"))
         query, body = urlencode({**self.asked, **(params or {})}), b"" if json is None else encoded(json)
-        return await self.send(Request(method, path, query, headers, body), timeout)
-
-    async def json(self, method: str, path: str, **arguments: Any) -> Any:
-        return (await self.request(method, path, **arguments)).raise_for_status().json()
-
-
-class _Client(Remote):
-    """Relays one request. Its other methods are those of the SDK that the flows call for look-ups."""
-
-    def __init__(
-        self,
-        session: _Session,
-        account: _Account,
-        route: _Route,
-        body: dict[str, Any],
-        fields: dict[str, Any],
-        forget_key: Callable[[], object],
-    ) -> None:
-        self.session, self.account, self.hosted, self.source = session, account, route.hosted, account.source
-        self.org_id, self.project_id = map(account.project.get, _PROJECT_KEYS)
-        self.before_2 = route.name == "search" and session.original.path.startswith(("/v1/", "/v2/"))
-        self.adapter: Adapter = _RouteAdapter(route, account)
-        self.fields: Mapping[str, Any] = fields
-        self.query: str | None = str(fields.get("query")) if route.name == "search" else None
-        self.rating = _rating_in(fields) if route.name == "feedback" else None
-        self._body, self._forget_key = body, forget_key
-        self._last: tuple[Reply, Any]
+        return await self._send(Request(method, path, query, headers, body), timeout)
 
     async def relay(self, /, **fields: Any) -> Any:
-        request = self.session.original
+        request = self._original
         body = self._body | {name: new for name, new in fields.items() if new is not self.fields.get(name)}
         if self.rating:
             body.pop("recall_id", None)
-        reply = await self.session.send(
-            request if body == self._body else request._replace(body=encoded(body))
-        )
+        reply = await self._send(request if body == self._body else request._replace(body=encoded(body)))
         if reply.status_code == 401:
             self._forget_key()
         self._last = reply.raise_for_status(), reply.json()
@@ -241,25 +227,23 @@ class _Client(Remote):
 
     async def search(self, query: str, *, filters: Any, top_k: int, **_older: Any) -> Any:
         path = "/v3/memories/search/" if self.hosted else "/search"
-        return await self.session.json(
-            "POST", path, json={"query": query, "filters": filters, "top_k": top_k}
-        )
+        reply = await self.request("POST", path, json={"query": query, "filters": filters, "top_k": top_k})
+        return reply.raise_for_status().json()
 
     async def get(self, memory_id: str) -> Any:
         path = f"/memories/{quote(memory_id, safe='')}"
-        reply = await self.session.request("GET", path, timeout=_shared.REQUEST_SECONDS)
+        reply = await self.request("GET", path, timeout=_shared.REQUEST_SECONDS)
         return None if reply.status_code == 404 else reply.raise_for_status().json()
 
     async def get_all(self, *, filters: Mapping[str, Any], **options: Any) -> Any:
         params = {**filters, **options}
-        return await self.session.json("GET", "/memories", params=params, timeout=_shared.REQUEST_SECONDS)
+        reply = await self.request("GET", "/memories", params=params, timeout=_shared.REQUEST_SECONDS)
+        return reply.raise_for_status().json()
 
 
 def _rating_in(fields: Mapping[str, Any]) -> Rating | None:
-    said, texts = (
-        fields.get("feedback"),
-        {name: each for name, each in fields.items() if isinstance(each, str)},
-    )
+    said = fields.get("feedback")
+    texts = {name: each for name, each in fields.items() if isinstance(each, str)}
     verdict = _VERDICTS.get(str(said).upper())
     if "memory_id" not in texts or (said and not verdict):
         return None
@@ -274,12 +258,8 @@ class _RouteAdapter(Adapter):
         self._route, self._account, self.queues_deletes = route, account, route.hosted
 
     def handlers(self) -> Mapping[str, Handler]:
-        flows = {**handlers_for(self._route.hosted, self._account.decay), "feedback": _unchanged}
+        flows = {**handlers_for(self._route.hosted, self._account.decay), "feedback": _marks.unmarking()}
         return {"relay": flows[self._route.name]}
 
     def exchange_handlers(self) -> Mapping[str, Handler]:
         return {"relay": partial(_facts.add, records_answers=True)} if self._route.name == "add" else {}
-
-
-def _unchanged(call: Call) -> Flow[Any]:
-    return (yield call)

@@ -58,7 +58,7 @@ def search(call: Call, decay: "Decay") -> Flow[Any]:
     )
     if isinstance(result, Mapping) and result.get("relations"):
         yield _RELATIONS
-    return (yield from widened.finish(result))
+    return (yield from widened.finish(result)) if isinstance(widened, BesideReranker) else result
 
 
 def hides_text(options: Mapping[str, Any]) -> bool:
@@ -89,11 +89,6 @@ class Wider:
 
     def fetch(self, depth: int) -> Flow[Any]:
         return (yield self.call.replace(**{self.count_name: depth}))
-
-    def finish(self, result: Any) -> Flow[Any]:
-        """Completes the result that the caller is about to get."""
-        yield from ()
-        return result
 
 
 class UnderThreshold(Wider):
@@ -142,14 +137,13 @@ class BesideReranker(Wider):
         return with_hits(self._own, [*own.values(), *(hit for hit in hits_in(plain) if hit["id"] not in own)])
 
     def finish(self, result: Any) -> Flow[Any]:
+        """Gives the reranker's score to the hits that came into the caller's result from further down."""
         hits = hits_in(result)
         if self._own is None or not (new := [dict(hit) for hit in hits if "rerank_score" not in hit]):
             return result
-        try:
-            scored = yield Invoke(self.call.client.reranker.rerank, self.call.get("query"), new, len(new))
-        except Exception:  # Mem0 too goes on without the scores
-            return result
-        by_id = {hit["id"]: hit for hit in scored}
+        scoring = Invoke(self.call.client.reranker.rerank, self.call.get("query"), new, len(new))
+        # If that fails, Mem0 too goes on without the scores.
+        by_id = {hit["id"]: hit for hit in (yield from _shared.attempt(scoring)) or ()}
         return with_hits(result, [by_id.get(hit["id"], hit) for hit in hits])
 
 

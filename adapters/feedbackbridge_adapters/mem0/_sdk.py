@@ -34,7 +34,6 @@ class Remote:
 
     hosted: bool
     before_2: bool
-    session: Any
     account: Any
 
 
@@ -89,7 +88,7 @@ def with_hits(result: Any, hits: list[Any]) -> Any:
 def session_of(client: Any) -> Any:
     """A hosted client's HTTP session."""
     if isinstance(client, Remote):
-        return client.session
+        return client
     return client.async_client if isinstance(client, sdk().AsyncMemoryClient) else client.client
 
 

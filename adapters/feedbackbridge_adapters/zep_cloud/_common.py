@@ -39,14 +39,15 @@ def no_such_graph() -> WriteRefusedError:
     return WriteRefusedError("Zep has no user or graph of that name, and a correction creates none.")
 
 
-def unless_missing(step: Invoke) -> Flow[Any]:
-    """Gives None in place of a 404."""
-    try:
-        return (yield step)
-    except ApiError as error:
-        if error.status_code != 404:
-            raise
-        return None
+def unless_missing(*ways: Invoke) -> Flow[Any]:
+    """Gives the first answer that is no 404, or else None."""
+    for way in ways:
+        try:
+            return (yield way)
+        except ApiError as error:
+            if error.status_code != 404:
+                raise
+    return None
 
 
 def episodes(messages: Sequence[Message]) -> list[str]:

@@ -6,7 +6,7 @@ summaries from episodes, so after any other search it is added as an episode of 
 
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from feedbackbridge.adapter import Fact, Flow, Invoke
 
@@ -18,15 +18,6 @@ _LONGEST_FACT = 250
 _LONGEST_NAME = 50
 _MOST_METADATA = 10
 _SATISFIED_BY_OPERAND = ("eq", "in", "contains", "gte", "lte", "=", ">=", "<=")
-
-
-class Edge(NamedTuple):
-    name: str
-    source: dict[str, Any]
-    """A node's `uuid`, or the `name` and `labels` of a new one."""
-    target: dict[str, Any]
-    attributes: dict[str, Any]
-    valid_at: str
 
 
 def filing(kind: str, scope: str | None, filters: Any, **owner: str) -> dict[str, Any]:
@@ -47,8 +38,11 @@ def filing(kind: str, scope: str | None, filters: Any, **owner: str) -> dict[str
 
 def plan(
     fact: Fact, context: Mapping[str, Any], get: Callable[[str, str], Invoke]
-) -> Flow[tuple[Edge | None, dict[str, Any]]]:
-    """Gives the edge to add, or None for an episode, and the metadata. `get` fetches an item by kind."""
+) -> Flow[tuple[dict[str, Any] | None, dict[str, Any]]]:
+    """Gives the edge to add, or None for an episode, and the metadata. `get` fetches an item by kind.
+
+    The edge is in Zep 4's form, where each end is a node's `uuid`, or the `name` and `labels` of a new one.
+    """
     kind, passing = context.get("kind", "edges"), context.get("filters") or {}
     old = episode = None
     if fact.like and fact.replaces and kind == "episodes":
@@ -64,14 +58,16 @@ def plan(
     if kind != "edges" or len(fact.text) > _LONGEST_FACT:
         return None, metadata
     attributes = _merged(passing.get("attributes"), getattr(old, "attributes", None), old_text, fact.text)
-    edge = Edge(
-        name=getattr(old, "name", None) or passing.get("edge_type") or "RELATES_TO",
-        source=_node(getattr(old, "source_node_uuid", None) or passing.get("source"), "Correction", passing),
-        target=_target(old, fact.text, passing),
-        attributes={key: value for key, value in attributes.items() if isinstance(value, str | int | float)},
-        valid_at=datetime.now(UTC).isoformat(),
-    )
-    return edge, metadata
+    attributes = {key: value for key, value in attributes.items() if isinstance(value, str | int | float)}
+    source = getattr(old, "source_node_uuid", None) or passing.get("source")
+    edge = {
+        "fact": fact.text,
+        "fact_name": getattr(old, "name", None) or passing.get("edge_type") or "RELATES_TO",
+        "source_node": _node(source, "Correction", passing),
+        "target_node": _target(old, fact.text, passing),
+        "valid_at": datetime.now(UTC).isoformat(),
+    }
+    return edge | ({"attributes": attributes} if attributes else {}), metadata
 
 
 def _target(old: Any, text: str, passing: Mapping[str, Any]) -> dict[str, Any]:

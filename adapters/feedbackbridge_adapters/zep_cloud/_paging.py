@@ -96,7 +96,7 @@ class _Window:
             if waiting >= needed:
                 # The caller's `timeout` would win over ours.
                 given = {**(self.call.get("request_options") or {}), "timeout": None}
-                changes["request_options"] = given | _shared.brief_options()
+                changes["request_options"] = given | _shared.BRIEF
             try:
                 self.pages.append((yield self.call.replace(**changes)))
             except Exception:

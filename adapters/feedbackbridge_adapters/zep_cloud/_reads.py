@@ -1,6 +1,6 @@
 """Zep's reads that we cannot re-rank: finished context loses what is withheld, and listings mark it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,29 +17,22 @@ _UNKNOWN_OWNER = Warn(
 
 
 def finished_text(
-    result: Any,
-    name: str,
-    instead: str,
-    *,
-    scope: str | None,
-    query: str | None = None,
-    lists: Any = None,
-    filing: Mapping[str, Any] | None = None,
-    no_users: Collection[str] = (),
+    result: Any, name: str, instead: str, recall: Rank, lists: Any = None
 ) -> Flow[tuple[Any, dict[str, Any]]]:
-    """Gives the result with its `context` cleaned, and the same for the `lists` that it was made from."""
+    """Gives the result with its `context` cleaned, and the same for the `lists` that it was made from.
+
+    `recall` is recorded, with what stays of those as its candidates.
+    """
     yield _shared.only_cleaned(f"Zep's {name}", instead)
     known = [candidate(item) for item in items_in(lists)]
-    scope = graph_of(known, scope)
+    scope = graph_of(known, recall.scope)
     standing = Standing((), {})
     if scope:
         context, standing = yield from _finished.cleaned(result.context or "", scope, known)
         if context != (result.context or ""):
             result = result.model_copy(update={"context": context})
     shown = {each.id: each for n, each in enumerate(known) if n not in standing.withheld}
-    yield Rank(
-        query or "", list(shown.values()), scope=scope, observe=True, context=filing or {}, no_users=no_users
-    )
+    yield replace(recall, query=recall.query or "", candidates=[*shown.values()], scope=scope, observe=True)
     return result, _cleaned_lists(lists, standing)
 
 
@@ -77,18 +70,18 @@ def follow(call: Call, cursor: str | None) -> Callable[[], Any]:
 class Threads:
     """Makes the handlers for a thread, none of whose calls names the user in whose scope it belongs.
 
-    `argument` names the thread, and `look_up` finds its scope.
+    `argument` names the thread. Zep's `thread.get`, given these `options`, has its scope in this `field`.
     """
 
-    def __init__(self, argument: str, look_up: Callable[[Any, str], Flow[str | None]], instead: str) -> None:
-        self._argument, self._look_up, self._instead = argument, look_up, instead
+    def __init__(self, argument: str, field: str, instead: str, **options: Any) -> None:
+        self._argument, self._field, self._instead, self._options = argument, field, instead, options
         self._scopes = _shared.Remembered[str](_KNOWN_THREADS)
 
     def context(self, name: str) -> Handler:
         def handler(call: Call) -> Flow[Any]:
             result = yield call
             scope = yield from self._scope(call)
-            return (yield from finished_text(result, name, self._instead, scope=scope))[0]
+            return (yield from finished_text(result, name, self._instead, Rank("", [], scope=scope)))[0]
 
         return handler
 
@@ -100,7 +93,9 @@ class Threads:
             scope = (yield from self._scope(call)) if has_context or records_answers else None
             if has_context:
                 described = f"{name} with return_context=True"
-                result, _ = yield from finished_text(result, described, self._instead, scope=scope)
+                result, _ = yield from finished_text(
+                    result, described, self._instead, Rank("", [], scope=scope)
+                )
             if scope and records_answers:
                 messages = [
                     each if isinstance(each, Mapping) else dict(each) for each in call.get("messages")
@@ -112,7 +107,9 @@ class Threads:
 
     def _scope(self, call: Call) -> Flow[str | None]:
         thread = str(call.get(self._argument))
-        scope = self._scopes.get(thread) or (yield from _shared.attempt(self._look_up(call.client, thread)))
+        if not (scope := self._scopes.get(thread)):
+            found = yield from _shared.attempt(_shared.brief(call.client.thread.get, thread, **self._options))
+            scope = getattr(found, self._field, None)
         if not scope:
             yield _UNKNOWN_OWNER
             return None

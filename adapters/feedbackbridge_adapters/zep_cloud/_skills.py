@@ -78,9 +78,7 @@ def _assembled(call: Call, skills: Sequence[tuple[Any, str]]) -> Flow[dict[str, 
     snapshot = []
     for skill, prefix in skills:
         keys = call.get("agent_uuid"), skill.skill_uuid, skill.version
-        try:
-            found = yield _shared.brief(get, *keys)
-        except Exception:
+        if (found := (yield from _shared.attempt(_shared.brief(get, *keys)))) is None:
             yield _NOT_FETCHED
             break
         text = prefix + (found.markdown or "")

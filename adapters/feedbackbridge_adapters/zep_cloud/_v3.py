@@ -1,6 +1,6 @@
 """Zep 3: one search call with a limit, and no feedback route."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from feedbackbridge.adapter import (
@@ -13,6 +13,7 @@ from feedbackbridge.adapter import (
     Invoke,
     Listing,
     Message,
+    Rank,
     Stored,
     Written,
     rerank,
@@ -52,7 +53,7 @@ _LISTINGS = """
 
 class Zep3(Zep):
     def __init__(self) -> None:
-        self._threads = Threads("thread_id", _user_of_thread, _INSTEAD)
+        self._threads = Threads("thread_id", "user_id", _INSTEAD, lastn=1)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -60,7 +61,7 @@ class Zep3(Zep):
             **listings(_LISTINGS, _scope),
             "thread.get_user_context": self._threads.context("thread.get_user_context"),
             **{path: self._threads.add_messages(path) for path in _ADDING_MESSAGES},
-            "graph.add_fact_triple": _add_fact_triple,
+            "graph.add_fact_triple": _marks.unmarking("fact", stores=_added_triple),
             "graph.add": _marks.unmarking("data"),
             "graph.add_batch": _marks.unmarking("episodes"),
             "graph.edge.update": _marks.unmarking("fact"),
@@ -106,12 +107,10 @@ class Zep3(Zep):
             for data in _shared.pieces(fact.text, MAX_EPISODE):
                 episode = yield Invoke(client.graph.add, type="text", data=data, **given)
             return Written(episode.uuid_ if context.get("kind") == "episodes" else None, queued=True)
-        given |= {f"source_node_{name}": value for name, value in edge.source.items()}
-        given |= {f"target_node_{name}": value for name, value in edge.target.items()}
-        given |= {"edge_attributes": edge.attributes} if edge.attributes else {}
-        reply = yield Invoke(
-            client.graph.add_fact_triple, fact=fact.text, fact_name=edge.name, valid_at=edge.valid_at, **given
-        )
+        for end in ("source_node", "target_node"):
+            given |= {f"{end}_{name}": value for name, value in edge.pop(end).items()}
+        given |= {"edge_attributes": edge.pop("attributes")} if "attributes" in edge else {}
+        reply = yield Invoke(client.graph.add_fact_triple, **edge, **given)
         return Written(reply.edge.uuid_ if reply.edge else None, queued=reply.task_id is not None)
 
     def nearest(self, client: Any, fact: Fact, k: int) -> Flow[Sequence[Candidate]]:
@@ -161,10 +160,9 @@ def _search(call: Call) -> Flow[Any]:
     if kind not in KINDS:
         # The raw results say which memories are in the text.
         raw = yield call.replace(return_raw_results=True)
-        name, filing = f"graph.search with scope={kind!r}", _filing(call, "edges")
-        result, lists = yield from finished_text(
-            raw, name, _INSTEAD, query=query, scope=scope, lists=raw, filing=filing, no_users=_no_users(call)
-        )
+        recall = Rank(query, [], scope=scope, context=_filing(call, "edges"), no_users=_no_users(call))
+        name = f"graph.search with scope={kind!r}"
+        result, lists = yield from finished_text(raw, name, _INSTEAD, recall, raw)
         return result.model_copy(update=lists if given.get("return_raw_results") else dict.fromkeys(KINDS))
     return (
         yield from rerank(
@@ -184,20 +182,9 @@ def _search(call: Call) -> Flow[Any]:
     )
 
 
-def _add_fact_triple(call: Call) -> Flow[Any]:
-    handed_back = _marks.unmark(call, "fact")
-    result, owner = (yield call), _owner(call)
-    if result.edge and owner:
-        step = Stored(
-            [candidate(result.edge)], next(iter(owner.values())), owner, personal="user_id" in owner
-        )
-        yield from _marks.announce(step, handed_back)
-    return result
-
-
-def _user_of_thread(client: Any, thread: str) -> Flow[str | None]:
-    found = yield _shared.brief(client.thread.get, thread, lastn=1)
-    return found.user_id or None
+def _added_triple(call: Call, result: Any) -> Iterator[Stored]:
+    if result.edge and (owner := _owner(call)):
+        yield Stored([candidate(result.edge)], _scope(call) or "", owner, personal="user_id" in owner)
 
 
 def _edges_of_node(call: Call) -> Flow[Forget]:

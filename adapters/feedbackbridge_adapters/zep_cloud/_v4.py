@@ -1,7 +1,7 @@
 """Zep 4: a pager for each kind of item in a graph, and Agent Skills."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from feedbackbridge.adapter import (
     Invoke,
     Listing,
     Message,
+    Rank,
     Stored,
     Warn,
     WriteRefusedError,
@@ -64,7 +65,7 @@ class Zep4(Zep):
     def __init__(self) -> None:
         self._graphs = _shared.Remembered[str | None](_KNOWN_GRAPHS)
         self._owners = _shared.Remembered[_Owner](2 * _KNOWN_GRAPHS)
-        self._threads = Threads("thread_uuid", _graph_of_thread, _INSTEAD)
+        self._threads = Threads("thread_uuid", "graph_uuid", _INSTEAD)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -76,8 +77,8 @@ class Zep4(Zep):
             "graph.query": _query,
             "thread.get_context": self._threads.context("thread.get_context"),
             "thread.add_messages": self._threads.add_messages("thread.add_messages"),
-            "graph.edge.add": _write_edges,
-            "graph.edge.update": _write_edges,
+            "graph.edge.add": _marks.unmarking("edges", stores=_written_edges),
+            "graph.edge.update": _marks.unmarking("fact", stores=_written_edges),
             "graph.episode.add": _marks.unmarking("data"),
             "graph.node.add": _marks.unmarking("nodes"),
             "graph.node.update": _marks.unmarking("name", "summary"),
@@ -177,10 +178,7 @@ class Zep4(Zep):
                 reply = yield Invoke(client.graph.episode.add, graph, type="text", data=data, **labels)
             added = [reply.episode] if reply.episode and context.get("kind") == "episodes" else []
         else:
-            new = {"fact": fact.text, "fact_name": edge.name, "valid_at": edge.valid_at, **labels}
-            new |= {"source_node": edge.source, "target_node": edge.target}
-            new |= {"attributes": edge.attributes} if edge.attributes else {}
-            reply = yield Invoke(client.graph.edge.add, graph, edges=[new])
+            reply = yield Invoke(client.graph.edge.add, graph, edges=[edge | labels])
             added = reply.edges or []
         if getattr(reply.task, "status", None) == "failed":
             raise WriteRefusedError("Zep answered, but its task to store the fact failed.")
@@ -205,12 +203,11 @@ class Zep4(Zep):
     def _find_graph(self, client: Any, scope: str) -> Flow[str | None]:
         """Zep 4 addresses a graph by UUID, while a scope is most often the application's id for a user."""
         ways = [Invoke(client.graph.lookup, user_id=scope), Invoke(client.graph.lookup, graph_id=scope)]
-        for way in [*ways, Invoke(client.graph.get, scope)] if _UUID.fullmatch(scope) else ways:
-            if (graph := (yield from unless_missing(way))) is not None:
-                self._graphs.put(scope, graph.uuid_)
-                return str(graph.uuid_)
-        self._graphs.put(scope, None)
-        return None
+        by_uuid = [Invoke(client.graph.get, scope)] if _UUID.fullmatch(scope) else []
+        graph = yield from unless_missing(*ways, *by_uuid)
+        uuid = str(graph.uuid_) if graph else None
+        self._graphs.put(scope, uuid)
+        return uuid
 
 
 def _search(kind: str) -> PagedSearch:
@@ -231,15 +228,8 @@ def _filing(call: Call, kind: str) -> dict[str, Any]:
 def _graph_context(call: Call) -> Flow[Any]:
     # The results say which memories are in the text, and whose graph it is.
     given = yield call.replace(include_results=True)
-    result, lists = yield from finished_text(
-        given,
-        "graph.get_context",
-        _INSTEAD,
-        query=call.get("query"),
-        scope=str(call.get("graph_uuid")),
-        lists=given.results,
-        filing=_filing(call, "edges"),
-    )
+    recall = Rank(call.get("query"), [], scope=str(call.get("graph_uuid")), context=_filing(call, "edges"))
+    result, lists = yield from finished_text(given, "graph.get_context", _INSTEAD, recall, given.results)
     wanted = given.results and call.get("include_results") is True
     return result.model_copy(update={"results": given.results.model_copy(update=lists) if wanted else None})
 
@@ -250,27 +240,15 @@ def _query(call: Call) -> Flow[Any]:
     return (yield from _marks.listed((yield call), candidate_if_item, mark))
 
 
-def _write_edges(call: Call) -> Flow[Any]:
-    handed_back = _marks.unmark(call, "edges", "fact")
-    result = yield call
+def _written_edges(call: Call, result: Any) -> Iterator[Stored]:
     edges = getattr(result, "edges", [result] if isinstance(call.get("fact"), str) else None) or ()
-    facts = [candidate(edge) for edge in edges if edge.uuid_ and edge.fact]
-    yield from _marks.announce(Stored(facts, str(call.get("graph_uuid"))), handed_back)
-    return result
+    yield Stored([candidate(edge) for edge in edges if edge.uuid_ and edge.fact], str(call.get("graph_uuid")))
 
 
 def _graph_of_scope(client: Any, scope: str) -> Flow[Any]:
     """Never by a graph's id: a user who happens to share that name has no say in the graph."""
     by_uuid = [_shared.brief(client.graph.get, scope)] if _UUID.fullmatch(scope) else []
-    for way in [*by_uuid, _shared.brief(client.graph.lookup, user_id=scope)]:
-        if (graph := (yield from unless_missing(way))) is not None:
-            return graph
-    return None
-
-
-def _graph_of_thread(client: Any, thread: str) -> Flow[str | None]:
-    found = yield _shared.brief(client.thread.get, thread)
-    return found.graph_uuid or None
+    return unless_missing(*by_uuid, _shared.brief(client.graph.lookup, user_id=scope))
 
 
 def _graph_of_user(call: Call) -> Flow[Forget]:

@@ -119,7 +119,7 @@ class Corrections:
         plan = self.planner.plan(request, choices, writer.source if writer else None)
         text, recall = request.correction or "", plan.recall
         with self.ledger.read() as session:
-            keys = corrections.copy_keys(session, recall)
+            keys = [key for key, _ in corrections.copy_keys_and_texts(session, recall)]
         scope = plan.place.scope if plan.place else None
         known = {
             each.id: key for each, key in zip(recall.pool, keys, strict=True) if key and each.scope == scope

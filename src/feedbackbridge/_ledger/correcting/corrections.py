@@ -74,7 +74,8 @@ def _restore(
             for each in holds_in(session, recall.source, ours)
             if each.is_stale and each.hold.seq < event.seq and are_copies(each.copy_key or "", fix.copy_key)
         ]
-        agents = {"", *map(agent_part, copy_keys(session, recall))} if stated else set()
+        pool = copy_keys_and_texts(session, recall) if stated else []
+        agents = {"", *(agent_part(key) for key, _ in pool if key)}
         ended.update(each.hold for each in stated if agent_part(each.copy_key or "") in agents)
     for hold in sorted(ended):
         row = (hold.seq, hold.recall_id, hold.memory_id)
@@ -152,11 +153,6 @@ def holds_in(session: Session, source: str, scopes: Collection[str]) -> list[Hel
         scopes,
     )
     return [HeldText(Hold(*row[:6]), row[6], row[7] == "stale") for row in rows]
-
-
-def copy_keys(session: Session, recall: RecallRecord) -> list[str]:
-    """Parallel to the pool. Empty for a memory that has been deleted."""
-    return [key or "" for key, _ in copy_keys_and_texts(session, recall)]
 
 
 def copy_keys_and_texts(session: Session, recall: RecallRecord) -> list[tuple[str | None, str | None]]:

@@ -55,14 +55,13 @@ def claim(session: Session, key: str, subject: Subject, seconds: float) -> None:
     )
 
 
-def settle(session: Session, key: str, reply: str, until: float | None = None) -> bool:
-    """Stores a reply, which stands `until` then or for good. False if its row has been erased."""
+def settle(session: Session, key: str, reply: str | None, until: float | None) -> str | None:
+    """Ends a claim. A reply stands `until` then or for good, and is given back unless its row was erased."""
+    if reply is None:
+        session.run("DELETE FROM fb_readings WHERE id = ? AND reply IS NULL", [key])
+        return None
     session.run("UPDATE fb_readings SET reply = ?, until = ? WHERE id = ?", [reply, until, key])
-    return bool(session.all("SELECT 1 FROM fb_readings WHERE id = ?", [key]))
-
-
-def give_up(session: Session, key: str) -> None:
-    session.run("DELETE FROM fb_readings WHERE id = ? AND reply IS NULL", [key])
+    return reply if session.all("SELECT 1 FROM fb_readings WHERE id = ?", [key]) else None
 
 
 def count(session: Session, usage: Usage, *, replied: bool = False, failure: str | None = None) -> None:

@@ -201,11 +201,7 @@ class Asker:
         usage = Usage(retries, retries * size, retries + bool(failure), seconds=time.monotonic() - started)
         with self._ledger.write() as session:
             replies.count(session, usage, replied=not failure, failure=failure)
-            if reply is None:
-                replies.give_up(session, key)
-            elif not replies.settle(session, key, reply, until):
-                reply = None
-        return reply
+            return replies.settle(session, key, reply, until)
 
     def _skip(self, cause: str) -> None:
         self._skipped += 1

@@ -133,6 +133,14 @@ def test_a_closed_gap_stays_closed_until_it_is_asked_in_vain_again(either):
     assert counts(either) == [(PARKING, 1)]
 
 
+def test_a_gap_that_is_closed_for_one_source_stays_open_for_another(bridge):
+    for source in ("wiki", "tickets"):
+        bridge.outcome(bridge.rank(PARKING, [LEAVE], scope="handbook", source=source).id, "missing")
+    [gap] = insights.gaps(bridge, source="wiki")
+    insights.close_gap(bridge, gap.last_recall_id, source="wiki")
+    assert (counts(bridge, source="wiki"), counts(bridge, source="tickets")) == ([], [(PARKING, 1)])
+
+
 def test_a_closing_is_exported_and_goes_with_its_asker(bridge, tmp_path):
     with bridge.turn(user="annabel") as turn:
         bridge.rank(PARKING, [LEAVE], scope="handbook")

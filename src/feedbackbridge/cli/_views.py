@@ -134,7 +134,7 @@ def gaps(
 ) -> Result:
     """List the questions that went unanswered, the most frequent first."""
     if close is not None:
-        insights.close_gap(bridge, close, scope=scope, rater=rater)
+        insights.close_gap(bridge, close, scope=scope, source=source, rater=rater)
         return Result({"closed": close}, "Closed the gap.")
     found = insights.gaps(bridge, **_period(days, since, until), scope=scope, source=source, limit=None)
     nothing = f"No question went unanswered{narrowing(scope, source)}, by ratings or by recorded answers."

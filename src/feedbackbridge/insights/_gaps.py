@@ -123,7 +123,13 @@ def gaps(
 
 
 def close_gap(
-    bridge: Bridge, recall_id: str, *, undo: bool = False, scope: str | None = None, rater: str | None = None
+    bridge: Bridge,
+    recall_id: str,
+    *,
+    undo: bool = False,
+    scope: str | None = None,
+    source: str | None = None,
+    rater: str | None = None,
 ) -> None:
     """Takes a gap off the list until its question is asked in vain again.
 
@@ -132,12 +138,13 @@ def close_gap(
         recall_id: The gap's `last_recall_id`.
         undo: Put a closed gap back instead.
         scope: Close it only for the searches that `gaps` takes with this scope.
+        source: Close it only for this source's searches.
         rater: Who decides.
     """
     ledger, name = parts_of(bridge).ledger, check_rater(rater)
     recall_id = check_id("The recall id", recall_id)
     with narrowing.reading(ledger, by_index=True) as session:
-        reader = _Reader(session, narrowing.select(None, None, scope, None))
+        reader = _Reader(session, narrowing.select(None, None, scope, source))
         found = list(reader.in_vain())
         still_open = reader.not_closed(found)
     if not (named := next((each for each in found if each.recall_id == recall_id), None)):

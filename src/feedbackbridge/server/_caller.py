@@ -169,11 +169,13 @@ class Caller(Reader):
         scope = self._managed_scope("review", request.scope)
         insights.dismiss(self._bridge, request.id, scope=scope, undo=request.undo, rater=self.grant.rater)
 
-    def close_gap(self, request: schemas.DismissalRequest) -> None:
-        """`id` is the gap's last recall, and `scope` the filter under which it was listed."""
+    def close_gap(self, request: schemas.DismissalRequest, source: str | None) -> None:
+        """`id` is the gap's last recall. `scope` and `source` are the filters under which it was listed."""
         self.grant.require("review")
         recall_id, scope = self.turn(request.id).matched[0], self._matching(request.scope)
-        insights.close_gap(self._bridge, recall_id, undo=request.undo, scope=scope, rater=self.grant.rater)
+        insights.close_gap(
+            self._bridge, recall_id, undo=request.undo, scope=scope, source=source, rater=self.grant.rater
+        )
 
     def erase(self, request: schemas.ErasureRequest) -> Erased:
         self._check_person(request.scope, request.staff)

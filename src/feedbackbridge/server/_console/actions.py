@@ -101,10 +101,11 @@ def _dismiss(caller: Caller, form: FormData) -> Notice:
 
 def _close_gap(caller: Caller, form: FormData, *, undo: bool = False) -> Notice:
     request = checked(schemas.DismissalRequest, id=form.get("gap"), scope=form.get("scope"), undo=undo)
-    caller.close_gap(request)
+    source = str(form.get("source", "")) or None
+    caller.close_gap(request, source)
     if undo:
         return Notice("Undone. The gap is back on the list.")
-    fields = {"gap": request.id, "scope": request.scope}
+    fields = {"gap": request.id, "scope": request.scope, "source": source}
     return Notice("Closed. It comes back if the question goes unanswered again.", fields)
 
 

@@ -36,6 +36,18 @@ def thumbs(turn: Turn) -> None:
         turn.rate(bool(turn.helped))
 
 
+def after_a_change(turn: Turn) -> None:
+    """Many bare thumbs. `gain` changes the right answers under them."""
+    if turn.draw.random() < 0.5:
+        turn.rate(bool(turn.helped))
+
+
+def changed(query: dict) -> dict:
+    """Every other memory stops being right, and the vendor's best guess beside it takes its place."""
+    others = [memory for memory, _ in query["candidates"] if memory not in query["relevant"]]
+    return query | {"relevant": others[:1]} if min(query["relevant"], default=1) % 2 == 0 else query
+
+
 def named(turn: Turn) -> None:
     if turn.draw.random() < 0.25:
         turn.rate(bool(turn.helped), turn.helped)
@@ -60,6 +72,7 @@ def beside_swapped(turn: Turn) -> None:
 
 CASES: dict[str, Callable[[Turn], None]] = {
     "thumbs": thumbs,
+    "after-a-change": after_a_change,
     "named": named,
     "answers": lambda turn: turn.answer("careful"),
     "parrot": lambda turn: turn.answer("parrot"),
@@ -76,11 +89,14 @@ def gain(scopes: list[dict], feedback: Callable[[Turn], None], seed: int, *_: ob
     with TemporaryDirectory() as folder, Bridge(Path(folder, "ledger.db"), strict=True) as bridge:
         for scope in scopes:
             queries = order.sample(scope["queries"], len(scope["queries"]))
+            half = len(queries) // 2
+            if feedback is after_a_change:
+                queries[half:] = map(changed, queries[half:])
             for number, query in enumerate(queries):
                 found, k = streams.candidates(scope, query), scope["k"]
                 recall = bridge.rank(query["text"], found, scope=scope["scope"], k=k)
                 feedback(turn := Turn(bridge, scope, query, recall, draw))
-                if number >= len(queries) // 2:
+                if number >= half:
                     gains.append(bool(turn.helped) - any(int(m.id) in query["relevant"] for m in found[:k]))
                     ours += sum(len(each.text) for each in recall.items)
                     vendors += sum(len(each.text) for each in found[:k])

@@ -7,7 +7,7 @@ OFF: set[str] = set()
 
 
 class Mechanism(StrEnum):
-    """Every guard and learning mechanism. The features are declared in `features.FEATURES`."""
+    """The guards and mechanisms of the order. The features are declared in `features.FEATURES`."""
 
     # How much feedback counts
     RELIABILITY = "reliability of raters and scopes"

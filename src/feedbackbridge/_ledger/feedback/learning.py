@@ -53,11 +53,10 @@ def ask_live(session: Session, recall_ids: Collection[str], rater: str | None = 
 
 def ask_signals(session: Session, recall_ids: Collection[str]) -> Later[dict[str, StoredSignal]]:
     rows = ask_in(session, f"SELECT {SIGNAL_COLUMNS} FROM fb_signals WHERE recall_id IN (?)", [], recall_ids)
-    return lambda: {row[0]: signal_from(row) for row in rows()}
+    return lambda: {row[0]: _signal_from(row) for row in rows()}
 
 
-def signal_from(row: Row) -> StoredSignal:
-    """Reads `SIGNAL_COLUMNS`, which an outer join may have left empty."""
+def _signal_from(row: Row) -> StoredSignal:
     used = None if row[1] is None else tuple(json.loads(row[1]))
     answer, followup = (StoredText(*part) if part[1] is not None else None for part in (row[3:7], row[7:11]))
     missed = tuple(json.loads(row[12] or "[]"))

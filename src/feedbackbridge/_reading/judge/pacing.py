@@ -66,16 +66,24 @@ class Background(PerProcess):
             if len(self._jobs) >= _MOST_WAITING:
                 return False
             self._jobs.append((lane or object(), job))
-            if self._running >= _AT_ONCE or lane in self._busy_lanes:
+            if lane in self._busy_lanes:
                 return True
+        self._add_thread()
+        return True
+
+    def _add_thread(self) -> None:
+        """If none can start, the jobs wait for the next that does."""
+        with self._changed:
+            if self._running >= _AT_ONCE:
+                return
             self._running += 1
         try:
             self._workers.start("judge", self._work)
-        except RuntimeError:  # the job waits for the next thread that does start
+        except RuntimeError as error:
             with self._changed:
                 self._running -= 1
-            raise
-        return True
+                self._changed.notify_all()
+            self._on_error(error)
 
     def _work(self) -> None:
         lane = None
@@ -98,6 +106,8 @@ class Background(PerProcess):
     def flush(self, timeout: float) -> None:
         """Waits up to `timeout` seconds for the jobs to finish."""
         notice_fork()
+        if self._jobs and not self._running:
+            self._add_thread()
         with self._changed:
             self._changed.wait_for(lambda: not self._running, min(timeout, threading.TIMEOUT_MAX))
 

@@ -2,12 +2,15 @@
 
 import asyncio
 import json
+import threading
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from feedbackbridge import Bridge, InvalidInputError, UnknownTargetError, insights
+from feedbackbridge._model.validation import MAX_CANDIDATES
+from feedbackbridge.adapter import Stored
 
 from .support import (
     AUSTIN,
@@ -19,6 +22,7 @@ from .support import (
     AsyncStore,
     Knows,
     Store,
+    StoreAdapter,
     memory,
     outdated,
     page,
@@ -268,6 +272,41 @@ def test_on_outdated_withhold(bridge_with):
     assert AUSTIN in page(bridge)
     with pytest.raises(InvalidInputError, match="on_outdated"):
         bridge_with(on_outdated="hide")
+
+
+def test_what_was_left_out_as_outdated_is_not_listed_as_a_copy(bridge_with):
+    settled(bridge := bridge_with(judge=Knows(), on_outdated="withhold"))
+    listing = str(bridge.explain(bridge.rank(QUESTION, HOME, scope="ana")))
+    assert f"1 -> out  {AUSTIN!r}" in listing and "copy" not in listing
+
+
+def test_a_reply_that_is_too_long_to_rank_keeps_its_marks(bridge_with):
+    bridge = bridge_with(judge=Knows(), on_wrong="demote", strict=False)
+    client = wrapped(bridge, store := Store(AUSTIN, DOG))
+    client.add(DENVER)
+    bridge.outcome(client.search(QUESTION), "wrong", memory_ids=[DOG])
+    fillers = [store.add(f"Filler {n}").text for n in range(MAX_CANDIDATES)]
+    shown = texts(bridge, client, k=2 * MAX_CANDIDATES)
+    assert shown == [DENVER, *fillers, outdated(AUSTIN), f"[disputed] {DOG}"]
+
+
+def test_writes_to_several_scopes_are_judged_though_a_thread_could_not_start(bridge_with, monkeypatch):
+    class ForEveryone(StoreAdapter):
+        def _add(self, call):
+            stored = yield call
+            yield Stored([replace(stored, owner=owner) for owner in ("ben", "ana")], "")
+
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    bridge = bridge_with(judge=(judge := Knows()), strict=False)
+    client = bridge.wrap(Store(AUSTIN), adapter=ForEveryone())
+    with monkeypatch.context() as patch:
+        patch.setattr(threading.Thread, "start", refuse)
+        client.add(DOG)
+    client.add(DENVER)
+    bridge.flush()
+    assert [AUSTIN, DOG, DENVER] in judge.asked
 
 
 def test_marks_outlast_pruning_a_rebuild_and_an_export(bridge_with, tmp_path):

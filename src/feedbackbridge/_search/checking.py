@@ -22,7 +22,9 @@ def standing_of(service: SearchService, source: str, step: Check, *, queues_dele
     """Records nothing, and fails open."""
     withheld: set[int] = set()
     prefixes: dict[int, str] = {}
-    for start in range(0, 0 if service.options.shadow else len(step.candidates), _AT_ONCE):
+    if service.options.shadow:
+        return Standing(withheld, prefixes)
+    for start in range(0, len(step.candidates), _AT_ONCE):
         with service.failing_open("read the ledger"):
             given = step.candidates[start : start + _AT_ONCE]
             request, _ = repaired(Rank("", given, scope=step.scope))
@@ -46,14 +48,14 @@ def standing_of(service: SearchService, source: str, step: Check, *, queues_dele
 
 
 def unranked(service: SearchService, source: str, request: Rank, *, queues_deletes: bool) -> Served:
-    """Serves a reply that cannot be ranked or recorded, such as a very long one, less what is withheld."""
-    page = Page(request, {})
-    if not request.observe:
-        step = Check(request.candidates, request.scope)
-        withheld = standing_of(service, source, step, queues_deletes=queues_deletes).withheld
-        page.withhold(dict.fromkeys(withheld, 0), "out")
+    """Serves a reply that cannot be ranked or recorded, such as a very long one. It withholds and marks."""
+    step = Check([] if request.observe else request.candidates, request.scope)
+    standing, page = standing_of(service, source, step, queues_deletes=queues_deletes), Page(request, {})
+    page.withhold(dict.fromkeys(standing.withheld, 0), "out")
     page.finish()
-    return Served(Recall(new_id("rc"), [request.candidates[n] for n in page.shown]), Shown(page.shown))
+    marks = {index: standing.marks[index] for index in page.shown if index in standing.marks}
+    shown = sorted(page.shown, key=lambda index: index in marks)
+    return Served(Recall(new_id("rc"), [request.candidates[index] for index in shown]), Shown(shown, marks))
 
 
 def _as_named(candidate: Candidate, given: Candidate) -> Candidate:

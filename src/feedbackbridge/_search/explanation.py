@@ -49,7 +49,7 @@ class PastOutcome:
 
 @dataclass(frozen=True, kw_only=True)
 class ExplainedCandidate:
-    """Positions count from 1. `final_position` is None for a candidate that was withheld, or a copy."""
+    """Positions count from 1. `final_position` is None for one that was left out, as when withheld."""
 
     recall_id: str
     id: str
@@ -108,11 +108,8 @@ class Explanation:
         for recall in self.recalls:
             lines.append(f"{recall.query!r} ({recall.arm}, confidence {recall.confidence:.2f})")
             for each in recall.candidates:
-                place = (
-                    "withheld"
-                    if each.withheld
-                    else f"{each.final_position or 'copy'}{'*' if each.shown else ''}"
-                )
+                place = "withheld" if each.withheld else str(each.final_position or "out")
+                place += "*" if each.shown else ""
                 terms = ", ".join(f"{name} {value:+.2f}" for name, value in each.terms.items() if value)
                 lines.append(f"  {each.vendor_position} -> {place}  {(each.text or each.id)[:80]!r}  {terms}")
                 lines += [f"      {each.why}"] if each.why else []
@@ -193,8 +190,8 @@ def _reasons(
 
 def _unlisted(recall: RecallRecord, moves: list[Placement]) -> list[Placement]:
     """Gives the placements of a recall that has no list: one of format 1 or 2, or an erased user's."""
-    moved, left_out = recall.context.get("feedbackbridge.moved", {}), set(range(len(recall.pool)))
-    left_out.difference_update(recall.order)
+    moved = recall.context.get("feedbackbridge.moved", {})
+    left_out = set(range(len(recall.pool))).difference(recall.order)
     return [
         *(moves if recall.arm == "ranked" else ()),
         *(Placement(n, "first", "corrected") for n in moved.get("corrected", ())),

@@ -31,12 +31,12 @@ class Page:
         self._by_score: Sequence[int] = range(len(request.candidates))
         self.order = [n for n in self._by_score if n not in self.under]
         self._vendors = [n for n in self.order if n not in reached] if reached else self.order
+        """What the vendor would have offered without us."""
         self.placements: list[Placement] = []
         self.marks: dict[int, Mark] = {}
         self.corrected: list[int] = []
         self.trimmed: list[int] = []
         self.shown: list[int] = []
-        self._needed: list[int] = []
         self._needs: Needs | None = None
         self._bet: Bet | None = None
 
@@ -71,7 +71,9 @@ class Page:
         if self.marks:
             self.order = with_replacements(self.order, self.marks)
         if self.under or ranked.has_judged:
-            self._bring_needed()
+            needed = self._needed()
+            self._bar_under_threshold(needed)
+            self._bring_in(needed)
         self.placements += [Placement(n, "out", "marked", self.marks[n]) for n in sorted(pool.hidden)]
 
     def _bring_reached(self, pool: Pool) -> None:
@@ -81,26 +83,32 @@ class Page:
         far = [n for n in self.order[size:] if n in self._reached and pool.may_rise(n)][: max(1, size // 2)]
         self._lead_with([*self.order[: max(size - len(far), min(len(self.corrected), size))], *far])
 
-    def _bring_needed(self) -> None:
-        """Leaves out what lies under the vendor's threshold, and brings in what is known to be needed."""
-        candidates, marks, needs = self._request.candidates, self.marks, self._known_needs()
-        judged = self._ranked.has_judged
+    def _needed(self) -> list[int]:
+        """Gives what may be brought in for being needed: on a judge's word, or from under the threshold."""
+        candidates, needs, judged = self._request.candidates, self._known_needs(), self._ranked.has_judged
         eligible = [n for n in self.order if n in self.under or (judged and needs[n].by_judge)]
-        needed = [n for n in eligible if needs[n].needed and not (n in marks or candidates[n].invalidated)]
+        return [n for n in eligible if needs[n].needed and not (n in self.marks or candidates[n].invalidated)]
+
+    def _bar_under_threshold(self, needed: Collection[int]) -> None:
+        """Leaves out what lies under the vendor's threshold, unless it is known to belong on the page."""
         barred = self.under.difference(needed, self.corrected, self._reached)
-        barred -= _replacing([n for n in self.order if n not in barred], marks)
+        barred -= _replacing([n for n in self.order if n not in barred], self.marks)
         self.order = [n for n in self.order if n not in barred]
 
-        size = self._request.k or len(self.order)
+    def _bring_in(self, needed: Collection[int]) -> None:
+        """Swaps needed memories for the last of the page that nothing speaks for."""
+        marks, needs, size = self.marks, self._known_needs(), self._request.k or len(self.order)
         page, late = self.order[:size], [n for n in self.order[size:] if n in needed]
-        firm = self._firm() | _replacing(page, marks) | ({min(page)} if len(page) > 1 else set())
+        vendors_first = {min(page)} if len(page) > 1 else set()
+        firm = self._firm() | _replacing(page, marks) | vendors_first
         spare = [n for n in reversed(page) if n not in firm and not needs[n].needed]
         swapped = dict(zip(spare[: max(1, size // _BROUGHT_IN)], late, strict=False))
         page = [*(n for n in page if n not in swapped), *swapped.values()]
-        if judged:
-            page.sort(key=lambda n: not (n in self.corrected or (needs[n].needed and n not in marks)))
+        if self._ranked.has_judged:
+            leading = {*self.corrected, *(n for n in page if needs[n].needed and n not in marks)}
+            page.sort(key=lambda n: n not in leading)
         own = self._window(self._vendors)
-        self._needed = [n for n in page if n in needed and n not in own]
+        self._place([n for n in page if n in needed and n not in own], "on", "needed")
         self._lead_with(page)
 
     def _known_needs(self) -> Needs:
@@ -169,13 +177,17 @@ class Page:
         firm = (self._firm() | self.under).intersection(page)
         rest = [n for n in sorted(self.order) if n in running and not self._known_needs()[n].objected]
         chosen = with_replacements([*sorted(firm), *rest, *self.order], self.marks)[: len(page)]
-        self._needed = [index for index in self._needed if index in chosen]
         self._lead_with([index for index in self.order if index in chosen])
 
     def finish(self) -> None:
         """Settles what is shown. Marked memories go last on the page: further, they would be hidden."""
-        self._place(self._needed, "on", "needed")
         self.shown = [index for index in self._window(self.order) if index not in self.trimmed]
+        # A later step, such as an interleaved draw, may have taken back a place on the page.
+        self.placements = [
+            each
+            for each in self.placements
+            if each.reason not in ("needed", "kept") or each.candidate in self.shown
+        ]
         if marked := [index for index in self.shown if index in self.marks]:
             self.placements += [Placement(index, "last", "marked", self.marks[index]) for index in marked]
             self.shown = [*(index for index in self.shown if index not in self.marks), *marked]

@@ -41,7 +41,8 @@ def _ranked_again(
         user, no_users = recall.context.get(RATER, recall.user), recall.context.get(NO_USERS, ())
         ranked = service.rank(search, pool, Listener(user, len(recall.shown), no_users))
         page.follow(ranked, pool, recall.fingerprint)
-    page.withhold(pool.withheld, service.place_of_withheld(search.arm))
+    # An observed recall withholds too, since it may be one that was served in an outage.
+    page.withhold(pool.withheld, service.place_of_withheld("shadow" if service.options.shadow else "ranked"))
     page.finish()
     prefixes = {index: mark.prefix for index, mark in page.marks.items()}
     return Recall(recall.id, [replace(items[n], text=prefixes.get(n, "") + texts[n]) for n in page.shown])

@@ -358,7 +358,7 @@ def terms_in(words: Sequence[str]) -> Terms:
 COMMON = frozenset(folded(COMMON_WORDS).split())
 
 
-@lru_cache(maxsize=16384)
+@partial(text_cache, size=16384)
 def _stems(word: str) -> tuple[Term, ...]:
     """A short and a long beginning, so that two forms of one word match in part."""
     if word in COMMON:

@@ -8,6 +8,7 @@ import hashlib
 import os
 import random
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
@@ -50,21 +51,28 @@ def draft(ours: Sequence[int], vendors: Sequence[int], size: int, coins: random.
     return Draft([*page, *rest], set(only_ours), set(only_vendors))
 
 
+@dataclass
+class _FirstPage:
+    size: int = 0
+    seed: bytes = b""
+
+
 class Lottery:
     """Says which turns are interleaved, and tosses their coins. A turn's id decides, in every process."""
 
     def __init__(self, share: float) -> None:
         self._share = share
-        self._first_pages = lru_cache(_SEARCHES_KEPT)(lambda turn_id, search: list[tuple[int, bytes]]())
+        # By a hash of the search, since its turn and its query are a user's data.
+        self._first_page_of = lru_cache(_SEARCHES_KEPT)(lambda _: _FirstPage())
 
     def draft_for(self, search: Search, page: Page) -> Draft | None:
         """Mixes our order with the vendor's, if the search's turn is interleaved."""
         request, turn_id = search.request, search.caller.turn_key
         # A later page must get the draft that the first one had.
-        kept = self._first_pages(turn_id, hash((search.source, request.scope, request.query)))
-        if not (search.is_paging and kept):
-            kept[:] = [(request.k or len(page.order), os.urandom(16))]
-        [(size, seed)] = kept
+        first = self._first_page_of(hash((turn_id, search.source, request.scope, request.query)))
+        if not (search.is_paging and first.seed):
+            first.size, first.seed = request.k or len(page.order), os.urandom(16)
+        size, seed = first.size, first.seed
         if turn_id is not None:
             # Not the holdout's hash, which would tie the two draws together.
             seed = hashlib.sha256(turn_id.encode(errors="surrogatepass")).digest()

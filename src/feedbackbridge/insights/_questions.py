@@ -1,14 +1,14 @@
 """Tells which queries ask the same thing. In doubt they stay apart, since merging hides one gap."""
 
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from .._learning.meaning import BITS, cosine, same_space
 from .._learning.queries import FINGERPRINT, FINGERPRINT_FIELDS
-from .._model.text import TELLING, folded, may_be_several, terms_in, terms_of, words_of
+from .._model.text import TELLING, folded, may_be_several, terms_in, terms_of, text_cache, words_of
 
 _PARTICLES = ("up", "out")  # common, yet all that tells "log out" from "log in"
 # Cosines. Without the text, nothing shows that two queries differ in just one word.
@@ -35,7 +35,7 @@ def question_of(query: str | None, fingerprint: bytes) -> Question:
     return Question(_telling_words(query), terms_of(query).names, wording, space, meaning)
 
 
-@lru_cache(maxsize=1024)
+@partial(text_cache, size=1024)
 def _telling_words(query: str) -> frozenset[str]:
     found: set[str] = set()
     for word in words_of(folded(query)):

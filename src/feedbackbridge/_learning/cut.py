@@ -64,6 +64,7 @@ class Needs(dict[int, Need]):
         """For how many recent answers each candidate was shown."""
         self._size, self._readings = size, 0.0
         self._said: list[list[float]] = []
+        """The `totals` of all remarks. `_heard` is the same, less the praise that too few others gave."""
         if history is None:
             return
         counts = history.weight > 0

@@ -124,7 +124,7 @@ class RecallRecord:
     ranking: str
     fingerprint: bytes
     trace: bytes
-    """`sketch` and `trace` mean something only to the version named in `ranking`."""
+    """`fingerprint` and `trace` mean something only to the version named in `ranking`."""
     account: str
     route: Mapping[str, Any] | None
     context: Mapping[str, Any]

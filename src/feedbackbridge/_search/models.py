@@ -3,6 +3,7 @@
 import contextvars
 import inspect
 import math
+import operator
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -88,7 +89,8 @@ class Reranker(PerProcess):
 
 def _scorer(model: Any) -> Scorer:
     # In this order, because a sentence-transformers model also has `rank`, and is callable.
-    interfaces = {"predict": _by_pairs, "rerank": _by_texts, "rank": _by_results}
+    interfaces: dict[str, Callable[..., Any]]
+    interfaces = {"predict": _by_pairs, "rerank": operator.call, "rank": _by_results}
     # Only its class tells Mem0's `rerank`, which takes dicts, from fastembed's.
     if any(each.__module__.startswith("mem0.") for each in type(model).__mro__):
         interfaces["rerank"] = _by_documents
@@ -103,11 +105,7 @@ def _scorer(model: Any) -> Scorer:
         raise InvalidInputError("reranker must not be async. Every search calls it in a worker thread.")
     if name == "predict" and "show_progress_bar" in inspect.signature(function).parameters:
         function = partial(function, show_progress_bar=False)
-    return partial(interfaces[name] if name else _by_texts, function)
-
-
-def _by_texts(score: Callable[..., Any], query: str, texts: list[str]) -> Any:
-    return score(query, texts)
+    return partial(interfaces[name] if name else operator.call, function)
 
 
 def _by_pairs(predict: Callable[..., Any], query: str, texts: list[str]) -> Any:

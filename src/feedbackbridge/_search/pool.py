@@ -9,7 +9,7 @@ from .._learning.history import shared_window
 from .._learning.queries import ALIKE, strict_similarity
 from .._learning.restating import LONGEST, names_another, rewords
 from .._learning.windows import last_objection
-from .._model.facts import RESTATED, TEXT_PART, Fact, Facts, Kind, Proof, agent_part, are_copies
+from .._model.facts import TEXT_PART, Fact, Facts, Kind, Proof, agent_part, are_copies
 from .._model.marks import Mark
 from .._model.records import Member, Snapshot
 from .._model.text import memoised, near_form, text_cache
@@ -63,16 +63,23 @@ class Pool:
 
     def _mark(self, index: int, mark: Mark) -> None:
         """Marks a candidate, unless a person has since vouched for it. Of two marks, the newer stands."""
-        member = self.members[index]
-        released = [each for each in self.facts.of(Kind.RELEASED) if mark.seq or each.copy_key != RESTATED]
-        vouched = [each.seq for each in released if (each.scope, each.digest) == member[1:3]]
-        stated = self.stated_by.get(index, ()) if mark.seq else ()
-        vouched += [each.seq for each in stated if are_copies(each.copy_key, member.copy_key)]
-        if index in self.withheld or any(seq >= mark.seq for seq in vouched):
+        if index in self.withheld or self._is_vouched_for(index, mark.seq):
             return
         index, mark = self._for_copies(index, mark)
         if mark.replacement != index and mark.seq >= self.marks.get(index, mark).seq:
             self.marks[index] = mark
+
+    def _is_vouched_for(self, index: int, since: int) -> bool:
+        """Says whether a release or a correction has stood up for a candidate since that outcome."""
+        member = self.members[index]
+        released = any(
+            each.seq >= since and (each.scope, each.digest) == (member.scope, member.digest)
+            for each in self.facts.of(Kind.RELEASED)
+        )
+        return released or any(
+            each.seq >= since and are_copies(each.copy_key, member.copy_key)
+            for each in self.stated_by.get(index, ())
+        )
 
     def _mark_suspects(self) -> None:
         """Marks what an outcome may have been about, though it did not name it."""
@@ -80,7 +87,7 @@ class Pool:
         if by_age := sorted(facts.of(Kind.DOUBTED, Kind.REWORDED), key=lambda each: each.seq):
             newest = {(each.scope, each.digest): each for each in by_age}
             for index, member in enumerate(self.members):
-                if stored := newest.get(member[1:3]):
+                if stored := newest.get((member.scope, member.digest)):
                     mark = REWORDED if stored.kind == Kind.REWORDED else DOUBTED
                     found.append((index, mark._replace(seq=stored.seq)))
         for known, mark in ((self._false_texts(), REWORDED), (facts.of(Kind.OVERTAKEN), OVERTAKEN)):
@@ -89,8 +96,8 @@ class Pool:
                 found += [(index, mark._replace(seq=seq)) for index, seq in reworded.items()]
         for index, mark in found:
             # What the outcome says is true is the replacement.
-            stating = (n for n, stated in self.stated_by.items() if any(s.seq == mark.seq for s in stated))
-            self._mark(index, mark._replace(replacement=next(stating, None)))
+            stated = (n for n, said in self.stated_by.items() if any(each.seq == mark.seq for each in said))
+            self._mark(index, mark._replace(replacement=next(stated, None)))
 
     def mark_outdated(self, near: int, *, superseded: bool, hide: bool, filtered: bool) -> None:
         """Marks what the judge has found outdated and, if asked, what the vendor has `superseded`.

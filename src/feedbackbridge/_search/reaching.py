@@ -126,5 +126,7 @@ def _absent_memories(pool: Pool, fingerprint: bytes) -> set[tuple[str, str]]:
     """Gives those that have proved themselves for like queries, or that replace one near the page."""
     weights: dict[tuple[str, str], int] = {}
     for proof, _ in alike(fingerprint, sorted(set(pool.facts.proofs), key=lambda each: each.seq)):
-        weights[proof[:2]] = proof.weight and weights.get(proof[:2], 0) + proof.weight
+        memory = proof.scope, proof.memory_id
+        # One that names the memory as bad has no weight, and wipes out those before it.
+        weights[memory] = weights.get(memory, 0) + proof.weight if proof.weight else 0
     return {key for key, weight in weights.items() if weight >= NAMED_PROOF}.union(pool.absent.values())

@@ -76,7 +76,7 @@ class Search:
             check_count("k", request.k)
         check_count("offset", request.offset)
         self.scores = [usable_score(each) for each in self.given]
-        if "[" in [each.text[:1] for each in self.given]:
+        if any(each.text.startswith(MARKS) for each in self.given):
             self.request = replace(request, candidates=without_marks(self.given))
         self.id, self.at, self.positions = new_id("rc"), time.time(), range(len(self.given))
         return self

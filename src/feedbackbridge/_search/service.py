@@ -239,11 +239,9 @@ class SearchService:
 
     def _lacks(self, search: Search, pool: Pool, page: Page) -> Short | None:
         request, size = search.request, len(pool.members)
-        dropped = {
-            *pool.withheld,
-            *page.under,
-            *(pool.copies | pool.hidden if search.arm == "ranked" else ()),
-        }
+        dropped = {*pool.withheld, *page.under}
+        if search.arm == "ranked":
+            dropped |= pool.copies | pool.hidden
         # After a result under the threshold, the vendor has only more of those.
         has_more = request.deeper and not request.peek and size - 1 not in page.under
         left = size - len(dropped.union(request.earlier))
@@ -259,19 +257,24 @@ class SearchService:
 
     def rank(self, search: Search, pool: Pool, listener: Listener) -> ranking.Ranked:
         """Every arm is ranked, for the model to learn from. Only the ranked one waits for a reranker."""
-        query, texts, scores = search.request.query, pool.texts, None
-        if (
-            self.reranker
-            and search.arm == "ranked"
-            and query
-            and len(texts) > 1
-            and any(texts)
-            and time_left()
-        ):
+        return ranking.rank(
+            self.policy,
+            search.request.query,
+            search.fingerprint,
+            pool.members,
+            pool.texts,
+            pool.for_ranking(),
+            reranked=self._reranked(search, pool.texts) if search.arm == "ranked" else None,
+            listener=listener,
+        )
+
+    def _reranked(self, search: Search, texts: Sequence[str]) -> list[float] | None:
+        query = search.request.query
+        if self.reranker and query and len(texts) > 1 and any(texts) and time_left():
             with self.failing_open("get the reranker's scores"), not_waiting():
-                scores = self.reranker.scores(queries.focus(query, texts), texts, paging=search.is_paging)
-        asked = (query, search.fingerprint, pool.members, texts, pool.for_ranking())
-        return ranking.rank(self.policy, *asked, reranked=scores or None, listener=listener)
+                asked = queries.focus(query, texts)
+                return self.reranker.scores(asked, texts, paging=search.is_paging) or None
+        return None
 
     def _place(self, search: Search, pool: Pool, page: Page, ranked: ranking.Ranked) -> dict[str, object]:
         """Completes the page. Gives what an interleaved recall keeps of its two teams."""

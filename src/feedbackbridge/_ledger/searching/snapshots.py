@@ -218,11 +218,11 @@ def read(
 ) -> tuple[str, Snapshot]:
     """Gives the ledger's key and the snapshot, with what `topics` hold of memories outside the pool."""
     kept = kept or _Kept()
-    keys = [*[(source, each.scope, each.id) for each in pool], (source,)]
+    keys = [*[(source, each.scope, each.id) for each in pool], (source,)]  # the last is the model's
     known = [kept.values.get(key, _BLANK) for key in keys]
     values: list[str | int] = [source]
-    for (memory_id, owner, digest, _, _, copy_key), stamped in zip(pool, known, strict=False):
-        values += memory_id, owner, digest, copy_key[:TEXT_PART], stamped[1], stamped[3]
+    for (memory_id, owner, digest, _, _, copy_key), old in zip(pool, known, strict=False):
+        values += memory_id, owner, digest, copy_key[:TEXT_PART], old.evidence_stamp, old.signals_stamp
     scopes = list(dict.fromkeys([scope, *[each.scope for each in pool]]))[:_MOST_SCOPES]
     # As text, since a driver picks a number's type by its size, and each mix would be planned apart.
     places = [value for topic in topics for each in scopes for value in (str(topic), each)]
@@ -251,11 +251,11 @@ def read(
                 withheld[index] = seq
         old = known[index]
         if (evidence_stamp, signals_stamp) != (old.evidence_stamp, old.signals_stamp):
-            known[index] = kept.values[keys[index]] = new = _Stamped(
-                *(old[:2] if evidence_stamp == old[1] else (evidence or b"", evidence_stamp)),
-                *(old[2:] if signals_stamp == old[3] else (signals or b"", signals_stamp)),
-            )
-            kept.bytes += len(new.evidence) + len(new.signals) - len(old.evidence) - len(old.signals)
+            evidence = old.evidence if evidence_stamp == old.evidence_stamp else evidence or b""
+            signals = old.signals if signals_stamp == old.signals_stamp else signals or b""
+            known[index] = _Stamped(evidence, evidence_stamp, signals, signals_stamp)
+            kept.values[keys[index]] = known[index]
+            kept.bytes += len(evidence) + len(signals) - len(old.evidence) - len(old.signals)
 
     copies = _ask_copies(session, source, pool, copied) if copied else list
     proofs = _ask_proofs(session, source, proven, topics) if proven else list

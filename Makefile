@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
 
-# One worker a core. Each takes whole files, so a module's engine or server starts once.
+# Each worker takes whole files, so a module's engine or server starts once.
 PARALLEL := --numprocesses auto --dist loadfile
 CORE_TESTS := tests/cli tests/core tests/forwarding tests/insights tests/ledger tests/signals tests/test_architecture.py
 

@@ -1,7 +1,9 @@
 import gc
 import os
+import shutil
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -30,6 +32,13 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
 
+def pytest_configure(config):
+    """Thousands of tests open and close a ledger, and on a disk each close waits for a sync."""
+    memory = Path("/dev/shm")
+    if "not live" in config.option.markexpr and memory.is_dir() and shutil.disk_usage(memory).free > 2**31:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(memory))
+
+
 @pytest.hookimpl(tryfirst=True)  # before `-m` selects
 def pytest_collection_modifyitems(items):
     for item in items:
@@ -38,9 +47,16 @@ def pytest_collection_modifyitems(items):
             item.add_marker("external")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for the disk or a server."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_collection_finish():
     # The SDKs that are loaded by now hold millions of objects, which each full collection would visit.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

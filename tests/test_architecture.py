@@ -85,6 +85,7 @@ def test_a_circle_under_type_checking_is_noticed(tmp_path, monkeypatch):
         check_no_circle("circular")
 
 
+@pytest.mark.slow
 def test_the_library_and_the_command_load_no_vendor_or_framework():
     code = "import sys, feedbackbridge.cli; print(*sys.modules)"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)

@@ -485,6 +485,7 @@ class TestFacts:
         assert sorted(each.id for page in all_pages(bare, group) for each in page) == sorted(ids(facts))
 
 
+@pytest.mark.slow
 def test_neo4j_stores_are_told_apart_by_address_and_database():
     from graphiti_core.driver.neo4j_driver import Neo4jDriver
 

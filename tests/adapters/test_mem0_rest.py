@@ -198,6 +198,7 @@ def test_a_refused_delete_erases_nothing(bridge, client, server, user):
 
 
 class TestTheGuide:
+    @pytest.mark.slow
     def test_its_contract_test_passes_outside_this_suite(self, server, tmp_path):
         [suite] = [block for block in Page(GUIDE).blocks if "(AdapterContract)" in block.code]
         (tmp_path / "test_theirs.py").write_text(suite.code)

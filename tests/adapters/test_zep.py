@@ -270,6 +270,7 @@ def test_if_the_wider_page_is_refused_the_callers_own_is_fetched_and_still_withh
     assert [edge.uuid_ for edge in zep.graph.search_edges(graph, query=QUERY, page_size=5)] == edges[1:]
 
 
+@pytest.mark.slow
 def test_a_queued_delete_holds_on_postgres_too(postgres_url, server, ana, graph):  # noqa: F811
     wrong, other = server.add(graph, MEMORIES[:2])
     server.queues_deletes = True

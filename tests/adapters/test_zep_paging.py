@@ -128,6 +128,7 @@ def test_outcomes_between_pages_lose_and_repeat_nothing(bridge, edges, search, b
     assert page.response.next_cursor is None
 
 
+@pytest.mark.slow
 def test_another_process_goes_on_from_the_cursor(bridge, ledger_path, server, graph, edges, search):
     bridge.outcome(search(4), "missing", memory_ids=edges[4:5])
     page = search(4)

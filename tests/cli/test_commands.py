@@ -299,6 +299,7 @@ def test_outbox_lists_and_retries(run, ledger_path):
     assert run("outbox", "--json")["counts"] == {"toy": {"queued": 1}}
 
 
+@pytest.mark.slow
 def test_progress_shows_on_a_terminal_and_stays_out_of_the_data(run, bridge):
     eventful(bridge)
     ours, terminal = pty.openpty()
@@ -326,6 +327,7 @@ def test_an_id_stays_in_one_piece_on_a_narrow_terminal(run, bridge, monkeypatch)
         assert max(map(len, printed.splitlines()[2:])) <= 80
 
 
+@pytest.mark.slow
 def test_an_ascii_terminal_and_a_closed_pipe_give_no_traceback(run, bridge):
     eventful(bridge)
     plain = subprocess.run(
@@ -337,6 +339,7 @@ def test_an_ascii_terminal_and_a_closed_pipe_give_no_traceback(run, bridge):
         assert process.stderr.read() == b""
 
 
+@pytest.mark.slow
 def test_help_loads_no_sdk():
     code = (
         "import sys; from feedbackbridge.cli import main\n"
@@ -368,6 +371,7 @@ def test_stats_take_a_scope_and_whole_days(run, turn):
     assert "'01/02/2026'" in run("stats", "--since", "01/02/2026", status=1).stderr
 
 
+@pytest.mark.slow
 def test_the_interleaving_verdict_follows_a_rater_who_is_set_aside(run, ledger_location):  # noqa: F811
     def backwards(query, texts):
         return range(len(texts))

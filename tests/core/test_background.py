@@ -62,6 +62,7 @@ class TestInline:
                 assert judge.asked == []
             judge.go.set()
 
+    @pytest.mark.slow
     def test_what_failed_is_left_alone_and_goes_to_the_background_afterwards(self, ledger_path, server):
         with Bridge(ledger_path) as bridge:
             hits = wrap(bridge, Shelf(server.url)).search("q")
@@ -188,6 +189,7 @@ assert os.wait()[1] == 0
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("library", ["opentelemetry.metrics", "pydantic"])
 def test_a_child_forked_while_a_thread_loads_a_library_does_not_hang(ledger_path, library):
     command = [sys.executable, "-c", FORKS_DURING_AN_IMPORT, ledger_path, library]

@@ -219,6 +219,7 @@ WORDS = "Ana Ben I she 's the not no now and , in from to is lives moved likes 5
 SENTENCES = st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join) | st.text(max_size=20)
 
 
+@pytest.mark.slow
 @settings(deadline=None)
 @given(SENTENCES, SENTENCES)
 def test_no_text_replaces_itself_and_no_pair_raises(one, other):

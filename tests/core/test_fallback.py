@@ -41,6 +41,7 @@ class Desk:
         return [statistics.fmean(page[n] in page[0] for page in pages) for n in (1, 2)]
 
 
+@pytest.mark.slow
 def test_the_vendors_first_result_returns_to_the_page_once_it_is_often_right(bridge):
     desk = Desk(bridge)
     desk.turns(100)
@@ -49,6 +50,7 @@ def test_the_vendors_first_result_returns_to_the_page_once_it_is_often_right(bri
     assert desk.share_shown() == [1, 1]
 
 
+@pytest.mark.slow
 def test_thumbs_alone_keep_the_vendors_first_result_on_the_page(bridge):
     desk = Desk(bridge)
     desk.turns(40)
@@ -56,6 +58,7 @@ def test_thumbs_alone_keep_the_vendors_first_result_on_the_page(bridge):
     assert desk.share_shown() == [1, 1]
 
 
+@pytest.mark.slow
 def test_but_not_against_thumbs_on_that_very_query(bridge):
     desk = Desk(bridge)
     desk.turns(40)

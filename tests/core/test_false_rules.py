@@ -44,6 +44,7 @@ def state_of(bridge):
     return read_state(state)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["answers", "outcomes"])
 def test_a_scope_that_prefers_short_memories_costs_a_bystander_little(bridge, by):
     library = Library(bridge)
@@ -53,6 +54,7 @@ def test_a_scope_that_prefers_short_memories_costs_a_bystander_little(bridge, by
     assert statistics.fmean(gains) > -0.05
 
 
+@pytest.mark.slow
 def test_its_answers_stop_training_once_another_scope_has_chosen_plausibly(bridge):
     library = Library(bridge)
     for _ in range(120):

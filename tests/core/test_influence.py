@@ -46,6 +46,7 @@ def confidence(bridge):
     return bridge.explain(ask(bridge, scope="probe")).recalls[0].confidence
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("raters", [None, 20])
 def test_a_tenant_with_swapped_thumbs_leaves_the_others_the_vendors_order(bridge, raters):
     shop = Shop(bridge)
@@ -55,6 +56,7 @@ def test_a_tenant_with_swapped_thumbs_leaves_the_others_the_vendors_order(bridge
         assert shop.shown == shop.vendors
 
 
+@pytest.mark.slow
 def test_nor_does_it_take_away_what_the_others_gain(bridge):
     shop = Shop(bridge)
     for _ in range(15):
@@ -63,6 +65,7 @@ def test_nor_does_it_take_away_what_the_others_gain(bridge):
     assert shop.gain("bystander") > 0.05
 
 
+@pytest.mark.slow
 def test_a_rater_who_names_memories_at_random_stops_counting(bridge):
     shop = Shop(bridge)
     for _ in range(150):
@@ -82,6 +85,7 @@ def test_a_rater_who_names_memories_at_random_stops_counting(bridge):
     assert max(place_after_a_vote("newcomer")) < 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("others_rate", [False, True])
 def test_nor_can_it_push_a_shared_memory_down_for_a_query_that_everyone_asks(bridge, others_rate):
     shop = Shop(bridge)
@@ -128,6 +132,7 @@ def test_raters_who_repeat_a_verdict_on_one_turn_prove_no_more_than_one(bridge, 
     assert read_state(state).standing.reports <= (12 if step else 6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("good", [True, False])
 def test_thumbs_of_one_kind_never_open_the_guard(bridge, good):
     shop = Shop(bridge)

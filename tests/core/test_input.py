@@ -104,6 +104,7 @@ def test_another_database_is_left_untouched(ledger_path):
     assert ledger_path.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_result_resolves_by_identity_while_it_is_recent(bridge):
     wrapped = toy(bridge)
     first, second = wrapped.search(QUERY), wrapped.search(QUERY)

@@ -73,12 +73,14 @@ def trained(trained_file, ledger_path):
         yield Desk(bridge)
 
 
+@pytest.mark.slow
 def test_answers_alone_teach_which_memory_fits(trained):
     assert trained.hit_rate() > 0.9  # the retriever's own order gives one in six
     assert trained.ask("refund")[0] == "refund"
     assert next(iter(trained.bridge.explain(trained.recall))).terms["similar uses"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "reader",
     [parrot, lambda desk, shown: None, lambda desk, shown: desk.random.choice(shown)],
@@ -90,6 +92,7 @@ def test_a_reader_that_does_not_choose_moves_nothing(bridge, reader):
     assert desk.serves_the_vendors_order()
 
 
+@pytest.mark.slow
 def test_what_answers_taught_outlives_their_recalls_and_a_rebuild(trained):
     assert trained.bridge.prune(0) == 200
     trained.bridge.rebuild()

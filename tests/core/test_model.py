@@ -46,6 +46,7 @@ def test_a_gradient_equals_its_finite_difference(observation):
     assert gradients == pytest.approx(numerical.T, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("observation", [thumb, choice, use])
 def test_planted_weights_are_recovered(observation):
     draw, planted, estimate = np.random.default_rng(2), PRIOR.copy(), Estimate()

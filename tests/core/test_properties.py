@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -190,6 +191,7 @@ def check_per_memory_state_rebuilt_from_the_log_equals_the_live_state(past):
 
 
 # Making and playing a history is most of the cost, so each one serves several properties.
+@pytest.mark.slow
 @seeded
 @given(
     histories,
@@ -205,6 +207,7 @@ def test_what_is_served(history, later):
         check_a_named_outcome_moves_its_memory_and_never_the_wrong_way(past, later)
 
 
+@pytest.mark.slow
 @seeded
 @given(histories, reports, reports)
 def test_what_is_stored(history, retried, retracted):

@@ -174,6 +174,7 @@ def test_a_turn_takes_later_ids_and_covers_nested_turns(bridge):
     assert bridge.outcome("inner", "helpful").recall_ids == (second.id,)
 
 
+@pytest.mark.slow
 def test_importing_loads_no_vendor_or_framework():
     code = "import sys, feedbackbridge; print(*{name.partition('.')[0] for name in sys.modules})"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

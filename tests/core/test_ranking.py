@@ -48,17 +48,20 @@ def confidence(bridge):
     return bridge.explain(ask(bridge)).recalls[0].confidence
 
 
+@pytest.mark.slow
 def test_thumbs_alone_teach_which_memory_answers_which_query(bridge):
     assert Helpdesk(bridge).run(400, bridge.outcome) > 0.8  # the retriever's own order gives 0.4
     assert confidence(bridge) > 0.9
 
 
+@pytest.mark.slow
 def test_junk_thumbs_leave_the_vendors_order(bridge):
     desk = Helpdesk(bridge)
     desk.run(400, lambda recall, _: bridge.outcome(recall, desk.random.random() < 0.5))
     assert all(order(desk.ask()) == desk.vendors for _ in range(50))
 
 
+@pytest.mark.slow
 def test_old_evidence_gives_way_when_the_answers_change(bridge):
     desk = Helpdesk(bridge)
     assert desk.run(300, desk.cite) > 0.9
@@ -78,6 +81,7 @@ def test_a_memory_pinned_by_name_sinks_once_it_keeps_failing(bridge):
     assert shown.endswith("bb")
 
 
+@pytest.mark.slow
 def test_a_named_outcome_acts_at_once_under_a_trained_blend(bridge):
     desk = Helpdesk(bridge)
     desk.run(200, desk.cite)
@@ -114,6 +118,7 @@ def test_toggling_a_vote_does_not_steer_the_weights(bridge):
     assert dump(bridge)["fb_blends"][0][2] == learned
 
 
+@pytest.mark.slow
 def test_what_a_search_reads_is_bounded_and_refills_on_retraction(bridge):
     def size():
         return max(len(row[3]) for row in dump(bridge)["fb_evidence"])
@@ -270,6 +275,7 @@ def test_explain_gives_positions_terms_and_the_outcomes_behind_them(bridge):
     assert "withheld" in str(bridge.explain(recall))
 
 
+@pytest.mark.slow
 def test_a_trained_blends_terms_add_up_to_its_order(bridge):
     desk = Helpdesk(bridge)
     desk.run(200, bridge.outcome)

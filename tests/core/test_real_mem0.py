@@ -118,6 +118,7 @@ def test_a_pydantic_field_takes_the_wrapped_client(memory, bare):
     assert Agent(memory=memory).memory is memory
 
 
+@pytest.mark.slow
 def test_the_demo_shows_a_fact_giving_way_and_a_page_getting_shorter():
     printed = subprocess.check_output([sys.executable, "-m", "feedbackbridge", "demo"], text=True)
     searches = [part.split("\n\n")[0] for part in printed.split(">>> hits")[1:]]
@@ -132,6 +133,7 @@ def test_the_demo_shows_a_fact_giving_way_and_a_page_getting_shorter():
     assert hits >= hits_alone - 1 and characters < characters_alone / 2
 
 
+@pytest.mark.slow
 def test_the_demo_says_so_when_its_model_cannot_be_downloaded(tmp_path, monkeypatch):
     monkeypatch.setenv("FASTEMBED_CACHE_PATH", str(tmp_path))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")

@@ -306,6 +306,7 @@ class TestRatersDiffer:
         bridge.outcome(ask(bridge), "wrong", memory_ids=["a"], rater="spammer")
         assert order(ask(bridge)) == "abc"
 
+    @pytest.mark.slow
     def test_a_flood_of_guest_votes_does_not_outvote_an_operator(self, bridge):
         bridge.outcome(ask(bridge), "helpful", memory_ids=["c"], rater="operator")
         place = order(ask(bridge)).index("c")

@@ -32,6 +32,7 @@ def length(bridge, **options):
     return median(map(len, pages(bridge, **options).values()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("judge", [None, Knows()], ids=["by words", "judged"])
 def test_pages_get_short_and_keep_what_is_needed(opened, judge):
     bridge = opened(judge=judge)
@@ -42,6 +43,7 @@ def test_pages_get_short_and_keep_what_is_needed(opened, judge):
     assert length(opened(trim=False)) == length(opened(holdout=1)) == length(opened(shadow=True)) == PAGE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "reader",
     [lambda topic: lambda page: answer(page[0]), lambda topic: "Let me think about it."],
@@ -51,6 +53,7 @@ def test_a_model_that_does_not_choose_earns_no_cut(opened, reader):
     assert {len(page) for _, page in work(opened(), reader=reader)} == {PAGE}
 
 
+@pytest.mark.slow
 def test_a_judge_that_finds_nothing_needed_empties_no_page(opened):
     class Lazy(Knows):
         def read(self, *texts):
@@ -59,6 +62,7 @@ def test_a_judge_that_finds_nothing_needed_empties_no_page(opened):
     assert {len(page) for _, page in work(opened(judge=Lazy()))} == {PAGE}
 
 
+@pytest.mark.slow
 def test_small_talk_gets_nothing_and_explain_says_why(opened):
     bridge, anything = opened(judge=Knows()), found("gym")
     work(bridge)
@@ -71,6 +75,7 @@ def test_small_talk_gets_nothing_and_explain_says_why(opened):
     assert not any(reasons[PAGE:])
 
 
+@pytest.mark.slow
 def test_a_look_alike_question_does_not_keep_its_memory_on_the_page(opened):
     topics = TOPICS[:6]
     same_results = [Candidate(topic, NOTES[topic]) for topic in topics]
@@ -80,6 +85,7 @@ def test_a_look_alike_question_does_not_keep_its_memory_on_the_page(opened):
     assert page == [topic]
 
 
+@pytest.mark.slow
 def test_words_alone_do_not_cut_facts_that_may_shape_an_answer_unquoted(opened):
     def sometimes_silent(topic):
         return answer(topic) if TOPICS.index(topic) % 4 else "Here is a plan that should suit you."
@@ -91,12 +97,14 @@ def test_words_alone_do_not_cut_facts_that_may_shape_an_answer_unquoted(opened):
     assert length(own, user="ana", **shared) < PAGE
 
 
+@pytest.mark.slow
 def test_words_do_cut_a_person_s_facts_where_each_answer_quotes_one(opened):
     bridge = opened()
     work(bridge, users=["ana"], scope="ana")
     assert length(bridge, user="ana", scope="ana") <= PAGE / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("judge", [None, Knows()], ids=["by words", "judged"])
 def test_a_new_memory_gets_its_chance_and_then_no_more(opened, judge):
     bridge = opened(judge=judge)
@@ -109,6 +117,7 @@ def test_a_new_memory_gets_its_chance_and_then_no_more(opened, judge):
     assert all(shown[:3]) and sum(shown[12:]) <= 3
 
 
+@pytest.mark.slow
 def test_of_two_equally_likely_memories_the_long_one_goes_first(opened):
     def is_cut(long):
         cut = 0
@@ -123,6 +132,7 @@ def test_of_two_equally_likely_memories_the_long_one_goes_first(opened):
     assert is_cut(long=True) > is_cut(long=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("judged", [False, True])
 def test_pages_lengthen_by_themselves_when_the_right_answers_change(opened, judged):
     judge = Knows()
@@ -145,6 +155,7 @@ def test_pages_lengthen_by_themselves_when_the_right_answers_change(opened, judg
     assert sum(hits[-48:]) >= 45
 
 
+@pytest.mark.slow
 def test_the_cut_ends_when_answers_stop_coming(opened, monkeypatch):
     bridge, now = opened(), time.time()
     work(bridge)
@@ -152,6 +163,7 @@ def test_the_cut_ends_when_answers_stop_coming(opened, monkeypatch):
     assert length(bridge) == PAGE
 
 
+@pytest.mark.slow
 def test_one_person_s_answers_shorten_only_their_own_pages(opened):
     bridge = opened(judge=Knows())
     work(bridge, users=["eve"])
@@ -159,6 +171,7 @@ def test_one_person_s_answers_shorten_only_their_own_pages(opened):
     assert length(bridge, user="ben") == length(bridge) == PAGE
 
 
+@pytest.mark.slow
 def test_one_person_cannot_have_a_shared_memory_cut_for_the_others(opened):
     judge = Knows()
     bridge = opened(judge=judge)
@@ -173,6 +186,7 @@ def test_one_person_cannot_have_a_shared_memory_cut_for_the_others(opened):
     assert length(bridge, user="ben") <= PAGE / 2
 
 
+@pytest.mark.slow
 def test_paging_on_from_a_short_page_loses_and_repeats_nothing(opened):
     bridge = opened(judge=Knows())
     work(bridge)
@@ -184,6 +198,7 @@ def test_paging_on_from_a_short_page_loses_and_repeats_nothing(opened):
         assert sorted(read) == sorted(TOPICS)
 
 
+@pytest.mark.slow
 def test_a_marked_memory_that_stays_keeps_its_replacement(opened):
     class Ends(Knows):
         def outdated(self, memories):
@@ -203,6 +218,7 @@ def test_a_marked_memory_that_stays_keeps_its_replacement(opened):
     assert page == ["new", "gym"]
 
 
+@pytest.mark.slow
 def test_outcomes_that_name_what_helped_stand_in_for_answers(opened):
     bridge = opened()
     for topic in TOPICS * 5:
@@ -213,6 +229,7 @@ def test_outcomes_that_name_what_helped_stand_in_for_answers(opened):
     assert length(bridge) <= PAGE / 2
 
 
+@pytest.mark.slow
 def test_what_was_learned_survives_a_rebuild_and_an_export(opened, tmp_path):
     bridge = opened(judge=Knows(), store_text=False)
     work(bridge)

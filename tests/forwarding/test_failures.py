@@ -39,6 +39,7 @@ def queue(bridge, server, route=ONE_SLOT, memory_ids=("m1",), **options):
     return hits, bridge.outcome(hits, "helpful", memory_ids=memory_ids)
 
 
+@pytest.mark.slow
 def test_429_then_503_then_down_across_a_restart_applies_each_rating_once(impatient, ledger_location, server):
     script = """if True:
         import os, sys
@@ -96,6 +97,7 @@ def test_retry_after_rests_the_account_in_every_process(inline, bridge, ledger_l
     assert entries(bridge)[0].next_try.timestamp() == pytest.approx(time.time() + 600, abs=120)
 
 
+@pytest.mark.slow
 def test_a_flush_waits_out_a_short_retry_after(by_hand, bridge, server):
     times = []
     server.gate = lambda: times.append(time.time())
@@ -208,6 +210,7 @@ def test_a_retraction_is_sent_if_the_rating_may_have_arrived(inline, by_hand, br
     assert server.said[-1] == ("m1", None)
 
 
+@pytest.mark.slow
 def test_a_slow_vendor_holds_up_neither_outcomes_nor_a_flush_and_keeps_its_claim(
     impatient, bridge, ledger_location, server, stalled, monkeypatch
 ):

@@ -90,6 +90,7 @@ async def test_a_sync_flush_on_a_loop_delivers_for_a_sync_client(by_hand, bridge
     assert len(server.said) == 1
 
 
+@pytest.mark.slow
 async def test_a_busy_loop_costs_no_attempt(bridge, server):
     shelf = wrap(bridge, AsyncShelf(server.url), ADDS_UP)
     receipt = bridge.outcome(await shelf.search("q"), "helpful", memory_ids=["m1"])
@@ -194,6 +195,7 @@ def test_short_lived_bridges_leave_no_thread(impatient, ledger_path, server, clo
     eventually(lambda: gc.collect() >= 0 and delivery_threads() <= before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("client", ["Shelf", "AsyncShelf"])
 def test_a_process_that_exits_without_close_still_delivers(ledger_path, server, client):
     body = f"""
@@ -208,6 +210,7 @@ def test_a_process_that_exits_without_close_still_delivers(ledger_path, server, 
     assert {memory_id for memory_id, _ in server.said} == {"m1", "m2", "m3"}
 
 
+@pytest.mark.slow
 def test_a_forked_child_delivers_by_itself(ledger_path, server):
     body = """
         import signal, warnings

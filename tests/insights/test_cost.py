@@ -3,6 +3,8 @@
 import sqlite3
 from functools import partial
 
+import pytest
+
 from feedbackbridge import Bridge, Candidate, insights
 from feedbackbridge.insights import _narrowing as narrowing
 from feedbackbridge.insights._review import flags
@@ -30,6 +32,7 @@ def add_turns(bridge, numbers):
             bridge.outcome(number, "wrong", memory_ids=[own[0].id])
 
 
+@pytest.mark.slow
 def test_five_times_the_ledger_costs_about_the_same(ledger_path, monkeypatch):
     for module, name in (
         (flags, "STRETCH"),

@@ -14,6 +14,7 @@ def checks(bridge, name):
     return [(check.status, check.detail) for check in insights.doctor(bridge) if check.name == name]
 
 
+@pytest.mark.slow
 def test_thumbs_down_alone_do_not_read_as_all_well(bridge):
     for number in range(127):
         bridge.outcome(ask(bridge, f"Question {number}"), "dislike")
@@ -53,6 +54,7 @@ def test_zeros_where_thumbs_down_should_be_are_pointed_out(bridge):
     assert not checks(bridge, "thumbs")
 
 
+@pytest.mark.slow
 def test_a_tenant_whose_thumbs_are_swapped_is_named(bridge):
     chance = random.Random(1)
     others = [Candidate("lunch", "Lunch is at noon", 0.3), Candidate("desk", "Desks are shared", 0.29)]

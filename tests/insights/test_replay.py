@@ -89,6 +89,7 @@ def test_a_correction_in_the_chat_and_a_rating_never_reach_the_vendor(archive, j
     assert archive.writes == []
 
 
+@pytest.mark.slow
 def test_trimming_reports_what_it_saves_and_the_fact_that_it_would_have_lost():
     archive = Archive(ana=[], handbook=[LEAVE, *(f"Rule {n} is about stationery" for n in range(3))])
     archive.put("Overtime is paid double on Sundays", "handbook")

@@ -32,6 +32,7 @@ def test_an_empty_report_says_what_is_lacking(either):
     assert not page.tags["svg"]
 
 
+@pytest.mark.slow
 def test_a_full_report_has_every_part(ledger_location, clock):
     with Bridge(ledger_location, strict=True, holdout=0.5) as bridge:
         for day in range(3):

@@ -62,6 +62,7 @@ def test_the_same_holds_from_the_search_to_the_interval(tmp_path):
     assert conclusions["no clear difference"] >= 35
 
 
+@pytest.mark.slow
 def test_the_holdout_detects_a_real_gain(ledger_location):
     with Bridge(ledger_location, strict=True, holdout=0.4) as bridge:
         simulate(bridge, turns=160, seed=1, gain=True)
@@ -74,6 +75,7 @@ def test_the_holdout_detects_a_real_gain(ledger_location):
     assert sum([name[-1] for name in page] != ["0", "1"] for page in pages) > 50
 
 
+@pytest.mark.slow
 def test_a_turn_counts_once_however_many_recalls_it_made(tmp_path):
     results = []
     for repeats in (1, 3):
@@ -181,6 +183,7 @@ def test_since_leaves_out_older_recalls(either, clock):
         insights.stats(either, since="yesterday")
 
 
+@pytest.mark.slow
 def test_warns_when_one_arm_gets_rated_more_often(ledger_path):
     with Bridge(ledger_path, strict=True, holdout=0.5) as bridge:
         for number in range(100):

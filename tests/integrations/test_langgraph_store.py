@@ -77,6 +77,7 @@ def any_operation(draw):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["batch", "abatch"])
 async def test_without_outcomes_it_behaves_like_the_store_inside(bridge, method):
     draw, plain, store, hits = random.Random(0), Inner(), FeedbackStore(bridge, Inner()), 0
@@ -119,6 +120,7 @@ def test_a_listing_is_neither_ranked_nor_recorded_but_an_empty_query_is(bridge, 
     assert BAD not in texts(store.search(ANA, query=""))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on_wrong", ["withhold", "demote"])
 @pytest.mark.parametrize("size", [100, 127])
 def test_paging_neither_loses_nor_repeats(ledger_path, on_wrong, size):

@@ -202,6 +202,7 @@ async def test_the_official_memory_searches_after_the_answer(bridge, chat, offic
     assert sorted(ANSWER in each.query for each in bridge.explain("msg-1").recalls) == [False, True]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tool_calls", [0, 1])
 async def test_the_official_memory_closes_the_loop(bridge, chat, official, ledger_path, tool_calls):
     memory, chat.script = SkipFinalSearch(official), [calling_the_clock()] * tool_calls

@@ -92,6 +92,7 @@ async def test_a_wrapped_clients_marks_reach_prompts_tools_and_retrievers(bridge
         assert given.index(JUDGED[0]) < given.index(JUDGED[1])
 
 
+@pytest.mark.slow
 def test_trim_shortens_a_shared_scopes_part_of_the_prompt(ledger_path):
     with Bridge(ledger_path, strict=True, trim=True, record_answers=True) as bridge:
         client, model, lengths = bridge.wrap(Desk(), adapter=DeskAdapter()), ScriptedModel(), []

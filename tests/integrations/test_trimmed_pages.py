@@ -44,6 +44,7 @@ def test_a_zep_pager(bridge, judge):
         assert sorted(each.fact for each in pager) == sorted(facts)
 
 
+@pytest.mark.slow
 async def test_an_mcp_server_s_pages(bridge, judge):
     judge.needs[QUERY] = [NOTES[1]["text"]]
     async with proxied(bridge, Toy(page={}).server(), mapping(page=["page"])) as client:

@@ -65,6 +65,7 @@ def ranked(service):
     return [item["text"] for item in reply.raise_for_status().json()["items"]]
 
 
+@pytest.mark.slow
 @pytest.mark.external
 def test_the_service_marks_what_the_model_finds_after_an_outage(models, ledger_path, run):
     replies = iter([503, '{"replaced": {"1": 3}}'])

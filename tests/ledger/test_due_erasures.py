@@ -206,6 +206,7 @@ client.delete_all("ana")
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moment", ["in the vendor's call", "before the ledger knows", "halfway"])
 def test_a_crash(bridge, ledger_location, tmp_path, moment):
     _, client = searched(bridge, count=1)

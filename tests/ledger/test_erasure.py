@@ -123,6 +123,7 @@ def test_real_mem0s_deletes_reach_the_file(mem0, ledger_path):
         assert on_disk(ledger_path.parent, secrets) == []
 
 
+@pytest.mark.slow
 def test_no_copy_is_left_where_rows_moved_between_pages(ledger_path):
     draw = random.Random(1)
     scopes = [f"<{draw.getrandbits(40):x}>" for _ in range(60)]
@@ -139,6 +140,7 @@ def test_no_copy_is_left_where_rows_moved_between_pages(ledger_path):
             assert on_disk(ledger_path.parent, [scope, scopes[-1]]) == [scopes[-1]]
 
 
+@pytest.mark.slow
 def test_a_search_during_the_rewrite_withholds_and_is_recorded_afterwards(ledger_path, monkeypatch):
     served, attempt = [], sqlite._try
 
@@ -327,6 +329,7 @@ class TestSharedRecalls:
         assert_replays(bridge)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_any_history_replays_to_the_live_state(bridge, seed):
     draw = random.Random(seed)

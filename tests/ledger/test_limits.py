@@ -12,6 +12,7 @@ def candidates(count):
     return [Candidate(f"m{n}", f"memory {n}") for n in range(count)]
 
 
+@pytest.mark.slow
 def test_all_that_is_within_the_limits_works(bridge, monkeypatch):
     monkeypatch.setattr(database, "URGENT_WAIT", 60)  # this is about size, not speed
     bridge.outcome(ask(bridge).id, "helpful")

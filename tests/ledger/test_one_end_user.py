@@ -89,6 +89,7 @@ def page(bridge, notes, question, scope, user="ana"):
         return [each.text for each in notes.search(question, scope, PAGE)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_no_sequence_of_calls_by_one_user_harms_another(ledger_location, seed):
     store, in_company = Notebook(), seed % 2

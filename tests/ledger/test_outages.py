@@ -150,6 +150,7 @@ def test_no_outcome_is_acknowledged_into_a_deleted_file(ledger_path):
             assert app.search() == other.search() == ["m0", "m2", "m3", "m4"]
 
 
+@pytest.mark.slow
 @pytest.mark.external
 def test_postgres_crashes_and_comes_back(waits):
     require_postgres()

@@ -15,6 +15,7 @@ def stored_ids(bridge):
     return {each for (each,) in rows(bridge, "SELECT id FROM fb_events")}
 
 
+@pytest.mark.slow
 def test_eight_processes_open_a_new_ledger_and_lose_nothing(ledger_location):
     workers = [worker("mix", ledger_location, f"rater-{n}", 24) for n in range(8)]
     assert [each.stdout.readline() for each in workers] == ["ready\n"] * 8
@@ -30,6 +31,7 @@ def test_eight_processes_open_a_new_ledger_and_lose_nothing(ledger_location):
         assert_replays(bridge, weights=True)
 
 
+@pytest.mark.slow
 def test_the_next_search_reads_another_processes_outcome(bridge, ledger_location):
     for expected in ("bcd", "cde"):
         recall = ask(bridge)
@@ -37,6 +39,7 @@ def test_the_next_search_reads_another_processes_outcome(bridge, ledger_location
         assert order(ask(bridge)) == expected
 
 
+@pytest.mark.slow
 def test_killed_writers_lose_no_acknowledged_outcome(bridge, ledger_location):
     def run_and_kill(seed):
         process = worker("rate_until_killed", ledger_location)
@@ -59,6 +62,7 @@ def test_killed_writers_lose_no_acknowledged_outcome(bridge, ledger_location):
     assert_replays(bridge, weights=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["plain", "threaded", "unhooked"])
 def test_forked_workers_outlive_their_parent(ledger_location, style):
     parent = worker("fork_and_exit", ledger_location, style)

@@ -100,6 +100,7 @@ class TestWithholdingHolds:
             assert ids(toy.search("x" * 100_001)) == REFILLED
         assert app.outcome("t", "helpful").recall_ids
 
+    @pytest.mark.slow
     def test_for_two_hundred_threads(self, app, toy, caplog, monkeypatch):
         monkeypatch.setattr(workers, "SEARCH_WAIT", 120)  # however busy the machine is
         together, read = threading.Barrier(200), app._ledger.database.read

@@ -66,6 +66,7 @@ def assert_sound(bridge):
     assert rows(bridge, "PRAGMA integrity_check") == [("ok",)]
 
 
+@pytest.mark.slow
 def test_no_copy_is_left_where_rows_moved_between_pages(bridge, ledger_path):
     search(bridge, USERS, 400)
     for user in USERS[:30]:

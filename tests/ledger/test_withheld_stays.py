@@ -179,6 +179,7 @@ class TestAnOutage:
             assert [each[1] for each in client.list("ana")] == ["true"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ledger", ["closed", "crashed", "format 2"])
 def test_a_start_on_a_full_disk(ledger_path, ledger):
     if ledger == "format 2":

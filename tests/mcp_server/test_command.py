@@ -28,6 +28,7 @@ def make():
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_the_proxy_closes_the_loop_and_hands_on_environment_and_identity(bridge, ledger_path, mode):
     options = (
@@ -57,6 +58,7 @@ async def test_the_proxy_closes_the_loop_and_hands_on_environment_and_identity(b
     assert (recall.source, recall.scope, recall.candidates[-1].outcomes[0].rater) == ("toy-mcp", "ana", "ana")
 
 
+@pytest.mark.slow
 async def test_a_server_that_crashed_is_started_again(ledger_path):
     async with launched(ledger_path, "--tool", "find", "--", *toy.COMMAND) as client:
         with pytest.raises(MCPError, match="Try again"):
@@ -64,6 +66,7 @@ async def test_a_server_that_crashed_is_started_again(ledger_path):
         assert ids(await find(client)) == ["n0", "n1", "n2"]
 
 
+@pytest.mark.slow
 def test_nothing_but_protocol_reaches_stdout(ledger_path, tmp_path):
     (tmp_path / "noisy.py").write_text(NOISY_CLIENT)
     hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
@@ -84,6 +87,7 @@ def test_nothing_but_protocol_reaches_stdout(ledger_path, tmp_path):
     assert (rest, log.count("noise"), server.returncode) == ("", 3, 0)
 
 
+@pytest.mark.slow
 def test_a_server_that_does_not_start_gives_one_line(ledger_path):
     command = [*COMMAND, "--ledger", ledger_path, "--", sys.executable, "-c", "pass", "--key=sk-secret"]
     ended = subprocess.run(command, input="", capture_output=True, text=True, timeout=120)
@@ -116,6 +120,7 @@ def test_mistakes_are_named_before_anything_starts(arguments, said):
     assert "sk-secret" not in ended.output
 
 
+@pytest.mark.slow
 def test_the_sdk_is_needed_only_to_run():
     script = (
         "import sys; sys.modules['mcp'] = None\n"

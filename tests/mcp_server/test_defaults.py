@@ -29,6 +29,7 @@ def ledger_of(command="", **given):
     )
 
 
+@pytest.mark.slow
 async def test_the_default_ledger_lasts_wherever_the_server_is_started(data_folder, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     for folder in (first, second):
@@ -68,12 +69,14 @@ def test_a_ledger_at_the_old_place_stays_in_use(data_folder, caplog):
     assert str(earlier) in caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("options", "withheld"), [([], []), (["--trust", "1"], ["n0"])])
 async def test_naming_a_scope_gives_the_model_no_say_in_it(ledger_path, options, withheld):
     async with launched(ledger_path, "--scope", "handbook", *options, *TOY) as client:
         assert (await rate(client, await find(client), "wrong", "n0"))["withheld"] == withheld
 
 
+@pytest.mark.slow
 async def test_a_judge_marks_by_the_servers_dates(ledger_path):
     notes = [
         {"id": "old", "text": "Ana lives in Lisbon.", "created_at": "2020-01-01T00:00:00Z"},
@@ -85,6 +88,7 @@ async def test_a_judge_marks_by_the_servers_dates(ledger_path):
     assert document(found)["results"][1] == {**notes[0], "text": "[outdated] Ana lives in Lisbon."}
 
 
+@pytest.mark.slow
 async def test_trim_shortens_pages_by_what_the_model_calls_helpful(ledger_path):
     server = "--tool", "find", "--", sys.executable, "-m", "tests.mcp_server.desk_server"
     lengths = []

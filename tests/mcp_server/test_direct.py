@@ -24,6 +24,7 @@ async def recall(client):
     return await client.call_tool("memory_recall", {"query": "Where does Ana live?", "limit": 1})
 
 
+@pytest.mark.slow
 async def test_embedded_mem0_keeps_memories_and_outcomes_in_the_data_folder(ledger_path, tmp_path):
     home = {"XDG_DATA_HOME": str(tmp_path / "data")}
     async with launched(ledger_path, env=home) as client:

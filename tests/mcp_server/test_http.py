@@ -63,6 +63,7 @@ def status(url, **headers):
     return httpx2.post(url, json=HELLO, headers=headers, timeout=60, trust_env=False).status_code
 
 
+@pytest.mark.slow
 async def test_by_default_it_serves_loopback_and_checks_origin_and_host(ledger_path):
     with listening(ledger_path, "--allow-origin", "https://app.test") as url:
         async with Client(url) as newer, Client(url, mode="legacy") as older:
@@ -73,6 +74,7 @@ async def test_by_default_it_serves_loopback_and_checks_origin_and_host(ledger_p
         assert status(url, host="other.test") == 421
 
 
+@pytest.mark.slow
 async def test_a_token_is_required_once_it_is_set(ledger_path):
     with listening(ledger_path, FEEDBACKBRIDGE_MCP_TOKEN=TOKEN) as url:
         right = {"authorization": f"Bearer {TOKEN}"}
@@ -123,6 +125,7 @@ def upstream(seen, port=0):
         thread.join()
 
 
+@pytest.mark.slow
 async def test_a_server_behind_a_url_gets_its_headers_and_may_restart(ledger_path):
     seen, env = {}, {"FEEDBACKBRIDGE_UPSTREAM_TOKEN": TOKEN, "TEAM": "blue"}
     with ExitStack() as first_run:

@@ -48,6 +48,7 @@ def npm_client(host):
         yield call
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("client", [python_client, pytest.param(npm_client, marks=pytest.mark.live)])
 def test_a_user_s_life_through_the_proxy(client, mem0, ledger_path):
     def remember(text, user="ana"):

@@ -112,6 +112,7 @@ def test_every_route_is_covered(operator):
     assert paths <= {*QUERIES, *(f"/v1/{route}" for route in BODIES)}
 
 
+@pytest.mark.slow
 def test_any_value_in_any_field_of_a_body(client):
     bodies = [(route, body) for route, good in BODIES.items() for body in one_changed(good, VALUES)]
     candidate = {"id": "m", "text": "t", "score": 1, "owner": "ana", "created_at": "2026-01-02T03:04:05Z"}
@@ -124,6 +125,7 @@ def test_any_value_in_any_field_of_a_body(client):
         assert client.get(path, params=present(query)).status_code == 200, path
 
 
+@pytest.mark.slow
 def test_any_text_in_any_field_of_an_address(client):
     for path, good in QUERIES.items():
         for query in one_changed(good, TEXTS):
@@ -133,6 +135,7 @@ def test_any_text_in_any_field_of_an_address(client):
         assert 400 <= client.delete(f"/v1/tokens/x{quote(text)}").status_code < 500
 
 
+@pytest.mark.slow
 def test_any_text_in_any_field_of_a_form(operator):
     operator.rank(turn="t1")
     good = {"target": "t1", "memory_id": "home", "verdict": "helpful", "text": "t", "scope": "ana"}
@@ -205,6 +208,7 @@ def ranking(candidates):
     return f'{{"query":"q","candidates":[{candidates}]}}'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "status", "says"),
     [

@@ -16,6 +16,7 @@ from .clients import QUESTION, candidates
 SEARCH = {"query": QUESTION, "candidates": candidates(), "scope": "ana", "k": 1}
 
 
+@pytest.mark.slow
 def test_with_no_token_set_it_makes_one_and_prints_a_link(ledger_path):
     with (
         running("serve", "--ledger", ledger_path, token=None) as service,

@@ -42,6 +42,7 @@ def theirs(operator):
     return SimpleNamespace(client=globex, ids=ids, item=item["id"], turn=own["turn"])
 
 
+@pytest.mark.slow
 def test_their_ids_are_answered_as_ids_that_do_not_exist(acme, theirs, bridge):
     browser = acme.signed_in()
 
@@ -214,6 +215,7 @@ def test_a_handbook_s_reviewer_sees_its_searches_and_proposals_but_no_more_of_a_
     assert fix["withheld"] == ["hours"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("trust", "first"), [(0, "hours"), (1, "post")])
 def test_answers_count_for_as_much_as_the_token_s_trust(operator, bridge, trust, first):
     app = operator.narrowed(rater="app", scopes=["*"], trust=trust)

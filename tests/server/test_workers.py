@@ -97,6 +97,7 @@ def tenant(shop, name, **more):
     return shop.ok(0, TOKEN, "tokens", rater=name, scopes=[f"{name}/*"], shared=["handbook"], **more)
 
 
+@pytest.mark.slow
 def test_an_approved_fact_goes_to_the_handbook_and_a_personal_one_to_its_user(shop):
     old, new = "Refunds take 14 days.", "Refunds take 30 days."
     rule = shop.vendor.store(old, agent_id="handbook")
@@ -157,6 +158,7 @@ def test_a_token_or_session_that_one_worker_ends_is_refused_by_the_other(shop):
     shop.turn(1, other["token"], "other/dee", "t1")
 
 
+@pytest.mark.slow
 def test_erasing_a_user_takes_their_whole_turn_and_spares_the_handbook_s_correction(shop):
     old, new = "Refunds by post take 9 days.", "Refunds by post take 5 days."
     rule = shop.vendor.store(old, agent_id="handbook")

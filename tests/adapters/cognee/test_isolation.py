@@ -4,9 +4,12 @@ import logging
 import os
 import sys
 
+import pytest
+
 from tests.support import cognee_engine
 
 
+@pytest.mark.slow
 def test_loading_cognee_leaves_the_environment_and_logging_alone(caplog):
     before = dict(os.environ)
     with cognee_engine.load():

@@ -334,15 +334,16 @@ class TestNothingElseStallsASearch:
     @pytest.mark.external
     async def test_a_ledger_that_is_slow_to_answer(self, app, toy, monkeypatch):
         """Those that have begun to read go on. The rest stop waiting, and are recorded later."""
-        go, read = threading.Event(), app._ledger.database.read
+        go, connection = threading.Event(), app._ledger.database._connection
 
-        def slow(*args, **kwargs):
-            go.wait(60)
-            return read(*args, **kwargs)
+        def slow(urgent, recording=False):
+            if urgent and not recording:
+                go.wait(60)
+            return connection(urgent, recording)
 
         with monkeypatch.context() as patch:
             patch.setattr(workers, "SEARCH_WAIT", 0.05)
-            patch.setattr(app._ledger.database, "read", slow)
+            patch.setattr(app._ledger.database, "_connection", slow)
             searches = [asyncio.ensure_future(toy.asearch(QUERY)) for _ in range(40)]
             try:
                 await asyncio.to_thread(eventually, lambda: sum(each.done() for each in searches) >= 30)

@@ -52,3 +52,7 @@ def is_shared(session: Session, scope: str) -> bool:
     by_a_user = """SELECT 1 FROM fb_recall_scopes s JOIN fb_recalls r ON r.id = s.recall_id
                    WHERE s.scope = ? AND r.user_id IS NOT NULL LIMIT 1"""
     return bool(session.all(by_a_user, [scope]))
+
+
+def has_had_a_turn(session: Session, user: str) -> bool:
+    return bool(session.all("SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1", [user]))

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from .._learning.readings import Findings
-from .._ledger import Ledger, recalls
+from .._ledger import Ledger, owners, recalls
 from .._ledger.database import Session
 from .._ledger.feedback.signals import TurnView
 from .._ledger.judging.replies import Subject
@@ -279,7 +279,6 @@ def _kept_apart(
         return [[scope] for scope in scopes]
     # A search of an agent's memories also finds what other users keep under that agent.
     others = sorted((scope for scope in scopes if scope != user), key=lambda scope: scope not in searched)
-    sql = "SELECT 1 FROM fb_recalls WHERE user_id = ? LIMIT 1"
-    nobodys = [scope for scope in others[:_MOST_CALLS] if not session.all(sql, [scope])]
+    nobodys = [scope for scope in others[:_MOST_CALLS] if not owners.has_had_a_turn(session, scope)]
     shared = [scope for scope in nobodys[:1] if scope in searched or (len(nobodys) == 1 and "" in searched)]
     return [[user, *shared], *([scope] for scope in others if scope not in shared)]

@@ -206,7 +206,12 @@ def llamaindex_model():
 
 @pytest.mark.parametrize(
     "model",
-    [embedder, lambda: embedder(offset=3), langchain_model, llamaindex_model],
+    [
+        embedder,
+        lambda: embedder(offset=3),
+        pytest.param(langchain_model, marks=pytest.mark.external),
+        pytest.param(llamaindex_model, marks=pytest.mark.external),
+    ],
     ids=["function", "narrow cone", "langchain", "llamaindex"],
 )
 def test_an_embedder_finds_paraphrases_that_share_no_word(ledger_path, model):

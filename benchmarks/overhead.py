@@ -24,7 +24,7 @@ from statistics import mean, median
 from fastembed import SparseTextEmbedding
 
 from feedbackbridge import Bridge, Candidate
-from feedbackbridge._model.text import FILLER
+from feedbackbridge._model.vocabulary import FILLER
 from feedbackbridge.local import local_mem0
 from tests.support.postgres import Cluster
 

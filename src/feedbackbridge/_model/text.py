@@ -14,8 +14,7 @@ from functools import lru_cache, partial
 from itertools import groupby, pairwise
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from .vocabulary import COMMON_CHARACTERS, COMMON_WORDS
-from .vocabulary import FILLER as FILLER
+from .vocabulary import COMMON_CHARACTERS, COMMON_WORDS, FILLER
 
 T = TypeVar("T")
 

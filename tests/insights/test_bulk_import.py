@@ -167,6 +167,12 @@ def test_another_encoding_can_be_named(bridge):
     assert stored(bridge) == EXPECTED
 
 
+@pytest.mark.parametrize("saved_as", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_outranks_a_named_encoding(bridge, saved_as):
+    load(with_turns(bridge), CLEAN.encode(saved_as), encoding="cp1252")
+    assert stored(bridge) == EXPECTED
+
+
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_in_another_encoding_is_named_by_its_line_far_into_the_file(bridge, line_end):
     text = "target,verdict,rater\n" + "t1,helpful,kim\n" * 1000 + "t2,helpful,zoë\n"

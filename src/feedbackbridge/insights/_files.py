@@ -168,8 +168,10 @@ def reading(file: Input, encoding: str | None) -> Iterator[Iterator[Line]]:
         for signature, what in _NOT_TEXT.items():
             if start.startswith(signature):
                 raise InvalidInputError(f"The file is {what}.")
+        # A script may name one encoding for all its files, so a file that shows its own goes by that.
+        own = json.detect_encoding(start)
         try:
-            text = io.TextIOWrapper(binary, encoding or json.detect_encoding(start))
+            text = io.TextIOWrapper(binary, encoding if encoding and own == "utf-8" else own)
         except LookupError:
             raise InvalidInputError(f"Unknown encoding {quote(encoding)}. Try utf-8 or cp1252.") from None
         yield _lines(file, text)
